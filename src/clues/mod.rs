@@ -1,0 +1,1 @@
+//! The `clues` module.

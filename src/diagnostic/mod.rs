@@ -1,0 +1,115 @@
+//! Messages that point at source text.
+
+use crate::stop::Stopped;
+use std::sync::Arc;
+
+/// A range of bytes in one of the [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: Arc<str>,
+    pub text: Arc<str>,
+}
+
+/// Every text that a span may point into: specs, modules, clue files and command-line values.
+#[derive(Clone, Debug, Default)]
+pub struct Sources(Vec<Source>);
+
+impl Sources {
+    /// Adds a text, and gives the `file` of its spans.
+    pub fn add(&mut self, name: &str, text: &str) -> u32 {
+        self.0.push(Source { name: name.into(), text: text.into() });
+        self.0.len() as u32 - 1
+    }
+
+    pub fn get(&self, file: u32) -> &Source {
+        &self.0[file as usize]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.get(span.file).text[span.start as usize..span.end as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// A mistake or a warning. It is boxed, so that a `Result` holding one stays small.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(pub Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Details {
+    pub severity: Severity,
+    pub message: String,
+    /// The first is the primary label. A label's text may be empty.
+    pub labels: Vec<(Span, String)>,
+    /// Circumstances, such as the loop values at the time.
+    pub notes: Vec<String>,
+    /// The likely fix.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details { severity: Severity::Error, message, labels: vec![], notes: vec![], help: None }))
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        let mut warning = Self::error(message);
+        warning.0.severity = Severity::Warning;
+        warning
+    }
+
+    #[must_use]
+    pub fn at(self, span: Span) -> Self {
+        self.label(span, "")
+    }
+
+    #[must_use]
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.0.labels.push((span, text.into()));
+        self
+    }
+
+    #[must_use]
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+}
+
+/// Why a phase gave no result.
+#[derive(Clone, Debug)]
+pub enum Halt {
+    Mistake(Diagnostic),
+    Stopped(Stopped),
+}
+
+impl From<Diagnostic> for Halt {
+    fn from(mistake: Diagnostic) -> Self {
+        Self::Mistake(mistake)
+    }
+}
+
+impl From<Stopped> for Halt {
+    fn from(reason: Stopped) -> Self {
+        Self::Stopped(reason)
+    }
+}

@@ -1,0 +1,1 @@
+//! The `engine/learn` module.

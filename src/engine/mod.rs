@@ -1,0 +1,50 @@
+//! The engines, which find the solutions of a model. They know no syntax and no puzzle.
+
+pub mod count;
+pub mod learn;
+pub mod plan;
+pub mod search;
+
+use crate::model::Lit;
+use crate::stop::{Stop, Stopped};
+use num_bigint::BigUint;
+use std::ops::ControlFlow;
+
+/// What one call of an engine is asked about.
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    /// Facts that hold for this call only: clues, a part of the search, a bound on the objective.
+    pub assume: &'a [Lit],
+    /// The work allowed before the call ends with [`Stopped::Budget`]. A unit takes about a microsecond, but is
+    /// counted from the engine's steps and never from the clock.
+    pub budget: Option<u64>,
+    pub stop: &'a Stop,
+}
+
+/// Takes a solution as values by variable. It covers the spec's unknowns and the objective, but maybe not the other
+/// helpers.
+pub type Visitor<'a> = dyn FnMut(&[i64]) -> ControlFlow<()> + 'a;
+
+/// An engine prepared for one model. It runs on one thread; `solve` gives each thread a fork.
+///
+/// Solutions that agree on the visible variables are one solution. Only `minimize` looks at the objective.
+pub trait Engine: Send {
+    /// Visits each solution once. The same calls on the same model give the same order.
+    fn list(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped>;
+
+    /// The number of solutions, or `limit` if there are at least that many.
+    fn count(&mut self, query: Query, limit: Option<u64>) -> Result<BigUint, Stopped>;
+
+    /// Visits solutions with ever smaller objectives. If it is neither stopped nor broken off, the last is the best.
+    fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped>;
+
+    /// Further assumptions on visible variables that divide the solutions into about `parts` disjoint parts. The
+    /// division depends only on the model and the arguments.
+    fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped>;
+
+    /// An engine for the same model that shares the prepared tables, and has no memory of earlier calls.
+    fn fork(&self) -> Box<dyn Engine>;
+
+    /// Figures for `--stats`, such as nodes or conflicts, over all calls so far.
+    fn statistics(&self) -> Vec<(&'static str, u64)>;
+}

@@ -1,0 +1,24 @@
+//! Every limit on what a spec may ask for. docs/limits.md states the same figures for users.
+
+/// Bytes in one spec, or in a file that a spec reads.
+pub const SOURCE_BYTES: usize = 64 << 20;
+/// Brackets and operators nested in one expression.
+pub const NESTING: usize = 200;
+/// Calls in progress at once.
+pub const RECURSION: usize = 20_000;
+/// Bits in an integer, or in either part of a fraction.
+pub const INTEGER_BITS: u64 = 1 << 22;
+/// Items held by one list, map or board. A range holds none.
+pub const LIST_LENGTH: usize = 5_000_000;
+/// Bytes in one text.
+pub const TEXT_BYTES: usize = 64 << 20;
+/// Cells in one board.
+pub const BOARD_CELLS: usize = 1_000_000;
+/// Passes of one `for` clause.
+pub const LOOP_PASSES: u64 = 1_000_000_000;
+/// Unknowns in one spec.
+pub const UNKNOWNS: usize = 1_000_000;
+/// Rule instances in one spec: a rule has one for each pass of its clauses.
+pub const RULE_INSTANCES: usize = 2_000_000;
+/// Bytes in the automaton of one regular expression.
+pub const REGEX_BYTES: usize = 16 << 20;

@@ -1,0 +1,148 @@
+//! A spec after name resolution: the tree that the evaluator and the compiler walk.
+
+mod expr;
+
+pub use expr::*;
+
+use crate::diagnostic::Span;
+use crate::value::Value;
+use std::sync::Arc;
+
+/// A position in [`Program::globals`].
+pub type GlobalId = u32;
+
+/// The shorthands are gone: `letters` and a `var`'s `distinct` have become unknowns, `let`s and rules, and a
+/// `let` with a pattern has become a nameless global and one [`Kind::Part`] of it for each name.
+#[derive(Default)]
+pub struct Program {
+    pub title: Option<String>,
+    /// In order of declaration, those of used files included. Each refers only to earlier ones, and a `def` to itself.
+    pub globals: Vec<Global>,
+    /// The words of a `letters` statement in order of first mention, one-letter words included.
+    pub words: Vec<GlobalId>,
+    pub rules: Vec<Rule>,
+    pub givens: Vec<Given>,
+    pub objective: Option<Objective>,
+    pub thens: Vec<Body>,
+    pub answer: Option<Body>,
+    pub symmetries: Vec<Symmetry>,
+    pub shows: Vec<Show>,
+    pub find: Option<Body>,
+    pub expects: Vec<Expect>,
+    pub moves: Vec<Move>,
+    pub goals: Vec<Body>,
+}
+
+pub struct Global {
+    /// Empty for a global that the spec cannot name.
+    pub name: String,
+    pub span: Span,
+    /// Whether the spec itself can name it, as opposed to being private to a used file or shadowed.
+    pub in_scope: bool,
+    /// Whether it is an unknown or a state, or mentions one, however indirectly.
+    pub varies: bool,
+    pub definition: Definition,
+}
+
+pub enum Definition {
+    Param(Body),
+    Let(Body),
+    Def(Arc<Lambda>),
+    /// An enum or one of its members.
+    Constant(Value),
+    Unknowns(Declaration),
+}
+
+/// One name of a `var` or `state` statement.
+pub struct Declaration {
+    pub role: Role,
+    /// None for a plain unknown, and several for `m[A, B]`. Each may bind its key for the domain.
+    pub keys: Vec<(Option<Pattern>, Expr)>,
+    pub domain: Expr,
+    /// A state's start.
+    pub start: Option<Expr>,
+    /// The frame of all the expressions above.
+    pub slots: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Visible,
+    Hidden,
+    State,
+}
+
+/// An expression that stands alone, with the number of slots in its frame.
+pub struct Body {
+    pub expr: Expr,
+    pub slots: u32,
+}
+
+/// An expression for each pass of some clauses, which may be none.
+pub struct Repeated {
+    pub clauses: Vec<Clause>,
+    pub expr: Expr,
+    pub slots: u32,
+}
+
+pub struct Rule {
+    pub name: Option<String>,
+    pub span: Span,
+    pub body: Repeated,
+}
+
+pub struct Given {
+    pub span: Span,
+    pub target: GlobalId,
+    pub clues: Body,
+}
+
+pub struct Objective {
+    pub maximize: bool,
+    pub body: Body,
+}
+
+pub struct Symmetry {
+    pub span: Span,
+    pub clauses: Vec<Clause>,
+    /// Each name of unknowns, and what it becomes.
+    pub parts: Vec<(GlobalId, Expr)>,
+    pub slots: u32,
+}
+
+pub struct Show {
+    pub body: Repeated,
+    /// It mentions a [`Figure`], so it prints once, at the end.
+    pub at_end: bool,
+}
+
+pub struct Expect {
+    pub span: Span,
+    pub over: Over,
+    pub test: Body,
+    /// The params that `with` sets.
+    pub settings: Vec<(GlobalId, Body)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Over {
+    Totals,
+    Some,
+    Every,
+}
+
+/// One move for each pass of `clauses`. All of it shares one frame.
+pub struct Move {
+    pub span: Span,
+    pub label: Expr,
+    pub clauses: Vec<Clause>,
+    pub sets: Vec<Set>,
+    pub cost: Option<Expr>,
+    pub slots: u32,
+}
+
+pub struct Set {
+    pub clauses: Vec<Clause>,
+    /// Targets and their values. A target is a state's [`Kind::Global`], or a [`Kind::Index`] of one.
+    pub assignments: Vec<(Expr, Expr)>,
+}
