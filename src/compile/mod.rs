@@ -1,1 +1,3 @@
 //! The `compile` module.
+
+pub mod moves;

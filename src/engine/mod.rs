@@ -2,6 +2,7 @@
 
 pub mod count;
 pub mod learn;
+pub mod naive;
 pub mod plan;
 pub mod search;
 

@@ -1,1 +1,3 @@
 //! The `eval` module.
+
+pub mod moves;

@@ -1,6 +1,9 @@
 //! A puzzle as integer variables and constraints, which is all that an engine sees.
 
 mod check;
+pub mod moves;
+#[cfg(test)]
+pub mod random;
 mod shape;
 
 pub use crate::int_set::IntSet;

@@ -1,0 +1,1 @@
+//! Compiles move puzzles.

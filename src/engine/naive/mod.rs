@@ -1,0 +1,1 @@
+//! Tries values and evaluates rules: the reference for the other engines.
