@@ -1,5 +1,9 @@
 //! Messages that point at source text.
 
+mod report;
+
+pub use report::report;
+
 use crate::stop::Stopped;
 use std::sync::Arc;
 
