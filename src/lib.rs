@@ -1,6 +1,7 @@
 //! Write a puzzle's rules in a few lines and get every solution.
 #![allow(dead_code, unused_imports)]
 
+mod bundled;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;

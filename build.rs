@@ -1,0 +1,29 @@
+//! Lists `specs/KIND/NAME.puz` for `src/bundled.rs`, so that adding a file is all it takes to bundle it.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=specs");
+    let mut table = String::from("&[\n");
+    for folder in entries(Path::new("specs"))?.iter().filter(|path| path.is_dir()) {
+        for file in entries(folder)?.iter().filter(|path| path.extension().is_some_and(|it| it == "puz")) {
+            let (kind, name) = (stem(folder), stem(file));
+            let source = format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/specs/{kind}/{name}.puz"))"#);
+            let _ = writeln!(table, r#"Example {{ kind: "{kind}", name: "{name}", source: {source} }},"#);
+        }
+    }
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    fs::write(out.join("bundled.rs"), table + "]")
+}
+
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,1 @@
+//! Counts that are made without listing.

@@ -1,0 +1,1 @@
+//! The engines give the same answers.

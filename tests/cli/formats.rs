@@ -1,0 +1,1 @@
+//! Clues in the formats of other programs.

@@ -1,0 +1,1 @@
+//! The manual covers the whole language and library.

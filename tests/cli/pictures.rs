@@ -1,0 +1,1 @@
+//! Solutions drawn as SVG.

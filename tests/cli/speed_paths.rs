@@ -1,0 +1,1 @@
+//! The search engine's special paths give the general one's answers.
