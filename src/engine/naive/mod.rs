@@ -1,1 +1,91 @@
-//! Tries values and evaluates rules: the reference for the other engines.
+//! Plain backtracking, with no propagation: the reference for the other engines.
+
+mod walk;
+
+use super::{Engine, Query, Visitor};
+use crate::model::{IntSet, Lit, Model, Role, Var};
+use crate::stop::{Stop, Stopped};
+use num_bigint::BigUint;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use walk::{Aim, Walk};
+
+pub fn prepare(model: &Arc<Model>, stop: &Stop) -> Result<Box<dyn Engine>, Stopped> {
+    stop.check()?;
+    Ok(Box::new(Naive { model: model.clone(), nodes: 0 }))
+}
+
+struct Naive {
+    model: Arc<Model>,
+    nodes: u64,
+}
+
+impl Naive {
+    fn walk(&mut self, query: Query, aim: Aim, visit: &mut Visitor) -> Result<(), Stopped> {
+        let mut walk = Walk::new(&self.model, self.domains(query.assume), aim);
+        let outcome = walk.run(query, visit);
+        self.nodes += walk.nodes;
+        outcome
+    }
+
+    fn domains(&self, assume: &[Lit]) -> Vec<IntSet> {
+        let mut domains: Vec<IntSet> = self.model.variables.iter().map(|variable| variable.domain.clone()).collect();
+        for lit in assume {
+            domains[lit.var as usize] = domains[lit.var as usize].intersection(&lit.values());
+        }
+        domains
+    }
+}
+
+impl Engine for Naive {
+    fn list(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
+        self.walk(query, Aim::EachOnce, visit)
+    }
+
+    fn count(&mut self, query: Query, limit: Option<u64>) -> Result<BigUint, Stopped> {
+        let mut count = 0;
+        if limit != Some(0) {
+            self.list(query, &mut |_| {
+                count += 1;
+                if Some(count) == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+        }
+        Ok(count.into())
+    }
+
+    fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
+        self.walk(query, Aim::EverBetter, visit)
+    }
+
+    /// Cuts the domains of the first visible variables into intervals.
+    fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
+        let mut division = vec![vec![]];
+        for (var, domain) in (0..).zip(self.domains(query.assume)) {
+            let pieces = (parts / division.len()).min(domain.len().try_into().unwrap_or(usize::MAX));
+            if pieces > 1 && self.model.variables[var as usize].role == Role::Visible {
+                let cuts = intervals(var, &domain, pieces);
+                division = division.iter().flat_map(|part| cuts.iter().map(|cut| [&part[..], cut].concat())).collect();
+            }
+        }
+        Ok(division)
+    }
+
+    fn fork(&self) -> Box<dyn Engine> {
+        Box::new(Self { model: self.model.clone(), nodes: 0 })
+    }
+
+    fn statistics(&self) -> Vec<(&'static str, u64)> {
+        vec![("nodes", self.nodes)]
+    }
+}
+
+/// The bounds of `pieces` intervals of about equal width, which together cover the domain.
+fn intervals(var: Var, domain: &IntSet, pieces: usize) -> Vec<[Lit; 2]> {
+    let width = i128::from(domain.max()) - i128::from(domain.min()) + 1;
+    let end = |piece: usize| (i128::from(domain.min()) + width * piece as i128 / pieces as i128 - 1) as i64;
+    let bounds = |piece| {
+        let last = Lit::at_most(var, end(piece + 1));
+        [if piece == 0 { last } else { !Lit::at_most(var, end(piece)) }, last]
+    };
+    (0..pieces).map(bounds).collect()
+}

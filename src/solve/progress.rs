@@ -1,0 +1,56 @@
+//! How far a job has got, for another thread to display.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+#[derive(Debug, Default)]
+pub struct Progress(Mutex<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    solutions: u64,
+    share: Option<f64>,
+    estimate: Option<f64>,
+    status: Option<String>,
+}
+
+impl Progress {
+    /// The solutions found so far. Saturates.
+    pub fn solutions(&self) -> u64 {
+        self.state().solutions
+    }
+
+    /// The part of the work that is done, from 0 to 1, if the job can tell.
+    pub fn share(&self) -> Option<f64> {
+        self.state().share
+    }
+
+    /// A guess at the number of solutions, from a sample of the search.
+    pub fn estimate(&self) -> Option<f64> {
+        self.state().estimate
+    }
+
+    /// What the job is doing, in its own words.
+    pub fn status(&self) -> Option<String> {
+        self.state().status.clone()
+    }
+
+    pub fn set_solutions(&self, solutions: u64) {
+        self.state().solutions = solutions;
+    }
+
+    pub fn set_share(&self, done: usize, total: usize) {
+        self.state().share = Some(done as f64 / total.max(1) as f64);
+    }
+
+    pub fn set_estimate(&self, estimate: f64) {
+        self.state().estimate = Some(estimate);
+    }
+
+    pub fn set_status(&self, status: String) {
+        self.state().status = Some(status);
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
