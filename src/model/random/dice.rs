@@ -1,0 +1,66 @@
+//! Seeded random choices.
+
+use crate::model::{IntSet, Lit, Test, Var};
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use std::ops::Range;
+
+/// The seeds that a property test runs: `usual` of them, unless the environment says otherwise.
+pub fn seeds(usual: u64) -> Range<u64> {
+    let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().expect("a whole number"));
+    let first = setting("PUZZLEC_SEED").unwrap_or(0);
+    first..first + setting("PUZZLEC_CASES").unwrap_or(usual)
+}
+
+pub struct Dice(Pcg64Mcg);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(Pcg64Mcg::seed_from_u64(seed))
+    }
+
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.0.random_bool(probability)
+    }
+
+    /// Both ends are included.
+    pub fn int(&mut self, min: i64, max: i64) -> i64 {
+        self.0.random_range(min..=max)
+    }
+
+    /// Both ends are included.
+    pub fn size(&mut self, min: usize, max: usize) -> usize {
+        self.int(min as i64, max as i64) as usize
+    }
+
+    pub fn below(&mut self, end: usize) -> usize {
+        self.size(0, end - 1)
+    }
+
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
+    }
+
+    pub fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut items: Vec<T> = items.into_iter().collect();
+        items.shuffle(&mut self.0);
+        items
+    }
+
+    /// Keeps each item with this probability.
+    pub fn some<T>(&mut self, items: impl IntoIterator<Item = T>, probability: f64) -> Vec<T> {
+        items.into_iter().filter(|_| self.chance(probability)).collect()
+    }
+
+    /// A member of a small set, or 0 if it is empty.
+    pub fn member(&mut self, set: &IntSet) -> i64 {
+        set.iter().nth(self.below(set.len().max(1) as usize)).unwrap_or(0)
+    }
+
+    /// A fact about a value in or beside the variable's candidates.
+    pub fn lit(&mut self, var: Var, candidates: &IntSet) -> Lit {
+        let value = self.member(candidates).saturating_add(self.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 1, -1]));
+        Lit { var, test: self.pick(&[Test::Is, Test::Is, Test::IsNot, Test::AtMost, Test::Above]), value }
+    }
+}

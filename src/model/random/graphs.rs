@@ -1,0 +1,165 @@
+//! Families of models on small boards and graphs.
+
+use super::builder::{Builder, distinct};
+use super::{Dice, shapes};
+use crate::model::{Figure, Graph, IntSet, Linear, Lit, Mode, Origin, Region, Relation, Shape, Var};
+use std::sync::Arc;
+
+pub fn grid(rows: u32, cols: u32) -> Arc<Graph> {
+    let across = (0..rows * cols).filter(|cell| cell % cols + 1 < cols).map(|cell| (cell, cell + 1));
+    let mut edges: Vec<_> = across.chain((cols..rows * cols).map(|cell| (cell - cols, cell))).collect();
+    edges.sort_unstable();
+    Arc::new(Graph::new((rows * cols) as usize, edges))
+}
+
+/// A board of up to 4 by 4, or any graph of up to 6 nodes.
+pub fn graph(dice: &mut Dice) -> Arc<Graph> {
+    if dice.chance(0.65) {
+        return grid(dice.int(1, 4) as u32, dice.int(2, 4) as u32);
+    }
+    let nodes = dice.int(2, 6) as u32;
+    let edges = dice.some((0..nodes).flat_map(|b| (0..b).map(move |a| (a, b))), 0.65);
+    Arc::new(Graph::new(nodes as usize, dice.shuffled(edges)))
+}
+
+/// The nodes of a random walk that never returns to one, and the edges between them.
+fn walk(dice: &mut Dice, graph: &Graph) -> (Vec<u32>, Vec<u32>) {
+    let (mut nodes, mut edges) = (vec![dice.below(graph.links.len()) as u32], vec![]);
+    loop {
+        let links = dice.shuffled(&graph.links[nodes[nodes.len() - 1] as usize]);
+        let Some(&&(node, edge)) = links.iter().find(|link| !nodes.contains(&link.0)) else { return (nodes, edges) };
+        nodes.push(node);
+        edges.push(edge);
+    }
+}
+
+/// A literal for each of `count` things, which holds of the witness for those `chosen`.
+fn marks(b: &mut Builder, count: usize, chosen: &[u32]) -> Vec<Lit> {
+    let (on, max) = b.dice.pick(&[(1, 1), (1, 1), (1, 1), (0, 1), (2, 2)]);
+    let witness: Vec<i64> = (0..count as u32).map(|at| if chosen.contains(&at) { on } else { (on + 1) % 2 }).collect();
+    let mut lits: Vec<Lit> = b.unknowns(&IntSet::range(0, max), &witness).iter().map(|&var| Lit::is(var, on)).collect();
+    if count > 0 && b.dice.chance(0.15) {
+        let (to, from) = (b.dice.below(count), b.dice.pick(&lits));
+        lits[to] = if from.holds(&b.witness) == lits[to].holds(&b.witness) { from } else { !from };
+    }
+    lits
+}
+
+/// Keeps the model small, then posts the shape in a random mode and maybe some other rules.
+fn conclude(b: &mut Builder, shape: &Shape) {
+    b.unknown(IntSet::range(0, 1));
+    b.give_clues(4100.0);
+    b.rule_from(|_| shape.clone());
+    for _ in 0..b.dice.pick(&[0, 0, 1, 2]) {
+        let maker = b.dice.pick::<shapes::Maker>(&[shapes::sum, shapes::clause]);
+        b.rule_from(maker);
+    }
+}
+
+pub fn connected(b: &mut Builder) {
+    let graph = graph(&mut b.dice);
+    let (mut area, trail) = walk(&mut b.dice, &graph);
+    area.truncate(b.dice.size(0, 16));
+    let (has_nodes, has_edges) = b.dice.pick(&[(true, false), (true, false), (false, true), (true, true)]);
+    let joined = [trail, b.dice.some(0..graph.edges.len() as u32, 0.6)].concat();
+    let nodes = has_nodes.then(|| marks(b, graph.links.len(), &area));
+    let edges = has_edges.then(|| marks(b, graph.edges.len(), &joined));
+    conclude(b, &Shape::Connected { graph, nodes, edges });
+}
+
+pub fn figure(b: &mut Builder) {
+    let graph = graph(&mut b.dice);
+    let (nodes, mut drawn) = walk(&mut b.dice, &graph);
+    let (first, last) = (nodes[0], nodes[nodes.len() - 1]);
+    let figure = match b.dice.below(4) {
+        0 => Figure::Forest,
+        1 if first != last => Figure::Path(first, last),
+        _ => {
+            // The walk is stuck, so each neighbour of its end is on it, and closes a loop.
+            let closing = |(at, node)| Some((at, graph.links[last as usize].iter().find(|link| link.0 == node)?.1));
+            if let Some((start, edge)) = nodes.iter().copied().enumerate().find_map(closing) {
+                drawn.drain(..start);
+                drawn.push(edge);
+            }
+            Figure::Loop
+        }
+    };
+    let edges = marks(b, graph.edges.len(), &drawn);
+    conclude(b, &Shape::Edges { graph, edges, figure });
+}
+
+/// Edges chosen so that each node has a given number of them.
+pub fn degrees(b: &mut Builder) {
+    let graph = graph(&mut b.dice);
+    let chosen = b.dice.some(0..graph.edges.len() as u32, 0.4);
+    let edges = marks(b, graph.edges.len(), &chosen);
+    b.give_clues(2e5);
+    for links in &graph.links {
+        let lits: Vec<_> = links.iter().map(|link| (1, edges[link.1 as usize])).collect();
+        let total = lits.iter().filter(|term| term.1.holds(&b.witness)).count() as i64;
+        let relation = if b.dice.chance(0.8) { Relation::Equal } else { Relation::AtMost };
+        b.rule(Shape::Linear(Linear { terms: vec![], lits, relation, total }));
+    }
+}
+
+pub fn regions(b: &mut Builder) {
+    let graph = graph(&mut b.dice);
+    let count = graph.links.len();
+    let (counts_itself, colours) = (b.dice.chance(0.5), b.dice.int(2, 3));
+    let mut witness: Vec<i64> = (0..count).map(|_| b.dice.int(1, colours)).collect();
+    let region = |cells: &[i64], node: usize| graph.reach(node as u32, |to, _| cells[to as usize] == cells[node]);
+    if counts_itself {
+        for _ in 0..3 {
+            witness = (0..count).map(|node| region(&witness, node).len().min(4) as i64).collect();
+        }
+    }
+    let cells: Arc<[Var]> = b.unknowns(&IntSet::range(1, if counts_itself { 4 } else { colours }), &witness).into();
+    let free_total = b.unknown(IntSet::range(0, 3));
+    b.give_clues(3000.0);
+    let most = if counts_itself { 1 } else { b.dice.int(1, 2) };
+    let least = if counts_itself { 1 } else { b.dice.int(0, 1) };
+    let weights: Arc<[u32]> = (0..count).map(|_| b.dice.int(least, most) as u32).collect();
+    let (share, is_guarded) = (b.dice.pick(&[0.2, 1.0]), !counts_itself && b.dice.chance(0.5));
+    for node in b.dice.some(0..count, share) {
+        let weight = region(&witness, node).iter().map(|&cell| i64::from(weights[cell as usize])).sum();
+        let total = match b.dice.below(8) {
+            _ if counts_itself => cells[node],
+            0 => free_total,
+            _ => b.constant(weight),
+        };
+        let (graph, anchor) = (graph.clone(), node as u32);
+        let shape = Shape::Region(Region { graph, cells: cells.clone(), anchor, weights: weights.clone(), total });
+        if is_guarded {
+            b.rule_in_mode(shape, Mode::If(Lit::is(cells[node], 1)));
+        } else if share < 1.0 {
+            b.rule_from(|_| shape.clone());
+        } else if shape.holds(&b.witness) {
+            b.rule(shape);
+        }
+    }
+}
+
+pub fn tour(b: &mut Builder) {
+    let (count, step) = (b.dice.size(1, 6), b.dice.pick(&[1, 1, 3]));
+    let first = b.dice.int(-2, 1);
+    let codes: Vec<i64> = (0..count as i64).map(|node| first + node * step).collect();
+    let (order, density) = (b.dice.shuffled(0..count), b.dice.pick(&[0.4, 0.7, 1.0]));
+    let mut witness = vec![0; count];
+    for (at, &node) in order.iter().enumerate() {
+        witness[node] = codes[order[(at + 1) % count]];
+    }
+    let next = b.unknowns(&codes.iter().copied().chain([first - 1]).collect(), &witness);
+    for (&var, &value) in next.iter().zip(&witness) {
+        let allowed = b.dice.some(b.values_of(var), density);
+        b.narrow(var, &allowed.into_iter().chain([value]).collect());
+    }
+    let shape = Shape::Circuit { next: next.clone(), codes };
+    if b.dice.chance(0.5) {
+        return conclude(b, &shape);
+    }
+    b.give_clues(8000.0);
+    b.rule(shape);
+    if b.dice.chance(0.5) {
+        b.post(distinct(&next), Mode::Always, Origin::Implied);
+    }
+}
