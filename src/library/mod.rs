@@ -1,6 +1,21 @@
 //! The built-in functions and constants.
 
+mod call;
+
+pub use call::arrange;
+
 use crate::value::{Outcome, Value};
+
+static TOPICS: &[&[Entry]] = &[];
+
+/// Every built-in, topic by topic.
+pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
+    TOPICS.iter().copied().flatten()
+}
+
+pub fn find(name: &str) -> Option<&'static Entry> {
+    entries().find(|entry| entry.name == name)
+}
 
 /// One built-in. The same entry feeds the evaluator, `puzzlec doc`, the editor and the reference.
 pub struct Entry {

@@ -1,0 +1,198 @@
+//! The arithmetic operators, and `++`.
+
+use super::number::division_by_zero;
+use super::{Failure, Outcome, Value, check_bits, check_length, check_text_bytes, power};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Remainder,
+    Power,
+    Join,
+}
+
+impl Operator {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::FloorDivide => "//",
+            Self::Remainder => "%",
+            Self::Power => "^",
+            Self::Join => "++",
+        }
+    }
+}
+
+/// The operands hold no unknowns, except that `Join` only moves their items.
+#[inline]
+pub fn operate(operator: Operator, a: &Value, b: &Value) -> Outcome {
+    if let (Some(x), Some(y)) = (a.as_i64(), b.as_i64())
+        && let Some(result) = on_words(operator, x, y)
+    {
+        return Ok(Value::Int(result));
+    }
+    on_anything(operator, a, b)
+}
+
+pub fn negate(value: &Value) -> Outcome {
+    match value {
+        Value::Real(real) => Ok(Value::Real(-real)),
+        Value::Tuple(parts) => parts.iter().map(negate).collect::<Outcome<_>>().map(Value::Tuple),
+        _ if value.is_number() => operate(Operator::Subtract, &Value::Int(0), value),
+        _ => Err(Failure::mistake(format!("`-` needs a number, but found {}", value.described()))),
+    }
+}
+
+/// The common case: the result is defined, and is an integer that fits.
+#[inline]
+fn on_words(operator: Operator, a: i64, b: i64) -> Option<i64> {
+    match operator {
+        Operator::Add => a.checked_add(b),
+        Operator::Subtract => a.checked_sub(b),
+        Operator::Multiply => a.checked_mul(b),
+        Operator::Divide => (a.checked_rem(b)? == 0).then(|| a / b),
+        Operator::FloorDivide => (b > 0).then(|| a.div_euclid(b)),
+        Operator::Remainder => (b > 0).then(|| a.rem_euclid(b)),
+        Operator::Power => a.checked_pow(b.try_into().ok()?),
+        Operator::Join => None,
+    }
+}
+
+fn on_anything(operator: Operator, a: &Value, b: &Value) -> Outcome {
+    if operator == Operator::Join {
+        return join(a, b);
+    }
+    if !a.is_number() || !b.is_number() {
+        return pointwise(operator, a, b);
+    }
+    if operator == Operator::Power {
+        return power(a, b);
+    }
+    if matches!(operator, Operator::Divide | Operator::FloorDivide | Operator::Remainder) && b.equal_i64() == Some(0) {
+        return Err(division_by_zero());
+    }
+    if matches!(a, Value::Real(_)) || matches!(b, Value::Real(_)) {
+        return Value::real(on_reals(operator, a.to_f64()?, b.to_f64()?));
+    }
+    if let (Some(a), Some(b)) = (a.small_ratio(), b.small_ratio()) {
+        let (numerator, denominator) = on_ratios(operator, (&a.0, &a.1), (&b.0, &b.1));
+        let divisor = numerator.gcd(&denominator) * denominator.signum();
+        return Ok(match (numerator / divisor, denominator / divisor) {
+            (whole, 1) => whole.into(),
+            (p, q) => Value::Fraction(Arc::new(BigRational::new_raw(p.into(), q.into()))),
+        });
+    }
+    if operator != Operator::Divide && !matches!(a, Value::Fraction(_)) && !matches!(b, Value::Fraction(_)) {
+        return on_integers(operator, &*a.integer()?, &*b.integer()?);
+    }
+    let (a, b) = (a.rational()?, b.rational()?);
+    let (numerator, denominator) = on_ratios(operator, (a.numer(), a.denom()), (b.numer(), b.denom()));
+    Value::quotient(numerator, denominator)
+}
+
+fn on_reals(operator: Operator, a: f64, b: f64) -> f64 {
+    let remainder = || if a % b != 0.0 && (a < 0.0) != (b < 0.0) { a % b + b } else { a % b };
+    match operator {
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => a * b,
+        Operator::Divide => a / b,
+        Operator::FloorDivide => ((a - remainder()) / b).round(),
+        Operator::Remainder => remainder(),
+        Operator::Power | Operator::Join => unreachable!("handled by the caller"),
+    }
+}
+
+fn on_integers(operator: Operator, a: &BigInt, b: &BigInt) -> Outcome {
+    Value::big(match operator {
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => {
+            check_bits((a.bits() + b.bits()).saturating_sub(1))?;
+            a * b
+        }
+        Operator::FloorDivide => a.div_floor(b),
+        Operator::Remainder => a.mod_floor(b),
+        Operator::Divide | Operator::Power | Operator::Join => unreachable!("handled by the caller"),
+    })
+}
+
+/// On `p/q` and `r/s`. The result is not in its lowest terms.
+fn on_ratios<T: Integer>(operator: Operator, (p, q): (&T, &T), (r, s): (&T, &T)) -> (T, T)
+where
+    for<'a> &'a T: std::ops::Mul<Output = T>,
+{
+    match operator {
+        Operator::Add => (p * s + r * q, q * s),
+        Operator::Subtract => (p * s - r * q, q * s),
+        Operator::Multiply => (p * r, q * s),
+        Operator::Divide => (p * s, q * r),
+        Operator::FloorDivide => ((p * s).div_floor(&(r * q)), T::one()),
+        Operator::Remainder => ((p * s).mod_floor(&(r * q)), q * s),
+        Operator::Power | Operator::Join => unreachable!("handled by the caller"),
+    }
+}
+
+fn pointwise(operator: Operator, a: &Value, b: &Value) -> Outcome {
+    let parts: Outcome<_> = match (operator, a, b) {
+        (Operator::Add | Operator::Subtract, Value::Tuple(xs), Value::Tuple(ys)) if xs.len() == ys.len() => {
+            if let ([x1, x2], [y1, y2]) = (&**xs, &**ys) {
+                return Ok(Value::pair(operate(operator, x1, y1)?, operate(operator, x2, y2)?));
+            }
+            xs.iter().zip(ys.iter()).map(|(x, y)| operate(operator, x, y)).collect()
+        }
+        (Operator::Multiply, Value::Tuple(xs), factor) | (Operator::Multiply, factor, Value::Tuple(xs))
+            if factor.is_number() =>
+        {
+            xs.iter().map(|x| operate(operator, x, factor)).collect()
+        }
+        _ => Err(unsuited(operator, a, b)),
+    };
+    parts.map(Value::Tuple)
+}
+
+fn join(a: &Value, b: &Value) -> Outcome {
+    if let (Value::Text(a), Value::Text(b)) = (a, b) {
+        check_text_bytes(a.as_bytes().len() + b.as_bytes().len())?;
+        return Ok([a.as_str(), b.as_str()].concat().into());
+    }
+    if !a.is_sequence() || !b.is_sequence() {
+        return Err(unsuited(Operator::Join, a, b));
+    }
+    check_length(a.len().saturating_add(b.len()))?;
+    Ok(Value::list(a.iter().chain(b.iter())))
+}
+
+#[cold]
+fn unsuited(operator: Operator, a: &Value, b: &Value) -> Failure {
+    let failure =
+        Failure::mistake(format!("`{}` cannot combine {} with {}", operator.symbol(), a.described(), b.described()));
+    let either = |test: fn(&Value) -> bool| test(a) || test(b);
+    failure.help(match (operator, a, b) {
+        (Operator::Add | Operator::Subtract, Value::Tuple(_), Value::Tuple(_)) => {
+            "the tuples must have the same length"
+        }
+        (Operator::Add, ..) if a.is_sequence() && b.is_sequence() => "`++` joins texts and lists",
+        (Operator::Add | Operator::Join, ..) if either(|v| matches!(v, Value::Text(_))) => {
+            "to put a value into a text, write f\"total: {x}\""
+        }
+        (Operator::Join, ..) => "`++` joins two sequences: to add one item, write `xs ++ [x]`",
+        _ if either(|v| matches!(v, Value::Blank)) => "test for `blank` first, or leave blanks out with `filled(m)`",
+        _ if either(|v| matches!(v, Value::Member(_))) => "`ord(x)` is a member's position in its enum",
+        _ if either(|v| matches!(v, Value::Function(_))) => "call the function, with its arguments in round brackets",
+        _ if either(|v| matches!(v, Value::Tuple(_))) => "tuples take `+` and `-` with a tuple, and `*` with a number",
+        _ if either(|v| matches!(v, Value::Text(_))) => "`calculate(s)` is the number that a text spells",
+        _ => "arithmetic works on one number at a time: use `sum(xs)`, or `[x + 1 for x in xs]`",
+    })
+}

@@ -1,0 +1,120 @@
+//! Ranges of integers or characters, which hold no items.
+
+use super::{Failure, Operator, Outcome, Value, operate};
+use num_bigint::BigInt;
+use std::sync::Arc;
+
+/// `count` items, from `first`, `step` apart. All three are integers of any size.
+pub struct Range {
+    first: Value,
+    step: Value,
+    count: Value,
+    /// The items are the characters with these ordinals.
+    of_characters: bool,
+}
+
+/// `first..last by step`.
+pub fn range(first: &Value, last: &Value, step: Option<&Value>) -> Outcome {
+    let step = step.map_or(Ok(Value::Int(1)), whole)?;
+    if matches!(step, Value::Int(0)) {
+        return Err(Failure::undefined("a range cannot step by 0"));
+    }
+    let of_characters = matches!(first, Value::Text(_));
+    let end = if of_characters { ordinal_of_end } else { whole };
+    let (first, last) = (end(first)?, end(last)?);
+    let steps = operate(Operator::FloorDivide, &operate(Operator::Subtract, &last, &first)?, &step)?;
+    let count = operate(Operator::Add, &steps, &Value::Int(1))?.max(Value::Int(0));
+    Ok(Value::Range(Arc::new(Range { first, step, count, of_characters })))
+}
+
+impl Range {
+    /// The exact number of items.
+    pub fn count(&self) -> &Value {
+        &self.count
+    }
+
+    pub fn step(&self) -> &Value {
+        &self.step
+    }
+
+    /// Saturates.
+    pub fn len(&self) -> usize {
+        self.count.as_i64().and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX)
+    }
+
+    pub fn is_of_characters(&self) -> bool {
+        self.of_characters
+    }
+
+    /// The least and greatest of consecutive integers that all fit a word, whichever way the range runs.
+    pub fn bounds(&self) -> Option<(i64, i64)> {
+        let (first, last) = (self.item(0)?.as_i64()?, self.last()?.as_i64()?);
+        matches!(self.step, Value::Int(1 | -1)).then(|| (first.min(last), first.max(last)))
+    }
+
+    /// Counts from 0.
+    #[inline]
+    pub fn item(&self, position: usize) -> Option<Value> {
+        if let (Value::Int(first), Value::Int(step), false) = (&self.first, &self.step, self.of_characters) {
+            return (position < self.len()).then(|| (i128::from(*first) + i128::from(*step) * position as i128).into());
+        }
+        self.item_at(&position.into())
+    }
+
+    pub fn last(&self) -> Option<Value> {
+        self.item_at(&operate(Operator::Subtract, &self.count, &Value::Int(1)).ok()?)
+    }
+
+    /// The item at an integer offset of any size, from 0.
+    pub fn item_at(&self, offset: &Value) -> Option<Value> {
+        if !self.reaches(offset) {
+            return None;
+        }
+        let item = operate(Operator::Add, &self.first, &operate(Operator::Multiply, offset, &self.step).ok()?).ok()?;
+        if self.of_characters { character(item.as_i64()?).map(Value::from) } else { Some(item) }
+    }
+
+    /// The offset, from 0, of the item that equals `item`.
+    pub fn offset_of(&self, item: &Value) -> Option<Value> {
+        let number = match (item, self.of_characters) {
+            (Value::Text(text), true) => ordinal(text.only_character()?),
+            (Value::Real(_), false) => item.rational().ok()?.into_owned().into(),
+            (_, false) if item.is_number() => item.clone(),
+            _ => return None,
+        };
+        let offset = operate(Operator::Divide, &operate(Operator::Subtract, &number, &self.first).ok()?, &self.step);
+        offset.ok().filter(|offset| !matches!(offset, Value::Fraction(_)) && self.reaches(offset))
+    }
+
+    fn reaches(&self, offset: &Value) -> bool {
+        *offset >= Value::Int(0) && *offset < self.count
+    }
+}
+
+fn whole(value: &Value) -> Outcome {
+    match value.as_i64() {
+        Some(small) => Ok(Value::Int(small)),
+        None => Ok(BigInt::clone(&*value.integer()?).into()),
+    }
+}
+
+/// The code points that are no characters. Ordinals close this gap.
+const SURROGATES: std::ops::Range<i64> = 0xD800..0xE000;
+
+fn ordinal(character: char) -> Value {
+    let code = i64::from(u32::from(character));
+    Value::Int(if code < SURROGATES.start { code } else { code - (SURROGATES.end - SURROGATES.start) })
+}
+
+fn character(ordinal: i64) -> Option<char> {
+    let gap = if ordinal < SURROGATES.start { 0 } else { SURROGATES.end - SURROGATES.start };
+    char::from_u32((ordinal + gap) as u32)
+}
+
+fn ordinal_of_end(end: &Value) -> Outcome {
+    let only = if let Value::Text(text) = end { text.only_character() } else { None };
+    only.map(ordinal).ok_or_else(|| {
+        Failure::expected("one character at each end of the range", end)
+            .help("write a range of letters as \"a\"..\"z\"")
+    })
+}

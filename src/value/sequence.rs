@@ -1,0 +1,136 @@
+//! What lists, tuples, texts, ranges, maps and boards have in common.
+
+use super::{Failure, Kind, Map, Outcome, Value};
+use crate::limits;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+impl Value {
+    pub fn is_sequence(&self) -> bool {
+        matches!(self.kind(), Kind::Text | Kind::Sequence)
+    }
+
+    /// This value, which must be a sequence.
+    #[inline]
+    pub fn sequence(&self) -> Outcome<&Self> {
+        if self.is_sequence() { Ok(self) } else { Err(Failure::expected("a sequence, such as a list", self)) }
+    }
+
+    /// The number of items: 0 for what is no sequence, and `usize::MAX` for a range that has too many to count.
+    #[inline]
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Range(range) => range.len(),
+            Self::Board(board) => board.len(),
+            _ => self.as_slice().map_or(0, <[_]>::len),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The items of any sequence but a text or a range.
+    #[inline]
+    pub fn as_slice(&self) -> Option<&[Value]> {
+        match self {
+            Self::Tuple(items) | Self::List(items) => Some(items),
+            Self::Map(map) => Some(map.values()),
+            Self::Board(board) => Some(board.cells()),
+            _ => None,
+        }
+    }
+
+    /// The items of what must be a sequence, and one short enough to hold.
+    #[inline]
+    pub fn items(&self) -> Outcome<Cow<'_, [Value]>> {
+        if let Some(items) = self.as_slice() {
+            return Ok(Cow::Borrowed(items));
+        }
+        check_length(self.sequence()?.len())?;
+        Ok(self.iter().collect())
+    }
+
+    /// Counts from 0.
+    #[inline]
+    pub fn item(&self, position: usize) -> Option<Value> {
+        match self {
+            Self::Text(text) => text.character(position).map(Self::from),
+            Self::Range(range) => range.item(position),
+            _ => self.as_slice()?.get(position).cloned(),
+        }
+    }
+
+    /// The items in order: none for what is no sequence.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + Clone + '_ {
+        let stored = self.as_slice();
+        (0..self.len()).map(move |position| match stored {
+            Some(items) => items[position].clone(),
+            None => self.item(position).expect("the position is below the length"),
+        })
+    }
+
+    /// The items of a sequence of exactly two, other than a text.
+    pub fn as_pair(&self) -> Option<(Value, Value)> {
+        (self.kind() == Kind::Sequence && self.len() == 2).then(|| self.item(0).zip(self.item(1)))?
+    }
+
+    /// Whether an [`Value::Unknown`] lies anywhere in this.
+    #[inline]
+    pub fn has_unknowns(&self) -> bool {
+        match self {
+            Self::Unknown(_) => true,
+            Self::Tuple(items) | Self::List(items) | Self::Picture(items) => any_unknowns(items),
+            Self::Map(map) => any_unknowns(map.values()),
+            _ => false,
+        }
+    }
+
+    /// Replaces each unknown, in order. Keys, boards and the parts that hold no unknown are shared, not copied.
+    #[inline]
+    pub fn replace_unknowns<E>(&self, replace: &mut impl FnMut(u32) -> Result<Value, E>) -> Result<Value, E> {
+        match self {
+            Self::Unknown(unknown) => replace(*unknown),
+            _ if !self.has_unknowns() => Ok(self.clone()),
+            Self::Tuple(items) => replace_in(items, replace).map(Self::Tuple),
+            Self::List(items) => replace_in(items, replace).map(Self::List),
+            Self::Picture(layers) => replace_in(layers, replace).map(Self::Picture),
+            Self::Map(map) => Ok(Map::new(map.keys().clone(), replace_in(map.values(), replace)?).into()),
+            _ => unreachable!("nothing else holds unknowns"),
+        }
+    }
+}
+
+fn any_unknowns(items: &[Value]) -> bool {
+    items.iter().any(Value::has_unknowns)
+}
+
+fn replace_in<E>(items: &[Value], replace: &mut impl FnMut(u32) -> Result<Value, E>) -> Result<Arc<[Value]>, E> {
+    // Collecting a known number of items takes one allocation, where collecting results would take several.
+    let mut failure = None;
+    let replaced = items.iter().map(|item| {
+        if failure.is_some() {
+            return Value::Blank;
+        }
+        item.replace_unknowns(replace).unwrap_or_else(|error| {
+            failure = Some(error);
+            Value::Blank
+        })
+    });
+    let replaced = replaced.collect();
+    failure.map_or(Ok(replaced), Err)
+}
+
+/// Refuses a list or map of this many items before it is built.
+#[inline]
+pub fn check_length(length: usize) -> Outcome<()> {
+    if length > limits::LIST_LENGTH {
+        return Err(Failure::mistake(format!(
+            "this list would be too long: the limit is {} items",
+            limits::LIST_LENGTH
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! Texts.
+
+use super::{Failure, Outcome};
+use crate::limits;
+use std::sync::Arc;
+
+/// Most words fit, and a `Text` is then no wider than a list.
+const SHORT: usize = 14;
+
+/// A sequence of characters with constant-time indexing. Short ones take no allocation.
+#[derive(Clone)]
+pub struct Text(Storage);
+
+#[derive(Clone)]
+enum Storage {
+    Short { length: u8, bytes: [u8; SHORT] },
+    Long(Arc<Long>),
+}
+
+struct Long {
+    text: String,
+    /// Absent for ASCII, where the bytes serve.
+    characters: Option<Box<[char]>>,
+}
+
+impl Text {
+    #[inline]
+    pub fn as_bytes(&self) -> &[u8] {
+        match &self.0 {
+            Storage::Short { length, bytes } => &bytes[..usize::from(*length)],
+            Storage::Long(long) => long.text.as_bytes(),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        match &self.0 {
+            Storage::Short { .. } => str::from_utf8(self.as_bytes()).expect("the bytes were copied from a `str`"),
+            Storage::Long(long) => &long.text,
+        }
+    }
+
+    /// In characters.
+    pub fn len(&self) -> usize {
+        match &self.0 {
+            Storage::Short { .. } if self.as_bytes().is_ascii() => self.as_bytes().len(),
+            Storage::Short { .. } => self.as_str().chars().count(),
+            Storage::Long(long) => long.characters.as_ref().map_or(long.text.len(), |characters| characters.len()),
+        }
+    }
+
+    /// Counts from 0.
+    pub fn character(&self, position: usize) -> Option<char> {
+        match &self.0 {
+            Storage::Short { bytes, .. } if !bytes.is_ascii() => self.as_str().chars().nth(position),
+            Storage::Long(long) if long.characters.is_some() => long.characters.as_ref()?.get(position).copied(),
+            _ => self.as_bytes().get(position).map(|&byte| char::from(byte)),
+        }
+    }
+
+    /// The character of a text that has exactly one.
+    pub fn only_character(&self) -> Option<char> {
+        self.character(0).filter(|first| first.len_utf8() == self.as_bytes().len())
+    }
+}
+
+impl From<&str> for Text {
+    #[inline]
+    fn from(text: &str) -> Self {
+        if text.len() > SHORT {
+            return text.to_owned().into();
+        }
+        let mut bytes = [0; SHORT];
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        Self(Storage::Short { length: text.len() as u8, bytes })
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        if text.len() <= SHORT {
+            return text.as_str().into();
+        }
+        let characters = (!text.is_ascii()).then(|| text.chars().collect());
+        Self(Storage::Long(Arc::new(Long { text, characters })))
+    }
+}
+
+impl From<char> for Text {
+    #[inline]
+    fn from(character: char) -> Self {
+        let mut bytes = [0; SHORT];
+        let length = character.encode_utf8(&mut bytes).len() as u8;
+        Self(Storage::Short { length, bytes })
+    }
+}
+
+/// Refuses a text of this size before it is built.
+pub fn check_text_bytes(bytes: usize) -> Outcome<()> {
+    if bytes > limits::TEXT_BYTES { Err(too_long()) } else { Ok(()) }
+}
+
+pub(super) fn too_long() -> Failure {
+    Failure::mistake(format!("this text would be too long: the limit is {} MiB", limits::TEXT_BYTES >> 20))
+}
