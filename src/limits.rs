@@ -22,3 +22,5 @@ pub const UNKNOWNS: usize = 1_000_000;
 pub const RULE_INSTANCES: usize = 2_000_000;
 /// Bytes in the automaton of one regular expression.
 pub const REGEX_BYTES: usize = 16 << 20;
+/// The width, and the decimal places, of a format in an f-text.
+pub const FORMAT_WIDTH: usize = 100_000;

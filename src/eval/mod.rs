@@ -1,3 +1,29 @@
-//! The `eval` module.
+//! The meaning of every expression.
+//!
+//! Unknowns travel through expressions as [`crate::value::Value::Unknown`] and are read only when an operation needs
+//! their values. So the evaluator also works on a partial assignment: it stops at the first unknown that has none.
 
+mod call;
+mod clauses;
+mod declare;
+mod evaluator;
+mod expression;
+mod fault;
+mod frame;
+mod given;
+mod instance;
+mod lookup;
 pub mod moves;
+mod puzzle;
+mod reasoning;
+
+pub use call::{Callable, deeper, with_items};
+pub use clauses::{parts_of, passes_over};
+pub use evaluator::Evaluator;
+pub use fault::{Evaluated, Fault, explain, not_a_truth};
+pub use frame::{Frame, Local};
+pub use given::Clue;
+pub use instance::Instance;
+pub use lookup::written_items;
+pub use puzzle::{Group, Puzzle, Setting, Unknown};
+pub use reasoning::Company;

@@ -1,6 +1,7 @@
 //! A spec after name resolution: the tree that the evaluator and the compiler walk.
 
 mod expr;
+mod walk;
 
 pub use expr::*;
 

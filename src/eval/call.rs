@@ -1,0 +1,229 @@
+//! Calls of built-ins, `def`s and lambdas.
+
+use super::expression::as_test;
+use super::{Evaluated, Evaluator, Frame, explain};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::library::{self, Depth, Entry, Host};
+use crate::limits;
+use crate::program::{Expr, Lambda, Pattern};
+use crate::value::{Failure, Map, Outcome, Value};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// What a [`Value::Function`] holds.
+pub enum Callable {
+    Builtin(&'static Entry),
+    /// A lambda with the frame that it was made in, or a `def` with an empty one.
+    Closure(Arc<Lambda>, Frame),
+}
+
+impl From<Callable> for Value {
+    fn from(callable: Callable) -> Self {
+        Self::Function(Arc::new(callable))
+    }
+}
+
+impl Callable {
+    pub fn of(value: &Value, span: Span) -> Result<&Self, Diagnostic> {
+        let callable = if let Value::Function(function) = value { function.downcast_ref() } else { None };
+        callable.ok_or_else(|| {
+            let help = if value.is_sequence() { "to look something up, use square brackets: `x[1]`" } else { "to multiply, write `*`" };
+            Diagnostic::error(format!("this is {}, not a function", value.kind_name())).at(span).help(help)
+        })
+    }
+}
+
+impl Lambda {
+    fn title(&self) -> String {
+        self.name.as_ref().map_or_else(|| "this function".into(), |name| format!("`{name}`"))
+    }
+
+    /// One argument for each parameter, with `None` only where there is a default.
+    pub fn arrange<T>(&self, positional: Vec<T>, named: Vec<(String, T)>, span: Span) -> Result<Vec<Option<T>>, Diagnostic> {
+        let mistake = |text: String| Diagnostic::error(text).at(span);
+        let (wanted, given) = (self.parameters.len(), positional.len());
+        if given > wanted {
+            let plural = if wanted == 1 { "" } else { "s" };
+            return Err(mistake(format!("{} takes {wanted} argument{plural}, but is given {given}", self.title())));
+        }
+        let mut arguments: Vec<_> = positional.into_iter().map(Some).collect();
+        arguments.resize_with(wanted, || None);
+        for (name, argument) in named {
+            let has_name = |(pattern, _): &(Pattern, _)| matches!(pattern, Pattern::Name(_, own) if **own == *name);
+            let place = self.parameters.iter().position(has_name);
+            let place = place.ok_or_else(|| mistake(format!("{} has no parameter `{name}`", self.title())))?;
+            if arguments[place].replace(argument).is_some() {
+                return Err(mistake(format!("{} is given `{name}` twice", self.title())));
+            }
+        }
+        match self.parameters.iter().zip(&arguments).find(|((_, default), argument)| default.is_none() && argument.is_none()) {
+            Some(((Pattern::Name(_, name), _), _)) => Err(mistake(format!("{} needs a value for `{name}`", self.title()))),
+            Some(_) => Err(mistake(format!("{} takes {wanted} arguments, but is given {given}", self.title()))),
+            None => Ok(arguments),
+        }
+    }
+}
+
+/// Runs `work` with room on the stack for the deepest expression, growing the stack if need be.
+pub fn deeper<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_family = "wasm")]
+    return work();
+    #[cfg(not(target_family = "wasm"))]
+    {
+        const ROOM: usize = if cfg!(debug_assertions) { 4 << 20 } else { 1 << 20 };
+        stacker::maybe_grow(ROOM, 8 * ROOM, work)
+    }
+}
+
+/// A list, tuple or map like `sequence`, holding other items.
+pub fn with_items(sequence: &Value, items: Vec<Value>) -> Value {
+    match sequence {
+        Value::Map(map) => Map::new(map.keys().clone(), items).into(),
+        Value::Tuple(_) => Value::tuple(items),
+        _ => items.into(),
+    }
+}
+
+/// A value, and whether it depends on the values of unknowns.
+type Argument = (Value, bool);
+
+impl Evaluator<'_> {
+    pub(super) fn call_builtin(&mut self, entry: &Entry, arguments: &[Option<Expr>], span: Span, frame: &mut Frame) -> Evaluated {
+        let before = self.touches;
+        let mut values: SmallVec<[Option<Value>; 4]> = SmallVec::new();
+        for argument in arguments {
+            match argument.as_ref().map(|expr| self.evaluate(expr, frame)).transpose() {
+                Ok(value) => values.push(value),
+                Err(fault) => return if entry.gives_truth { as_test(Err(fault)) } else { Err(fault) },
+            }
+        }
+        self.run_builtin(entry, &mut values, span, before)
+    }
+
+    /// `before` is what `touches` was before the arguments were evaluated.
+    pub(super) fn run_builtin(&mut self, entry: &Entry, arguments: &mut [Option<Value>], span: Span, before: u64) -> Evaluated {
+        for (argument, parameter) in arguments.iter_mut().zip(entry.parameters) {
+            if let Some(value) = argument {
+                self.read_to(parameter.depth, value)?;
+            }
+        }
+        let outcome = (entry.run)(&mut Callback { evaluator: self, span, before }, arguments);
+        let result = self.placed(outcome, span, self.touches != before);
+        if entry.gives_truth { as_test(result) } else { result }
+    }
+
+    fn read_to(&mut self, depth: Depth, value: &mut Value) -> Evaluated<()> {
+        match (depth, &*value) {
+            (Depth::Nothing, _) => {}
+            (Depth::Whole, _) | (_, Value::Unknown(_)) => *value = self.read(value)?,
+            (Depth::Items, _) if value.has_unknowns() => {
+                let items = value.iter().map(|item| self.read_outline(item)).collect::<Evaluated<_>>()?;
+                *value = with_items(value, items);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn call_expression(&mut self, function: &Expr, arguments: &[Expr], named: &[(String, Expr)], span: Span, frame: &mut Frame) -> Evaluated {
+        let before = self.touches;
+        let callee = self.outline(function, frame)?;
+        let callable = Callable::of(&callee, function.span)?;
+        let positional = arguments.iter().map(|expr| self.local_value(expr, frame)).collect::<Evaluated<_>>();
+        let result = positional.and_then(|positional| {
+            let named = named.iter().map(|(name, expr)| Ok((name.clone(), self.local_value(expr, frame)?))).collect::<Evaluated<_>>()?;
+            self.apply(callable, positional, named, span, before)
+        });
+        if matches!(callable, Callable::Builtin(entry) if entry.gives_truth) { as_test(result) } else { result }
+    }
+
+    /// Calls a function on values that are taken to depend on unknowns.
+    pub fn call(&mut self, callable: &Callable, arguments: Vec<Value>, named: Vec<(String, Value)>, span: Span) -> Evaluated {
+        let before = self.touches;
+        self.touches += 1;
+        let positional = arguments.into_iter().map(|value| (value, true)).collect();
+        self.apply(callable, positional, named.into_iter().map(|(name, value)| (name, (value, true))).collect(), span, before)
+    }
+
+    /// Runs a built-in on one argument for each parameter. They are taken to depend on unknowns.
+    pub fn run(&mut self, entry: &Entry, arguments: &mut [Option<Value>], span: Span) -> Evaluated {
+        self.touches += 1;
+        self.run_builtin(entry, arguments, span, self.touches - 1)
+    }
+
+    fn apply(&mut self, callable: &Callable, positional: Vec<Argument>, named: Vec<(String, Argument)>, span: Span, before: u64) -> Evaluated {
+        match callable {
+            Callable::Builtin(entry) => {
+                let positional = positional.into_iter().map(|argument| argument.0).collect();
+                let named = named.into_iter().map(|(name, argument)| (name, argument.0)).collect();
+                let arranged = library::arrange(entry, positional, named, |items| Value::List(items.into()));
+                self.run_builtin(entry, &mut arranged.map_err(|message| explain(message, span))?, span, before)
+            }
+            Callable::Closure(lambda, frame) => {
+                let arguments = lambda.arrange(positional, named, span)?;
+                if self.depth == limits::RECURSION {
+                    let text = format!("{} is more than {} calls deep", lambda.title(), limits::RECURSION);
+                    return Err(Diagnostic::error(text).at(span).help("give it a case in which it does not call itself").into());
+                }
+                self.puzzle.stop.check()?;
+                self.depth += 1;
+                let result = deeper(|| self.enter(lambda, &mut frame.clone(), arguments));
+                self.depth -= 1;
+                result.map_err(|fault| fault.in_call(span))
+            }
+        }
+    }
+
+    fn enter(&mut self, lambda: &Lambda, frame: &mut Frame, arguments: Vec<Option<Argument>>) -> Evaluated {
+        for ((pattern, default), argument) in lambda.parameters.iter().zip(arguments) {
+            let (value, varies) = match (argument, default) {
+                (Some(argument), _) => argument,
+                (None, Some(default)) => self.local_value(default, frame)?,
+                (None, None) => continue,
+            };
+            self.bind(pattern, value, varies, frame)?;
+        }
+        self.evaluate(&lambda.body, frame)
+    }
+}
+
+/// The evaluator, as one call of a built-in sees it.
+struct Callback<'e, 'a> {
+    evaluator: &'e mut Evaluator<'a>,
+    span: Span,
+    before: u64,
+}
+
+impl Callback<'_, '_> {
+    #[inline]
+    fn relay<T>(&mut self, result: Evaluated<T>) -> Outcome<T> {
+        result.map_err(|fault| {
+            self.evaluator.abandoned = Some(fault);
+            Failure::Abandoned
+        })
+    }
+}
+
+impl Host for Callback<'_, '_> {
+    fn call(&mut self, function: &Value, arguments: &[Value]) -> Outcome {
+        let varies = self.evaluator.touches != self.before;
+        let arguments = arguments.iter().map(|value| (value.clone(), varies)).collect();
+        let callable = Callable::of(function, self.span).map_err(|_| Failure::mistake(format!("a function is needed, not {}", function.kind_name())))?;
+        let result = self.evaluator.apply(callable, arguments, vec![], self.span, self.before);
+        self.relay(result)
+    }
+
+    fn read(&mut self, value: &Value) -> Outcome {
+        let result = self.evaluator.read(value);
+        self.relay(result)
+    }
+
+    fn read_file(&mut self, path: &str) -> Outcome<String> {
+        self.evaluator.puzzle.files.read(path, None).map(|file| file.text).map_err(Failure::mistake)
+    }
+
+    fn poll(&mut self) -> Outcome<()> {
+        let polled = self.evaluator.puzzle.stop.check();
+        self.relay(polled.map_err(Into::into))
+    }
+}

@@ -1,0 +1,143 @@
+//! `for`, `if` and `let` clauses, and the expressions built on them.
+
+use super::expression::as_test;
+use super::{Evaluated, Evaluator, Frame, Local};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
+use crate::program::{Clause, Expr, Pattern, Quantifier};
+use crate::value::{Failure, Map, Outcome, Value};
+use smallvec::SmallVec;
+
+/// Runs once for each pass, and says whether to go on.
+pub type Pass<'p, 'a> = dyn FnMut(&mut Evaluator<'a>, &mut Frame) -> Evaluated<bool> + 'p;
+
+/// The items that a pattern of `count` names takes from a value.
+pub fn parts_of(whole: &Value, count: usize) -> Outcome<SmallVec<[Value; 3]>> {
+    if !whole.is_sequence() {
+        let text = format!("this pattern needs {count} items, but it is given {}", whole.described());
+        return Err(Failure::mistake(text).help("to get keys as well as values, go through `items(…)`"));
+    }
+    if whole.len() != count {
+        return Err(Failure::mistake(format!("this pattern needs {count} items, but it is given {}", whole.len())));
+    }
+    Ok(whole.iter().collect())
+}
+
+/// Checks that a `for` can go through a value.
+pub fn passes_over(sequence: &Value, span: Span) -> Result<(), Diagnostic> {
+    if !sequence.is_sequence() {
+        let mistake = Diagnostic::error(format!("`for` needs a sequence, but this is {}", sequence.kind_name())).at(span);
+        return Err(if let Value::Int(n) = sequence { mistake.help(format!("to count, write `1..{n}`")) } else { mistake });
+    }
+    if sequence.len() as u64 > limits::LOOP_PASSES {
+        return Err(Diagnostic::error(format!("a `for` may make at most {} passes", limits::LOOP_PASSES)).at(span));
+    }
+    Ok(())
+}
+
+pub(super) fn push_item<T>(items: &mut Vec<T>, item: T, span: Span) -> Evaluated<bool> {
+    if items.len() == limits::LIST_LENGTH {
+        return Err(Diagnostic::error(format!("a list may hold at most {} items", limits::LIST_LENGTH)).at(span).into());
+    }
+    items.push(item);
+    Ok(true)
+}
+
+impl<'a> Evaluator<'a> {
+    /// Runs `pass` for each pass of the clauses, and says whether it got to the end.
+    pub fn passes(&mut self, clauses: &[Clause], frame: &mut Frame, pass: &mut Pass<'_, 'a>) -> Evaluated<bool> {
+        let Some((clause, rest)) = clauses.split_first() else { return pass(self, frame) };
+        match clause {
+            Clause::If(condition) => Ok(!self.test_in(condition, frame)? || self.passes(rest, frame, pass)?),
+            Clause::Let(pattern, expr) => {
+                let (value, varies) = self.local_value(expr, frame)?;
+                self.bind(pattern, value, varies, frame)?;
+                self.passes(rest, frame, pass).map_err(|fault| fault.during(pattern, frame))
+            }
+            Clause::For(pattern, expr) => {
+                let sequence = self.sequence(expr, frame)?;
+                self.go_through(pattern, &sequence, frame, &mut |this, frame| this.passes(rest, frame, pass))
+            }
+        }
+    }
+
+    /// What a `for` goes through, and whether that depends on unknowns.
+    pub fn sequence(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<(Value, bool)> {
+        let before = self.touches;
+        let sequence = self.outline(expr, frame)?;
+        passes_over(&sequence, expr.span)?;
+        Ok((sequence, self.touches != before))
+    }
+
+    pub(super) fn go_through(&mut self, pattern: &Pattern, (sequence, varies): &(Value, bool), frame: &mut Frame, pass: &mut Pass<'_, 'a>) -> Evaluated<bool> {
+        for item in sequence.iter() {
+            self.puzzle.stop.check()?;
+            self.bind(pattern, item, *varies, frame)?;
+            if !pass(self, frame).map_err(|fault| fault.during(pattern, frame))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// `varies` says whether the value was worked out from the values of unknowns.
+ pub fn bind(&mut self, pattern: &Pattern, value: Value, varies: bool, frame: &mut Frame) -> Evaluated<()> {
+        match pattern {
+            Pattern::Ignore => {}
+            Pattern::Name(slot, _) => frame.locals[*slot as usize] = Local::new(value, varies),
+            Pattern::Parts(patterns, span) => {
+                let varies = varies || matches!(value, Value::Unknown(_));
+                let whole = self.read_outline(value)?;
+                for (pattern, part) in patterns.iter().zip(self.placed(parts_of(&whole, patterns.len()), *span, varies)?) {
+                    self.bind(pattern, part, varies, frame)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn list_of(&mut self, clauses: &[Clause], item: &Expr, frame: &mut Frame) -> Evaluated {
+        let mut items = vec![];
+        self.passes(clauses, frame, &mut |this, frame| push_item(&mut items, this.evaluate(item, frame)?, item.span))?;
+        Ok(Value::List(items.into()))
+    }
+
+    pub(super) fn map(&mut self, entries: &[(Expr, Expr)], span: Span, frame: &mut Frame) -> Evaluated {
+        let before = self.touches;
+        let pairs = entries.iter().map(|entry| self.entry(entry, frame)).collect::<Evaluated<_>>()?;
+        self.placed(Map::from_pairs(pairs, None), span, self.touches != before).map(Value::from)
+    }
+
+    pub(super) fn map_of(&mut self, clauses: &[Clause], entry: &(Expr, Expr), span: Span, frame: &mut Frame) -> Evaluated {
+        let (before, mut pairs) = (self.touches, vec![]);
+        let mut add = |this: &mut Self, frame: &mut Frame| push_item(&mut pairs, this.entry(entry, frame)?, span);
+        let source = if let [Clause::For(pattern, expr), rest @ ..] = clauses {
+            let sequence = self.sequence(expr, frame)?;
+            self.go_through(pattern, &sequence, frame, &mut |this, frame| this.passes(rest, frame, &mut add))?;
+            sequence.0
+        } else {
+            self.passes(clauses, frame, &mut add)?;
+            Value::Blank
+        };
+        let board = if let Value::Board(board) = &source { Some(board) } else { None };
+ self.placed(Map::from_pairs(pairs, board), span, self.touches != before).map(Value::from)
+    }
+
+    fn entry(&mut self, (key, value): &(Expr, Expr), frame: &mut Frame) -> Evaluated<(Value, Value)> {
+        Ok((self.whole(key, frame)?, self.evaluate(value, frame)?))
+    }
+
+    pub(super) fn quantified(&mut self, quantifier: Quantifier, clauses: &[Clause], body: &Expr, frame: &mut Frame) -> Evaluated {
+        let mut count = 0;
+        let finished = self.passes(clauses, frame, &mut |this, frame| {
+            let truth = this.test_in(body, frame)?;
+            count += i64::from(truth);
+            Ok(quantifier == Quantifier::Count || truth == (quantifier == Quantifier::All))
+        });
+        match quantifier {
+            Quantifier::All => as_test(finished.map(Value::Bool)),
+            Quantifier::Any => as_test(finished.map(|finished| Value::Bool(!finished))),
+            Quantifier::Count => finished.map(|_| Value::Int(count)),
+        }
+    }
+}

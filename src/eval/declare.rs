@@ -1,0 +1,74 @@
+//! `var` and `state` statements.
+
+use super::{Evaluated, Evaluator, Frame, Group, Puzzle, Unknown, parts_of};
+use crate::diagnostic::{Diagnostic, Halt};
+use crate::limits;
+use crate::program::{Declaration, Expr, GlobalId};
+use crate::value::{Domain, Keys, Map, Value};
+
+impl Puzzle {
+    /// Adds the unknowns of one name, and gives the name's value.
+    pub(super) fn declare(&mut self, global: GlobalId, declaration: &Declaration) -> Result<Value, Halt> {
+        let source = &self.program.globals[global as usize];
+        let (mut evaluator, frame) = (Evaluator::new(self, &[]), &mut Frame::new(declaration.slots));
+        let keys = evaluator.keys(declaration, frame)?;
+        let count = keys.as_ref().map_or(1, Keys::len);
+        if self.unknowns.len() + count > limits::UNKNOWNS {
+            return Err(too_many().at(source.span).into());
+        }
+        let domains = match &keys {
+            Some(keys) if declaration.keys.iter().any(|axis| axis.0.is_some()) => evaluator.domains_by_key(declaration, keys, frame)?,
+            _ => vec![evaluator.domain(&declaration.domain, frame)?; count],
+        };
+        let unknowns = self.unknowns.len() as u32..(self.unknowns.len() + count) as u32;
+        let group = self.groups.len() as u32;
+        let key = |position: usize| keys.as_ref().map(|keys| keys.as_slice()[position].clone());
+        self.unknowns.extend(domains.into_iter().enumerate().map(|(position, domain)| Unknown { group, key: key(position), domain }));
+        let value = match keys {
+            Some(keys) => Map::new(keys, unknowns.clone().map(Value::Unknown).collect::<Vec<_>>()).into(),
+            None => Value::Unknown(unknowns.start),
+        };
+        self.groups.push(Group { global, name: source.name.clone(), role: declaration.role, unknowns, value: value.clone() });
+        Ok(value)
+    }
+}
+
+fn too_many() -> Diagnostic {
+    Diagnostic::error(format!("a spec may have at most {} unknowns", limits::UNKNOWNS))
+}
+
+impl Evaluator<'_> {
+    fn keys(&mut self, declaration: &Declaration, frame: &mut Frame) -> Evaluated<Option<Keys>> {
+        let (Some(first), Some(last)) = (declaration.keys.first(), declaration.keys.last()) else { return Ok(None) };
+        let span = crate::diagnostic::Span { end: last.1.span.end, ..first.1.span };
+        let axes = declaration.keys.iter().map(|axis| self.whole(&axis.1, frame)).collect::<Evaluated<Vec<_>>>()?;
+        if axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.len())) > limits::UNKNOWNS {
+            return Err(too_many().at(span).into());
+        }
+        let keys = if let [only] = &axes[..] { Keys::of(only) } else { Keys::product(&axes) };
+        self.placed(keys, span, false).map(Some)
+    }
+
+    fn domain(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<Domain> {
+        let values = self.whole(expr, frame)?;
+        self.placed(Domain::of(&values), expr.span, false)
+    }
+
+    fn domains_by_key(&mut self, declaration: &Declaration, keys: &Keys, frame: &mut Frame) -> Evaluated<Vec<Domain>> {
+        let (axes, mut domains) = (&declaration.keys, vec![]);
+        let patterns = || axes.iter().filter_map(|axis| axis.0.as_ref());
+        for key in keys.as_slice() {
+            self.puzzle.stop.check()?;
+            let parts = if axes.len() == 1 { Ok(std::iter::once(key.clone()).collect()) } else { parts_of(key, axes.len()) };
+            for (axis, part) in axes.iter().zip(self.placed(parts, axes[0].1.span, false)?) {
+                if let Some(pattern) = &axis.0 {
+                    self.bind(pattern, part, false, frame)?;
+                }
+            }
+            let domain = self.domain(&declaration.domain, frame);
+            domains.push(domain.map_err(|fault| patterns().fold(fault, |fault, pattern| fault.during(pattern, frame)))?);
+        }
+        Domain::unify(&mut domains);
+        Ok(domains)
+    }
+}

@@ -1,0 +1,114 @@
+//! The clues of `given` statements, and the start of a move puzzle.
+
+use super::{Evaluator, Frame, Group, Puzzle};
+use crate::diagnostic::{Diagnostic, Halt, Span};
+use crate::program::{Definition, Expr, GlobalId, Kind};
+use crate::value::{Domain, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clue {
+    pub unknown: u32,
+    pub code: i64,
+    pub span: Span,
+}
+
+impl Puzzle {
+    /// The clues of every `given` whose map is not in `skip`. Two may disagree.
+    pub fn clues(&self, skip: &[GlobalId]) -> Result<Vec<Clue>, Halt> {
+        let mut clues = vec![];
+        for given in self.program.givens.iter().filter(|given| !skip.contains(&given.target)) {
+            let group = self.groups.iter().find(|group| group.global == given.target);
+            let group = group.ok_or_else(|| Diagnostic::error("`given` needs a map of unknowns").at(given.span))?;
+            clues.extend(self.clues_in(&self.worked_out(&given.clues)?, &given.clues.expr, group)?);
+        }
+        Ok(clues)
+    }
+
+    /// The code of each state's start.
+    pub fn start(&self) -> Result<Vec<i64>, Halt> {
+        let mut codes = vec![];
+        for group in &self.groups {
+            if let Definition::Unknowns(declaration) = &self.program.globals[group.global as usize].definition
+                && let Some(start) = &declaration.start
+            {
+                let value = Evaluator::new(self, &[]).whole(start, &mut Frame::new(declaration.slots))?;
+                codes.extend(self.start_of(group, &value, start)?);
+            }
+        }
+        Ok(codes)
+    }
+
+    fn start_of(&self, group: &Group, value: &Value, source: &Expr) -> Result<Vec<i64>, Halt> {
+        let domains = self.domains(group);
+        if let Some(codes) = domains.iter().map(|domain| domain.code_of(value)).collect() {
+            return Ok(codes);
+        }
+        if matches!(group.value, Value::Unknown(_)) || !value.is_sequence() {
+            let unfit = domains.iter().position(|domain| domain.code_of(value).is_none()).unwrap_or(0);
+            return Err(self.outside_domain(group.unknowns.start + unfit as u32, value, source));
+        }
+        let mut codes = vec![None; domains.len()];
+        for clue in self.clues_in(value, source, group)? {
+            codes[(clue.unknown - group.unknowns.start) as usize] = Some(clue.code);
+        }
+        let empty = |domain: &Domain| domain.code_of(&Value::Blank).or_else(|| domain.code_of(&Value::Int(0)));
+        let starts = group.unknowns.clone().zip(codes).zip(domains).map(|((unknown, code), domain)| {
+            code.or_else(|| empty(domain)).ok_or_else(|| {
+                let mistake = Diagnostic::error(format!("`{}` has no start", self.name_of(unknown))).at(source.span);
+                mistake.help("a cell may be left empty only if its domain has `blank`, `false` or 0").into()
+            })
+        });
+        starts.collect()
+    }
+
+    fn domains(&self, group: &Group) -> Vec<&Domain> {
+        group.unknowns.clone().map(|unknown| &self.unknowns[unknown as usize].domain).collect()
+    }
+
+    fn clues_in(&self, value: &Value, source: &Expr, group: &Group) -> Result<Vec<Clue>, Halt> {
+        let mistake = |text: String| self.blaming_settings(Diagnostic::error(text).at(source.span).into(), source);
+        let (name, cells) = (&group.name, group.unknowns.len());
+        if let Value::Text(text) = value {
+            return self.clues_in_text(text.as_str(), source, group);
+        } else if !value.is_sequence() {
+            return Err(mistake(format!("the clues for `{name}` must be a text, a list or a map, not {}", value.described())));
+        } else if !matches!(value, Value::Map(_)) && value.len() != cells {
+            return Err(mistake(format!("`{name}` has {cells} cells, but this list has {} items", value.len())));
+        }
+        let mut clues = vec![];
+        for (position, item) in value.iter().enumerate().filter(|(_, item)| !matches!(item, Value::Blank)) {
+            let key = value.key(position);
+            let place = if let Value::Map(_) = value { group.value.position(&key) } else { Some(position) };
+            let unknown = group.unknowns.start + place.ok_or_else(|| mistake(format!("`{name}` has no key {}", key.brief())))? as u32;
+            let code = self.unknowns[unknown as usize].domain.code_of(&item);
+            clues.push(Clue { unknown, code: code.ok_or_else(|| self.outside_domain(unknown, &item, source))?, span: source.span });
+        }
+        Ok(clues)
+    }
+
+    fn clues_in_text(&self, text: &str, source: &Expr, group: &Group) -> Result<Vec<Clue>, Halt> {
+        let typed = |&&(param, span): &&(GlobalId, Span)| {
+            matches!(source.kind, Kind::Global(id) if id == param) && (span.end - span.start) as usize == text.len()
+        };
+        // Only a text that was typed as a setting stands in the source byte for byte.
+        let verbatim = self.typed.iter().find(typed).map(|setting| setting.1);
+        let place = |bytes: std::ops::Range<usize>| {
+            verbatim.map_or(source.span, |span| Span { start: span.start + bytes.start as u32, end: span.start + bytes.end as u32, ..span })
+        };
+        let cells = crate::clues::read(text, &self.domains(group)).map_err(|error| {
+            let mut mistake = Diagnostic::error(error.message).at(place(error.bytes.clone()));
+            if verbatim.is_none() && text.contains('\n') && error.bytes.len() < text.len() / 2 {
+                mistake = mistake.note(format!("on line {} of the clues", text[..error.bytes.start].matches('\n').count() + 1));
+            }
+            mistake.0.help = error.help.map(Into::into);
+            mistake
+        })?;
+        let clue = |(unknown, cell): (u32, Option<(i64, _)>)| cell.map(|(code, bytes)| Clue { unknown, code, span: place(bytes) });
+        Ok(group.unknowns.clone().zip(cells).filter_map(clue).collect())
+    }
+
+    fn outside_domain(&self, unknown: u32, value: &Value, source: &Expr) -> Halt {
+        let text = format!("{} is not in the domain of `{}`", value.brief(), self.name_of(unknown));
+        self.blaming_settings(Diagnostic::error(text).at(source.span).into(), source)
+    }
+}

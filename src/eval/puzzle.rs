@@ -1,0 +1,162 @@
+//! A program with its params chosen: its constants worked out and its unknowns declared.
+
+use super::{Callable, Evaluator, Fault, Frame};
+use crate::diagnostic::{Diagnostic, Halt, Span};
+use crate::files::Files;
+use crate::program::{Body, Definition, Expr, GlobalId, Kind, Program, Role};
+use crate::stop::Stop;
+use crate::value::{Domain, Value};
+use std::ops::Range;
+use std::sync::Arc;
+
+pub struct Puzzle {
+    pub program: Arc<Program>,
+    /// One for each name of a `var` or `state`, in order.
+    pub groups: Vec<Group>,
+    pub unknowns: Vec<Unknown>,
+    pub stop: Stop,
+    pub(super) files: Arc<dyn Files>,
+    /// By global. Only a `let` that reads an unknown has none.
+    constants: Vec<Option<Value>>,
+    /// The params that were replaced by typed values, and where those were written.
+    pub(super) typed: Vec<(GlobalId, Span)>,
+}
+
+pub struct Group {
+    pub global: GlobalId,
+    pub name: String,
+    pub role: Role,
+    pub unknowns: Range<u32>,
+    /// A [`Value::Unknown`], or a map of them.
+    pub value: Value,
+}
+
+pub struct Unknown {
+    pub group: u32,
+    pub key: Option<Value>,
+    pub domain: Domain,
+}
+
+/// A new value for a param.
+pub enum Setting {
+    Value(Value),
+    /// The text itself if the param's default is a text, and otherwise the expression that it spells.
+    Typed { text: String, span: Span, expression: Result<Body, Diagnostic> },
+}
+
+/// Unknowns beyond this many are left out when a message describes a solution.
+const MOST_DESCRIBED: usize = 12;
+
+impl Puzzle {
+    /// Of several settings for one param, the last counts.
+    pub fn load(program: Arc<Program>, settings: &[(GlobalId, Setting)], files: Arc<dyn Files>, stop: Stop) -> Result<Self, Halt> {
+        let source = program.clone();
+        let mut puzzle = Self { program, groups: vec![], unknowns: vec![], stop, files, constants: vec![], typed: vec![] };
+        for (id, global) in (0..).zip(&source.globals) {
+            puzzle.stop.check()?;
+            let constant = match &global.definition {
+                Definition::Constant(value) => Some(value.clone()),
+                Definition::Def(lambda) => {
+                    let frame = Frame { owner: Some(lambda.clone()), ..Frame::new(lambda.slots) };
+                    Some(Callable::Closure(lambda.clone(), frame).into())
+                }
+                Definition::Param(default) => {
+                    let setting = settings.iter().rfind(|setting| setting.0 == id).map(|setting| &setting.1);
+                    Some(puzzle.param(id, default, setting)?)
+                }
+                Definition::Let(body) if global.varies => puzzle.without_reading(body),
+                Definition::Let(body) => Some(puzzle.worked_out(body)?),
+                Definition::Unknowns(declaration) => Some(puzzle.declare(id, declaration)?),
+            };
+            puzzle.constants.push(constant);
+        }
+        Ok(puzzle)
+    }
+
+    fn param(&mut self, id: GlobalId, default: &Body, setting: Option<&Setting>) -> Result<Value, Halt> {
+        match setting {
+            None => self.worked_out(default),
+            Some(Setting::Value(value)) => Ok(value.clone()),
+            Some(Setting::Typed { text, span, expression }) => {
+                self.typed.push((id, *span));
+                if let Ok(Value::Text(_)) = self.worked_out(default) {
+                    return Ok(text.as_str().into());
+                }
+                self.worked_out(expression.as_ref().map_err(Diagnostic::clone)?)
+            }
+        }
+    }
+
+    pub(super) fn worked_out(&self, body: &Body) -> Result<Value, Halt> {
+        let value = Evaluator::new(self, &[]).evaluate(&body.expr, &mut Frame::new(body.slots));
+        value.map_err(|fault| self.blaming_settings(fault, &body.expr))
+    }
+
+    /// The value of a `let` that only passes unknowns around.
+    fn without_reading(&self, body: &Body) -> Option<Value> {
+        let mut reads_a_let = false;
+        body.expr.walk(&mut |part| reads_a_let |= matches!(part.kind, Kind::Global(id) if self.constant(id).is_none()));
+        if reads_a_let { None } else { self.worked_out(body).ok() }
+    }
+
+    /// Points also at any typed value that the failed expression names, since the mistake may lie there.
+    pub(super) fn blaming_settings(&self, mut fault: Fault, expr: &Expr) -> Halt {
+        if let Some(diagnostic) = fault.diagnostic() {
+            for &(param, span) in &self.typed {
+                let mut named = false;
+                expr.walk(&mut |part| named |= matches!(part.kind, Kind::Global(id) if id == param));
+                if named {
+                    let name = &self.program.globals[param as usize].name;
+                    diagnostic.0.labels.push((Span { end: span.start, ..span }, format!("`{name}` comes from here")));
+                }
+            }
+        }
+        fault.into()
+    }
+
+    /// The global's value, unless that takes reading an unknown. It may hold unknowns.
+    #[inline]
+    pub fn constant(&self, global: GlobalId) -> Option<&Value> {
+        self.constants.get(global as usize)?.as_ref()
+    }
+
+    /// An unknown as a spec would write it, such as `g[1, 2]`.
+    pub fn name_of(&self, unknown: u32) -> String {
+        let unknown = &self.unknowns[unknown as usize];
+        let name = &self.groups[unknown.group as usize].name;
+        match &unknown.key {
+            None => name.clone(),
+            Some(Value::Tuple(parts)) if parts.len() > 1 => {
+                format!("{name}[{}]", parts.iter().map(|part| part.brief().to_string()).collect::<Vec<_>>().join(", "))
+            }
+            Some(key) => format!("{name}[{}]", key.brief()),
+        }
+    }
+
+    /// A solution or state in a few words, for a message.
+    pub fn describe(&self, codes: &[i64]) -> String {
+        let mut evaluator = Evaluator::new(self, codes);
+        let mut parts: Vec<String> = (self.groups.iter().take(MOST_DESCRIBED))
+            .filter_map(|group| {
+                let value = evaluator.read(&group.value).ok()?;
+                let shown = if let Value::Map(_) = group.value { Value::List(value.iter().collect()) } else { value };
+                Some(format!("{} = {}", group.name, shown.brief()))
+            })
+            .collect();
+        parts.extend((self.groups.len() > MOST_DESCRIBED).then(|| "…".into()));
+        parts.join(", ")
+    }
+
+    /// Refuses `==` or `!=` between an unknown and a constant of a kind that is nowhere in its domain.
+    pub fn check_kind(&self, unknown: u32, constant: &Value, span: Span) -> Result<(), Diagnostic> {
+        let domain = &self.unknowns[unknown as usize].domain;
+        let Some(example) = domain.values().next() else { return Ok(()) };
+        if matches!(constant, Value::Blank) || domain.has_kind(constant.kind()) {
+            return Ok(());
+        }
+        let (name, constant) = (self.name_of(unknown), constant.brief());
+        Err(Diagnostic::error(format!("`{name}` can never equal {constant}, because no value in its domain is of that kind"))
+            .at(span)
+            .help(format!("its values are like {}", example.brief())))
+    }
+}

@@ -1,0 +1,54 @@
+//! Visiting every part of an expression.
+
+use super::{Clause, Expr, Kind, Lambda, Piece};
+
+impl Expr {
+    /// Calls `visit` on this expression and on each one inside it, parents first.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        visit(self);
+        let mut each = |expr: &'a Expr| expr.walk(visit);
+        match &self.kind {
+            Kind::Constant(_) | Kind::Local(_) | Kind::Global(_) | Kind::Builtin(_) | Kind::Figure(_) => {}
+            Kind::Text(pieces) => {
+                for piece in pieces {
+                    if let Piece::Hole(hole, _) = piece {
+                        each(hole);
+                    }
+                }
+            }
+            Kind::Tuple(items) | Kind::List(items) | Kind::Logic(_, items) => items.iter().for_each(each),
+            Kind::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).for_each(each),
+            Kind::ListOf(clauses, body) | Kind::Quantified(_, clauses, body) => {
+                clauses.iter().map(Clause::expr).chain([&**body]).for_each(each);
+            }
+            Kind::MapOf(clauses, entry) => clauses.iter().map(Clause::expr).chain([&entry.0, &entry.1]).for_each(each),
+            Kind::Range { first, last, step } => [first, last].into_iter().chain(step).for_each(|end| each(end)),
+            Kind::Negate(inner) | Kind::Not(inner) | Kind::Part { whole: inner, .. } => each(inner),
+            Kind::Operation(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).for_each(each),
+            Kind::Chain(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).for_each(each),
+            Kind::If(parts) => parts.iter().for_each(each),
+            Kind::Index(container, keys) => [&**container].into_iter().chain(keys).for_each(each),
+            Kind::CallBuiltin(_, arguments) => arguments.iter().flatten().for_each(each),
+            Kind::Call { function, arguments, named } => {
+                [&**function].into_iter().chain(arguments).chain(named.iter().map(|pair| &pair.1)).for_each(each);
+            }
+            Kind::Lambda(lambda) => lambda.parts().for_each(each),
+            Kind::Reason { view, fact, .. } => [view].into_iter().chain(fact).for_each(|part| each(part)),
+        }
+    }
+}
+
+impl Clause {
+    pub fn expr(&self) -> &Expr {
+        let (Self::For(_, expr) | Self::If(expr) | Self::Let(_, expr)) = self;
+        expr
+    }
+}
+
+impl Lambda {
+    /// The defaults, the `where` values and the body.
+    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
+        let defaults = self.parameters.iter().filter_map(|parameter| parameter.1.as_ref());
+        defaults.chain(self.wheres.iter().map(|binding| &binding.1)).chain([&self.body])
+    }
+}
