@@ -27,7 +27,11 @@ impl Callable {
     pub fn of(value: &Value, span: Span) -> Result<&Self, Diagnostic> {
         let callable = if let Value::Function(function) = value { function.downcast_ref() } else { None };
         callable.ok_or_else(|| {
-            let help = if value.is_sequence() { "to look something up, use square brackets: `x[1]`" } else { "to multiply, write `*`" };
+            let help = if value.is_sequence() {
+                "to look something up, use square brackets: `x[1]`"
+            } else {
+                "to multiply, write `*`"
+            };
             Diagnostic::error(format!("this is {}, not a function", value.kind_name())).at(span).help(help)
         })
     }
@@ -39,7 +43,12 @@ impl Lambda {
     }
 
     /// One argument for each parameter, with `None` only where there is a default.
-    pub fn arrange<T>(&self, positional: Vec<T>, named: Vec<(String, T)>, span: Span) -> Result<Vec<Option<T>>, Diagnostic> {
+    pub fn arrange<T>(
+        &self,
+        positional: Vec<T>,
+        named: Vec<(String, T)>,
+        span: Span,
+    ) -> Result<Vec<Option<T>>, Diagnostic> {
         let mistake = |text: String| Diagnostic::error(text).at(span);
         let (wanted, given) = (self.parameters.len(), positional.len());
         if given > wanted {
@@ -56,8 +65,15 @@ impl Lambda {
                 return Err(mistake(format!("{} is given `{name}` twice", self.title())));
             }
         }
-        match self.parameters.iter().zip(&arguments).find(|((_, default), argument)| default.is_none() && argument.is_none()) {
-            Some(((Pattern::Name(_, name), _), _)) => Err(mistake(format!("{} needs a value for `{name}`", self.title()))),
+        match self
+            .parameters
+            .iter()
+            .zip(&arguments)
+            .find(|((_, default), argument)| default.is_none() && argument.is_none())
+        {
+            Some(((Pattern::Name(_, name), _), _)) => {
+                Err(mistake(format!("{} needs a value for `{name}`", self.title())))
+            }
             Some(_) => Err(mistake(format!("{} takes {wanted} arguments, but is given {given}", self.title()))),
             None => Ok(arguments),
         }
@@ -88,7 +104,13 @@ pub fn with_items(sequence: &Value, items: Vec<Value>) -> Value {
 type Argument = (Value, bool);
 
 impl Evaluator<'_> {
-    pub(super) fn call_builtin(&mut self, entry: &Entry, arguments: &[Option<Expr>], span: Span, frame: &mut Frame) -> Evaluated {
+    pub(super) fn call_builtin(
+        &mut self,
+        entry: &Entry,
+        arguments: &[Option<Expr>],
+        span: Span,
+        frame: &mut Frame,
+    ) -> Evaluated {
         let before = self.touches;
         let mut values: SmallVec<[Option<Value>; 4]> = SmallVec::new();
         for argument in arguments {
@@ -101,7 +123,13 @@ impl Evaluator<'_> {
     }
 
     /// `before` is what `touches` was before the arguments were evaluated.
-    pub(super) fn run_builtin(&mut self, entry: &Entry, arguments: &mut [Option<Value>], span: Span, before: u64) -> Evaluated {
+    pub(super) fn run_builtin(
+        &mut self,
+        entry: &Entry,
+        arguments: &mut [Option<Value>],
+        span: Span,
+        before: u64,
+    ) -> Evaluated {
         for (argument, parameter) in arguments.iter_mut().zip(entry.parameters) {
             if let Some(value) = argument {
                 self.read_to(parameter.depth, value)?;
@@ -125,24 +153,46 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn call_expression(&mut self, function: &Expr, arguments: &[Expr], named: &[(String, Expr)], span: Span, frame: &mut Frame) -> Evaluated {
+    pub(super) fn call_expression(
+        &mut self,
+        function: &Expr,
+        arguments: &[Expr],
+        named: &[(String, Expr)],
+        span: Span,
+        frame: &mut Frame,
+    ) -> Evaluated {
         let before = self.touches;
         let callee = self.outline(function, frame)?;
         let callable = Callable::of(&callee, function.span)?;
         let positional = arguments.iter().map(|expr| self.local_value(expr, frame)).collect::<Evaluated<_>>();
         let result = positional.and_then(|positional| {
-            let named = named.iter().map(|(name, expr)| Ok((name.clone(), self.local_value(expr, frame)?))).collect::<Evaluated<_>>()?;
+            let named = named
+                .iter()
+                .map(|(name, expr)| Ok((name.clone(), self.local_value(expr, frame)?)))
+                .collect::<Evaluated<_>>()?;
             self.apply(callable, positional, named, span, before)
         });
         if matches!(callable, Callable::Builtin(entry) if entry.gives_truth) { as_test(result) } else { result }
     }
 
     /// Calls a function on values that are taken to depend on unknowns.
-    pub fn call(&mut self, callable: &Callable, arguments: Vec<Value>, named: Vec<(String, Value)>, span: Span) -> Evaluated {
+    pub fn call(
+        &mut self,
+        callable: &Callable,
+        arguments: Vec<Value>,
+        named: Vec<(String, Value)>,
+        span: Span,
+    ) -> Evaluated {
         let before = self.touches;
         self.touches += 1;
         let positional = arguments.into_iter().map(|value| (value, true)).collect();
-        self.apply(callable, positional, named.into_iter().map(|(name, value)| (name, (value, true))).collect(), span, before)
+        self.apply(
+            callable,
+            positional,
+            named.into_iter().map(|(name, value)| (name, (value, true))).collect(),
+            span,
+            before,
+        )
     }
 
     /// Runs a built-in on one argument for each parameter. They are taken to depend on unknowns.
@@ -151,7 +201,14 @@ impl Evaluator<'_> {
         self.run_builtin(entry, arguments, span, self.touches - 1)
     }
 
-    fn apply(&mut self, callable: &Callable, positional: Vec<Argument>, named: Vec<(String, Argument)>, span: Span, before: u64) -> Evaluated {
+    fn apply(
+        &mut self,
+        callable: &Callable,
+        positional: Vec<Argument>,
+        named: Vec<(String, Argument)>,
+        span: Span,
+        before: u64,
+    ) -> Evaluated {
         match callable {
             Callable::Builtin(entry) => {
                 let positional = positional.into_iter().map(|argument| argument.0).collect();
@@ -163,7 +220,10 @@ impl Evaluator<'_> {
                 let arguments = lambda.arrange(positional, named, span)?;
                 if self.depth == limits::RECURSION {
                     let text = format!("{} is more than {} calls deep", lambda.title(), limits::RECURSION);
-                    return Err(Diagnostic::error(text).at(span).help("give it a case in which it does not call itself").into());
+                    return Err(Diagnostic::error(text)
+                        .at(span)
+                        .help("give it a case in which it does not call itself")
+                        .into());
                 }
                 self.puzzle.stop.check()?;
                 self.depth += 1;
@@ -208,7 +268,8 @@ impl Host for Callback<'_, '_> {
     fn call(&mut self, function: &Value, arguments: &[Value]) -> Outcome {
         let varies = self.evaluator.touches != self.before;
         let arguments = arguments.iter().map(|value| (value.clone(), varies)).collect();
-        let callable = Callable::of(function, self.span).map_err(|_| Failure::mistake(format!("a function is needed, not {}", function.kind_name())))?;
+        let callable = Callable::of(function, self.span)
+            .map_err(|_| Failure::mistake(format!("a function is needed, not {}", function.kind_name())))?;
         let result = self.evaluator.apply(callable, arguments, vec![], self.span, self.before);
         self.relay(result)
     }

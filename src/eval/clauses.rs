@@ -26,8 +26,13 @@ pub fn parts_of(whole: &Value, count: usize) -> Outcome<SmallVec<[Value; 3]>> {
 /// Checks that a `for` can go through a value.
 pub fn passes_over(sequence: &Value, span: Span) -> Result<(), Diagnostic> {
     if !sequence.is_sequence() {
-        let mistake = Diagnostic::error(format!("`for` needs a sequence, but this is {}", sequence.kind_name())).at(span);
-        return Err(if let Value::Int(n) = sequence { mistake.help(format!("to count, write `1..{n}`")) } else { mistake });
+        let mistake =
+            Diagnostic::error(format!("`for` needs a sequence, but this is {}", sequence.kind_name())).at(span);
+        return Err(if let Value::Int(n) = sequence {
+            mistake.help(format!("to count, write `1..{n}`"))
+        } else {
+            mistake
+        });
     }
     if sequence.len() as u64 > limits::LOOP_PASSES {
         return Err(Diagnostic::error(format!("a `for` may make at most {} passes", limits::LOOP_PASSES)).at(span));
@@ -37,7 +42,9 @@ pub fn passes_over(sequence: &Value, span: Span) -> Result<(), Diagnostic> {
 
 pub(super) fn push_item<T>(items: &mut Vec<T>, item: T, span: Span) -> Evaluated<bool> {
     if items.len() == limits::LIST_LENGTH {
-        return Err(Diagnostic::error(format!("a list may hold at most {} items", limits::LIST_LENGTH)).at(span).into());
+        return Err(Diagnostic::error(format!("a list may hold at most {} items", limits::LIST_LENGTH))
+            .at(span)
+            .into());
     }
     items.push(item);
     Ok(true)
@@ -69,7 +76,13 @@ impl<'a> Evaluator<'a> {
         Ok((sequence, self.touches != before))
     }
 
-    pub(super) fn go_through(&mut self, pattern: &Pattern, (sequence, varies): &(Value, bool), frame: &mut Frame, pass: &mut Pass<'_, 'a>) -> Evaluated<bool> {
+    pub(super) fn go_through(
+        &mut self,
+        pattern: &Pattern,
+        (sequence, varies): &(Value, bool),
+        frame: &mut Frame,
+        pass: &mut Pass<'_, 'a>,
+    ) -> Evaluated<bool> {
         for item in sequence.iter() {
             self.puzzle.stop.check()?;
             self.bind(pattern, item, *varies, frame)?;
@@ -81,14 +94,16 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `varies` says whether the value was worked out from the values of unknowns.
- pub fn bind(&mut self, pattern: &Pattern, value: Value, varies: bool, frame: &mut Frame) -> Evaluated<()> {
+    pub fn bind(&mut self, pattern: &Pattern, value: Value, varies: bool, frame: &mut Frame) -> Evaluated<()> {
         match pattern {
             Pattern::Ignore => {}
             Pattern::Name(slot, _) => frame.locals[*slot as usize] = Local::new(value, varies),
             Pattern::Parts(patterns, span) => {
                 let varies = varies || matches!(value, Value::Unknown(_));
                 let whole = self.read_outline(value)?;
-                for (pattern, part) in patterns.iter().zip(self.placed(parts_of(&whole, patterns.len()), *span, varies)?) {
+                for (pattern, part) in
+                    patterns.iter().zip(self.placed(parts_of(&whole, patterns.len()), *span, varies)?)
+                {
                     self.bind(pattern, part, varies, frame)?;
                 }
             }
@@ -108,7 +123,13 @@ impl<'a> Evaluator<'a> {
         self.placed(Map::from_pairs(pairs, None), span, self.touches != before).map(Value::from)
     }
 
-    pub(super) fn map_of(&mut self, clauses: &[Clause], entry: &(Expr, Expr), span: Span, frame: &mut Frame) -> Evaluated {
+    pub(super) fn map_of(
+        &mut self,
+        clauses: &[Clause],
+        entry: &(Expr, Expr),
+        span: Span,
+        frame: &mut Frame,
+    ) -> Evaluated {
         let (before, mut pairs) = (self.touches, vec![]);
         let mut add = |this: &mut Self, frame: &mut Frame| push_item(&mut pairs, this.entry(entry, frame)?, span);
         let source = if let [Clause::For(pattern, expr), rest @ ..] = clauses {
@@ -120,14 +141,20 @@ impl<'a> Evaluator<'a> {
             Value::Blank
         };
         let board = if let Value::Board(board) = &source { Some(board) } else { None };
- self.placed(Map::from_pairs(pairs, board), span, self.touches != before).map(Value::from)
+        self.placed(Map::from_pairs(pairs, board), span, self.touches != before).map(Value::from)
     }
 
     fn entry(&mut self, (key, value): &(Expr, Expr), frame: &mut Frame) -> Evaluated<(Value, Value)> {
         Ok((self.whole(key, frame)?, self.evaluate(value, frame)?))
     }
 
-    pub(super) fn quantified(&mut self, quantifier: Quantifier, clauses: &[Clause], body: &Expr, frame: &mut Frame) -> Evaluated {
+    pub(super) fn quantified(
+        &mut self,
+        quantifier: Quantifier,
+        clauses: &[Clause],
+        body: &Expr,
+        frame: &mut Frame,
+    ) -> Evaluated {
         let mut count = 0;
         let finished = self.passes(clauses, frame, &mut |this, frame| {
             let truth = this.test_in(body, frame)?;

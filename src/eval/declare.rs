@@ -17,18 +17,30 @@ impl Puzzle {
             return Err(too_many().at(source.span).into());
         }
         let domains = match &keys {
-            Some(keys) if declaration.keys.iter().any(|axis| axis.0.is_some()) => evaluator.domains_by_key(declaration, keys, frame)?,
+            Some(keys) if declaration.keys.iter().any(|axis| axis.0.is_some()) => {
+                evaluator.domains_by_key(declaration, keys, frame)?
+            }
             _ => vec![evaluator.domain(&declaration.domain, frame)?; count],
         };
         let unknowns = self.unknowns.len() as u32..(self.unknowns.len() + count) as u32;
         let group = self.groups.len() as u32;
         let key = |position: usize| keys.as_ref().map(|keys| keys.as_slice()[position].clone());
-        self.unknowns.extend(domains.into_iter().enumerate().map(|(position, domain)| Unknown { group, key: key(position), domain }));
+        self.unknowns.extend(domains.into_iter().enumerate().map(|(position, domain)| Unknown {
+            group,
+            key: key(position),
+            domain,
+        }));
         let value = match keys {
             Some(keys) => Map::new(keys, unknowns.clone().map(Value::Unknown).collect::<Vec<_>>()).into(),
             None => Value::Unknown(unknowns.start),
         };
-        self.groups.push(Group { global, name: source.name.clone(), role: declaration.role, unknowns, value: value.clone() });
+        self.groups.push(Group {
+            global,
+            name: source.name.clone(),
+            role: declaration.role,
+            unknowns,
+            value: value.clone(),
+        });
         Ok(value)
     }
 }
@@ -59,14 +71,16 @@ impl Evaluator<'_> {
         let patterns = || axes.iter().filter_map(|axis| axis.0.as_ref());
         for key in keys.as_slice() {
             self.puzzle.stop.check()?;
-            let parts = if axes.len() == 1 { Ok(std::iter::once(key.clone()).collect()) } else { parts_of(key, axes.len()) };
+            let parts =
+                if axes.len() == 1 { Ok(std::iter::once(key.clone()).collect()) } else { parts_of(key, axes.len()) };
             for (axis, part) in axes.iter().zip(self.placed(parts, axes[0].1.span, false)?) {
                 if let Some(pattern) = &axis.0 {
                     self.bind(pattern, part, false, frame)?;
                 }
             }
             let domain = self.domain(&declaration.domain, frame);
-            domains.push(domain.map_err(|fault| patterns().fold(fault, |fault, pattern| fault.during(pattern, frame)))?);
+            domains
+                .push(domain.map_err(|fault| patterns().fold(fault, |fault, pattern| fault.during(pattern, frame)))?);
         }
         Domain::unify(&mut domains);
         Ok(domains)

@@ -160,10 +160,12 @@ impl<'a> Evaluator<'a> {
                 self.touches += 1;
                 Ok(value.clone())
             }
-            Local::Barred => Err(Diagnostic::error("this name depends on an unknown, so it has no meaning in other solutions")
-                .at(span)
-                .help("write its expression here instead, or name it with a `let` statement")
-                .into()),
+            Local::Barred => {
+                Err(Diagnostic::error("this name depends on an unknown, so it has no meaning in other solutions")
+                    .at(span)
+                    .help("write its expression here instead, or name it with a `let` statement")
+                    .into())
+            }
             Local::Empty => {
                 let owner = frame.owner.clone();
                 let deferred = owner.as_ref().and_then(|owner| owner.deferred(slot));
@@ -202,9 +204,10 @@ impl<'a> Evaluator<'a> {
         outcome.map_err(|failure| match failure {
             Failure::Undefined(message) if varies => Fault::Undefined(explain(message, span)),
             Failure::Undefined(message) | Failure::Mistake(message) => explain(message, span).into(),
-            Failure::Abandoned => {
-                self.abandoned.take().unwrap_or_else(|| Diagnostic::error("this could not be worked out").at(span).into())
-            }
+            Failure::Abandoned => self
+                .abandoned
+                .take()
+                .unwrap_or_else(|| Diagnostic::error("this could not be worked out").at(span).into()),
         })
     }
 }

@@ -145,7 +145,8 @@ impl Evaluator<'_> {
     fn comparand(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<Comparand> {
         let before = self.touches;
         let value = self.evaluate(expr, frame)?;
-        let unknown = if let (Value::Unknown(unknown), true) = (&value, self.touches == before) { Some(*unknown) } else { None };
+        let unknown =
+            if let (Value::Unknown(unknown), true) = (&value, self.touches == before) { Some(*unknown) } else { None };
         let value = if let Value::Int(_) = value { value } else { self.read(&value)? };
         Ok(Comparand { value, unknown, constant: self.touches == before, span: expr.span })
     }

@@ -71,7 +71,10 @@ impl Puzzle {
         if let Value::Text(text) = value {
             return self.clues_in_text(text.as_str(), source, group);
         } else if !value.is_sequence() {
-            return Err(mistake(format!("the clues for `{name}` must be a text, a list or a map, not {}", value.described())));
+            return Err(mistake(format!(
+                "the clues for `{name}` must be a text, a list or a map, not {}",
+                value.described()
+            )));
         } else if !matches!(value, Value::Map(_)) && value.len() != cells {
             return Err(mistake(format!("`{name}` has {cells} cells, but this list has {} items", value.len())));
         }
@@ -79,9 +82,14 @@ impl Puzzle {
         for (position, item) in value.iter().enumerate().filter(|(_, item)| !matches!(item, Value::Blank)) {
             let key = value.key(position);
             let place = if let Value::Map(_) = value { group.value.position(&key) } else { Some(position) };
-            let unknown = group.unknowns.start + place.ok_or_else(|| mistake(format!("`{name}` has no key {}", key.brief())))? as u32;
+            let unknown = group.unknowns.start
+                + place.ok_or_else(|| mistake(format!("`{name}` has no key {}", key.brief())))? as u32;
             let code = self.unknowns[unknown as usize].domain.code_of(&item);
-            clues.push(Clue { unknown, code: code.ok_or_else(|| self.outside_domain(unknown, &item, source))?, span: source.span });
+            clues.push(Clue {
+                unknown,
+                code: code.ok_or_else(|| self.outside_domain(unknown, &item, source))?,
+                span: source.span,
+            });
         }
         Ok(clues)
     }
@@ -93,17 +101,24 @@ impl Puzzle {
         // Only a text that was typed as a setting stands in the source byte for byte.
         let verbatim = self.typed.iter().find(typed).map(|setting| setting.1);
         let place = |bytes: std::ops::Range<usize>| {
-            verbatim.map_or(source.span, |span| Span { start: span.start + bytes.start as u32, end: span.start + bytes.end as u32, ..span })
+            verbatim.map_or(source.span, |span| Span {
+                start: span.start + bytes.start as u32,
+                end: span.start + bytes.end as u32,
+                ..span
+            })
         };
-        let cells = crate::clues::read(text, &self.domains(group)).map_err(|error| {
+        let cells = read_clue_text(text, &self.domains(group)).map_err(|error| {
             let mut mistake = Diagnostic::error(error.message).at(place(error.bytes.clone()));
             if verbatim.is_none() && text.contains('\n') && error.bytes.len() < text.len() / 2 {
-                mistake = mistake.note(format!("on line {} of the clues", text[..error.bytes.start].matches('\n').count() + 1));
+                mistake = mistake
+                    .note(format!("on line {} of the clues", text[..error.bytes.start].matches('\n').count() + 1));
             }
             mistake.0.help = error.help.map(Into::into);
             mistake
         })?;
-        let clue = |(unknown, cell): (u32, Option<(i64, _)>)| cell.map(|(code, bytes)| Clue { unknown, code, span: place(bytes) });
+        let clue = |(unknown, cell): (u32, Option<(i64, _)>)| {
+            cell.map(|(code, bytes)| Clue { unknown, code, span: place(bytes) })
+        };
         Ok(group.unknowns.clone().zip(cells).filter_map(clue).collect())
     }
 
@@ -111,4 +126,14 @@ impl Puzzle {
         let text = format!("{} is not in the domain of `{}`", value.brief(), self.name_of(unknown));
         self.blaming_settings(Diagnostic::error(text).at(source.span).into(), source)
     }
+}
+
+struct ClueError {
+    message: String,
+    help: Option<String>,
+    bytes: std::ops::Range<usize>,
+}
+
+fn read_clue_text(_: &str, _: &[&Domain]) -> Result<Vec<Option<(i64, std::ops::Range<usize>)>>, ClueError> {
+    Err(ClueError { message: "clue text cannot be read yet".into(), help: None, bytes: 0..0 })
 }

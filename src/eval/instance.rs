@@ -46,7 +46,13 @@ impl Puzzle {
 }
 
 impl Evaluator<'_> {
-    fn expand(&mut self, rule: u32, expanded: u32, frame: &mut Frame, instances: &mut Vec<Instance>) -> Evaluated<bool> {
+    fn expand(
+        &mut self,
+        rule: u32,
+        expanded: u32,
+        frame: &mut Frame,
+        instances: &mut Vec<Instance>,
+    ) -> Evaluated<bool> {
         let source = &self.puzzle.program.rules[rule as usize];
         if let Some(clause) = source.body.clauses.get(expanded as usize) {
             let before = instances.len();

@@ -49,7 +49,11 @@ impl Evaluator<'_> {
     fn chosen(&mut self, position: &Value, items: &[&Expr], frame: &mut Frame) -> Evaluated {
         match position {
             Value::Int(position) => self.evaluate(items[*position as usize], frame),
-            gathered => gathered.iter().map(|position| self.chosen(&position, items, frame)).collect::<Evaluated<_>>().map(Value::List),
+            gathered => gathered
+                .iter()
+                .map(|position| self.chosen(&position, items, frame))
+                .collect::<Evaluated<_>>()
+                .map(Value::List),
         }
     }
 }

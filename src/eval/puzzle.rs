@@ -41,7 +41,11 @@ pub struct Unknown {
 pub enum Setting {
     Value(Value),
     /// The text itself if the param's default is a text, and otherwise the expression that it spells.
-    Typed { text: String, span: Span, expression: Result<Body, Diagnostic> },
+    Typed {
+        text: String,
+        span: Span,
+        expression: Result<Body, Diagnostic>,
+    },
 }
 
 /// Unknowns beyond this many are left out when a message describes a solution.
@@ -49,9 +53,15 @@ const MOST_DESCRIBED: usize = 12;
 
 impl Puzzle {
     /// Of several settings for one param, the last counts.
-    pub fn load(program: Arc<Program>, settings: &[(GlobalId, Setting)], files: Arc<dyn Files>, stop: Stop) -> Result<Self, Halt> {
+    pub fn load(
+        program: Arc<Program>,
+        settings: &[(GlobalId, Setting)],
+        files: Arc<dyn Files>,
+        stop: Stop,
+    ) -> Result<Self, Halt> {
         let source = program.clone();
-        let mut puzzle = Self { program, groups: vec![], unknowns: vec![], stop, files, constants: vec![], typed: vec![] };
+        let mut puzzle =
+            Self { program, groups: vec![], unknowns: vec![], stop, files, constants: vec![], typed: vec![] };
         for (id, global) in (0..).zip(&source.globals) {
             puzzle.stop.check()?;
             let constant = match &global.definition {
@@ -155,8 +165,10 @@ impl Puzzle {
             return Ok(());
         }
         let (name, constant) = (self.name_of(unknown), constant.brief());
-        Err(Diagnostic::error(format!("`{name}` can never equal {constant}, because no value in its domain is of that kind"))
-            .at(span)
-            .help(format!("its values are like {}", example.brief())))
+        Err(Diagnostic::error(format!(
+            "`{name}` can never equal {constant}, because no value in its domain is of that kind"
+        ))
+        .at(span)
+        .help(format!("its values are like {}", example.brief())))
     }
 }

@@ -49,14 +49,29 @@ fn for_other_solutions(frame: &Frame) -> Frame {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn reason(&mut self, kind: Reasoning, view: &Expr, fact: Option<&Expr>, span: Span, frame: &Frame) -> Evaluated {
-        let company = self.company.ok_or_else(|| Diagnostic::error("reasoning about solutions belongs in a `then`").at(span))?;
+    pub(super) fn reason(
+        &mut self,
+        kind: Reasoning,
+        view: &Expr,
+        fact: Option<&Expr>,
+        span: Span,
+        frame: &Frame,
+    ) -> Evaluated {
+        let company =
+            self.company.ok_or_else(|| Diagnostic::error("reasoning about solutions belongs in a `then`").at(span))?;
         self.touches += 1;
         let result = self.conclude(company, kind, view, fact, &for_other_solutions(frame));
         if kind == Reasoning::Among { result } else { as_test(result) }
     }
 
-    fn conclude(&mut self, company: &'a Company, kind: Reasoning, view: &Expr, fact: Option<&Expr>, frame: &Frame) -> Evaluated {
+    fn conclude(
+        &mut self,
+        company: &'a Company,
+        kind: Reasoning,
+        view: &Expr,
+        fact: Option<&Expr>,
+        frame: &Frame,
+    ) -> Evaluated {
         let seen = self.whole(view, &mut frame.clone())?;
         let partition = self.partition(company, view, frame)?;
         let nobody = Alike::default();
@@ -68,7 +83,11 @@ impl<'a> Evaluator<'a> {
         let mut facts = vec![];
         for &member in &alike.members {
             let (mut other, frame) = (self.on(company, member), &mut frame.clone());
-            facts.push(if kind == Reasoning::Sure { Value::Bool(other.test_in(fact, frame)?) } else { other.whole(fact, frame)? });
+            facts.push(if kind == Reasoning::Sure {
+                Value::Bool(other.test_in(fact, frame)?)
+            } else {
+                other.whole(fact, frame)?
+            });
         }
         let result = match kind {
             Reasoning::Among => Value::List(facts.into()),

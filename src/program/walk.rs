@@ -24,7 +24,9 @@ impl Expr {
             Kind::MapOf(clauses, entry) => clauses.iter().map(Clause::expr).chain([&entry.0, &entry.1]).for_each(each),
             Kind::Range { first, last, step } => [first, last].into_iter().chain(step).for_each(|end| each(end)),
             Kind::Negate(inner) | Kind::Not(inner) | Kind::Part { whole: inner, .. } => each(inner),
-            Kind::Operation(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).for_each(each),
+            Kind::Operation(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).for_each(each)
+            }
             Kind::Chain(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).for_each(each),
             Kind::If(parts) => parts.iter().for_each(each),
             Kind::Index(container, keys) => [&**container].into_iter().chain(keys).for_each(each),
