@@ -1,13 +1,32 @@
 //! Solving a puzzle: picks an engine, shares out the work, applies the statements that follow the rules, and checks
 //! the results.
+//!
+//! [`Solver`] knows the spec's statements. Beneath it a `Job` knows only the model, and runs on the engines that
+//! `auto` picks from a `Portfolio`.
 
+mod auto;
+mod checker;
 mod checkpoint;
+mod counting;
+mod division;
+mod expect;
+mod job;
+mod listing;
+mod optimum;
 mod options;
-
+mod pending;
 mod pool;
+mod portfolio;
 mod progress;
+mod selection;
+mod solver;
+mod stream;
+mod symmetry;
 
 pub use checkpoint::Checkpoint;
+pub use expect::{Finding, check_expectations};
+pub use listing::{Listed, Listing, Solution, default_limit};
 pub use options::{EngineChoice, Options, Shard};
 pub use pool::map_in_order;
 pub use progress::Progress;
+pub use solver::{Solver, refuse_parts};

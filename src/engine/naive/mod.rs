@@ -89,3 +89,11 @@ fn intervals(var: Var, domain: &IntSet, pieces: usize) -> Vec<[Lit; 2]> {
     };
     (0..pieces).map(bounds).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn agrees_with_brute_force() {
+        crate::model::random::harness::examine(100, super::prepare);
+    }
+}

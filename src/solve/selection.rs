@@ -1,0 +1,142 @@
+//! The statements that choose among the solutions of the rules: the objective and `then`.
+
+use super::Solver;
+use super::checker::on_solution;
+use super::job::Job;
+use super::optimum::Incumbent;
+use crate::diagnostic::{Diagnostic, Halt};
+use crate::eval::{Company, Evaluator, Puzzle, explain};
+use crate::model::Lit;
+use crate::program::{Objective, Role};
+use crate::value::{self, Comparison, Failure, Value};
+use std::ops::ControlFlow;
+
+/// Solutions that are held at once, ascending, with their hidden unknowns set to their least values.
+#[derive(Default)]
+pub struct Table {
+    pub solutions: Vec<Vec<i64>>,
+    /// Their objective.
+    best: Option<Value>,
+}
+
+impl Solver {
+    /// Whether no solution can be accepted before all have been seen.
+    pub(super) fn has_to_compare(&self) -> bool {
+        let program = &self.puzzle.program;
+        !program.thens.is_empty() || program.objective.is_some() && self.portfolio.model().objective.is_none()
+    }
+
+    /// Finds a best solution for the model's objective. After a stop, `incumbent` is the best so far.
+    pub(super) fn optimize(&mut self, incumbent: &mut Incumbent) -> Result<(), Halt> {
+        let Some(objective) = self.portfolio.model().objective else { return Ok(()) };
+        if let Some(known) = self.optimum.get() {
+            incumbent.clone_from(known);
+            return Ok(());
+        }
+        let job = Job { facts: &self.facts, options: &self.options, stop: &self.puzzle.stop };
+        let outcome = job.minimize(&self.portfolio, objective, incumbent);
+        if let Some(values) = incumbent.take() {
+            let codes = &values[..self.puzzle.unknowns.len()];
+            // The model ranks a solution first if its objective is undefined, so that the mistake shows here.
+            Table::default().offer(&self.puzzle, self.puzzle.program.objective.as_ref(), codes)?;
+            self.checker.confirm(codes)?;
+            *incumbent = Some(values);
+        }
+        outcome?;
+        self.optimum = incumbent.clone().into();
+        Ok(())
+    }
+
+    /// The facts that hold of just the best solutions, as far as the model can tell. `None` if there is no solution.
+    pub(super) fn optimal_facts(&mut self) -> Result<Option<Vec<Lit>>, Halt> {
+        let Some(objective) = self.portfolio.model().objective else { return Ok(Some(self.facts.clone())) };
+        let mut best = None;
+        self.optimize(&mut best)?;
+        Ok(best.map(|values| [&self.facts[..], &[Lit::is(objective, values[objective as usize])]].concat()))
+    }
+
+    pub(super) fn best(&mut self) -> Result<Value, Halt> {
+        let puzzle = self.puzzle.clone();
+        let lacking = || Diagnostic::error("`best` needs a `minimize` or a `maximize` statement");
+        let objective = puzzle.program.objective.as_ref().ok_or_else(lacking)?;
+        let mut table = Table::default();
+        if self.has_to_compare() {
+            self.tabulate(None, &mut table)?;
+        } else {
+            let mut incumbent = None;
+            self.optimize(&mut incumbent)?;
+            if let Some(values) = incumbent {
+                table.offer(&puzzle, Some(objective), &values[..puzzle.unknowns.len()])?;
+            }
+        }
+        let best = table.best.filter(|_| !table.solutions.is_empty());
+        best.ok_or_else(|| Diagnostic::error("there is no solution, so there is no `best`").into())
+    }
+
+    /// Fills the table with the solutions: at least the `first` so many, or all. After a stop it holds those found,
+    /// unless a `then` has yet to judge them.
+    pub(super) fn tabulate(&mut self, first: Option<u64>, table: &mut Table) -> Result<(), Halt> {
+        let Some(facts) = self.optimal_facts()? else { return Ok(()) };
+        let puzzle = &self.puzzle;
+        let first = first.filter(|_| puzzle.program.thens.is_empty()).and_then(|first| usize::try_from(first).ok());
+        let job = Job { facts: &facts, options: &self.options, stop: &puzzle.stop };
+        let outcome = job.stream(&self.portfolio, &mut self.checker, None, &|_, _, _| Ok(true), &mut |codes, _| {
+            table.offer(puzzle, puzzle.program.objective.as_ref(), codes)?;
+            if let Some(first) = first.filter(|&first| table.solutions.len() / 2 > first.max(512)) {
+                table.sort();
+                table.solutions.truncate(first);
+            }
+            Ok(ControlFlow::Continue(()))
+        });
+        table.sort();
+        for then in &puzzle.program.thens {
+            let company = Company::new(std::mem::take(&mut table.solutions));
+            outcome.clone()?;
+            let mut kept = vec![];
+            for codes in company.solutions() {
+                puzzle.stop.check()?;
+                let holds = Evaluator::new(puzzle, codes).with_company(&company).test(then);
+                kept.extend(holds.map_err(|fault| on_solution(puzzle, codes, fault))?.then(|| codes.clone()));
+            }
+            table.solutions = kept;
+        }
+        outcome
+    }
+}
+
+impl Table {
+    /// Adds a solution unless a better one is there, and drops any that are worse.
+    fn offer(&mut self, puzzle: &Puzzle, objective: Option<&Objective>, codes: &[i64]) -> Result<(), Halt> {
+        if let Some(objective) = objective {
+            let on_this = |fault| on_solution(puzzle, codes, fault);
+            let value = Evaluator::new(puzzle, codes).value(&objective.body).map_err(on_this)?;
+            let beats = |a, b| beats(objective, a, b).map_err(|mistake| on_this(mistake.into()));
+            match &self.best {
+                Some(best) if beats(best, &value)? => return Ok(()),
+                Some(best) if !beats(&value, best)? => {}
+                _ => *self = Self { solutions: vec![], best: Some(value) },
+            }
+        }
+        let mut codes = codes.to_vec();
+        for unknown in
+            puzzle.groups.iter().filter(|group| group.role == Role::Hidden).flat_map(|group| group.unknowns.clone())
+        {
+            codes[unknown as usize] = puzzle.unknowns[unknown as usize].domain.codes.min();
+        }
+        self.solutions.push(codes);
+        Ok(())
+    }
+
+    fn sort(&mut self) {
+        self.solutions.sort_unstable();
+        self.solutions.dedup();
+    }
+}
+
+fn beats(objective: &Objective, a: &Value, b: &Value) -> Result<bool, Diagnostic> {
+    let comparison = if objective.maximize { Comparison::Greater } else { Comparison::Less };
+    value::compare(comparison, a, b).map_err(|failure| match failure {
+        Failure::Undefined(message) | Failure::Mistake(message) => explain(message, objective.body.expr.span),
+        Failure::Abandoned => Diagnostic::error("these values cannot be compared").at(objective.body.expr.span),
+    })
+}

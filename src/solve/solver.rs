@@ -1,0 +1,172 @@
+//! A compiled puzzle, and the questions that it answers with a number or a value.
+
+use super::checker::Checker;
+use super::counting::Save;
+use super::job::Job;
+use super::pending::compile::{self, Compiled};
+use super::pool::map_in_order_with;
+use super::portfolio::Portfolio;
+use super::{Checkpoint, EngineChoice, Listing, Options};
+use crate::diagnostic::{Diagnostic, Halt};
+use crate::eval::{Clue, Puzzle};
+use crate::model::{Lit, Role};
+use crate::program::{Figure, Program};
+use crate::value::Value;
+use num_bigint::{BigInt, BigUint};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+/// Not for move puzzles, which have [`super::plan`].
+pub struct Solver {
+    pub(super) puzzle: Arc<Puzzle>,
+    compiled: Arc<Compiled>,
+    /// The clues that were compiled in.
+    clues: Arc<[Clue]>,
+    pub(super) options: Options,
+    pub(super) portfolio: Portfolio,
+    pub(super) checker: Checker,
+    /// The clues that are assumed on top.
+    pub(super) facts: Vec<Lit>,
+    /// A best solution under those, once it is known whether there is one.
+    pub(super) optimum: std::cell::OnceCell<Option<Vec<i64>>>,
+    figures: Vec<(Figure, Value)>,
+}
+
+impl Solver {
+    pub fn new(puzzle: &Arc<Puzzle>, clues: &[Clue], options: &Options) -> Result<Self, Halt> {
+        if options.shard.is_some() {
+            refuse_parts(&puzzle.program, "--shard")?;
+        }
+        let evaluate_only = options.engine == EngineChoice::Naive;
+        let compiled = compile::compile(puzzle, &compile::Options { clues, keep_rules_apart: false, evaluate_only })?;
+        let mut model = compiled.model.clone();
+        // An objective that is left to the evaluator has to be shown every hidden choice.
+        if puzzle.program.objective.is_some() && model.objective.is_none() {
+            let hidden = model.variables.iter_mut().filter(|variable| variable.role == Role::Hidden);
+            hidden.for_each(|variable| variable.role = Role::Visible);
+        }
+        let mut solver = Self {
+            puzzle: puzzle.clone(),
+            checker: Checker::new(puzzle.clone(), compiled.instances.clone()),
+            compiled: Arc::new(compiled),
+            clues: clues.into(),
+            options: options.clone(),
+            portfolio: Portfolio::new(Arc::new(model), options),
+            facts: vec![],
+            optimum: std::cell::OnceCell::new(),
+            figures: vec![],
+        };
+        solver.assume(&[]);
+        Ok(solver)
+    }
+
+    pub fn compiled(&self) -> &Compiled {
+        &self.compiled
+    }
+
+    /// The engines that gave answers, and the figures of all that ran.
+    pub fn statistics(&self) -> (Vec<&'static str>, Vec<(String, u64)>) {
+        self.portfolio.statistics()
+    }
+
+    /// Adds clues to those that were compiled in, in place of any added before.
+    pub fn assume(&mut self, clues: &[Clue]) {
+        self.facts.clear();
+        self.facts.extend(clues.iter().map(|clue| Lit::is(clue.unknown, clue.code)));
+        self.checker.set_clues(self.clues.iter().chain(clues).cloned());
+        self.optimum.take();
+        self.figures.clear();
+    }
+
+    /// Answers many entries on one compilation, on all threads, and emits the answers in order.
+    pub fn each<Entry: Send, Answer: Send>(
+        &self,
+        entries: impl Iterator<Item = Entry>,
+        answer: impl Fn(&mut Self, Entry) -> Answer + Sync,
+        emit: impl FnMut(Answer) -> ControlFlow<()>,
+    ) {
+        let Self { puzzle, compiled, clues, options, checker, facts, .. } = self;
+        let portfolio = self.portfolio.forker();
+        let fork = || Self {
+            puzzle: puzzle.clone(),
+            compiled: compiled.clone(),
+            clues: clues.clone(),
+            options: Options { threads: 1, progress: Arc::default(), ..options.clone() },
+            portfolio: portfolio(),
+            checker: checker.clone(),
+            facts: facts.clone(),
+            optimum: std::cell::OnceCell::new(),
+            figures: vec![],
+        };
+        map_in_order_with(options.threads, entries, fork, answer, emit);
+    }
+
+    /// The number of solutions or classes, or `limit` if there are at least that many.
+    pub fn count(&mut self, limit: Option<u64>, up_to_symmetry: bool) -> Result<BigUint, Halt> {
+        let program = &self.puzzle.program;
+        let up_to_symmetry = up_to_symmetry && !program.symmetries.is_empty();
+        if up_to_symmetry || self.compiled.model.may_fail || program.answer.is_some() || self.has_to_compare() {
+            let listing = Listing { limit, sort: false, up_to_symmetry };
+            return Ok(self.list(listing, &|_, _| Ok(()), &mut |_, _| ControlFlow::Continue(()))?.count.into());
+        }
+        let bounded;
+        let facts = if program.objective.is_some() {
+            let Some(facts) = self.optimal_facts()? else { return Ok(BigUint::ZERO) };
+            bounded = facts;
+            &bounded
+        } else {
+            &self.facts
+        };
+        Ok(Job { facts, options: &self.options, stop: &self.puzzle.stop }.count(&mut self.portfolio, limit)?)
+    }
+
+    /// Counts what the checkpoint lacks, and offers it to `save` after each part.
+    pub fn count_resuming(&mut self, checkpoint: &mut Checkpoint, save: &mut Save) -> Result<BigUint, Halt> {
+        refuse_parts(&self.puzzle.program, "--checkpoint")?;
+        let job = Job { facts: &self.facts, options: &self.options, stop: &self.puzzle.stop };
+        job.count_resuming(&self.portfolio, checkpoint, save)
+    }
+
+    /// A result that `expect` and `show` can name. Each is worked out once.
+    pub fn figure(&mut self, figure: Figure) -> Result<Value, Halt> {
+        if let Some((_, known)) = self.figures.iter().find(|known| known.0 == figure) {
+            return Ok(known.clone());
+        }
+        let value = match figure {
+            Figure::Solutions | Figure::Classes => BigInt::from(self.count(None, figure == Figure::Classes)?).into(),
+            Figure::Best => self.best()?,
+            Figure::Answers => self.answers()?,
+            Figure::Plan => return Err(Diagnostic::error("only a move puzzle has a `plan`").into()),
+        };
+        self.figures.push((figure, Value::clone(&value)));
+        Ok(value)
+    }
+
+    fn answers(&mut self) -> Result<Value, Halt> {
+        if self.puzzle.program.answer.is_none() {
+            return Err(Diagnostic::error("`answers` needs an `answer` statement").into());
+        }
+        let mut answers = vec![];
+        self.list(Listing::default(), &|_, _| Ok(()), &mut |solution, _| {
+            answers.extend(solution.answer.cloned());
+            ControlFlow::Continue(())
+        })?;
+        answers.sort();
+        Ok(Value::List(answers.into()))
+    }
+}
+
+/// Refuses an option that solves parts separately, for a spec whose parts do not add up.
+pub fn refuse_parts(program: &Program, option: &str) -> Result<(), Diagnostic> {
+    let obstacles = [
+        program.objective.as_ref().map(|objective| ("an objective", objective.body.expr.span)),
+        program.thens.first().map(|then| ("`then`", then.expr.span)),
+        program.answer.as_ref().map(|answer| ("`answer`", answer.expr.span)),
+        program.moves.first().map(|first| ("moves", first.span)),
+    ];
+    obstacles.into_iter().flatten().next().map_or(Ok(()), |(what, span)| {
+        let text =
+            format!("`{option}` cannot be used on a spec with {what}, because the counts of its parts do not add up");
+        Err(Diagnostic::error(text).at(span))
+    })
+}
