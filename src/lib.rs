@@ -6,6 +6,7 @@ mod bundled;
 #[doc(hidden)]
 pub mod cli;
 mod clues;
+mod cnf;
 mod compile;
 mod diagnostic;
 mod engine;

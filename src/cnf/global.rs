@@ -1,0 +1,66 @@
+//! What clauses of a reasonable size cannot say. The `learn` engine has a propagator for each.
+
+use super::{Bit, Ladder};
+use crate::model::{Graph, Var};
+use std::sync::Arc;
+
+/// Each holds when its guard does.
+#[derive(Clone)]
+pub enum Global {
+    /// The terms add up to at most the limit.
+    Sum {
+        guard: Bit,
+        terms: Vec<Ladder>,
+        limit: i64,
+    },
+    /// The sums of each variable and its offset all differ.
+    Distinct {
+        guard: Bit,
+        items: Vec<(Var, i64)>,
+    },
+    /// The nodes that hold are joined, through each other, by edges that hold.
+    Connected {
+        guard: Bit,
+        network: Network,
+    },
+    /// The edges that hold have no cycle, unless one is allowed and they are nothing but that cycle.
+    Cycles {
+        guard: Bit,
+        graph: Arc<Graph>,
+        edges: Vec<Bit>,
+        one_allowed: bool,
+    },
+    /// The arcs that hold make no cycle short of all the nodes. Clauses give each node one arc in and one out.
+    Tour {
+        guard: Bit,
+        arcs: Vec<Vec<(u32, Bit)>>,
+    },
+    Areas(Areas),
+    /// The constraint that this came from holds, which only its evaluation can tell.
+    Evaluate,
+}
+
+/// A graph with a bit for each node and each edge.
+#[derive(Clone)]
+pub struct Network {
+    pub graph: Arc<Graph>,
+    pub nodes: Vec<Bit>,
+    pub edges: Vec<Bit>,
+}
+
+/// The nodes whose bits hold fall into connected areas, whose weights are claimed.
+#[derive(Clone)]
+pub struct Areas {
+    pub graph: Arc<Graph>,
+    pub members: Vec<Bit>,
+    pub weights: Arc<[u32]>,
+    pub claims: Vec<Claim>,
+}
+
+/// When `active` holds, the anchor is a member, and `total` must be the weight of its area.
+#[derive(Clone)]
+pub struct Claim {
+    pub active: Bit,
+    pub anchor: u32,
+    pub total: Arc<Ladder>,
+}

@@ -1,0 +1,95 @@
+//! The local part of rules on graphs. What needs a walk through the graph is left to a [`Global`].
+
+use super::faces::faces;
+use super::{Bit, Encoder, Global, Network};
+use crate::model::{Figure, Graph, Lit, Var};
+use std::sync::Arc;
+
+/// Up to this many edges at a node, "at most two" is a clause for each three.
+const TRIPLES: usize = 6;
+
+impl Encoder {
+    pub(super) fn connected(&mut self, guard: Bit, graph: &Arc<Graph>, nodes: Option<&[Lit]>, edges: Option<&[Lit]>) {
+        let nodes = nodes.map_or_else(|| vec![Bit::TRUE; graph.links.len()], |lits| self.bits(lits));
+        let edges = edges.map_or_else(|| vec![Bit::TRUE; graph.edges.len()], |lits| self.bits(lits));
+        self.connect(guard, Network { graph: graph.clone(), nodes, edges });
+    }
+
+    pub(super) fn connect(&mut self, guard: Bit, network: Network) {
+        let Network { graph, nodes, edges } = &network;
+        let certain: Vec<usize> = (0..nodes.len()).filter(|&at| self.formula.fold(nodes[at]) == Bit::TRUE).collect();
+        for (node, links) in graph.links.iter().enumerate() {
+            if certain.iter().any(|&other| other != node) {
+                self.formula.some(guard, links.iter().map(|link| nodes[link.0 as usize]).chain([!nodes[node]]));
+                self.formula.some(guard, links.iter().map(|link| edges[link.1 as usize]).chain([!nodes[node]]));
+            }
+        }
+        self.defer(Global::Connected { guard, network });
+    }
+
+    pub(super) fn figure(&mut self, guard: Bit, graph: &Arc<Graph>, lits: &[Lit], figure: Figure) {
+        let edges = self.bits(lits);
+        if figure != Figure::Forest {
+            for (node, links) in (0..).zip(&graph.links) {
+                let around: Vec<Bit> = links.iter().map(|link| edges[link.1 as usize]).collect();
+                if matches!(figure, Figure::Path(a, b) if node == a || node == b) {
+                    self.formula.at_most_one(guard, &around);
+                    self.formula.some(guard, around);
+                } else {
+                    self.none_or_two(guard, &around);
+                }
+            }
+        }
+        if figure == Figure::Loop {
+            self.formula.some(guard, edges.iter().copied());
+            self.inside_and_outside(guard, graph, &edges);
+        }
+        self.defer(Global::Cycles { guard, graph: graph.clone(), edges, one_allowed: figure == Figure::Loop });
+    }
+
+    fn none_or_two(&mut self, guard: Bit, bits: &[Bit]) {
+        for alone in 0..bits.len() {
+            self.formula.some(guard, bits.iter().enumerate().map(|(at, bit)| bit.negated_if(at == alone)));
+        }
+        if bits.len() > TRIPLES {
+            return self.sum_between(guard, super::linear::count(bits), 0, 2);
+        }
+        for (i, &a) in bits.iter().enumerate() {
+            for (j, &b) in bits[..i].iter().enumerate() {
+                bits[..j].iter().for_each(|&c| self.formula.some(guard, [!a, !b, !c]));
+            }
+        }
+    }
+
+    /// In a plane graph a loop has each face inside or outside it, and runs exactly between unlike faces. A bit for
+    /// each face lets short clauses say what is otherwise a parity over a long cut.
+    fn inside_and_outside(&mut self, guard: Bit, graph: &Graph, edges: &[Bit]) {
+        let Some(faces) = faces(graph) else { return };
+        let inside: Vec<Bit> = (0..faces.count).map(|_| self.formula.fresh_under(guard)).collect();
+        for (&edge, sides) in edges.iter().zip(&faces.sides) {
+            let [a, b] = [0, 1].map(|side| sides.get(side).map_or(Bit::FALSE, |&face| inside[face]));
+            for (edge, b) in [(edge, !b), (!edge, b)] {
+                self.formula.some(guard, [!edge, !a, b]);
+                self.formula.some(guard, [!edge, a, !b]);
+            }
+        }
+    }
+
+    pub(super) fn circuit(&mut self, guard: Bit, next: &[Var], codes: &[i64]) {
+        let mut entries = vec![vec![]; next.len()];
+        let mut arcs = vec![];
+        for (from, &var) in next.iter().enumerate() {
+            let targets = (0..codes.len()).filter(|&to| to != from || next.len() == 1);
+            self.confine(guard, var, &targets.clone().map(|to| codes[to]).collect());
+            let exits = targets.map(|to| (to as u32, self.is(var, codes[to])));
+            let exits: Vec<(u32, Bit)> = exits.filter(|arc| arc.1 != Bit::FALSE).collect();
+            exits.iter().for_each(|&(to, bit)| entries[to as usize].push(bit));
+            arcs.push(exits);
+        }
+        for bits in entries {
+            self.formula.at_most_one(guard, &bits);
+            self.formula.some(guard, bits);
+        }
+        self.defer(Global::Tour { guard, arcs });
+    }
+}

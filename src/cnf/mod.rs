@@ -1,0 +1,176 @@
+//! A model as clauses, for the `learn` engine and for export.
+//!
+//! Every bit is a function of the model's variables, so the clauses and the [`Global`]s together have exactly as many
+//! solutions as the model.
+
+mod binary;
+mod distinct;
+mod domains;
+mod faces;
+mod formula;
+mod global;
+mod graph;
+mod integer;
+mod ladder;
+mod linear;
+mod region;
+mod sequence;
+mod table;
+
+pub use binary::BitSum;
+pub use formula::{Bit, Clauses, Formula};
+pub use global::{Areas, Claim, Global, Network};
+pub use integer::Integer;
+pub use ladder::Ladder;
+
+use crate::model::{Constraint, IntSet, Mode, Model, Region, Shape, Var};
+use crate::stop::{Stop, Stopped};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A model's encoding. It goes on making bits for literals when it is asked for them.
+#[derive(Clone)]
+pub struct Encoder {
+    pub formula: Formula,
+    /// By variable.
+    pub integers: Vec<Integer>,
+    /// By variable: no solution has a value outside these, and none is empty.
+    pub domains: Vec<IntSet>,
+    /// Each with the position of the constraint that it came from.
+    pub globals: Vec<(usize, Global)>,
+    current: usize,
+}
+
+impl Encoder {
+    pub fn new(model: &Model, stop: &Stop) -> Result<Self, Stopped> {
+        let mut encoder =
+            Self { formula: Formula::new(), integers: vec![], domains: vec![], globals: vec![], current: 0 };
+        let mut domains = domains::narrow(model, stop)?;
+        let impossible = domains.iter().any(|(domain, _)| domain.is_empty());
+        if impossible {
+            encoder.formula.clause([]);
+            domains.fill((IntSet::single(0), true));
+        }
+        for (domain, listed) in domains {
+            stop.check()?;
+            let encode = if listed { Integer::listed } else { Integer::binary };
+            encoder.integers.push(encode(&domain, &mut encoder.formula));
+            encoder.domains.push(domain);
+        }
+        if !impossible {
+            encoder.constraints(&model.constraints, stop)?;
+        }
+        Ok(encoder)
+    }
+
+    fn constraints(&mut self, constraints: &[Constraint], stop: &Stop) -> Result<(), Stopped> {
+        let mut maps: Vec<(usize, Vec<(&Region, Mode)>)> = vec![];
+        let mut places = FxHashMap::default();
+        for (position, constraint) in constraints.iter().enumerate() {
+            stop.check()?;
+            self.current = position;
+            let (yes, no) = match constraint.mode {
+                Mode::Always => (Bit::TRUE, Bit::FALSE),
+                Mode::If(lit) => (self.bit(lit), Bit::FALSE),
+                Mode::Iff(lit) => (self.bit(lit), self.bit(!lit)),
+            };
+            if (yes, no) == (Bit::FALSE, Bit::FALSE) || self.both_ways(&constraint.shape, yes, no) {
+                continue;
+            }
+            let mut complete = no == Bit::FALSE;
+            match &constraint.shape {
+                Shape::Region(region) if self.can_measure(region) => {
+                    let map = (Arc::as_ptr(&region.graph), region.cells.as_ptr(), region.weights.as_ptr());
+                    let place = *places.entry(map).or_insert(maps.len());
+                    maps.resize(maps.len().max(place + 1), (position, vec![]));
+                    maps[place].1.push((region, constraint.mode));
+                }
+                shape => complete &= self.one_way(shape, yes),
+            }
+            if !complete {
+                self.defer(Global::Evaluate);
+            }
+        }
+        for (position, regions) in &maps {
+            stop.check()?;
+            self.current = *position;
+            self.regions(regions);
+        }
+        Ok(())
+    }
+
+    /// Makes the shape hold when `yes` does and fail when `no` does, if it has an encoding for that.
+    fn both_ways(&mut self, shape: &Shape, yes: Bit, no: Bit) -> bool {
+        match shape {
+            Shape::Clause(lits) => {
+                let bits = self.bits(lits);
+                bits.iter().for_each(|&bit| self.formula.implies(no, !bit));
+                self.formula.some(yes, bits);
+            }
+            Shape::In(var, set) => {
+                self.confine(yes, *var, set);
+                self.confine(no, *var, &set.complement());
+            }
+            Shape::Linear(linear) => self.linear(linear, yes, no),
+            Shape::Automaton(vars, automaton) => {
+                let accepts = self.automaton(yes, vars, automaton);
+                self.formula.implies(no, !accepts);
+            }
+            _ if no == Bit::FALSE => return false,
+            Shape::Table(vars, rows) => {
+                self.table(yes, vars, rows);
+                let is_a_row = self.is_a_row(vars, rows);
+                self.formula.implies(no, !is_a_row);
+            }
+            Shape::Distinct(items) => {
+                let Some(repeats) = self.has_repeat(items) else { return false };
+                self.distinct(yes, items);
+                self.formula.implies(no, repeats);
+            }
+            Shape::Product { left, right, result } => {
+                let truth = self.multiplies(*left, *right, *result);
+                self.settle(truth, yes, no);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Makes the shape hold when the guard does, if it has an encoding for that.
+    fn one_way(&mut self, shape: &Shape, guard: Bit) -> bool {
+        match shape {
+            Shape::Distinct(items) => self.distinct(guard, items),
+            Shape::DistinctSum { vars, total } => self.distinct_sum(guard, vars, *total),
+            Shape::Table(vars, rows) => self.table(guard, vars, rows),
+            Shape::Cover(cover) => self.cover(guard, cover),
+            Shape::Choice { selector, lits, subsets } => self.choice(guard, *selector, lits, subsets),
+            Shape::Product { left, right, result } => self.product(guard, *left, *right, *result),
+            Shape::Extreme { largest, items, result } => self.extreme(guard, *largest, items, *result),
+            Shape::Element { index, items, result } => self.element(guard, *index, items, *result),
+            Shape::Blocks(lits, lengths) => {
+                let cells = self.bits(lits);
+                self.blocks(guard, &cells, lengths);
+            }
+            Shape::Circuit { next, codes } => self.circuit(guard, next, codes),
+            Shape::Connected { graph, nodes, edges } => {
+                self.connected(guard, graph, nodes.as_deref(), edges.as_deref())
+            }
+            Shape::Edges { graph, edges, figure } => self.figure(guard, graph, edges, *figure),
+            _ => return false,
+        }
+        true
+    }
+
+    fn settle(&mut self, truth: Bit, yes: Bit, no: Bit) {
+        self.formula.implies(yes, truth);
+        self.formula.implies(no, !truth);
+    }
+
+    fn defer(&mut self, global: Global) {
+        self.globals.push((self.current, global));
+    }
+
+    fn is_listed(&self, var: Var) -> bool {
+        matches!(self.integers[var as usize], Integer::Listed { .. })
+    }
+}

@@ -1,0 +1,134 @@
+//! Many related questions about one model, each helped by what was learnt from those before.
+
+use super::session::{Encoding, Session};
+use super::solver::{Ending, Observer, Response};
+use super::trail::Trail;
+use crate::cnf::{Bit, Integer};
+use crate::engine::Query;
+use crate::model::{IntSet, Lit, Model};
+use crate::stop::{Stop, Stopped};
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// The value of every variable.
+    Solution(Vec<i64>),
+    /// Assumptions that no solution has together, in the order given. They need not be the fewest.
+    Core(Vec<Lit>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Probe {
+    /// For every variable, the values that were not ruled out.
+    Domains(Vec<IntSet>),
+    /// As [`Answer::Core`].
+    Core(Vec<Lit>),
+}
+
+pub struct Oracle {
+    pub(super) session: Session,
+}
+
+impl Oracle {
+    pub fn new(model: &Arc<Model>, stop: &Stop) -> Result<Self, Stopped> {
+        Ok(Self { session: Session::new(Encoding::new(model, stop)?) })
+    }
+
+    /// An oracle with the same model and added clauses, and no memory of earlier calls.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        Self { session: self.session.fork() }
+    }
+
+    pub fn solve(&mut self, mut query: Query) -> Result<Answer, Stopped> {
+        self.solve_within(&mut query)
+    }
+
+    /// Takes the work done from the query's budget.
+    pub(super) fn solve_within(&mut self, query: &mut Query) -> Result<Answer, Stopped> {
+        self.session.tidy();
+        self.answer(query, Bit::TRUE)
+    }
+
+    /// Looks for a solution in which one of `any_of` holds. A core takes that for granted.
+    pub fn solve_with(&mut self, mut query: Query, any_of: &[Lit]) -> Result<Answer, Stopped> {
+        self.session.tidy();
+        let switch = self.session.switch();
+        self.session.add_clause_under(switch, any_of);
+        let answer = self.answer(&mut query, switch);
+        self.session.retire(switch);
+        answer
+    }
+
+    /// From now on, one of the literals must hold.
+    pub fn add_clause(&mut self, lits: &[Lit]) {
+        self.session.add_clause(lits);
+    }
+
+    /// What follows from the assumptions without any guess. Clauses learnt in earlier calls take part, so a probe of a
+    /// fresh [`fork`](Self::fork) may find less.
+    pub fn probe(&mut self, mut query: Query) -> Result<Probe, Stopped> {
+        self.session.tidy();
+        let encoding = self.session.encoding.clone();
+        let mut domains = vec![];
+        let core = self.ask(&mut query, encoding.reserved.sentinel, &mut |trail, _| {
+            if !trail.holds(encoding.reserved.sentinel) {
+                return Response::Continue;
+            }
+            let variables = encoding.integers().iter().zip(&encoding.encoder.domains);
+            domains = variables.map(|(integer, domain)| remaining(integer, domain, trail)).collect();
+            Response::Halt
+        })?;
+        if let Some(core) = core {
+            return Ok(Probe::Core(core));
+        }
+        for lit in query.assume {
+            domains[lit.var as usize] = domains[lit.var as usize].intersection(&lit.values());
+        }
+        Ok(Probe::Domains(domains))
+    }
+
+    /// Makes later calls lean towards these literals, as far as they agree with each other.
+    pub fn prefer(&mut self, lits: &[Lit], stop: &Stop) -> Result<(), Stopped> {
+        // The solver first tries each bit as it last was.
+        self.probe(Query { assume: lits, budget: None, stop }).map(drop)
+    }
+
+    /// Forgets what was learnt, and starts again from a random order and random values.
+    pub fn shuffle(&mut self, seed: u64) {
+        self.session.restart(Some(seed));
+    }
+
+    fn answer(&mut self, query: &mut Query, switch: Bit) -> Result<Answer, Stopped> {
+        let encoding = self.session.encoding.clone();
+        let mut values = vec![];
+        let core = self.ask(query, switch, &mut |trail, complete| {
+            if complete {
+                values = encoding.values(trail);
+            }
+            Response::Continue
+        })?;
+        Ok(core.map_or(Answer::Solution(values), Answer::Core))
+    }
+
+    /// Solves under the query's assumptions and then `last`. Gives the core, if that is how it ends.
+    fn ask(&mut self, query: &mut Query, last: Bit, observer: &mut Observer) -> Result<Option<Vec<Lit>>, Stopped> {
+        let mut bits = self.session.bits(query.assume);
+        bits.push(last);
+        let Ending::Core(core) = self.session.solve(&bits, &mut query.budget, query.stop, observer)? else {
+            return Ok(None);
+        };
+        let mut core: FxHashSet<Bit> = core.into_iter().collect();
+        Ok(Some(query.assume.iter().zip(&bits).filter(|(_, bit)| core.remove(bit)).map(|(&lit, _)| lit).collect()))
+    }
+}
+
+fn remaining(integer: &Integer, domain: &IntSet, trail: &Trail) -> IntSet {
+    match integer {
+        Integer::Listed { values, bits, .. } => {
+            values.iter().zip(bits.iter()).filter(|(_, bit)| !trail.fails(**bit)).map(|(&value, _)| value).collect()
+        }
+        Integer::Binary { .. } => integer.read(|bit| trail.holds(bit)).map_or_else(|| domain.clone(), IntSet::single),
+    }
+}

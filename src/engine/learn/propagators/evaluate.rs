@@ -1,0 +1,99 @@
+//! Any constraint, by evaluating it. The reason for a failure is the values that were read.
+
+use super::{Journal, Propagator, settling_bits};
+use crate::cnf::{Bit, Integer};
+use crate::engine::learn::trail::{Outcome, Trail};
+use crate::model::{Model, Shape, Var, Verdict};
+use std::cell::RefCell;
+use std::sync::Arc;
+
+/// The work of an evaluation for each value that it reads.
+const WORK_PER_READ: u64 = 20;
+
+pub struct Evaluate {
+    model: Arc<Model>,
+    constraint: usize,
+    scope: Vec<Var>,
+    integers: Vec<Integer>,
+    /// The latest verdict, which stands until the variable that it needs is known.
+    verdicts: Journal<Verdict>,
+}
+
+impl Evaluate {
+    pub fn new(model: Arc<Model>, constraint: usize, integers: &[Integer]) -> Self {
+        let scope = model.constraints[constraint].scope();
+        let integers = scope.iter().map(|&var| integers[var as usize].clone()).collect();
+        Self { model, constraint, scope, integers, verdicts: Journal::new() }
+    }
+
+    fn integer(&self, var: Var) -> &Integer {
+        &self.integers[self.scope.partition_point(|&other| other < var)]
+    }
+
+    /// The verdict on the known values and a trial value, and the bits that show the known values that it read.
+    fn judge(&self, trial: Option<(Var, i64)>, trail: &mut Trail) -> (Verdict, Vec<Bit>) {
+        let read = RefCell::new(vec![]);
+        let value = |var: Var| match trial {
+            Some((tried, value)) if tried == var => Some(value),
+            _ => self.integer(var).read(|bit| trail.holds(bit)).inspect(|_| read.borrow_mut().push(var)),
+        };
+        let constraint = &self.model.constraints[self.constraint];
+        let verdict = if let Shape::Evaluate(judge) = &constraint.shape {
+            judge.judge(&value)
+        } else if let Some(&missing) = self.scope.iter().find(|&&var| value(var).is_none()) {
+            Verdict::Needs(missing)
+        } else {
+            let mut values = vec![0; self.scope.last().map_or(0, |&last| last as usize + 1)];
+            self.scope.iter().for_each(|&var| values[var as usize] = value(var).unwrap_or_default());
+            if constraint.holds(&values) { Verdict::Holds } else { Verdict::Fails }
+        };
+        let (mut read, mut evidence) = (read.into_inner(), vec![]);
+        trail.work += WORK_PER_READ * (read.len() as u64 + 1);
+        if verdict == Verdict::Fails {
+            read.sort_unstable();
+            read.dedup();
+            read.iter().for_each(|&var| self.integer(var).evidence(|bit| trail.holds(bit), &mut evidence));
+        }
+        (verdict, evidence)
+    }
+
+    /// Removes the values of a variable that fail, until one needs yet another variable.
+    fn look_ahead(&self, var: Var, trail: &mut Trail) -> Outcome {
+        let Integer::Listed { values, bits, .. } = self.integer(var) else { return Ok(()) };
+        for (&value, &bit) in values.iter().zip(bits.iter()) {
+            if !trail.fails(bit) {
+                match self.judge(Some((var, value)), trail) {
+                    (Verdict::Holds, _) => {}
+                    (Verdict::Fails, evidence) => trail.imply_because(!bit, evidence)?,
+                    (Verdict::Needs(_), _) => break,
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Propagator for Evaluate {
+    fn watches(&self) -> Vec<Bit> {
+        self.integers.iter().flat_map(settling_bits).collect()
+    }
+
+    fn propagate(&mut self, _: &[u32], trail: &mut Trail) -> Outcome {
+        match self.verdicts.last() {
+            Some(Verdict::Holds) => return Ok(()),
+            Some(&Verdict::Needs(var)) if self.integer(var).read(|bit| trail.holds(bit)).is_none() => return Ok(()),
+            _ => {}
+        }
+        let (verdict, evidence) = self.judge(None, trail);
+        self.verdicts.record(trail, verdict);
+        match verdict {
+            Verdict::Holds => Ok(()),
+            Verdict::Fails => trail.imply_because(Bit::FALSE, evidence),
+            Verdict::Needs(var) => self.look_ahead(var, trail),
+        }
+    }
+
+    fn undo(&mut self, level: usize) {
+        while self.verdicts.pop_above(level).is_some() {}
+    }
+}

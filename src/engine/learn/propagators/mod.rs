@@ -1,0 +1,94 @@
+//! A propagator for each [`Global`].
+
+mod areas;
+mod connected;
+mod cycles;
+mod distinct;
+mod evaluate;
+mod marks;
+mod sum;
+mod tour;
+
+use super::trail::{Outcome, Trail};
+use crate::cnf::{Bit, Global, Integer};
+use crate::model::Model;
+use std::sync::Arc;
+
+/// Enforces a constraint by implying bits, each with a reason made of bits that held before it.
+///
+/// It must reach a conflict at the latest when it has been told of all its watches in an assignment that breaks the
+/// constraint. After a conflict it is always asked to undo the current level.
+pub trait Propagator: Send {
+    /// The propagator sleeps until this holds, and it is added to every reason.
+    fn guard(&self) -> Bit {
+        Bit::TRUE
+    }
+
+    /// The bits to be told of. An event is a position in this list.
+    fn watches(&self) -> Vec<Bit>;
+
+    /// Takes the watches that have come to hold, oldest first. It is called at least once after the guard holds. Other
+    /// watches may hold already, and are told of later, as are those that it implies itself.
+    fn propagate(&mut self, events: &[u32], trail: &mut Trail) -> Outcome;
+
+    /// Forgets what happened while more than `level` decisions were in force.
+    fn undo(&mut self, _level: usize) {}
+
+    /// Adds the reason that was noted for a bit implied at `position` of the trail.
+    fn explain(&mut self, _note: u32, _bit: Bit, _position: usize, _trail: &Trail, _reason: &mut Vec<Bit>) {}
+}
+
+/// `constraint` is the position in the model of the constraint that the global came from.
+pub fn propagator(global: &Global, constraint: usize, model: &Arc<Model>, integers: &[Integer]) -> Box<dyn Propagator> {
+    match global.clone() {
+        Global::Sum { guard, terms, limit } => Box::new(sum::Sum::new(guard, terms, limit)),
+        Global::Distinct { guard, items } => Box::new(distinct::Distinct::new(guard, &items, integers)),
+        Global::Connected { guard, network } => Box::new(connected::Connected::new(guard, network)),
+        Global::Cycles { guard, graph, edges, one_allowed } => {
+            Box::new(cycles::Cycles::new(guard, graph, edges, one_allowed))
+        }
+        Global::Tour { guard, arcs } => Box::new(tour::Tour::new(guard, &arcs)),
+        Global::Areas(areas) => Box::new(areas::Measure::new(areas)),
+        Global::Evaluate => Box::new(evaluate::Evaluate::new(model.clone(), constraint, integers)),
+    }
+}
+
+/// Propagators with a lower rank run first.
+pub fn rank(global: &Global) -> u8 {
+    match global {
+        Global::Sum { .. } | Global::Cycles { .. } | Global::Tour { .. } => 0,
+        Global::Areas(_) | Global::Distinct { .. } => 1,
+        Global::Connected { .. } => 2,
+        Global::Evaluate => 3,
+    }
+}
+
+/// Changes to a propagator's state, each with the level at which it was made.
+struct Journal<T>(Vec<(usize, T)>);
+
+impl<T> Journal<T> {
+    fn new() -> Self {
+        Self(vec![])
+    }
+
+    fn record(&mut self, trail: &Trail, change: T) {
+        self.0.push((trail.level(), change));
+    }
+
+    /// Removes the latest change if it was made above the level.
+    fn pop_above(&mut self, level: usize) -> Option<T> {
+        self.0.pop_if(|entry| entry.0 > level).map(|entry| entry.1)
+    }
+
+    fn last(&self) -> Option<&T> {
+        self.0.last().map(|entry| &entry.1)
+    }
+}
+
+/// The bits whose coming to hold may settle an integer.
+fn settling_bits(integer: &Integer) -> Vec<Bit> {
+    match integer {
+        Integer::Listed { bits, .. } => bits.to_vec(),
+        Integer::Binary { digits, .. } => digits.iter().flat_map(|&digit| [digit, !digit]).collect(),
+    }
+}

@@ -1,0 +1,99 @@
+//! An upper bound on a sum, by the least value of each term.
+
+use super::{Journal, Propagator};
+use crate::cnf::{Bit, Ladder};
+use crate::engine::learn::trail::{Outcome, Reason, Trail};
+
+/// The note for the guard, where other notes are terms.
+const GUARD: u32 = u32::MAX;
+
+pub struct Sum {
+    guard: Bit,
+    /// Widest first.
+    terms: Vec<Ladder>,
+    /// The term and the height of each watch but the last, which is the guard.
+    rungs: Vec<(u32, i64)>,
+    /// How far the terms may rise above their lowest values, in all.
+    room: i64,
+    /// How far each term has risen.
+    heights: Vec<i64>,
+    used: i64,
+    earlier_heights: Journal<(u32, i64)>,
+}
+
+impl Sum {
+    pub fn new(guard: Bit, mut terms: Vec<Ladder>, limit: i64) -> Self {
+        terms.sort_by_key(|term| term.min() - term.max());
+        let rungs =
+            (0..).zip(&terms).flat_map(|(at, term)| term.rungs[1..].iter().map(move |r| (at, r.0 - term.min())));
+        Self {
+            guard,
+            rungs: rungs.collect(),
+            room: limit - terms.iter().map(Ladder::min).sum::<i64>(),
+            heights: vec![0; terms.len()],
+            used: 0,
+            earlier_heights: Journal::new(),
+            terms,
+        }
+    }
+}
+
+impl Propagator for Sum {
+    fn watches(&self) -> Vec<Bit> {
+        self.terms.iter().flat_map(|term| &term.rungs[1..]).map(|rung| rung.1).chain([self.guard]).collect()
+    }
+
+    fn propagate(&mut self, events: &[u32], trail: &mut Trail) -> Outcome {
+        for &(term, height) in events.iter().filter_map(|&event| self.rungs.get(event as usize)) {
+            let known = &mut self.heights[term as usize];
+            if height > *known {
+                self.earlier_heights.record(trail, (term, *known));
+                self.used += height - *known;
+                *known = height;
+            }
+        }
+        let slack = self.room - self.used;
+        if slack < 0 {
+            return trail.imply(!self.guard, Reason::Noted(GUARD));
+        }
+        if trail.holds(self.guard) {
+            for (at, term) in self.terms.iter().enumerate().take_while(|(_, term)| term.max() - term.min() > slack) {
+                trail.work += 1;
+                trail.imply(term.at_most(term.min() + self.heights[at] + slack), Reason::Noted(at as u32))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn undo(&mut self, level: usize) {
+        while let Some((term, height)) = self.earlier_heights.pop_above(level) {
+            self.used -= self.heights[term as usize] - height;
+            self.heights[term as usize] = height;
+        }
+    }
+
+    /// Takes the oldest rises that are enough, and then lowers them by as much as there is to spare.
+    fn explain(&mut self, note: u32, bit: Bit, position: usize, trail: &Trail, reason: &mut Vec<Bit>) {
+        let mut excess = -self.room - 1;
+        if let Some(term) = self.terms.get(note as usize) {
+            excess += term.rungs.iter().rfind(|rung| rung.1 == !bit).map_or(0, |rung| rung.0 - term.min());
+            reason.push(self.guard);
+        }
+        let mut risen: Vec<(&Ladder, (i64, Bit))> = vec![];
+        for (_, term) in (0..).zip(&self.terms).filter(|&(at, _)| at != note) {
+            if let Some(&rung) = term.rungs[1..].iter().rfind(|rung| trail.held_before(rung.1, position)) {
+                excess += rung.0 - term.min();
+                risen.push((term, rung));
+            }
+        }
+        if excess > 0 {
+            risen.sort_by_key(|(_, rung)| std::cmp::Reverse(trail.position(rung.1)));
+        }
+        for (term, highest) in risen {
+            let enough = |rung: &&(i64, Bit)| highest.0 - rung.0 <= excess && trail.held_before(rung.1, position);
+            let lowest = term.rungs.iter().find(enough).unwrap_or(&highest);
+            excess -= highest.0 - lowest.0;
+            reason.push(lowest.1);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Runs the propagators: tells each of its watches, and keeps them in step with the solver's decisions.
+
+use super::propagators::Propagator;
+use super::trail::{Conflict, Reason, Trail};
+use crate::cnf::Bit;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// The event that stands for a propagator's guard.
+const WAKING: u32 = u32::MAX;
+
+struct Slot {
+    propagator: Box<dyn Propagator>,
+    guard: Bit,
+    watches: Vec<Bit>,
+    events: Vec<u32>,
+    queued: bool,
+    /// The latest level at which it has run, if that level is still in force.
+    last_level: usize,
+}
+
+pub struct Scheduler {
+    pub trail: Trail,
+    slots: Vec<Slot>,
+    /// By bit: the propagators that watch it, each with its event.
+    watchers: Vec<Vec<(u32, u32)>>,
+    /// How much of the trail the propagators have been told of.
+    told: usize,
+    queue: BinaryHeap<Reverse<u32>>,
+    /// Each first run of a propagator at a level, and its `last_level` before.
+    runs: Vec<(u32, usize)>,
+}
+
+impl Scheduler {
+    /// The propagators are in order of priority.
+    pub fn new(propagators: Vec<Box<dyn Propagator>>) -> Self {
+        let (mut slots, mut watchers) = (vec![], vec![]);
+        for (number, propagator) in (0..).zip(propagators) {
+            let (guard, watches) = (propagator.guard(), propagator.watches());
+            let events = (0..).zip(&watches).filter(|(_, bit)| bit.variable() > 0);
+            for (event, bit) in events.chain([(WAKING, &guard)]) {
+                watchers.resize(watchers.len().max(bit.index() + 1), vec![]);
+                watchers[bit.index()].push((number, event));
+            }
+            slots.push(Slot { propagator, guard, watches, events: vec![], queued: false, last_level: 0 });
+        }
+        Self { trail: Trail::default(), slots, watchers, told: 0, queue: BinaryHeap::new(), runs: vec![] }
+    }
+
+    /// Runs propagators until one implies something or none has more to say.
+    pub fn propagate(&mut self) -> Result<(), Conflict> {
+        self.tell();
+        while self.told == self.trail.bits.len()
+            && let Some(Reverse(number)) = self.queue.pop()
+        {
+            let slot = &mut self.slots[number as usize];
+            if slot.last_level != self.trail.level() {
+                self.runs.push((number, std::mem::replace(&mut slot.last_level, self.trail.level())));
+            }
+            self.trail.running = number;
+            self.trail.work += 4 + slot.events.len() as u64;
+            let outcome = slot.propagator.propagate(&slot.events, &mut self.trail);
+            slot.events.clear();
+            slot.queued = false;
+            outcome?;
+        }
+        Ok(())
+    }
+
+    fn tell(&mut self) {
+        let trail = &self.trail;
+        for (position, bit) in trail.bits.iter().enumerate().skip(self.told) {
+            for &(number, event) in self.watchers.get(bit.index()).into_iter().flatten() {
+                let slot = &mut self.slots[number as usize];
+                if event == WAKING {
+                    let held = (0..).zip(&slot.watches).filter(|(_, bit)| trail.held_before(**bit, position + 1));
+                    slot.events.extend(held.map(|(event, _)| event));
+                    slot.events.sort_by_key(|&event| trail.position(slot.watches[event as usize]));
+                } else if trail.held_before(slot.guard, position) {
+                    slot.events.push(event);
+                } else {
+                    continue;
+                }
+                if !std::mem::replace(&mut slot.queued, true) {
+                    self.queue.push(Reverse(number));
+                }
+            }
+        }
+        self.told = trail.bits.len();
+    }
+
+    pub fn backtrack(&mut self, level: usize) {
+        self.trail.backtrack(level);
+        self.told = self.told.min(self.trail.bits.len());
+        for Reverse(number) in self.queue.drain() {
+            let slot = &mut self.slots[number as usize];
+            slot.events.clear();
+            slot.queued = false;
+        }
+        while let Some((number, before)) = self.runs.pop_if(|run| self.slots[run.0 as usize].last_level > level) {
+            let slot = &mut self.slots[number as usize];
+            slot.propagator.undo(level);
+            slot.last_level = before;
+        }
+    }
+
+    /// Adds the reason for a bit that a propagator implied.
+    pub fn explain(&mut self, bit: Bit, out: &mut Vec<Bit>) {
+        let (propagator, reason) = self.trail.origin(bit);
+        self.spell_out(propagator, reason, bit, self.trail.position(bit), out);
+    }
+
+    /// Adds bits that hold, but cannot all hold.
+    pub fn explain_conflict(&mut self, conflict: &Conflict, out: &mut Vec<Bit>) {
+        self.spell_out(self.trail.running, conflict.reason, conflict.bit, self.trail.bits.len(), out);
+        out.push(!conflict.bit);
+    }
+
+    fn spell_out(&mut self, propagator: u32, reason: Reason, bit: Bit, position: usize, out: &mut Vec<Bit>) {
+        let slot = &mut self.slots[propagator as usize];
+        match reason {
+            Reason::Stored(start, end) => out.extend(self.trail.stored(start, end)),
+            Reason::Noted(note) => slot.propagator.explain(note, bit, position, &self.trail, out),
+        }
+        out.push(slot.guard);
+        debug_assert!(out.iter().all(|&cause| self.trail.held_before(cause, position)));
+        self.trail.work += 2 * out.len() as u64;
+    }
+}

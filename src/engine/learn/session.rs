@@ -1,0 +1,149 @@
+//! A solver loaded with a model's encoding, and asked about the model's literals.
+
+use super::propagators::{propagator, rank};
+use super::scheduler::Scheduler;
+use super::solver::{Ending, Observer, Reserved, Solver};
+use super::trail::Trail;
+use crate::cnf::{Bit, Clauses, Encoder, Global, Integer};
+use crate::model::{Lit, Model};
+use crate::stop::{Stop, Stopped};
+use std::sync::Arc;
+
+/// Calls add bits, for switches and for literals on wide variables. Past this many, or as many as the model has, it
+/// pays to start afresh.
+const ADDED_BITS: usize = 5000;
+
+/// What all the sessions on one model share.
+pub struct Encoding {
+    pub model: Arc<Model>,
+    pub clauses: Clauses,
+    pub globals: Vec<(usize, Global)>,
+    pub encoder: Encoder,
+    pub reserved: Reserved,
+}
+
+impl Encoding {
+    pub fn new(model: &Arc<Model>, stop: &Stop) -> Result<Arc<Self>, Stopped> {
+        let mut encoder = Encoder::new(model, stop)?;
+        let reserved = Reserved::new(&mut encoder.formula);
+        let mut globals = std::mem::take(&mut encoder.globals);
+        globals.sort_by_key(|(_, global)| rank(global));
+        let clauses = encoder.formula.take_clauses();
+        Ok(Arc::new(Self { model: model.clone(), clauses, globals, encoder, reserved }))
+    }
+
+    pub fn integers(&self) -> &[Integer] {
+        &self.encoder.integers
+    }
+
+    /// The value of each variable in a complete assignment.
+    pub fn values(&self, trail: &Trail) -> Vec<i64> {
+        self.integers().iter().map(|integer| integer.read(|bit| trail.holds(bit)).unwrap_or_default()).collect()
+    }
+}
+
+pub struct Session {
+    pub encoding: Arc<Encoding>,
+    encoder: Encoder,
+    /// Loaded when first needed.
+    solver: Option<Solver>,
+    seed: Option<u64>,
+    /// The clauses added for good.
+    added: Vec<Vec<Lit>>,
+    earlier_counts: [u64; 3],
+}
+
+impl Session {
+    pub fn new(encoding: Arc<Encoding>) -> Self {
+        let encoder = encoding.encoder.clone();
+        Self { encoding, encoder, solver: None, seed: None, added: vec![], earlier_counts: [0; 3] }
+    }
+
+    /// A session with the same added clauses, and nothing learnt.
+    pub fn fork(&self) -> Self {
+        let mut fork = Self::new(self.encoding.clone());
+        self.added.iter().for_each(|lits| fork.add_clause(lits));
+        fork
+    }
+
+    /// Forgets what was learnt, and every bit that calls have added. With a seed, decisions start out at random.
+    pub fn restart(&mut self, seed: Option<u64>) {
+        *self = Self { seed, earlier_counts: self.counts(), ..self.fork() };
+    }
+
+    /// Restarts if calls have added too many bits, and says whether it did.
+    pub fn tidy(&mut self) -> bool {
+        let original = self.encoding.encoder.formula.variables();
+        let overgrown = self.encoder.formula.variables() > original + original.max(ADDED_BITS) + 64 * self.added.len();
+        if overgrown {
+            self.restart(self.seed);
+        }
+        overgrown
+    }
+
+    pub fn bits(&mut self, lits: &[Lit]) -> Vec<Bit> {
+        lits.iter().map(|&lit| self.encoder.bit(lit)).collect()
+    }
+
+    pub fn add_clause(&mut self, lits: &[Lit]) {
+        self.add_clause_under(Bit::TRUE, lits);
+        self.added.push(lits.to_vec());
+    }
+
+    pub fn add_clause_under(&mut self, switch: Bit, lits: &[Lit]) {
+        let bits = self.bits(lits);
+        self.encoder.formula.some(switch, bits);
+    }
+
+    /// A bit to assume for as long as the clauses under it are wanted.
+    pub fn switch(&mut self) -> Bit {
+        self.encoder.formula.fresh()
+    }
+
+    pub fn retire(&mut self, switch: Bit) {
+        self.encoder.formula.clause([!switch]);
+    }
+
+    pub fn solve(
+        &mut self,
+        assumptions: &[Bit],
+        budget: &mut Option<u64>,
+        stop: &Stop,
+        observer: &mut Observer,
+    ) -> Result<Ending, Stopped> {
+        let solver = match &mut self.solver {
+            Some(solver) => solver,
+            empty => empty.insert(load(&self.encoding, self.seed, stop)?),
+        };
+        solver.grow(self.encoder.formula.variables());
+        std::mem::take(&mut self.encoder.formula.clauses).iter().for_each(|clause| solver.add_clause(clause));
+        solver.solve(assumptions, budget, stop, observer)
+    }
+
+    fn counts(&self) -> [u64; 3] {
+        let counts = self.solver.as_ref().map_or([0; 3], Solver::counts);
+        std::array::from_fn(|at| self.earlier_counts[at] + counts[at])
+    }
+
+    pub fn statistics(&self) -> Vec<(&'static str, u64)> {
+        let Encoding { encoder, clauses, globals, .. } = &*self.encoding;
+        let sizes = [("bits", encoder.formula.variables()), ("clauses", clauses.len()), ("propagators", globals.len())];
+        let counts = ["conflicts", "decisions", "propagations"].into_iter().zip(self.counts());
+        sizes.into_iter().map(|(name, size)| (name, size as u64)).chain(counts).collect()
+    }
+}
+
+fn load(encoding: &Encoding, seed: Option<u64>, stop: &Stop) -> Result<Solver, Stopped> {
+    let mut propagators = vec![];
+    for (constraint, global) in &encoding.globals {
+        stop.check()?;
+        propagators.push(propagator(global, *constraint, &encoding.model, encoding.integers()));
+    }
+    let mut solver = Solver::new(Scheduler::new(propagators), encoding.reserved, seed);
+    solver.grow(encoding.encoder.formula.variables());
+    for clause in encoding.clauses.iter() {
+        stop.check()?;
+        solver.add_clause(clause);
+    }
+    Ok(solver)
+}

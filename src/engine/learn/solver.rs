@@ -1,0 +1,275 @@
+//! The bridge to batsat. Nothing else in the crate knows which solver is used.
+
+use super::scheduler::Scheduler;
+use super::trail::Trail;
+use crate::cnf::{Bit, Formula};
+use crate::stop::{Stop, Stopped};
+use batsat::{Callbacks, Lit, SolverInterface, SolverOpts, Theory, TheoryArg, Var, lbool};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Steps of [`Trail::work`] in a unit of a budget.
+const STEPS_PER_UNIT: u64 = 150;
+/// The steps charged for an assignment by the solver, and for a conflict.
+const ASSIGNMENT_STEPS: u64 = 15;
+const CONFLICT_STEPS: u64 = 2000;
+/// The fewest learnt clauses at which some are thrown away.
+const LEARNT_CLAUSES: i32 = 2000;
+
+/// What to do about an assignment that the clauses and propagators accept.
+pub enum Response {
+    Continue,
+    Halt,
+    /// Go on, but never again with all of these bits, which hold.
+    Exclude(Vec<Bit>),
+}
+
+/// Is shown the assignment whenever propagation is done, and is told whether it is complete.
+pub type Observer<'a> = dyn FnMut(&Trail, bool) -> Response + 'a;
+
+pub enum Ending {
+    /// The observer halted, or accepted a complete assignment.
+    Halted,
+    /// No assignment has all of these assumptions.
+    Core(Vec<Bit>),
+}
+
+/// Bits that the bridge needs for itself. The solver never decides them.
+#[derive(Clone, Copy)]
+pub struct Reserved {
+    /// Two bits that a clause keeps from both holding.
+    clash: [Bit; 2],
+    /// Assumed last, it shows that all other assumptions have been made.
+    pub sentinel: Bit,
+}
+
+impl Reserved {
+    pub fn new(formula: &mut Formula) -> Self {
+        let clash = [formula.fresh(), formula.fresh()];
+        formula.clause(clash.map(|bit| !bit));
+        Self { clash, sentinel: formula.fresh() }
+    }
+
+    fn has(self, bit: Bit) -> bool {
+        self.clash.contains(&bit) || bit == self.sentinel
+    }
+}
+
+#[derive(Clone, Default)]
+struct Halter(Arc<AtomicBool>);
+
+impl Callbacks for Halter {
+    fn stop(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Which variables are negated on their way to batsat. It first tries each of its own variables as false, and has no
+/// other way to be given a first phase.
+#[derive(Default)]
+struct Signs(Vec<bool>);
+
+impl Signs {
+    fn lit(&self, bit: Bit) -> Lit {
+        Lit::new(Var::unsafe_from_idx(bit.variable() as u32), bit.is_negated() == self.0[bit.variable()])
+    }
+
+    fn bit(&self, lit: Lit) -> Bit {
+        let variable = lit.var().idx() as usize;
+        Bit::new(variable, lit.sign() == self.0[variable])
+    }
+}
+
+pub struct Solver {
+    sat: batsat::Solver<Halter>,
+    scheduler: Scheduler,
+    signs: Signs,
+    random: Option<Pcg64Mcg>,
+    reserved: Reserved,
+    /// A propagator has shown that there is no solution at all.
+    refuted: bool,
+    clause: Vec<Lit>,
+}
+
+impl Solver {
+    /// With a seed, the first order and phases of decisions are random.
+    pub fn new(scheduler: Scheduler, reserved: Reserved, seed: Option<u64>) -> Self {
+        let mut random = seed.map(Pcg64Mcg::seed_from_u64);
+        let mut options = SolverOpts { min_learnts_lim: LEARNT_CLAUSES, ..SolverOpts::default() };
+        if let Some(random) = &mut random {
+            options.rnd_init_act = true;
+            options.random_seed = f64::from(random.random_range(1..1 << 30));
+        }
+        let sat = batsat::Solver::new(options, Halter::default());
+        Self { sat, scheduler, signs: Signs::default(), random, reserved, refuted: false, clause: vec![] }
+    }
+
+    /// Adds variables until there are this many.
+    pub fn grow(&mut self, variables: usize) {
+        for variable in self.signs.0.len()..variables {
+            self.sat.new_var(lbool::UNDEF, !self.reserved.has(Bit::new(variable, false)));
+            self.signs.0.push(self.random.as_mut().is_some_and(Rng::random));
+        }
+        self.scheduler.trail.grow(variables);
+    }
+
+    pub fn add_clause(&mut self, bits: &[Bit]) {
+        self.clause.clear();
+        self.clause.extend(bits.iter().map(|&bit| self.signs.lit(bit)));
+        self.sat.add_clause_reuse(&mut self.clause);
+    }
+
+    /// Takes the work done from the budget.
+    pub fn solve(
+        &mut self,
+        assumptions: &[Bit],
+        budget: &mut Option<u64>,
+        stop: &Stop,
+        observer: &mut Observer,
+    ) -> Result<Ending, Stopped> {
+        stop.check()?;
+        if self.refuted {
+            return Ok(Ending::Core(vec![]));
+        }
+        let assumptions: Vec<Lit> = assumptions.iter().map(|&bit| self.signs.lit(bit)).collect();
+        let halter = self.sat.cb().clone();
+        halter.0.store(false, Ordering::Relaxed);
+        self.scheduler.trail.work = 0;
+        let mut hook = Hook {
+            scheduler: &mut self.scheduler,
+            signs: &self.signs,
+            clash: self.reserved.clash,
+            observer,
+            stop,
+            allowance: budget.map_or(u64::MAX, |units| units.saturating_mul(STEPS_PER_UNIT)),
+            halter,
+            ending: None,
+            bits: vec![],
+            lits: vec![],
+        };
+        let status = self.sat.solve_limited_th(&mut hook, &assumptions);
+        let ending = hook.ending;
+        *budget = budget.map(|units| units.saturating_sub(self.scheduler.trail.work / STEPS_PER_UNIT + 1));
+        self.refuted = matches!(ending, Some(Ok(Ending::Core(_))));
+        ending.unwrap_or_else(|| {
+            let core = self.sat.unsat_core().iter().map(|&lit| !self.signs.bit(lit));
+            Ok(if status == lbool::FALSE { Ending::Core(core.collect()) } else { Ending::Halted })
+        })
+    }
+
+    /// Conflicts, decisions and propagations so far.
+    pub fn counts(&self) -> [u64; 3] {
+        [self.sat.num_conflicts(), self.sat.num_decisions(), self.sat.num_propagations()]
+    }
+}
+
+/// The propagators and the observer, as the theory of one call.
+struct Hook<'a, 'b> {
+    scheduler: &'a mut Scheduler,
+    signs: &'a Signs,
+    clash: [Bit; 2],
+    observer: &'a mut Observer<'b>,
+    stop: &'a Stop,
+    allowance: u64,
+    halter: Halter,
+    ending: Option<Result<Ending, Stopped>>,
+    /// The latest conflict or reason.
+    bits: Vec<Bit>,
+    lits: Vec<Lit>,
+}
+
+impl Hook<'_, '_> {
+    fn check(&mut self, sat: &mut TheoryArg, complete: bool) {
+        let trail = &mut self.scheduler.trail;
+        let news = &sat.model()[trail.bits.len()..];
+        trail.work += ASSIGNMENT_STEPS * news.len() as u64;
+        news.iter().for_each(|&lit| trail.push(self.signs.bit(lit)));
+        let affordable = if trail.work > self.allowance { Err(Stopped::Budget) } else { self.stop.check() };
+        if let Err(stopped) = affordable {
+            return self.halt(sat, Err(stopped));
+        }
+        let known = trail.bits.len();
+        let outcome = self.scheduler.propagate();
+        let trail = &self.scheduler.trail;
+        trail.bits[known..].iter().for_each(|&bit| _ = sat.propagate(self.signs.lit(bit)));
+        if let Err(conflict) = outcome {
+            self.bits.clear();
+            self.scheduler.explain_conflict(&conflict, &mut self.bits);
+            self.raise(sat);
+        } else if trail.bits.len() == known {
+            match (self.observer)(trail, complete) {
+                Response::Continue => {}
+                Response::Halt => self.halt(sat, Ok(Ending::Halted)),
+                Response::Exclude(bits) => {
+                    self.bits = bits;
+                    self.raise(sat);
+                }
+            }
+        }
+    }
+
+    /// Reports that `bits` cannot all hold.
+    fn raise(&mut self, sat: &mut TheoryArg) {
+        let trail = &self.scheduler.trail;
+        self.bits.retain(|&bit| trail.position(bit) >= trail.end_of_level(0));
+        if self.bits.is_empty() {
+            // batsat would go on searching after an empty conflict.
+            return self.halt(sat, Ok(Ending::Core(vec![])));
+        }
+        let current = trail.end_of_level(trail.level() - 1);
+        if self.bits.iter().any(|&bit| trail.position(bit) >= current) {
+            // batsat ages its activities and widens its limits only after conflicts in clauses, so this becomes one:
+            // two clashing bits, each with the conflict as its reason.
+            self.clash.iter().for_each(|&bit| _ = sat.propagate(self.signs.lit(bit)));
+        } else {
+            self.lits.clear();
+            self.lits.extend(self.bits.iter().map(|&bit| self.signs.lit(!bit)));
+            sat.raise_conflict(&self.lits, false);
+        }
+    }
+
+    fn halt(&mut self, sat: &mut TheoryArg, ending: Result<Ending, Stopped>) {
+        self.ending = Some(ending);
+        self.halter.0.store(true, Ordering::Relaxed);
+        // A lemma, even one that says nothing, makes batsat look at the halter before it decides anything more.
+        let lit = self.signs.lit(self.clash[0]);
+        sat.add_theory_lemma(&[lit, !lit]);
+    }
+}
+
+impl Theory for Hook<'_, '_> {
+    fn partial_check(&mut self, sat: &mut TheoryArg) {
+        self.check(sat, false);
+    }
+
+    fn final_check(&mut self, sat: &mut TheoryArg) {
+        self.check(sat, true);
+    }
+
+    fn create_level(&mut self) {
+        self.scheduler.trail.decide();
+    }
+
+    fn pop_levels(&mut self, count: usize) {
+        self.scheduler.trail.work += CONFLICT_STEPS;
+        self.scheduler.backtrack(self.n_levels() - count);
+    }
+
+    fn n_levels(&self) -> usize {
+        self.scheduler.trail.level()
+    }
+
+    fn explain_propagation(&mut self, lit: Lit) -> &[Lit] {
+        let bit = self.signs.bit(lit);
+        // The clashing bits are the last on the trail, so they are explained before `bits` is used again.
+        if !self.clash.contains(&bit) {
+            self.bits.clear();
+            self.scheduler.explain(bit, &mut self.bits);
+        }
+        self.lits.clear();
+        self.lits.extend(self.bits.iter().map(|&bit| self.signs.lit(bit)));
+        &self.lits
+    }
+}

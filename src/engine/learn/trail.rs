@@ -1,0 +1,145 @@
+//! The solver's assignment as propagators see it, with the reasons for what they add to it.
+
+use crate::cnf::Bit;
+
+/// Why a bit was implied.
+#[derive(Clone, Copy)]
+pub enum Reason {
+    /// A range of the bits stored by [`Trail::because`].
+    Stored(u32, u32),
+    /// A note from which the propagator works the reason out, if it is ever asked.
+    Noted(u32),
+}
+
+/// A bit that is false was implied.
+pub struct Conflict {
+    pub bit: Bit,
+    pub reason: Reason,
+}
+
+pub type Outcome = Result<(), Conflict>;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    position: u32,
+    propagator: u32,
+    reason: Reason,
+}
+
+#[derive(Default)]
+pub struct Trail {
+    /// The bits that hold, oldest first.
+    pub bits: Vec<Bit>,
+    /// The steps taken so far, each about as long as a look at one bit.
+    pub work: u64,
+    /// The propagator that is running.
+    pub running: u32,
+    holding: Vec<bool>,
+    entries: Vec<Entry>,
+    stored: Vec<Bit>,
+    /// For each decision, the lengths of `bits` and `stored` before it.
+    levels: Vec<(usize, usize)>,
+}
+
+impl Trail {
+    pub fn grow(&mut self, variables: usize) {
+        self.holding.resize(2 * variables, false);
+        self.entries.resize(variables, Entry { position: 0, propagator: 0, reason: Reason::Stored(0, 0) });
+    }
+
+    #[inline]
+    pub fn holds(&self, bit: Bit) -> bool {
+        self.holding[bit.index()]
+    }
+
+    #[inline]
+    pub fn fails(&self, bit: Bit) -> bool {
+        self.holds(!bit)
+    }
+
+    /// Where an assigned bit is in `bits`.
+    #[inline]
+    pub fn position(&self, bit: Bit) -> usize {
+        self.entries[bit.variable()].position as usize
+    }
+
+    pub fn held_before(&self, bit: Bit, position: usize) -> bool {
+        self.holds(bit) && self.position(bit) < position
+    }
+
+    /// The number of decisions in force.
+    pub fn level(&self) -> usize {
+        self.levels.len()
+    }
+
+    /// The position of the first bit that is assigned after this many decisions.
+    pub fn end_of_level(&self, level: usize) -> usize {
+        self.levels.get(level).map_or(self.bits.len(), |level| level.0)
+    }
+
+    /// The decisions and assumptions in force. An assumption that already held is left out.
+    pub fn decisions(&self) -> impl Iterator<Item = Bit> {
+        (0..self.level())
+            .filter(|&level| self.end_of_level(level) < self.end_of_level(level + 1))
+            .map(|level| self.bits[self.end_of_level(level)])
+    }
+
+    /// Stores bits that hold, as the reason for any number of implications.
+    pub fn because(&mut self, bits: impl IntoIterator<Item = Bit>) -> Reason {
+        let start = self.stored.len();
+        self.stored.extend(bits);
+        debug_assert!(self.stored[start..].iter().all(|&bit| self.holds(bit)));
+        self.work += (self.stored.len() - start) as u64;
+        Reason::Stored(start as u32, self.stored.len() as u32)
+    }
+
+    pub fn imply(&mut self, bit: Bit, reason: Reason) -> Outcome {
+        if self.fails(bit) {
+            return Err(Conflict { bit, reason });
+        }
+        if !self.holds(bit) {
+            self.push(bit);
+            let entry = &mut self.entries[bit.variable()];
+            (entry.propagator, entry.reason) = (self.running, reason);
+        }
+        Ok(())
+    }
+
+    pub fn imply_because(&mut self, bit: Bit, bits: impl IntoIterator<Item = Bit>) -> Outcome {
+        if self.holds(bit) {
+            return Ok(());
+        }
+        let reason = self.because(bits);
+        self.imply(bit, reason)
+    }
+
+    #[inline]
+    pub fn push(&mut self, bit: Bit) {
+        self.holding[bit.index()] = true;
+        self.entries[bit.variable()].position = self.bits.len() as u32;
+        self.bits.push(bit);
+    }
+
+    /// The propagator that implied a bit, and why.
+    pub fn origin(&self, bit: Bit) -> (u32, Reason) {
+        let entry = self.entries[bit.variable()];
+        (entry.propagator, entry.reason)
+    }
+
+    pub fn stored(&self, start: u32, end: u32) -> &[Bit] {
+        &self.stored[start as usize..end as usize]
+    }
+
+    pub fn decide(&mut self) {
+        self.levels.push((self.bits.len(), self.stored.len()));
+    }
+
+    pub fn backtrack(&mut self, level: usize) {
+        let (bits, stored) = self.levels[level];
+        for bit in self.bits.drain(bits..) {
+            self.holding[bit.index()] = false;
+        }
+        self.stored.truncate(stored);
+        self.levels.truncate(level);
+    }
+}
