@@ -1,0 +1,105 @@
+//! How the values of a variable are stored.
+
+use crate::model::{IntSet, Model, Shape, Var};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A domain of up to this many values gets a bit for each.
+const LISTED_VALUES: u64 = 1 << 12;
+/// The same, for a variable that a table or the like enumerates anyway.
+const TABULATED_VALUES: u64 = 1 << 21;
+/// Words of bits in all domains together. Further domains are intervals.
+const TOTAL_WORDS: usize = 1 << 22;
+
+/// A *listed* variable has a bit for each value, and the value's *place* is the position of that bit.
+#[derive(Clone)]
+pub enum Layout {
+    /// Places count up from `base`.
+    Dense { base: i64, places: usize },
+    /// Places are positions in this ascending list.
+    Sparse(Arc<[i64]>),
+    /// Only the bounds move, and they are always members of this set.
+    Interval(IntSet),
+}
+
+impl Layout {
+    pub fn of_variables(model: &Model) -> Vec<Self> {
+        let mut tabulated = vec![false; model.variables.len()];
+        for constraint in &model.constraints {
+            mark_tabulated(&constraint.shape, |var| tabulated[var as usize] = true);
+        }
+        let mut lists: FxHashMap<&IntSet, Arc<[i64]>> = FxHashMap::default();
+        let mut words = 0;
+        let layouts = model.variables.iter().zip(tabulated).map(|(variable, tabulated)| {
+            let domain = &variable.domain;
+            let (span, size) = (domain.max().abs_diff(domain.min()), domain.len());
+            let most = if tabulated { TABULATED_VALUES } else { LISTED_VALUES };
+            let layout = if span >= 64 && (size > most || words > TOTAL_WORDS) {
+                Self::Interval(domain.clone())
+            } else if span < 256.max(size.saturating_mul(8)) {
+                Self::Dense { base: domain.min(), places: span as usize + 1 }
+            } else {
+                Self::Sparse(lists.entry(domain).or_insert_with(|| domain.iter().collect()).clone())
+            };
+            words += layout.words();
+            layout
+        });
+        layouts.collect()
+    }
+
+    pub fn places(&self) -> usize {
+        match self {
+            Self::Dense { places, .. } => *places,
+            Self::Sparse(values) => values.len(),
+            Self::Interval(_) => 0,
+        }
+    }
+
+    pub fn words(&self) -> usize {
+        self.places().div_ceil(64)
+    }
+
+    /// The number of places whose values are less than this one.
+    #[inline]
+    pub fn places_below(&self, value: i64) -> usize {
+        match self {
+            Self::Dense { base, places } => value.saturating_sub(*base).clamp(0, *places as i64) as usize,
+            Self::Sparse(values) => values.partition_point(|&other| other < value),
+            Self::Interval(_) => 0,
+        }
+    }
+
+    #[inline]
+    pub fn place(&self, value: i64) -> Option<usize> {
+        Some(self.places_below(value)).filter(|&place| place < self.places() && self.value(place) == value)
+    }
+
+    #[inline]
+    pub fn value(&self, place: usize) -> i64 {
+        match self {
+            Self::Dense { base, .. } => base + place as i64,
+            Self::Sparse(values) => values[place],
+            Self::Interval(_) => unreachable!("an interval has no places"),
+        }
+    }
+
+    /// Equal for two listed variables only if they give every value the same place.
+    pub fn identity(&self) -> (i64, usize, usize) {
+        match self {
+            Self::Dense { base, places } => (*base, *places, 0),
+            Self::Sparse(values) => (0, values.len(), values.as_ptr().addr()),
+            Self::Interval(_) => (0, 0, 0),
+        }
+    }
+}
+
+fn mark_tabulated(shape: &Shape, mut mark: impl FnMut(Var)) {
+    match shape {
+        Shape::Table(vars, _) | Shape::Automaton(vars, _) | Shape::Circuit { next: vars, .. } => {
+            vars.iter().copied().for_each(mark);
+        }
+        Shape::Cover(cover) => cover.parts.iter().for_each(|part| mark(part.0)),
+        Shape::Choice { selector: var, .. } | Shape::Element { index: var, .. } => mark(*var),
+        _ => {}
+    }
+}

@@ -1,0 +1,40 @@
+//! At least one of some literals.
+
+use super::{Conflict, Outcome, Propagator, Scratch, Status, Store, Watch, watch_lits};
+use crate::model::Lit;
+
+pub struct Clause(pub Vec<Lit>);
+
+impl Propagator for Clause {
+    fn watch(&self, watch: &mut Watch) {
+        watch_lits(&self.0, watch);
+    }
+
+    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
+        let (mut last, mut open) = (None, 0);
+        for &lit in &self.0 {
+            match store.truth(lit) {
+                Some(true) => return Ok(Status::Entailed),
+                Some(false) => {}
+                None => (last, open) = (Some(lit), open + 1),
+            }
+        }
+        let last = last.ok_or(Conflict)?;
+        if open == 1 {
+            store.impose(last)?;
+        }
+        Ok(if store.truth(last).is_some() { Status::Entailed } else { Status::Stable })
+    }
+
+    fn truth(&self, store: &mut Store, _: &mut Scratch) -> Option<bool> {
+        let mut truth = Some(false);
+        for &lit in &self.0 {
+            match store.truth(lit) {
+                Some(true) => return Some(true),
+                Some(false) => {}
+                None => truth = None,
+            }
+        }
+        truth
+    }
+}

@@ -1,0 +1,130 @@
+//! Items that all differ. Where there are no values to spare, each value must also be taken by some item.
+
+use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
+use crate::engine::search::bits;
+use crate::engine::search::general::store::Pruned;
+use crate::model::Var;
+
+/// Values are counted only where they span at most this many for each item.
+const SPAN_PER_ITEM: u64 = 4;
+
+pub fn post(items: Vec<(Var, i64)>, builder: &mut Builder) {
+    let store = &mut *builder.store;
+    let min = items.iter().map(|&(var, offset)| store.min(var) + offset).min().unwrap_or(0);
+    let max = items.iter().map(|&(var, offset)| store.max(var) + offset).max().unwrap_or(0);
+    let span = max.abs_diff(min) + 1;
+    if span <= 64 {
+        builder.add(Narrow(items.into_iter().map(|(var, offset)| (var, min - offset)).collect()));
+    } else {
+        let spread = store.add_cells(vec![0; items.len().div_ceil(64)]);
+        let counted = (span <= SPAN_PER_ITEM * items.len() as u64).then_some((min, span.div_ceil(64) as usize));
+        let counted = counted.filter(|_| span == items.len() as u64 || items.len() <= 128);
+        builder.add(Wide { items, spread, counted });
+    }
+}
+
+/// The values of all items fit one word. Each variable comes with the value for which bit 0 stands.
+struct Narrow(Vec<(Var, i64)>);
+
+impl Propagator for Narrow {
+    fn watch(&self, watch: &mut Watch) {
+        self.0.iter().for_each(|item| watch(item.0, Event::Changed));
+    }
+
+    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
+        let (mut taken, mut once, mut twice, mut open) = (0, 0, 0, 0);
+        for &(var, from) in &self.0 {
+            let values = store.window(var, from);
+            if !store.is_fixed(var) {
+                twice |= once & values;
+                once |= values;
+                open += 1;
+            } else if taken & values == 0 {
+                taken |= values;
+            } else {
+                return Err(Conflict);
+            }
+        }
+        let spare = (once & !taken).count_ones().checked_sub(open).ok_or(Conflict)?;
+        let forced = if spare == 0 { once & !twice & !taken } else { 0 };
+        if once & taken == 0 && forced == 0 {
+            return Ok(if twice == 0 { Status::Entailed } else { Status::Stable });
+        }
+        for &(var, from) in &self.0 {
+            if !store.is_fixed(var) {
+                match store.window(var, from) & forced {
+                    0 => store.remove_window(var, from, taken)?,
+                    value if value.is_power_of_two() => store.fix(var, from + i64::from(value.trailing_zeros()))?,
+                    _ => return Err(Conflict),
+                }
+            }
+        }
+        Ok(Status::Open)
+    }
+}
+
+struct Wide {
+    items: Vec<(Var, i64)>,
+    /// The first of the cells that have a bit for each item whose value has been removed from the others.
+    spread: usize,
+    /// The least value and the number of words of values, if these are few enough to count.
+    counted: Option<(i64, usize)>,
+}
+
+impl Wide {
+    fn spread_value(&self, item: usize, store: &mut Store) -> Pruned {
+        let (var, offset) = self.items[item];
+        let value = store.min(var) + offset;
+        let cell = self.spread + item / 64;
+        store.set_cell(cell, store.cells()[cell] | 1 << (item % 64));
+        let mut others = self.items[..item].iter().chain(&self.items[item + 1..]);
+        others.try_for_each(|&(var, offset)| store.remove(var, value - offset))
+    }
+
+    fn count_values(&self, min: i64, words: usize, store: &mut Store, scratch: &mut Scratch) -> Pruned {
+        let (once, twice) = scratch.words(2 * words).split_at_mut(words);
+        let from = |at: usize, offset: i64| min + 64 * at as i64 - offset;
+        let mut open = 0;
+        for &(var, offset) in self.items.iter().filter(|item| !store.is_fixed(item.0)) {
+            open += 1;
+            for at in 0..words {
+                let values = store.window(var, from(at, offset));
+                twice[at] |= once[at] & values;
+                once[at] |= values;
+            }
+        }
+        if once.iter().map(|word| word.count_ones()).sum::<u32>().checked_sub(open).ok_or(Conflict)? > 0 {
+            return Ok(());
+        }
+        for at in 0..words {
+            for bit in bits::ones(once[at] & !twice[at]) {
+                let value = |offset| from(at, offset) + bit as i64;
+                let taker = self.items.iter().find(|item| store.contains(item.0, value(item.1))).ok_or(Conflict)?;
+                store.fix(taker.0, value(taker.1))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Propagator for Wide {
+    fn watch(&self, watch: &mut Watch) {
+        let event = if self.counted.is_some() { Event::Changed } else { Event::Fixed };
+        self.items.iter().for_each(|item| watch(item.0, event));
+    }
+
+    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
+        let events = store.events.len();
+        for (item, &(var, _)) in self.items.iter().enumerate() {
+            if store.is_fixed(var) && !bits::has(&store.cells()[self.spread..], item) {
+                scratch.extra_steps += 2 * self.items.len() as u64;
+                self.spread_value(item, store)?;
+            }
+        }
+        if let Some((min, words)) = self.counted.filter(|_| store.events.len() == events) {
+            scratch.extra_steps += (words * self.items.len()) as u64;
+            self.count_values(min, words, store, scratch)?;
+        }
+        Ok(Status::Open)
+    }
+}

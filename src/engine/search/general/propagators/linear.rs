@@ -1,0 +1,199 @@
+//! Weighted sums of variables and literals.
+
+use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch, watch_lits};
+use crate::engine::search::general::store::Pruned;
+use crate::model::{Linear, Relation, Var};
+
+/// The last two variables of an equation are filtered value by value if neither has more values than this.
+const FILTERED_VALUES: u64 = 256;
+
+pub fn post(sum: &Linear, builder: &mut Builder) {
+    match (&sum.terms[..], sum.relation) {
+        (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], Relation::NotEqual) if sum.lits.is_empty() => {
+            builder.add(Apart { x, y, difference: sum.total });
+        }
+        _ => builder.add(sum.clone()),
+    }
+}
+
+/// `x - y != difference`
+struct Apart {
+    x: Var,
+    y: Var,
+    difference: i64,
+}
+
+impl Propagator for Apart {
+    fn watch(&self, watch: &mut Watch) {
+        watch(self.x, Event::Fixed);
+        watch(self.y, Event::Fixed);
+    }
+
+    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
+        match (store.fixed(self.x), store.fixed(self.y)) {
+            (Some(x), _) => exclude(store, self.y, x - self.difference),
+            (_, Some(y)) => exclude(store, self.x, y + self.difference),
+            _ => Ok(Status::Stable),
+        }
+    }
+}
+
+fn exclude(store: &mut Store, var: Var, value: i64) -> Outcome {
+    store.remove(var, value)?;
+    Ok(if store.contains(var, value) { Status::Open } else { Status::Entailed })
+}
+
+/// What the sum can still come to.
+#[derive(Default)]
+struct Reach {
+    min: i64,
+    max: i64,
+    /// The most that one term or literal can still vary.
+    widest: i64,
+    open_terms: usize,
+    open_lits: usize,
+    /// The last two open terms, the last first.
+    last: [(i64, Var); 2],
+}
+
+#[inline]
+fn reach(sum: &Linear, store: &Store) -> Reach {
+    let mut reach = Reach::default();
+    for &(weight, var) in &sum.terms {
+        let (a, b) = (weight * store.min(var), weight * store.max(var));
+        reach.min += a.min(b);
+        reach.max += a.max(b);
+        if a != b {
+            reach.widest = reach.widest.max((a - b).abs());
+            reach.open_terms += 1;
+            reach.last = [(weight, var), reach.last[0]];
+        }
+    }
+    for &(weight, lit) in &sum.lits {
+        match store.truth(lit) {
+            Some(false) => {}
+            Some(true) => (reach.min, reach.max) = (reach.min + weight, reach.max + weight),
+            None => {
+                (reach.min, reach.max) = (reach.min + weight.min(0), reach.max + weight.max(0));
+                reach.widest = reach.widest.max(weight.abs());
+                reach.open_lits += 1;
+            }
+        }
+    }
+    reach
+}
+
+impl Reach {
+    /// What the last `count` open terms must add up to, if nothing else is open.
+    fn remainder(&self, sum: &Linear, store: &Store, count: usize) -> i64 {
+        let least = |&(weight, var): &(i64, Var)| (weight * store.min(var)).min(weight * store.max(var));
+        sum.total - self.min + self.last[..count].iter().map(least).sum::<i64>()
+    }
+
+    /// Whether the sum is sure to equal the total, or sure not to.
+    fn equality(&self, sum: &Linear, store: &Store) -> Option<bool> {
+        if sum.total < self.min || sum.total > self.max {
+            return Some(false);
+        } else if (self.open_terms, self.open_lits) == (1, 0) {
+            let (weight, var) = self.last[0];
+            return (!solves(store, weight, var, self.remainder(sum, store, 1))).then_some(false);
+        }
+        (self.min == self.max).then_some(true)
+    }
+}
+
+#[inline]
+fn solves(store: &Store, weight: i64, var: Var, product: i64) -> bool {
+    if weight.abs() == 1 {
+        store.contains(var, product * weight)
+    } else {
+        product % weight == 0 && store.contains(var, product / weight)
+    }
+}
+
+/// Lets no term rise more than `rise` above its least, or fall more than `fall` below its greatest.
+fn tighten(sum: &Linear, store: &mut Store, rise: i64, fall: i64) -> Pruned {
+    let slack = rise.min(fall);
+    for &(weight, var) in &sum.terms {
+        let (min, max, size) = (store.min(var), store.max(var), weight.abs());
+        if (max - min) * size > slack {
+            let (up, down) = if weight > 0 { (rise, fall) } else { (fall, rise) };
+            let (up, down) = if size == 1 { (up, down) } else { (up / size, down / size) };
+            store.clamp(var, max.saturating_sub(down), min.saturating_add(up))?;
+        }
+    }
+    for &(weight, lit) in &sum.lits {
+        if weight.abs() > slack && store.truth(lit).is_none() {
+            let raising = if weight > 0 { lit } else { !lit };
+            store.impose(if weight.abs() > rise { !raising } else { raising })?;
+        }
+    }
+    Ok(())
+}
+
+fn equate(sum: &Linear, reach: &Reach, store: &mut Store) -> Outcome {
+    let (rise, fall) = (sum.total - reach.min, reach.max - sum.total);
+    let [(a, x), (b, y)] = reach.last;
+    let small = |var| store.is_listed(var) && store.size(var) <= FILTERED_VALUES;
+    if rise < 0 || fall < 0 {
+        Err(Conflict)
+    } else if reach.min == reach.max {
+        Ok(Status::Entailed)
+    } else if (reach.open_terms, reach.open_lits) == (2, 0) && (small(x) || small(y)) {
+        let (rest, both) = (reach.remainder(sum, store, 2), small(x) && small(y));
+        let ((a, x), (b, y)) = if small(x) { ((a, x), (b, y)) } else { ((b, y), (a, x)) };
+        if !both {
+            tighten(sum, store, rise, fall)?;
+        }
+        store.retain(x, |store, value| solves(store, b, y, rest - a * value))?;
+        if both {
+            store.retain(y, |store, value| solves(store, a, x, rest - b * value))?;
+        }
+        Ok(if both { Status::Stable } else { Status::Open })
+    } else if reach.widest > rise.min(fall) {
+        tighten(sum, store, rise, fall).map(|()| Status::Open)
+    } else {
+        Ok(Status::Stable)
+    }
+}
+
+fn differ(sum: &Linear, reach: &Reach, store: &mut Store) -> Outcome {
+    match (reach.equality(sum, store), reach.open_terms, reach.open_lits) {
+        (Some(true), ..) => Err(Conflict),
+        (Some(false), ..) => Ok(Status::Entailed),
+        (None, 1, 0) => exclude(store, reach.last[0].1, reach.remainder(sum, store, 1) / reach.last[0].0),
+        (None, 0, 1) if sum.total == reach.min => tighten(sum, store, i64::MAX, 0).map(|()| Status::Open),
+        (None, 0, 1) if sum.total == reach.max => tighten(sum, store, 0, i64::MAX).map(|()| Status::Open),
+        _ => Ok(Status::Stable),
+    }
+}
+
+impl Propagator for Linear {
+    fn watch(&self, watch: &mut Watch) {
+        let by_value = self.relation != Relation::AtMost && self.terms.len() <= 3;
+        self.terms.iter().for_each(|term| watch(term.1, if by_value { Event::Changed } else { Event::Bounds }));
+        watch_lits(self.lits.iter().map(|term| &term.1), watch);
+    }
+
+    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
+        let reach = reach(self, store);
+        match self.relation {
+            Relation::Equal => equate(self, &reach, store),
+            Relation::NotEqual => differ(self, &reach, store),
+            Relation::AtMost if reach.max <= self.total => Ok(Status::Entailed),
+            Relation::AtMost if reach.min > self.total => Err(Conflict),
+            Relation::AtMost if reach.widest <= self.total - reach.min => Ok(Status::Stable),
+            Relation::AtMost => tighten(self, store, self.total - reach.min, i64::MAX).map(|()| Status::Open),
+        }
+    }
+
+    fn truth(&self, store: &mut Store, _: &mut Scratch) -> Option<bool> {
+        let reach = reach(self, store);
+        match self.relation {
+            Relation::Equal => reach.equality(self, store),
+            Relation::NotEqual => reach.equality(self, store).map(|equal| !equal),
+            Relation::AtMost if reach.max <= self.total => Some(true),
+            Relation::AtMost => (reach.min > self.total).then_some(false),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What every method of search shares during one call: the work allowed, and where solutions go.
+
+use crate::engine::{Query, Visitor};
+use crate::stop::{Stop, Stopped};
+
+/// Work is counted in steps of a few nanoseconds. This many make one unit of [`Query::budget`].
+pub const STEPS_PER_UNIT: u64 = 256;
+const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
+
+/// Why a search ended before it had been everywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cut {
+    /// The caller has all the solutions that it wants.
+    Enough,
+    Stopped(Stopped),
+}
+
+impl From<Stopped> for Cut {
+    fn from(reason: Stopped) -> Self {
+        Self::Stopped(reason)
+    }
+}
+
+/// Counts work against the budget, and polls the stop flag.
+pub struct Meter<'a> {
+    pub steps: u64,
+    /// Branches taken.
+    pub nodes: u64,
+    next_poll: u64,
+    allowed: u64,
+    stop: &'a Stop,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(query: Query<'a>) -> Self {
+        let allowed = query.budget.map_or(u64::MAX, |units| units.saturating_mul(STEPS_PER_UNIT));
+        Self { steps: 0, nodes: 0, next_poll: 0, allowed, stop: query.stop }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Result<(), Stopped> {
+        self.steps += steps;
+        if self.steps < self.next_poll { Ok(()) } else { self.poll() }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Stopped> {
+        self.next_poll = (self.steps + STEPS_BETWEEN_POLLS).min(self.allowed);
+        self.stop.check()?;
+        if self.steps > self.allowed { Err(Stopped::Budget) } else { Ok(()) }
+    }
+}
+
+/// Counts solutions up to a limit, and shows them to the visitor if there is one.
+pub struct Harvest<'a, 'v> {
+    pub found: u128,
+    limit: Option<u64>,
+    visit: Option<&'a mut Visitor<'v>>,
+}
+
+impl<'a, 'v> Harvest<'a, 'v> {
+    pub fn listing(visit: &'a mut Visitor<'v>) -> Self {
+        Self { found: 0, limit: None, visit: Some(visit) }
+    }
+
+    pub fn counting(limit: Option<u64>) -> Self {
+        Self { found: 0, limit, visit: None }
+    }
+
+    /// Whether solutions may be passed to [`Self::add`] instead of [`Self::take`].
+    pub fn only_counts(&self) -> bool {
+        self.visit.is_none()
+    }
+
+    #[inline]
+    pub fn add(&mut self, solutions: u64) -> Result<(), Cut> {
+        self.found += u128::from(solutions);
+        if self.limit.is_some_and(|limit| self.found >= limit.into()) { Err(Cut::Enough) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub fn take(&mut self, values: &[i64]) -> Result<(), Cut> {
+        self.add(1)?;
+        if self.visit.as_mut().is_some_and(|visit| visit(values).is_break()) { Err(Cut::Enough) } else { Ok(()) }
+    }
+}
