@@ -1,7 +1,9 @@
 //! Messages that point at source text.
 
+mod nearest;
 mod report;
 
+pub use nearest::nearest;
 pub use report::report;
 
 use crate::stop::Stopped;
@@ -15,10 +17,20 @@ pub struct Span {
     pub end: u32,
 }
 
+impl Span {
+    /// From the start of this span to the end of `last`.
+    #[must_use]
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Source {
     pub name: Arc<str>,
     pub text: Arc<str>,
+    /// The number, from 1, of the text's first line in the file called `name`.
+    pub first_line: usize,
 }
 
 /// Every text that a span may point into: specs, modules, clue files and command-line values.
@@ -28,7 +40,12 @@ pub struct Sources(Vec<Source>);
 impl Sources {
     /// Adds a text, and gives the `file` of its spans.
     pub fn add(&mut self, name: &str, text: &str) -> u32 {
-        self.0.push(Source { name: name.into(), text: text.into() });
+        self.add_part(name, text, 1)
+    }
+
+    /// Adds some lines from the middle of a file.
+    pub fn add_part(&mut self, name: &str, text: &str, first_line: usize) -> u32 {
+        self.0.push(Source { name: name.into(), text: text.into(), first_line });
         self.0.len() as u32 - 1
     }
 

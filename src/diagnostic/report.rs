@@ -90,7 +90,7 @@ impl Excerpt {
         let shown = ellipsis(cut_before).into_iter().chain(quoted).chain(ellipsis(kept_after < after.len()));
         let mut excerpt = Self {
             name: printable(&source.name),
-            line,
+            line: line + source.first_line.saturating_sub(1),
             column: before.chars().count(),
             span: Span { file: span.file, start: start as u32, end: end as u32 },
             original: text[start..end].to_owned(),

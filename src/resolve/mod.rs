@@ -1,8 +1,79 @@
-//! Turns source text into a [`Program`].
+//! Turns source text into a [`Program`], and finds every mistake that can be seen without evaluating it.
+//!
+//! A mistake does not end the work: it is noted, and something harmless stands in for what was wrong.
 
-use crate::diagnostic::{Diagnostic, Sources};
+mod call;
+mod conflicts;
+mod definition;
+mod expr;
+mod letters;
+mod modules;
+mod number;
+mod scope;
+mod statement;
+
+mod trace;
+mod unknown_name;
+mod unknowns;
+
+use crate::diagnostic::{Diagnostic, Severity, Sources, Span};
 use crate::files::Files;
+use crate::library::Entry;
+use crate::limits;
 use crate::program::{Body, GlobalId, Program};
+use crate::stop::{Stop, Stopped};
+use crate::syntax::{self, with_room};
+use scope::{FileScope, Frame, Symbol};
+use trace::{Site, Trace};
+
+pub use expr::FIGURES;
+
+const MISTAKES: usize = 20;
+pub use call::REASONINGS;
+
+/// Resolves the spec in `file` and the files that it uses. Gives its warnings, or every mistake found.
+pub fn load(
+    sources: &mut Sources,
+    file: u32,
+    files: &dyn Files,
+) -> Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>> {
+    analyse(sources, file, files, &Stop::default()).expect("nothing else holds the flag").into_result()
+}
+
+/// Like [`load`], but it can be stopped, and gives what it learnt even of a spec with mistakes.
+pub fn analyse(sources: &mut Sources, file: u32, files: &dyn Files, stop: &Stop) -> Result<Analysis, Stopped> {
+    let mut resolver = Resolver::new(file);
+    with_room(|| resolver.read_file(&mut modules::Loader::new(sources, file, files, stop)))?;
+    resolver.check_whole_spec();
+    Ok(resolver.finish())
+}
+
+pub struct Analysis {
+    /// It must not be evaluated if there are mistakes.
+    pub program: Program,
+    /// The mistakes, or the warnings if there are none.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Each name in the spec's own file, and what it means.
+    pub references: Vec<(Span, Target)>,
+}
+
+impl Analysis {
+    pub fn has_mistakes(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.0.severity == Severity::Error)
+    }
+
+    pub fn into_result(self) -> Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>> {
+        if self.has_mistakes() { Err(self.diagnostics) } else { Ok((self.program, self.diagnostics)) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// With the place that binds it.
+    Local(Span),
+    Global(GlobalId),
+    Builtin(&'static Entry),
+}
 
 /// What an expression from outside the spec may name.
 #[derive(Clone, Copy)]
@@ -15,12 +86,85 @@ pub enum Place {
     Rule,
 }
 
-/// Resolves the spec in `file` and the files that it uses. Gives its warnings, or every mistake found.
-pub fn load(_: &mut Sources, _: u32, _: &dyn Files) -> Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>> {
-    Err(vec![Diagnostic::error("specs cannot be read yet")])
+/// Resolves the whole of `file` as one expression.
+pub fn expression(program: &Program, sources: &Sources, file: u32, place: Place) -> Result<Body, Diagnostic> {
+    let (visible, site) = match place {
+        Place::Setting(param) => (param as usize, Site::constant("a param")),
+        Place::Constants => (program.globals.len(), Site::constant("a value worked out before solving")),
+        Place::Rule => (program.globals.len(), Site::RULE),
+    };
+    let mut resolver = Resolver::new(file);
+    resolver.adopt(&program.globals[..visible]);
+    let body =
+        with_room(|| syntax::expression(&sources.get(file).text, file).map(|written| resolver.body(&written, site)))?;
+    resolver.mistakes.into_iter().next().map_or(Ok(body), Err)
 }
 
-/// Resolves the whole of `file` as one expression.
-pub fn expression(_: &Program, _: &Sources, _: u32, _: Place) -> Result<Body, Diagnostic> {
-    Err(Diagnostic::error("expressions cannot be read yet"))
+#[derive(Default)]
+struct Resolver {
+    program: Program,
+    /// One for each global.
+    symbols: Vec<Symbol>,
+    /// The names of the file being read.
+    scope: FileScope,
+    /// The local names of the statement being read.
+    frame: Frame,
+    /// What the expression being read has mentioned so far.
+    trace: Trace,
+    seen: conflicts::Seen,
+    mistakes: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    references: Vec<(Span, Target)>,
+}
+
+impl Resolver {
+    fn new(file: u32) -> Self {
+        Self { scope: FileScope::new(file, false), ..Self::default() }
+    }
+
+    /// Reads the file that `self.scope` is for.
+    fn read_file(&mut self, loader: &mut modules::Loader) -> Result<(), Stopped> {
+        let text = loader.sources.get(self.scope.file).text.clone();
+        match syntax::statements(&text, self.scope.file) {
+            Ok(statements) => {
+                for parsed in statements {
+                    loader.stop.check()?;
+                    match parsed {
+                        _ if self.has_enough_mistakes() => break,
+                        Ok(statement) => self.statement(&statement, loader)?,
+                        Err(broken) => self.excuse(broken),
+                    }
+                }
+            }
+            Err(mistake) => {
+                self.scope.excuses_every_name = true;
+                self.refuse(mistake);
+            }
+        }
+        self.explain_late_declarations();
+        Ok(())
+    }
+
+    fn refuse(&mut self, mistake: Diagnostic) {
+        if !self.has_enough_mistakes() {
+            self.mistakes.push(mistake);
+        }
+    }
+
+    fn has_enough_mistakes(&self) -> bool {
+        self.mistakes.len() >= MISTAKES
+    }
+
+    fn finish(mut self) -> Analysis {
+        for id in self.scope.visible() {
+            self.program.globals[id as usize].in_scope = true;
+        }
+        if self.has_enough_mistakes() {
+            self.mistakes[MISTAKES - 1].0.notes.push("any further mistakes are not reported".into());
+        }
+        self.warnings.sort_by_key(|warning| warning.0.labels[0].0);
+        self.warnings.truncate(MISTAKES);
+        let diagnostics = if self.mistakes.is_empty() { self.warnings } else { self.mistakes };
+        Analysis { program: self.program, diagnostics, references: self.references }
+    }
 }

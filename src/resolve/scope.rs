@@ -1,0 +1,227 @@
+//! Which names are declared where.
+
+use super::trace::{Mention, Trace};
+use super::{Resolver, Target};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::program::{Definition, Global, GlobalId, Kind, Pattern, Role, Slot};
+use crate::syntax::ast::{self, Name};
+use crate::value::Value;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+/// What the resolver knows of a global.
+pub struct Symbol {
+    pub name: Arc<str>,
+    pub span: Span,
+    pub sort: Sort,
+    pub trace: Trace,
+    pub used: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sort {
+    Unknown(Role),
+    MapOfUnknowns(Role),
+    Param,
+    Function,
+    /// Plainly a number.
+    Number,
+    /// Plainly a list or a map.
+    Sequence,
+    Other,
+}
+
+impl Sort {
+    fn of(definition: &Definition) -> Self {
+        match definition {
+            Definition::Unknowns(declaration) if declaration.keys.is_empty() => Self::Unknown(declaration.role),
+            Definition::Unknowns(declaration) => Self::MapOfUnknowns(declaration.role),
+            Definition::Param(_) => Self::Param,
+            Definition::Def(_) => Self::Function,
+            Definition::Constant(Value::List(_)) => Self::Sequence,
+            Definition::Constant(_) => Self::Other,
+            Definition::Let(body) => match body.expr.kind {
+                Kind::Constant(Value::Int(_)) => Self::Number,
+                Kind::List(_) | Kind::ListOf(..) | Kind::Map(_) | Kind::MapOf(..) | Kind::Range { .. } => {
+                    Self::Sequence
+                }
+                _ => Self::Other,
+            },
+        }
+    }
+
+    pub fn role(self) -> Option<Role> {
+        if let Self::Unknown(role) | Self::MapOfUnknowns(role) = self { Some(role) } else { None }
+    }
+}
+
+#[derive(Default)]
+pub struct FileScope {
+    pub file: u32,
+    /// Whether the file is being read for a `use`.
+    pub is_module: bool,
+    pub own: FxHashMap<Arc<str>, GlobalId>,
+    /// The names from `use`, each with the global of a second module that has it too.
+    pub used: FxHashMap<Arc<str>, (GlobalId, Option<GlobalId>)>,
+    /// Names that have been reported, or that a broken statement may have declared.
+    pub excused: FxHashSet<Arc<str>>,
+    pub excuses_every_name: bool,
+    /// Each name reported as unknown, and the position of that report among the mistakes.
+    pub reported: Vec<(Arc<str>, usize)>,
+}
+
+impl FileScope {
+    pub fn new(file: u32, is_module: bool) -> Self {
+        Self { file, is_module, ..Self::default() }
+    }
+
+    pub fn get(&self, name: &str) -> Option<GlobalId> {
+        self.own.get(name).copied().or_else(|| self.used.get(name).map(|&(id, _)| id))
+    }
+
+    /// The globals that the file can name, in order of declaration.
+    pub fn visible(&self) -> Vec<GlobalId> {
+        let unshadowed = self.used.iter().filter(|(name, _)| !self.own.contains_key(*name)).map(|(_, &(id, _))| id);
+        let mut visible: Vec<_> = self.own.values().copied().chain(unshadowed).collect();
+        visible.sort_unstable();
+        visible
+    }
+}
+
+#[derive(Default)]
+pub struct Frame {
+    /// Innermost last.
+    pub locals: Vec<Local>,
+    /// Where each name is among the locals.
+    innermost: FxHashMap<Arc<str>, usize>,
+    pub slots: Slot,
+    pub allows_figures: bool,
+    /// Within the first reading of a `letters` statement, the words found.
+    pub words: Option<Vec<Name>>,
+}
+
+pub struct Local {
+    pub name: Name,
+    pub slot: Slot,
+
+    pub used: bool,
+    /// The position of the local that it hides.
+    hides: Option<usize>,
+}
+
+impl Frame {
+    pub fn local(&mut self, name: &str) -> Option<&mut Local> {
+        self.innermost.get(name).map(|&at| &mut self.locals[at])
+    }
+}
+
+impl Resolver {
+    /// Makes the globals of a finished program visible.
+    pub(super) fn adopt(&mut self, globals: &[Global]) {
+        for global in globals {
+            let name = Name { text: if global.in_scope { &global.name } else { "" }.into(), span: global.span };
+            self.declare(&name, Sort::of(&global.definition), Trace::default());
+        }
+    }
+
+    /// Gives a name, unless it is empty or `_`, to the next global. [`Self::define`] must follow.
+    pub(super) fn declare(&mut self, name: &Name, sort: Sort, trace: Trace) -> GlobalId {
+        let id = self.symbols.len() as GlobalId;
+        let (text, span) = (name.text.clone(), name.span);
+        self.symbols.push(Symbol { name: text.clone(), span, sort, trace, used: false });
+        if !matches!(&*text, "" | "_") {
+            self.refer(span, Target::Global(id));
+            if let Some(earlier) = self.scope.own.insert(text, id) {
+                self.refuse(declared_twice(name, self.symbols[earlier as usize].span));
+            }
+        }
+        id
+    }
+
+    /// Completes the global declared last. A used file's unknowns are left out, with all that mentions them.
+    pub(super) fn define(&mut self, definition: Definition) {
+        let symbol = &self.symbols[self.program.globals.len()];
+        let varies = symbol.trace.unknown.is_some() || symbol.trace.reasoning.is_some();
+        let (definition, varies) = match definition {
+            _ if self.scope.is_module && symbol.trace.unknown.is_some() => (Definition::Constant(Value::Blank), false),
+            Definition::Param(body) if self.scope.is_module => (Definition::Let(body), false),
+            param @ Definition::Param(_) => (param, false),
+            other => (other, varies),
+        };
+        let name = symbol.name.to_string();
+        self.program.globals.push(Global { name, span: symbol.span, in_scope: false, varies, definition });
+    }
+
+    pub(super) fn add_global(&mut self, name: &Name, definition: Definition, mut trace: Trace) -> GlobalId {
+        let sort = Sort::of(&definition);
+        if let Some(role) = sort.role() {
+            trace = Trace::of_unknown(Mention { at: name.span, unknown: self.symbols.len() as GlobalId }, role);
+        }
+        let id = self.declare(name, sort, trace);
+        self.define(definition);
+        id
+    }
+
+    /// Adds a global that the spec cannot name.
+    pub(super) fn add_nameless(&mut self, span: Span, definition: Definition, trace: Trace) -> GlobalId {
+        self.add_global(&Name { text: "".into(), span }, definition, trace)
+    }
+
+    pub(super) fn refer(&mut self, span: Span, target: Target) {
+        if !self.scope.is_module {
+            self.references.push((span, target));
+        }
+    }
+
+    /// Runs `work`, and then forgets the local names that it bound.
+    pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.frame.locals.len();
+        let result = work(self);
+        for local in self.frame.locals.split_off(outer).into_iter().rev() {
+            if !local.used {
+                self.warn_unused(&local.name, "write `_` in its place, or start its name with `_`");
+            }
+            match local.hides {
+                Some(hidden) => self.frame.innermost.insert(local.name.text, hidden),
+                None => self.frame.innermost.remove(&local.name.text),
+            };
+        }
+        result
+    }
+
+    pub(super) fn warn_unused(&mut self, name: &Name, help: &str) {
+        if !self.scope.is_module && !name.text.starts_with('_') {
+            self.warnings.push(Diagnostic::warning(format!("`{}` is never used", name.text)).at(name.span).help(help));
+        }
+    }
+
+    /// Binds a local name, which must differ from the locals at positions from `siblings` on.
+    pub(super) fn bind_name(&mut self, name: &Name, siblings: usize) -> Slot {
+        let hides = self.frame.innermost.insert(name.text.clone(), self.frame.locals.len());
+        if let Some(earlier) = hides.filter(|&at| at >= siblings) {
+            self.refuse(declared_twice(name, self.frame.locals[earlier].name.span));
+        }
+        let slot = self.frame.slots;
+        self.frame.slots += 1;
+        self.frame.locals.push(Local { name: name.clone(), slot, used: false, hides });
+        self.refer(name.span, Target::Local(name.span));
+        slot
+    }
+
+    pub(super) fn bind(&mut self, pattern: &ast::Pattern, siblings: usize) -> Pattern {
+        match pattern {
+            ast::Pattern::Name(name) if &*name.text == "_" => Pattern::Ignore,
+            ast::Pattern::Name(name) => Pattern::Name(self.bind_name(name, siblings), name.text.clone()),
+            ast::Pattern::Parts(parts, span) => {
+                Pattern::Parts(parts.iter().map(|part| self.bind(part, siblings)).collect(), *span)
+            }
+        }
+    }
+}
+
+fn declared_twice(name: &Name, earlier: Span) -> Diagnostic {
+    Diagnostic::error(format!("`{}` is declared twice", name.text))
+        .label(name.span, "declared again here")
+        .label(earlier, "first declared here")
+        .help("a name never changes its value, so choose another for this one")
+}

@@ -1,0 +1,147 @@
+//! What an expression mentions, however indirectly, and where each kind of mention is allowed.
+
+use super::Resolver;
+use super::scope::{Frame, Sort};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::program::{Body, GlobalId, Role};
+use crate::syntax::ast;
+
+/// The first mention of each kind.
+#[derive(Clone, Copy, Default)]
+pub struct Trace {
+    pub unknown: Option<Mention>,
+    pub hidden: Option<Mention>,
+    /// A plain unknown, named directly. Other mentions may read nothing, as in `len(g)`, so only evaluation can tell.
+    pub read: Option<Mention>,
+    /// A call of `among`, `knows` or `sure`, and which.
+    pub reasoning: Option<(Span, &'static str)>,
+    pub has_figure: bool,
+}
+
+/// A name that is an unknown, or that leads to one.
+#[derive(Clone, Copy)]
+pub struct Mention {
+    pub at: Span,
+    pub unknown: GlobalId,
+}
+
+impl Trace {
+    pub fn of_unknown(mention: Mention, role: Role) -> Self {
+        let hidden = Some(mention).filter(|_| role == Role::Hidden);
+
+        Self { unknown: Some(mention), hidden, ..Self::default() }
+    }
+
+    /// The trace of a name, at `at`, for a global that has this trace.
+    pub fn through(self, at: Span, sort: Sort) -> Self {
+        let moved = |mention: Option<Mention>| mention.map(|mention| Mention { at, ..mention });
+        Self {
+            unknown: moved(self.unknown),
+            hidden: moved(self.hidden),
+            read: moved(self.unknown).filter(|_| matches!(sort, Sort::Unknown(_))),
+            reasoning: self.reasoning.map(|(_, name)| (at, name)),
+            has_figure: false,
+        }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.unknown = self.unknown.or(other.unknown);
+        self.hidden = self.hidden.or(other.hidden);
+        self.read = self.read.or(other.read);
+        self.reasoning = self.reasoning.or(other.reasoning);
+        self.has_figure |= other.has_figure;
+    }
+}
+
+/// A place for an expression, by what it may mention.
+#[derive(Clone, Copy)]
+pub struct Site {
+    /// With its article.
+    name: &'static str,
+    access: Access,
+    allows_reasoning: bool,
+    allows_figures: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Constants,
+    VisibleUnknowns,
+    Everything,
+}
+
+impl Site {
+    const fn new(name: &'static str, access: Access) -> Self {
+        Self { name, access, allows_reasoning: false, allows_figures: false }
+    }
+
+    /// A `let` or a `def` is judged where it is used.
+    pub const DEFINITION: Self = Self { allows_reasoning: true, ..Self::new("a definition", Access::Everything) };
+    pub const RULE: Self = Self::new("a rule", Access::Everything);
+    pub const OBJECTIVE: Self = Self::new("an objective", Access::Everything);
+    pub const MOVE: Self = Self::new("a move", Access::Everything);
+    pub const GOAL: Self = Self::new("a goal", Access::Everything);
+    pub const THEN: Self = Self { allows_reasoning: true, ..Self::new("`then`", Access::VisibleUnknowns) };
+    pub const ANSWER: Self = Self::new("`answer`", Access::VisibleUnknowns);
+    pub const SYMMETRY: Self = Self::new("`symmetry`", Access::VisibleUnknowns);
+    pub const SHOW: Self = Self { allows_figures: true, ..Self::new("`show`", Access::VisibleUnknowns) };
+    pub const EXPECT_EACH: Self = Self { name: "`expect`", ..Self::SHOW };
+    pub const EXPECT_TOTALS: Self = Self { allows_figures: true, ..Self::constant("a plain `expect`") };
+
+    pub const fn constant(name: &'static str) -> Self {
+        Self::new(name, Access::Constants)
+    }
+}
+
+/// The result of resolving something that has a frame of its own.
+pub struct Framed<T> {
+    pub value: T,
+    pub slots: u32,
+    pub trace: Trace,
+}
+
+impl Resolver {
+    pub(super) fn body(&mut self, written: &ast::Expr, site: Site) -> Body {
+        self.traced_body(written, site).0
+    }
+
+    pub(super) fn traced_body(&mut self, written: &ast::Expr, site: Site) -> (Body, Trace) {
+        let Framed { value, slots, trace } = self.framed(site, |this| this.expr(written));
+        (Body { expr: value, slots }, trace)
+    }
+
+    /// Runs `work` in a new frame, and checks that all it mentions is allowed at `site`.
+    pub(super) fn framed<T>(&mut self, site: Site, work: impl FnOnce(&mut Self) -> T) -> Framed<T> {
+        (self.frame, self.trace) = (Frame::default(), Trace::default());
+        self.frame.allows_figures = site.allows_figures;
+        let value = self.scoped(work);
+        self.check_mentions(site);
+        Framed { value, slots: self.frame.slots, trace: self.trace }
+    }
+
+    fn check_mentions(&mut self, site: Site) {
+        if let Some((at, function)) = self.trace.reasoning.filter(|_| !site.allows_reasoning) {
+            let help = "it looks at the other solutions, so it must wait until the rules have found them";
+            let message = format!("`{function}` can only be reached from a `then`, not from {}", site.name);
+            self.refuse(Diagnostic::error(message).at(at).help(help));
+        } else if let Some(mention) = self.trace.read.filter(|_| site.access == Access::Constants) {
+            let help = if site.allows_figures {
+                "to test the solutions, write `expect every …` or `expect some …`"
+            } else {
+                "use a constant here, and relate the unknowns in a `rule`"
+            };
+            self.refuse_mention(mention, &format!("is an unknown, but {} must be constant", site.name), help);
+        } else if let Some(mention) = self.trace.hidden.filter(|_| site.access == Access::VisibleUnknowns) {
+            let help = "only rules, `given` and the objective may use a hidden unknown; drop `hidden` to use it here";
+            self.refuse_mention(mention, &format!("is hidden, so {} cannot use it", site.name), help);
+        }
+    }
+
+    pub(super) fn refuse_mention(&mut self, mention: Mention, complaint: &str, help: &str) {
+        let unknown = &self.symbols[mention.unknown as usize];
+        let mistake = Diagnostic::error(format!("`{}` {complaint}", unknown.name))
+            .label(mention.at, format!("this depends on `{}`", unknown.name))
+            .label(unknown.span, "declared here");
+        self.refuse(mistake.help(help));
+    }
+}

@@ -1,0 +1,102 @@
+//! Reports a name that is not declared, with the likeliest reason.
+
+use super::Resolver;
+use super::call::{REASONINGS, reasoning};
+use super::expr::FIGURES;
+use crate::diagnostic::{Diagnostic, nearest};
+use crate::syntax::ast::Name;
+use crate::syntax::token::Token;
+use crate::syntax::{Broken, habits};
+use crate::{bundled, library, syntax};
+
+impl Resolver {
+    pub(super) fn refuse_name(&mut self, name: &Name, is_called: bool) {
+        if self.scope.excuses_every_name || self.has_enough_mistakes() {
+            return;
+        }
+        let text = &*name.text;
+        let mut mistake = if text == "_" {
+            Diagnostic::error("`_` stands for a value that is ignored, so it cannot be read")
+                .help("give the value a name")
+        } else if let Some((.., usage)) = reasoning(text) {
+            Diagnostic::error(format!("`{text}` must be called")).help(format!("it is written `{usage}`"))
+        } else if FIGURES.iter().any(|(figure, _)| *figure == text) {
+            Diagnostic::error(format!("unknown name `{text}`"))
+                .help(format!("the built-in `{text}` can only stand directly in an `expect` or a `show`"))
+        } else {
+            Diagnostic::error(format!("unknown {} `{text}`", if is_called { "function" } else { "name" }))
+        };
+        mistake.0.help = mistake.0.help.take().or_else(|| self.guess(text, is_called));
+        self.scope.reported.push((name.text.clone(), self.mistakes.len()));
+        self.scope.excused.insert(name.text.clone());
+        self.refuse(mistake.at(name.span));
+    }
+
+    fn guess(&self, name: &str, is_called: bool) -> Option<String> {
+        let did_you_mean = |meant: &str| format!("did you mean `{meant}`?");
+        let visible = self.scope.visible();
+        let globals = visible.iter().map(|&id| &*self.symbols[id as usize].name);
+        let own = self.frame.locals.iter().rev().map(|local| &*local.name.text).chain(globals);
+        let figures = FIGURES.iter().map(|&(figure, _)| figure).filter(|_| self.frame.allows_figures);
+        let words = REASONINGS.iter().map(|&(word, ..)| word).chain(figures).chain(["true", "false", "blank"]);
+        let builtin = library::entries().map(|entry| entry.name).chain(words);
+        let is_declared = |letter: char| own.clone().any(|other| other.chars().eq([letter]));
+        (habits::name(name).map(String::from))
+            .or_else(|| module_declaring(name).map(|module| format!("add `use {module}` above this")))
+            .or_else(|| {
+                nearest(name, own.clone())
+                    .filter(|meant| !is_product(name, is_declared) || meant.len() > 1)
+                    .map(did_you_mean)
+            })
+            .or_else(|| is_product(name, is_declared).then(|| spell_out(name)))
+            .or_else(|| nearest(name, builtin.map(|word| -> &str { word })).map(did_you_mean))
+            .or_else(|| is_called.then(|| "`puzzlec doc` lists the built-in functions".into()))
+            .or_else(|| {
+                Some(format!("declare it first, with `var`, `let` or `param`; or loop over it, with `for {name} in …`"))
+            })
+    }
+
+    /// Notes a statement that does not parse, and lets the names that it may have declared pass from here on.
+    pub(super) fn excuse(&mut self, Broken { mistake, tokens }: Broken) {
+        const DECLARES_NOTHING: [&str; 7] = ["rule", "show", "expect", "given", "then", "move", "goal"];
+        self.refuse(mistake);
+        self.scope.excuses_every_name |= matches!(tokens[0].text, "use" | "letters");
+        let is_indented_statement =
+            |token: &Token| token.indent.is_some() && syntax::keywords::find(token.text).is_some();
+        if !DECLARES_NOTHING.contains(&tokens[0].text) || tokens[1..].iter().any(is_indented_statement) {
+            self.scope.excused.extend(tokens.iter().filter(|token| token.is_name()).map(|token| token.text.into()));
+        }
+    }
+
+    /// At the end of a file, corrects the reports of names that turned out to be declared further on.
+    pub(super) fn explain_late_declarations(&mut self) {
+        for (name, position) in std::mem::take(&mut self.scope.reported) {
+            if let Some(&id) = self.scope.own.get(&name) {
+                self.mistakes[position] = Diagnostic::error(format!("`{name}` is used before it is declared"))
+                    .at(self.mistakes[position].0.labels[0].0)
+                    .label(self.symbols[id as usize].span, "declared here")
+                    .help("move the declaration above its first use; only a `def` may refer to itself");
+            }
+        }
+    }
+}
+
+/// Whether `name` is several one-letter names run together, as a product is in algebra.
+fn is_product(name: &str, is_declared: impl Fn(char) -> bool) -> bool {
+    (2..=10).contains(&name.chars().count()) && name.chars().all(is_declared)
+}
+
+fn spell_out(name: &str) -> String {
+    let letters: Vec<_> = name.chars().map(String::from).collect();
+    format!(
+        "write `{}` for a product, or `number([{}])` for digits side by side",
+        letters.join(" * "),
+        letters.join(", ")
+    )
+}
+
+fn module_declaring(name: &str) -> Option<&'static str> {
+    let declaration = format!("def {name}(");
+    let declares = |source: &str| source.lines().any(|line| line.starts_with(&declaration));
+    bundled::modules().find(|module| !name.starts_with('_') && declares(module.source)).map(|module| module.name)
+}
