@@ -1,11 +1,10 @@
 //! The format after `:` in an f-text.
 
 use super::{Failure, Message, Outcome, Value, check_text_bytes, logarithm};
+use crate::limits::FORMAT_WIDTH;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
-
-const FORMAT_WIDTH: usize = 100_000;
 
 /// As in Python: `[[fill]align][+][0][width][,][.Nf | .Ne | d]`.
 #[derive(Clone, Debug, Default)]

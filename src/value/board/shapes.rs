@@ -103,7 +103,7 @@ impl Board {
                 std::mem::swap(rows, columns);
             }
         }
-        if self.shape() == Shape::Grid {
+        if self.is_planar() {
             let origin = moved((0, 0));
             let turn = |&(down, right): &Point| {
                 let (row, column) = moved((down.clamp(-FAR, FAR), right.clamp(-FAR, FAR)));

@@ -1,0 +1,70 @@
+//! Numbers as their digits.
+
+use super::Host;
+use super::arguments::{Given, pace, reading, size};
+use super::entry::{Arguments, Entry, Topic, named, outline, whole};
+use crate::value::{Failure, Kind, Operator, Outcome, Value, check_length, operate};
+
+const T: Topic = Topic("digits");
+
+pub(super) static ENTRIES: &[Entry] = &[
+    T.function("digits", &[whole("n"), named("base", "10"), named("width", "1")], digits)
+        .doc(
+            "The digits of `n`, most significant first, padded with zeros to `width`. \
+             Of a sequence of numbers, their digits in turn. Undefined below 0.",
+        )
+        .example("digits(42, width = 3) == [0, 4, 2] and digits([12, 3]) == [1, 2, 3]"),
+    T.function("number", &[outline("ds"), named("base", "10")], number)
+        .doc("The number with these digits. Undefined if an item is no digit of the base.")
+        .example("number([1, 0, 1], base = 2) == 5"),
+];
+
+fn base(given: Option<&Value>) -> Outcome<&Value> {
+    given.map_or(Ok(&Value::Int(10)), |base| size(base, 2).map(|_| base))
+}
+
+fn digits(host: &mut dyn Host, a: &Arguments) -> Outcome {
+    let (base, width) = (base(a.given(1))?, a.given(2).map_or(Ok(1), |width| size(width, 0))?);
+    let mut digits = Vec::with_capacity(16);
+    if a.at(0).kind() == Kind::Sequence {
+        for n in a.at(0).items()?.iter() {
+            append_digits(host, &mut digits, n, base, width)?;
+        }
+    } else {
+        append_digits(host, &mut digits, a.at(0), base, width)?;
+    }
+    Ok(digits.into())
+}
+
+fn append_digits(host: &mut dyn Host, digits: &mut Vec<Value>, n: &Value, base: &Value, width: usize) -> Outcome<()> {
+    if n.clamped_integer()? < 0 {
+        return Err(Failure::undefined("a negative number has no digits").help("take `abs` of it first"));
+    }
+    let start = digits.len();
+    if let (Value::Big(big), &Value::Int(radix @ ..=256)) = (n, base) {
+        digits.extend(big.to_radix_le(radix as u32).1.into_iter().map(|digit| Value::Int(digit.into())));
+    } else {
+        let mut rest = n.clone();
+        while rest.as_i64() != Some(0) {
+            pace(host, digits.len())?;
+            digits.push(operate(Operator::Remainder, &rest, base)?);
+            rest = operate(Operator::FloorDivide, &rest, base)?;
+        }
+    }
+    let end = start.saturating_add(width.max(1)).max(digits.len());
+    check_length(end)?;
+    digits.resize(end, Value::Int(0));
+    digits[start..].reverse();
+    Ok(())
+}
+
+fn number(host: &mut dyn Host, a: &Arguments) -> Outcome {
+    let base = base(a.given(1))?;
+    reading(host, a.at(0))?.try_fold(Value::Int(0), |number, digit| {
+        let digit = digit?;
+        if !digit.is_number() || digit.clamped_integer()? < 0 || digit >= *base {
+            return Err(Failure::undefined(format!("{} is no digit in base {}", digit.brief(), base.brief())));
+        }
+        operate(Operator::Add, &operate(Operator::Multiply, &number, base)?, &digit)
+    })
+}

@@ -1,0 +1,51 @@
+//! Pictures for `show`.
+
+use super::arguments::Given;
+use super::entry::{Arity, Entry, Topic, whole};
+use super::surface::Surface;
+use crate::value::{Failure, Keys, Map, Outcome, Value, equal};
+use std::sync::Arc;
+
+const T: Topic = Topic("drawing");
+
+pub(super) static ENTRIES: &[Entry] = &[
+    T.function("overlay", &[whole("m")], |_, a| overlay(a.at(0)))
+        .arity(Arity::Gathered)
+        .doc(
+            "A picture for `show`. Each map fills what those before it leave false or blank, \
+             and a map over edges draws as lines: 0 as nothing, and 2 as a double line.",
+        )
+        .example("overlay(picture(\"1.\"), picture(\"ab\")) != overlay(picture(\"ab\"))"),
+    T.function("walls", &[whole("m")], |_, a| walls(a.at(0)))
+        .doc("The map over the edges of `corners` that is true between unequal cells and round the outside.")
+        .example("count(walls(picture(\"ab\"))) == 7"),
+];
+
+fn overlay(maps: &Value) -> Outcome {
+    let mut layers = vec![];
+    for layer in maps.iter() {
+        match layer {
+            Value::Picture(inner) => layers.extend_from_slice(&inner),
+            Value::Map(_) => layers.push(layer),
+            _ => {
+                return Err(Failure::expected("a map to draw", &layer)
+                    .help("`picture(text)` and `map(board, c => …)` give maps over a board"));
+            }
+        }
+    }
+    Ok(Value::Picture(layers.into()))
+}
+
+fn walls(map: &Value) -> Outcome {
+    let surface = Surface::grid(map)?;
+    let corners = Arc::new(surface.board.corners()?);
+    let value_at = |point| surface.board.at(point).map(|at| &surface.items()[at]);
+    let is_wall = |&(from, to): &(u32, u32)| {
+        // The cell whose top left is the earlier corner lies on one side, and the cell above or left of it on the other.
+        let (r, c) = corners.point(from as usize);
+        let across = if corners.point(to as usize).0 == r { (r - 1, c) } else { (r, c - 1) };
+        Value::Bool(value_at((r, c)).zip(value_at(across)).is_none_or(|(a, b)| !equal(a, b)))
+    };
+    let values: Vec<_> = corners.pairs()?.iter().map(is_wall).collect();
+    Ok(Map::new(Keys::Board(Arc::new(corners.edges()?)), values).into())
+}

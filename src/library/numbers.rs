@@ -1,0 +1,200 @@
+//! Exact numbers.
+
+use super::arguments::{Given, reading, size};
+use super::entry::{Arity, Entry, Topic, outline, whole};
+use super::{Host, primes};
+use crate::value::{Failure, Kind, Operator, Outcome, Value, big_gcd, check_bits, logarithm, negate, operate};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{Signed, Zero};
+use std::f64::consts::{E, LN_2};
+
+const T: Topic = Topic("numbers");
+
+pub(super) static ENTRIES: &[Entry] = &[
+    T.function("abs", &[whole("x")], |_, a| abs(a.at(0))).doc("The number without its sign.").example("abs(-3) == 3"),
+    T.function("sign", &[whole("x")], |_, a| sign(a.at(0)).map(Value::Int))
+        .doc("-1 for a negative number, 0 for zero and 1 for a positive one.")
+        .example("sign(-2 / 3) == -1"),
+    T.function("floor", &[whole("x")], |_, a| rounded(a.at(0), BigRational::floor))
+        .doc("The greatest integer that is not above `x`.")
+        .example("floor(-7 / 2) == -4"),
+    T.function("ceil", &[whole("x")], |_, a| rounded(a.at(0), BigRational::ceil))
+        .doc("The least integer that is not below `x`.")
+        .example("ceil(7 / 2) == 4"),
+    T.function("round", &[whole("x")], |_, a| rounded(a.at(0), BigRational::round))
+        .doc("The nearest integer. Halves go away from 0.")
+        .example("round(2.5) == 3"),
+    T.function("isqrt", &[whole("n")], |_, a| isqrt(a.at(0)))
+        .doc("The square root of an integer, rounded down.")
+        .example("isqrt(24) == 4"),
+    T.function("factorial", &[whole("n")], |host, a| factorial(host, a.at(0)))
+        .doc("The product of the integers from 1 to `n`.")
+        .example("factorial(5) == 120"),
+    T.function("numerator", &[whole("x")], |_, a| part(a.at(0), BigRational::numer))
+        .doc("The top of a fraction in its lowest terms, with its sign.")
+        .example("numerator(6 / -4) == -3"),
+    T.function("denominator", &[whole("x")], |_, a| part(a.at(0), BigRational::denom))
+        .doc("The bottom of a fraction in its lowest terms. It is 1 for an integer.")
+        .example("denominator(0.75) == 4"),
+    T.function("gcd", &[outline("ns")], |host, a| reading(host, a.at(0))?.try_fold(Value::Int(0), |d, n| gcd(&d, &n?)))
+        .arity(Arity::ItemsOrList)
+        .doc("The greatest common divisor.")
+        .example("gcd(12, 18) == 6"),
+    T.function("lcm", &[outline("ns")], |host, a| reading(host, a.at(0))?.try_fold(Value::Int(1), |m, n| lcm(&m, &n?)))
+        .arity(Arity::ItemsOrList)
+        .doc("The least common multiple.")
+        .example("lcm(1..10) == 2520"),
+    T.function("choose", &[whole("n"), whole("k")], |host, a| choose(host, a.at(0), a.at(1)))
+        .doc("The number of ways to pick `k` things from `n`. It is 0 if `k` is outside `0..n`.")
+        .example("choose(5, 2) == 10"),
+    T.test("coprime", &[whole("a"), whole("b")], |_, a| Ok((gcd(a.at(0), a.at(1))? == Value::Int(1)).into()))
+        .doc("Whether two integers share no divisor but 1.")
+        .example("coprime(8, 9)"),
+    T.test("divides", &[whole("d"), whole("n")], |_, a| divides(a.at(0), a.at(1)).map(Value::Bool))
+        .doc("Whether `n` is a multiple of `d`.")
+        .example("divides(3, 12)"),
+    T.function("primes", &[whole("max")], |host, a| primes::up_to(host, a.at(0)))
+        .doc("The primes up to `max`, ascending.")
+        .example("primes(11) == [2, 3, 5, 7, 11]"),
+    T.function("divisors", &[whole("n")], |host, a| primes::divisors(host, a.at(0)))
+        .doc("The positive divisors of a positive integer, ascending.")
+        .example("divisors(12) == [1, 2, 3, 4, 6, 12]"),
+    T.function("factors", &[whole("n")], |host, a| primes::factors(host, a.at(0)).map(Value::from))
+        .doc("The prime factors of a positive integer, ascending, with repeats.")
+        .example("factors(60) == [2, 2, 3, 5]"),
+    T.test("is_even", &[whole("n")], |_, a| integer_test(a.at(0), |n| divides(&Value::Int(2), n)))
+        .doc("Whether `n` is an even integer.")
+        .example("is_even(-4)"),
+    T.test("is_odd", &[whole("n")], |_, a| integer_test(a.at(0), |n| Ok(!divides(&Value::Int(2), n)?)))
+        .doc("Whether `n` is an odd integer.")
+        .example("is_odd(7) and not is_odd(1 / 2)"),
+    T.test("is_prime", &[whole("n")], |host, a| integer_test(a.at(0), |n| primes::is_prime(host, n)))
+        .doc("Whether `n` is a prime. Above 10^24 this is the Baillie-PSW test, which has no known exception.")
+        .example("is_prime(2^61 - 1)"),
+    T.test("is_square", &[whole("n")], |_, a| integer_test(a.at(0), is_square))
+        .doc("Whether `n` is the square of an integer.")
+        .example("is_square(49)"),
+    T.test("is_cube", &[whole("n")], |_, a| integer_test(a.at(0), is_cube))
+        .doc("Whether `n` is the cube of an integer.")
+        .example("is_cube(27) and is_cube(-8)"),
+    T.test("is_triangular", &[whole("n")], |_, a| integer_test(a.at(0), is_triangular))
+        .doc("Whether `n` is one of 0, 1, 1 + 2, 1 + 2 + 3 and so on.")
+        .example("is_triangular(10)"),
+    T.test("is_integer", &[outline("v")], |_, a| Ok(matches!(a.at(0), Value::Int(_) | Value::Big(_)).into()))
+        .doc("Whether a value of any kind is an integer.")
+        .example("is_integer(6 / 3) and not is_integer(\"2\")"),
+];
+
+fn sign(x: &Value) -> Outcome<i64> {
+    if x.is_number() { Ok(x.cmp(&Value::Int(0)) as i64) } else { Err(Failure::expected("a number", x)) }
+}
+
+pub(super) fn abs(x: &Value) -> Outcome {
+    if sign(x)? < 0 { negate(x) } else { operate(Operator::Add, x, &Value::Int(0)) }
+}
+
+fn rounded(x: &Value, round: fn(&BigRational) -> BigRational) -> Outcome {
+    match x.equal_i64() {
+        Some(integer) => Ok(Value::Int(integer)),
+        None => Ok(round(&*x.rational()?).into()),
+    }
+}
+
+fn part(x: &Value, part: fn(&BigRational) -> &BigInt) -> Outcome {
+    if matches!(x, Value::Real(_)) {
+        return Err(Failure::expected("an integer or a fraction", x));
+    }
+    Ok(part(&*x.rational()?).clone().into())
+}
+
+fn isqrt(n: &Value) -> Outcome {
+    if n.clamped_integer()? < 0 {
+        return Err(Failure::undefined("a negative number has no square root"));
+    }
+    match n.as_i64() {
+        Some(small) => Ok(Value::Int(small.isqrt())),
+        None => Ok(n.integer()?.sqrt().into()),
+    }
+}
+
+fn factorial(host: &mut dyn Host, n: &Value) -> Outcome {
+    let n = size(n, 0)?;
+    check_bits((n as f64 * (n as f64 / E).log2()) as u64)?;
+    Value::big(run_product(host, &BigInt::from(1), n)?)
+}
+
+/// The product of `count` consecutive integers. Halving the run keeps the factors of each product alike in size.
+fn run_product(host: &mut dyn Host, first: &BigInt, count: usize) -> Outcome<BigInt> {
+    if count <= 16 {
+        return Ok((0..count).map(|offset| first + offset).product());
+    }
+    let half = count / 2;
+    let (low, high) = (run_product(host, first, half)?, run_product(host, &(first + half), count - half)?);
+    host.poll()?;
+    Ok(low * high)
+}
+
+fn choose(host: &mut dyn Host, n: &Value, k: &Value) -> Outcome {
+    let (n, k) = (n.integer()?, k.integer()?);
+    if k.is_negative() || k > n {
+        return Ok(Value::Int(0));
+    }
+    let k = size(&(&*n - &*k).min(k.into_owned()).into(), 0)?;
+    // The result is at least (n / k)^k.
+    let ratio_bits = (logarithm(&n.as_ref().clone().into())? - (k as f64).ln()) / LN_2;
+    check_bits((k as f64 * ratio_bits.max(1.0)) as u64)?;
+    let mut ways = BigInt::from(1);
+    for taken in 0..k {
+        host.poll()?;
+        ways = ways * (&*n - taken) / (taken + 1);
+    }
+    Value::big(ways)
+}
+
+fn gcd(a: &Value, b: &Value) -> Outcome {
+    match (a.as_i64(), b.as_i64()) {
+        (Some(a), Some(b)) => Ok(a.unsigned_abs().gcd(&b.unsigned_abs()).into()),
+        _ => Ok(big_gcd(&*a.integer()?, &*b.integer()?).into()),
+    }
+}
+
+fn lcm(a: &Value, b: &Value) -> Outcome {
+    match gcd(a, b)? {
+        zero @ Value::Int(0) => Ok(zero),
+        divisor => abs(&operate(Operator::Multiply, &operate(Operator::FloorDivide, a, &divisor)?, b)?),
+    }
+}
+
+fn divides(d: &Value, n: &Value) -> Outcome<bool> {
+    if let (Some(d), Some(n)) = (d.as_i64(), n.as_i64()) {
+        return Ok(n.unsigned_abs().is_multiple_of(d.unsigned_abs()));
+    }
+    let (d, n) = (d.integer()?, n.integer()?);
+    Ok(n.is_zero() || (!d.is_zero() && n.is_multiple_of(&d)))
+}
+
+/// False for any single value that is no integer. A sequence here is surely a slip.
+fn integer_test(n: &Value, test: impl FnOnce(&Value) -> Outcome<bool>) -> Outcome {
+    match n {
+        Value::Bool(_) | Value::Int(_) | Value::Big(_) => test(n).map(Value::Bool),
+        _ if n.kind() < Kind::Sequence => Ok(Value::Bool(false)),
+        _ => Err(Failure::expected("a number", n).help("to test each item, write `all(is_even(x) for x in xs)`")),
+    }
+}
+
+pub(super) fn is_square(n: &Value) -> Outcome<bool> {
+    Ok(sign(n)? >= 0 && operate(Operator::Power, &isqrt(n)?, &Value::Int(2))? == *n)
+}
+
+fn is_cube(n: &Value) -> Outcome<bool> {
+    match n.as_i64() {
+        Some(n) => Ok(((n as f64).cbrt().round() as i64).checked_pow(3) == Some(n)),
+        None => n.integer().map(|n| n.cbrt().pow(3) == *n),
+    }
+}
+
+fn is_triangular(n: &Value) -> Outcome<bool> {
+    is_square(&operate(Operator::Add, &operate(Operator::Multiply, n, &Value::Int(8))?, &Value::Int(1))?)
+}

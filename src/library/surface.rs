@@ -1,0 +1,105 @@
+//! The argument of a function that takes a board and gives cells, or takes a map over a board and gives values.
+
+use super::arguments::point;
+use crate::value::{Board, Failure, Outcome, Point, Shape, Value};
+use std::sync::Arc;
+
+pub(super) struct Surface<'a> {
+    pub board: Arc<Board>,
+    source: &'a Value,
+}
+
+/// Every two adjacent positions of a board, or of a map over one, the earlier first. `steps` replace the board's own.
+pub fn adjacency(map: &Value, steps: Option<&Value>) -> Outcome<Arc<[(u32, u32)]>> {
+    Surface::stepping(map, steps)?.board.pairs().cloned()
+}
+
+impl<'a> Surface<'a> {
+    /// A list of edges counts as a board here.
+    pub fn find(source: &'a Value) -> Option<Self> {
+        let board = match source {
+            Value::Board(board) => board,
+            Value::Map(map) => map.board()?,
+            _ => return None,
+        };
+        Some(Self { board: board.clone(), source })
+    }
+
+    pub fn of_cells_or_edges(source: &'a Value) -> Outcome<Self> {
+        Self::find(source).ok_or_else(|| {
+            Failure::expected("a board, or a map over one", source).help(
+                "`picture(rows)` makes a map over a grid from a list of rows, \
+                 and `{c: … for c in board}` keeps the board if it has every cell",
+            )
+        })
+    }
+
+    pub fn of(source: &'a Value) -> Outcome<Self> {
+        let surface = Self::of_cells_or_edges(source)?;
+        if surface.board.shape() == Shape::Edges {
+            return Err(Failure::mistake("expected a board or a map over its cells, but this is over edges"));
+        }
+        Ok(surface)
+    }
+
+    /// A grid, a triangle or a hexagon.
+    pub fn planar(source: &'a Value) -> Outcome<Self> {
+        let surface = Self::of(source)?;
+        if surface.board.is_planar() { Ok(surface) } else { Err(unsuited("rows and columns", &surface.board)) }
+    }
+
+    pub fn grid(source: &'a Value) -> Outcome<Self> {
+        let surface = Self::of(source)?;
+        if surface.board.shape() == Shape::Grid { Ok(surface) } else { Err(unsuited("square cells", &surface.board)) }
+    }
+
+    /// With `steps`, if they are given, in place of the board's own.
+    pub fn stepping(source: &'a Value, steps: Option<&Value>) -> Outcome<Self> {
+        let Some(steps) = steps else { return Self::of(source) };
+        Ok(Self { board: Arc::new(Self::planar(source)?.board.with_steps(points(steps)?)), source })
+    }
+
+    /// The cells or the values, by position.
+    pub fn items(&self) -> &'a [Value] {
+        self.source.as_slice().expect("boards and maps hold their items")
+    }
+
+    /// The list of the cells or values at these positions.
+    pub fn gather(&self, positions: impl IntoIterator<Item = usize>) -> Value {
+        let items = self.items();
+        Value::list(positions.into_iter().map(|at| items[at].clone()))
+    }
+
+    /// The list of the cells at these positions, even for a map.
+    pub fn cells(&self, positions: impl IntoIterator<Item = usize>) -> Value {
+        let cells = match self.source {
+            Value::Map(map) => map.keys().as_slice(),
+            _ => self.items(),
+        };
+        Value::list(positions.into_iter().map(|at| cells[at].clone()))
+    }
+
+    pub fn position(&self, cell: &Value) -> Outcome<usize> {
+        self.board.position(cell).ok_or_else(|| off_board(cell))
+    }
+}
+
+pub(super) fn points(list: &Value) -> Outcome<Vec<Point>> {
+    list.items()?.iter().map(point).collect()
+}
+
+pub(super) fn off_board(cell: &Value) -> Failure {
+    Failure::undefined(format!("{} is not a cell of this board", cell.brief()))
+}
+
+pub(super) fn unsuited(needed: &str, board: &Board) -> Failure {
+    let name = match board.shape() {
+        Shape::Grid => "a grid",
+        Shape::Triangle => "a triangle",
+        Shape::Hex => "a hexagon",
+        Shape::Ring => "a ring",
+        Shape::Graph => "a graph",
+        Shape::Edges => "a list of edges",
+    };
+    Failure::mistake(format!("this needs a board with {needed}, which {name} lacks"))
+}
