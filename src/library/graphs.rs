@@ -18,7 +18,9 @@ pub(super) static ENTRIES: &[Entry] = &[
         )
         .example("edges(ring(3)) == [(1, 2), (1, 3), (2, 3)]"),
     T.function("corners", &[outline("board")], |_, a| Ok(Surface::grid(a.at(0))?.board.corners()?.into()))
-        .doc("The board of the cells' corners, whose edges are the cells' sides. The top left of cell (r, c) is (r, c).")
+        .doc(
+            "The board of the cells' corners, whose edges are the cells' sides. The top left of cell (r, c) is (r, c).",
+        )
         .example("corners(grid(2, 3)) == grid(3, 4)"),
     T.function("sides", &[whole("cell")], |_, a| sides(a.at(0)))
         .doc("The four edges of `corners` round a cell: top, left, right and bottom.")
@@ -166,7 +168,8 @@ impl Chosen {
             return self.count == 0;
         }
         let Some(ends) = self.network.nodes.position(from).zip(self.network.nodes.position(to)) else { return false };
-        let fits = |(node, &degree)| if node == ends.0 || node == ends.1 { degree == 1 } else { matches!(degree, 0 | 2) };
+        let fits =
+            |(node, &degree)| if node == ends.0 || node == ends.1 { degree == 1 } else { matches!(degree, 0 | 2) };
         self.loops() == 0 && self.degrees.iter().enumerate().all(fits)
     }
 }

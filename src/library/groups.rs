@@ -76,8 +76,10 @@ fn boxes(_: &mut dyn Host, a: &Arguments) -> Outcome {
     let (surface, height, width) = (Surface::grid(a.at(0))?, size(a.at(1), 1)?, size(a.at(2), 1)?);
     let (rows, columns) = surface.board.size();
     if rows % height != 0 || columns % width != 0 {
-        return Err(Failure::mistake(format!("boxes of {height} by {width} do not tile a grid of {rows} by {columns}"))
-            .help("`windows(b, h, w)` gives rectangles that overlap"));
+        return Err(Failure::mistake(format!(
+            "boxes of {height} by {width} do not tile a grid of {rows} by {columns}"
+        ))
+        .help("`windows(b, h, w)` gives rectangles that overlap"));
     }
     Ok(partition(&surface, |(row, column)| ((row - 1) / height as i64, (column - 1) / width as i64)))
 }

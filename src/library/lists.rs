@@ -155,10 +155,10 @@ fn windows(host: &mut dyn Host, a: &Arguments) -> Outcome {
     }
     match Surface::find(xs) {
         Some(ring) if ring.board.shape() == Shape::Ring => groups::rectangles(host, &ring, 1, k),
-        Some(other) if other.board.shape() != Shape::Edges => {
-            Err(Failure::mistake("`windows` with one size does not apply to this board")
-                .help("use `lines(b, k)` for straight runs, `windows(b, h, w)` for rectangles, or `windows(list(b), k)`"))
-        }
+        Some(other) if other.board.shape() != Shape::Edges => Err(Failure::mistake(
+            "`windows` with one size does not apply to this board",
+        )
+        .help("use `lines(b, k)` for straight runs, `windows(b, h, w)` for rectangles, or `windows(list(b), k)`")),
         _ => {
             let items = xs.items()?;
             collect_groups(host, items.windows(k).len(), k, items.windows(k).map(|run| piece(xs, run)))

@@ -14,7 +14,9 @@ pub struct Network {
 impl Network {
     pub fn of(map: &Value) -> Outcome<Self> {
         let Value::Map(entries) = map else {
-            return Err(Failure::expected("a map keyed by pairs", map).help("declare it as `var e[edges(board)] in bool`"));
+            return Err(
+                Failure::expected("a map keyed by pairs", map).help("declare it as `var e[edges(board)] in bool`")
+            );
         };
         if let Some(Surface { board, .. }) = Surface::find(map)
             && let Some(base) = board.edges_of()

@@ -9,13 +9,15 @@ use std::sync::Arc;
 const T: Topic = Topic("pictures");
 
 pub(super) static ENTRIES: &[Entry] = &[
-    T.function("picture", &[whole("text").depth(Depth::Items), named("split", "auto")], |_, a| picture(a.at(0), a.given(1)))
-        .doc(
-            "A map over a grid, from a list of rows or from a text. A cell is one character, or, if any line has a \
+    T.function("picture", &[whole("text").depth(Depth::Items), named("split", "auto")], |_, a| {
+        picture(a.at(0), a.given(1))
+    })
+    .doc(
+        "A map over a grid, from a list of rows or from a text. A cell is one character, or, if any line has a \
              space inside, one word. Numbers become integers, `.` is `blank`, and the rest are texts. \
              With `split = false`, lines are not trimmed, a space is `blank`, and short rows are padded.",
-        )
-        .example("rows(picture(\"1.\\n#4\")) == [[1, blank], [\"#\", 4]]"),
+    )
+    .example("rows(picture(\"1.\\n#4\")) == [[1, blank], [\"#\", 4]]"),
     T.function("pictures", &[whole("text"), named("split", "auto")], |_, a| pictures(a.at(0).string()?, a.given(1)))
         .doc("The pictures in a text that has blank lines between them.")
         .example("map(pictures(\"ab\\n\\nc\\nd\"), size) == [(1, 2), (2, 1)]"),

@@ -23,9 +23,13 @@ pub(super) static ENTRIES: &[Entry] = &[
     T.function("transpose", &[outline("m")], |_, a| turn(a.at(0), Motion::Transpose))
         .doc("A map over a board or its edges, with rows and columns exchanged.")
         .example("transpose(picture(\"12\\n34\")) == picture(\"13\\n24\")"),
-    T.function("placements", &[whole("shape"), outline("board"), named("turn", "true"), named("flip", "true")], placements)
-        .doc("The distinct sorted lists of cells that a list of cells can cover when it is moved, turned and flipped.")
-        .example("len(placements([(1, 1), (1, 2)], grid(3))) == 12"),
+    T.function(
+        "placements",
+        &[whole("shape"), outline("board"), named("turn", "true"), named("flip", "true")],
+        placements,
+    )
+    .doc("The distinct sorted lists of cells that a list of cells can cover when it is moved, turned and flipped.")
+    .example("len(placements([(1, 1), (1, 2)], grid(3))) == 12"),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
