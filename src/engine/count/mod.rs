@@ -1,1 +1,200 @@
-//! The `engine/count` module.
+//! Counts solutions without visiting them.
+//!
+//! The model is divided into independent parts (`problem`), whose counts multiply. Each part's constraints become
+//! machines (`machine`) that a dynamic program (`sweep`) runs side by side over a good order of the variables (`order`).
+
+mod bits;
+mod classes;
+mod layer;
+mod machine;
+mod meter;
+mod order;
+mod plan;
+mod problem;
+mod states;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod ties;
+
+use super::{Query, search};
+use crate::model::{Lit, Model, Role};
+use crate::stop::{Stop, Stopped};
+use meter::{Break, Meter, Metered, TICKS_PER_UNIT};
+use num_bigint::BigUint;
+use plan::Plan;
+use problem::{Part, Problem};
+use std::rc::Rc;
+use std::sync::Arc;
+use sweep::Sweep;
+
+/// The bytes that a sweep may take, unless the caller has less to give.
+const MEMORY: u64 = if usize::BITS < 64 { 1 << 29 } else { 3 << 30 };
+/// A sweep is faster than search when at least about this many partial solutions share a state.
+const GOOD_SHARING: f64 = 24.0;
+/// A sweep that has not reached `GOOD_SHARING` with this many states is given up.
+const MOST_UNSHARED: usize = 2_000_000;
+/// Estimated sizes, as powers of 2, up to which a sweep is sure to be quick, and beyond which it hardly ever ends.
+const SIZES: (f64, f64) = (20.0, 80.0);
+
+/// How a count stands.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Progress {
+    Done(BigUint),
+    /// It will probably end before a search would.
+    Promising,
+    /// A search will probably end first.
+    Doubtful,
+    /// It cannot go on, and has freed its memory.
+    Declined,
+}
+
+/// A count that advances by budgets, so that it can take turns with a search.
+pub struct Counter {
+    model: Arc<Model>,
+    assume: Vec<Lit>,
+    memory: u64,
+    /// Ticks that were granted and not yet spent.
+    savings: u64,
+    /// `None` until the model is divided.
+    problem: Option<Rc<Problem>>,
+    /// The parts still to count, the next one last.
+    parts: Vec<Part>,
+    method: Method,
+    factors: Vec<BigUint>,
+}
+
+/// How the next part is being counted.
+enum Method {
+    Undecided,
+    Sweep(Box<Sweep>),
+    Search,
+}
+
+impl Counter {
+    /// `memory` is the limit on the whole process, if there is one.
+    pub fn new(model: &Arc<Model>, assume: &[Lit], memory: Option<u64>) -> Self {
+        Self {
+            model: model.clone(),
+            assume: assume.to_vec(),
+            memory: memory.map_or(MEMORY, |memory| memory / 4 * 3),
+            savings: 0,
+            problem: None,
+            parts: vec![],
+            method: Method::Undecided,
+            factors: vec![],
+        }
+    }
+
+    /// Goes on for about `budget` units of work, as in [`Query::budget`]. Budgets should grow geometrically, as some
+    /// work that a budget cuts short is started afresh.
+    pub fn advance(&mut self, budget: u64, stop: &Stop) -> Result<Progress, Stopped> {
+        let mut meter = Meter { ticks: self.savings.saturating_add(budget.saturating_mul(TICKS_PER_UNIT)), stop };
+        let outcome = self.count(&mut meter);
+        self.savings = meter.ticks;
+        match outcome {
+            Ok(total) => Ok(Progress::Done(total)),
+            Err(Break::Spent) if self.is_promising() => Ok(Progress::Promising),
+            Err(Break::Spent) => Ok(Progress::Doubtful),
+            Err(Break::Declined) => Ok(Progress::Declined),
+            Err(Break::Stopped(reason)) => Err(reason),
+        }
+    }
+
+    fn count(&mut self, meter: &mut Meter) -> Metered<BigUint> {
+        let problem = if let Some(problem) = &self.problem {
+            problem.clone()
+        } else {
+            let Some((problem, parts)) = Problem::divide(&self.model, &self.assume, meter)? else {
+                return Ok(BigUint::ZERO);
+            };
+            self.parts = parts.into_iter().rev().collect();
+            self.problem.insert(Rc::new(problem)).clone()
+        };
+        while let Some(part) = self.parts.pop() {
+            let outcome = self.count_part(&problem, &part, meter);
+            let factor = outcome.inspect_err(|_| self.parts.push(part))?;
+            if factor == BigUint::ZERO {
+                self.parts.clear();
+            }
+            self.factors.push(factor);
+            self.method = Method::Undecided;
+        }
+        product(&self.factors, meter.stop)
+    }
+
+    /// `part` has been taken out of `parts`.
+    fn count_part(&mut self, problem: &Rc<Problem>, part: &Part, meter: &mut Meter) -> Metered<BigUint> {
+        let is_hidden = |&var: &u32| self.model.variables[var as usize].role == Role::Hidden;
+        if part.constraints.is_empty() {
+            meter.spend(10)?;
+            let runs = problem.domain(part.vars[0]).runs().iter();
+            let values = runs.map(|run| u128::from(run.1.abs_diff(run.0)) + 1).sum::<u128>();
+            return Ok(if is_hidden(&part.vars[0]) { 1 } else { values }.into());
+        }
+        if part.vars.iter().any(is_hidden) {
+            self.method = Method::Search;
+        }
+        // Searching a part that is the whole problem is left to the caller, who has threads.
+        let may_search = !self.parts.is_empty() || self.factors.iter().any(|factor| factor.bits() > 1);
+        match self.sweep(problem, part, meter) {
+            Err(Break::Declined) => {
+                self.method = Method::Search;
+                if may_search { search_part(problem, part, meter) } else { Err(Break::Declined) }
+            }
+            Err(Break::Spent) if may_search && !self.sweep_is_promising() => search_part(problem, part, meter),
+            outcome => outcome,
+        }
+    }
+
+    fn sweep(&mut self, problem: &Rc<Problem>, part: &Part, meter: &mut Meter) -> Metered<BigUint> {
+        loop {
+            match &mut self.method {
+                Method::Undecided => {
+                    self.method = Method::Sweep(Box::new(Sweep::new(Plan::new(problem, part, meter)?, self.memory)));
+                }
+                Method::Sweep(sweep) => match sweep.total() {
+                    Some(total) => return Ok(total),
+                    None if sweep.layer().len() > MOST_UNSHARED && sweep.layer().sharing() < GOOD_SHARING => break,
+                    None => sweep.advance(meter)?,
+                },
+                Method::Search => break,
+            }
+        }
+        Err(Break::Declined)
+    }
+
+    fn sweep_is_promising(&self) -> bool {
+        let Method::Sweep(sweep) = &self.method else { return false };
+        let size = sweep.plan().size;
+        size <= SIZES.0 || (size <= SIZES.1 && sweep.layer().sharing() >= GOOD_SHARING)
+    }
+
+    /// A search of the whole would repeat its work for each solution of the other parts.
+    fn is_promising(&self) -> bool {
+        self.sweep_is_promising()
+            || self.factors.iter().map(|factor| factor.bits() - 1).sum::<u64>() >= 4
+            || self.parts.len() > 1
+    }
+}
+
+/// Spends all that is left, unless it finds the count.
+fn search_part(problem: &Problem, part: &Part, meter: &mut Meter) -> Metered<BigUint> {
+    meter.spend(50 * (problem.model.variables.len() + problem.model.constraints.len()) as u64)?;
+    let mut engine = search::prepare(&Arc::new(problem.model_of(part)), meter.stop)?;
+    let query = Query { assume: &[], budget: Some(meter.ticks / TICKS_PER_UNIT), stop: meter.stop };
+    engine.count(query, None).map_err(|reason| {
+        meter.ticks = 0;
+        if reason == Stopped::Budget { Break::Spent } else { reason.into() }
+    })
+}
+
+/// Multiplies by halves, which keeps the operands of one size.
+fn product(factors: &[BigUint], stop: &Stop) -> Metered<BigUint> {
+    stop.check()?;
+    if factors.len() <= 8 {
+        return Ok(factors.iter().product());
+    }
+    let (left, right) = factors.split_at(factors.len() / 2);
+    Ok(product(left, stop)? * product(right, stop)?)
+}

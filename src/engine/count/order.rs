@@ -1,0 +1,158 @@
+//! The order of a sweep: of several candidates, the one that seems to need the fewest states.
+
+use super::meter::{Meter, Metered};
+use super::problem::Problem;
+use super::ties::Ties;
+use crate::model::{Constraint, Origin, Role, Var};
+use std::collections::VecDeque;
+
+/// An order that needs no more than 2 to this power of states is not worth improving.
+const SMALL: f64 = 10.0;
+/// After how many rounds of smoothing the order is a candidate.
+const ROUNDS: [usize; 4] = [0, 20, 120, 600];
+
+/// The variables in the scopes, and an estimate of the states that their order needs, as a power of 2.
+pub fn choose(
+    problem: &Problem,
+    constraints: &[(&Constraint, Vec<Var>)],
+    meter: &mut Meter,
+) -> Metered<(Vec<Var>, f64)> {
+    let ties = Ties::new(problem, constraints);
+    let inputs = inputs(problem, constraints, &ties);
+    let rated = |order: &[usize]| {
+        let order = helpers_early(order, &inputs);
+        (ties.size(&order), order)
+    };
+    let mut declared: Vec<usize> = (0..ties.vars.len()).collect();
+    let mut best = rated(&declared);
+    if best.0 > SMALL {
+        // Where nothing else decides, variables with few values go first, which keeps the early layers small.
+        declared.sort_by(|&a, &b| ties.bits[a].total_cmp(&ties.bits[b]));
+        let mut candidates = vec![declared];
+        candidates.extend(smoothed(&ties, meter)?);
+        for (number, base) in candidates.iter().enumerate() {
+            for candidate in [rated(base), rated(&greedy(&ties, base, meter)?)] {
+                // The estimate is rough, and an order that the spec's writer chose is usually a natural one.
+                if candidate.0 < best.0 - if number == 0 { 1e-3 } else { 0.3 } {
+                    best = candidate;
+                }
+            }
+        }
+    }
+    Ok((best.1.iter().map(|&at| ties.vars[at]).collect(), best.0))
+}
+
+/// For each helper, the earlier variables of the constraint that defines it.
+fn inputs(problem: &Problem, constraints: &[(&Constraint, Vec<Var>)], ties: &Ties) -> Vec<Vec<usize>> {
+    let mut inputs = vec![vec![]; ties.vars.len()];
+    let (definitions, rules): (Vec<_>, Vec<_>) =
+        constraints.iter().partition(|entry| entry.0.origin == Origin::Definition);
+    for (_, scope) in definitions.into_iter().chain(rules) {
+        for (count, &var) in scope.iter().enumerate() {
+            if problem.model.variables[var as usize].role == Role::Helper && inputs[ties.index(var)].is_empty() {
+                inputs[ties.index(var)] = scope[..count].iter().map(|&input| ties.index(input)).collect();
+            }
+        }
+    }
+    inputs
+}
+
+/// Moves each helper to just after its last input, where it has one value and lets the inputs be forgotten.
+fn helpers_early(order: &[usize], inputs: &[Vec<usize>]) -> Vec<usize> {
+    let mut times = times(order);
+    for (at, inputs) in inputs.iter().enumerate() {
+        times[at] = inputs.iter().map(|&input| times[input]).max().unwrap_or(times[at]);
+    }
+    let mut order: Vec<usize> = (0..order.len()).collect();
+    order.sort_by_key(|&at| times[at]);
+    order
+}
+
+pub fn times(order: &[usize]) -> Vec<usize> {
+    let mut times = vec![0; order.len()];
+    for (time, &at) in order.iter().enumerate() {
+        times[at] = time;
+    }
+    times
+}
+
+/// Orders by distance from an outlying variable, ever more smoothed by averaging over ties. That tends to the Fiedler
+/// vector, which runs along the longest way through a board.
+fn smoothed(ties: &Ties, meter: &mut Meter) -> Metered<Vec<Vec<usize>>> {
+    let count = ties.vars.len();
+    let distances = |start: usize| {
+        let (mut distances, mut queue) = (vec![None; count], VecDeque::from([(start, 0.0)]));
+        let mut is_used = vec![false; ties.groups.len()];
+        while let Some((at, distance)) = queue.pop_front() {
+            if distances[at].is_none() {
+                distances[at] = Some(distance);
+                for group in ties.local(at).filter(|&group| !std::mem::replace(&mut is_used[group], true)) {
+                    queue.extend(ties.groups[group].members.iter().map(|&member| (member, distance + 1.0)));
+                }
+            }
+        }
+        distances.into_iter().map(|distance| distance.unwrap_or(-1.0)).collect::<Vec<f64>>()
+    };
+    let sorted = |places: &[f64]| {
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by(|&a, &b| places[a].total_cmp(&places[b]));
+        order
+    };
+    // Negated, so that the order starts near the first variable declared.
+    let mut places: Vec<f64> = distances(sorted(&distances(0))[count - 1]).iter().map(|distance| -distance).collect();
+    let depth = places.iter().fold(0.0, |depth: f64, place| depth.max(-place)) as usize;
+    let mut orders = vec![];
+    // Smoothing spreads one step a round, so it settles in about the square of the depth.
+    for round in 0..=ROUNDS[ROUNDS.len() - 1].min(5 * depth * depth) {
+        meter.spend(ties.links() / 2)?;
+        if ROUNDS.contains(&round) {
+            orders.push(sorted(&places));
+        }
+        let centre = |members: &[usize]| members.iter().map(|&at| places[at]).sum::<f64>() / members.len() as f64;
+        let centres: Vec<f64> = ties.groups.iter().map(|group| centre(&group.members)).collect();
+        for (at, place) in places.iter_mut().enumerate() {
+            let (sum, count) =
+                ties.local(at).fold((0.0, 0.0), |(sum, count), group| (sum + centres[group], count + 1.0));
+            if count > 0.0 {
+                *place = sum / count;
+            }
+        }
+    }
+    Ok(orders)
+}
+
+/// Takes next the variable that does most to close open groups and least to open others, or else the first in `base`.
+fn greedy(ties: &Ties, base: &[usize], meter: &mut Meter) -> Metered<Vec<usize>> {
+    let (rank, mut order) = (times(base), vec![]);
+    let mut left: Vec<usize> = ties.groups.iter().map(|group| group.members.len()).collect();
+    let gain = |group: usize, left: usize| {
+        let group = &ties.groups[group];
+        let thousandths = (1000.0 * group.bits) as i64;
+        if left == group.members.len() { -thousandths } else { thousandths / left.max(1) as i64 }
+    };
+    let mut gains: Vec<i64> =
+        (0..base.len()).map(|at| ties.local(at).map(|group| gain(group, left[group])).sum()).collect();
+    let (mut is_seen, mut frontier, mut unseen) = (vec![false; base.len()], vec![], base.iter());
+    while order.len() < base.len() {
+        meter.spend(2 + frontier.len() as u64 / 4)?;
+        let best = (0..frontier.len()).max_by_key(|&at| (gains[frontier[at]], std::cmp::Reverse(rank[frontier[at]])));
+        let Some(next) = best.map(|at| frontier.swap_remove(at)).or_else(|| unseen.find(|&&at| !is_seen[at]).copied())
+        else {
+            break;
+        };
+        is_seen[next] = true;
+        order.push(next);
+        for group in ties.local(next) {
+            let change = gain(group, left[group] - 1) - gain(group, left[group]);
+            left[group] -= 1;
+            meter.spend(ties.groups[group].members.len() as u64 / 2)?;
+            for &member in &ties.groups[group].members {
+                gains[member] += change;
+                if !std::mem::replace(&mut is_seen[member], true) {
+                    frontier.push(member);
+                }
+            }
+        }
+    }
+    Ok(order)
+}

@@ -1,0 +1,217 @@
+//! Prepares the sweep of one part: the order of its variables, its machines, and the choices worth telling apart.
+
+use super::classes::Classes;
+use super::machine::{self, Machine, Pairs, Palette, Quota, Reading, State};
+use super::meter::{Break, CHECK, Meter, Metered, STEP};
+use super::order;
+use super::problem::{Part, Problem};
+use crate::model::{Constraint, IntSet, Mode, Relation, Shape, Var};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// The most values that the constraints of a part may read, each counted once for each constraint.
+const MOST_READ: u64 = 1 << 22;
+/// The most pairs of values for which a constraint on two variables is tabulated.
+const MOST_PAIRS: u64 = 1 << 14;
+
+pub struct Plan {
+    /// Each with its state after the variables that have no choice.
+    pub machines: Vec<(Box<dyn Machine>, State)>,
+    pub turns: Vec<Turn>,
+    /// A machine has rejected the variables that have no choice.
+    pub is_hopeless: bool,
+    /// A generous estimate of the states in all layers, as a power of 2.
+    pub size: f64,
+}
+
+/// One variable's turn.
+#[derive(Default)]
+pub struct Turn {
+    pub readers: Vec<Reader>,
+    pub choices: Vec<Choice>,
+}
+
+pub struct Reader {
+    pub machine: usize,
+    pub place: usize,
+    pub is_last: bool,
+}
+
+/// A value that stands for `ways` values that no machine tells apart.
+pub struct Choice {
+    pub value: i64,
+    pub ways: u64,
+}
+
+type Pair<'a> = ([Var; 2], &'a Constraint);
+
+struct Planner<'a> {
+    problem: &'a Rc<Problem>,
+    order: Vec<Var>,
+    times: FxHashMap<Var, usize>,
+    plan: Plan,
+}
+
+impl Plan {
+    /// The part has no hidden variable.
+    pub fn new(problem: &Rc<Problem>, part: &Part, meter: &mut Meter) -> Metered<Self> {
+        let constraints = without_slack(problem, part);
+        let read = constraints.iter().flat_map(|entry| &entry.1).map(|&var| problem.domain(var).len());
+        let read = read.fold(0, u64::saturating_add);
+        if read > MOST_READ {
+            return Err(Break::Declined);
+        }
+        meter.spend(STEP * read)?;
+        let (order, size) = order::choose(problem, &constraints, meter)?;
+        let turns = order.iter().map(|_| Turn::default()).collect();
+        let plan = Self { machines: vec![], turns, is_hopeless: false, size };
+        let mut planner = Planner { problem, times: order.iter().copied().zip(0..).collect(), order, plan };
+        planner.add_all(&constraints, meter)?;
+        Ok(planner.finish())
+    }
+}
+
+/// The part's constraints, each with the variables that have a choice and must be read.
+fn without_slack<'a>(problem: &'a Problem, part: &Part) -> Vec<(&'a Constraint, Vec<Var>)> {
+    let mut uses: FxHashMap<Var, u32> = FxHashMap::default();
+    for &var in part.constraints.iter().flat_map(|constraint| &constraint.1) {
+        *uses.entry(var).or_default() += 1;
+    }
+    let entry = |(number, scope): &(usize, Vec<Var>)| {
+        let constraint = &problem.model.constraints[*number];
+        let slack = machine::slack(problem, constraint, |var| scope.len() > 1 && uses.get(&var) == Some(&1));
+        (constraint, scope.iter().copied().filter(|&var| Some(var) != slack).collect())
+    };
+    part.constraints.iter().map(entry).collect()
+}
+
+/// Whether a constraint says just that two variables differ.
+fn is_unequal(constraint: &Constraint) -> bool {
+    let Shape::Linear(sum) = &constraint.shape else { return false };
+    let is_difference = matches!(sum.terms[..], [(a, _), (b, _)] if a == -b) && sum.lits.is_empty();
+    is_difference && sum.relation == Relation::NotEqual && sum.total == 0 && constraint.mode == Mode::Always
+}
+
+impl<'a> Planner<'a> {
+    fn reading(&self, vars: Vec<Var>) -> Reading {
+        Reading::new(self.problem, vars, |var| self.times.get(&var).copied())
+    }
+
+    fn add_all(&mut self, constraints: &[(&'a Constraint, Vec<Var>)], meter: &mut Meter) -> Metered<()> {
+        // Constraints that only care which variables are equal wait until it is known which values are alike.
+        let (mut quotas, mut unequal, mut waiting, mut others) = (vec![], vec![], vec![], vec![]);
+        for entry @ (constraint, scope) in constraints {
+            match (Quota::of(self.problem, constraint), &scope[..]) {
+                (Some(Quota { times: None, .. }), &[x, y]) => unequal.push([x, y]),
+                (Some(quota), _) => quotas.push(quota),
+                (None, &[x, y]) if is_unequal(constraint) => unequal.push([x, y]),
+                (None, _) => {
+                    others.push(entry);
+                    continue;
+                }
+            }
+            waiting.push(entry);
+        }
+        let pairs = self.add_each(&others, meter)?;
+        for quota in quotas.iter().filter(|quota| quota.times.is_none() && !pairs.is_empty()) {
+            let reading = self.reading(quota.vars.clone());
+            meter.spend(pairs.len() as u64)?;
+            for machine in machine::crowding(self.problem, &pairs, &reading, meter)? {
+                self.add(machine, &reading);
+            }
+        }
+        if !self.add_palette(&quotas, &unequal, meter)? {
+            self.add_each(&waiting, meter)?;
+        }
+        Ok(())
+    }
+
+    /// Gives the constraints that were taken as pairs.
+    fn add_each(&mut self, constraints: &[&(&'a Constraint, Vec<Var>)], meter: &mut Meter) -> Metered<Vec<Pair<'a>>> {
+        let (mut pairs, mut by_later) = (vec![], BTreeMap::<Var, Vec<_>>::new());
+        for (constraint, scope) in constraints {
+            let mut read = constraint.scope();
+            let has_slack = read.iter().any(|&var| self.problem.has_choice(var) && !self.times.contains_key(&var));
+            let size = scope.iter().map(|&var| self.problem.domain(var).len()).fold(1, u64::saturating_mul);
+            if let (&[x, y], false, ..=MOST_PAIRS) = (&scope[..], has_slack, size) {
+                meter.spend(CHECK * size)?;
+                let (earlier, later) = if self.times[&x] < self.times[&y] { (x, y) } else { (y, x) };
+                by_later.entry(later).or_default().push((earlier, *constraint));
+                pairs.push(([x, y], *constraint));
+            } else {
+                meter.spend(STEP * (10 + read.len() as u64))?;
+                read.retain(|var| !self.problem.has_choice(*var) || self.times.contains_key(var));
+                let reading = self.reading(read);
+                self.add(machine::build(self.problem, constraint, &reading, meter)?, &reading);
+            }
+        }
+        for (later, constraints) in by_later {
+            meter.spend(0)?;
+            let reading = self.reading(constraints.iter().map(|entry| entry.0).chain([later]).collect());
+            self.add(Box::new(Pairs::new(self.problem, &constraints, &reading)), &reading);
+        }
+        Ok(pairs)
+    }
+
+    /// Does nothing, and says so, unless the machines so far leave enough values alike.
+    fn add_palette(&mut self, quotas: &[Quota], unequal: &[[Var; 2]], meter: &mut Meter) -> Metered<bool> {
+        let reading =
+            self.reading(quotas.iter().flat_map(|quota| &quota.vars).chain(unequal.as_flattened()).copied().collect());
+        let values = IntSet::from_runs(reading.domains.iter().flat_map(IntSet::runs).copied().collect());
+        if values.len() > Palette::MOST_VALUES {
+            return Ok(false);
+        }
+        let values: Vec<i64> = values.iter().collect();
+        let mut classes = Classes::new(values.len());
+        for (var, domain) in reading.vars.iter().zip(&reading.domains) {
+            meter.spend(CHECK * values.len() as u64)?;
+            classes.refine(|at| domain.contains(values[at]));
+            for reader in &self.plan.turns[self.times[var]].readers {
+                let machine = &self.plan.machines[reader.machine].0;
+                classes.refine(|at| domain.contains(values[at]).then(|| machine.letter(reader.place, values[at])));
+            }
+        }
+        // One exchange of two values saves less than the palette's slower steps cost.
+        if classes.len() + 2 > values.len() {
+            return Ok(false);
+        }
+        let classes = classes.members().iter().map(|class| class.iter().map(|&at| values[at]).collect()).collect();
+        let Some(palette) = Palette::new(quotas, unequal, classes, &reading) else { return Ok(false) };
+        for (place, (var, domain)) in reading.vars.iter().zip(&reading.domains).enumerate() {
+            let choices = palette.choices(place).filter(|&value| domain.contains(value));
+            self.plan.turns[self.times[var]].choices = choices.map(|value| Choice { value, ways: 1 }).collect();
+        }
+        self.add(Box::new(palette), &reading);
+        Ok(true)
+    }
+
+    fn add(&mut self, machine: Box<dyn Machine>, reading: &Reading) {
+        let mut state = machine.start();
+        for (place, var) in reading.vars.iter().enumerate() {
+            if let Some(&time) = self.times.get(var) {
+                let reader =
+                    Reader { machine: self.plan.machines.len(), place, is_last: place + 1 == reading.vars.len() };
+                self.plan.turns[time].readers.push(reader);
+            } else if !machine.step(place, reading.domains[place].min(), &mut state) {
+                self.plan.is_hopeless = true;
+                break;
+            }
+        }
+        self.plan.machines.push((machine, state));
+    }
+
+    /// Gives choices to the variables that the palette has not.
+    fn finish(mut self) -> Plan {
+        for (turn, &var) in self.plan.turns.iter_mut().zip(&self.order).filter(|entry| entry.0.choices.is_empty()) {
+            let values: Vec<i64> = self.problem.domain(var).iter().collect();
+            let mut classes = Classes::new(values.len());
+            for reader in &turn.readers {
+                classes.refine(|at| self.plan.machines[reader.machine].0.letter(reader.place, values[at]));
+            }
+            let choice = |class: &Vec<usize>| Choice { value: values[class[0]], ways: class.len() as u64 };
+            turn.choices = classes.members().iter().map(choice).collect();
+        }
+        self.plan
+    }
+}
