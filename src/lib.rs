@@ -1,6 +1,34 @@
 //! Write a puzzle's rules in a few lines and get every solution.
+//!
+//! Load a [`Spec`], replace its params or clues, and then count its solutions or go through them. Nothing here opens a
+//! file or reads the clock, so it also runs as WebAssembly.
+//!
+//! ```
+//! use puzzlec::{Cancel, Error, Format, Spec, Which};
+//!
+//! let source = "
+//!     param n = 8
+//!     var q[1..n] in 1..n distinct
+//!     rule abs(q[a] - q[b]) != b - a for a, b in pairs(1..n)
+//! ";
+//! let mut spec = Spec::new("queens.puz", source)?;
+//! assert_eq!(spec.count(Which::default())?, 92_u32.into());
+//!
+//! spec.set("n", "6")?;
+//! spec.set_clues(None, "2 . . . . .")?;
+//! let solutions = spec.solutions(Which::default())?;
+//! assert_eq!(solutions.len(), 1);
+//! assert_eq!(solutions[0].render(Format::Json)?, "{\"q\": [2, 4, 6, 1, 3, 5]}\n");
+//!
+//! let cancel = Cancel::default();
+//! spec.set_cancel(&cancel);
+//! cancel.cancel(); // Usually from another thread.
+//! assert_eq!(spec.count(Which::default()), Err(Error::Cancelled));
+//! # Ok::<(), Error>(())
+//! ```
 #![allow(dead_code, unused_imports)]
 
+mod api;
 mod bundled;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
@@ -27,3 +55,8 @@ mod solve;
 mod stop;
 mod syntax;
 mod value;
+
+pub use api::{Cancel, Error, Place, Problem, Solution, Spec, Step, Which};
+pub use bundled::{Example, example, examples};
+pub use num_bigint::BigUint;
+pub use render::Format;

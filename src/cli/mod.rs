@@ -1,1 +1,83 @@
-//! The `cli` module.
+//! The `puzzlec` command: arguments, files, the terminal, signals and the exit status.
+
+mod arguments;
+mod check;
+mod checkpoint;
+mod console;
+mod count;
+mod disk;
+mod each;
+mod encoding;
+mod eval;
+mod export;
+mod fmt;
+mod job;
+mod machine;
+mod progress;
+mod reference;
+mod run;
+mod sandbox;
+mod setter;
+mod stats;
+mod test;
+mod watchdog;
+mod wording;
+
+use arguments::Command;
+use clap::Parser;
+use job::Job;
+use std::process::ExitCode;
+
+/// Dropping or comparing a value takes stack in step with its depth, and values nest as deep as calls do.
+const STACK_BYTES: usize = 64 << 20;
+
+/// How a command ended. Of several outcomes, the greatest is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done = 0,
+    /// No solution, not unique, a failed `expect`, or a file that is not formatted.
+    No = 1,
+    Mistake = 2,
+    Limit = 3,
+    /// A fault in puzzlec itself.
+    Bug = 70,
+    Interrupted = 130,
+}
+
+#[must_use]
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    std::panic::set_hook(Box::new(|panic| {
+        eprintln!("internal error: {panic}\nThis is a fault in puzzlec. Please report it, with the spec.");
+        std::process::exit(Status::Bug as i32);
+    }));
+    let status = stacker::grow(STACK_BYTES, || execute(&command));
+    console::finish();
+    ExitCode::from(status as u8)
+}
+
+fn execute(command: &Command) -> Status {
+    match command {
+        Command::Run(it) => Job::on(&it.subject, |job| run::run(job, it)),
+        Command::Count(it) => Job::on(&it.subject, |job| count::count(job, it)),
+        Command::Test(it) => test::test(it),
+        Command::Check(it) => check::check(it),
+        Command::Eval(it) => eval::eval(it),
+        Command::Examples { name } => reference::examples(name.as_deref()),
+        Command::Doc { name } => reference::doc(name.as_deref()),
+        Command::Unique(it) => Job::on(&it.question.subject, |job| setter::unique(job, it)),
+        Command::Forced(it) => Job::on(&it.subject, |job| setter::forced(job, it)),
+        Command::Explain(it) => Job::on(&it.question.subject, |job| setter::explain(job, it)),
+        Command::Hint(it) => Job::on(&it.question.subject, |job| setter::hint(job, it)),
+        Command::Generate(it) => Job::on(&it.question.subject, |job| setter::generate(job, it)),
+        Command::Export(it) => Job::on(&it.subject, |job| export::export(job, it)),
+        Command::Fmt(it) => fmt::fmt(it),
+        Command::Lsp { .. } => serve_editor(),
+        Command::Completions { shell } => reference::completions(*shell),
+        Command::Man => reference::man_page(),
+    }
+}
+
+fn serve_editor() -> Status {
+    console::refuse(&crate::diagnostic::Diagnostic::error("`lsp` is not available"))
+}

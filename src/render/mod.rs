@@ -1,1 +1,108 @@
-//! The `render` module.
+//! Solutions, plans and values as text, lines and JSON.
+
+pub mod json;
+mod line;
+pub mod picture;
+pub mod text;
+
+use crate::diagnostic::Halt;
+use crate::eval::{Evaluator, Group, Puzzle};
+use crate::program::{Figure, Role};
+use crate::solve::Solution;
+use crate::api::pending::Plan;
+use crate::value::Value;
+use std::sync::Arc;
+
+/// A way to write a solution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// For people: the spec's `show`s, or else its unknowns in their natural shapes.
+    #[default]
+    Text,
+    /// One line, which reads back as clues.
+    Line,
+    /// One JSON object on one line.
+    Json,
+}
+
+/// Writes the results of one puzzle. Each method appends whole lines.
+pub struct Printer {
+    puzzle: Arc<Puzzle>,
+    format: Format,
+    line: line::Layout,
+}
+
+impl Printer {
+    pub fn new(puzzle: &Arc<Puzzle>, format: Format) -> Self {
+        Self { puzzle: puzzle.clone(), format, line: line::Layout::of(puzzle) }
+    }
+
+    pub fn solution(&self, solution: &Solution, out: &mut String) -> Result<(), Halt> {
+        match (self.format, solution.answer) {
+            (Format::Text, _) => return text::solution(&self.puzzle, solution, out),
+            (Format::Line, None) => self.line.write(&self.puzzle, solution.codes, out),
+            (Format::Line, Some(answer)) => line::write_value(answer, out),
+            (Format::Json, _) => out.push_str(&json::solution(&self.puzzle, solution)),
+        }
+        out.push('\n');
+        Ok(())
+    }
+
+    pub fn plan(&self, plan: &Plan, out: &mut String) -> Result<(), Halt> {
+        match self.format {
+            Format::Text => return text::plan(&self.puzzle, plan, out),
+            Format::Line => line::write_values(&plan.labels, out),
+            Format::Json => out.push_str(&json::plan(plan)),
+        }
+        out.push('\n');
+        Ok(())
+    }
+
+    /// The `show`s that follow the last solution. Only text has them.
+    pub fn closing(&self, figures: &dyn Fn(Figure) -> Result<Value, Halt>, out: &mut String) -> Result<(), Halt> {
+        let shows = self.puzzle.program.shows.iter().filter(|show| show.at_end && self.format == Format::Text);
+        for show in shows {
+            let values = Evaluator::new(&self.puzzle, &[]).with_figures(figures).values(&show.body)?;
+            text::write_shown(&values, out);
+        }
+        Ok(())
+    }
+
+    /// A remark, such as "no solution", that holds the place of a result.
+    pub fn remark(format: Format, remark: &str) -> String {
+        if format == Format::Json { json::string(remark) + "\n" } else { format!("{remark}\n") }
+    }
+}
+
+/// Any value, in whole lines.
+pub fn value(value: &Value, format: Format) -> String {
+    let mut out = String::new();
+    match format {
+        Format::Text => text::write_shown(std::slice::from_ref(value), &mut out),
+        Format::Line => line::write_value(value, &mut out),
+        Format::Json => out = json::value(value),
+    }
+    if format == Format::Text { out } else { out + "\n" }
+}
+
+/// The groups that are printed.
+pub fn visible(puzzle: &Puzzle) -> impl Iterator<Item = &Group> {
+    puzzle.groups.iter().filter(|group| group.role != Role::Hidden)
+}
+
+/// A group with a value in place of each unknown.
+pub fn filled(group: &Group, value_of: &dyn Fn(u32) -> Value) -> Value {
+    let Ok(value) = group.value.replace_unknowns::<std::convert::Infallible>(&mut |unknown| Ok(value_of(unknown)));
+    value
+}
+
+/// The values of the unknowns in a solution or a state.
+pub fn decoder<'a>(puzzle: &'a Puzzle, codes: &'a [i64]) -> impl Fn(u32) -> Value + 'a {
+    |unknown| puzzle.unknowns[unknown as usize].domain.coding.decode(codes[unknown as usize])
+}
+
+/// Whether the keys are 1, 2, 3 and so on.
+fn counts_from_one(keys: &[Value]) -> bool {
+    keys.iter().zip(1..).all(|(key, number)| matches!(key, Value::Int(key) if *key == number))
+}

@@ -1,0 +1,14 @@
+//! The public interface, and the parts of it that the command shares.
+
+mod error;
+pub(crate) mod formats;
+pub(crate) mod pending;
+pub(crate) mod review;
+pub(crate) mod search;
+pub(crate) mod setup;
+mod solution;
+mod spec;
+
+pub use error::{Error, Place, Problem};
+pub use solution::{Solution, Step};
+pub use spec::{Cancel, Spec, Which};

@@ -1,0 +1,54 @@
+//! Everything that can be said against a spec without solving it.
+
+use super::search;
+use super::setup::Setup;
+use crate::diagnostic::{Diagnostic, Halt, Span};
+use crate::program::Program;
+use crate::solve::{Options, default_limit};
+use crate::stop::{Stop, Stopped};
+
+/// Finding each further mistake takes another compilation.
+const MOST_MISTAKES: usize = 20;
+
+/// The mistakes, or the warnings if there are none.
+pub fn review(setup: &Setup, stop: &Stop) -> Result<Vec<Diagnostic>, Stopped> {
+    let (mut mistakes, mut rest) = (vec![], setup.clone());
+    loop {
+        match warnings(&rest, stop) {
+            Ok(warnings) if mistakes.is_empty() => return Ok(warnings),
+            Ok(_) => break,
+            Err(Halt::Mistake(mistake)) if mistakes.contains(&mistake) => break,
+            Err(Halt::Mistake(mistake)) => mistakes.push(mistake),
+            Err(Halt::Stopped(reason)) => return Err(reason),
+        }
+        match setup.edited(stop, |program| drop_blamed(program, &mistakes)) {
+            Some(edited) if mistakes.len() < MOST_MISTAKES => rest = edited,
+            _ => break,
+        }
+    }
+    mistakes.sort_by_key(|mistake| mistake.0.labels.first().map(|label| label.0));
+    Ok(mistakes)
+}
+
+fn warnings(setup: &Setup, stop: &Stop) -> Result<Vec<Diagnostic>, Halt> {
+    let (puzzle, clues) = setup.load(&[], stop)?;
+    default_limit(&puzzle)?;
+    let search = search::prepare(&puzzle, &clues, &Options::default())?;
+    let mut warnings = [&setup.warnings, search.warnings()].concat();
+    warnings.sort_by_key(|warning| warning.0.labels.first().map(|label| label.0));
+    Ok(warnings)
+}
+
+/// Removes the statements that the mistakes point into, so that those after them are reached.
+fn drop_blamed(program: &mut Program, mistakes: &[Diagnostic]) {
+    let is_sound = |statement: Span| {
+        let mut places = mistakes.iter().flat_map(|mistake| &mistake.0.labels).map(|label| label.0);
+        !places.any(|at| at.file == statement.file && (statement.start..statement.end).contains(&at.start))
+    };
+    program.rules.retain(|rule| is_sound(rule.span));
+    program.givens.retain(|given| is_sound(given.span));
+    program.symmetries.retain(|symmetry| is_sound(symmetry.span));
+    program.shows.retain(|show| is_sound(show.body.expr.span));
+    program.objective.take_if(|objective| !is_sound(objective.body.expr.span));
+    program.find.take_if(|find| !is_sound(find.expr.span));
+}

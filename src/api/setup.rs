@@ -1,0 +1,194 @@
+//! A spec together with the params and clues that replace its own.
+
+use crate::diagnostic::{Diagnostic, Halt, Sources, Span, nearest};
+use crate::eval::{Clue, Group, Puzzle, Setting};
+use crate::files::Files;
+use crate::program::{Body, Definition, GlobalId, Program, Role};
+use crate::resolve::{self, Place};
+use crate::stop::{Stop, Stopped};
+use super::formats;
+use super::pending::ClueReader;
+use std::sync::Arc;
+
+/// The spec's own place among the sources.
+const SPEC: u32 = 0;
+/// The param that takes the clues when no name is given.
+const CLUES_PARAM: &str = "clues";
+
+/// Cloning is cheap.
+#[derive(Clone)]
+pub struct Setup {
+    pub sources: Sources,
+    pub program: Arc<Program>,
+    pub warnings: Arc<[Diagnostic]>,
+    files: Arc<dyn Files>,
+    /// Each with the source that holds its new value or clues.
+    replacements: Vec<(Target, u32)>,
+}
+
+/// What a text from outside the spec replaces.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Param(GlobalId),
+    /// The `given`s of a map of unknowns.
+    Map(GlobalId),
+}
+
+/// Why a spec could not be set up.
+pub enum Rejection {
+    Mistakes(Vec<Diagnostic>, Sources),
+    Stopped(Stopped),
+}
+
+impl Setup {
+    pub fn new(name: &str, source: &str, files: Arc<dyn Files>, stop: &Stop) -> Result<Self, Rejection> {
+        let mut sources = Sources::default();
+        sources.add(name, source);
+        match resolve::analyse(&mut sources, SPEC, &*files, stop).map_err(Rejection::Stopped)?.into_result() {
+            Ok((program, warnings)) => {
+                Ok(Self { sources, program: Arc::new(program), warnings: warnings.into(), files, replacements: vec![] })
+            }
+            Err(mistakes) => Err(Rejection::Mistakes(mistakes, sources)),
+        }
+    }
+
+    /// The same, with some statements changed.
+    pub fn edited(&self, stop: &Stop, edit: impl FnOnce(&mut Program)) -> Option<Self> {
+        let spec = self.sources.get(SPEC);
+        let mut program = Self::new(&spec.name, &spec.text, self.files.clone(), stop).ok()?.program;
+        edit(Arc::get_mut(&mut program)?);
+        Some(Self { program, ..self.clone() })
+    }
+
+    /// The param of this name.
+    pub fn param(&self, name: &str) -> Result<Target, Diagnostic> {
+        self.find(name, "param", |target| matches!(target, Target::Param(_)))
+    }
+
+    /// Where clues go: the param or map of this name, or else the one that the spec suggests.
+    pub fn clue_target(&self, name: Option<&str>) -> Result<Target, Diagnostic> {
+        if let Some(name) = name {
+            return self.find(name, "param or map of unknowns", |_| true);
+        }
+        if let Ok(param) = self.param(CLUES_PARAM) {
+            return Ok(param);
+        }
+        let is_given = |id| self.program.givens.iter().any(|given| given.target == id);
+        let maps = self.targets().filter(|(_, target)| matches!(target, Target::Map(_)));
+        let (given, others): (Vec<_>, Vec<_>) = maps.partition(|(_, target)| is_given(target.global()));
+        match &(if given.is_empty() { others } else { given })[..] {
+            [(_, only)] => Ok(*only),
+            [] => Err(Diagnostic::error("this spec has no param `clues` and no map of unknowns to take the clues")
+                .help("name the param that they are for, as in `NAME=FILE`")),
+            several => Err(Diagnostic::error(format!("the clues could be for any of {}", quoted(several)))
+                .help(format!("name one, as in `{}=FILE`", several[0].0))),
+        }
+    }
+
+    /// Makes one of the sources the target's value or clues, in place of any earlier one.
+    pub fn replace(&mut self, target: Target, file: u32) {
+        self.replacements.retain(|replacement| replacement.0 != target);
+        self.replacements.push((target, file));
+    }
+
+    /// Like [`Self::replace`], for a file of clues, which may be in another program's format. It gives a warning if
+    /// they seem to be for another genre.
+    pub fn give(&mut self, target: Target, file: u32, stop: &Stop) -> Result<Option<Diagnostic>, Halt> {
+        let (source, start) = (self.sources.get(file).clone(), Span { file, start: 0, end: 0 });
+        let Some(decoded) = formats::decode(&source.text, start, stop)? else {
+            self.replace(target, file);
+            return Ok(None);
+        };
+        let name = match source.first_line {
+            0 | 1 => format!("{} (decoded)", source.name),
+            line => format!("{} (line {line}, decoded)", source.name),
+        };
+        let file = self.sources.add(&name, &decoded.clues);
+        self.replace(target, file);
+        let other = self.program.title.as_ref().filter(|it| !it.to_lowercase().contains(&decoded.genre.to_lowercase()));
+        let doubt = |title| format!("these clues are for a {}, but the spec is called \"{title}\"", decoded.genre);
+        Ok(other.map(|title| Diagnostic::warning(doubt(title)).at(start)))
+    }
+
+    /// Adds and resolves an expression from outside the spec.
+    pub fn expression(&mut self, name: &str, text: &str, place: Place) -> Result<Body, Diagnostic> {
+        let file = self.sources.add(name, text);
+        resolve::expression(&self.program, &self.sources, file, place)
+    }
+
+    /// Works out the constants, the unknowns and the clues. The values in `with` override all others.
+    pub fn load(&self, with: &[(GlobalId, Setting)], stop: &Stop) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> {
+        let (mut settings, mut maps) = (vec![], vec![]);
+        for &(target, file) in &self.replacements {
+            match target {
+                Target::Param(param) => settings.push((param, self.setting(param, file))),
+                Target::Map(map) => maps.push((map, file)),
+            }
+        }
+        settings.extend(with.iter().filter_map(|(param, setting)| match setting {
+            Setting::Value(value) => Some((*param, Setting::Value(value.clone()))),
+            Setting::Typed { .. } => None,
+        }));
+        let puzzle = Puzzle::load(self.program.clone(), &settings, self.files.clone(), stop.clone())?;
+        let mut clues = puzzle.clues(&maps.iter().map(|&(map, _)| map).collect::<Vec<_>>())?;
+        for (map, file) in maps {
+            clues.extend(ClueReader::new(&puzzle, map).read(&self.sources.get(file).text, file)?);
+        }
+        Ok((Arc::new(puzzle), clues))
+    }
+
+    /// The spec's text, and then the name and the text of each replaced param or map.
+    pub fn texts(&self) -> Vec<&str> {
+        let mut replacements = self.replacements.clone();
+        replacements.sort_by_key(|replacement| replacement.0.global());
+        let texts = replacements.into_iter().flat_map(|(target, file)| {
+            [self.program.globals[target.global() as usize].name.as_str(), &self.sources.get(file).text]
+        });
+        [&*self.sources.get(SPEC).text].into_iter().chain(texts).collect()
+    }
+
+    fn setting(&self, param: GlobalId, file: u32) -> Setting {
+        let text = self.sources.get(file).text.to_string();
+        let span = Span { file, start: 0, end: text.len() as u32 };
+        let expression = resolve::expression(&self.program, &self.sources, file, Place::Setting(param));
+        Setting::Typed { text, span, expression }
+    }
+
+    fn targets(&self) -> impl Iterator<Item = (&str, Target)> {
+        (0..).zip(&self.program.globals).filter(|(_, global)| global.in_scope).filter_map(|(id, global)| {
+            let target = match &global.definition {
+                Definition::Param(_) => Target::Param(id),
+                Definition::Unknowns(map) if !map.keys.is_empty() && map.role != Role::State => Target::Map(id),
+                _ => return None,
+            };
+            Some((global.name.as_str(), target))
+        })
+    }
+
+    fn find(&self, name: &str, kind: &str, fits: impl Fn(Target) -> bool) -> Result<Target, Diagnostic> {
+        let candidates: Vec<_> = self.targets().filter(|&(_, target)| fits(target)).collect();
+        if let Some(&(_, target)) = candidates.iter().find(|candidate| candidate.0 == name) {
+            return Ok(target);
+        }
+        let mut mistake = Diagnostic::error(format!("this spec has no {kind} called `{name}`"));
+        if let Some(other) = self.program.globals.iter().find(|global| global.in_scope && global.name == name) {
+            mistake = mistake.label(other.span, "this cannot be replaced; a `param` can");
+        }
+        Err(match nearest(name, candidates.iter().map(|candidate| candidate.0)) {
+            Some(near) => mistake.help(format!("did you mean `{near}`?")),
+            None if candidates.is_empty() => mistake.note("it has none"),
+            None => mistake.note(format!("it has {}", quoted(&candidates))),
+        })
+    }
+}
+
+impl Target {
+    pub fn global(self) -> GlobalId {
+        let (Self::Param(id) | Self::Map(id)) = self;
+        id
+    }
+}
+
+fn quoted(targets: &[(&str, Target)]) -> String {
+    targets.iter().map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,73 @@
+//! A count that saves its finished parts in a file, and resumes from them.
+
+use super::wording::grouped;
+use super::{Job, console, disk};
+use crate::diagnostic::{Diagnostic, Halt};
+use crate::limits;
+use crate::solve::{Checkpoint, Solver, refuse_parts};
+use num_bigint::BigUint;
+use sha2::{Digest, Sha256};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// The least time between two saves.
+const INTERVAL: Duration = Duration::from_millis(250);
+
+pub fn count(job: &mut Job, path: &Path) -> Result<BigUint, Halt> {
+    refuse_parts(&job.setup.program, "--checkpoint")?;
+    let (puzzle, clues) = job.load()?;
+    let mut solver = Solver::new(&puzzle, &clues, &job.options)?;
+    job.stats.lap("compile");
+    let mut checkpoint = resume(path, &fingerprint(job))?;
+    let save = |checkpoint: &Checkpoint| disk::write_atomically(path, checkpoint.to_string().as_bytes());
+    let (mut saved, mut saved_at) = (Ok(()), None::<Instant>);
+    let counted = solver.count_resuming(&mut checkpoint, &mut |checkpoint| {
+        if saved_at.is_none_or(|time| time.elapsed() >= INTERVAL) {
+            (saved, saved_at) = (save(checkpoint), Some(Instant::now()));
+        }
+        if saved.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    job.stats.record(&solver, &job.setup);
+    saved?;
+    if saved_at.is_some() {
+        save(&checkpoint)?;
+    }
+    counted
+}
+
+fn resume(path: &Path, fingerprint: &str) -> Result<Checkpoint, Diagnostic> {
+    let read = |file: File| {
+        let mut bytes = vec![];
+        file.take(limits::SOURCE_BYTES as u64).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = match File::open(path).and_then(read) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            // A place that cannot be written is better found now than after the first part.
+            let fresh = Checkpoint::new(fingerprint);
+            return disk::write_atomically(path, fresh.to_string().as_bytes()).map(|()| fresh);
+        }
+        bytes => bytes.map_err(|error: io::Error| disk::cannot("read", path, &error))?,
+    };
+    let checkpoint = Checkpoint::parse(&bytes, fingerprint).map_err(|reason| {
+        Diagnostic::error(format!("cannot resume from {}: {reason}", path.display()))
+            .help("to start again, name another file or delete this one")
+    })?;
+    if let (done @ 1.., parts) = checkpoint.parts_done() {
+        console::note(&format!("resuming with {} of {} parts done", grouped(done), grouped(parts)));
+    }
+    Ok(checkpoint)
+}
+
+/// Changes with anything that could change the parts or their counts.
+fn fingerprint(job: &Job) -> String {
+    let options = format!("{} {:?} {:?}", env!("CARGO_PKG_VERSION"), job.options.engine, job.options.shard);
+    let mut hash = Sha256::new_with_prefix(job.sandbox.digests());
+    for text in job.setup.texts().into_iter().chain([options.as_str()]) {
+        hash.update((text.len() as u64).to_le_bytes());
+        hash.update(text);
+    }
+    format!("{:x}", hash.finalize())
+}

@@ -1,0 +1,93 @@
+//! The files that the command line names.
+
+use super::encoding;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static STDIN_IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What messages call a path.
+pub fn name_of(path: &Path) -> String {
+    if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
+}
+
+pub fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    if !is_stdin(path) {
+        return Ok(Box::new(BufReader::new(File::open(path)?)));
+    }
+    if STDIN_IS_TAKEN.swap(true, Ordering::Relaxed) {
+        return Err(io::Error::other("standard input can be used for only one thing"));
+    }
+    Ok(Box::new(io::stdin().lock()))
+}
+
+pub fn read(path: &Path) -> Result<String, Diagnostic> {
+    let text = open(path).and_then(|input| encoding::read_all(input, limits::SOURCE_BYTES));
+    text.map_err(|error| cannot("read", path, &error))
+}
+
+pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot {verb} {}: {}", name_of(path), reason(error)))
+}
+
+/// An error in the words of a sentence, without the system's number for it.
+pub fn reason(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "there is no such file or folder".into(),
+        ErrorKind::IsADirectory => "it is a folder, not a file".into(),
+        ErrorKind::PermissionDenied => "permission is denied".into(),
+        _ => error.to_string(),
+    }
+}
+
+/// The paths, with each folder replaced by the specs in and under it, in order. It skips hidden entries, and links to
+/// folders, which could lead round in a circle.
+pub fn specs_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
+    let mut specs = vec![];
+    for path in paths {
+        if is_stdin(path) || !path.is_dir() {
+            specs.push(path.clone());
+            continue;
+        }
+        let entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut entries = entries.map_err(|error| cannot("read", path, &error))?;
+        entries.retain(|entry| {
+            let is_spec = entry.path().extension().is_some_and(|ending| ending == "puz") && entry.path().is_file();
+            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+            (is_spec || is_folder) && !entry.file_name().as_encoded_bytes().starts_with(b".")
+        });
+        entries.sort_by_key(fs::DirEntry::file_name);
+        specs.extend(specs_in(&entries.iter().map(fs::DirEntry::path).collect::<Vec<_>>())?);
+    }
+    Ok(specs)
+}
+
+/// Replaces a file's contents so that, whenever the process or the machine dies, it has either the old or the new.
+/// It writes through a link, and keeps the file's permissions.
+pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
+    let write = || {
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = fs::canonicalize(target.parent().unwrap_or(&target))?;
+        let mut draft = tempfile::Builder::new().prefix(".puzzlec-").make_in(folder, |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&target) {
+            if !old.is_file() {
+                return Err(io::Error::other("it is not a regular file"));
+            } else if old.permissions().readonly() {
+                return Err(io::Error::other("it is read-only"));
+            }
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.write_all(contents)?;
+        draft.as_file().sync_all()?;
+        draft.persist(target).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|error| cannot("write", path, &error))
+}

@@ -1,0 +1,140 @@
+//! Turns the bytes of a file, as people's programs save them, into text with `\n` between its lines.
+
+use std::io::{self, BufRead, ErrorKind};
+
+/// Across Lite crosswords are also called `.puz`. This is at byte 2 of each.
+const ACROSS_LITE: &[u8] = b"ACROSS&DOWN";
+
+/// Reads UTF-8, or UTF-16 with a byte-order mark, a line at a time.
+pub struct Lines<R> {
+    input: R,
+    /// For UTF-16: how two bytes make a unit.
+    unit: Option<fn([u8; 2]) -> u16>,
+    /// The most bytes in a line.
+    limit: usize,
+    /// Whether the last line ended at a `\r`, so that a `\n` next is part of that ending.
+    after_return: bool,
+    /// Of the last line read, from 1.
+    pub number: usize,
+}
+
+impl<R: BufRead> Lines<R> {
+    pub fn new(mut input: R, limit: usize) -> io::Result<Self> {
+        let start = input.fill_buf()?;
+        if start.get(2..).is_some_and(|rest| rest.starts_with(ACROSS_LITE)) {
+            return Err(invalid("it is an Across Lite crossword, which only shares the `.puz` ending with a spec"));
+        }
+        let (mark, unit): (usize, Option<fn([u8; 2]) -> u16>) = match start {
+            [0xef, 0xbb, 0xbf, ..] => (3, None),
+            [0xff, 0xfe, ..] => (2, Some(u16::from_le_bytes)),
+            [0xfe, 0xff, ..] => (2, Some(u16::from_be_bytes)),
+            _ => (0, None),
+        };
+        input.consume(mark);
+        Ok(Self { input, unit, limit, after_return: false, number: 0 })
+    }
+
+    /// The next line, with its `\n` if it has an ending. After an error of the kind `InvalidData`, which is about one
+    /// line, reading can go on.
+    pub fn next_line(&mut self) -> io::Result<Option<String>> {
+        let follows_return = self.after_return;
+        let mut line = self.raw_line()?;
+        if follows_return && line.as_deref() == Some("\n") {
+            line = self.raw_line()?;
+        }
+        if line.as_deref() == Some("") {
+            return Ok(None);
+        }
+        self.number += 1;
+        let number = self.number;
+        let mut line = line.ok_or_else(|| invalid(format!("line {number} is not UTF-8 text; save the file as UTF-8")))?;
+        if line.contains('\0') {
+            return Err(invalid(format!("it is a binary file, not text (there is a zero byte on line {number})")));
+        }
+        if self.after_return {
+            line.pop();
+            line.push('\n');
+        }
+        Ok(Some(line))
+    }
+
+    /// Up to and including a `\n` or `\r`. `None` if that is not valid text.
+    fn raw_line(&mut self) -> io::Result<Option<String>> {
+        let mut bytes = Vec::new();
+        let width = if self.unit.is_some() { 2 } else { 1 };
+        self.after_return = false;
+        loop {
+            let available = self.input.fill_buf()?;
+            let ending = |byte: &u8| matches!(byte, b'\n' | b'\r');
+            let wanted = if width == 2 { 1 } else { available.iter().position(ending).map_or(usize::MAX, |at| at + 1) };
+            let taken = wanted.min(available.len());
+            bytes.extend_from_slice(&available[..taken]);
+            self.input.consume(taken);
+            if bytes.len() > self.limit {
+                return Err(too_large(self.limit));
+            }
+            let last = match (self.unit, &bytes[..]) {
+                _ if taken == 0 => break,
+                (None, [.., byte]) => u16::from(*byte),
+                (Some(unit), &[.., first, second]) if bytes.len().is_multiple_of(2) => unit([first, second]),
+                _ => continue,
+            };
+            self.after_return = last == u16::from(b'\r');
+            if self.after_return || last == u16::from(b'\n') {
+                break;
+            }
+        }
+        Ok(match self.unit {
+            _ if width == 1 && bytes.contains(&0) => Some("\0".into()),
+            None => String::from_utf8(bytes).ok(),
+            Some(unit) => {
+                let (units, odd) = bytes.as_chunks::<2>();
+                String::from_utf16(&units.iter().copied().map(unit).collect::<Vec<_>>()).ok().filter(|_| odd.is_empty())
+            }
+        })
+    }
+}
+
+/// All of a text that may have at most `limit` bytes.
+pub fn read_all(input: impl BufRead, limit: usize) -> io::Result<String> {
+    let (mut lines, mut text) = (Lines::new(input, limit)?, String::new());
+    while let Some(line) = lines.next_line()? {
+        text.push_str(&line);
+        if text.len() > limit {
+            return Err(too_large(limit));
+        }
+    }
+    Ok(text)
+}
+
+fn invalid(reason: impl Into<String>) -> io::Error {
+    io::Error::new(ErrorKind::InvalidData, reason.into())
+}
+
+fn too_large(limit: usize) -> io::Error {
+    io::Error::new(ErrorKind::FileTooLarge, format!("it is too large: the limit is {} MiB", limit >> 20))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_and_line_ending_gives_the_same_text() {
+        let clean = "a ─ \u{a0d}\n\n𝄞\nend";
+        for ending in ["\n", "\r\n", "\r"] {
+            let marked = format!("\u{feff}{}", clean.replace('\n', ending));
+            let wide = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect::<Vec<u8>>();
+            let narrow = marked.as_bytes();
+            for bytes in [narrow, &narrow[3..], &wide(u16::to_le_bytes), &wide(u16::to_be_bytes)] {
+                assert_eq!(read_all(io::BufReader::with_capacity(3, bytes), 100).unwrap(), clean);
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_in_another_encoding_is_named() {
+        let error = read_all(&b"one\r\ncaf\xe9\r\n"[..], 100).unwrap_err();
+        assert!(error.to_string().starts_with("line 2 is not UTF-8"));
+    }
+}

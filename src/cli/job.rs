@@ -1,0 +1,169 @@
+//! One spec, set up as the command line says.
+
+use super::arguments::{Inputs, Subject};
+use super::sandbox::Sandbox;
+use super::stats::Stats;
+use super::watchdog::Watchdog;
+use super::{Status, console, disk};
+use crate::api::search::{self, Search};
+use crate::api::setup::{Rejection, Setup, Target};
+use crate::bundled;
+use crate::api::formats;
+use crate::diagnostic::{Diagnostic, Halt, Span, nearest};
+use crate::eval::{Clue, Puzzle};
+use crate::solve::Options;
+use crate::stop::Stop;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub struct Job {
+    pub setup: Setup,
+    pub sandbox: Arc<Sandbox>,
+    pub options: Options,
+    pub stop: Stop,
+    pub stats: Stats,
+    started: Instant,
+}
+
+/// A spec's text, and the folder that its paths start from.
+pub struct SpecFile {
+    pub name: String,
+    pub text: String,
+    pub folder: PathBuf,
+}
+
+impl SpecFile {
+    /// A file, standard input, or else a bundled spec.
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let name = disk::name_of(path);
+        let wanted = name.strip_suffix(".puz").unwrap_or(&name);
+        if let Some(example) = bundled::example(&name).filter(|_| !path.exists() || path.is_dir()) {
+            return Ok(Self { name: format!("{name}.puz"), text: example.source.into(), folder: PathBuf::new() });
+        }
+        let suggest = |mistake: Diagnostic| match nearest(wanted, bundled::examples().map(|example| example.name)) {
+            _ if path.exists() || disk::is_stdin(path) => mistake,
+            Some(near) => mistake.help(format!("did you mean the bundled spec `{near}`?")),
+            None => mistake.help("`puzzlec examples` lists the bundled specs"),
+        };
+        let text = disk::read(path).map_err(suggest)?;
+        // A pipe, such as `<(…)` gives, has no folder of its own; the one that it is in holds devices.
+        let is_piped = !path.is_file() || path.starts_with("/dev");
+        Ok(Self { name, text, folder: path.parent().filter(|_| !is_piped).unwrap_or(Path::new("")).into() })
+    }
+}
+
+impl Job {
+    /// Runs a command on its one spec.
+    pub fn on(subject: &Subject, command: impl FnOnce(&mut Self) -> Result<Status, Halt>) -> Status {
+        let watchdog = Watchdog::start(&subject.resources);
+        Self::run(SpecFile::read(&subject.spec), &subject.inputs, &watchdog, command)
+    }
+
+    /// Sets up a spec, runs a command on it, and reports whatever goes wrong.
+    pub fn run(
+        spec: Result<SpecFile, Diagnostic>,
+        inputs: &Inputs,
+        watchdog: &Watchdog,
+        command: impl FnOnce(&mut Self) -> Result<Status, Halt>,
+    ) -> Status {
+        let (started, mut stats) = (Instant::now(), Stats::new(watchdog.wants_stats));
+        let spec = match spec {
+            Ok(spec) => spec,
+            Err(mistake) => return console::refuse(&mistake),
+        };
+        let sandbox = Arc::new(Sandbox::new(&spec.folder, &inputs.allow_read));
+        let setup = match Setup::new(&spec.name, &spec.text, sandbox.clone(), &watchdog.stop) {
+            Ok(setup) => setup,
+            Err(Rejection::Stopped(reason)) => return watchdog.announce(reason),
+            Err(Rejection::Mistakes(mistakes, sources)) => {
+                for mistake in &mistakes {
+                    console::report(mistake, &sources);
+                }
+                return Status::Mistake;
+            }
+        };
+        stats.lap("parse");
+        let mut job = Self { setup, sandbox, options: watchdog.options.clone(), stop: watchdog.stop.clone(), stats, started };
+        let status = match job.apply(inputs).and_then(|()| command(&mut job)) {
+            Ok(status) => status,
+            Err(Halt::Mistake(mistake)) => return job.reject(&mistake),
+            Err(Halt::Stopped(reason)) => {
+                console::flush();
+                watchdog.announce(reason)
+            }
+        };
+        job.stats.report();
+        status
+    }
+
+    pub fn load(&mut self) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> {
+        let loaded = self.setup.load(&[], &self.stop);
+        self.stats.lap("load");
+        loaded
+    }
+
+    /// Loads and compiles the puzzle, and asks a question of it.
+    pub fn search<T>(
+        &mut self,
+        ask: impl FnOnce(&Self, &Arc<Puzzle>, &mut dyn Search) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let (puzzle, clues) = self.load()?;
+        let mut search = search::prepare(&puzzle, &clues, &self.options)?;
+        self.stats.lap("compile");
+        let answer = ask(self, &puzzle, &mut *search);
+        self.stats.record(&*search, &self.setup);
+        if let (Err(Halt::Stopped(_)), Some(reached)) = (&answer, search.reached()) {
+            self.options.progress.set_status(reached);
+        }
+        // The process is about to end, and freeing large tables would only delay that.
+        std::mem::forget((search, puzzle));
+        answer
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn reject(&self, mistake: &Diagnostic) -> Status {
+        console::report(mistake, &self.setup.sources);
+        Status::Mistake
+    }
+
+    /// Splits `[NAME=]FILE`.
+    pub fn clue_file(&self, argument: &Path) -> Result<(Target, PathBuf), Diagnostic> {
+        let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        match argument.to_str().and_then(|text| text.split_once('=')) {
+            Some((name, path)) if is_name(name) && !argument.exists() => {
+                Ok((self.setup.clue_target(Some(name))?, path.into()))
+            }
+            _ => Ok((self.setup.clue_target(None)?, argument.into())),
+        }
+    }
+
+    fn apply(&mut self, inputs: &Inputs) -> Result<(), Halt> {
+        if let Some((path, error)) = inputs.allow_read.iter().find_map(|path| Some((path, path.metadata().err()?))) {
+            return Err(disk::cannot("allow reading of", path, &error).into());
+        }
+        for (name, value) in &inputs.set {
+            let param = self.setup.param(name)?;
+            let file = match value.strip_prefix('@').map(Path::new) {
+                Some(path) => self.setup.sources.add(&disk::name_of(path), disk::read(path)?.trim_end_matches('\n')),
+                None => self.setup.sources.add(&format!("--set {name}"), value),
+            };
+            self.setup.replace(param, file);
+        }
+        for argument in &inputs.given {
+            let (target, path) = self.clue_file(argument)?;
+            let is_instance = |typed| !matches!(formats::decode(typed, Span::default(), &self.stop), Ok(None));
+            let file = match path.to_str() {
+                Some(typed) if !disk::is_stdin(&path) && !path.exists() && is_instance(typed) => self.setup.sources.add("--given", typed),
+                _ => self.setup.sources.add(&disk::name_of(&path), disk::read(&path)?.trim_end_matches('\n')),
+            };
+            if let Some(warning) = self.setup.give(target, file, &self.stop)? {
+                console::report(&warning, &self.setup.sources);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! `puzzlec test`.
+
+use super::arguments::Test;
+use super::job::SpecFile;
+use super::watchdog::Watchdog;
+use super::wording::{counted, duration};
+use super::{Job, Status, console, disk};
+use crate::diagnostic::Halt;
+use crate::solve::{Finding, check_expectations};
+use std::time::Instant;
+
+#[derive(Default)]
+struct Tally {
+    met: u64,
+    failed: u64,
+}
+
+pub fn test(arguments: &Test) -> Status {
+    let (watchdog, started) = (Watchdog::start(&arguments.resources), Instant::now());
+    let specs = match disk::specs_in(&arguments.paths) {
+        Ok(specs) => specs,
+        Err(mistake) => return console::refuse(&mistake),
+    };
+    let (mut total, mut worst) = (Tally::default(), Status::Done);
+    for path in &specs {
+        let mut tally = Tally::default();
+        let status = Job::run(SpecFile::read(path), &arguments.inputs, &watchdog, |job| check(job, &mut tally));
+        let verdict = match (status, tally.met + tally.failed) {
+            (Status::Done, 0) => "nothing to check: it has no `expect`".into(),
+            (Status::Done, expects) => format!("ok, {}", counted(expects, "expect")),
+            (Status::No, expects) => format!("FAILED, {} of {}", tally.failed, counted(expects, "expect")),
+            (Status::Mistake, _) => "ERROR".into(),
+            _ => return status,
+        };
+        console::print(&format!("{}: {verdict}\n", disk::name_of(path)));
+        total = Tally { met: total.met + tally.met, failed: total.failed + tally.failed };
+        worst = worst.max(status);
+    }
+    if total.met == 0 && worst == Status::Done {
+        console::note("nothing was checked: no spec has an `expect`");
+        return Status::No;
+    }
+    let (specs, time) = (counted(specs.len() as u64, "spec"), duration(started.elapsed()));
+    console::note(&format!("{specs}: {} passed, {} failed, in {time}", total.met, total.failed));
+    worst
+}
+
+fn check(job: &mut Job, tally: &mut Tally) -> Result<Status, Halt> {
+    let mut worst = Status::Done;
+    check_expectations(&|with| job.setup.load(with, &job.stop), &job.options, &mut |_, finding| {
+        let (status, complaint) = match finding {
+            Ok(Finding::Met) => return tally.met += 1,
+            Ok(Finding::Failed(failure)) => (Status::No, failure),
+            Err(Halt::Mistake(mistake)) => (Status::Mistake, mistake),
+            Err(Halt::Stopped(_)) => return,
+        };
+        console::report(&complaint, &job.setup.sources);
+        tally.failed += 1;
+        worst = worst.max(status);
+    })?;
+    job.stats.lap("test");
+    Ok(worst)
+}

@@ -1,0 +1,135 @@
+//! Enforces the time limit, the memory limit and Ctrl-C from threads of their own.
+//!
+//! It first raises the stop flag, so that the command can print what it has. If the command is inside a step that
+//! does not look at the flag, such as one huge multiplication, the watchdog then ends the process.
+
+use super::arguments::Resources;
+use super::machine::{Machine, resident_memory};
+use super::wording::{approximately, duration, mebibytes};
+use super::{Status, console, progress};
+use crate::solve::{Options, Progress};
+use crate::stop::{Stop, Stopped};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(10);
+/// How long a command has to stop by itself, from the flag or from its latest output.
+const GRACE: Duration = Duration::from_millis(120);
+/// How often waiting results are written and the progress line is redrawn.
+const REFRESH: Duration = Duration::from_millis(50);
+/// Shorter jobs show no progress.
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
+const STACK_BYTES: usize = 256 << 10;
+
+pub struct Watchdog {
+    pub stop: Stop,
+    pub options: Options,
+    pub wants_stats: bool,
+    started: Instant,
+    timeout: Option<Duration>,
+    /// Whether the command has begun to say why it stopped.
+    announced: AtomicBool,
+}
+
+impl Watchdog {
+    /// A process has one.
+    pub fn start(resources: &Resources) -> Arc<Self> {
+        let machine = Machine::inspect();
+        let options = Options {
+            engine: resources.engine,
+            threads: resources.threads.map_or_else(|| machine.threads(), usize::from),
+            memory: resources.memory.into_iter().chain(machine.usable_memory()).min(),
+            ..Options::default()
+        };
+        let (started, timeout, wants_stats) = (Instant::now(), resources.timeout, resources.stats);
+        let watchdog = Arc::new(Self { stop: Stop::default(), options, wants_stats, started, timeout, announced: false.into() });
+        let watcher = watchdog.clone();
+        let interrupted = Arc::new(AtomicBool::new(false));
+        let seen = interrupted.clone();
+        // Where a signal cannot be handled, its default action is the best there is.
+        if spawn(move || watcher.watch(&seen)) {
+            let _ = ctrlc::set_handler(move || interrupted.store(true, Ordering::Relaxed));
+        }
+        watchdog
+    }
+
+    /// Says why the results are incomplete, and how far the job got.
+    pub fn announce(&self, reason: Stopped) -> Status {
+        if !self.announced.swap(true, Ordering::Relaxed) {
+            progress::clear();
+            console::note_at_once(&self.explanation(reason, &self.options.progress));
+        }
+        if reason == Stopped::Interrupted { Status::Interrupted } else { Status::Limit }
+    }
+
+    fn explanation(&self, reason: Stopped, progress: &Progress) -> String {
+        let cause = match (reason, self.options.memory) {
+            (Stopped::Interrupted, _) => "interrupted".into(),
+            (Stopped::Memory, Some(limit)) => format!("stopped at the memory limit of {}", mebibytes(limit)),
+            (Stopped::Memory, None) => "stopped for lack of memory".into(),
+            (Stopped::Timeout | Stopped::Budget, _) => "stopped at the time limit".into(),
+        };
+        let mut lines = vec![format!("{cause} after {}: the result is incomplete", duration(self.started.elapsed()))];
+        lines.extend(progress.status().map(|status| format!("  reached: {status}")));
+        if let found @ 1.. = progress.solutions() {
+            lines.push(format!("  found so far: {}", super::wording::grouped(found)));
+        }
+        if let (Some(estimate), Some(share)) = (progress.estimate(), progress.share()) {
+            let (estimate, percent) = (approximately(estimate), 100.0 * share);
+            lines.push(format!("  estimate, not exact: about {estimate} in all, from {percent:.2}% of the search"));
+        }
+        lines.join("\n")
+    }
+
+    fn watch(self: Arc<Self>, interrupted: &AtomicBool) {
+        thread::sleep(TICK);
+        let display = self.clone();
+        spawn(move || display.refresh());
+        let reason = loop {
+            if let Some(reason) = self.reason_to_stop(interrupted) {
+                break reason;
+            }
+            thread::sleep(TICK);
+        };
+        self.stop.raise(reason);
+        let (mut quiet_since, mut writes) = (Instant::now(), console::activity().1);
+        while quiet_since.elapsed() < GRACE {
+            thread::sleep(TICK);
+            // A slow reader still gets all that was found, unless the user will not wait for it.
+            let (is_writing, writes_now) = console::activity();
+            if writes_now != writes || (is_writing && !interrupted.load(Ordering::Relaxed)) {
+                (quiet_since, writes) = (Instant::now(), writes_now);
+            }
+        }
+        std::process::exit(self.announce(reason) as i32);
+    }
+
+    fn reason_to_stop(&self, interrupted: &AtomicBool) -> Option<Stopped> {
+        if interrupted.load(Ordering::Relaxed) {
+            Some(Stopped::Interrupted)
+        } else if self.timeout.is_some_and(|timeout| self.started.elapsed() >= timeout) {
+            Some(Stopped::Timeout)
+        } else {
+            self.options.memory.filter(|&limit| resident_memory() > Some(limit)).map(|_| Stopped::Memory)
+        }
+    }
+
+    /// This has a thread to itself, because writing may block.
+    fn refresh(&self) {
+        loop {
+            console::flush();
+            let elapsed = self.started.elapsed();
+            if console::is_interactive() && elapsed >= PROGRESS_DELAY && self.stop.check().is_ok() {
+                progress::show(&self.options.progress, elapsed);
+            }
+            thread::sleep(REFRESH);
+        }
+    }
+}
+
+/// Says whether the thread started.
+fn spawn(work: impl FnOnce() + Send + 'static) -> bool {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(work).is_ok()
+}

@@ -1,0 +1,114 @@
+//! JSON text. It is written directly, because a `serde_json::Value` cannot hold an integer of any size.
+
+use super::{counts_from_one, decoder, filled, visible};
+use crate::eval::{Puzzle, deeper};
+use crate::solve::Solution;
+use crate::api::pending::Plan;
+use crate::value::{Map, Shape, Value};
+use rustc_hash::FxHashSet;
+use std::fmt::{Display, Write};
+
+pub fn solution(puzzle: &Puzzle, solution: &Solution) -> String {
+    match solution.answer {
+        Some(answer) => object([("answer", value(answer))]),
+        None => unknowns(puzzle, &decoder(puzzle, solution.codes)),
+    }
+}
+
+/// An object keyed by the visible names, with any value in place of each unknown.
+pub fn unknowns(puzzle: &Puzzle, value_of: &dyn Fn(u32) -> Value) -> String {
+    object(visible(puzzle).map(|group| (&group.name, value(&filled(group, value_of)))))
+}
+
+pub fn plan(plan: &Plan) -> String {
+    object([("cost", plan.cost.to_string()), ("moves", array(plan.labels.iter().map(value)))])
+}
+
+pub fn value(value: &Value) -> String {
+    let mut out = String::new();
+    write_value(value, &mut out);
+    out
+}
+
+pub fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// Takes items that are already JSON.
+pub fn array(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut out = String::new();
+    write_between("[", items, "]", &mut out, |item, out| _ = write!(out, "{item}"));
+    out
+}
+
+/// Takes names, and values that are already JSON.
+pub fn object(fields: impl IntoIterator<Item = (impl AsRef<str>, impl Display)>) -> String {
+    let mut out = String::new();
+    write_between("{", fields, "}", &mut out, |(name, item), out| _ = write!(out, "{}: {item}", string(name.as_ref())));
+    out
+}
+
+fn write_value(value: &Value, out: &mut String) {
+    match value {
+        Value::Blank => out.push_str("null"),
+        Value::Bool(_) | Value::Int(_) | Value::Big(_) | Value::Real(_) => _ = write!(out, "{value}"),
+        Value::Map(map) => deeper(|| write_map(map, out)),
+        Value::Picture(layers) => write_array(layers, out),
+        Value::Tuple(_) | Value::List(_) | Value::Range(_) | Value::Board(_) => {
+            deeper(|| write_between("[", value.iter(), "]", out, |item, out| write_value(&item, out)));
+        }
+        _ => out.push_str(&string(&value.to_string())),
+    }
+}
+
+fn write_array(items: &[Value], out: &mut String) {
+    write_between("[", items, "]", out, write_value);
+}
+
+fn write_map(map: &Map, out: &mut String) {
+    let keys = map.keys().as_slice();
+    if counts_from_one(keys) {
+        write_array(map.values(), out);
+    } else if let Some(board) = map.board()
+        && let (rows, columns) = board.size()
+        && board.shape() == Shape::Grid
+        && board.len() == rows * columns
+    {
+        write_between("[", map.values().chunks(columns), "]", out, write_array);
+    } else if are_names(keys) {
+        write_between("{", map.iter(), "}", out, |(key, item), out| {
+            write_value(key, out);
+            out.push_str(": ");
+            write_value(item, out);
+        });
+    } else {
+        write_between("[", map.iter(), "]", out, |(key, item), out| write_array(&[key.clone(), item.clone()], out));
+    }
+}
+
+/// Whether the keys are texts or members, no two spelt alike.
+fn are_names(keys: &[Value]) -> bool {
+    let mut seen = FxHashSet::default();
+    keys.iter().all(|key| match key {
+        Value::Text(text) => seen.insert(text.as_str()),
+        Value::Member(member) => seen.insert(member.name()),
+        _ => false,
+    })
+}
+
+fn write_between<T>(
+    open: &str,
+    items: impl IntoIterator<Item = T>,
+    close: &str,
+    out: &mut String,
+    write: impl Fn(T, &mut String),
+) {
+    out.push_str(open);
+    for (position, item) in items.into_iter().enumerate() {
+        if position > 0 {
+            out.push_str(", ");
+        }
+        write(item, out);
+    }
+    out.push_str(close);
+}
