@@ -32,7 +32,8 @@ pub fn decode(text: &str, place: Span, stop: &Stop) -> Result<Option<Decoded>, H
         return Ok(None);
     }
     for (name, caller) in DECODERS.iter() {
-        let refusal = |reason: &str| Diagnostic::error(format!("cannot read these clues ({name} format): {reason}")).at(place);
+        let refusal =
+            |reason: &str| Diagnostic::error(format!("cannot read these clues ({name} format): {reason}")).at(place);
         let input = caller.param("input")?.global();
         let output = match caller.load(&[(input, Setting::Value(text.into()))], stop) {
             Ok((puzzle, _)) => puzzle.constant(caller.program.globals.len() as u32 - 1).cloned(),

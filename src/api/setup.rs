@@ -1,13 +1,13 @@
 //! A spec together with the params and clues that replace its own.
 
+use super::formats;
+use super::pending::ClueReader;
 use crate::diagnostic::{Diagnostic, Halt, Sources, Span, nearest};
 use crate::eval::{Clue, Group, Puzzle, Setting};
 use crate::files::Files;
 use crate::program::{Body, Definition, GlobalId, Program, Role};
 use crate::resolve::{self, Place};
 use crate::stop::{Stop, Stopped};
-use super::formats;
-use super::pending::ClueReader;
 use std::sync::Arc;
 
 /// The spec's own place among the sources.

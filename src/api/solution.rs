@@ -1,11 +1,11 @@
 //! One solution or plan, held apart from the search that found it.
 
 use super::Error;
+use crate::api::pending::Plan;
 use crate::diagnostic::Sources;
 use crate::eval::Puzzle;
 use crate::render::{Format, Printer};
 use crate::solve;
-use crate::api::pending::Plan;
 use crate::value::Value;
 use std::sync::Arc;
 
@@ -44,7 +44,9 @@ impl Solution {
     pub fn render(&self, format: Format) -> Result<String, Error> {
         let (printer, mut text) = (Printer::new(&self.context.puzzle, format), String::new());
         let printed = match &self.found {
-            Found::Codes(codes, answer) => printer.solution(&solve::Solution { codes, answer: answer.as_ref() }, &mut text),
+            Found::Codes(codes, answer) => {
+                printer.solution(&solve::Solution { codes, answer: answer.as_ref() }, &mut text)
+            }
             Found::Plan(plan) => printer.plan(plan, &mut text),
         };
         printed.map(|()| text).map_err(|halt| Error::new(halt, &self.context.sources))

@@ -323,7 +323,8 @@ fn size(text: &str) -> Result<u64, &'static str> {
     let unit = unit.to_ascii_lowercase();
     let prefix = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(&unit);
     let power = ["", "k", "m", "g", "t"].iter().position(|&known| known == prefix);
-    let bytes = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024_f64.powi(power as i32));
+    let bytes =
+        number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024_f64.powi(power as i32));
     let bytes = bytes.filter(|&bytes| bytes >= f64::from(1 << 20));
     Ok(bytes.ok_or("write a size of at least 1M, as in `512M` or `4G`")? as u64)
 }

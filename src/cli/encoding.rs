@@ -47,7 +47,8 @@ impl<R: BufRead> Lines<R> {
         }
         self.number += 1;
         let number = self.number;
-        let mut line = line.ok_or_else(|| invalid(format!("line {number} is not UTF-8 text; save the file as UTF-8")))?;
+        let mut line =
+            line.ok_or_else(|| invalid(format!("line {number} is not UTF-8 text; save the file as UTF-8")))?;
         if line.contains('\0') {
             return Err(invalid(format!("it is a binary file, not text (there is a zero byte on line {number})")));
         }

@@ -5,10 +5,10 @@ use super::sandbox::Sandbox;
 use super::stats::Stats;
 use super::watchdog::Watchdog;
 use super::{Status, console, disk};
+use crate::api::formats;
 use crate::api::search::{self, Search};
 use crate::api::setup::{Rejection, Setup, Target};
 use crate::bundled;
-use crate::api::formats;
 use crate::diagnostic::{Diagnostic, Halt, Span, nearest};
 use crate::eval::{Clue, Puzzle};
 use crate::solve::Options;
@@ -84,7 +84,8 @@ impl Job {
             }
         };
         stats.lap("parse");
-        let mut job = Self { setup, sandbox, options: watchdog.options.clone(), stop: watchdog.stop.clone(), stats, started };
+        let mut job =
+            Self { setup, sandbox, options: watchdog.options.clone(), stop: watchdog.stop.clone(), stats, started };
         let status = match job.apply(inputs).and_then(|()| command(&mut job)) {
             Ok(status) => status,
             Err(Halt::Mistake(mistake)) => return job.reject(&mistake),
@@ -157,7 +158,9 @@ impl Job {
             let (target, path) = self.clue_file(argument)?;
             let is_instance = |typed| !matches!(formats::decode(typed, Span::default(), &self.stop), Ok(None));
             let file = match path.to_str() {
-                Some(typed) if !disk::is_stdin(&path) && !path.exists() && is_instance(typed) => self.setup.sources.add("--given", typed),
+                Some(typed) if !disk::is_stdin(&path) && !path.exists() && is_instance(typed) => {
+                    self.setup.sources.add("--given", typed)
+                }
                 _ => self.setup.sources.add(&disk::name_of(&path), disk::read(&path)?.trim_end_matches('\n')),
             };
             if let Some(warning) = self.setup.give(target, file, &self.stop)? {

@@ -47,7 +47,11 @@ fn message(progress: &Progress, elapsed: Duration) -> String {
     let mut parts = vec![duration(elapsed)];
     parts.extend(progress.status());
     if let found @ 1.. = progress.solutions() {
-        parts.push(format!("{} found, {} a second", grouped(found), approximately(found as f64 / elapsed.as_secs_f64())));
+        parts.push(format!(
+            "{} found, {} a second",
+            grouped(found),
+            approximately(found as f64 / elapsed.as_secs_f64())
+        ));
     }
     if let Some(share) = progress.share().filter(|share| (LEAST_SHARE..1.0).contains(share)) {
         parts.push(format!("about {} left", duration(elapsed.mul_f64((1.0 - share) / share))));
@@ -64,6 +68,9 @@ mod tests {
         let progress = Progress::default();
         progress.set_solutions(50_000);
         progress.set_share(1, 4);
-        assert_eq!(message(&progress, Duration::from_secs(40)), "40.0 s, 50,000 found, 1,250 a second, about 2 min 0 s left");
+        assert_eq!(
+            message(&progress, Duration::from_secs(40)),
+            "40.0 s, 50,000 found, 1,250 a second, about 2 min 0 s left"
+        );
     }
 }

@@ -21,7 +21,9 @@ pub fn run(job: &mut Job, arguments: &Run) -> Result<Status, Halt> {
         up_to_symmetry: selection.up_to_symmetry,
     };
     if let Some(file) = &selection.each {
-        return each::answer_each(job, file, format, &|search, printer| first(search, printer, listing(Some(1)), format));
+        return each::answer_each(job, file, format, &|search, printer| {
+            first(search, printer, listing(Some(1)), format)
+        });
     }
     job.options.shard = selection.shard;
     job.search(|job, puzzle, search| {
@@ -93,6 +95,10 @@ impl Spacer {
             return "";
         }
         let is_long = has_several_lines(text);
-        if self.previous_had_several_lines.replace(is_long).is_some_and(|was_long| was_long || is_long) { "\n" } else { "" }
+        if self.previous_had_several_lines.replace(is_long).is_some_and(|was_long| was_long || is_long) {
+            "\n"
+        } else {
+            ""
+        }
     }
 }

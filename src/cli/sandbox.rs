@@ -6,9 +6,9 @@ use crate::limits;
 use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
 use std::fs;
-use std::sync::Mutex;
 use std::io::{self, BufReader};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
 pub struct Sandbox {
     /// The spec's folder.

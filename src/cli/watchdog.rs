@@ -44,7 +44,8 @@ impl Watchdog {
             ..Options::default()
         };
         let (started, timeout, wants_stats) = (Instant::now(), resources.timeout, resources.stats);
-        let watchdog = Arc::new(Self { stop: Stop::default(), options, wants_stats, started, timeout, announced: false.into() });
+        let watchdog =
+            Arc::new(Self { stop: Stop::default(), options, wants_stats, started, timeout, announced: false.into() });
         let watcher = watchdog.clone();
         let interrupted = Arc::new(AtomicBool::new(false));
         let seen = interrupted.clone();

@@ -138,13 +138,13 @@ impl Picture {
     }
 }
 
-    /// The point of each cell of a board. A graph has them only if its nodes are cells.
-    fn places(board: &Board) -> Option<Vec<Point>> {
-        match board.shape() {
-            Shape::Graph => board.cells().iter().map(point_named).collect(),
-            _ => Some((0..board.len()).map(|position| board.point(position)).collect()),
-        }
+/// The point of each cell of a board. A graph has them only if its nodes are cells.
+fn places(board: &Board) -> Option<Vec<Point>> {
+    match board.shape() {
+        Shape::Graph => board.cells().iter().map(point_named).collect(),
+        _ => Some((0..board.len()).map(|position| board.point(position)).collect()),
     }
+}
 
 fn point_named(cell: &Value) -> Option<Point> {
     match cell.as_pair()? {
