@@ -1,0 +1,1 @@
+//! Random specs, solved by every route and compared with plain enumeration.
