@@ -1,5 +1,6 @@
 //! Ending a job early, from another thread.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
@@ -38,10 +39,23 @@ impl Stop {
         }
         match self.reason.load(Ordering::Relaxed) {
             0 => Ok(()),
+            _ if OVERRIDDEN.get() => Ok(()),
             1 => Err(Stopped::Interrupted),
             2 => Err(Stopped::Timeout),
             3 => Err(Stopped::Memory),
             _ => Err(Stopped::Budget),
         }
     }
+}
+
+thread_local! {
+    static OVERRIDDEN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work` as if no flag were raised, so that a stopped job can still check and print what it found.
+pub fn overriding<T>(work: impl FnOnce() -> T) -> T {
+    let before = OVERRIDDEN.replace(true);
+    let result = work();
+    OVERRIDDEN.set(before);
+    result
 }

@@ -1,0 +1,107 @@
+//! Making terms that pick one of several values.
+
+use super::{Id, Node, Sort, Table, Terms};
+use crate::int_set::IntSet;
+use std::sync::Arc;
+
+/// An element is given this many made-up items for values of its index that are no key, before it guards the index.
+const MOST_FILLERS: u64 = 64;
+
+impl Terms {
+    /// `if condition then a else b`, for terms of one sort.
+    pub fn choose(&mut self, condition: Id, a: Id, b: Id) -> Id {
+        self.element(condition, vec![(0, b), (1, a)])
+    }
+
+    /// The item under the index, or any item if there is none. The items are of one sort, and there is at least one.
+    pub fn element(&mut self, mut index: Id, mut items: Vec<(i64, Id)>) -> Id {
+        let (fallback, sort) = (items[0].1, self[items[0].1].sort);
+        items.retain(|item| self[index].range.contains(item.0));
+        items.sort_unstable();
+        let Some(&(first_key, first)) = items.first() else { return fallback };
+        if items.iter().all(|item| item.1 == first) {
+            return first;
+        }
+        if sort == Sort::Truth {
+            return self.truth_element(index, &items);
+        }
+        let keys: IntSet = items.iter().map(|item| item.0).collect();
+        let missing = self[index].range.without(&keys);
+        if missing.len() > MOST_FILLERS {
+            let (is_key, stand_in) = (self.within(index, &keys), self.constant(self[index].sort, first_key));
+            index = self.choose(is_key, index, stand_in);
+            self.narrow(index, keys);
+        } else {
+            items.extend(missing.iter().map(|key| (key, first)));
+            items.sort_unstable();
+        }
+        let constants: Option<Vec<i64>> = items.iter().map(|item| self.fixed(item.1)).collect();
+        if let Some(outputs) = constants {
+            if let (Sort::Integer, Sort::Truth, [no, yes]) = (sort, self[index].sort, &outputs[..])
+                && let Some(linear) = self.sum([(yes - no, index)], *no)
+            {
+                return linear;
+            }
+            return self.tabled(vec![index], sort, Table::new(vec![items.iter().map(|item| item.0).collect()], outputs));
+        }
+        let range = self.joint_range(items.iter().map(|item| item.1));
+        self.make(Node::Element(index, items), sort, range)
+    }
+
+    fn truth_element(&mut self, index: Id, items: &[(i64, Id)]) -> Id {
+        let false_at: IntSet = items.iter().filter(|item| item.1 == Id::FALSE).map(|item| item.0).collect();
+        let mut cases = vec![self.within(index, &false_at.complement())];
+        for &(key, truth) in items.iter().filter(|item| !item.1.is_truth_constant()) {
+            let chosen = self.is(index, key);
+            cases.push(self.implies(chosen, truth));
+        }
+        self.all(cases)
+    }
+
+    /// The position, from 0, of the first truth that holds; or their number, if none does.
+    pub fn first(&mut self, mut truths: Vec<Id>) -> Id {
+        if let Some(certain) = truths.iter().position(|&truth| truth == Id::TRUE) {
+            truths.truncate(certain);
+        }
+        let possible = (0..).zip(&truths).filter(|(_, truth)| **truth != Id::FALSE).map(|(position, _)| position);
+        let range = possible.chain([truths.len() as i64]).collect();
+        self.make(Node::First(truths), Sort::Integer, range)
+    }
+
+    /// A function of one term's code.
+    pub fn mapped(&mut self, id: Id, sort: Sort, function: impl FnMut(i64) -> i64) -> Id {
+        let axis: Arc<[i64]> = self[id].range.iter().collect();
+        let outputs = axis.iter().copied().map(function).collect();
+        self.tabled(vec![id], sort, Table::new(vec![axis], outputs))
+    }
+
+    pub fn tabled(&mut self, inputs: Vec<Id>, sort: Sort, table: Table) -> Id {
+        let table = self.add_table(table);
+        self.table(inputs, sort, table)
+    }
+
+    pub fn add_table(&mut self, table: Table) -> u32 {
+        self.tables.push(table);
+        self.tables.len() as u32 - 1
+    }
+
+    /// The value of an entry of `tables` at the inputs.
+    pub fn table(&mut self, inputs: Vec<Id>, sort: Sort, number: u32) -> Id {
+        let table = &self.tables[number as usize];
+        if let ([input], None) = (&inputs[..], table.range.only()) {
+            let pairs = || table.axes[0].iter().copied().zip(table.outputs.iter().copied());
+            if sort == Sort::Truth {
+                return self.within(*input, &pairs().filter(|pair| pair.1 != 0).map(|pair| pair.0).collect());
+            }
+            if sort == self[*input].sort && pairs().all(|pair| pair.0 == pair.1) {
+                return *input;
+            }
+            if let Node::Table(inner_inputs, inner) = &self[*input].node {
+                let inner = &self.tables[*inner as usize];
+                let outputs = inner.outputs.iter().map(|&middle| table.at([middle].into_iter())).collect();
+                return self.tabled(inner_inputs.clone(), sort, Table::new(inner.axes.clone(), outputs));
+            }
+        }
+        self.make(Node::Table(inputs, number), sort, table.range.clone())
+    }
+}

@@ -1,0 +1,99 @@
+//! Working out terms for given values of their inputs.
+
+use super::{Id, Node, Terms};
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+/// The terms between some inputs and some outputs, in an order in which they can be worked out.
+pub struct Probe<'t> {
+    terms: &'t Terms,
+    /// Each term, with the places of its own inputs in `values`.
+    steps: Vec<(&'t Node, SmallVec<[usize; 4]>)>,
+    /// The inputs, and then the result of each step.
+    values: Vec<i64>,
+    places: FxHashMap<Id, usize>,
+}
+
+impl<'t> Probe<'t> {
+    /// Every path down from an output must end at an input or a constant.
+    pub fn new(terms: &'t Terms, inputs: &[Id], outputs: &[Id]) -> Self {
+        let mut places: FxHashMap<Id, usize> = inputs.iter().copied().zip(0..).collect();
+        let (mut between, mut pending) = (vec![], outputs.to_vec());
+        while let Some(id) = pending.pop() {
+            places.entry(id).or_insert_with(|| {
+                between.push(id);
+                pending.extend(terms[id].node.inputs());
+                0
+            });
+        }
+        between.sort_unstable();
+        places.extend(between.iter().copied().zip(inputs.len()..));
+        let step = |&id: &Id| (&terms[id].node, terms[id].node.inputs().iter().map(|input| places[input]).collect());
+        Self { terms, steps: between.iter().map(step).collect(), values: vec![0; inputs.len() + between.len()], places }
+    }
+
+    /// Where the code of an input or output lies in what [`Self::run`] gives.
+    pub fn place(&self, id: Id) -> usize {
+        self.places[&id]
+    }
+
+    pub fn run(&mut self, inputs: &[i64]) -> &[i64] {
+        self.values[..inputs.len()].copy_from_slice(inputs);
+        for (at, (node, places)) in self.steps.iter().enumerate() {
+            let values = &self.values;
+            let (input, mut all) = (|n: usize| values[places[n]], places.iter().map(|&place| values[place]));
+            self.values[inputs.len() + at] = match node {
+                Node::Constant(value) => *value,
+                Node::Sum(terms, constant) => terms.iter().zip(all).map(|(term, value)| term.0 * value).sum::<i64>() + constant,
+                Node::In(_, set) => set.contains(input(0)).into(),
+                Node::All(_) => all.all(|truth| truth != 0).into(),
+                Node::Abs(_) => input(0).abs(),
+                Node::Product(..) => input(0) * input(1),
+                Node::Quotient(..) => Integer::div_floor(&input(0), &input(1)),
+                Node::Remainder(..) => input(0).mod_floor(&input(1)),
+                Node::Digit { base, place, .. } => input(0) / base.pow(*place) % base,
+                Node::Extreme { largest: true, .. } => all.max().unwrap_or(0),
+                Node::Extreme { largest: false, .. } => all.min().unwrap_or(0),
+                Node::Element(_, items) => input(1 + items.binary_search_by_key(&input(0), |item| item.0).unwrap_or(0)),
+                Node::First(truths) => all.position(|truth| truth != 0).unwrap_or(truths.len()) as i64,
+                Node::Table(_, table) => self.terms.tables[*table as usize].at(all),
+                other => unreachable!("{other:?} has no support, so it can only be an input"),
+            };
+        }
+        &self.values
+    }
+}
+
+impl Terms {
+    /// The ascending codes of each term.
+    pub fn axes(&self, ids: &[Id]) -> Vec<Arc<[i64]>> {
+        ids.iter().map(|&id| self[id].range.iter().collect()).collect()
+    }
+
+    /// The unknowns that the terms depend on, if they are few and have at most `most` combinations of values.
+    pub fn small_support(&self, ids: impl IntoIterator<Item = Id>, most: u64) -> Option<Vec<Id>> {
+        let unknowns: Vec<Id> = self.joint_support(ids)?.into_iter().map(Id::of_symbol).collect();
+        (self.combinations(unknowns.iter().copied()) <= most).then_some(unknowns)
+    }
+}
+
+/// Visits each choice of one value from every axis, with the last changing fastest.
+pub fn each_combination<B>(axes: &[Arc<[i64]>], mut visit: impl FnMut(&[i64]) -> ControlFlow<B>) -> ControlFlow<B> {
+    let Some(mut values) = axes.iter().map(|axis| axis.first().copied()).collect::<Option<Vec<_>>>() else {
+        return ControlFlow::Continue(());
+    };
+    let mut places = vec![0; axes.len()];
+    loop {
+        visit(&values)?;
+        let Some(turning) = (0..axes.len()).rfind(|&at| places[at] + 1 < axes[at].len()) else {
+            return ControlFlow::Continue(());
+        };
+        for at in turning..axes.len() {
+            places[at] = if at == turning { places[at] + 1 } else { 0 };
+            values[at] = axes[at][places[at]];
+        }
+    }
+}
