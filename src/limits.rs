@@ -24,3 +24,7 @@ pub const RULE_INSTANCES: usize = 2_000_000;
 pub const REGEX_BYTES: usize = 16 << 20;
 /// The width, and the decimal places, of a format in an f-text.
 pub const FORMAT_WIDTH: usize = 100_000;
+/// Items held between the lists of one result, as of `permutations`.
+pub const NESTED_ITEMS: usize = 40_000_000;
+/// Operations on unknowns that the rules of one spec expand to.
+pub const TERMS: usize = 8_000_000;

@@ -1,7 +1,7 @@
 //! Calls of built-ins, `def`s and lambdas.
 
 use super::expression::as_test;
-use super::{Evaluated, Evaluator, Frame, explain};
+use super::{Evaluated, Evaluator, Fault, Frame, explain};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library::{self, Depth, Entry, Host};
 use crate::limits;
@@ -130,6 +130,10 @@ impl Evaluator<'_> {
         span: Span,
         before: u64,
     ) -> Evaluated {
+        if let Some(answer) = self.shortcut.and_then(|shortcut| shortcut(entry, arguments)) {
+            self.touches += 1;
+            return answer;
+        }
         for (argument, parameter) in arguments.iter_mut().zip(entry.parameters) {
             if let Some(value) = argument {
                 self.read_to(parameter.depth, value)?;
@@ -272,6 +276,13 @@ impl Host for Callback<'_, '_> {
             .map_err(|_| Failure::mistake(format!("a function is needed, not {}", function.kind_name())))?;
         let result = self.evaluator.apply(callable, arguments, vec![], self.span, self.before);
         self.relay(result)
+    }
+
+    fn test(&mut self, function: &Value, arguments: &[Value]) -> Outcome<bool> {
+        match self.call(function, arguments) {
+            Err(Failure::Abandoned) if matches!(self.evaluator.abandoned, Some(Fault::Undefined(_))) => Ok(false),
+            outcome => self.read(&outcome?)?.truth(),
+        }
     }
 
     fn read(&mut self, value: &Value) -> Outcome {

@@ -1,0 +1,243 @@
+//! Operators and literals.
+
+use super::form::{Class, Form};
+use super::tabulate::on_varying;
+use super::{Symbolic, undefined};
+use crate::compile::term::{Id, Node};
+use crate::diagnostic::Span;
+use crate::eval::{Callable, Evaluated, Evaluator, Frame};
+use crate::program::{Connective, Expr, Kind, Piece};
+use crate::value::{self, Comparison, Operator, Outcome, Value};
+
+impl Symbolic<'_> {
+    pub(super) fn evaluate(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
+        let (span, before) = (expr.span, self.touches);
+        match &expr.kind {
+            Kind::Constant(value) => Ok(value.clone()),
+            Kind::Local(slot) => self.local(*slot, frame),
+            Kind::Global(global) => self.global(*global),
+            Kind::Builtin(_) | Kind::Figure(_) | Kind::Reason { .. } => Evaluator::new(self.puzzle, &[]).evaluate(expr, frame),
+            Kind::Text(pieces) => self.text(expr, pieces, frame),
+            Kind::Tuple(items) => Ok(Value::tuple(self.each(items, frame)?)),
+            Kind::List(items) => Ok(self.each(items, frame)?.into()),
+            Kind::Map(entries) => self.map(entries, span, frame),
+            Kind::ListOf(clauses, item) => self.list_of(clauses, item, frame),
+            Kind::MapOf(clauses, entry) => self.map_of(clauses, entry, span, frame),
+            Kind::Quantified(quantifier, clauses, body) => self.quantified_value(*quantifier, clauses, body, frame),
+            Kind::Range { first, last, step } => self.range([first, last], step.as_deref(), span, frame),
+            Kind::Negate(operand) => {
+                let operand = self.whole(operand, frame)?;
+                let shaped = self.ratio(&operand).and_then(|_| self.arithmetic(Operator::Subtract, &Value::Int(0), &operand));
+                self.finish(shaped, ("negate", 0), &[operand], span, before, |operands| value::negate(&operands[0]))
+            }
+            Kind::Operation(first, rest) => self.operation(first, rest, frame),
+            Kind::Chain(first, rest) => self.as_test(|this| this.chain(first, rest, frame)).map(Self::truth_value),
+            Kind::Not(operand) => self.test(operand, frame).map(|truth| Self::truth_value(self.terms.not(truth))),
+            Kind::Logic(connective, operands) => self.as_test(|this| this.logic(*connective, operands, frame)).map(Self::truth_value),
+            Kind::If(parts) => self.branch(parts, frame),
+            Kind::Index(container, keys) => self.index(container, keys, span, frame),
+            Kind::Part { whole, index, count } => {
+                let whole = self.outline(whole, frame)?;
+                Ok(self.parts(&whole, *count as usize, span, self.touches != before)?.swap_remove(*index as usize))
+            }
+            Kind::CallBuiltin(entry, arguments) => self.call_builtin(entry, arguments, span, frame),
+            Kind::Call { function, arguments, named } => self.call_expression(function, arguments, named, span, frame),
+            Kind::Lambda(lambda) => Ok(Callable::Closure(lambda.clone(), frame.clone()).into()),
+        }
+    }
+
+    /// The result of an operation on settled operands: its shape if it has one, or else what `run` makes of it.
+    /// `before` is what `touches` was before the operands were evaluated.
+    pub(super) fn finish(&mut self, shaped: Option<Value>, operation: super::tabulate::Operation, operands: &[Value], span: Span, before: u64, run: impl Fn(&[Value]) -> Outcome) -> Evaluated {
+        match shaped {
+            Some(value) => Ok(value),
+            None if operands.iter().any(Value::has_unknowns) => self.tabulate(operation, operands, |operands| on_varying(run(operands), span)),
+            None => self.placed(run(operands), span, self.touches != before),
+        }
+    }
+
+    fn each(&mut self, items: &[Expr], frame: &mut Frame) -> Evaluated<Vec<Value>> {
+        items.iter().map(|item| self.evaluate(item, frame)).collect()
+    }
+
+    fn text(&mut self, expr: &Expr, pieces: &[Piece], frame: &mut Frame) -> Evaluated {
+        let (before, mut holes) = (self.touches, vec![]);
+        for piece in pieces {
+            if let Piece::Hole(hole, _) = piece {
+                holes.push(self.whole(hole, frame)?);
+            }
+        }
+        let write = |holes: &[Value]| {
+            let (mut text, mut holes) = (String::new(), holes.iter());
+            for piece in pieces {
+                match (piece, if let Piece::Hole(..) = piece { holes.next() } else { None }) {
+                    (Piece::Literal(literal), _) => text.push_str(literal),
+                    (Piece::Hole(_, Some(format)), Some(value)) => text.push_str(&format.apply(value)?),
+                    (_, value) => value.map_or(Ok(()), |value| value.print_to(&mut text))?,
+                }
+                value::check_text_bytes(text.len())?;
+            }
+            Ok(text.into())
+        };
+        self.finish(None, ("text", std::ptr::from_ref(expr).addr()), &holes, expr.span, before, write)
+    }
+
+    fn range(&mut self, ends: [&Expr; 2], step: Option<&Expr>, span: Span, frame: &mut Frame) -> Evaluated {
+        let before = self.touches;
+        let operands = ends.into_iter().chain(step).map(|operand| self.whole(operand, frame)).collect::<Evaluated<Vec<_>>>()?;
+        let shaped = match &operands[..] {
+            [first, last] if first.has_unknowns() || last.has_unknowns() => {
+                self.integer(first).zip(self.integer(last)).map(|(first, last)| self.formed(Form::Span(first, last)))
+            }
+            _ => None,
+        };
+        self.finish(shaped, ("range", 0), &operands, span, before, |ends| value::range(&ends[0], &ends[1], ends.get(2)))
+    }
+
+    fn operation(&mut self, first: &Expr, rest: &[(Operator, Expr)], frame: &mut Frame) -> Evaluated {
+        let start = self.touches;
+        let mut left = self.outline(first, frame)?;
+        for (operator, operand) in rest {
+            let (span, before_right) = (Span { end: operand.span.end, ..first.span }, self.touches);
+            let right = self.outline(operand, frame)?;
+            if operator.divides() && right == Value::Int(0) && self.touches == before_right {
+                return self.placed(value::operate(*operator, &Value::Int(1), &right), span, false);
+            }
+            left = self.operate(*operator, &left, &right, span, start)?;
+        }
+        Ok(left)
+    }
+
+    pub(super) fn operate(&mut self, operator: Operator, a: &Value, b: &Value, span: Span, before: u64) -> Evaluated {
+        if operator == Operator::Join && a.is_sequence() && b.is_sequence() {
+            return self.placed(value::operate(operator, a, b), span, self.touches != before);
+        }
+        let operands = [self.settle(a), self.settle(b)];
+        let [a, b] = &operands;
+        let shaped = if operator == Operator::Join { self.joined(a, b) } else { self.arithmetic(operator, a, b) };
+        self.finish(shaped, (operator.symbol(), 0), &operands, span, before, |pair| value::operate(operator, &pair[0], &pair[1]))
+    }
+
+    fn joined(&mut self, a: &Value, b: &Value) -> Option<Value> {
+        if self.has_one_palette_leaf(&[a.clone(), b.clone()]) {
+            return None;
+        }
+        match (self.class(a), self.class(b)) {
+            (Class::Text, Class::Text) if self.form(a).or(self.form(b)).is_some() => {
+                let characters = [self.plain_items(a)?, self.plain_items(b)?].concat();
+                Some(self.formed(Form::Text(characters.into())))
+            }
+            (Class::Sequence, Class::Sequence | Class::Text) | (Class::Text, Class::Sequence) => {
+                let items = [self.items(a)?, self.items(b)?].concat();
+                Some(self.list(items))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the values depend on a single symbol that is no integer, of which any function is best as a table.
+    pub(super) fn has_one_palette_leaf(&self, values: &[Value]) -> bool {
+        let mut leaves = vec![];
+        values.iter().try_for_each(|value| self.leaves(value, &mut leaves)).is_some()
+            && matches!(leaves[..], [only] if self.palette_symbol(&only.into()).is_some())
+    }
+
+    fn chain(&mut self, first: &Expr, rest: &[(Comparison, Expr)], frame: &mut Frame) -> Evaluated<Id> {
+        let start = self.touches;
+        let (mut left, mut links) = (self.comparand(first, frame)?, vec![]);
+        for (comparison, operand) in rest {
+            let right = self.comparand(operand, frame)?;
+            let span = Span { end: operand.span.end, ..left.span };
+            for (one, other) in [(&left, &right), (&right, &left)] {
+                if let (Comparison::Equal | Comparison::NotEqual, Some(unknown), true) = (comparison, one.unknown, other.constant) {
+                    self.puzzle.check_kind(unknown, &other.value, span)?;
+                }
+            }
+            let operands = [left.value, right.value.clone()];
+            let symbolic = operands.iter().any(Value::has_unknowns);
+            let shaped = symbolic.then(|| self.comparison(*comparison, &operands[0], &operands[1])).flatten();
+            let compare = |pair: &[Value]| value::compare(*comparison, &pair[0], &pair[1]).map(Value::Bool);
+            let link = self.finish(shaped.map(Self::truth_value), ("compare", *comparison as usize), &operands, span, start, compare)?;
+            links.push(self.required_truth(&link, span)?);
+            if links.last() == Some(&Id::FALSE) {
+                break;
+            }
+            self.conditional |= symbolic || self.touches != start;
+            left = right;
+        }
+        Ok(if let [only] = links[..] { only } else { self.terms.all(links) })
+    }
+
+    fn comparand(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<Comparand> {
+        let before = (self.touches, self.looks);
+        let value = self.evaluate(expr, frame)?;
+        let node = self.symbol(&value).filter(|_| (self.touches, self.looks) == before).map(|id| &self.terms[id].node);
+        let unknown = if let Some(Node::Unknown(unknown)) = node { Some(*unknown) } else { None };
+        let value = self.settle(&value);
+        Ok(Comparand { constant: (self.touches, self.looks) == before, value, unknown, span: expr.span })
+    }
+
+    fn logic(&mut self, connective: Connective, operands: &[Expr], frame: &mut Frame) -> Evaluated<Id> {
+        let (before, mut truths) = (self.touches, vec![]);
+        for (place, operand) in operands.iter().enumerate() {
+            let mut truth = self.test(operand, frame)?;
+            if connective == Connective::Implies && place + 1 < operands.len() {
+                truth = self.terms.not(truth);
+            }
+            match connective {
+                Connective::And if truth == Id::FALSE => return Ok(truth),
+                Connective::Or | Connective::Implies if truth == Id::TRUE => return Ok(truth),
+                Connective::Xor | Connective::Iff => {}
+                _ => self.conditional |= !truth.is_truth_constant() || self.touches != before,
+            }
+            truths.push(truth);
+        }
+        Ok(match connective {
+            Connective::And => self.terms.all(truths),
+            Connective::Or | Connective::Implies => self.terms.any(truths),
+            Connective::Xor | Connective::Iff => truths[1..].iter().fold(truths[0], |so_far, &truth| {
+                let other = if connective == Connective::Xor { self.terms.not(truth) } else { truth };
+                self.terms.iff(so_far, other)
+            }),
+        })
+    }
+
+    fn branch(&mut self, [condition, yes, no]: &[Expr; 3], frame: &mut Frame) -> Evaluated {
+        let before = self.touches;
+        let condition = self.test(condition, frame)?;
+        if condition.is_truth_constant() {
+            let conditional = self.conditional;
+            self.conditional |= self.touches != before;
+            let value = self.evaluate(if condition == Id::TRUE { yes } else { no }, frame)?;
+            self.conditional = conditional;
+            return Ok(value);
+        }
+        self.cases(condition, [(1, yes), (0, no)], |this, branch| this.evaluate(branch, frame))
+    }
+
+    /// The result of `work` on the case that the index picks. It is undefined for any other value of the index.
+    pub(super) fn cases<T>(&mut self, index: Id, cases: impl IntoIterator<Item = (i64, T)>, mut work: impl FnMut(&mut Self, T) -> Evaluated) -> Evaluated {
+        let mut options = vec![];
+        for (key, case) in cases {
+            let chosen = self.terms.is(index, key);
+            if chosen != Id::FALSE {
+                options.extend(self.under(chosen, |this| work(this, case))?.map(|value| (key, value)));
+            }
+        }
+        let values: Vec<Value> = options.iter().map(|option| option.1.clone()).collect();
+        if options.is_empty() {
+            return Err(undefined());
+        }
+        let merged = if self.terms[index].opaque { None } else { self.merge(index, options) };
+        Ok(merged.unwrap_or_else(|| self.opaque_on(&values)))
+    }
+}
+
+/// One side of a comparison.
+struct Comparand {
+    value: Value,
+    /// The unknown that it is, if it is nothing more.
+    unknown: Option<u32>,
+    constant: bool,
+    span: Span,
+}

@@ -1,0 +1,159 @@
+//! `m[k]`.
+
+use super::form::{Class, Form};
+use super::tabulate::on_varying;
+use super::{Symbolic, undefined};
+use crate::compile::term::{Id, Sort};
+use crate::diagnostic::Span;
+use crate::eval::{Evaluated, Frame, with_items, written_items};
+use crate::program::{Expr, Kind};
+use crate::value::{self, Map, Value};
+
+/// The most items that an unknown key may choose between.
+const LARGEST_ELEMENT: usize = 1 << 18;
+
+impl Symbolic<'_> {
+    pub(super) fn index(&mut self, container: &Expr, keys: &[Expr], span: Span, frame: &mut Frame) -> Evaluated {
+        let before = self.touches;
+        let written = written_items(container);
+        let mut found = match &written {
+            Some(items) => self.positions(container, items.len(), frame)?,
+            None => self.outline(container, frame)?,
+        };
+        let keys = keys.iter().map(|key| self.whole(key, frame)).collect::<Evaluated<Vec<_>>>()?;
+        let together = keys.len() == 1 || self.may_be(&found, |found| matches!(found, Value::Map(_)));
+        let (first, rest) = keys.split_at(if together { keys.len() } else { 1 });
+        found = self.lookup(&found, first, span, before)?;
+        if let Some(items) = written {
+            found = self.chosen(&found, &items, frame)?;
+        }
+        for key in rest {
+            let row = self.look(found);
+            found = self.lookup(&row, std::slice::from_ref(key), span, before)?;
+        }
+        Ok(found)
+    }
+
+    /// A list or map with the keys of the written one, holding positions from 0 in place of its items.
+    fn positions(&mut self, container: &Expr, length: usize, frame: &mut Frame) -> Evaluated {
+        let positions = (0..length).map(Value::from);
+        let Kind::Map(entries) = &container.kind else { return Ok(Value::list(positions)) };
+        let before = self.touches;
+        let keys = entries.iter().map(|entry| self.whole(&entry.0, frame)).collect::<Evaluated<Vec<_>>>()?;
+        if keys.iter().any(Value::has_unknowns) {
+            return Ok(self.skipped());
+        }
+        let map = Map::from_pairs(keys.into_iter().zip(positions).collect(), None);
+        self.placed(map, container.span, self.touches != before).map(Value::from)
+    }
+
+    fn chosen(&mut self, position: &Value, items: &[&Expr], frame: &mut Frame) -> Evaluated {
+        match (position, self.symbol(position)) {
+            (Value::Int(position), _) => self.evaluate(items[*position as usize], frame),
+            (Value::List(gathered), _) => gathered.iter().map(|position| self.chosen(position, items, frame)).collect::<Evaluated<_>>().map(Value::List),
+            (_, Some(index)) if self.terms[index].sort == Sort::Integer => self.cases(index, (0..).zip(items), |this, item| this.evaluate(item, frame)),
+            _ => Ok(self.skipped()),
+        }
+    }
+
+    /// The container has been looked at, and the keys settled.
+    pub(super) fn lookup(&mut self, container: &Value, keys: &[Value], span: Span, before: u64) -> Evaluated {
+        let open_key = keys.iter().any(Value::has_unknowns);
+        if !open_key && !matches!(container, Value::Unknown(_)) {
+            return self.placed(value::lookup(container, keys), span, self.touches != before);
+        }
+        let run = |operands: &[Value]| on_varying(value::lookup(&operands[0], &operands[1..]), span);
+        let gathers = |key: &Value| key.kind() == value::Kind::Sequence && !matches!(key, Value::Tuple(_));
+        let shaped = match keys {
+            [key] if !self.may_be(key, |key| !gathers(key)) => self.gather(container, key, span)?,
+            _ if keys.iter().any(|key| self.may_be(key, gathers)) => None,
+            _ if container.is_sequence() => self.element(container, keys, span)?,
+            [key] if self.palette_symbol(container).is_none() || open_key => self.item_of_symbol(container, key, span)?,
+            _ => None,
+        };
+        if let Some(value) = shaped {
+            return Ok(value);
+        }
+        let operands: Vec<Value> = [self.settle(container)].into_iter().chain(keys.iter().cloned()).collect();
+        self.tabulate(("lookup", 0), &operands, run)
+    }
+
+    fn gather(&mut self, container: &Value, keys: &Value, span: Span) -> Evaluated<Option<Value>> {
+        let small = !container.has_unknowns() && self.palette_symbol(keys).is_some();
+        if small || self.class(container) != Class::Sequence || self.palette_symbol(container).is_some() {
+            return Ok(None);
+        }
+        let (before, mut gathered) = (self.touches, vec![]);
+        let Some(keys) = self.items(keys) else { return Ok(None) };
+        if keys.iter().any(|(_, key)| self.may_be(key, |key| key.kind() == value::Kind::Sequence && !matches!(key, Value::Tuple(_)))) {
+            return Ok(None);
+        }
+        for (guard, key) in keys {
+            let key = [self.settle(&key)];
+            if guard == Id::TRUE {
+                gathered.push((guard, self.lookup(container, &key, span, before)?));
+            } else if guard != Id::FALSE {
+                gathered.extend(self.under(guard, |this| this.lookup(container, &key, span, before))?.map(|item| (guard, item)));
+            }
+        }
+        Ok(Some(self.list(gathered)))
+    }
+
+    /// An item of a plain sequence, under an unknown key.
+    fn element(&mut self, container: &Value, keys: &[Value], span: Span) -> Evaluated<Option<Value>> {
+        if container.len() > LARGEST_ELEMENT {
+            return Ok(None);
+        }
+        let is_list = !matches!(container, Value::Map(_));
+        let integer = match keys {
+            [key] if is_list && self.palette_symbol(key).is_none() => self.needed_integer(key),
+            [key] if self.palette_symbol(key).is_none() => self.integer(key),
+            _ => None,
+        };
+        let (index, options): (Id, Vec<(i64, Value)>) = if let Some(index) = integer {
+            let entries = container.iter().enumerate();
+            (index, entries.filter_map(|(at, item)| Some((container.key(at).equal_i64()?, item))).collect())
+        } else if container.has_unknowns() {
+            let positions = with_items(container, (0..container.len()).map(Value::from).collect());
+            let operands: Vec<Value> = [positions].into_iter().chain(keys.iter().cloned()).collect();
+            let position = self.try_table(("lookup", 0), &operands, |operands| on_varying(value::lookup(&operands[0], &operands[1..]), span))?;
+            let Some(index) = position.and_then(|position| self.integer(&position)) else { return Ok(None) };
+            (index, (0..).zip(container.iter()).collect())
+        } else {
+            return Ok(None);
+        };
+        let is_key = self.terms.within(index, &options.iter().map(|option| option.0).collect());
+        if is_key == Id::FALSE {
+            return Err(undefined());
+        }
+        self.need(is_key);
+        Ok(self.merge(index, options))
+    }
+
+    /// An item of a sequence that is itself symbolic.
+    fn item_of_symbol(&mut self, container: &Value, key: &Value, span: Span) -> Evaluated<Option<Value>> {
+        if self.may_be(container, |container| matches!(container, Value::Map(_))) {
+            return Ok(None);
+        }
+        if let (Some(Form::Span(first, last)), Some(position)) = (self.form(container), self.integer(key)) {
+            let item = self.terms.sum([(1, first), (1, position)], -1).map(Value::from);
+            let inside = item.as_ref().and_then(|item| self.member(item, &container.clone())).filter(|_| self.terms.is_narrow(last));
+            return Ok(item.zip(inside).map(|(item, inside)| {
+                self.need(inside);
+                self.look(item)
+            }));
+        }
+        let (before, Some(items)) = (self.touches, self.items(container)) else { return Ok(None) };
+        if let Value::Int(position @ 1..) = *key {
+            let Some((present, item)) = self.nth(&items, position as usize - 1) else { return Ok(None) };
+            self.need(present);
+            return Ok(Some(item));
+        }
+        let Some((guards, items)): Option<(Vec<Id>, Vec<Value>)> = self.compacted(items).map(|items| items.into_iter().unzip()) else { return Ok(None) };
+        let key = std::slice::from_ref(key);
+        let present = self.lookup(&Value::list(guards.into_iter().map(Self::truth_value)), key, span, before)?;
+        let present = self.required_truth(&present, span)?;
+        self.need(present);
+        self.lookup(&items.into(), key, span, before).map(Some)
+    }
+}

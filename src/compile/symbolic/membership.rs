@@ -1,0 +1,212 @@
+//! `in`, and the comparisons of `sorted(…)` that say which items a list holds.
+
+use super::Symbolic;
+use super::compare::{distinct_constants, subset_of};
+use super::form::{Class, Form};
+use crate::compile::term::{Id, Node, PredicateKind, Probe, Sort};
+use crate::int_set::IntSet;
+use crate::model::{Options, Rows};
+use crate::value::{Coding, Kind, Value};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The most values in one part of a cover, or to be counted one by one.
+const LARGEST_PART: u64 = 1 << 18;
+const MOST_COUNTED: u64 = 4096;
+
+impl Symbolic<'_> {
+    pub(super) fn member(&mut self, item: &Value, container: &Value) -> Option<Id> {
+        let is_tuple = |value: &Value| matches!(value, Value::Tuple(_));
+        let over_board = |value: &Value| matches!(value, Value::Map(map) if map.board().is_some());
+        let holds_lists = container.is_sequence() && container.iter().take(1).any(|first| self.class(&first) == Class::Sequence);
+        if self.class(container) != Class::Sequence && !(container.kind() == Kind::Text && self.is_character(item))
+            || self.may_be(container, over_board) && !holds_lists && self.may_be(item, is_tuple)
+            || self.palette_symbol(container).is_some() && !item.has_unknowns()
+        {
+            return None;
+        }
+        match self.form(container) {
+            Some(Form::Span(first, last)) if self.integer(item).is_some() => {
+                let (item, from_zero) = (self.integer(item)?, IntSet::range(0, i64::MAX));
+                let ends = [self.terms.difference_within(item, first, &from_zero)?, self.terms.difference_within(last, item, &from_zero)?];
+                return Some(self.terms.all(ends.to_vec()));
+            }
+            Some(Form::Area { map, anchor, cells }) if !item.has_unknowns() && !item.holds_a_map() => {
+                let cell = cells.iter().position(|cell| cell == *item);
+                return Some(cell.map_or(Id::FALSE, |cell| self.terms.make_truth(Node::Together { map, anchor, cell: cell as u32 })));
+            }
+            None if !container.has_unknowns() => {
+                if let Some(truth) = self.among_constants(item, container) {
+                    return Some(truth);
+                }
+            }
+            _ => {}
+        }
+        if let Some(id) = self.palette_symbol(container) {
+            // Two symbols with few values make a better table than a search of the items.
+            let pairs = self.symbol(item).map_or(u64::MAX, |item| self.terms.combinations([id, item]));
+            (pairs > self.tables.largest()).then_some(())?;
+        }
+        let items = self.items(container).filter(|items| items.len() as u64 <= LARGEST_PART)?;
+        let mut cases = vec![];
+        for (guard, candidate) in items {
+            let equal = self.equal(item, &candidate)?;
+            cases.push(self.terms.and(guard, equal));
+        }
+        Some(self.terms.any(cases))
+    }
+
+    pub(super) fn is_character(&self, value: &Value) -> bool {
+        !self.may_be(value, |value| value.kind() != Kind::Text || value.len() != 1)
+    }
+
+    fn among_constants(&mut self, item: &Value, container: &Value) -> Option<Id> {
+        if let Some(id) = self.symbol(item) {
+            let bounds = if let Value::Range(range) = container { range.bounds() } else { None };
+            let codes = match (bounds, self.terms[id].sort) {
+                (Some((min, max)), Sort::Integer | Sort::Truth) => IntSet::range(min, max),
+                _ => self.codes_among(id, &container.items().ok()?),
+            };
+            return Some(self.terms.within(id, &codes));
+        }
+        let candidates = container.items().ok()?;
+        if let Some(Form::Sparse(items)) = self.form(item) {
+            let positions = distinct_constants(&items)?;
+            let mut subsets: Vec<Vec<u32>> = candidates.iter().filter_map(|list| subset_of(&positions, list)).collect();
+            subsets.sort_unstable();
+            subsets.dedup();
+            let guards = items.iter().map(|item| item.0).collect();
+            return Some(if subsets.is_empty() { Id::FALSE } else { self.terms.predicate(guards, PredicateKind::Choice(subsets.into())) });
+        }
+        let class = self.class(item);
+        if item.holds_a_map() || candidates.iter().any(Value::holds_a_map) || !matches!(class, Class::Text | Class::Sequence) {
+            return None;
+        }
+        let columns: Vec<Id> = self.plain_items(item)?.iter().map(|part| self.scalar(part)).collect::<Option<_>>()?;
+        let plain = |id: &Id| self.terms.is_narrow(*id) && self.terms.codes_decide_equality(self.terms[*id].sort);
+        columns.iter().all(plain).then_some(())?;
+        let code = |(part, &id): (Value, &Id)| self.terms.coding(self.terms[id].sort).encode(&part).filter(|&code| self.terms[id].range.contains(code));
+        let alike = candidates.iter().filter(|row| row.len() == columns.len() && self.class(row) == class);
+        let mut rows: Vec<Vec<i64>> = alike.filter_map(|row| row.iter().zip(&columns).map(code).collect()).collect();
+        rows.sort_unstable();
+        rows.dedup();
+        if rows.is_empty() || columns.is_empty() {
+            return Some((!rows.is_empty()).into());
+        }
+        let rows = Arc::new(Rows { width: columns.len(), cells: rows.concat() });
+        Some(self.terms.predicate(columns, PredicateKind::Table(rows)))
+    }
+
+    /// `sorted(items) == constants`.
+    pub(super) fn sorts_to(&mut self, items: &[(Id, Id)], constants: &[Value]) -> Option<Id> {
+        let sort = self.terms[items.first()?.1].sort;
+        let coding: &Coding = self.terms.coding(sort);
+        let codes: Option<Vec<i64>> = constants.iter().map(|constant| coding.encode(constant)).collect();
+        let Some(codes) = codes.filter(|codes| codes.is_sorted() && codes.len() <= items.len()) else { return Some(Id::FALSE) };
+        let wanted: BTreeMap<i64, u32> = codes.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect();
+        let counts = wanted.values().map(|&count| (count, count)).collect();
+        if wanted.len() == items.len() && items.iter().all(|item| item.0 == Id::TRUE) {
+            let values = wanted.keys().copied().collect();
+            let mut parts: Vec<Id> = items.iter().map(|item| self.terms.within(item.1, &values)).collect();
+            parts.push(self.all_differ(items.iter().map(|item| item.1).collect())?);
+            return Some(self.terms.all(parts));
+        }
+        self.cover(items, &wanted.into_keys().collect::<Vec<_>>(), counts)
+    }
+
+    /// Whether the items present are all among the ascending codes, and each code is there within its count.
+    pub(super) fn cover(&mut self, items: &[(Id, Id)], codes: &[i64], counts: Vec<(u32, u32)>) -> Option<Id> {
+        // The items that one unknown decides are a single part, such as all the digits of a number.
+        let mut groups: BTreeMap<Id, Vec<(Id, Id)>> = BTreeMap::new();
+        for &(guard, item) in items {
+            let (part, guard, item) = match self.terms.small_support([guard, item], LARGEST_PART).as_deref() {
+                Some([unknown]) => (*unknown, guard, item),
+                _ if guard == Id::TRUE => (item, guard, item),
+                _ => {
+                    let (item, absent) = (self.terms.as_integer(item)?, self.terms[item].range.min() - 1);
+                    let stand_in = self.terms.integer(absent);
+                    let part = self.terms.choose(guard, item, stand_in);
+                    (part, self.terms.at_least(part, absent + 1), part)
+                }
+            };
+            groups.entry(part).or_default().push((guard, item));
+        }
+        let (mut parts, mut options) = (vec![], vec![]);
+        for (part, members) in groups {
+            parts.push(part);
+            options.push(Arc::new(self.options(part, &members, codes, &counts)?));
+        }
+        Some(self.terms.predicate(parts, PredicateKind::Cover { options, counts }))
+    }
+
+    fn options(&mut self, part: Id, members: &[(Id, Id)], codes: &[i64], counts: &[(u32, u32)]) -> Option<Options> {
+        let mut values = self.terms[part].range.clone();
+        if members.iter().all(|member| *member == (Id::TRUE, part)) {
+            values = values.intersection(&codes.iter().copied().collect());
+        }
+        (values.len() <= LARGEST_PART).then_some(())?;
+        let outputs: Vec<Id> = members.iter().flat_map(|&(guard, item)| [guard, item]).collect();
+        // A guard on a part that is itself a choice may have been simplified to the choice's own condition.
+        let from_part = |id: Id| id == part || self.terms.small_support([id], LARGEST_PART).is_some_and(|support| support.iter().all(|unknown| *unknown == part));
+        if !outputs.iter().all(|&id| from_part(id)) {
+            let absent = values.min();
+            let brings = |value: i64| if value == absent { Some(vec![]) } else { codes.binary_search(&value).ok().map(|at| vec![at as u32; members.len()]) };
+            return Some(values.iter().filter_map(|value| Some((value, brings(value)?))).collect());
+        }
+        let mut probe = Probe::new(&self.terms, &[part], &outputs);
+        let places: Vec<usize> = outputs.iter().map(|&id| probe.place(id)).collect();
+        let option = |value: i64| {
+            let results = probe.run(&[value]);
+            let mut brought: Vec<u32> = Vec::new();
+            for member in places.chunks(2).filter(|member| results[member[0]] != 0) {
+                let item = codes.binary_search(&results[member[1]]).ok()? as u32;
+                (brought.iter().filter(|&&earlier| earlier == item).count() < counts[item as usize].1 as usize).then_some(())?;
+                brought.push(item);
+            }
+            brought.sort_unstable();
+            Some((value, brought))
+        };
+        Some(values.iter().filter_map(option).collect())
+    }
+
+    /// `sorted(items) == other`, where `other` is symbolic too.
+    pub(super) fn sorted_equal(&mut self, items: &[(Id, Id)], other: &Value) -> Option<Id> {
+        (self.class(other) == Class::Sequence).then_some(())?;
+        let (others, mut parts) = if let Some(Form::Sorted(others)) = self.form(other) {
+            (others.iter().map(|&(guard, id)| (guard, id.into())).collect(), vec![])
+        } else {
+            let others = self.plain_items(other)?;
+            let in_order = |pair: &[Value]| self.less(&pair[1], &pair[0]).map(|above| self.terms.not(above));
+            let ascending = others.windows(2).map(in_order).collect::<Option<Vec<Id>>>()?;
+            (others.into_iter().map(|item| (Id::TRUE, item)).collect::<Vec<_>>(), ascending)
+        };
+        let values: Vec<Value> = items.iter().map(|item| item.1.into()).chain(others.iter().map(|item| item.1.clone())).collect();
+        let ids = self.comparable(&values)?;
+        let guards = items.iter().map(|item| (1, item.0)).chain(others.iter().map(|item| (-1, item.0)));
+        // An item on both sides cancels, so `xs == sorted(xs)` leaves only the order.
+        let mut balance: BTreeMap<(Id, Id), i64> = BTreeMap::new();
+        for ((side, guard), id) in guards.zip(ids) {
+            *balance.entry((guard, id)).or_default() += side;
+        }
+        balance.retain(|_, weight| *weight != 0);
+        let codes = self.terms.joint_range(balance.keys().map(|item| item.1));
+        for code in (codes.len() <= MOST_COUNTED).then_some(&codes)?.iter() {
+            let mut counted = vec![];
+            for (&(guard, id), &weight) in &balance {
+                let is_it = self.terms.is(id, code);
+                counted.push((weight, self.terms.and(guard, is_it)));
+            }
+            let surplus = self.terms.sum(counted, 0)?;
+            parts.push(self.terms.is(surplus, 0));
+        }
+        Some(self.terms.all(parts))
+    }
+
+    pub(super) fn all_differ(&mut self, ids: Vec<Id>) -> Option<Id> {
+        match ids[..] {
+            [] | [_] => Some(Id::TRUE),
+            [a, b] => self.terms.equal(a, b).map(|equal| self.terms.not(equal)),
+            _ => Some(self.terms.predicate(ids, PredicateKind::Distinct)),
+        }
+    }
+}

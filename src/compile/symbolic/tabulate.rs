@@ -1,0 +1,206 @@
+//! Any operation on symbols with few values, as a table made by evaluation.
+
+use super::form::Form;
+use super::{Symbolic, undefined};
+use crate::compile::term::{Exact, Id, Probe, Sort, Table, each_combination};
+use crate::diagnostic::Halt;
+use crate::eval::{Evaluated, Fault};
+use crate::int_set::IntSet;
+use crate::value::Value;
+use rustc_hash::FxHashMap;
+use std::ops::ControlFlow;
+
+/// The most entries in a table of one input. It admits the whole word list.
+const LARGEST_FUNCTION: u64 = 1 << 18;
+/// The most entries in a table of several inputs, before and after the budget is spent.
+const LARGEST_TABLE: [u64; 2] = [1 << 16, 1 << 10];
+const BUDGET: u64 = 4_000_000;
+/// The most words or items that the entries of one table may hold.
+const HEAVIEST_TABLE: usize = 1 << 23;
+
+/// Tells operations apart, so that equal ones share a table: a kind, and a number or address within that kind.
+pub type Operation = (&'static str, usize);
+
+#[derive(Clone, Copy)]
+struct Tabled {
+    values: u32,
+    sort: Sort,
+    /// The table of where it is defined, if that is not everywhere.
+    defined: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct Cache {
+    /// By operation, by operands with their inputs numbered, and by the values of the inputs.
+    known: FxHashMap<(Operation, Exact, Vec<(Sort, IntSet)>), Tabled>,
+    spent: u64,
+}
+
+impl Cache {
+    pub fn largest(&self) -> u64 {
+        LARGEST_TABLE[usize::from(self.spent > BUDGET)]
+    }
+}
+
+impl Symbolic<'_> {
+    /// The result of `run` on the settled operands, as a table if it is small enough, and otherwise opaque.
+    pub(super) fn tabulate(&mut self, operation: Operation, operands: &[Value], run: impl FnMut(&[Value]) -> Evaluated) -> Evaluated {
+        Ok(self.try_table(operation, operands, run)?.unwrap_or_else(|| self.opaque_on(operands)))
+    }
+
+    pub(super) fn opaque_on(&mut self, operands: &[Value]) -> Value {
+        for operand in operands {
+            self.settle(operand);
+        }
+        let is_code = |value: &Value| holds_a_function(value) || self.form(value).is_some_and(|form| form.values().iter().any(holds_a_function));
+        if operands.iter().any(is_code) { self.skipped() } else { self.opaque() }
+    }
+
+    pub(super) fn try_table(&mut self, operation: Operation, operands: &[Value], run: impl FnMut(&[Value]) -> Evaluated) -> Evaluated<Option<Value>> {
+        let mut leaves = vec![];
+        let Some(inputs) = operands.iter().try_for_each(|operand| self.leaves(operand, &mut leaves)).and_then(|()| self.inputs_for(&leaves)) else {
+            return Ok(None);
+        };
+        let number = &mut |symbol| inputs.iter().position(|input| input.symbol() == symbol).map(|at| Value::Unknown(at as u32)).ok_or(());
+        let ranges = || inputs.iter().map(|&id| (self.terms[id].sort, self.terms[id].range.clone())).collect();
+        let key = Value::list(operands.iter().cloned()).replace_unknowns(number).ok().map(|numbered| (operation, Exact(numbered), ranges()));
+        let tabled = match key.as_ref().and_then(|key| self.tables.known.get(key)) {
+            Some(known) => *known,
+            None => {
+                let Some(entries) = self.entries(&inputs, &leaves, operands, run)? else { return Ok(None) };
+                let Some(tabled) = self.store(&inputs, entries)? else { return Ok(None) };
+                self.tables.known.extend(key.map(|key| (key, tabled)));
+                tabled
+            }
+        };
+        if let Some(defined) = tabled.defined {
+            let defined = self.terms.table(inputs.clone(), Sort::Truth, defined);
+            self.need(defined);
+        }
+        let result = self.terms.table(inputs, tabled.sort, tabled.values);
+        Ok(Some(self.value(result)))
+    }
+
+    /// Adds the terms that decide a value. It fails if they are too many, or cannot be given values.
+    pub(super) fn leaves(&self, value: &Value, leaves: &mut Vec<Id>) -> Option<()> {
+        const MOST_LEAVES: usize = 64;
+        let mut visit = |symbol| {
+            let id = Id::of_symbol(symbol);
+            let parts: Vec<Value> = match self.form_of(id) {
+                None if self.terms[id].opaque || leaves.len() > MOST_LEAVES => return Err(()),
+                None => {
+                    leaves.extend((!leaves.contains(&id) && self.terms.fixed(id).is_none()).then_some(id));
+                    vec![]
+                }
+                Some(Form::Ratio(a, b) | Form::Span(a, b)) => vec![(*a).into(), (*b).into()],
+                Some(Form::Sparse(items)) => items.iter().flat_map(|(guard, item)| [(*guard).into(), item.clone()]).collect(),
+                Some(Form::Text(characters)) => characters.to_vec(),
+                Some(Form::Sorted(items)) => items.iter().flat_map(|&(guard, item)| [guard.into(), item.into()]).collect(),
+                Some(Form::Blocks(truths)) => truths.iter().map(|&truth| truth.into()).collect(),
+                Some(Form::Area { .. } | Form::Areas { .. }) => return Err(()),
+            };
+            parts.iter().try_for_each(|part| self.leaves(part, leaves)).map(|()| Value::Blank).ok_or(())
+        };
+        value.replace_unknowns(&mut visit).ok().map(|_| ())
+    }
+
+    /// The leaves themselves or the unknowns under them, whichever make the smaller table.
+    fn inputs_for(&self, leaves: &[Id]) -> Option<Vec<Id>> {
+        let direct = self.terms.combinations(leaves.iter().copied());
+        let inputs = self.terms.small_support(leaves.iter().copied(), direct - 1).unwrap_or_else(|| leaves.to_vec());
+        let most = if inputs.len() == 1 { LARGEST_FUNCTION } else { self.tables.largest() };
+        (inputs.iter().all(|&id| self.terms.is_narrow(id)) && self.terms.combinations(inputs.iter().copied()) <= most).then_some(inputs)
+    }
+
+    /// The result for each combination of the inputs, with `None` where it is undefined.
+    fn entries(&mut self, inputs: &[Id], leaves: &[Id], operands: &[Value], mut run: impl FnMut(&[Value]) -> Evaluated) -> Evaluated<Option<Vec<Option<Value>>>> {
+        let mut probe = Probe::new(&self.terms, inputs, leaves);
+        let places: Vec<usize> = leaves.iter().map(|&leaf| probe.place(leaf)).collect();
+        let (mut entries, mut weight, mut arguments) = (vec![], 0, vec![]);
+        let ended = each_combination(&self.terms.axes(inputs), |codes| {
+            let results = probe.run(codes);
+            let code = |id: Id| leaves.iter().position(|&leaf| leaf == id).map_or_else(|| self.terms[id].range.min(), |at| results[places[at]]);
+            arguments.clear();
+            arguments.extend(operands.iter().map(|operand| self.concrete(operand, &code)));
+            match self.puzzle.stop.check().map_err(Fault::from).and_then(|()| run(&arguments)) {
+                Ok(value) if value.has_unknowns() || holds_a_function(&value) || weight > HEAVIEST_TABLE => return ControlFlow::Break(None),
+                Ok(value) => {
+                    weight += match &value {
+                        Value::Big(integer) => integer.bits() as usize / 64,
+                        Value::Fraction(fraction) => (fraction.numer().bits() + fraction.denom().bits()) as usize / 64,
+                        other => other.as_slice().map_or(0, <[Value]>::len),
+                    };
+                    entries.push(Some(value));
+                }
+                Err(Fault::Undefined(_)) => entries.push(None),
+                Err(Fault::Needs(_)) => return ControlFlow::Break(None),
+                Err(Fault::Halt(halt)) => return ControlFlow::Break(Some(halt)),
+            }
+            ControlFlow::Continue(())
+        });
+        self.tables.spent += entries.len() as u64;
+        match ended {
+            ControlFlow::Continue(()) => Ok(Some(entries)),
+            ControlFlow::Break(None) => Ok(None),
+            ControlFlow::Break(Some(Halt::Mistake(mistake))) => self.failed_entry(mistake, entries.is_empty(), operands, leaves).map(|()| None),
+            ControlFlow::Break(Some(halt)) => Err(halt.into()),
+        }
+    }
+
+    /// A wrong kind is a mistake in the spec whatever the values are. Any other error counts only if a solution has it.
+    fn failed_entry(&mut self, mistake: crate::diagnostic::Diagnostic, at_once: bool, operands: &[Value], leaves: &[Id]) -> Evaluated<()> {
+        self.trace.may_fail = true;
+        let has_kind_of_its_own = |id: &Id| !matches!(self.terms[*id].sort, Sort::Palette(_));
+        if at_once && leaves.iter().all(has_kind_of_its_own) && !operands.iter().any(holds_a_function) {
+            self.conditional = true;
+            return Err(mistake.into());
+        }
+        Ok(())
+    }
+
+    fn store(&mut self, inputs: &[Id], entries: Vec<Option<Value>>) -> Evaluated<Option<Tabled>> {
+        let filler = entries.iter().flatten().next().cloned().ok_or_else(undefined)?;
+        let axes = self.terms.axes(inputs);
+        let defined = entries.iter().any(Option::is_none).then(|| {
+            self.terms.add_table(Table::new(axes.clone(), entries.iter().map(|entry| entry.is_some().into()).collect()))
+        });
+        let values: Vec<Value> = entries.into_iter().map(|entry| entry.unwrap_or_else(|| filler.clone())).collect();
+        let coded = self.terms.encode_all(&values);
+        Ok(coded.map(|(sort, codes)| Tabled { values: self.terms.add_table(Table::new(axes, codes)), sort, defined }))
+    }
+
+    /// The value, given the code of each of its leaves.
+    fn concrete(&self, value: &Value, code: &impl Fn(Id) -> i64) -> Value {
+        let decoded = |id: Id| self.terms.coding(self.terms[id].sort).decode(code(id));
+        let Ok(value) = value.replace_unknowns(&mut |symbol| {
+            let id = Id::of_symbol(symbol);
+            Ok::<_, std::convert::Infallible>(match self.form_of(id) {
+                Some(Form::Ratio(a, b)) => Value::quotient(code(*a).into(), code(*b).into()).unwrap_or(Value::Blank),
+                Some(Form::Span(a, b)) => crate::value::range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
+                Some(Form::Sparse(items)) => Value::list(items.iter().filter(|item| code(item.0) != 0).map(|item| self.concrete(&item.1, code))),
+                Some(Form::Text(characters)) => characters.iter().map(|character| self.concrete(character, code).to_string()).collect::<String>().into(),
+                Some(Form::Sorted(items)) => {
+                    let mut present: Vec<Value> = items.iter().filter(|item| code(item.0) != 0).map(|item| decoded(item.1)).collect();
+                    present.sort();
+                    present.into()
+                }
+                Some(Form::Blocks(truths)) => Value::list(truths.split(|&truth| code(truth) == 0).filter(|run| !run.is_empty()).map(|run| run.len().into())),
+                _ => decoded(id),
+            })
+        });
+        value
+    }
+}
+
+fn holds_a_function(value: &Value) -> bool {
+    matches!(value, Value::Function(_) | Value::Picture(_))
+        || !matches!(value, Value::Board(_)) && value.as_slice().is_some_and(|items| items.iter().any(holds_a_function))
+}
+
+/// A failure of an operation on values that depend on unknowns.
+pub fn on_varying(outcome: crate::value::Outcome, span: crate::diagnostic::Span) -> Evaluated {
+    outcome.map_err(|failure| match failure {
+        crate::value::Failure::Mistake(message) => crate::eval::explain(message, span).into(),
+        _ => undefined(),
+    })
+}
