@@ -39,6 +39,8 @@ pub enum Goal {
     /// With the number of solutions that are likely to be wanted.
     List(Option<u64>),
     Minimize,
+    /// Any one solution, which may depend on the questions asked before.
+    Example,
 }
 
 /// How an engine's turn ended.
@@ -100,7 +102,7 @@ impl Outlook {
 pub fn finish(portfolio: &mut Portfolio, task: &mut dyn Task, start: Start) -> Result<(), Stopped> {
     let mut field = field(portfolio, task.goal());
     // The order of a listing must not depend on what this thread did before, but a count is the same by any route.
-    let last_winner = portfolio.last_winner.filter(|_| matches!(task.goal(), Goal::Count(_)));
+    let last_winner = portfolio.last_winner.filter(|_| matches!(task.goal(), Goal::Count(_) | Goal::Example));
     let (favourite, mut budget) = match start {
         Start::Only(kind) => return run_out(portfolio, task, kind),
         _ if field.len() == 1 => return run_out(portfolio, task, field[0].kind),
@@ -122,6 +124,12 @@ pub fn finish(portfolio: &mut Portfolio, task: &mut dyn Task, start: Start) -> R
         }
         budget = budget.saturating_mul(GROWTH);
     }
+}
+
+/// Gives the likeliest engine one turn at a task.
+pub fn try_once(portfolio: &mut Portfolio, task: &mut dyn Task, budget: u64) -> Result<Turn, Stopped> {
+    let kind = portfolio.last_winner.map_or_else(|| field(portfolio, task.goal())[0].kind, |winner| winner.0);
+    task.attempt(portfolio, kind, Some(budget))
 }
 
 /// Finishes a task, or else gives the parts in which the rest of it should be done.
@@ -251,7 +259,7 @@ impl Sampler {
     ) -> Result<Option<Division>, Stopped> {
         let limit = match task.goal() {
             Goal::Count(limit) | Goal::List(limit) => limit,
-            Goal::Minimize => Some(1),
+            Goal::Minimize | Goal::Example => Some(1),
         };
         let mut parts = COARSE;
         while self.budget <= allowed {

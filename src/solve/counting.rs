@@ -8,6 +8,7 @@ use super::pool::stream_in_order;
 use super::portfolio::{Kind, Portfolio};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::Query;
+use crate::engine::count::{self, Counter};
 use crate::model::Lit;
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
@@ -24,6 +25,9 @@ struct Counting<'a> {
     facts: &'a [Lit],
     limit: Option<u64>,
     stop: &'a Stop,
+    memory: Option<u64>,
+    /// The counting engine, which keeps its work between turns.
+    counter: Option<Counter>,
     count: BigUint,
 }
 
@@ -37,6 +41,18 @@ impl Task for Counting<'_> {
     }
 
     fn attempt(&mut self, portfolio: &mut Portfolio, kind: Kind, budget: Option<u64>) -> Result<Turn, Stopped> {
+        if kind == Kind::Count {
+            let counter = self.counter.get_or_insert_with(|| Counter::new(portfolio.model(), self.facts, self.memory));
+            return Ok(match counter.advance(budget.unwrap_or(u64::MAX), self.stop)? {
+                count::Progress::Done(count) => {
+                    self.count = capped(count, self.limit);
+                    Turn::Finished
+                }
+                count::Progress::Promising => Turn::Promising,
+                count::Progress::Doubtful => Turn::Unfinished,
+                count::Progress::Declined => Turn::Withdrawn,
+            });
+        }
         let query = Query { assume: self.facts, budget, stop: self.stop };
         Turn::after(portfolio.count(kind, query, self.limit).map(|count| self.count = count))
     }
@@ -45,11 +61,12 @@ impl Task for Counting<'_> {
 impl Job<'_> {
     /// The number of solutions, or `limit` if there are at least that many.
     pub fn count(&self, portfolio: &mut Portfolio, limit: Option<u64>) -> Result<BigUint, Stopped> {
-        let mut task = Counting { facts: self.facts, limit, stop: self.stop, count: BigUint::ZERO };
+        let mut task = self.counting(self.facts, limit, self.stop);
         let Some((division, start)) = self.begin(portfolio, &mut task)? else { return Ok(task.count) };
+        drop(task);
         let (division, mut state) = (division.shuffled(), Checkpoint::new(""));
         self.add_up(portfolio, &division, start, limit, &mut state, &mut |_| ControlFlow::Continue(()))?;
-        Ok(limit.map(BigUint::from).filter(|limit| *limit < state.solutions).unwrap_or(state.solutions))
+        Ok(capped(state.solutions, limit))
     }
 
     /// Counts the parts that the checkpoint lacks, and keeps it up to date.
@@ -72,6 +89,10 @@ impl Job<'_> {
         Ok(state.solutions.clone())
     }
 
+    fn counting<'a>(&self, facts: &'a [Lit], limit: Option<u64>, stop: &'a Stop) -> Counting<'a> {
+        Counting { facts, limit, stop, memory: self.options.memory, counter: None, count: BigUint::ZERO }
+    }
+
     fn add_up(
         &self,
         portfolio: &Portfolio,
@@ -83,7 +104,8 @@ impl Job<'_> {
     ) -> Result<(), Stopped> {
         let (stop, mut outcome) = (self.stop.child(), Ok(()));
         let count_part = |portfolio: &mut Portfolio, part: &[Lit]| {
-            let mut task = Counting { facts: &[self.facts, part].concat(), limit, stop: &stop, count: BigUint::ZERO };
+            let facts = [self.facts, part].concat();
+            let mut task = self.counting(&facts, limit, &stop);
             auto::finish(portfolio, &mut task, start).map(|()| task.count)
         };
         let parts = division.parts[state.done..].iter();
@@ -121,4 +143,8 @@ impl Job<'_> {
             progress.set_estimate(state.solutions.to_f64().unwrap_or(f64::INFINITY) * scale);
         }
     }
+}
+
+fn capped(count: BigUint, limit: Option<u64>) -> BigUint {
+    limit.map(BigUint::from).filter(|limit| *limit < count).unwrap_or(count)
 }

@@ -2,7 +2,7 @@
 
 use super::checker::on_solution;
 use super::pending::plan::Planner;
-use super::{Listing, Options, Solver};
+use super::{Options, Solver};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Evaluator, Frame, Puzzle, Setting};
 use crate::program::{Body, Connective, Expect, Expr, Figure, GlobalId, Kind, Over, Role};
@@ -135,24 +135,13 @@ impl Subject {
     fn figure(&self, figure: Figure) -> Result<Value, Halt> {
         match &mut *self.method.borrow_mut() {
             Method::Solver(solver) => solver.figure(figure),
-            Method::Planner(planner) => match figure {
-                Figure::Solutions | Figure::Classes => Ok(BigInt::from(planner.count()?).into()),
-                Figure::Best => {
-                    let cost =
-                        planner.best()?.ok_or_else(|| Diagnostic::error("there is no plan, so there is no `best`"))?;
-                    Ok(BigInt::from(cost).into())
-                }
-                Figure::Answers => Err(Diagnostic::error("a move puzzle has no `answers`").into()),
-                Figure::Plan => Err(Diagnostic::error("`plan` needs `expect some` or `expect every`").into()),
-            },
+            Method::Planner(planner) => planner.figure(figure),
         }
     }
 
     fn visit(&self, visit: &mut Visit) -> Result<(), Halt> {
         match &mut *self.method.borrow_mut() {
-            Method::Solver(solver) => {
-                solver.visit(Listing::default(), &|_, _| Ok(()), &mut |codes, _| visit(codes, None))
-            }
+            Method::Solver(solver) => solver.for_each(&mut |codes| visit(codes, None)),
             Method::Planner(planner) => {
                 let mut outcome = Ok(ControlFlow::Continue(()));
                 planner.list(None, &mut |plan| {
@@ -161,6 +150,21 @@ impl Subject {
                 })?;
                 outcome.map(|_| ())
             }
+        }
+    }
+}
+
+impl Planner {
+    /// A result that `expect` and `show` can name.
+    pub fn figure(&mut self, figure: Figure) -> Result<Value, Halt> {
+        match figure {
+            Figure::Solutions | Figure::Classes => Ok(BigInt::from(self.count()?).into()),
+            Figure::Best => {
+                let cost = self.best()?.ok_or_else(|| Diagnostic::error("there is no plan, so there is no `best`"))?;
+                Ok(BigInt::from(cost).into())
+            }
+            Figure::Answers => Err(Diagnostic::error("a move puzzle has no `answers`").into()),
+            Figure::Plan => Err(Diagnostic::error("`plan` needs `expect some` or `expect every`").into()),
         }
     }
 }

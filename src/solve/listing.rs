@@ -8,7 +8,7 @@ use super::stream::Take;
 use super::symmetry::Orbits;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Evaluator, Puzzle};
-use crate::program::Role;
+use crate::program::{Figure, Role};
 use crate::value::Value;
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
@@ -94,11 +94,20 @@ impl Solver {
             }
         };
         progress.set_solutions(listed.count);
+        if outcome.is_ok() && listed.complete {
+            let figure = if listing.up_to_symmetry { Figure::Classes } else { Figure::Solutions };
+            self.remember(figure, Value::Int(listed.count as i64));
+        }
         outcome.map(|()| listed)
     }
 
+    /// Visits every solution, before `answer` merges them.
+    pub fn for_each(&mut self, visit: &mut dyn FnMut(&[i64]) -> Result<ControlFlow<()>, Halt>) -> Result<(), Halt> {
+        self.visit(Listing::default(), &|_, _| Ok(()), &mut |codes, _| visit(codes))
+    }
+
     /// Takes the solutions before `answer` merges them. The limit only says how many are likely to be taken.
-    pub(super) fn visit(&mut self, listing: Listing, print: &PrintCodes, take: &mut Take) -> Result<(), Halt> {
+    fn visit(&mut self, listing: Listing, print: &PrintCodes, take: &mut Take) -> Result<(), Halt> {
         let puzzle = self.puzzle.clone();
         let orbits = (listing.up_to_symmetry && !puzzle.program.symmetries.is_empty()).then(|| Orbits::new(&puzzle));
         let hides = puzzle.groups.iter().any(|group| group.role == Role::Hidden);

@@ -9,6 +9,7 @@ mod checker;
 mod checkpoint;
 mod counting;
 mod division;
+mod example;
 mod expect;
 mod job;
 mod listing;
@@ -22,7 +23,10 @@ mod selection;
 mod solver;
 mod stream;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 
+pub use checker::Checker;
 pub use checkpoint::Checkpoint;
 pub use expect::{Finding, check_expectations};
 pub use listing::{Listed, Listing, Solution, default_limit};

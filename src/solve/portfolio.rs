@@ -29,7 +29,6 @@ impl Kind {
 struct Shared {
     model: Arc<Model>,
     choice: EngineChoice,
-    memory: Option<u64>,
     outlook: Outlook,
     /// Never run, only forked.
     originals: [Mutex<Option<Box<dyn Engine>>>; 3],
@@ -58,7 +57,6 @@ impl Portfolio {
             outlook: Outlook::of(&model),
             model,
             choice: options.engine,
-            memory: options.memory,
             originals: Default::default(),
             record: Mutex::default(),
         }))
@@ -99,8 +97,8 @@ impl Portfolio {
     /// The engine of this kind. The search stands in for the one that only counts.
     pub fn engine(&mut self, kind: Kind, stop: &Stop) -> Result<&mut dyn Engine, Stopped> {
         let (slot, prepare): (Kind, fn(&Arc<Model>, &Stop) -> _) = match kind {
-            Kind::Search | Kind::Count => (Kind::Search, engine::naive::prepare),
-            Kind::Learn => (kind, engine::naive::prepare),
+            Kind::Search | Kind::Count => (Kind::Search, engine::search::prepare),
+            Kind::Learn => (kind, engine::learn::prepare),
             Kind::Naive => (kind, engine::naive::prepare),
         };
         let shared = &self.shared;

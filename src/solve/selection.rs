@@ -21,7 +21,7 @@ pub struct Table {
 
 impl Solver {
     /// Whether no solution can be accepted before all have been seen.
-    pub(super) fn has_to_compare(&self) -> bool {
+    pub fn has_to_compare(&self) -> bool {
         let program = &self.puzzle.program;
         !program.thens.is_empty() || program.objective.is_some() && self.portfolio.model().objective.is_none()
     }

@@ -13,6 +13,7 @@ use crate::model::{Lit, Role};
 use crate::program::{Figure, Program};
 use crate::value::Value;
 use num_bigint::{BigInt, BigUint};
+use std::cell::OnceCell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -28,7 +29,7 @@ pub struct Solver {
     /// The clues that are assumed on top.
     pub(super) facts: Vec<Lit>,
     /// A best solution under those, once it is known whether there is one.
-    pub(super) optimum: std::cell::OnceCell<Option<Vec<i64>>>,
+    pub(super) optimum: OnceCell<Option<Vec<i64>>>,
     figures: Vec<(Figure, Value)>,
 }
 
@@ -53,7 +54,7 @@ impl Solver {
             options: options.clone(),
             portfolio: Portfolio::new(Arc::new(model), options),
             facts: vec![],
-            optimum: std::cell::OnceCell::new(),
+            optimum: OnceCell::new(),
             figures: vec![],
         };
         solver.assume(&[]);
@@ -62,6 +63,10 @@ impl Solver {
 
     pub fn compiled(&self) -> &Compiled {
         &self.compiled
+    }
+
+    pub fn puzzle(&self) -> &Arc<Puzzle> {
+        &self.puzzle
     }
 
     /// The engines that gave answers, and the figures of all that ran.
@@ -85,9 +90,14 @@ impl Solver {
         answer: impl Fn(&mut Self, Entry) -> Answer + Sync,
         emit: impl FnMut(Answer) -> ControlFlow<()>,
     ) {
+        map_in_order_with(self.options.threads, entries, self.forker(), answer, emit);
+    }
+
+    /// Makes solvers for the same compilation, which run on one thread and have no memory of earlier calls.
+    pub fn forker(&self) -> impl Fn() -> Self + Sync + use<'_> {
         let Self { puzzle, compiled, clues, options, checker, facts, .. } = self;
         let portfolio = self.portfolio.forker();
-        let fork = || Self {
+        move || Self {
             puzzle: puzzle.clone(),
             compiled: compiled.clone(),
             clues: clues.clone(),
@@ -95,10 +105,9 @@ impl Solver {
             portfolio: portfolio(),
             checker: checker.clone(),
             facts: facts.clone(),
-            optimum: std::cell::OnceCell::new(),
+            optimum: OnceCell::new(),
             figures: vec![],
-        };
-        map_in_order_with(options.threads, entries, fork, answer, emit);
+        }
     }
 
     /// The number of solutions or classes, or `limit` if there are at least that many.
@@ -138,8 +147,13 @@ impl Solver {
             Figure::Answers => self.answers()?,
             Figure::Plan => return Err(Diagnostic::error("only a move puzzle has a `plan`").into()),
         };
-        self.figures.push((figure, Value::clone(&value)));
+        self.remember(figure, Value::clone(&value));
         Ok(value)
+    }
+
+    pub(super) fn remember(&mut self, figure: Figure, value: Value) {
+        self.figures.retain(|known| known.0 != figure);
+        self.figures.push((figure, value));
     }
 
     fn answers(&mut self) -> Result<Value, Halt> {

@@ -1,0 +1,69 @@
+//! Jobs on random models, against brute force.
+
+use super::job::Job;
+use super::portfolio::Portfolio;
+use super::{Checkpoint, EngineChoice, Options, Shard};
+use crate::model::random::Case;
+use crate::model::random::harness::for_cases;
+use crate::stop::Stop;
+use num_bigint::BigUint;
+use std::ops::ControlFlow;
+
+fn on<T>(case: &Case, options: &Options, ask: impl FnOnce(Job, &mut Portfolio) -> T) -> T {
+    ask(Job { facts: &[], options, stop: &Stop::default() }, &mut Portfolio::new(case.model.clone(), options))
+}
+
+fn agree<T: PartialEq + std::fmt::Debug>(found: &T, right: &T) -> Result<(), String> {
+    if found == right { Ok(()) } else { Err(format!("found {found:?}, not {right:?}")) }
+}
+
+#[test]
+fn the_counts_of_shards_add_up() {
+    for_cases(46, |case| {
+        let engine = [EngineChoice::Auto, EngineChoice::Search, EngineChoice::Learn][case.seed as usize % 3];
+        let count = |index| {
+            let options = Options { engine, threads: 2, shard: Some(Shard { index, of: 3 }), ..Options::default() };
+            on(case, &options, |job, portfolio| job.count(portfolio, None).unwrap())
+        };
+        agree(&(1..=3).map(count).sum::<BigUint>(), &case.visible_solutions(&[]).len().into())
+    });
+}
+
+#[test]
+fn a_count_that_is_broken_off_resumes_from_its_checkpoint() {
+    for_cases(23, |case| {
+        let mut saved = Checkpoint::new("f").to_string();
+        loop {
+            let mut checkpoint = Checkpoint::parse(saved.as_bytes(), "f")?;
+            let save = &mut |state: &Checkpoint| {
+                saved = state.to_string();
+                if state.done.is_multiple_of(state.parts / 3 + 1) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            if let Ok(count) =
+                on(case, &Options::default(), |job, portfolio| job.count_resuming(portfolio, &mut checkpoint, save))
+            {
+                return agree(&count, &case.visible_solutions(&[]).len().into());
+            }
+        }
+    });
+}
+
+#[test]
+fn minimizing_in_parts_finds_one_best_solution_on_any_number_of_threads() {
+    for_cases(100, |case| {
+        let Some(objective) = case.model.objective else { return Ok(()) };
+        let best = |threads| {
+            // A shard is always done in parts, however small the model.
+            let options = Options { threads, shard: Some(Shard { index: 1, of: 1 }), ..Options::default() };
+            let mut incumbent = None;
+            on(case, &options, |job, portfolio| job.minimize(portfolio, objective, &mut incumbent).unwrap());
+            incumbent.map(|values| (values[objective as usize], case.visible(&values)))
+        };
+        agree(&best(1).map(|best| best.0), &case.solutions.iter().map(|values| values[objective as usize]).min())?;
+        agree(&best(3), &best(1))
+    });
+}
