@@ -28,3 +28,7 @@ pub const FORMAT_WIDTH: usize = 100_000;
 pub const NESTED_ITEMS: usize = 40_000_000;
 /// Operations on unknowns that the rules of one spec expand to.
 pub const TERMS: usize = 8_000_000;
+/// Clauses in one export.
+pub const EXPORT_CLAUSES: usize = 20_000_000;
+/// Evaluations to export one rule instance that has no known shape.
+pub const EXPORT_EVALUATIONS: usize = 2_000_000;

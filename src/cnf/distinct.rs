@@ -28,7 +28,7 @@ impl Encoder {
             if items.len() > WIDE_ITEMS {
                 return self.defer(Global::Distinct { guard, items: items.to_vec() });
             }
-            return self.distinct_in_pairs(guard, items);
+            return (0..items.len()).for_each(|last| self.differ_from(guard, items[last], &items[..last]));
         };
         if takers.len() < items.len() {
             return self.formula.clause([!guard]);
@@ -41,11 +41,9 @@ impl Encoder {
         }
     }
 
-    pub fn distinct_in_pairs(&mut self, guard: Bit, items: &[(Var, i64)]) {
-        for (at, a) in items.iter().enumerate() {
-            for b in &items[..at] {
-                self.difference((a.0, b.0), Relation::NotEqual, b.1 - a.1, guard, Bit::FALSE);
-            }
+    pub(super) fn differ_from(&mut self, guard: Bit, item: (Var, i64), others: &[(Var, i64)]) {
+        for other in others {
+            self.difference((item.0, other.0), Relation::NotEqual, other.1 - item.1, guard, Bit::FALSE);
         }
     }
 

@@ -6,6 +6,7 @@
 mod binary;
 mod distinct;
 mod domains;
+mod expand;
 mod faces;
 mod formula;
 mod global;
@@ -17,7 +18,7 @@ mod region;
 mod sequence;
 mod table;
 
-pub use binary::BitSum;
+pub use expand::Obstacle;
 pub use formula::{Bit, Clauses, Formula};
 pub use global::{Areas, Claim, Global, Network};
 pub use integer::Integer;

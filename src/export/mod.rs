@@ -1,1 +1,80 @@
-//! The `export` module.
+//! A puzzle's model, written out for other solvers.
+
+mod dimacs;
+mod flatzinc;
+mod legend;
+#[cfg(test)]
+mod tests;
+
+use crate::cnf::Obstacle;
+use crate::diagnostic::{Diagnostic, Halt};
+use crate::eval::{Instance, Puzzle};
+use crate::limits::{EXPORT_CLAUSES, EXPORT_EVALUATIONS};
+use crate::model::{Model, Origin};
+use legend::Legend;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    FlatZinc,
+    Dimacs,
+}
+
+pub struct Export {
+    pub text: String,
+    /// One for each statement that bears on the solutions, but has no place in the language.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// `instances` are those that the model's origins refer to.
+fn write(puzzle: &Puzzle, model: &Model, instances: &[Instance], language: Language) -> Result<Export, Halt> {
+    let program = &puzzle.program;
+    let objective = program.objective.as_ref().map(|objective| &objective.body);
+    if let Some(body) = objective.filter(|_| language == Language::FlatZinc && model.objective.is_none()) {
+        let mistake = Diagnostic::error("this objective cannot be exported");
+        return Err(mistake.label(body.expr.span, "it can only be evaluated").into());
+    }
+    let statements = [
+        ("`then`", program.thens.first()),
+        ("`answer`", program.answer.as_ref()),
+        ("the objective", objective.filter(|_| language == Language::Dimacs)),
+    ];
+    let mut remarks: Vec<String> = program.title.iter().cloned().collect();
+    let mut warnings = vec![];
+    for (name, body) in statements.into_iter().filter_map(|(name, body)| Some((name, body?))) {
+        let remark = format!("{name} is left out of the export, which has every solution of the rules");
+        warnings.push(Diagnostic::warning(&remark).at(body.expr.span));
+        remarks.push(remark);
+    }
+    let write = match language {
+        Language::FlatZinc => flatzinc::write,
+        Language::Dimacs => dimacs::write,
+    };
+    let (constraint, cause) = match write(model, &Legend::of(puzzle, &remarks), &puzzle.stop) {
+        Ok(text) => return Ok(Export { text, warnings }),
+        Err(Obstacle::Stopped(stopped)) => return Err(stopped.into()),
+        Err(Obstacle::TooManyClauses(at)) => (at, format!("it takes the export past {EXPORT_CLAUSES} clauses")),
+        Err(Obstacle::TooManyEvaluations(at)) => {
+            (at, format!("it can only be evaluated, and has more than {EXPORT_EVALUATIONS} cases"))
+        }
+    };
+    Err(refusal(puzzle, rule_of(model, constraint).map(|number| &instances[number as usize]), cause).into())
+}
+
+/// The rule instance that a constraint serves. A helper is defined just before the rule that first needs it.
+fn rule_of(model: &Model, constraint: usize) -> Option<u32> {
+    model.constraints[constraint..].iter().find_map(|constraint| match constraint.origin {
+        Origin::Rule(instance) => Some(instance),
+        Origin::Definition | Origin::Implied => None,
+    })
+}
+
+fn refusal(puzzle: &Puzzle, instance: Option<&Instance>, cause: String) -> Diagnostic {
+    let Some(instance) = instance else {
+        return Diagnostic::error(format!("the objective cannot be exported: {cause}"));
+    };
+    let rule = &puzzle.program.rules[instance.rule as usize];
+    let name = rule.name.as_ref().map_or("this rule".into(), |name| format!("the rule {name:?}"));
+    Diagnostic::error(format!("{name} cannot be exported"))
+        .label(rule.span, cause)
+        .help("`puzzlec count --stats` shows what each rule is compiled to")
+}

@@ -1,0 +1,227 @@
+//! Turns every [`Global`] into clauses, for solvers that take nothing else.
+
+use super::binary::BitSum;
+use super::linear::steps;
+use super::{Areas, Bit, Claim, Encoder, Global, Network};
+use crate::limits::{EXPORT_CLAUSES, EXPORT_EVALUATIONS};
+use crate::model::{Constraint, Graph, Model, Shape, Var, Verdict};
+use crate::stop::{Stop, Stopped};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Why there are no clauses for a model. Constraints are given by position.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Stopped(Stopped),
+    TooManyClauses(usize),
+    TooManyEvaluations(usize),
+}
+
+impl From<Stopped> for Obstacle {
+    fn from(stopped: Stopped) -> Self {
+        Self::Stopped(stopped)
+    }
+}
+
+/// Two nodes, and the bit for an edge between them.
+type Link = (u32, u32, Bit);
+
+/// What contracting a graph shows.
+struct Contraction {
+    /// For each node, whether it is the last of its piece.
+    lasts: Vec<Bit>,
+    /// Bits of which one holds exactly when there is a cycle.
+    cycles: Vec<Bit>,
+}
+
+impl Encoder {
+    /// An encoding with no globals.
+    pub fn expanded(model: &Model, stop: &Stop) -> Result<Self, Obstacle> {
+        let mut expander = Expander { encoder: Self::new(model, stop)?, model, stop };
+        while let Some((constraint, global)) = expander.encoder.globals.pop() {
+            expander.encoder.current = constraint;
+            expander.expand(global)?;
+            expander.check()?;
+        }
+        Ok(expander.encoder)
+    }
+}
+
+struct Expander<'a> {
+    encoder: Encoder,
+    model: &'a Model,
+    stop: &'a Stop,
+}
+
+impl Expander<'_> {
+    fn check(&self) -> Result<(), Obstacle> {
+        if self.encoder.formula.clauses.len() > EXPORT_CLAUSES {
+            return Err(Obstacle::TooManyClauses(self.encoder.current));
+        }
+        Ok(self.stop.check()?)
+    }
+
+    fn expand(&mut self, global: Global) -> Result<(), Obstacle> {
+        let formula = &mut self.encoder.formula;
+        match global {
+            Global::Sum { guard, terms, limit } => {
+                let mut sum = BitSum::default();
+                terms.iter().for_each(|term| sum.add(1, &formula.spell(term)));
+                let truth = formula.sum_at_most(&sum, limit);
+                formula.implies(guard, truth);
+            }
+            Global::Distinct { guard, items } => {
+                for last in 0..items.len() {
+                    self.encoder.differ_from(guard, items[last], &items[..last]);
+                    self.check()?;
+                }
+            }
+            Global::Connected { guard, network: Network { graph, nodes, edges } } => {
+                let joined = |(a, b, edge)| (a, b, formula.and([edge, nodes[a as usize], nodes[b as usize]]));
+                let links = links(&graph, &edges).into_iter().map(joined).collect();
+                self.connect(guard, &nodes, links)?;
+            }
+            Global::Cycles { guard, graph, edges, one_allowed: true } => {
+                // Clauses already give every node no edge or two.
+                let touched = |links: &Vec<(u32, u32)>| formula.or(links.iter().map(|link| edges[link.1 as usize]));
+                let nodes: Vec<Bit> = graph.links.iter().map(touched).collect();
+                self.connect(guard, &nodes, links(&graph, &edges))?;
+            }
+            Global::Cycles { guard, graph, edges, one_allowed: false } => {
+                for cycle in self.contract(graph.links.len(), links(&graph, &edges))?.cycles {
+                    self.encoder.formula.implies(guard, !cycle);
+                }
+            }
+            Global::Tour { guard, arcs } => {
+                let links =
+                    (0..).zip(&arcs).flat_map(|(from, exits)| exits.iter().map(move |arc| (from, arc.0, arc.1)));
+                self.connect(guard, &vec![Bit::TRUE; arcs.len()], links.filter(|link| link.0 != link.1).collect())?;
+            }
+            Global::Areas(areas) => areas.claims.iter().try_for_each(|claim| self.weigh(&areas, claim))?,
+            Global::Evaluate => self.forbid_failures()?,
+        }
+        Ok(())
+    }
+
+    fn connect(&mut self, guard: Bit, nodes: &[Bit], links: Vec<Link>) -> Result<(), Obstacle> {
+        let lasts = self.contract(nodes.len(), links)?.lasts;
+        let formula = &mut self.encoder.formula;
+        let pieces: Vec<Bit> = nodes.iter().zip(lasts).map(|(&node, last)| formula.and([node, last])).collect();
+        formula.at_most_one(guard, &pieces);
+        Ok(())
+    }
+
+    /// Merges each node into the first neighbour that it has an edge to, which keeps both pieces and cycles. Nodes
+    /// with few possible neighbours go first, so that few new edges become possible (vertex elimination).
+    fn contract(&mut self, nodes: usize, links: Vec<Link>) -> Result<Contraction, Obstacle> {
+        let mut found = Contraction { lasts: vec![Bit::TRUE; nodes], cycles: vec![] };
+        let mut edges: Vec<BTreeMap<u32, Bit>> = vec![BTreeMap::new(); nodes];
+        for link in links {
+            self.add_edge(link, &mut edges, &mut found.cycles);
+        }
+        let mut waiting: BTreeSet<(usize, u32)> = edges.iter().map(BTreeMap::len).zip(0..).collect();
+        while let Some((_, node)) = waiting.pop_first() {
+            let around: Vec<(u32, Bit)> = std::mem::take(&mut edges[node as usize]).into_iter().collect();
+            for &(neighbour, _) in &around {
+                waiting.remove(&(edges[neighbour as usize].len(), neighbour));
+                edges[neighbour as usize].remove(&node);
+            }
+            let mut alone = Bit::TRUE;
+            for (at, &(heir, edge)) in around.iter().enumerate() {
+                self.check()?;
+                let inherits = self.encoder.formula.and([alone, edge]);
+                alone = self.encoder.formula.and([alone, !edge]);
+                for &(other, edge) in &around[at + 1..] {
+                    let moved = self.encoder.formula.and([inherits, edge]);
+                    self.add_edge((heir, other, moved), &mut edges, &mut found.cycles);
+                }
+            }
+            found.lasts[node as usize] = alone;
+            waiting.extend(around.iter().map(|&(neighbour, _)| (edges[neighbour as usize].len(), neighbour)));
+        }
+        Ok(found)
+    }
+
+    fn add_edge(&mut self, (a, b, edge): Link, edges: &mut [BTreeMap<u32, Bit>], cycles: &mut Vec<Bit>) {
+        let formula = &mut self.encoder.formula;
+        let earlier = edges[a as usize].get(&b).copied().unwrap_or(Bit::FALSE);
+        cycles.push(formula.and([earlier, edge]));
+        let either = formula.or([earlier, edge]);
+        if either != Bit::FALSE {
+            edges[a as usize].insert(b, either);
+            edges[b as usize].insert(a, either);
+        }
+    }
+
+    /// Spreads from the anchor a step at a time, far enough to pass the largest total.
+    fn weigh(&mut self, areas: &Areas, claim: &Claim) -> Result<(), Obstacle> {
+        let Areas { graph, members, weights, .. } = areas;
+        let weightless = weights.iter().filter(|&&weight| weight == 0).count() as i64;
+        let mut reached = BTreeMap::from([(claim.anchor, Bit::TRUE)]);
+        for _ in 0..(claim.total.max() + weightless).min(members.len() as i64 - 1) {
+            self.check()?;
+            let mut sources: BTreeMap<u32, Vec<Bit>> = BTreeMap::new();
+            for (&node, &bit) in &reached {
+                graph.links[node as usize].iter().for_each(|link| sources.entry(link.0).or_default().push(bit));
+            }
+            sources.remove(&claim.anchor);
+            for (node, bits) in sources {
+                let beside = self.encoder.formula.or(bits);
+                let joined = self.encoder.formula.and([beside, members[node as usize]]);
+                if joined != Bit::FALSE {
+                    reached.insert(node, joined);
+                }
+            }
+        }
+        let weighted: Vec<(i64, Bit)> = reached.iter().map(|(&at, &bit)| (weights[at as usize].into(), bit)).collect();
+        let terms = [steps(&weighted), vec![claim.total.times(-1)]].concat();
+        self.encoder.sum_between(claim.active, terms, 0, 0);
+        Ok(())
+    }
+
+    /// Tries every value of each variable that the evaluation asks for, and forbids the choices that fail.
+    fn forbid_failures(&mut self) -> Result<(), Obstacle> {
+        let position = self.encoder.current;
+        let constraint = &self.model.constraints[position];
+        let (scope, domains) = (constraint.scope(), self.encoder.domains.clone());
+        let (mut values, mut chosen) = (vec![0; domains.len()], Vec::<Var>::new());
+        let mut untried = vec![];
+        for _ in 0..EXPORT_EVALUATIONS {
+            self.check()?;
+            match verdict(constraint, &scope, &chosen, &values) {
+                Verdict::Holds => {}
+                Verdict::Fails => {
+                    let clause: Vec<Bit> =
+                        chosen.iter().map(|&var| !self.encoder.is(var, values[var as usize])).collect();
+                    self.encoder.formula.clause(clause);
+                }
+                Verdict::Needs(var) => {
+                    chosen.push(var);
+                    untried.push(domains[var as usize].iter());
+                }
+            }
+            loop {
+                let Some((&var, rest)) = chosen.last().zip(untried.last_mut()) else { return Ok(()) };
+                if let Some(value) = rest.next() {
+                    values[var as usize] = value;
+                    break;
+                }
+                chosen.pop();
+                untried.pop();
+            }
+        }
+        Err(Obstacle::TooManyEvaluations(position))
+    }
+}
+
+fn verdict(constraint: &Constraint, scope: &[Var], chosen: &[Var], values: &[i64]) -> Verdict {
+    match (&constraint.shape, scope.get(chosen.len())) {
+        (Shape::Evaluate(judge), _) => judge.judge(&|var| chosen.contains(&var).then(|| values[var as usize])),
+        (_, Some(&next)) => Verdict::Needs(next),
+        _ if constraint.holds(values) => Verdict::Holds,
+        _ => Verdict::Fails,
+    }
+}
+
+fn links(graph: &Graph, edges: &[Bit]) -> Vec<Link> {
+    graph.edges.iter().zip(edges).map(|(&(a, b), &edge)| (a, b, edge)).collect()
+}

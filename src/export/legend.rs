@@ -1,0 +1,64 @@
+//! The spec's names and values for a model's variables.
+
+use crate::eval::Puzzle;
+use crate::model::Var;
+use crate::value::{Coding, Value};
+use std::ops::Range;
+
+/// All its texts are fit for a comment: they have no line break or other control character.
+pub struct Legend {
+    pub groups: Vec<Group>,
+    /// By variable. The model's helpers come after these.
+    pub unknowns: Vec<Unknown>,
+    pub remarks: Vec<String>,
+}
+
+/// The unknowns of one declaration.
+pub struct Group {
+    pub name: String,
+    pub vars: Range<Var>,
+    pub is_map: bool,
+}
+
+pub struct Unknown {
+    pub name: String,
+    pub coding: Coding,
+}
+
+impl Legend {
+    pub fn of(puzzle: &Puzzle, remarks: &[String]) -> Self {
+        let group = |group: &crate::eval::Group| Group {
+            name: one_line(&group.name),
+            vars: group.unknowns.clone(),
+            is_map: !matches!(group.value, Value::Unknown(_)),
+        };
+        let unknown = |(var, unknown): (Var, &crate::eval::Unknown)| Unknown {
+            name: one_line(&puzzle.name_of(var)),
+            coding: unknown.domain.coding.clone(),
+        };
+        Self {
+            groups: puzzle.groups.iter().map(group).collect(),
+            unknowns: (0..).zip(&puzzle.unknowns).map(unknown).collect(),
+            remarks: remarks.iter().map(|remark| one_line(remark)).collect(),
+        }
+    }
+}
+
+impl Unknown {
+    /// The value with this code, as a spec would write it.
+    pub fn value(&self, code: i64) -> String {
+        one_line(&format!("{:?}", self.coding.decode(code)))
+    }
+}
+
+fn one_line(text: &str) -> String {
+    let mut line = String::new();
+    for character in text.chars() {
+        if character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
+}
