@@ -1,0 +1,182 @@
+//! Cutting a file of clues into entries, a line at a time.
+
+use super::Reader;
+use super::boundary::{Held, first_entry};
+use super::line::{Line, Tally};
+use super::row::{Split, ends_an_entry, is_space};
+use smallvec::{SmallVec, smallvec};
+use std::ops::Range;
+
+/// One set of clues, good or bad, for [`Reader::entry`].
+pub struct Entry {
+    /// The number of its first line, from 1.
+    pub line: usize,
+    /// Where its text starts in the file, in bytes.
+    pub offset: usize,
+    /// Its lines as they stand in the file.
+    pub text: String,
+    /// The parts of the text that are cells or frames.
+    pub(super) rows: SmallVec<[Range<usize>; 1]>,
+}
+
+/// It holds no more than about two entries, however long the file is.
+pub struct Splitter<'a> {
+    reader: &'a Reader,
+    lines_seen: usize,
+    bytes_seen: usize,
+    held: Vec<Held>,
+    /// About how many cells the held lines have, and how many lines they stand for.
+    held_cells: usize,
+    held_lines: usize,
+    /// A line that is an error unless an entry follows it: a title, or anything before the first entry.
+    unanswered: Option<Entry>,
+    has_entries: bool,
+    /// The last entry of one line marked its empty cells with `-` or `*`.
+    saw_dashes: bool,
+    /// Whether a spreadsheet has an empty row between its grids. The first two grids show that.
+    has_spacer_rows: Option<bool>,
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(reader: &'a Reader) -> Self {
+        Self {
+            reader,
+            lines_seen: 0,
+            bytes_seen: 0,
+            held: vec![],
+            held_cells: 0,
+            held_lines: 0,
+            unanswered: None,
+            has_entries: false,
+            saw_dashes: false,
+            has_spacer_rows: None,
+        }
+    }
+
+    /// Takes the next line, without its `\n`, and appends the entries that are now known to be complete.
+    pub fn push(&mut self, line: &str, entries: &mut Vec<Entry>) {
+        let (body, end) = line.strip_suffix('\r').map_or((line, "\n"), |body| (body, "\r\n"));
+        // Lines may also end with `\r` alone.
+        let mut rest = body;
+        while let Some((first, after)) = rest.split_once('\r') {
+            self.take(first, "\r", entries);
+            rest = after;
+        }
+        self.take(rest, end, entries);
+    }
+
+    /// Appends the last entries. A file with text but no entry gives one, which is an error when it is read.
+    pub fn finish(mut self, entries: &mut Vec<Entry>) {
+        self.saw_dashes |= !self.has_entries;
+        self.release_all(entries);
+        entries.extend(self.unanswered);
+    }
+
+    fn take(&mut self, text: &str, end: &str, entries: &mut Vec<Entry>) {
+        self.lines_seen += 1;
+        match self.plain_entry(text).map_or_else(|| Line::of(text, &self.reader.marks), Line::Whole) {
+            Line::Whole(length) => {
+                self.release_all(entries);
+                self.saw_dashes = text.as_bytes()[..length].contains(&b'-') || text.as_bytes()[..length].contains(&b'*');
+                self.emit(self.entry(text, smallvec![0..length]), entries);
+            }
+            Line::Title => {
+                self.release_all(entries);
+                self.unanswered = Some(self.entry(text, smallvec![]));
+            }
+            Line::Gap => {
+                self.note_remark(text);
+                if let Some(last) = self.held.last_mut() {
+                    last.ends_paragraph = true;
+                    last.text.extend([text, end]);
+                    self.held_lines += 1;
+                }
+            }
+            Line::Part(length, tally) => {
+                self.note_remark(text);
+                let (number, offset) = (self.lines_seen, self.bytes_seen);
+                self.held.push(Held { number, offset, text: [text, end].concat(), length, tally, ends_paragraph: false });
+                self.held_cells += weight(&tally);
+                self.held_lines += 1;
+            }
+        }
+        self.bytes_seen += text.len() + end.len();
+        let wanted = self.reader.marks.cell_count();
+        while !self.held.is_empty() && (self.held_cells > 2 * wanted || self.held_lines > 8 * wanted + 1000) {
+            self.release(entries);
+        }
+    }
+
+    /// The length of a line's entry, if it is of the commonest kind: a character a cell, with nothing between them.
+    fn plain_entry(&self, text: &str) -> Option<usize> {
+        let marks = &self.reader.marks;
+        let (cells, rest) = text.split_at_checked(marks.cell_count())?;
+        let is_plain = cells.starts_with(|first: char| first.is_ascii_digit() || first == '.')
+            && cells.bytes().all(|byte| marks.is_ascii_mark(byte) && !matches!(byte, b' ' | b'\t' | b',' | b';' | b'|'))
+            && rest.chars().next().is_none_or(ends_an_entry)
+            && !marks.is_mark(cells);
+        is_plain.then_some(cells.len())
+    }
+
+    fn entry(&self, text: &str, rows: SmallVec<[Range<usize>; 1]>) -> Entry {
+        Entry { line: self.lines_seen, offset: self.bytes_seen, text: text.to_owned(), rows }
+    }
+
+    fn note_remark(&mut self, text: &str) {
+        if !self.has_entries && self.unanswered.is_none() && !text.chars().all(is_space) {
+            self.unanswered = Some(self.entry(text, smallvec![]));
+        }
+    }
+
+    fn emit(&mut self, entry: Entry, entries: &mut Vec<Entry>) {
+        (self.has_entries, self.unanswered) = (true, None);
+        entries.push(entry);
+    }
+
+    /// At a line that no entry can reach across.
+    fn release_all(&mut self, entries: &mut Vec<Entry>) {
+        while let Some(last) = self.held.last_mut() {
+            last.ends_paragraph = true;
+            self.release(entries);
+        }
+    }
+
+    /// Lets go of the first entry among the held lines, and of the frames round it.
+    fn release(&mut self, entries: &mut Vec<Entry>) {
+        let marks = &self.reader.marks;
+        let taken = first_entry(&mut self.held, marks);
+        let mut lines: Vec<_> = self.held.drain(..taken).collect();
+        let is_entry = lines.iter().any(|line| !line.tally.is_frame) || self.is_empty_entry(&lines);
+        if is_entry && !lines[taken - 1].ends_paragraph {
+            self.skip_spacer_row(&lines[taken - 1]);
+        }
+        self.held_cells = self.held.iter().map(|line| weight(&line.tally)).sum();
+        self.held_lines = self.held.len();
+        if is_entry {
+            let last = &mut lines[taken - 1];
+            last.text.truncate(last.text.find(['\r', '\n']).unwrap_or(last.length));
+            let (line, offset) = (lines[0].number, lines[0].offset);
+            let rows = lines.iter().map(|held| held.offset - offset..held.offset - offset + held.length).collect();
+            self.emit(Entry { line, offset, text: lines.into_iter().map(|held| held.text).collect(), rows }, entries);
+        }
+    }
+
+    /// Whether lines that all look like frames are an entry with every cell empty.
+    fn is_empty_entry(&self, lines: &[Held]) -> bool {
+        let cells = |line: &Held| if line.tally.could_be_cells { line.tally.cells(line.tally.split()) } else { 0 };
+        (self.saw_dashes || lines.len() > 1) && lines.iter().map(cells).sum::<usize>() == self.reader.marks.cell_count()
+    }
+
+    fn skip_spacer_row(&mut self, previous: &Held) {
+        let Some(next) = self.held.first().filter(|_| previous.tally.cells(Split::Fields) > 1) else { return };
+        let is_empty_row = next.tally.is_frame && next.tally.cells(Split::Characters) == 0;
+        if *self.has_spacer_rows.get_or_insert(is_empty_row) && is_empty_row {
+            self.held.remove(0);
+        }
+    }
+}
+
+/// About how many cells a line has.
+fn weight(tally: &Tally) -> usize {
+    if tally.is_frame { 0 } else { tally.cells(tally.split()) }
+}
