@@ -123,10 +123,14 @@ fn with_remark(lines: &mut [Held], reading: Reading, marks: &Marks) -> Option<us
 fn nearest_end(lines: &[Held], reading: Reading, wanted: usize) -> usize {
     let nearest = |ends: &mut dyn Iterator<Item = (usize, usize)>| ends.min_by_key(|(_, total)| total.abs_diff(wanted));
     let ends = reading.totals(lines);
-    let mut paragraph_ends = ends.clone().filter(|&(taken, total)| lines[taken - 1].ends_paragraph && 2 * total <= 3 * wanted);
+    let mut paragraph_ends =
+        ends.clone().filter(|&(taken, total)| lines[taken - 1].ends_paragraph && 2 * total <= 3 * wanted);
     let first_exact = paragraph_ends.clone().next().filter(|&(first, total)| {
         // What follows a stray paragraph is a whole entry of its own.
         reading.totals(&lines[first..]).any(|(_, next)| next == wanted) && total < wanted
     });
-    first_exact.or_else(|| nearest(&mut paragraph_ends)).or_else(|| nearest(&mut ends.clone())).map_or(1, |(taken, _)| taken)
+    first_exact
+        .or_else(|| nearest(&mut paragraph_ends))
+        .or_else(|| nearest(&mut ends.clone()))
+        .map_or(1, |(taken, _)| taken)
 }

@@ -93,7 +93,8 @@ impl Marks {
             (Coding::Integer, [(min, max)]) if min < max => format!("{min} to {max}"),
             (_, []) => "none".into(),
             (coding, _) => {
-                let shown: Vec<_> = codes.iter().take(SHOWN).map(|code| coding.decode(code).brief().to_string()).collect();
+                let shown: Vec<_> =
+                    codes.iter().take(SHOWN).map(|code| coding.decode(code).brief().to_string()).collect();
                 shown.join(", ") + if codes.len() > SHOWN as u64 { ", …" } else { "" }
             }
         }
@@ -112,7 +113,8 @@ impl Spelling {
                 printed.entry(coding.decode(code).to_string()).or_default().push(code);
             }
         }
-        let code = |truth| coding.encode(&Value::Bool(truth)).filter(|&code| matches!(coding.decode(code), Value::Bool(_)));
+        let code =
+            |truth| coding.encode(&Value::Bool(truth)).filter(|&code| matches!(coding.decode(code), Value::Bool(_)));
         Self { coding: coding.clone(), printed, truths: [false, true].map(code), used }
     }
 

@@ -68,8 +68,11 @@ impl Reader {
             [only] => read(only),
             [first, second, ..] => {
                 read(first).and(read(second))?;
-                Err(ClueError::new("a second set of clues starts here", second.offset..second.offset + second.text.len())
-                    .help("`--given` takes one set; `--each` solves every set in a file"))
+                Err(ClueError::new(
+                    "a second set of clues starts here",
+                    second.offset..second.offset + second.text.len(),
+                )
+                .help("`--given` takes one set; `--each` solves every set in a file"))
             }
         }
     }
@@ -151,14 +154,16 @@ impl Reader {
         let split = splits.iter().copied().min_by_key(|&split| widths(split).sum::<usize>().abs_diff(wanted));
         let widths: Vec<_> = split.into_iter().flat_map(widths).collect();
         let found: usize = widths.iter().sum();
-        let message = format!("expected {wanted} cell{}, but these clues have {found}", if wanted == 1 { "" } else { "s" });
+        let message =
+            format!("expected {wanted} cell{}, but these clues have {found}", if wanted == 1 { "" } else { "s" });
         let span = |first: &Row, last: &Row| first.start..last.start + last.text.len();
         let odd_one_out = |usual: usize| {
             let mut odd = widths.iter().zip(&ordinary).filter(|(width, _)| **width != usual);
             odd.next().filter(|_| odd.next().is_none() && usual * widths.len() == wanted).map(|odd| (usual, odd))
         };
         if let Some((usual, (width, row))) = widths.iter().take(2).copied().find_map(odd_one_out) {
-            return ClueError::new(message, span(row, row)).help(format!("this row has {width}, and the others {usual}"));
+            return ClueError::new(message, span(row, row))
+                .help(format!("this row has {width}, and the others {usual}"));
         }
         let ends = ordinary.first().zip(ordinary.last()).map(|(first, last)| (*first, *last));
         let bytes = ends.or(rows.first().zip(rows.last())).map_or(0..0, |(first, last)| span(first, last));

@@ -77,7 +77,8 @@ impl<'a> Splitter<'a> {
         match self.plain_entry(text).map_or_else(|| Line::of(text, &self.reader.marks), Line::Whole) {
             Line::Whole(length) => {
                 self.release_all(entries);
-                self.saw_dashes = text.as_bytes()[..length].contains(&b'-') || text.as_bytes()[..length].contains(&b'*');
+                self.saw_dashes =
+                    text.as_bytes()[..length].contains(&b'-') || text.as_bytes()[..length].contains(&b'*');
                 self.emit(self.entry(text, smallvec![0..length]), entries);
             }
             Line::Title => {
@@ -95,7 +96,14 @@ impl<'a> Splitter<'a> {
             Line::Part(length, tally) => {
                 self.note_remark(text);
                 let (number, offset) = (self.lines_seen, self.bytes_seen);
-                self.held.push(Held { number, offset, text: [text, end].concat(), length, tally, ends_paragraph: false });
+                self.held.push(Held {
+                    number,
+                    offset,
+                    text: [text, end].concat(),
+                    length,
+                    tally,
+                    ends_paragraph: false,
+                });
                 self.held_cells += weight(&tally);
                 self.held_lines += 1;
             }
@@ -112,7 +120,9 @@ impl<'a> Splitter<'a> {
         let marks = &self.reader.marks;
         let (cells, rest) = text.split_at_checked(marks.cell_count())?;
         let is_plain = cells.starts_with(|first: char| first.is_ascii_digit() || first == '.')
-            && cells.bytes().all(|byte| marks.is_ascii_mark(byte) && !matches!(byte, b' ' | b'\t' | b',' | b';' | b'|'))
+            && cells
+                .bytes()
+                .all(|byte| marks.is_ascii_mark(byte) && !matches!(byte, b' ' | b'\t' | b',' | b';' | b'|'))
             && rest.chars().next().is_none_or(ends_an_entry)
             && !marks.is_mark(cells);
         is_plain.then_some(cells.len())

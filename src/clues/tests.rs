@@ -55,7 +55,8 @@ fn codes(cells: Cells) -> Vec<i64> {
 fn outcome(text: &str, domain: &Domain) -> String {
     match read(text, &[domain; 4]) {
         Ok(cells) => {
-            let shown = |cell: Option<(i64, _)>| cell.map_or("_".into(), |(code, _)| domain.coding.decode(code).to_string());
+            let shown =
+                |cell: Option<(i64, _)>| cell.map_or("_".into(), |(code, _)| domain.coding.decode(code).to_string());
             cells.into_iter().map(shown).collect::<Vec<_>>().join(" ")
         }
         Err(error) => format!("{} at [{}]", error.message, &text[error.bytes]),
@@ -113,7 +114,10 @@ fn a_fault_is_named_and_pointed_at() {
     assert_eq!(outcome("12\n3", &digits), "expected 4 cells, but these clues have 3 at [3]");
     assert_eq!(outcome("10.3", &digits), "these clues have both `0` and `.`, but 0 is not in the domain at [0]");
     assert_eq!(outcome("#x..", &truths), "`x` could mean either true or false at [x]");
-    assert_eq!(outcome("1...", &listed(&[Value::Int(1), "1".into()])), "two values of the domain are written `1` at [1]");
+    assert_eq!(
+        outcome("1...", &listed(&[Value::Int(1), "1".into()])),
+        "two values of the domain are written `1` at [1]"
+    );
 }
 
 #[test]
@@ -131,7 +135,10 @@ fn entries_of_any_form_follow_each_other() {
         for gap in ["\n", "\n\n", "\n# next\n", "\nNext one\n"] {
             let has_bands = form.contains("\n\n");
             let entries = entries_of(&[*form; 4].join(gap));
-            assert!(if has_bands && gap == "\n" { entries.starts_with('!') } else { entries == "FFFF" }, "{form:?} {gap:?}");
+            assert!(
+                if has_bands && gap == "\n" { entries.starts_with('!') } else { entries == "FFFF" },
+                "{form:?} {gap:?}"
+            );
         }
     }
 }
@@ -215,11 +222,14 @@ fn mutated_files_give_clues_from_the_domain_or_an_error_within_the_text() {
     ];
     let mut random = Pcg64::seed_from_u64(1);
     for _ in 0..cases {
-        let (domain, size) = (&domains[random.random_range(0..4)], [0, 1, 4, 15, 16, 16, 16][random.random_range(0..7)]);
+        let (domain, size) =
+            (&domains[random.random_range(0..4)], [0, 1, 4, 15, 16, 16, 16][random.random_range(0..7)]);
         let (reader, file) = (Reader::new(&vec![domain; size]), mutated(&mut random));
         let check = |text: &str, result: Result<Cells, ClueError>| match result {
             Ok(cells) => {
-                let is_sound = |(code, bytes): &(i64, Range<usize>)| domain.codes.contains(*code) && text.get(bytes.clone()).is_some();
+                let is_sound = |(code, bytes): &(i64, Range<usize>)| {
+                    domain.codes.contains(*code) && text.get(bytes.clone()).is_some()
+                };
                 assert!(cells.len() == size && cells.iter().flatten().all(is_sound), "{file:?}");
             }
             Err(error) => assert!(text.get(error.bytes).is_some(), "{file:?}"),
