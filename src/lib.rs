@@ -48,6 +48,8 @@ mod limits;
 mod lsp;
 mod model;
 mod program;
+#[cfg(test)]
+mod random_specs;
 mod render;
 mod resolve;
 mod setter;

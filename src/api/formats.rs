@@ -37,7 +37,9 @@ pub fn decode(text: &str, place: Span, stop: &Stop) -> Result<Option<Decoded>, H
         let input = caller.param("input")?.global();
         let output = match caller.load(&[(input, Setting::Value(text.into()))], stop) {
             Ok((puzzle, _)) => puzzle.constant(caller.program.globals.len() as u32 - 1).cloned(),
-            Err(Halt::Mistake(mistake)) => return Err(refusal(&mistake.0.message).into()),
+            Err(Halt::Mistake(fault)) => {
+                return Err(Diagnostic::error(format!("the {name} decoder failed: {}", fault.0.message)).at(place).into());
+            }
             Err(stopped) => return Err(stopped),
         };
         if let Some(Value::Text(reason)) = output {

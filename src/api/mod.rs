@@ -1,6 +1,8 @@
 //! The public interface, and the parts of it that the command shares.
 
+pub(crate) mod clue_file;
 mod error;
+mod picture_file;
 pub(crate) mod formats;
 pub(crate) mod pending;
 pub(crate) mod review;

@@ -33,12 +33,3 @@ impl Planner {
         match *self {}
     }
 }
-pub struct ClueReader;
-impl ClueReader {
-    pub fn new(_: &Puzzle, _: u32) -> Self {
-        Self
-    }
-    pub fn read(&self, _: &str, _: u32) -> Result<Vec<Clue>, Diagnostic> {
-        Err(Diagnostic::error("clues cannot be read yet"))
-    }
-}

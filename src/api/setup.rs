@@ -1,11 +1,13 @@
 //! A spec together with the params and clues that replace its own.
 
 use super::formats;
-use super::pending::ClueReader;
+use super::clue_file::MapReader;
+use super::picture_file;
+use crate::value::Value;
 use crate::diagnostic::{Diagnostic, Halt, Sources, Span, nearest};
 use crate::eval::{Clue, Group, Puzzle, Setting};
 use crate::files::Files;
-use crate::program::{Body, Definition, GlobalId, Program, Role};
+use crate::program::{Body, Definition, GlobalId, Kind, Program, Role};
 use crate::resolve::{self, Place};
 use crate::stop::{Stop, Stopped};
 use std::sync::Arc;
@@ -96,6 +98,8 @@ impl Setup {
     pub fn give(&mut self, target: Target, file: u32, stop: &Stop) -> Result<Option<Diagnostic>, Halt> {
         let (source, start) = (self.sources.get(file).clone(), Span { file, start: 0, end: 0 });
         let Some(decoded) = formats::decode(&source.text, start, stop)? else {
+            let tidied = self.default_text(target).and_then(|default| picture_file::tidied(&source.text, default));
+            let file = tidied.map_or(file, |text| self.sources.add_part(&source.name, &text, source.first_line));
             self.replace(target, file);
             return Ok(None);
         };
@@ -132,7 +136,8 @@ impl Setup {
         let puzzle = Puzzle::load(self.program.clone(), &settings, self.files.clone(), stop.clone())?;
         let mut clues = puzzle.clues(&maps.iter().map(|&(map, _)| map).collect::<Vec<_>>())?;
         for (map, file) in maps {
-            clues.extend(ClueReader::new(&puzzle, map).read(&self.sources.get(file).text, file)?);
+            let map = MapReader::new(&puzzle, map);
+clues.extend(map.clues(map.reader.file(&self.sources.get(file).text), file)?);
         }
         Ok((Arc::new(puzzle), clues))
     }
@@ -145,6 +150,11 @@ impl Setup {
             [self.program.globals[target.global() as usize].name.as_str(), &self.sources.get(file).text]
         });
         [&*self.sources.get(SPEC).text].into_iter().chain(texts).collect()
+    }
+
+    fn default_text(&self, target: Target) -> Option<&str> {
+        let Definition::Param(default) = &self.program.globals[target.global() as usize].definition else { return None };
+        if let Kind::Constant(Value::Text(text)) = &default.expr.kind { Some(text.as_str()) } else { None }
     }
 
     fn setting(&self, param: GlobalId, file: u32) -> Setting {

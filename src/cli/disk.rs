@@ -30,6 +30,11 @@ pub fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
 }
 
 pub fn read(path: &Path) -> Result<String, Diagnostic> {
+    encoding::intact(read_leniently(path)?, 1).map_err(|error| cannot("read", path, &error))
+}
+
+/// Puts U+FFFD for whatever is not valid text, which does no harm in a title or a comment.
+pub fn read_leniently(path: &Path) -> Result<String, Diagnostic> {
     let text = open(path).and_then(|input| encoding::read_all(input, limits::SOURCE_BYTES));
     text.map_err(|error| cannot("read", path, &error))
 }

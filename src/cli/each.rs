@@ -1,14 +1,159 @@
-//! `--each`: one answer for each of many sets of clues.
-use super::{Job, Status};
-use crate::api::search::Search;
-use crate::diagnostic::{Diagnostic, Halt};
-use crate::render::{Format, Printer};
-use std::path::Path;
+//! `--each`: one answer for each of many sets of clues, in the order of their file.
 
-/// Whole lines to print, and how the command should end if all answers were like this.
+use super::entries::{EntryFile, Part};
+use super::run::Spacer;
+use super::wording::counted;
+use super::{Job, Status, console, disk, encoding};
+use crate::api::clue_file::MapReader;
+use crate::api::formats;
+use crate::api::search::{self, Search};
+use crate::api::setup::{Setup, Target};
+use crate::diagnostic::{Diagnostic, Halt, Sources, Span};
+use crate::render::{Format, Printer};
+use crate::solve::{Options, Progress, Solver, map_in_order};
+use crate::stop::{Stop, Stopped};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Whole lines to print, and the status that they call for.
 pub type Answer = (String, Status);
+/// Runs on any thread.
 pub type Ask<'a> = dyn Fn(&mut dyn Search, &Printer) -> Result<Answer, Halt> + Sync + 'a;
 
-pub fn answer_each(_: &mut Job, _: &Path, _: Format, _: &Ask) -> Result<Status, Halt> {
-    Err(Diagnostic::error("`--each` is not available").into())
+enum Outcome {
+    Answered(Answer),
+    /// The report of a mistake.
+    Faulty(String),
+    Stopped(Stopped),
+}
+
+pub fn answer_each(job: &mut Job, argument: &Path, format: Format, ask: &Ask) -> Result<Status, Halt> {
+    let (target, path) = job.clue_file(argument)?;
+    let mut file = EntryFile::open(&path)?;
+    let batch = Batch { target, path: &path, format, ask, stop: job.stop.clone() };
+    let mut results = Results::new(format, job.options.progress.clone());
+    if !matches!(formats::decode(file.first_line(), Span::default(), &job.stop), Ok(None)) {
+        batch.compiling_each(job, file.single_lines(), &mut results);
+    } else if let Target::Param(_) = target {
+        batch.compiling_each(job, file.sections(), &mut results);
+    } else {
+        batch.compiling_once(job, &mut file, &mut results)?;
+    }
+    if let Some(reason) = results.stopped {
+        job.options.progress.set_status(format!("{} answered", counted(results.count, "puzzle")));
+        return Err(reason.into());
+    }
+    file.finish(results.count)?;
+    Ok(results.worst)
+}
+
+struct Batch<'a> {
+    target: Target,
+    path: &'a Path,
+    format: Format,
+    ask: &'a Ask<'a>,
+    stop: Stop,
+}
+
+impl Batch<'_> {
+    fn compiling_once(&self, job: &mut Job, file: &mut EntryFile, results: &mut Results) -> Result<(), Halt> {
+        let no_clues = job.setup.sources.add("", "");
+        job.setup.replace(self.target, no_clues);
+        let (puzzle, clues) = job.load()?;
+        let solver = Solver::new(&puzzle, &clues, &job.options)?;
+        job.stats.lap("compile");
+        let (map, printer) = (MapReader::new(&puzzle, self.target.global()), Printer::new(&puzzle, self.format));
+        // An entry joins the sources, as the next, only if a mistake has to be shown.
+        let (sources, next_source) = (&job.setup.sources, no_clues + 1);
+        let answer = |solver: &mut Solver, entry| {
+            let clues = self.stop.check().map_err(Halt::from).and_then(|()| Ok(map.clues(map.reader.entry(&entry), next_source)?));
+            let answer = clues.and_then(|clues| {
+                solver.assume(&clues);
+                (self.ask)(solver, &printer)
+            });
+            Outcome::of(answer, next_source, || {
+                let mut sources = sources.clone();
+                sources.add_part(&disk::name_of(self.path), &entry.text, entry.line);
+                sources
+            })
+        };
+        solver.each(file.grids(&map.reader), answer, |outcome| results.take(outcome));
+        job.stats.record(&solver, &job.setup);
+        Ok(())
+    }
+
+    fn compiling_each(&self, job: &mut Job, parts: impl Iterator<Item = Part>, results: &mut Results) {
+        let (threads, base) = (job.options.threads, &job.setup);
+        let memory = job.options.memory.map(|bytes| bytes / threads as u64);
+        let options = Options { threads: 1, memory, progress: Arc::default(), ..job.options.clone() };
+        let answer = |part: Part| {
+            let mut setup = base.clone();
+            let file = setup.sources.add_part(&disk::name_of(self.path), part.text.trim_end_matches('\n'), part.first_line);
+            let intact = encoding::intact(part.text, part.first_line).map_err(|error| disk::cannot("read", self.path, &error));
+            let answer = intact.map_err(Halt::from).and_then(|_| self.answer(&mut setup, file, &options));
+            Outcome::of(answer, file, || setup.sources)
+        };
+        map_in_order(threads, parts, answer, |outcome| results.take(outcome));
+        job.stats.lap("solve");
+    }
+
+    fn answer(&self, setup: &mut Setup, file: u32, options: &Options) -> Result<Answer, Halt> {
+        if let Some(warning) = setup.give(self.target, file, &self.stop)? {
+            console::report(&warning, &setup.sources);
+        }
+        let (puzzle, clues) = setup.load(&[], &self.stop)?;
+        (self.ask)(&mut *search::prepare(&puzzle, &clues, options)?, &Printer::new(&puzzle, self.format))
+    }
+}
+
+impl Outcome {
+    /// A mistake is made to point at its entry, which is the source `file`, if it does not already.
+    fn of(answer: Result<Answer, Halt>, file: u32, sources: impl FnOnce() -> Sources) -> Self {
+        let blame = |mistake: Diagnostic| match mistake.0.labels.iter().any(|label| label.0.file >= file) {
+            true => mistake,
+            false => mistake.label(Span { file, start: 0, end: 0 }, "for these clues"),
+        };
+        match answer {
+            Ok(answer) => Self::Answered(answer),
+            Err(Halt::Mistake(mistake)) => Self::Faulty(console::describe(&blame(mistake), &sources())),
+            Err(Halt::Stopped(reason)) => Self::Stopped(reason),
+        }
+    }
+}
+
+/// Prints the outcomes, and sums them up.
+struct Results {
+    format: Format,
+    spacer: Spacer,
+    progress: Arc<Progress>,
+    count: u64,
+    worst: Status,
+    stopped: Option<Stopped>,
+}
+
+impl Results {
+    fn new(format: Format, progress: Arc<Progress>) -> Self {
+        Self { format, spacer: Spacer::new(format), progress, count: 0, worst: Status::Done, stopped: None }
+    }
+
+    fn take(&mut self, outcome: Outcome) -> ControlFlow<()> {
+        let (text, status) = match outcome {
+            Outcome::Answered(answer) => answer,
+            Outcome::Faulty(report) => {
+                console::note(report.trim_end());
+                (Printer::remark(self.format, "error"), Status::Mistake)
+            }
+            Outcome::Stopped(reason) => {
+                self.stopped = Some(reason);
+                return ControlFlow::Break(());
+            }
+        };
+        self.spacer.print(if text.is_empty() { "\n" } else { &text });
+        (self.count, self.worst) = (self.count + 1, self.worst.max(status));
+        if console::is_interactive() && (self.count < 1024 || self.count.is_multiple_of(256)) {
+            self.progress.set_status(format!("{} answered", counted(self.count, "puzzle")));
+        }
+        ControlFlow::Continue(())
+    }
 }

@@ -34,23 +34,19 @@ impl<R: BufRead> Lines<R> {
         Ok(Self { input, unit, limit, after_return: false, number: 0 })
     }
 
-    /// The next line, with its `\n` if it has an ending. After an error of the kind `InvalidData`, which is about one
-    /// line, reading can go on.
+    /// The next line, with a `\n` if it has an ending, and U+FFFD for whatever is not valid text.
     pub fn next_line(&mut self) -> io::Result<Option<String>> {
         let follows_return = self.after_return;
         let mut line = self.raw_line()?;
-        if follows_return && line.as_deref() == Some("\n") {
+        if follows_return && line == "\n" {
             line = self.raw_line()?;
         }
-        if line.as_deref() == Some("") {
+        if line.is_empty() {
             return Ok(None);
         }
         self.number += 1;
-        let number = self.number;
-        let mut line =
-            line.ok_or_else(|| invalid(format!("line {number} is not UTF-8 text; save the file as UTF-8")))?;
         if line.contains('\0') {
-            return Err(invalid(format!("it is a binary file, not text (there is a zero byte on line {number})")));
+            return Err(invalid(format!("it is a binary file, not text (line {} has a zero byte)", self.number)));
         }
         if self.after_return {
             line.pop();
@@ -59,8 +55,8 @@ impl<R: BufRead> Lines<R> {
         Ok(Some(line))
     }
 
-    /// Up to and including a `\n` or `\r`. `None` if that is not valid text.
-    fn raw_line(&mut self) -> io::Result<Option<String>> {
+    /// Up to and including a `\n` or `\r`.
+    fn raw_line(&mut self) -> io::Result<String> {
         let mut bytes = Vec::new();
         let width = if self.unit.is_some() { 2 } else { 1 };
         self.after_return = false;
@@ -85,14 +81,12 @@ impl<R: BufRead> Lines<R> {
                 break;
             }
         }
-        Ok(match self.unit {
-            _ if width == 1 && bytes.contains(&0) => Some("\0".into()),
-            None => String::from_utf8(bytes).ok(),
-            Some(unit) => {
-                let (units, odd) = bytes.as_chunks::<2>();
-                String::from_utf16(&units.iter().copied().map(unit).collect::<Vec<_>>()).ok().filter(|_| odd.is_empty())
-            }
-        })
+        let Some(unit) = self.unit else {
+            return Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()));
+        };
+        let (pairs, odd) = bytes.as_chunks::<2>();
+        let units: Vec<_> = pairs.iter().copied().map(unit).chain(odd.iter().map(|_| 0xfffd)).collect();
+        Ok(String::from_utf16_lossy(&units))
     }
 }
 
@@ -106,6 +100,14 @@ pub fn read_all(input: impl BufRead, limit: usize) -> io::Result<String> {
         }
     }
     Ok(text)
+}
+
+/// Refuses a text that was not all valid. Its first line has the given number.
+pub fn intact(text: String, first_line: usize) -> io::Result<String> {
+    match text.find(char::REPLACEMENT_CHARACTER).map(|at| first_line + text[..at].matches('\n').count()) {
+        Some(line) => Err(invalid(format!("line {line} is not UTF-8 text; save the file as UTF-8"))),
+        None => Ok(text),
+    }
 }
 
 fn invalid(reason: impl Into<String>) -> io::Error {
@@ -135,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_line_in_another_encoding_is_named() {
-        let error = read_all(&b"one\r\ncaf\xe9\r\n"[..], 100).unwrap_err();
+        let error = intact(read_all(&b"one\r\ncaf\xe9\r\n"[..], 100).unwrap(), 1).unwrap_err();
         assert!(error.to_string().starts_with("line 2 is not UTF-8"));
     }
 }

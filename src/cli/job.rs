@@ -161,7 +161,10 @@ impl Job {
                 Some(typed) if !disk::is_stdin(&path) && !path.exists() && is_instance(typed) => {
                     self.setup.sources.add("--given", typed)
                 }
-                _ => self.setup.sources.add(&disk::name_of(&path), disk::read(&path)?.trim_end_matches('\n')),
+                _ => {
+let text = if let Target::Map(_) = target { disk::read_leniently(&path) } else { disk::read(&path) };
+self.setup.sources.add(&disk::name_of(&path), text?.trim_end_matches('\n'))
+}
             };
             if let Some(warning) = self.setup.give(target, file, &self.stop)? {
                 console::report(&warning, &self.setup.sources);

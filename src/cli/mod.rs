@@ -8,6 +8,7 @@ mod count;
 mod disk;
 mod each;
 mod encoding;
+mod entries;
 mod eval;
 mod export;
 mod fmt;

@@ -9,6 +9,8 @@ use super::wording::{approximately, duration, mebibytes};
 use super::{Status, console, progress};
 use crate::solve::{Options, Progress};
 use crate::stop::{Stop, Stopped};
+use signal_hook::consts::{SIGABRT, SIGINT};
+use signal_hook::flag;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -51,8 +53,10 @@ impl Watchdog {
         let seen = interrupted.clone();
         // Where a signal cannot be handled, its default action is the best there is.
         if spawn(move || watcher.watch(&seen)) {
-            let _ = ctrlc::set_handler(move || interrupted.store(true, Ordering::Relaxed));
+            let _ = flag::register(SIGINT, interrupted);
         }
+        // Rust aborts, with a message, when the system refuses it memory.
+        let _ = flag::register_conditional_shutdown(SIGABRT, Status::Limit as i32, Arc::new(true.into()));
         watchdog
     }
 

@@ -1,1 +1,113 @@
-//! Clues in the formats of other programs.
+//! Clues in the formats of other programs. The game IDs are output of Simon Tatham's puzzles.
+
+use crate::runner::{Folder, Outcome};
+use puzzlec::{Error, Spec};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+/// Prints the clues as they were decoded.
+const ECHO: &str = "param clues = \"\"\nshow clues";
+const NON: &str = "title \"Steps\"\nwidth 3\nheight 4\n\nrows\n1\n\n1,1\n3\n\ncolumns\n1,2\n1\n2\n\ngoal \"100000101111\"\n";
+const STEPS: &str = "[[[1], [], [1, 1], [3]], [[1, 2], [1], [2]]]";
+
+/// Each text, with its clues.
+const SAMPLES: &[(&str, &str)] = &[
+    ("2x3:b3_1a5d4c2b6_6b5c2d5a1_6b", ". . 3 1 . 5\n. . . . 4 .\n. . 2 . . 6\n6 . . 5 . .\n. 2 . . . .\n5 . 1 6 . ."),
+    ("5x4t0:02a332e22b3b3a", "0 2 . 3 3\n2 . . . .\n. 2 2 . .\n3 . . 3 ."),
+    ("6x6:BhBhBaBaWWfBdB", "B . . . . .\n. . . B . .\n. . . . . .\nB . B . W W\n. . . . . .\nB . . . . B"),
+    ("3x4:2.1/1/2/1/2/1/1.1", "[[[1], [2], [1], [1, 1]], [[2, 1], [1], [2]]]"),
+    ("https://example.org/puzzles/js/loopy.html#2x1t0%3A3a", "3 ."),
+    ("https://puzz.link/p?sudoku/4/4/1h4n2h3", "1 . . 4\n. . . .\n. . . .\n2 . . 3"),
+    ("https://puzz.link/p?slither/4/2/18g.2c", "1 3 . .\n. 2 2 ."),
+    ("http://pzv.jp/p.html?mashu_edit/4/2/b2c", "W . B .\n. B W W"),
+    ("https://puzz.link/p?nurikabe/3/2/a-1fh+1002", "10 31 .\n. 256 2"),
+    ("https://puzz.link/p?nonogram/3/4/211g2g1i113g", STEPS),
+    (NON, STEPS),
+    ("height 1\nwidth 2\ncolumns\n0\n\n1\nrows\n1\n", "[[[1]], [[], [1]]]"),
+];
+
+fn given(spec: &str, clues: &str, command: &str) -> Outcome {
+    Folder::with(&[("echo.puz", ECHO), ("clues", clues)]).puzzlec(&format!("{command} clues {spec}"))
+}
+
+#[test]
+fn each_format_gives_the_clues_as_one_would_type_them() {
+    for (text, clues) in SAMPLES {
+        assert_eq!(given("echo.puz", &format!("{text}\n").replace('\n', "\r\n"), "run --given").succeeds().trim(), *clues);
+    }
+}
+
+#[test]
+fn real_games_have_one_solution_under_the_bundled_specs() {
+    let games = [
+        ("sudoku", "3x3:a3d1_9a8_9b3_5_2e8a2_3d6_5a8c4c7c6c6a4_9d4_9a7e5_4_8b1_9a7_9d4a"),
+        ("slitherlink", "7x5t0:b3b2b3a1a2a1a2b32a3b0a13b3b3"),
+        ("masyu", "8x6:dBdWWWbWbWWdBfBaWaWiWc"),
+        ("nonogram", "10x5:3/3/1/2/2/4/4/1.1/2/2/2/5/2.2/8/2.4"),
+    ];
+    for (spec, id) in games {
+        let outcome = Folder::with(&[]).puzzlec(&format!("count {spec} --given {id}")).exits(0);
+        assert_eq!((&*outcome.stdout, &*outcome.stderr), ("1\n", ""));
+        assert_eq!(given(spec, &format!("# two\n{id}\n\n{id}z\n{id}\n"), "count --each").fails(2, "clues:4:").stdout, "1\nerror\n1\n");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_faithfully_is_refused_with_the_reason() {
+    let cases = [
+        ("5x4t0:02a332e22b3b", "18 cells"),
+        ("4x4t1:0_2a02b2j2a22a2a0e0b1a1", "Loopy on squares"),
+        ("2x2k:p,aaa__baa__a__a__,3a8a4_6c9_6c4a", "plain Solo"),
+        ("7x7t0#12345", "random seed"),
+        ("https://puzz.link/p?yajilin/2/2/d", "`yajilin`"),
+        ("https://puzz.link/p?nurikabe/2/2/.i", "question mark"),
+        ("https://puzz.link/p?slither/v:/2/2/j", "no variant"),
+        ("https://puzz.link/p?sudoku/4/4/1h4", "4 cells"),
+        (&NON.replace("height 4", "height 6"), "height is 6"),
+        (&NON.replace("1,1", "1a,1b"), "colours"),
+    ];
+    for (text, reason) in cases {
+        given("echo.puz", text, "run --given").fails(2, reason).fails(2, "clues:1:");
+    }
+}
+
+#[test]
+fn clues_for_another_genre_get_a_warning() {
+    given("slitherlink", "https://puzz.link/p?nurikabe/2/2/2i", "count --given").fails(0, "for a Nurikabe");
+}
+
+#[test]
+fn a_picture_is_read_through_titles_frames_and_commas() {
+    let saved = ["Sunday puzzle\n# by hand\n3 .\n3 3\n", "+---+\n|3 .|\n|3 3|\n+---+\n", "3,\n3,3\n", "3\t\n3\t3\n", "3.\n33"];
+    let clean = given("slitherlink", "3 .\n3 3", "run --given");
+    for text in saved {
+        let outcome = given("slitherlink", text, "run --given");
+        assert_eq!((outcome.status, &outcome.stdout), (clean.status, &clean.stdout), "{text}");
+    }
+    given("masyu", "W..\nWW\n...", "run --given").fails(2, "row");
+}
+
+/// `PUZZLEC_FUZZ_CASES` sets how many mutants are tried.
+#[test]
+fn a_damaged_text_is_decoded_or_refused_and_nothing_worse() {
+    let cases = std::env::var("PUZZLEC_FUZZ_CASES").map_or(1500, |cases| cases.parse().unwrap());
+    let (mut random, spec) = (Pcg64::seed_from_u64(1), Spec::new("echo", ECHO).unwrap());
+    let pieces = ["0", "9", "99999999999999999999", "a", "z", "é", "-", "+", ".", "/", ":", "x", "\n", " ", "#", "?", "rows"];
+    let (mut accepted, mut refused) = (0, 0);
+    for _ in 0..cases {
+        let mut text: Vec<char> = SAMPLES[random.random_range(0..SAMPLES.len())].0.chars().collect();
+        for _ in 0..random.random_range(1..4) {
+            let start = random.random_range(0..=text.len());
+            let end = text.len().min(start + random.random_range(0..3));
+            let piece = pieces.get(random.random_range(0..pieces.len() + 4)).unwrap_or(&"");
+            text.splice(start..end, piece.chars());
+        }
+        let text: String = text.into_iter().collect();
+        match spec.clone().set_clues(None, &text) {
+            Ok(()) => accepted += 1,
+            Err(Error::Mistakes(problems)) if problems[0].message.starts_with("cannot read these clues (") => refused += 1,
+            Err(other) => panic!("{text:?} gave {other}"),
+        }
+    }
+    assert!(accepted > 0 && refused > 0);
+}

@@ -81,8 +81,8 @@ fn on_canvas(picture: &Picture, is_plain: bool) -> Option<String> {
         let slack = width - text.width() as i64;
         match canvas.arms((row, middle)) {
             0 if is_plain => canvas.write((row, middle - width / 2 + if is_numeric { slack } else { 0 }), text),
-            1 if cell.is_empty() => canvas.write((row, middle), "o".into()),
-            2.. if cell.is_empty() => {}
+            2.. if cell.is_empty() && slanting_rows == 0 => {}
+            1.. if cell.is_empty() && slanting_rows == 0 => canvas.write((row, middle), "o".into()),
             _ => write_centred(&mut canvas, (row, middle), text),
         }
     }

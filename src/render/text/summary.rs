@@ -31,7 +31,7 @@ pub fn unknowns(puzzle: &Puzzle, value_of: &dyn Fn(u32) -> Value) -> String {
     arrange(&visible(puzzle).map(|group| (group.name.as_str(), filled(group, value_of))).collect::<Vec<_>>())
 }
 
-/// Plain values on one line, then the pictures, then the tables.
+/// Plain values on one line, then the tables, then the pictures.
 fn arrange(named: &[Named<Value>]) -> String {
     let (mut plain, mut pictures, mut maps) = (vec![], vec![], vec![]);
     for (name, value) in named {
@@ -44,7 +44,7 @@ fn arrange(named: &[Named<Value>]) -> String {
     }
     let plain = (!plain.is_empty()).then(|| plain.join(", ") + "\n");
     let tables = logic_grid(&maps).unwrap_or_else(|| sharing_keys(&maps).iter().map(|maps| by_key(maps)).collect());
-    plain.into_iter().chain(pictures).chain([tables]).collect()
+    plain.into_iter().chain([tables]).chain(pictures).collect()
 }
 
 fn sharing_keys<'a>(maps: &[Named<'a, &'a Map>]) -> Vec<Vec<Named<'a, &'a Map>>> {

@@ -1,0 +1,107 @@
+//! Hostile specs and files: the limits, and what `read` and `use` may open.
+#![cfg(unix)]
+
+use crate::runner::{BINARY, Folder, Outcome};
+use std::os::unix::fs::symlink;
+use std::process::Command;
+
+/// Runs a spec within 2 GiB of address space.
+fn confined(folder: &Folder, arguments: &str) -> Outcome {
+    let script = format!("ulimit -v 2097152; exec \"$0\" {arguments}");
+    Outcome::of(Command::new("sh").args(["-c", &script, BINARY]).current_dir(folder.path("")), "")
+}
+
+#[test]
+fn what_passes_a_limit_is_refused() {
+    let sources = [
+        format!("show {}", "(".repeat(100_000)),
+        format!("show {}", "f(".repeat(40)),
+        "show 10^10^10".into(),
+        "show factorial(10^9)".into(),
+        "show list(1..10^12)".into(),
+        "show 1..10^12".into(),
+        "var x in 1..9\nrule x != i for i in 1..10^12".into(),
+        "show grid(10^6)".into(),
+        "show permutations(1..20)".into(),
+        "def f(n) = f(n + 1)\nshow f(0)".into(),
+    ];
+    for source in sources {
+        confined(&Folder::with(&[("s.puz", &source)]), "run s.puz").fails(2, "s.puz:");
+    }
+}
+
+#[test]
+fn a_regex_whose_automaton_explodes_is_answered_or_refused() {
+    let folder = Folder::with(&[("s.puz", "show matches(\"ab\", \"[ab]*a[ab]{40}\")")]);
+    let outcome = confined(&folder, "run s.puz");
+    assert!(outcome.stdout == "false\n" || outcome.status == Some(2), "{outcome:?}");
+}
+
+#[test]
+fn files_that_are_not_specs_are_named_as_what_they_are() {
+    let folder = Folder::with(&[("a.puz", "use \"b.puz\""), ("b.puz", "use \"a.puz\""), ("inner/x", "")]);
+    folder.write("binary.puz", b"\x7fELF\x02\x01\x00\x00\xff");
+    folder.write("crossword.puz", b"\xf3\x9aACROSS&DOWN\x00\x01");
+    folder.write("latin.puz", b"show 1\n# caf\xe9\n");
+    confined(&folder, "run a.puz").fails(2, "use");
+    confined(&folder, "run binary.puz").fails(2, "binary file");
+    confined(&folder, "run crossword.puz").fails(2, "Across Lite");
+    confined(&folder, "run latin.puz").fails(2, "line 2 is not UTF-8");
+    confined(&folder, "run inner").fails(2, "folder");
+    confined(&folder, "run missing.puz").fails(2, "no such file");
+}
+
+#[test]
+fn running_out_of_address_space_is_status_3() {
+    let folder = Folder::with(&[("s.puz", "let s = f\"{1:100000}\"\nlet t = join(s for _ in 1..500)\nshow len([t ++ text(i) for i in 1..100])")]);
+    assert_eq!(confined(&folder, "run s.puz").fails(3, "memory").stdout, "");
+}
+
+fn reading(path: &str, options: &str) -> Outcome {
+    let source = format!("show read(\"{path}\")");
+    let folder = Folder::with(&[("home/s.puz", &source), ("home/under/open", "open"), ("secret", "secret"), ("home2/x", "x")]);
+    symlink("../secret", folder.path("home/way_out")).unwrap();
+    symlink("..", folder.path("home/up")).unwrap();
+    symlink("under/open", folder.path("home/way_in")).unwrap();
+    assert!(Command::new("mkfifo").arg(folder.path("home/pipe")).status().unwrap().success());
+    folder.puzzlec(&format!("run home/s.puz {options}"))
+}
+
+#[test]
+fn a_spec_reads_regular_files_in_and_under_its_folder() {
+    for path in ["under/open", "way_in", "under/../under/open"] {
+        assert_eq!(reading(path, "").succeeds(), "open\n");
+    }
+    reading("pipe", "").fails(2, "not a regular file");
+    reading("under", "").fails(2, "folder");
+    reading("missing", "").fails(2, "no such file");
+}
+
+#[test]
+fn a_spec_cannot_read_or_probe_outside_its_folder() {
+    for path in ["../secret", "way_out", "up/secret", "../home2/x", "../missing", "up/missing", "under/../../secret"] {
+        assert_eq!(reading(path, "").fails(2, "--allow-read").stdout, "");
+    }
+}
+
+#[test]
+fn allow_read_opens_a_file_or_a_folder() {
+    assert_eq!(reading("way_out", "--allow-read secret").succeeds(), "secret\n");
+    assert_eq!(reading("../home2/x", "--allow-read home2").succeeds(), "x\n");
+    reading("../secret", "--allow-read home2").fails(2, "outside");
+    reading("../secret", "--allow-read missing").fails(2, "missing");
+}
+
+#[test]
+fn a_used_file_uses_those_beside_it_but_none_outside() {
+    let folder = Folder::with(&[
+        ("home/s.puz", "use \"lib/a.puz\"\nshow a"),
+        ("home/lib/a.puz", "use \"b.puz\"\nlet a = b + 1"),
+        ("home/lib/b.puz", "let b = 1"),
+        ("home/t.puz", "use \"../outside.puz\""),
+        ("outside.puz", "let c = 1"),
+    ]);
+    assert_eq!(folder.puzzlec("run home/s.puz").succeeds(), "2\n");
+    folder.puzzlec("run home/t.puz").fails(2, "outside the spec's folder");
+    assert_eq!(Outcome::of(&mut folder.command("run -"), "use \"outside.puz\"\nshow c").succeeds(), "1\n");
+}
