@@ -26,7 +26,8 @@ impl MapReader {
             mistake.0.help = error.help;
             mistake
         })?;
-        let clue = |(unknown, cell): (_, Option<_>)| cell.map(|(code, bytes)| Clue { unknown, code, span: place(bytes) });
+        let clue =
+            |(unknown, cell): (_, Option<_>)| cell.map(|(code, bytes)| Clue { unknown, code, span: place(bytes) });
         Ok(self.unknowns.clone().zip(cells).filter_map(clue).collect())
     }
 }

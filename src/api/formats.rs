@@ -38,7 +38,9 @@ pub fn decode(text: &str, place: Span, stop: &Stop) -> Result<Option<Decoded>, H
         let output = match caller.load(&[(input, Setting::Value(text.into()))], stop) {
             Ok((puzzle, _)) => puzzle.constant(caller.program.globals.len() as u32 - 1).cloned(),
             Err(Halt::Mistake(fault)) => {
-                return Err(Diagnostic::error(format!("the {name} decoder failed: {}", fault.0.message)).at(place).into());
+                return Err(Diagnostic::error(format!("the {name} decoder failed: {}", fault.0.message))
+                    .at(place)
+                    .into());
             }
             Err(stopped) => return Err(stopped),
         };

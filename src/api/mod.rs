@@ -2,9 +2,9 @@
 
 pub(crate) mod clue_file;
 mod error;
-mod picture_file;
 pub(crate) mod formats;
 pub(crate) mod pending;
+mod picture_file;
 pub(crate) mod review;
 pub(crate) mod search;
 pub(crate) mod setup;

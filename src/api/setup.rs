@@ -1,15 +1,15 @@
 //! A spec together with the params and clues that replace its own.
 
-use super::formats;
 use super::clue_file::MapReader;
+use super::formats;
 use super::picture_file;
-use crate::value::Value;
 use crate::diagnostic::{Diagnostic, Halt, Sources, Span, nearest};
 use crate::eval::{Clue, Group, Puzzle, Setting};
 use crate::files::Files;
 use crate::program::{Body, Definition, GlobalId, Kind, Program, Role};
 use crate::resolve::{self, Place};
 use crate::stop::{Stop, Stopped};
+use crate::value::Value;
 use std::sync::Arc;
 
 /// The spec's own place among the sources.
@@ -137,7 +137,7 @@ impl Setup {
         let mut clues = puzzle.clues(&maps.iter().map(|&(map, _)| map).collect::<Vec<_>>())?;
         for (map, file) in maps {
             let map = MapReader::new(&puzzle, map);
-clues.extend(map.clues(map.reader.file(&self.sources.get(file).text), file)?);
+            clues.extend(map.clues(map.reader.file(&self.sources.get(file).text), file)?);
         }
         Ok((Arc::new(puzzle), clues))
     }
@@ -153,7 +153,9 @@ clues.extend(map.clues(map.reader.file(&self.sources.get(file).text), file)?);
     }
 
     fn default_text(&self, target: Target) -> Option<&str> {
-        let Definition::Param(default) = &self.program.globals[target.global() as usize].definition else { return None };
+        let Definition::Param(default) = &self.program.globals[target.global() as usize].definition else {
+            return None;
+        };
         if let Kind::Constant(Value::Text(text)) = &default.expr.kind { Some(text.as_str()) } else { None }
     }
 

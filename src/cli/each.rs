@@ -67,7 +67,11 @@ impl Batch<'_> {
         // An entry joins the sources, as the next, only if a mistake has to be shown.
         let (sources, next_source) = (&job.setup.sources, no_clues + 1);
         let answer = |solver: &mut Solver, entry| {
-            let clues = self.stop.check().map_err(Halt::from).and_then(|()| Ok(map.clues(map.reader.entry(&entry), next_source)?));
+            let clues = self
+                .stop
+                .check()
+                .map_err(Halt::from)
+                .and_then(|()| Ok(map.clues(map.reader.entry(&entry), next_source)?));
             let answer = clues.and_then(|clues| {
                 solver.assume(&clues);
                 (self.ask)(solver, &printer)
@@ -89,8 +93,10 @@ impl Batch<'_> {
         let options = Options { threads: 1, memory, progress: Arc::default(), ..job.options.clone() };
         let answer = |part: Part| {
             let mut setup = base.clone();
-            let file = setup.sources.add_part(&disk::name_of(self.path), part.text.trim_end_matches('\n'), part.first_line);
-            let intact = encoding::intact(part.text, part.first_line).map_err(|error| disk::cannot("read", self.path, &error));
+            let file =
+                setup.sources.add_part(&disk::name_of(self.path), part.text.trim_end_matches('\n'), part.first_line);
+            let intact =
+                encoding::intact(part.text, part.first_line).map_err(|error| disk::cannot("read", self.path, &error));
             let answer = intact.map_err(Halt::from).and_then(|_| self.answer(&mut setup, file, &options));
             Outcome::of(answer, file, || setup.sources)
         };

@@ -82,7 +82,9 @@ impl<R: BufRead> Lines<R> {
             }
         }
         let Some(unit) = self.unit else {
-            return Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()));
+            return Ok(
+                String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
+            );
         };
         let (pairs, odd) = bytes.as_chunks::<2>();
         let units: Vec<_> = pairs.iter().copied().map(unit).chain(odd.iter().map(|_| 0xfffd)).collect();

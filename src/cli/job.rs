@@ -162,9 +162,10 @@ impl Job {
                     self.setup.sources.add("--given", typed)
                 }
                 _ => {
-let text = if let Target::Map(_) = target { disk::read_leniently(&path) } else { disk::read(&path) };
-self.setup.sources.add(&disk::name_of(&path), text?.trim_end_matches('\n'))
-}
+                    let text =
+                        if let Target::Map(_) = target { disk::read_leniently(&path) } else { disk::read(&path) };
+                    self.setup.sources.add(&disk::name_of(&path), text?.trim_end_matches('\n'))
+                }
             };
             if let Some(warning) = self.setup.give(target, file, &self.stop)? {
                 console::report(&warning, &self.setup.sources);

@@ -48,7 +48,7 @@ impl Sandbox {
             _ => {}
         }
         let text = encoding::read_all(BufReader::new(fs::File::open(&real)?), limits::SOURCE_BYTES)?;
-let text = encoding::intact(text, 1)?;
+        let text = encoding::intact(text, 1)?;
         if let Ok(mut digests) = self.digests.lock() {
             digests.insert(Sha256::digest(&text).into());
         }

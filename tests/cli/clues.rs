@@ -18,7 +18,9 @@ fn sudokus_are_read_as_people_save_them() {
         let name = file.file_name().unwrap().to_str().unwrap();
         let run = |option| puzzlec(&format!("run sudoku --format line {option} '{}'", file.display()));
         match name.split('_').next() {
-            Some("one") => assert_eq!([run("--given").succeeds(), run("--each").succeeds()], [&solutions[..82]; 2], "{name}"),
+            Some("one") => {
+                assert_eq!([run("--given").succeeds(), run("--each").succeeds()], [&solutions[..82]; 2], "{name}")
+            }
             Some("two") => assert_eq!(run("--each").succeeds(), solutions, "{name}"),
             Some("bad") => _ = run("--given").fails(2, name),
             _ => {}
@@ -63,7 +65,10 @@ fn the_line_format_reads_back_as_clues() {
 fn each_answers_in_order_and_a_bad_entry_keeps_its_place() {
     let clues = "1..\n11.\n19.\n\n32.\n";
     assert_eq!(with(ROW, clues, "count --each c.txt").fails(2, "c.txt:3:").stdout, "2\n0\nerror\n1\n");
-    assert_eq!(with(ROW, clues, "run --sort --format line --each c.txt").exits(2).stdout, "123\nno solution\nerror\n321\n");
+    assert_eq!(
+        with(ROW, clues, "run --sort --format line --each c.txt").exits(2).stdout,
+        "123\nno solution\nerror\n321\n"
+    );
     with(ROW, "11.\n", "run --each c.txt").exits(1);
     with(ROW, "11.\n", "count --each c.txt").exits(0);
 }
@@ -85,7 +90,10 @@ fn each_parts_the_values_of_a_param_at_dashes() {
 fn each_gives_the_same_answers_on_any_number_of_threads() {
     let clues = "1..\n11.\n...\n".repeat(700);
     for threads in [1, 3] {
-        assert_eq!(with(ROW, &clues, &format!("count --each c.txt --threads {threads}")).succeeds(), "2\n0\n6\n".repeat(700));
+        assert_eq!(
+            with(ROW, &clues, &format!("count --each c.txt --threads {threads}")).succeeds(),
+            "2\n0\n6\n".repeat(700)
+        );
     }
 }
 

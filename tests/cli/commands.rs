@@ -114,7 +114,9 @@ fn test_reports_each_spec_and_fails_if_any_expectation_does() {
 #[test]
 fn check_reports_every_mistake_at_once() {
     spec("var x in 1..3\nrule y == 1\nrule x = 2", "check").fails(2, ":2:").fails(2, ":3:");
-    spec("var x[1..3] in 1..3\nrule x[4] == 1\nrule x[1] == 1\nrule x[0] == 2", "check").fails(2, ":2:").fails(2, ":4:");
+    spec("var x[1..3] in 1..3\nrule x[4] == 1\nrule x[1] == 1\nrule x[0] == 2", "check")
+        .fails(2, ":2:")
+        .fails(2, ":4:");
 }
 
 #[test]

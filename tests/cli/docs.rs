@@ -85,7 +85,8 @@ fn is_installed(program: &str) -> bool {
 
 fn run_spec(source: &str, is_wrong: bool, folder: &Folder) -> Result<(), String> {
     let comment = source.lines().next().and_then(|line| line.strip_prefix("# "));
-    let name = comment.filter(|name| !name.contains(' ') && name.rsplit('.').next() == Some("puz")).unwrap_or("example.puz");
+    let name =
+        comment.filter(|name| !name.contains(' ') && name.rsplit('.').next() == Some("puz")).unwrap_or("example.puz");
     folder.write(name, source);
     let has_tests = source.lines().any(|line| line.starts_with("expect "));
     let outcome = folder.puzzlec(&format!("{} {name}", if has_tests || is_wrong { "test" } else { "check" }));
@@ -106,9 +107,13 @@ fn run_session(session: &str, folder: &Folder) -> Result<(), String> {
         let mut shell = Command::new("bash");
         shell.args(["-c", command]).current_dir(folder.path("")).env("PATH", &path).env("HOME", folder.path(""));
         let outcome = Outcome::of(&mut shell, "");
-        let (expected, actual): (Vec<_>, Vec<_>) = (expected.trim_end().lines().collect(), outcome.stdout.trim_end().lines().collect());
+        let (expected, actual): (Vec<_>, Vec<_>) =
+            (expected.trim_end().lines().collect(), outcome.stdout.trim_end().lines().collect());
         if !fits(&expected, &actual) || !(matches!(outcome.status, Some(0 | 1)) || command.contains("2>&1")) {
-            return Err(format!("`{command}` gave status {:?} and\n{}{}", outcome.status, outcome.stdout, outcome.stderr));
+            return Err(format!(
+                "`{command}` gave status {:?} and\n{}{}",
+                outcome.status, outcome.stdout, outcome.stderr
+            ));
         }
     }
     Ok(())

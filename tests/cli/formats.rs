@@ -7,7 +7,8 @@ use rand_pcg::Pcg64;
 
 /// Prints the clues as they were decoded.
 const ECHO: &str = "param clues = \"\"\nshow clues";
-const NON: &str = "title \"Steps\"\nwidth 3\nheight 4\n\nrows\n1\n\n1,1\n3\n\ncolumns\n1,2\n1\n2\n\ngoal \"100000101111\"\n";
+const NON: &str =
+    "title \"Steps\"\nwidth 3\nheight 4\n\nrows\n1\n\n1,1\n3\n\ncolumns\n1,2\n1\n2\n\ngoal \"100000101111\"\n";
 const STEPS: &str = "[[[1], [], [1, 1], [3]], [[1, 2], [1], [2]]]";
 
 /// Each text, with its clues.
@@ -33,7 +34,10 @@ fn given(spec: &str, clues: &str, command: &str) -> Outcome {
 #[test]
 fn each_format_gives_the_clues_as_one_would_type_them() {
     for (text, clues) in SAMPLES {
-        assert_eq!(given("echo.puz", &format!("{text}\n").replace('\n', "\r\n"), "run --given").succeeds().trim(), *clues);
+        assert_eq!(
+            given("echo.puz", &format!("{text}\n").replace('\n', "\r\n"), "run --given").succeeds().trim(),
+            *clues
+        );
     }
 }
 
@@ -48,7 +52,10 @@ fn real_games_have_one_solution_under_the_bundled_specs() {
     for (spec, id) in games {
         let outcome = Folder::with(&[]).puzzlec(&format!("count {spec} --given {id}")).exits(0);
         assert_eq!((&*outcome.stdout, &*outcome.stderr), ("1\n", ""));
-        assert_eq!(given(spec, &format!("# two\n{id}\n\n{id}z\n{id}\n"), "count --each").fails(2, "clues:4:").stdout, "1\nerror\n1\n");
+        assert_eq!(
+            given(spec, &format!("# two\n{id}\n\n{id}z\n{id}\n"), "count --each").fails(2, "clues:4:").stdout,
+            "1\nerror\n1\n"
+        );
     }
 }
 
@@ -78,7 +85,8 @@ fn clues_for_another_genre_get_a_warning() {
 
 #[test]
 fn a_picture_is_read_through_titles_frames_and_commas() {
-    let saved = ["Sunday puzzle\n# by hand\n3 .\n3 3\n", "+---+\n|3 .|\n|3 3|\n+---+\n", "3,\n3,3\n", "3\t\n3\t3\n", "3.\n33"];
+    let saved =
+        ["Sunday puzzle\n# by hand\n3 .\n3 3\n", "+---+\n|3 .|\n|3 3|\n+---+\n", "3,\n3,3\n", "3\t\n3\t3\n", "3.\n33"];
     let clean = given("slitherlink", "3 .\n3 3", "run --given");
     for text in saved {
         let outcome = given("slitherlink", text, "run --given");
@@ -92,7 +100,8 @@ fn a_picture_is_read_through_titles_frames_and_commas() {
 fn a_damaged_text_is_decoded_or_refused_and_nothing_worse() {
     let cases = std::env::var("PUZZLEC_FUZZ_CASES").map_or(1500, |cases| cases.parse().unwrap());
     let (mut random, spec) = (Pcg64::seed_from_u64(1), Spec::new("echo", ECHO).unwrap());
-    let pieces = ["0", "9", "99999999999999999999", "a", "z", "é", "-", "+", ".", "/", ":", "x", "\n", " ", "#", "?", "rows"];
+    let pieces =
+        ["0", "9", "99999999999999999999", "a", "z", "é", "-", "+", ".", "/", ":", "x", "\n", " ", "#", "?", "rows"];
     let (mut accepted, mut refused) = (0, 0);
     for _ in 0..cases {
         let mut text: Vec<char> = SAMPLES[random.random_range(0..SAMPLES.len())].0.chars().collect();
@@ -105,7 +114,9 @@ fn a_damaged_text_is_decoded_or_refused_and_nothing_worse() {
         let text: String = text.into_iter().collect();
         match spec.clone().set_clues(None, &text) {
             Ok(()) => accepted += 1,
-            Err(Error::Mistakes(problems)) if problems[0].message.starts_with("cannot read these clues (") => refused += 1,
+            Err(Error::Mistakes(problems)) if problems[0].message.starts_with("cannot read these clues (") => {
+                refused += 1
+            }
             Err(other) => panic!("{text:?} gave {other}"),
         }
     }

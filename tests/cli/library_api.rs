@@ -9,7 +9,9 @@ fn bundled(name: &str) -> Spec {
 
 #[test]
 fn a_mistake_has_its_place() {
-    let Err(Error::Mistakes(problems)) = Spec::new("mine", "var é in 1..3\nrule é == yy") else { panic!("no mistake") };
+    let Err(Error::Mistakes(problems)) = Spec::new("mine", "var é in 1..3\nrule é == yy") else {
+        panic!("no mistake")
+    };
     let place = problems[0].place.as_ref().unwrap();
     assert_eq!((&*place.source, place.line, place.column, place.bytes.clone()), ("mine", 2, 11, 26..28));
     assert!(problems[0].to_string().contains("rule é == yy"));

@@ -57,7 +57,8 @@ fn the_memory_limit_stops_a_job_that_grows() {
 fn the_shards_of_a_listing_and_of_a_count_add_up() {
     let of = |command: &str, index| puzzlec(&format!("{command} queens --format line --shard {index}/3")).stdout;
     assert_eq!((1..=3).map(|index| of("count", index).trim().parse::<u32>().unwrap()).sum::<u32>(), 92);
-    let mut lines: Vec<_> = (1..=3).map(|index| of("run", index)).collect::<String>().lines().map(String::from).collect();
+    let mut lines: Vec<_> =
+        (1..=3).map(|index| of("run", index)).collect::<String>().lines().map(String::from).collect();
     lines.sort();
     assert_eq!(lines.join("\n") + "\n", puzzlec("run queens --sort --format line").succeeds());
 }
@@ -72,7 +73,8 @@ fn a_spec_whose_parts_do_not_add_up_cannot_be_split() {
 
 #[test]
 fn a_checkpoint_survives_being_killed_again_and_again() {
-    let (folder, arguments) = (Folder::with(&[]), "count queens --set n=8 --engine naive --threads 1 --checkpoint saved");
+    let (folder, arguments) =
+        (Folder::with(&[]), "count queens --set n=8 --engine naive --threads 1 --checkpoint saved");
     for _ in 0..3 {
         let before = fs::read(folder.path("saved")).ok();
         let mut child = folder.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

@@ -1,23 +1,23 @@
 //! Tests of the real binary, a module for each topic.
 #![allow(dead_code)]
 
+mod clues;
+mod commands;
 mod compiler;
 mod counting;
+mod docs;
 mod editor;
 mod engines;
 mod export;
 mod formats;
-mod manual;
-mod moves;
-mod pictures;
-mod runner;
-mod setter;
-mod speed_paths;
-mod clues;
-mod commands;
-mod docs;
 mod library_api;
 mod long_runs;
+mod manual;
+mod moves;
 mod output;
+mod pictures;
+mod runner;
 mod safety;
+mod setter;
 mod specs;
+mod speed_paths;

@@ -2,7 +2,8 @@
 
 use crate::runner::{puzzlec, spec};
 
-const JUG: &str = "state n in 0..9 = 1\nmove \"double\" set n = 2 * n\nmove \"add one\" set n = n + 1 cost 2\ngoal n == 5";
+const JUG: &str =
+    "state n in 0..9 = 1\nmove \"double\" set n = 2 * n\nmove \"add one\" set n = n + 1 cost 2\ngoal n == 5";
 
 fn first(source: &str, format: &str) -> String {
     spec(source, &format!("run --sort --limit 1 --format {format}")).succeeds()
@@ -103,7 +104,10 @@ fn a_line_has_no_spaces_only_for_one_map_of_single_characters() {
 #[test]
 fn json_has_a_form_for_every_value() {
     let json = |expression: &str| puzzlec(&format!("eval '{expression}' --format json")).succeeds().trim().to_owned();
-    assert_eq!(json("[2^70, 2/3, 1e-9, blank, true, (1, \"\\\"\")]"), r#"[1180591620717411303424, "2/3", 1e-9, null, true, [1, "\""]]"#);
+    assert_eq!(
+        json("[2^70, 2/3, 1e-9, blank, true, (1, \"\\\"\")]"),
+        r#"[1180591620717411303424, "2/3", 1e-9, null, true, [1, "\""]]"#
+    );
     assert_eq!(json("{1: 5, 2: 6}"), "[5, 6]");
     assert_eq!(json("{2: 5, 1: 6}"), "[[2, 5], [1, 6]]");
     assert_eq!(json("{\"a\": 1}"), r#"{"a": 1}"#);
@@ -116,7 +120,10 @@ fn json_has_a_form_for_every_value() {
 fn a_plan_is_a_move_a_line_with_what_is_shown_between() {
     assert_eq!(spec(JUG, "run").fails(0, "least cost, 4").stdout, "double\ndouble\nadd one\n");
     assert_eq!(spec(&format!("{JUG}\nshow n"), "run").succeeds(), "1\ndouble\n2\ndouble\n4\nadd one\n5\n");
-    assert_eq!(spec(JUG, "run --format json").succeeds(), "{\"cost\": 4, \"moves\": [\"double\", \"double\", \"add one\"]}\n");
+    assert_eq!(
+        spec(JUG, "run --format json").succeeds(),
+        "{\"cost\": 4, \"moves\": [\"double\", \"double\", \"add one\"]}\n"
+    );
 }
 
 #[test]

@@ -53,13 +53,17 @@ fn files_that_are_not_specs_are_named_as_what_they_are() {
 
 #[test]
 fn running_out_of_address_space_is_status_3() {
-    let folder = Folder::with(&[("s.puz", "let s = f\"{1:100000}\"\nlet t = join(s for _ in 1..500)\nshow len([t ++ text(i) for i in 1..100])")]);
+    let folder = Folder::with(&[(
+        "s.puz",
+        "let s = f\"{1:100000}\"\nlet t = join(s for _ in 1..500)\nshow len([t ++ text(i) for i in 1..100])",
+    )]);
     assert_eq!(confined(&folder, "run s.puz").fails(3, "memory").stdout, "");
 }
 
 fn reading(path: &str, options: &str) -> Outcome {
     let source = format!("show read(\"{path}\")");
-    let folder = Folder::with(&[("home/s.puz", &source), ("home/under/open", "open"), ("secret", "secret"), ("home2/x", "x")]);
+    let folder =
+        Folder::with(&[("home/s.puz", &source), ("home/under/open", "open"), ("secret", "secret"), ("home2/x", "x")]);
     symlink("../secret", folder.path("home/way_out")).unwrap();
     symlink("..", folder.path("home/up")).unwrap();
     symlink("under/open", folder.path("home/way_in")).unwrap();

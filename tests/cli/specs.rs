@@ -51,10 +51,14 @@ fn each_mistake_is_pointed_at_and_named() {
         let wanted = source.lines().next().unwrap().strip_prefix("# error: line ").unwrap();
         let (line, words) = wanted.split_once(':').unwrap();
         let outcome = puzzlec(&format!("run '{}'", case.display()));
-        let is_quoted = |text: &&str| text.contains("╭─[") || text.trim_start().starts_with(|c: char| c.is_ascii_digit());
+        let is_quoted =
+            |text: &&str| text.contains("╭─[") || text.trim_start().starts_with(|c: char| c.is_ascii_digit());
         let message: String = outcome.stderr.lines().filter(|text| !is_quoted(text)).collect();
         let place = outcome.stderr.split_once(".puz:").and_then(|(_, place)| place.split(':').next());
-        if outcome.status != Some(2) || place != Some(line) || !words.split_whitespace().all(|word| message.contains(word)) {
+        if outcome.status != Some(2)
+            || place != Some(line)
+            || !words.split_whitespace().all(|word| message.contains(word))
+        {
             failures.push(format!("{} should say line {wanted}\n{}", case.display(), outcome.stderr));
         }
     }
