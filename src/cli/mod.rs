@@ -80,5 +80,11 @@ fn execute(command: &Command) -> Status {
 }
 
 fn serve_editor() -> Status {
-    console::refuse(&crate::diagnostic::Diagnostic::error("`lsp` is not available"))
+    match crate::lsp::serve(&|folder| std::sync::Arc::new(sandbox::Sandbox::new(folder, &[]))) {
+        Ok(true) => Status::Done,
+        Ok(false) => Status::No,
+        Err(error) => {
+            console::refuse(&crate::diagnostic::Diagnostic::error(format!("cannot talk to the editor: {error}")))
+        }
+    }
 }

@@ -1,1 +1,39 @@
-//! The `lsp` module.
+//! A language server on standard input and output.
+//!
+//! One thread answers the editor, and never evaluates anything. Each version of a document is checked on a thread of
+//! its own, which is told to stop when the document changes or its time is up, and is never waited for.
+
+mod check;
+mod completion;
+mod document;
+mod hover;
+mod position;
+mod server;
+mod uri;
+
+use crate::files::Files;
+use lsp_server::Message;
+use server::{Event, Server};
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+use std::{io, thread};
+
+/// Gives the files that a spec in this folder may open.
+pub type FilesIn<'a> = &'a dyn Fn(&Path) -> Arc<dyn Files>;
+
+/// Serves until the editor says `exit` or goes away. Says whether it had asked for a shutdown first.
+pub fn serve(files_in: FilesIn) -> io::Result<bool> {
+    let (sender, events) = mpsc::channel();
+    let from_editor = sender.clone();
+    thread::Builder::new().spawn(move || {
+        let mut input = io::stdin().lock();
+        loop {
+            let message = Message::read(&mut input);
+            let is_last = !matches!(message, Ok(Some(_)));
+            if from_editor.send(Event::Editor(message)).is_err() || is_last {
+                break;
+            }
+        }
+    })?;
+    Server::new(files_in, sender).run(&events)
+}

@@ -9,15 +9,37 @@ use crate::library::{self, Entry};
 use crate::program::{Expr, Kind, Quantifier, Reasoning};
 use crate::syntax::ast::{self, Call, Name};
 
-/// Each with the way that it is written.
-pub const REASONINGS: [(&str, Reasoning, &str); 3] = [
-    ("among", Reasoning::Among, "among(view, e)"),
-    ("knows", Reasoning::Knows, "knows(view, [fact])"),
-    ("sure", Reasoning::Sure, "sure(view, c)"),
+/// A function that the evaluator handles itself, since it works its arguments out on other solutions.
+pub struct Reasoner {
+    pub name: &'static str,
+    kind: Reasoning,
+    pub signature: &'static str,
+    pub doc: &'static str,
+}
+
+pub static REASONERS: [Reasoner; 3] = [
+    Reasoner {
+        name: "among",
+        kind: Reasoning::Among,
+        signature: "among(view, e)",
+        doc: "In a `then`: the list of `e` over the solutions with the same `view` as this one.",
+    },
+    Reasoner {
+        name: "knows",
+        kind: Reasoning::Knows,
+        signature: "knows(view, [fact])",
+        doc: "In a `then`: someone who sees only `view` can tell `fact`, which by default is the whole solution.",
+    },
+    Reasoner {
+        name: "sure",
+        kind: Reasoning::Sure,
+        signature: "sure(view, c)",
+        doc: "In a `then`: `c` holds in every solution with the same `view` as this one.",
+    },
 ];
 
-pub fn reasoning(name: &str) -> Option<(&'static str, Reasoning, &'static str)> {
-    REASONINGS.into_iter().find(|(word, ..)| *word == name)
+pub fn reasoner(name: &str) -> Option<&'static Reasoner> {
+    REASONERS.iter().find(|reasoner| reasoner.name == name)
 }
 
 type Named = Vec<(String, Expr)>;
@@ -25,7 +47,7 @@ type Named = Vec<(String, Expr)>;
 impl Resolver {
     pub(super) fn call(&mut self, call: &Call, span: Span) -> Kind {
         let function = match &call.function.kind {
-            ast::Kind::Name(name) => match reasoning(&name.text) {
+            ast::Kind::Name(name) => match reasoner(&name.text) {
                 Some(which) if self.frame.local(&name.text).is_none() && self.scope.get(&name.text).is_none() => {
                     return self.reason(which, call, span);
                 }
@@ -89,10 +111,9 @@ impl Resolver {
         self.refuse(mistake);
     }
 
-    fn reason(&mut self, (name, kind, usage): (&'static str, Reasoning, &str), call: &Call, span: Span) -> Kind {
-        if let Some(entry) = library::find(name) {
-            self.refer(call.function.span, Target::Builtin(entry));
-        }
+    fn reason(&mut self, reasoner: &'static Reasoner, call: &Call, span: Span) -> Kind {
+        let &Reasoner { name, kind, signature, .. } = reasoner;
+        self.refer(call.function.span, Target::Reasoner(reasoner));
         self.trace.reasoning.get_or_insert((call.function.span, name));
         let (positional, named) = self.arguments(call);
         let mut arguments = positional.into_iter().map(Box::new);
@@ -101,7 +122,7 @@ impl Resolver {
             _ => {
                 let count = if kind == Reasoning::Knows { "1 or 2" } else { "2" };
                 let message = format!("`{name}` takes {count} arguments, without names");
-                self.refuse(Diagnostic::error(message).at(span).help(format!("it is written `{usage}`")));
+                self.refuse(Diagnostic::error(message).at(span).help(format!("it is written `{signature}`")));
                 REFUSED
             }
         }

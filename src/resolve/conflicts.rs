@@ -4,6 +4,7 @@ use super::Resolver;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::Figure;
 use crate::syntax::ast::{Name, Statement};
+use crate::syntax::keywords;
 
 const OBJECTIVES: &[&str] = &["minimize", "maximize"];
 const NOT_WITH_STATE: &[&str] =
@@ -70,8 +71,8 @@ impl Seen {
         repeated.or_else(excluded).or_else(late)
     }
 
-    /// The mistakes and warnings that only the whole spec shows.
-    fn omissions(&self) -> (Vec<Diagnostic>, Option<Diagnostic>) {
+    /// The mistakes that only the whole spec shows.
+    fn omissions(&self) -> Vec<Diagnostic> {
         let state = self.any(&["state"]);
         let stateless = self.any(&["goal", "move"]).filter(|_| state.is_none()).map(|keyword| {
             Diagnostic::error(format!("`{}` belongs to a move puzzle, but this spec has no `state`", keyword.text))
@@ -87,10 +88,11 @@ impl Seen {
             };
             self.any(needs).is_none().then(|| Diagnostic::error(format!("{message}, and this spec has none")).at(span))
         });
-        let aimless = state.filter(|_| self.any(&["goal"]).is_none()).map(|state| {
-            Diagnostic::warning("this move puzzle has no `goal`, so its start already solves it").at(state.span)
+        let lacking = ["move", "goal"].into_iter().filter(|word| self.any(&[word]).is_none()).filter_map(|word| {
+            let mistake = Diagnostic::error(format!("a spec with `state` needs a `{word}`, but this one has none"));
+            Some(mistake.at(state?.span).help(format!("add one, such as `{}`", keywords::find(word)?.example)))
         });
-        (stateless.into_iter().chain(undefined).collect(), aimless)
+        stateless.into_iter().chain(lacking).chain(undefined).collect()
     }
 }
 
@@ -107,11 +109,10 @@ impl Resolver {
     /// A statement that did not parse may be the very one that seems to be missing, so this waits for a clean spec.
     pub(super) fn check_whole_spec(&mut self) {
         if self.mistakes.is_empty() {
-            let (mistakes, warning) = self.seen.omissions();
-            for mistake in mistakes {
+            for mistake in self.seen.omissions() {
                 self.refuse(mistake);
             }
-            self.warnings.extend(warning);
+
             self.warn_of_unused_globals();
         }
     }

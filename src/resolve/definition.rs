@@ -41,7 +41,7 @@ impl Resolver {
         let framed = self.framed(Site::DEFINITION, |this| {
             let parameters = def.parameters.iter().map(|(pattern, default)| {
                 let default = default.as_ref().map(|value| this.expr(value));
-                (this.bind(pattern, 0), default)
+                (this.bind_parameter(pattern, 0), default)
             });
             let parameters = parameters.collect();
             let wheres = def.wheres.iter().map(|(name, value)| {

@@ -130,7 +130,7 @@ impl Resolver {
     fn lambda(&mut self, parameters: &[ast::Pattern], body: &ast::Expr, span: Span) -> Kind {
         self.scoped(|this| {
             let siblings = this.frame.locals.len();
-            let parameters = parameters.iter().map(|pattern| (this.bind(pattern, siblings), None)).collect();
+            let parameters = parameters.iter().map(|pattern| (this.bind_parameter(pattern, siblings), None)).collect();
             let body = this.expr(body);
             Kind::Lambda(Arc::new(Lambda { name: None, span, parameters, wheres: Vec::new(), body, slots: 0 }))
         })
@@ -177,7 +177,7 @@ impl Resolver {
             self.seen.figures.push((figure, name.span));
             return Kind::Figure(figure);
         }
-        match library::find(&name.text).filter(|_| super::call::reasoning(&name.text).is_none()) {
+        match library::find(&name.text) {
             _ if self.scope.excused.contains(&name.text) => REFUSED,
             Some(entry) => {
                 self.refer(name.span, Target::Builtin(entry));

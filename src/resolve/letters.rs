@@ -46,8 +46,9 @@ impl Resolver {
                 self.program.words.push(id);
             }
         }
+        let words: FxHashSet<_> = words.into_iter().map(|word| word.text).collect();
         for item in &written.items {
-            if !matches!(&item.kind, ast::Kind::Name(name) if words.iter().any(|word| word.text == name.text)) {
+            if !matches!(&item.kind, ast::Kind::Name(name) if words.contains(&name.text)) {
                 let Body { expr, slots } = self.body(item, Site::RULE);
                 self.imply(None, expr, slots);
             }

@@ -6,12 +6,16 @@ mod call;
 mod conflicts;
 mod definition;
 mod expr;
+#[cfg(test)]
+mod fuzz;
 mod letters;
 mod modules;
 mod number;
 mod scope;
 mod statement;
 
+#[cfg(test)]
+mod tests;
 mod trace;
 mod unknown_name;
 mod unknowns;
@@ -29,7 +33,7 @@ use trace::{Site, Trace};
 pub use expr::FIGURES;
 
 const MISTAKES: usize = 20;
-pub use call::REASONINGS;
+pub use call::{REASONERS, Reasoner};
 
 /// Resolves the spec in `file` and the files that it uses. Gives its warnings, or every mistake found.
 pub fn load(
@@ -73,6 +77,7 @@ pub enum Target {
     Local(Span),
     Global(GlobalId),
     Builtin(&'static Entry),
+    Reasoner(&'static Reasoner),
 }
 
 /// What an expression from outside the spec may name.
@@ -146,7 +151,7 @@ impl Resolver {
     }
 
     fn refuse(&mut self, mistake: Diagnostic) {
-        if !self.has_enough_mistakes() {
+        if !self.has_enough_mistakes() && !self.mistakes.contains(&mistake) {
             self.mistakes.push(mistake);
         }
     }

@@ -128,6 +128,7 @@ impl Resolver {
     pub(super) fn declare(&mut self, name: &Name, sort: Sort, trace: Trace) -> GlobalId {
         let id = self.symbols.len() as GlobalId;
         let (text, span) = (name.text.clone(), name.span);
+        let trace = sort.role().map_or(trace, |role| Trace::of_unknown(Mention { at: span, unknown: id }, role));
         self.symbols.push(Symbol { name: text.clone(), span, sort, trace, used: false });
         if !matches!(&*text, "" | "_") {
             self.refer(span, Target::Global(id));
@@ -152,12 +153,8 @@ impl Resolver {
         self.program.globals.push(Global { name, span: symbol.span, in_scope: false, varies, definition });
     }
 
-    pub(super) fn add_global(&mut self, name: &Name, definition: Definition, mut trace: Trace) -> GlobalId {
-        let sort = Sort::of(&definition);
-        if let Some(role) = sort.role() {
-            trace = Trace::of_unknown(Mention { at: name.span, unknown: self.symbols.len() as GlobalId }, role);
-        }
-        let id = self.declare(name, sort, trace);
+    pub(super) fn add_global(&mut self, name: &Name, definition: Definition, trace: Trace) -> GlobalId {
+        let id = self.declare(name, Sort::of(&definition), trace);
         self.define(definition);
         id
     }
@@ -206,6 +203,16 @@ impl Resolver {
         self.frame.locals.push(Local { name: name.clone(), slot, used: false, hides });
         self.refer(name.span, Target::Local(name.span));
         slot
+    }
+
+    /// A function's parameters are often fixed by its caller, so it need not use them all.
+    pub(super) fn bind_parameter(&mut self, pattern: &ast::Pattern, siblings: usize) -> Pattern {
+        let earlier = self.frame.locals.len();
+        let pattern = self.bind(pattern, siblings);
+        for local in &mut self.frame.locals[earlier..] {
+            local.used = true;
+        }
+        pattern
     }
 
     pub(super) fn bind(&mut self, pattern: &ast::Pattern, siblings: usize) -> Pattern {

@@ -50,7 +50,7 @@ impl Resolver {
                     self.without_plan(|this| (this.repeated(value, clauses, Site::SHOW), this.trace.has_figure));
                 self.program.shows.push(Show { body, at_end });
             }
-            Written::Find(count) => self.program.find = Some(self.body(count, Site::constant("`find`"))),
+            Written::Find(count) => self.find(count),
             Written::Expect(over, test, settings) => self.expect(*over, test, settings, span),
             Written::Move(written) => self.move_statement(written, span),
             Written::Goal(test) => {
@@ -59,6 +59,15 @@ impl Resolver {
             }
         }
         Ok(())
+    }
+
+    fn find(&mut self, count: &ast::Expr) {
+        let body = self.body(count, Site::constant("`find`"));
+        if matches!(body.expr.kind, Kind::Builtin(_)) {
+            let help = "leave the statement out to get every solution";
+            self.refuse(Diagnostic::error("`find` needs a number of solutions").at(count.span).help(help));
+        }
+        self.program.find = Some(body);
     }
 
     fn test(&mut self, written: &ast::Expr, site: Site) -> Body {

@@ -1,7 +1,7 @@
 //! Reports a name that is not declared, with the likeliest reason.
 
 use super::Resolver;
-use super::call::{REASONINGS, reasoning};
+use super::call::{REASONERS, reasoner};
 use super::expr::FIGURES;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::syntax::ast::Name;
@@ -18,8 +18,9 @@ impl Resolver {
         let mut mistake = if text == "_" {
             Diagnostic::error("`_` stands for a value that is ignored, so it cannot be read")
                 .help("give the value a name")
-        } else if let Some((.., usage)) = reasoning(text) {
-            Diagnostic::error(format!("`{text}` must be called")).help(format!("it is written `{usage}`"))
+        } else if let Some(reasoner) = reasoner(text) {
+            Diagnostic::error(format!("`{text}` must be called"))
+                .help(format!("it is written `{}`", reasoner.signature))
         } else if FIGURES.iter().any(|(figure, _)| *figure == text) {
             Diagnostic::error(format!("unknown name `{text}`"))
                 .help(format!("the built-in `{text}` can only stand directly in an `expect` or a `show`"))
@@ -27,9 +28,10 @@ impl Resolver {
             Diagnostic::error(format!("unknown {} `{text}`", if is_called { "function" } else { "name" }))
         };
         mistake.0.help = mistake.0.help.take().or_else(|| self.guess(text, is_called));
-        self.scope.reported.push((name.text.clone(), self.mistakes.len()));
+
         self.scope.excused.insert(name.text.clone());
-        self.refuse(mistake.at(name.span));
+        self.scope.reported.push((name.text.clone(), self.mistakes.len()));
+        self.mistakes.push(mistake.at(name.span));
     }
 
     fn guess(&self, name: &str, is_called: bool) -> Option<String> {
@@ -38,16 +40,14 @@ impl Resolver {
         let globals = visible.iter().map(|&id| &*self.symbols[id as usize].name);
         let own = self.frame.locals.iter().rev().map(|local| &*local.name.text).chain(globals);
         let figures = FIGURES.iter().map(|&(figure, _)| figure).filter(|_| self.frame.allows_figures);
-        let words = REASONINGS.iter().map(|&(word, ..)| word).chain(figures).chain(["true", "false", "blank"]);
+        let words = REASONERS.iter().map(|reasoner| reasoner.name).chain(figures).chain(["true", "false", "blank"]);
         let builtin = library::entries().map(|entry| entry.name).chain(words);
         let is_declared = |letter: char| own.clone().any(|other| other.chars().eq([letter]));
         (habits::name(name).map(String::from))
-            .or_else(|| module_declaring(name).map(|module| format!("add `use {module}` above this")))
             .or_else(|| {
-                nearest(name, own.clone())
-                    .filter(|meant| !is_product(name, is_declared) || meant.len() > 1)
-                    .map(did_you_mean)
+                module_declaring(name).filter(|_| is_called).map(|module| format!("add `use {module}` above this"))
             })
+            .or_else(|| nearest(name, own.clone()).map(did_you_mean))
             .or_else(|| is_product(name, is_declared).then(|| spell_out(name)))
             .or_else(|| nearest(name, builtin.map(|word| -> &str { word })).map(did_you_mean))
             .or_else(|| is_called.then(|| "`puzzlec doc` lists the built-in functions".into()))
@@ -59,6 +59,15 @@ impl Resolver {
     /// Notes a statement that does not parse, and lets the names that it may have declared pass from here on.
     pub(super) fn excuse(&mut self, Broken { mistake, tokens }: Broken) {
         const DECLARES_NOTHING: [&str; 7] = ["rule", "show", "expect", "given", "then", "move", "goal"];
+        // The statement above lacks the names of a `for` that should have been indented, which is not its own fault.
+        while let Some((name, position)) = self.scope.reported.last()
+            && *position + 1 == self.mistakes.len()
+            && tokens.windows(2).any(|pair| matches!(pair[0].text, "for" | ",") && *pair[1].text == **name)
+            && tokens[0].text == "for"
+        {
+            self.scope.reported.pop();
+            self.mistakes.pop();
+        }
         self.refuse(mistake);
         self.scope.excuses_every_name |= matches!(tokens[0].text, "use" | "letters");
         let is_indented_statement =

@@ -10,7 +10,7 @@ use crate::program::{Declaration, Definition, Expr, GlobalId, Kind, Repeated, Ru
 use crate::syntax::ast::{self, Declared, Unknowns};
 use crate::value::Operator;
 
-const DECLARATION: Site = Site::constant("a domain, its keys and a state's start");
+const DECLARATION: Site = Site::constant("everything in a declaration");
 
 impl Resolver {
     pub(super) fn unknowns(&mut self, written: &Unknowns, span: Span) {

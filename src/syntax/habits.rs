@@ -42,7 +42,7 @@ const SYMBOLS: &Advice = &[
     ("' ‘ ’ `", "a text goes between straight double quotes, `\"`"),
     (";", "a statement ends with its line, so leave out the `;`"),
     ("?", "write `if c then a else b`"),
-    ("\\", "to go on with a statement, only indent the next line"),
+    ("\\", "leave it out: an indented line goes on with its statement, and quotes between braces need no escape"),
     ("/*", "a comment starts with `#` and ends with its line"),
     ("$ £ € @", "write numbers and names bare, and put any other characters in a text"),
 ];
@@ -66,11 +66,27 @@ const OPERATOR_WORDS: &Advice = &[
     ("distinct", "this word ends a `var`; elsewhere, write `distinct(xs)`"),
     ("unique different alldifferent alldiff all_different", "write `distinct`"),
     ("union", "join two lists with `++`"),
-    ("x times", "write `*` to multiply"),
+    ("times", "write `*` to multiply"),
+];
+
+const PREFIX_WORDS: &Advice = &[
+    ("lambda fun fn", "a function is written `x => x + 1`"),
+    ("return", "a `def` is one expression, with no `return`: `def area(w, h) = w * h`"),
+    ("NOT Not", "write `not`"),
+    ("forall", "write `all(c for x in xs)`"),
+    ("exists", "write `any(c for x in xs)`"),
 ];
 
 const STATEMENTS: &Advice = &[
     ("constraint constrain require assert ensure rules subject", "write `rule`, as in `rule a < b`"),
+    (
+        "if",
+        "for a rule that only sometimes applies, write `rule c implies e`; or indent this line, to go on with the statement above",
+    ),
+    (
+        "for",
+        "indent this line to go on with the statement above; clauses follow their rule: `rule x[i] > 0 for i in 1..n`",
+    ),
     ("forall foreach", "write the rule first and its loop after: `rule x[i] > 0 for i in 1..n`"),
     (
         "int float bool array set variable vars unknown integer",
@@ -78,7 +94,6 @@ const STATEMENTS: &Advice = &[
     ),
     ("const constant val define parameter par", "write `let n = 8`, or `param n = 8` if `--set` may replace it"),
     ("function fn func fun predicate", "write `def`, as in `def area(w, h) = w * h`"),
-    ("return", "a `def` is one expression, with no `return`: `def area(w, h) = w * h`"),
     ("print println printf output echo display", "write `show`, as in `show a + b`"),
     ("import include from", "write `use \"file.puz\"`; the built-in functions need no import"),
     (
@@ -150,4 +165,9 @@ pub fn statement(written: &str) -> Option<&'static str> {
 /// For a name that is not declared.
 pub fn name(written: &str) -> Option<&'static str> {
     look_up(NAMES, written)
+}
+
+/// For a word that stands before a value, as if it were a keyword.
+pub fn prefix_word(written: &str) -> Option<&'static str> {
+    look_up(PREFIX_WORDS, written)
 }

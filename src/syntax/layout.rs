@@ -38,8 +38,7 @@ impl<'a> Blocks<'a> {
     }
 
     /// Fills `tokens` with the next statement.
-    fn gather(&mut self, tokens: &mut Vec<Token<'a>>) -> Result<(), Diagnostic> {
-        let mut nest = Nest::new(self.file);
+    fn gather(&mut self, tokens: &mut Vec<Token<'a>>, nest: &mut Nest<'a>) -> Result<(), Diagnostic> {
         while let Some(&token) = self.tokens.peek() {
             if token.kind == TokenKind::Comment {
                 self.tokens.next();
@@ -49,6 +48,9 @@ impl<'a> Blocks<'a> {
             let place = token.indent.filter(|_| laid_out).map(|at| compare(at, self.margin.get_or_insert(at)));
             if !tokens.is_empty() && matches!(place, Some(Some(Ordering::Equal | Ordering::Less) | None)) {
                 return Ok(());
+            }
+            if token.indent.is_some() && token.indent == self.margin && keywords::find(token.text).is_some() {
+                nest.suspect = nest.suspect.or(nest.open.last().map(|&(bracket, _)| bracket));
             }
             self.tokens.next();
             tokens.push(token);
@@ -81,8 +83,9 @@ impl<'a> Iterator for Blocks<'a> {
     type Item = Block<'a>;
 
     fn next(&mut self) -> Option<Block<'a>> {
-        let mut tokens = Vec::new();
-        let flaw = self.gather(&mut tokens).err();
+        let (mut tokens, mut nest) = (Vec::new(), Nest::new(self.file));
+        let flaw = self.gather(&mut tokens, &mut nest).err();
+        let flaw = flaw.map(|flaw| nest.suspect.map_or(flaw, |bracket| unclosed(&bracket, self.file)));
         if let Some(flaw) = &flaw {
             let next = self.recover(flaw.0.labels[0].0.start as usize);
             tokens.retain(|token| token.start < next);
@@ -111,11 +114,13 @@ struct Nest<'a> {
     /// Each open bracket, and the depth just inside it.
     open: Vec<(Token<'a>, usize)>,
     depth: usize,
+    /// The first bracket that was open when a line looked like a new statement. Any later flaw is put down to it.
+    suspect: Option<Token<'a>>,
 }
 
 impl<'a> Nest<'a> {
     fn new(file: u32) -> Self {
-        Self { file, open: Vec::new(), depth: 0 }
+        Self { file, open: Vec::new(), depth: 0, suspect: None }
     }
 
     fn take(&mut self, token: Token<'a>) -> Result<(), Diagnostic> {
@@ -152,16 +157,17 @@ impl<'a> Nest<'a> {
         };
         self.depth = depth - 1;
         if is_text(token) && is_text(&bracket) || token.text == closer(&bracket) {
+            self.suspect.take_if(|suspect| suspect.start == bracket.start);
             return Ok(());
         }
         Err(unclosed(&bracket, self.file).label(span, format!("expected `{}` before this", closer(&bracket))))
     }
 
     fn unclosed_text(&self, token: &Token) -> Diagnostic {
-        if let Some((hole, _)) = self.open.iter().rfind(|(open, _)| is_text(open)) {
-            if !token.text.starts_with([':', '}']) {
-                return unclosed(hole, self.file);
-            }
+        if let Some((hole, _)) = self.open.iter().rfind(|(open, _)| is_text(open))
+            && !token.text.starts_with([':', '}'])
+        {
+            return unclosed(hole, self.file);
         }
         let span = token.span(self.file);
         if token.text.starts_with("\"\"\"") {

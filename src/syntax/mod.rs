@@ -11,6 +11,8 @@ mod layout;
 mod operators;
 mod spacing;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod text;
 pub mod token;
 

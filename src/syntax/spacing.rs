@@ -46,7 +46,7 @@ pub fn space<'a>(tokens: &[Token<'a>]) -> Vec<Spaced<'a>> {
             in_table = depth > 0 && is_data(&token) && line.all(is_data);
         }
         let space = match (at.checked_sub(1).map(|before| parts[before]), parts[at]) {
-            (None, _) | (_, Part::Close | Part::Punctuation | Part::Tight) | (Some(Part::Sign | Part::Tight), _) => 0,
+            (None | Some(Part::Sign | Part::Tight), _) | (_, Part::Close | Part::Punctuation | Part::Tight) => 0,
             (Some(Part::Open), _) if in_table => written(at),
             (Some(Part::Punctuation), _) if in_table => written(at).max(1),
             (Some(Part::Open), _) | (Some(Part::Operand | Part::Close), Part::Open) => 0,

@@ -1,5 +1,7 @@
 //! Says why a statement does not parse, in the terms of the person who wrote it.
 
+mod advice;
+
 use super::grammar::Rule;
 use super::layout::{closer, is_text};
 use super::token::{RESERVED, Token, TokenKind};
@@ -18,19 +20,13 @@ pub fn flaw(flaw: Diagnostic, tokens: &[Token], file: u32) -> Diagnostic {
 /// The grammar could not get past `offset`, where it tried the rules `wanted`.
 pub fn failure(tokens: &[Token], offset: usize, wanted: &[Rule], file: u32) -> Diagnostic {
     let at = tokens.partition_point(|token| token.end() <= offset);
-    if tokens
-        .get(at)
-        .is_some_and(|token| token.text.get(offset.saturating_sub(token.start)..).is_some_and(is_lone_brace))
-        && wanted.contains(&Rule::hole)
-    {
+    let is_at_brace =
+        tokens.get(at).is_some_and(|token| token.text[offset.saturating_sub(token.start)..].starts_with('}'));
+    if is_at_brace && wanted.contains(&Rule::hole) {
         let span = Span { file, start: offset as u32, end: offset as u32 + 1 };
         return Diagnostic::error("this `}` in a text closes nothing").at(span).help("write `}}` for a brace");
     }
     Failure { tokens, at, wanted, file }.explain()
-}
-
-fn is_lone_brace(text: &str) -> bool {
-    text.starts_with('}')
 }
 
 struct Failure<'a> {
@@ -52,7 +48,7 @@ impl Failure<'_> {
             let found = self.found().map_or("the statement ends".into(), |token| format!("found {}", quote(token)));
             let mistake = self.error(format!("expected {}, but {found}", self.expectation()));
             let example = keywords::find(self.keyword()).map(|keyword| format!("for example, `{}`", keyword.example));
-            let help = self.advice_in_statement().or_else(|| self.advice_in_expression()).map(String::from);
+            let help = self.advice().map(String::from);
             help.or(example).into_iter().fold(mistake, Diagnostic::help)
         })
     }
@@ -120,12 +116,9 @@ impl Failure<'_> {
             (Rule::open_round, "`(`"),
             (Rule::colon, "`:`"),
             (Rule::text, "a text in double quotes"),
+            (Rule::equals, "`=`"),
         ];
-        let finished = self.wants(Rule::EOI) || self.bracket().is_some_and(|(bracket, _)| bracket.text == "(");
-        let essential = essential.iter().find(|(rule, _)| self.wants(*rule) && !self.wants(Rule::EOI));
-        if let Some((_, words)) =
-            essential.or(Some(&(Rule::equals, "`=`")).filter(|_| self.wants(Rule::equals) && !finished))
-        {
+        if let Some((_, words)) = essential.iter().find(|(rule, _)| self.wants(*rule) && !self.wants(Rule::EOI)) {
             return (*words).into();
         }
         let end = self.bracket().map_or("the end of the statement".into(), |(open, _)| format!("`{}`", closer(open)));
@@ -158,12 +151,14 @@ impl Failure<'_> {
         let help = match first.text {
             "//" | "/*" | "%" | ";" => COMMENTS.into(),
             "-" if self.near(1) == "-" => COMMENTS.into(),
-            "for" | "if" => format!("{continues}; clauses follow their rule, as in `rule x[i] > 0 for i in 1..n`"),
             _ if first.is_name() && self.near(1) == "=" => format!("to name a value, write `let {} = …`", first.text),
             "set" | "cost" | "with" | "by" if self.near(1) != "of" => continues.into(),
-            _ if first.kind == TokenKind::Word && !first.is_name() && first.text != "not" => continues.into(),
+            "and" | "or" | "xor" | "implies" | "iff" | "in" | "else" | "where" => continues.into(),
             _ if first.kind == TokenKind::Symbol => continues.into(),
-            word => match (habits::statement(word), nearest(word, known).filter(|_| first.is_name())) {
+            word => match (
+                habits::statement(word).or_else(|| habits::prefix_word(word)),
+                nearest(word, known).filter(|_| first.is_name()),
+            ) {
                 (Some(help), _) => help.into(),
                 (None, Some(keyword)) => format!("did you mean `{keyword}`?"),
                 (None, None) => format!("start it with a word such as `rule`, `var`, `let` or `show`; {continues}"),
@@ -174,7 +169,9 @@ impl Failure<'_> {
 
     /// Prose after a `//` or `%` reads as a division until its second word.
     fn foreign_comment(&self) -> Option<Diagnostic> {
-        let is_prose = self.found().is_some_and(|token| token.kind == TokenKind::Word && token.indent.is_none());
+        let is_prose = self
+            .found()
+            .is_some_and(|token| (token.kind == TokenKind::Word || token.text == "'") && token.indent.is_none());
         let marker = self.tokens[..self.at].iter().rev().take(3).find(|token| token.kind != TokenKind::Word)?;
         (is_prose && matches!(marker.text, "//" | "%") && habits::operator_word(self.near(0)).is_none()).then(|| {
             let message = format!("`{}` is an operator, and does not start a comment", marker.text);
@@ -187,7 +184,7 @@ impl Failure<'_> {
         if symbol == "=" && self.after_value() && !self.wants(Rule::key_set) {
             return Some(self.error("`=` only gives a name its value").help("write `==` to compare"));
         }
-        let help = habits::symbol(symbol)?;
+        let help = habits::symbol(symbol).filter(|_| !self.wants(Rule::arrow))?;
         Some(self.error(format!("`{symbol}` has no meaning here")).help(help))
     }
 
@@ -226,109 +223,6 @@ impl Failure<'_> {
             _ => return None,
         };
         Some(self.error(message).help(help))
-    }
-
-    fn advice_in_statement(&self) -> Option<&'static str> {
-        let outside = self.bracket().is_none();
-        Some(match (self.keyword(), self.near(0)) {
-            ("rule", ":") if self.at == 2 => "a rule's name is a plain text in quotes: `rule \"order\": a < b`",
-            ("rule", _) if self.at == 2 && self.tokens[1].kind == TokenKind::Text => {
-                "a `:` follows a rule's name: `rule \"order\": a < b`"
-            }
-            ("rule" | "goal" | "then" | "expect", ",")
-                if outside && !self.tokens.iter().any(|token| token.text == "for") =>
-            {
-                "join conditions with `and`, or give each a statement of its own"
-            }
-            ("show" | "answer" | "let" | "param", ",") if outside && self.after_value() => {
-                "put several values in brackets, `(a, b)`, or in a text, `f\"{a} {b}\"`"
-            }
-            ("def", ":" | "{") if self.wants(Rule::equals) => {
-                "a `def` is one expression, after `=`: `def area(w, h) = w * h`"
-            }
-            ("let", "(") if self.at == 2 => "a function is written with `def`: `def area(w, h) = w * h`",
-            ("var", "=") if self.wants(Rule::key_in) => {
-                "an unknown takes its values from a domain, `var x in 1..9`; a constant is `let x = 5`"
-            }
-            ("given", "[") if self.at == 2 => {
-                "`given` takes clues for a whole map; to fix one unknown, write `rule g[1, 2] == 5`"
-            }
-            ("state", _) if self.wants(Rule::equals) => "a state needs its start: `state n in 0..9 = 0`",
-            ("move", _) if self.near(-1) == "set" && self.at == 2 => {
-                "a move starts with its label: `move \"up\" set n = n + 1`"
-            }
-            (_, "==") if self.wants(Rule::equals) => "a single `=` gives a name its value",
-            _ => return None,
-        })
-    }
-
-    fn advice_in_expression(&self) -> Option<&'static str> {
-        let (bracket, before_bracket) = self.bracket().map_or((None, None), |(open, before)| (Some(open), before));
-        let follows_value =
-            before_bracket.is_some_and(|token| token.ends_operand() && token.start > self.tokens[0].start);
-        let opener = bracket.map_or("", |open| open.text);
-        let starts_value = self.found().is_some_and(|token| {
-            token.is_name()
-                || matches!(token.kind, TokenKind::Number | TokenKind::Text)
-                || token.text.starts_with("f\"")
-        });
-        Some(match self.near(0) {
-            _ if self.near(-1) == "lambda" => "a function is written `x => x + 1`",
-            _ if self.near(-1) == "return" => habits::statement("return")?,
-            _ if self.near(-1) == "NOT" => "write `not`",
-            text if self.near(-1) == "f" && text.starts_with('"') => {
-                "an f-text is one line; join several with `++`, or use `\\n`"
-            }
-            text if self.near(-1) == "r" && text.starts_with('"') => "a text between `\"\"\"` has no escapes",
-            word if self.after_value() && habits::operator_word(word).is_some() => habits::operator_word(word)?,
-            _ if self.wants(Rule::key_else) => {
-                "an `if` needs both `then` and `else`; for a rule that only sometimes applies, write `c implies e`"
-            }
-            "else" | "then" if !self.wants(Rule::key_then) => {
-                "a choice is written `if c then a else b`, with the condition first"
-            }
-            _ if self.wants(Rule::key_then) => "a choice is written `if c then a else b`",
-            "for" | "if" | "let" if self.after_value() => match opener {
-                "(" if follows_value => {
-                    "only a call's first argument may have clauses; put this one in square brackets"
-                }
-                "[" if !follows_value => {
-                    "a list has either several items, or one with clauses; join two lists with `++`"
-                }
-                "{" => "there are no sets; write a list, `[e for x in xs]`, or a map, `{k: e for k in ks}`",
-                _ => "clauses cannot stand here; put them in `[e for x in xs]`, `all(…)` or `sum(…)`",
-            },
-            "for" if self.wants_value() => "the value comes first, and its loop after: `x[i] > 0 for i in 1..n`",
-            "let" if self.wants_value() => {
-                "name a value after it is used: with `where t = e` in a `def`, or a `let t = e` clause"
-            }
-            "," | "}" if opener == "{" && self.wants(Rule::colon) => {
-                "there are no sets; write a list, `[1, 2, 3]`, or a map, `{\"a\": 1}`"
-            }
-            ":" if opener == "[" => "a part of a list is written `xs[2..4]`, and includes both ends",
-            ":" if opener == "(" => "an argument is named with `=`, as in `digits(n, base = 2)`",
-            ".." if self.wants_value() => "a range needs both ends, as in `1..9`",
-            _ if self.near(-1) == ".." && self.wants_value() => "a range needs both ends, as in `2..len(xs)`",
-            "." => "there are no methods or fields; write `f(x)` for `x.f()`, and `x[1]` for a part",
-            "," if self.after_value() && self.near(2) == "in" => {
-                "each loop has its own `for`: `for a in xs for b in ys`"
-            }
-            "=" if self.wants(Rule::key_in) => "a loop is written `for i in 1..n`",
-            "=" if matches!(self.near(-1), "<" | ">" | "=") => "write `<=`, `>=` and `==` without a space",
-            "+" if self.wants_value() => "there is no `+` before a value; leave it out",
-            "not" if self.after_value() => "write `!=`, or `not in`",
-            _ if self.found().is_none() && self.wants_value() => {
-                "finish it here, or indent the line that goes on with it"
-            }
-            _ if bracket.is_some_and(is_text) && self.wants_value() => {
-                "braces in an f-text hold a value; write `{{` and `}}` for the braces themselves"
-            }
-            _ if starts_value && self.after_value() && !self.wants(Rule::key_set) => match opener {
-                "" => "put an operator between the two values, such as `*` to multiply; a call needs brackets, `f(x)`",
-                _ => "put a `,` between two items, or an operator such as `*`",
-            },
-            _ => return None,
-        })
     }
 }
 

@@ -1,0 +1,64 @@
+//! Does what `puzzlec check` does to a document, on another thread.
+
+use super::document::Document;
+use crate::api::review::review;
+use crate::api::setup::{Rejection, Setup};
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::eval::Puzzle;
+use crate::stop::{Stop, Stopped};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+const TIME_LIMIT: Duration = Duration::from_secs(2);
+/// Values nest as deeply as calls do, and comparing or dropping one recurses.
+const STACK_BYTES: usize = 64 << 20;
+
+pub enum Progress {
+    /// The constants have their values.
+    Loaded(Arc<Puzzle>),
+    Finished(Sources, Vec<Diagnostic>),
+}
+
+/// A check in progress. Dropping it tells it to stop.
+pub struct Check {
+    pub number: u64,
+    pub deadline: Instant,
+    stop: Stop,
+}
+
+impl Check {
+    pub fn start(number: u64, document: &Document, tell: impl Fn(Progress) + Send + 'static) -> io::Result<Self> {
+        let check = Self { number, deadline: Instant::now() + TIME_LIMIT, stop: Stop::default() };
+        let (name, text, files) = (document.uri.clone(), document.lines.text.clone(), document.files.clone());
+        let stop = check.stop.clone();
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            let setup = match Setup::new(&name, &text, files, &stop) {
+                Ok(setup) => setup,
+                Err(Rejection::Mistakes(mistakes, sources)) => return tell(Progress::Finished(sources, mistakes)),
+                Err(Rejection::Stopped(_)) => return,
+            };
+            if let Ok((puzzle, _)) = setup.load(&[], &stop) {
+                tell(Progress::Loaded(puzzle));
+            }
+            if let Ok(findings) = review(&setup, &stop) {
+                tell(Progress::Finished(setup.sources, findings));
+            }
+        })?;
+        Ok(check)
+    }
+}
+
+impl Drop for Check {
+    fn drop(&mut self) {
+        self.stop.raise(Stopped::Interrupted);
+    }
+}
+
+pub fn out_of_time() -> Diagnostic {
+    let seconds = TIME_LIMIT.as_secs();
+    Diagnostic::warning(format!(
+        "this spec takes more than {seconds} seconds to evaluate, so only its text was checked"
+    ))
+    .help("`puzzlec check` has no time limit")
+}

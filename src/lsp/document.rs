@@ -1,0 +1,134 @@
+//! One version of an open file.
+
+use super::check::Check;
+use super::position::Lines;
+use super::{FilesIn, uri};
+use crate::diagnostic::{Diagnostic, Severity, Sources, Span};
+use crate::eval::Puzzle;
+use crate::files::{Files, NoFiles};
+use crate::resolve::{self, Analysis, Target};
+use crate::stop::Stop;
+use crate::syntax;
+use serde_json::{Value as Json, json};
+use std::cell::OnceCell;
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+/// The document is the first of any sources that are read for it.
+pub const OWN_FILE: u32 = 0;
+
+pub struct Document {
+    pub uri: String,
+    pub version: Option<i64>,
+    pub lines: Lines,
+    pub files: Arc<dyn Files>,
+    pub check: Option<Check>,
+    /// Once the check has worked out the constants.
+    pub puzzle: Option<Arc<Puzzle>>,
+    reading: OnceCell<Reading>,
+}
+
+/// What can be known of a document without evaluating it.
+pub struct Reading {
+    pub sources: Sources,
+    pub analysis: Analysis,
+}
+
+impl Reading {
+    /// The name that the cursor is in or just after.
+    pub fn reference(&self, offset: usize) -> Option<(Span, Target)> {
+        let touching =
+            self.analysis.references.iter().filter(|(span, _)| (span.start..=span.end).contains(&(offset as u32)));
+        // A word of a `letters` statement also declares its letters.
+        touching.max_by_key(|(span, _)| span.end - span.start).copied()
+    }
+
+    fn declaration(&self, target: Target) -> Option<Span> {
+        match target {
+            Target::Local(span) => Some(span),
+            Target::Global(id) => Some(self.analysis.program.globals[id as usize].span),
+            Target::Builtin(_) | Target::Reasoner(_) => None,
+        }
+    }
+}
+
+impl Document {
+    /// One that is not a saved file has no folder, so it can open no files.
+    pub fn new(uri: &str, text: &str, version: Option<i64>, files_in: FilesIn) -> Self {
+        let files =
+            uri::to_path(uri).as_deref().and_then(Path::parent).map_or_else(|| Arc::new(NoFiles) as _, files_in);
+        let lines = Lines::new(text.into());
+        Self { uri: uri.into(), version, lines, files, check: None, puzzle: None, reading: OnceCell::new() }
+    }
+
+    pub fn reading(&self) -> &Reading {
+        self.reading.get_or_init(|| {
+            let mut sources = self.sources();
+            let analysis = resolve::analyse(&mut sources, OWN_FILE, &*self.files, &Stop::default());
+            Reading { sources, analysis: analysis.expect("nothing else holds the flag") }
+        })
+    }
+
+    fn sources(&self) -> Sources {
+        let mut sources = Sources::default();
+        sources.add(&self.uri, &self.lines.text);
+        sources
+    }
+
+    pub fn definition(&self, offset: usize) -> Option<Json> {
+        let reading = self.reading();
+        self.location(reading.declaration(reading.reference(offset)?.1)?, &reading.sources)
+    }
+
+    /// The edits that format the document, unless it does not parse.
+    pub fn formatting(&self) -> Option<Json> {
+        let formatted = syntax::format(&self.sources(), OWN_FILE).ok()?;
+        let whole = Span { file: OWN_FILE, start: 0, end: self.lines.text.len() as u32 };
+        let edit =
+            (formatted != *self.lines.text).then(|| json!({ "range": self.lines.range(whole), "newText": formatted }));
+        Some(edit.into_iter().collect())
+    }
+
+    /// A bundled module has no location.
+    fn location(&self, span: Span, sources: &Sources) -> Option<Json> {
+        if span.file == OWN_FILE {
+            return Some(json!({ "uri": self.uri, "range": self.lines.range(span) }));
+        }
+        let source = sources.get(span.file);
+        let uri = uri::from_path(&fs::canonicalize(&*source.name).ok()?);
+        Some(json!({ "uri": uri, "range": Lines::new(source.text.clone()).range(span) }))
+    }
+
+    /// The parameters of `publishDiagnostics`.
+    pub fn diagnostics(&self, sources: &Sources, findings: &[Diagnostic]) -> Json {
+        let diagnostics: Vec<_> = findings.iter().map(|finding| self.diagnostic(sources, finding)).collect();
+        let mut params = json!({ "uri": self.uri, "diagnostics": diagnostics });
+        if let Some(version) = self.version {
+            params["version"] = version.into();
+        }
+        params
+    }
+
+    /// It is shown at its first label in this document, or else at the top.
+    fn diagnostic(&self, sources: &Sources, Diagnostic(details): &Diagnostic) -> Json {
+        let mut spans = details.labels.iter().map(|&(span, _)| span);
+        let elsewhere = spans.clone().next().filter(|span| span.file != OWN_FILE);
+        let shown = spans.find(|span| span.file == OWN_FILE).unwrap_or_default();
+        let mut message = vec![details.message.clone()];
+        message.extend(elsewhere.map(|span| format!("note: this is in {}", sources.get(span.file).name)));
+        message.extend(details.notes.iter().map(|note| format!("note: {note}")));
+        message.extend(details.help.iter().map(|help| format!("help: {help}")));
+        let related = details.labels.iter().filter(|(span, _)| *span != shown).filter_map(|(span, label)| {
+            let label = if label.is_empty() { &details.message } else { label };
+            Some(json!({ "location": self.location(*span, sources)?, "message": label }))
+        });
+        json!({
+            "range": self.lines.range(shown),
+            "severity": if details.severity == Severity::Error { 1 } else { 2 },
+            "source": env!("CARGO_PKG_NAME"),
+            "message": message.join("\n"),
+            "relatedInformation": related.collect::<Vec<_>>(),
+        })
+    }
+}

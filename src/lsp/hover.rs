@@ -1,0 +1,78 @@
+//! Describes the name or keyword under the cursor, in Markdown.
+
+use super::document::{Document, OWN_FILE, Reading};
+use crate::diagnostic::Span;
+use crate::library::Entry;
+use crate::program::{Definition, GlobalId};
+use crate::resolve::Target;
+use crate::syntax::keywords;
+use crate::syntax::token::Tokens;
+use serde_json::{Value as Json, json};
+
+/// The most characters quoted from the line that declares a name.
+const QUOTED: usize = 200;
+
+pub fn hover(document: &Document, offset: usize) -> Option<Json> {
+    let reading = document.reading();
+    let (span, description) = match reading.reference(offset) {
+        Some((span, Target::Builtin(entry))) => (span, builtin(entry)),
+        Some((span, Target::Reasoner(reasoner))) => (span, [&code(reasoner.signature), reasoner.doc].join("\n\n")),
+        Some((span, Target::Local(bound_at))) => (span, code(&declaring_line(reading, bound_at))),
+        Some((span, Target::Global(id))) => (span, global(document, id)),
+        None => {
+            let token = Tokens::new(&document.lines.text).find(|token| token.end() >= offset)?;
+            let keyword = keywords::find(token.text).filter(|_| token.start <= offset && token.indent.is_some())?;
+            (token.span(OWN_FILE), [&code(keyword.example), keyword.doc].join("\n\n"))
+        }
+    };
+    Some(json!({ "contents": markdown(&description), "range": document.lines.range(span) }))
+}
+
+pub fn markdown(text: &str) -> Json {
+    json!({ "kind": "markdown", "value": text })
+}
+
+pub fn builtin(entry: &Entry) -> String {
+    [&code(&entry.signature()), entry.doc, &code(entry.example)].join("\n\n")
+}
+
+/// Its declaration, with the comment above it, and its value if that is known.
+fn global(document: &Document, id: GlobalId) -> String {
+    let reading = document.reading();
+    let global = &reading.analysis.program.globals[id as usize];
+    let mut lines = comment_above(reading, global.span);
+    lines.push(declaring_line(reading, global.span));
+    // A used file may have changed between the two readings, and the globals with it.
+    let puzzle = document.puzzle.as_ref().filter(|puzzle| {
+        puzzle.program.globals.get(id as usize).is_some_and(|evaluated| evaluated.span == global.span)
+    });
+    let value = match global.definition {
+        Definition::Param(_) | Definition::Let(_) => puzzle.and_then(|puzzle| puzzle.constant(id)),
+        _ => None,
+    };
+    let value =
+        value.filter(|value| !value.has_unknowns()).map(|value| code(&format!("{} == {}", global.name, value.brief())));
+    std::iter::once(code(&lines.join("\n"))).chain(value).collect::<Vec<_>>().join("\n\n")
+}
+
+fn declaring_line(reading: &Reading, span: Span) -> String {
+    let (before, after) = reading.sources.get(span.file).text.split_at(span.start as usize);
+    let start = &before[before.rfind('\n').map_or(0, |at| at + 1)..];
+    let mut line = start.trim_start().chars().chain(after.chars().take_while(|c| !matches!(c, '\r' | '\n')));
+    let quoted: String = line.by_ref().take(QUOTED).collect();
+    if line.next().is_some() { quoted + "…" } else { quoted }
+}
+
+fn comment_above(reading: &Reading, span: Span) -> Vec<String> {
+    let above = reading.sources.get(span.file).text[..span.start as usize].rsplit('\n').skip(1).map(str::trim);
+    let mut lines: Vec<_> = above.take_while(|line| line.starts_with('#')).map(String::from).collect();
+    lines.reverse();
+    lines
+}
+
+/// The fence is longer than any run of backticks in the text, so the spec's words are never read as Markdown.
+fn code(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}puz\n{text}\n{fence}")
+}

@@ -1,0 +1,79 @@
+//! Converts between byte offsets and the protocol's positions.
+//!
+//! A position counts lines, and then UTF-16 code units, from 0. A line ends with `\n`, `\r\n` or `\r`. A position
+//! beyond the end of its line, or of the text, means that end.
+
+use crate::diagnostic::Span;
+use serde_json::{Value as Json, json};
+use std::sync::Arc;
+
+pub struct Lines {
+    pub text: Arc<str>,
+    starts: Vec<usize>,
+}
+
+impl Lines {
+    pub fn new(text: Arc<str>) -> Self {
+        let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        let starts = std::iter::once(0).chain(ends.map(|(at, _)| at + 1)).collect();
+        Self { text, starts }
+    }
+
+    pub fn range(&self, span: Span) -> Json {
+        json!({ "start": self.position(span.start as usize), "end": self.position(span.end as usize) })
+    }
+
+    fn position(&self, offset: usize) -> Json {
+        let line = self.starts.partition_point(|&start| start <= offset) - 1;
+        let before = self.characters(line).take_while(|&(at, _)| at < offset);
+        json!({ "line": line, "character": before.map(|(_, c)| c.len_utf16()).sum::<usize>() })
+    }
+
+    /// A position between the two halves of a character means its start.
+    pub fn offset(&self, position: &Json) -> Option<usize> {
+        let (line, mut units) = (position["line"].as_u64()? as usize, position["character"].as_u64()?);
+        let Some(&start) = self.starts.get(line) else { return Some(self.text.len()) };
+        let passed = self.characters(line).map_while(|(at, c)| {
+            units = units.checked_sub(c.len_utf16() as u64)?;
+            Some(at + c.len_utf8())
+        });
+        Some(passed.last().unwrap_or(start))
+    }
+
+    /// Each with its offset in the text.
+    fn characters(&self, line: usize) -> impl Iterator<Item = (usize, char)> {
+        let start = self.starts[line];
+        self.text[start..]
+            .char_indices()
+            .take_while(|(_, c)| !matches!(c, '\n' | '\r'))
+            .map(move |(at, c)| (start + at, c))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at(line: usize, character: usize) -> Json {
+        json!({ "line": line, "character": character })
+    }
+
+    #[test]
+    fn positions_count_utf16_units_after_any_line_ending() {
+        let lines = Lines::new("a𐐀b\r\né\rx\n".into());
+        for (offset, line, character) in
+            [(0, 0, 0), (1, 0, 1), (5, 0, 3), (6, 0, 4), (8, 1, 0), (10, 1, 1), (11, 2, 0), (13, 3, 0)]
+        {
+            assert_eq!(lines.position(offset), at(line, character));
+            assert_eq!(lines.offset(&at(line, character)), Some(offset));
+        }
+    }
+
+    #[test]
+    fn a_position_that_does_not_exist_means_the_nearest_before_it() {
+        let lines = Lines::new("a𐐀b\r\nc".into());
+        assert_eq!(lines.offset(&at(0, 2)), Some(1));
+        assert_eq!(lines.offset(&at(0, 99)), Some(6));
+        assert_eq!(lines.offset(&at(7, 0)), Some(9));
+    }
+}
