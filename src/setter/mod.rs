@@ -1,1 +1,44 @@
-//! The `setter` module.
+//! The setter's questions, asked of the model so that they work for any genre.
+
+mod clue_text;
+mod explain;
+mod forced;
+mod generate;
+mod given;
+mod guard;
+mod hint;
+mod mix;
+mod reasoner;
+mod smallest;
+mod thin;
+mod turning;
+mod unique;
+mod wording;
+
+pub use clue_text::Sheet;
+pub use explain::{Explanation, deny, explain, why};
+pub use forced::forced;
+pub use generate::{Creation, Recipe, generate};
+pub use hint::{Grade, Hinter, Outcome as HintOutcome, Step, next_hint};
+pub use reasoner::Grounds;
+pub use thin::Reload;
+pub use unique::{Found, first_two, redundant};
+pub use wording::Wording;
+
+use crate::diagnostic::Diagnostic;
+use crate::eval::Puzzle;
+use crate::program::{Program, Role};
+
+/// Refuses a move puzzle, which has plans and no unknowns.
+pub fn refuse_moves(program: &Program, command: &str) -> Result<(), Diagnostic> {
+    program.moves.first().map_or(Ok(()), |first| {
+        Err(Diagnostic::error(format!("`{command}` needs unknowns and rules, but this is a move puzzle"))
+            .at(first.span)
+            .help("`run` shows a cheapest plan, and `count` says how many there are"))
+    })
+}
+
+/// The unknowns that tell solutions apart.
+pub fn visible_unknowns(puzzle: &Puzzle) -> impl Iterator<Item = u32> + '_ {
+    puzzle.groups.iter().filter(|group| group.role == Role::Visible).flat_map(|group| group.unknowns.clone())
+}

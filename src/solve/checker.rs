@@ -84,6 +84,8 @@ impl Checker {
     /// Checks what an engine has called a solution.
     pub fn confirm(&mut self, codes: &[i64]) -> Result<(), Halt> {
         let Some(flaw) = self.flaw(codes)? else { return Ok(()) };
+        // A rule that an engine was evaluating when the job was stopped may have been taken to hold.
+        self.puzzle.stop.check()?;
         let error = Diagnostic::error("internal error: the solver's answer is not a solution");
         let error = match flaw {
             Flaw::Domain(_) => error,

@@ -45,6 +45,7 @@ impl Task for Counting<'_> {
             let counter = self.counter.get_or_insert_with(|| Counter::new(portfolio.model(), self.facts, self.memory));
             return Ok(match counter.advance(budget.unwrap_or(u64::MAX), self.stop)? {
                 count::Progress::Done(count) => {
+                    self.stop.check()?;
                     self.count = capped(count, self.limit);
                     Turn::Finished
                 }
@@ -54,7 +55,10 @@ impl Task for Counting<'_> {
             });
         }
         let query = Query { assume: self.facts, budget, stop: self.stop };
-        Turn::after(portfolio.count(kind, query, self.limit).map(|count| self.count = count))
+        let outcome = portfolio.count(kind, query, self.limit).map(|count| self.count = count);
+        // A rule that was being evaluated when the job was stopped may have been taken to hold.
+        self.stop.check()?;
+        Turn::after(outcome)
     }
 }
 

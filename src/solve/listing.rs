@@ -9,6 +9,7 @@ use super::symmetry::Orbits;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Evaluator, Puzzle};
 use crate::program::{Figure, Role};
+use crate::stop;
 use crate::value::Value;
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
@@ -150,9 +151,7 @@ impl Solver {
             return self.visit_stream(wanted, None, print, take);
         }
         if let Some(values) = incumbent {
-            let (codes, mut text) = (&values[..self.puzzle.unknowns.len()], String::new());
-            print(codes, &mut text)?;
-            let _ = take(codes, &text)?;
+            let _ = stop::overriding(|| print_and_take(&values[..self.puzzle.unknowns.len()], print, take))?;
         }
         outcome
     }
@@ -164,7 +163,7 @@ impl Solver {
         print: &PrintCodes,
         take: &mut Take,
     ) -> Result<(), Halt> {
-        let (mut table, mut text) = (Table::default(), String::new());
+        let mut table = Table::default();
         let outcome = self.tabulate(wanted, &mut table);
         if matches!(outcome, Err(Halt::Mistake(_))) || outcome.is_err() && orbits.is_some() {
             return outcome;
@@ -179,13 +178,19 @@ impl Solver {
         };
         for codes in &table.solutions {
             if orbits.map_or(Ok(true), |orbits| orbits.is_first(codes, &mut vet))? {
-                text.clear();
-                print(codes, &mut text)?;
-                if take(codes, &text)?.is_break() {
+                let mut pass_on = || print_and_take(codes, print, take);
+                let flow = if outcome.is_ok() { pass_on()? } else { stop::overriding(pass_on)? };
+                if flow.is_break() {
                     break;
                 }
             }
         }
         outcome
     }
+}
+
+fn print_and_take(codes: &[i64], print: &PrintCodes, take: &mut Take) -> Result<ControlFlow<()>, Halt> {
+    let mut text = String::new();
+    print(codes, &mut text)?;
+    take(codes, &text)
 }

@@ -15,7 +15,7 @@ mod job;
 mod listing;
 mod optimum;
 mod options;
-mod pending;
+pub mod pending;
 mod pool;
 mod portfolio;
 mod progress;

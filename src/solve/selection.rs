@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Company, Evaluator, Puzzle, explain};
 use crate::model::Lit;
 use crate::program::{Objective, Role};
+use crate::stop;
 use crate::value::{self, Comparison, Failure, Value};
 use std::ops::ControlFlow;
 
@@ -38,8 +39,11 @@ impl Solver {
         if let Some(values) = incumbent.take() {
             let codes = &values[..self.puzzle.unknowns.len()];
             // The model ranks a solution first if its objective is undefined, so that the mistake shows here.
-            Table::default().offer(&self.puzzle, self.puzzle.program.objective.as_ref(), codes)?;
-            self.checker.confirm(codes)?;
+            let checked = stop::overriding(|| {
+                self.checker.confirm(codes)?;
+                Table::default().offer(&self.puzzle, self.puzzle.program.objective.as_ref(), codes)
+            });
+            checked.map_err(|halt| outcome.err().map_or(halt, Halt::from))?;
             *incumbent = Some(values);
         }
         outcome?;

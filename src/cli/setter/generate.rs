@@ -1,0 +1,48 @@
+//! `puzzlec generate`.
+
+use super::load;
+use crate::cli::arguments::{Difficulty, Generate};
+use crate::cli::wording::{counted, duration};
+use crate::cli::{Job, Status, console};
+use crate::diagnostic::Halt;
+use crate::eval::Setting;
+use crate::render::{self, Format, json};
+use crate::setter::{self, Creation, Grade, Recipe, Reload};
+
+pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
+    let (puzzle, clues) = load(job, "generate")?;
+    let grade = arguments.difficulty.map(|difficulty| match difficulty {
+        Difficulty::Easy => Grade::Easy,
+        Difficulty::Medium => Grade::Medium,
+        Difficulty::Hard => Grade::Hard,
+    });
+    let recipe =
+        Recipe { seed: arguments.seed.unwrap_or(0), number: arguments.number, symmetric: arguments.symmetric, grade };
+    let param = arguments.thin.as_deref().map(|name| job.setup.param(name)).transpose()?.map(|target| target.global());
+    let (setup, stop) = (&job.setup, &job.stop);
+    let reload = |value| setup.load(param.map(|param| (param, Setting::Value(value))).as_slice(), stop);
+    // These are the separators that `--each` reads, for a param and for a map.
+    let (separator, mut made, mut total) = (if param.is_some() { "---\n" } else { "\n" }, 0, 0);
+    let thin = param.map(|param| (param, &reload as &Reload));
+    setter::generate(&puzzle, &clues, thin, &recipe, &job.options, &mut |creation| {
+        console::print(&match arguments.question.output.format {
+            Format::Json => as_json(creation) + "\n",
+            Format::Line => creation.sheet.line(),
+            _ => format!("{}{}", if made > 0 { separator } else { "" }, creation.sheet.lines()),
+        });
+        (made, total) = (made + 1, total + creation.count as u64);
+    })?;
+    let average = if made > 1 { " on average" } else { "" };
+    let clues = counted((total + made / 2) / made.max(1), "clue");
+    console::note(&format!("{} with {clues}{average} in {}", counted(made, "puzzle"), duration(job.elapsed())));
+    Ok(Status::Done)
+}
+
+fn as_json(creation: &Creation) -> String {
+    let puzzle = &creation.puzzle;
+    json::object([
+        ("clues", json::value(&creation.picture)),
+        ("text", json::string(&creation.sheet.lines())),
+        ("solution", json::unknowns(puzzle, &render::decoder(puzzle, &creation.solution.codes))),
+    ])
+}

@@ -1,0 +1,94 @@
+//! Rule instances and clues, shown in the source, on the board and as JSON.
+
+use super::{is_edge, mark};
+use crate::diagnostic::Span;
+use crate::eval::Clue;
+use crate::render::{self, json, text};
+use crate::setter::{Grounds, Wording};
+use crate::value::Value;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::fmt::Write;
+
+/// Each rule as it is written, with its instances; then each clue, with its place.
+pub fn in_source(wording: &Wording, grounds: &Grounds) -> String {
+    let mut out = String::new();
+    for instances in grounds.rules.chunk_by(|a, b| a.instance.rule == b.instance.rule) {
+        let rule = wording.rule(&instances[0]);
+        out += &quoted(wording, rule.span);
+        for cited in instances {
+            let (name, values) = (wording.instance(cited), wording.loop_values(cited));
+            let _ = match (&rule.name, values.is_empty()) {
+                (_, true) => Ok(()),
+                (Some(_), _) if !name.ends_with(&format!("[{values}]")) => writeln!(out, "  {name}: {values}"),
+                _ => writeln!(out, "  {values}"),
+            };
+        }
+    }
+    for clue in &grounds.clues {
+        let _ = writeln!(out, "{}: clue {}", location(wording, clue.span), clue_text(wording, clue));
+    }
+    out
+}
+
+/// The place and the text of a statement.
+pub fn quoted(wording: &Wording, span: Span) -> String {
+    format!("{}: {}\n", location(wording, span), wording.sources.text(span).trim_end().replace('\n', "\n  "))
+}
+
+pub fn location(wording: &Wording, span: Span) -> String {
+    let (line, column) = wording.position(span);
+    format!("{}:{line}:{column}", wording.sources.get(span.file).name)
+}
+
+pub fn clue_text(wording: &Wording, clue: &Clue) -> String {
+    format!("{} = {}", wording.puzzle.name_of(clue.unknown), wording.value(clue.unknown, clue.code).brief())
+}
+
+/// Each board that is involved, after a blank line: the clues, `*` for the other cells of the instances, and any
+/// conclusion in brackets.
+pub fn on_board(wording: &Wording, grounds: &Grounds, conclusion: Option<(u32, i64)>) -> String {
+    let puzzle = wording.puzzle;
+    let involved: FxHashSet<u32> = grounds.rules.iter().flat_map(|cited| cited.unknowns.iter().copied()).collect();
+    let written = |unknown, code| mark(puzzle, unknown, &wording.value(unknown, code));
+    let mut marks: FxHashMap<u32, String> =
+        grounds.clues.iter().map(|clue| (clue.unknown, written(clue.unknown, clue.code))).collect();
+    marks.extend(conclusion.map(|(unknown, code)| (unknown, format!("[{}]", written(unknown, code)))));
+    let cell = |unknown: u32| match marks.get(&unknown) {
+        Some(mark) if mark == "#" && is_edge(puzzle, unknown) => Value::Bool(true),
+        Some(mark) => Value::text(mark),
+        None if involved.contains(&unknown) => "*".into(),
+        None => Value::Blank,
+    };
+    let is_shown = |unknown| marks.contains_key(&unknown) || involved.contains(&unknown);
+    let boards = puzzle.groups.iter().filter(|group| group.unknowns.clone().any(is_shown));
+    let pictures = boards.filter_map(|group| Some((&group.name, text::draw(&render::filled(group, &cell))?)));
+    let titled = |(name, picture)| {
+        if puzzle.groups.len() > 1 { format!("\n{name}:\n{picture}") } else { format!("\n{picture}") }
+    };
+    pictures.map(titled).collect()
+}
+
+/// The fields `rules` and `clues`.
+pub fn as_json(wording: &Wording, grounds: &Grounds) -> [(&'static str, String); 2] {
+    let rules = grounds.rules.iter().map(|cited| {
+        let rule = wording.rule(cited);
+        let values = wording.bindings(cited).into_iter().map(|(name, value)| (name, json::string(&value)));
+        json::object([
+            ("label", json::string(&wording.instance(cited))),
+            ("name", rule.name.as_deref().map_or("null".into(), json::string)),
+            ("number", cited.number.to_string()),
+            ("file", json::string(&wording.sources.get(rule.span.file).name)),
+            ("line", wording.position(rule.span).0.to_string()),
+            ("values", json::object(values)),
+        ])
+    });
+    [("rules", json::array(rules)), ("clues", clues_json(wording, &grounds.clues))]
+}
+
+pub fn clues_json(wording: &Wording, clues: &[Clue]) -> String {
+    json::array(clues.iter().map(|clue| json::object(fact_json(wording, clue.unknown, clue.code))))
+}
+
+pub fn fact_json(wording: &Wording, unknown: u32, code: i64) -> [(&'static str, String); 2] {
+    [("unknown", json::string(&wording.puzzle.name_of(unknown))), ("value", json::value(&wording.value(unknown, code)))]
+}

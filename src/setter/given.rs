@@ -1,0 +1,141 @@
+//! New clues for the map that has a `given`.
+
+use super::generate::{Creation, Recipe};
+use super::mix::random_solution;
+use super::reasoner::fact;
+use super::turning::{orbits, points};
+use super::{Sheet, first_two, visible_unknowns};
+use crate::diagnostic::{Diagnostic, Halt, Span};
+use crate::eval::{Clue, Group, Puzzle};
+use crate::model::Lit;
+use crate::program::Role;
+use crate::solve::Solver;
+use crate::value::{Map, Value};
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+pub struct GivenMap<'a> {
+    puzzle: &'a Puzzle,
+    group: &'a Group,
+    span: Span,
+    /// Those of other maps, which stay.
+    pub other_clues: Vec<Clue>,
+    /// Positions in the map.
+    orbits: Vec<Vec<usize>>,
+}
+
+impl<'a> GivenMap<'a> {
+    pub fn new(puzzle: &'a Puzzle, clues: &[Clue], recipe: &Recipe) -> Result<Self, Diagnostic> {
+        let program = &puzzle.program;
+        let group_of = |target| puzzle.groups.iter().find(|group| group.global == target);
+        let Some((group, span)) = program.givens.first().and_then(|given| Some((group_of(given.target)?, given.span)))
+        else {
+            return Err(Diagnostic::error(
+                "`generate` needs a map with a `given` to make clues for, but this spec has none",
+            )
+            .help("add one, such as `given g = {}`; or if the clues are a picture in a param, use `--thin NAME`"));
+        };
+        if let Some(selection) = program.objective.iter().map(|objective| &objective.body).chain(&program.thens).next()
+        {
+            return Err(Diagnostic::error("`generate` needs a spec whose solutions its rules alone decide")
+                .label(selection.expr.span, "this makes them depend on each other"));
+        }
+        let cells: Vec<_> = group.unknowns.clone().map(|unknown| key_points(puzzle, unknown)).collect();
+        let other_clues = clues.iter().filter(|clue| !group.unknowns.contains(&clue.unknown)).copied().collect();
+        Ok(Self { puzzle, group, span, other_clues, orbits: orbits(&cells, recipe.symmetric)? })
+    }
+
+    /// `None` if even a clue in every cell would not single out the solution that was drawn.
+    pub fn create(&self, solver: &mut Solver, random: &mut impl Rng) -> Result<Option<Creation>, Halt> {
+        // Clues that describe other unknowns come last: chosen first, they would favour solutions with rare clues.
+        let mut order: Vec<u32> = visible_unknowns(self.puzzle).collect();
+        order.shuffle(random);
+        order.sort_by_key(|unknown| self.group.unknowns.contains(unknown));
+        let unsolvable = || Diagnostic::error("`generate` needs rules that have a solution, but these have none");
+        let solution = random_solution(solver, &order, random)?.ok_or_else(unsolvable)?;
+        let clue = |&position: &usize| {
+            let unknown = self.group.unknowns.start + position as u32;
+            Clue { unknown, code: solution[unknown as usize], span: self.span }
+        };
+        let mut untried: Vec<Vec<Clue>> = self.orbits.iter().map(|orbit| orbit.iter().map(clue).collect()).collect();
+        untried.shuffle(random);
+        if !is_unique(solver, &untried.concat())? {
+            return Ok(None);
+        }
+        let mut clues = vec![];
+        while let Some(orbit) = untried.pop() {
+            let rest: Vec<Clue> = clues.iter().chain(untried.iter().flatten()).copied().collect();
+            if !self.can_drop(solver, &orbit, &rest)? {
+                clues.extend(orbit);
+            }
+        }
+        clues.sort_by_key(|clue| clue.unknown);
+        self.finish(solver, clues).map(Some)
+    }
+
+    /// Whether the solution stays unique without the orbit's clues, given that it is with them.
+    fn can_drop(&self, solver: &mut Solver, orbit: &[Clue], rest: &[Clue]) -> Result<bool, Halt> {
+        if self.group.role == Role::Hidden || self.puzzle.program.answer.is_some() {
+            return is_unique(solver, rest);
+        }
+        // Any other solution must differ in one of the orbit's cells.
+        for clue in orbit {
+            let facts: Vec<Lit> = rest.iter().map(fact).chain([!fact(clue)]).collect();
+            if solver.example(&facts, None)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Solves the puzzle afresh, so that the evaluator sees its solution.
+    fn finish(&self, solver: &mut Solver, clues: Vec<Clue>) -> Result<Creation, Halt> {
+        solver.assume(&clues);
+        let Ok([solution]) = <[_; 1]>::try_from(first_two(solver, false)?) else {
+            return Err(
+                Diagnostic::error("internal error: the generated clues do not have exactly one solution").into()
+            );
+        };
+        let mut values = vec![Value::Blank; self.group.unknowns.len()];
+        for clue in &clues {
+            let value = self.puzzle.unknowns[clue.unknown as usize].domain.coding.decode(clue.code);
+            values[(clue.unknown - self.group.unknowns.start) as usize] = value;
+        }
+        let sheet = self.sheet(&clues);
+        let picture = match &self.group.value {
+            Value::Map(map) => Map::new(map.keys().clone(), values).into(),
+            _ => values.into(),
+        };
+        let (puzzle, count) = (solver.puzzle().clone(), clues.len());
+        Ok(Creation { puzzle, clues: [&self.other_clues[..], &clues].concat(), solution, picture, sheet, count })
+    }
+
+    fn sheet(&self, clues: &[Clue]) -> Sheet {
+        let cell = |&unknown: &u32| {
+            let domain = &self.puzzle.unknowns[unknown as usize].domain;
+            match clues.iter().find(|clue| clue.unknown == unknown).map(|clue| domain.coding.decode(clue.code)) {
+                Some(Value::Bool(truth)) => if truth { "#" } else { "o" }.into(),
+                Some(value) => value.to_string(),
+                None => [".", "_", "?"]
+                    .into_iter()
+                    .find(|&mark| domain.code_of(&mark.into()).is_none())
+                    .unwrap_or("*")
+                    .into(),
+            }
+        };
+        let row = |unknown: &u32| key_points(self.puzzle, *unknown).first().map(|point| point.0);
+        let unknowns: Vec<u32> = self.group.unknowns.clone().collect();
+        Sheet { rows: unknowns.chunk_by(|a, b| row(a) == row(b)).map(|row| row.iter().map(cell).collect()).collect() }
+    }
+}
+
+fn key_points(puzzle: &Puzzle, unknown: u32) -> Vec<(i64, i64)> {
+    puzzle.unknowns[unknown as usize].key.iter().flat_map(points).collect()
+}
+
+fn is_unique(solver: &mut Solver, clues: &[Clue]) -> Result<bool, Halt> {
+    solver.assume(clues);
+    let count = solver.count(Some(2), false);
+    solver.assume(&[]);
+    Ok(count? == 1_u8.into())
+}

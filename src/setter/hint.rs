@@ -1,0 +1,178 @@
+//! The easiest next deduction: the value that the fewest rule instances force.
+
+use super::reasoner::{Grounds, Reasoner, fact};
+use super::smallest::Seeker;
+use super::{Wording, refuse_moves, visible_unknowns};
+use crate::diagnostic::{Halt, Sources, Span};
+use crate::engine::Query;
+use crate::engine::learn::Answer;
+use crate::eval::{Clue, Puzzle};
+use crate::model::Lit;
+use std::sync::Arc;
+
+/// Up to this many instances, a hint always has the fewest possible.
+const EXACT: usize = 3;
+/// The work that one hint may spend on finding the fewest beyond that, and then on finding few.
+const EXACT_WORK: u64 = 150_000;
+const GREEDY_WORK: u64 = 100_000;
+
+/// How hard a puzzle's hardest step is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    Easy,
+    Medium,
+    Hard,
+}
+
+impl Grade {
+    pub fn of(instances: usize) -> Self {
+        [Self::Easy, Self::Medium].into_iter().find(|grade| instances <= grade.most_instances()).unwrap_or(Self::Hard)
+    }
+
+    pub fn name(self) -> &'static str {
+        ["easy", "medium", "hard"][self as usize]
+    }
+
+    fn most_instances(self) -> usize {
+        [EXACT, 6, usize::MAX][self as usize]
+    }
+}
+
+pub struct Step {
+    pub unknown: u32,
+    pub code: i64,
+    /// Its clues include the values of earlier steps.
+    pub grounds: Grounds,
+}
+
+pub enum Outcome {
+    Step(Step),
+    /// Every visible unknown is known.
+    Solved,
+    /// The rules and clues allow several values for each of this many unknowns, and the rest are known.
+    Open(usize),
+    NoSolution,
+}
+
+impl Outcome {
+    pub fn sentence(&self, wording: &Wording) -> String {
+        match self {
+            Self::Step(step) => wording.step(step),
+            Self::Solved => "there is nothing left to deduce: every value is known".into(),
+            Self::Open(unknowns) => {
+                format!("nothing more follows: the rules and clues leave {unknowns} of the unknowns open")
+            }
+            Self::NoSolution => {
+                "no solution: a hint needs clues that fit the rules, and `explain` shows which clash".into()
+            }
+        }
+    }
+}
+
+pub struct Hinter {
+    /// `None` if there is no solution.
+    seeker: Option<Seeker>,
+    known: Vec<Clue>,
+    /// The visible unknowns that are forced but not yet known.
+    targets: Vec<u32>,
+    open: usize,
+}
+
+/// The next hint in one sentence, or why there is none.
+pub fn next_hint(puzzle: &Arc<Puzzle>, clues: &[Clue], sources: &Sources) -> Result<String, Halt> {
+    refuse_moves(&puzzle.program, "hint")?;
+    Ok(Hinter::new(puzzle, clues)?.advance()?.sentence(&Wording { puzzle, sources }))
+}
+
+impl Hinter {
+    pub fn new(puzzle: &Arc<Puzzle>, clues: &[Clue]) -> Result<Self, Halt> {
+        let mut known = clues.to_vec();
+        known.sort_by_key(|clue| clue.unknown);
+        let facts: Vec<Lit> = known.iter().map(fact).collect();
+        let mut reasoner = Reasoner::new(puzzle)?;
+        let everything = [reasoner.switches(reasoner.guarded.instances()), facts.clone()].concat();
+        let Answer::Solution(values) = reasoner.solve(&everything)? else {
+            return Ok(Self { seeker: None, known, targets: vec![], open: 0 });
+        };
+        let solution = reasoner.checked(&values, clues)?;
+        let is_known = |unknown: u32| {
+            puzzle.unknowns[unknown as usize].domain.codes.len() == 1
+                || known.binary_search_by_key(&unknown, |clue| clue.unknown).is_ok()
+        };
+        let mut targets: Vec<u32> = visible_unknowns(puzzle).filter(|&unknown| !is_known(unknown)).collect();
+        let unknown_count = targets.len();
+        loop {
+            let changes: Vec<Lit> =
+                targets.iter().map(|&unknown| !Lit::is(unknown, solution[unknown as usize])).collect();
+            let query = Query { assume: &everything, budget: None, stop: &puzzle.stop };
+            let Answer::Solution(other) = reasoner.oracle.solve_with(query, &changes)? else { break };
+            targets.retain(|&unknown| other[unknown as usize] == solution[unknown as usize]);
+        }
+        // What was learnt with every instance switched on would only slow the small questions down.
+        reasoner.oracle = reasoner.oracle.fork();
+        Ok(Self {
+            seeker: Some(Seeker::new(reasoner, solution, facts)),
+            known,
+            open: unknown_count - targets.len(),
+            targets,
+        })
+    }
+
+    /// Makes the easiest deduction, and takes its value as known from then on.
+    pub fn advance(&mut self) -> Result<Outcome, Halt> {
+        let Some(seeker) = &mut self.seeker else { return Ok(Outcome::NoSolution) };
+        let Some((unknown, instances)) = easiest(seeker, &self.targets)? else {
+            return Ok(if self.open == 0 { Outcome::Solved } else { Outcome::Open(self.open) });
+        };
+        let value = seeker.fact(unknown);
+        let grounds = seeker.reasoner.grounds(&[!value], &instances, &self.known)?;
+        seeker.learn(unknown);
+        self.known.push(Clue { unknown, code: value.value, span: Span::default() });
+        self.targets.retain(|&target| target != unknown);
+        Ok(Outcome::Step(Step { unknown, code: value.value, grounds }))
+    }
+
+    /// Whether the hardest of the steps to the end has this grade.
+    pub fn has_grade(mut self, grade: Grade) -> Result<bool, Halt> {
+        let mut hardest = Grade::Easy;
+        while hardest <= grade
+            && let Outcome::Step(step) = self.advance()?
+        {
+            hardest = hardest.max(Grade::of(step.grounds.rules.len()));
+            if hardest == Grade::Hard {
+                break;
+            }
+        }
+        Ok(hardest == grade)
+    }
+}
+
+/// One of the targets, and the instances that force it.
+fn easiest(seeker: &mut Seeker, targets: &[u32]) -> Result<Option<(u32, Vec<u32>)>, Halt> {
+    let (mut size, mut deadline) = (0, u64::MAX);
+    while seeker.work < deadline && !targets.is_empty() {
+        size += 1;
+        if size == EXACT + 1 {
+            deadline = seeker.work + EXACT_WORK;
+        }
+        for &unknown in targets {
+            if let Some(instances) = seeker.within(unknown, size, deadline)? {
+                return Ok(Some((unknown, instances)));
+            }
+        }
+    }
+    let (mut best, deadline): (Option<(u32, Vec<u32>)>, _) = (None, seeker.work + GREEDY_WORK);
+    for &unknown in targets {
+        let fewest = best.as_ref().map_or(usize::MAX, |best| best.1.len());
+        if fewest == size || best.is_some() && seeker.work >= deadline {
+            break;
+        }
+        if let Some(instances) = seeker.greedily(unknown, fewest.saturating_add(fewest / 2))? {
+            let instances = seeker.trim(unknown, instances)?;
+            if instances.len() < fewest {
+                best = Some((unknown, instances));
+            }
+        }
+    }
+    Ok(best)
+}

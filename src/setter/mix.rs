@@ -1,0 +1,56 @@
+//! A random solution.
+
+use crate::diagnostic::Halt;
+use crate::model::{IntSet, Lit};
+use crate::solve::Solver;
+use crate::stop::Stopped;
+use rand::Rng;
+
+/// The work that one try at a value may take.
+const BUDGET: u64 = 20_000;
+/// Values tried for one unknown, before it is left to follow from the others.
+const TRIES: usize = 6;
+/// After this many tries have run out of budget, the solution is taken as it stands.
+const MOST_UNDECIDED: usize = 24;
+
+/// Goes through the unknowns, and holds each to a random value that still leaves a solution. An engine's own choices
+/// are far from random, so they only decide what is too hard to try. `None` if there is no solution.
+pub fn random_solution(solver: &mut Solver, order: &[u32], random: &mut impl Rng) -> Result<Option<Vec<i64>>, Halt> {
+    let Some(mut solution) = solver.example(&[], None)? else { return Ok(None) };
+    let (mut facts, mut undecided) = (vec![], 0);
+    for &unknown in order {
+        let mut untried = solver.compiled().model.domain(unknown).clone();
+        for _ in 0..TRIES {
+            let code = pick(&untried, random);
+            facts.push(Lit::is(unknown, code));
+            if code == solution[unknown as usize] {
+                break;
+            }
+            match solver.example(&facts, Some(BUDGET)) {
+                Ok(Some(found)) => {
+                    solution = found;
+                    break;
+                }
+                Ok(None) => {}
+                Err(Halt::Stopped(Stopped::Budget)) if undecided < MOST_UNDECIDED => undecided += 1,
+                Err(Halt::Stopped(Stopped::Budget)) => return Ok(Some(solution)),
+                Err(halt) => return Err(halt),
+            }
+            facts.pop();
+            untried = untried.without(&IntSet::single(code));
+        }
+    }
+    Ok(Some(solution))
+}
+
+/// A member of a set that is not empty.
+fn pick(set: &IntSet, random: &mut impl Rng) -> i64 {
+    let mut rank = random.random_range(0..set.len());
+    for &(min, max) in set.runs() {
+        if rank <= max.abs_diff(min) {
+            return min.wrapping_add_unsigned(rank);
+        }
+        rank -= max.abs_diff(min) + 1;
+    }
+    set.max()
+}

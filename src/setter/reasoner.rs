@@ -1,0 +1,100 @@
+//! What follows from a choice of rule instances and clues.
+
+use super::guard::Guarded;
+use crate::diagnostic::Halt;
+use crate::engine::Query;
+use crate::engine::learn::{Answer, Oracle};
+use crate::eval::{Clue, Instance, Puzzle};
+use crate::model::Lit;
+use crate::solve::Checker;
+use crate::solve::pending::compile;
+use crate::stop::Stopped;
+use std::sync::Arc;
+
+/// Rule instances and clues that force something, with none to spare.
+#[derive(Default)]
+pub struct Grounds {
+    pub rules: Vec<Cited>,
+    pub clues: Vec<Clue>,
+}
+
+/// One instance of a rule.
+pub struct Cited {
+    pub instance: Instance,
+    /// Its place among the instances of its rule, from 1.
+    pub number: usize,
+    /// The unknowns that it is about, ascending.
+    pub unknowns: Vec<u32>,
+}
+
+pub struct Reasoner {
+    pub puzzle: Arc<Puzzle>,
+    pub instances: Arc<[Instance]>,
+    pub guarded: Guarded,
+    pub oracle: Oracle,
+}
+
+pub fn fact(clue: &Clue) -> Lit {
+    Lit::is(clue.unknown, clue.code)
+}
+
+impl Reasoner {
+    pub fn new(puzzle: &Arc<Puzzle>) -> Result<Self, Halt> {
+        let options = compile::Options { clues: &[], keep_rules_apart: true, evaluate_only: false };
+        let compiled = compile::compile(puzzle, &options)?;
+        let guarded = Guarded::new(compiled.model, compiled.instances.len());
+        let oracle = Oracle::new(&guarded.model, &puzzle.stop)?;
+        Ok(Self { puzzle: puzzle.clone(), instances: compiled.instances, guarded, oracle })
+    }
+
+    pub fn switches(&self, instances: impl IntoIterator<Item = u32>) -> Vec<Lit> {
+        instances.into_iter().map(|instance| self.guarded.switch(instance)).collect()
+    }
+
+    pub fn solve(&mut self, assume: &[Lit]) -> Result<Answer, Stopped> {
+        let answer = self.oracle.solve(Query { assume, budget: None, stop: &self.puzzle.stop });
+        self.puzzle.stop.check().and(answer)
+    }
+
+    /// The codes in an answer to a question about all the rules, checked by the evaluator.
+    pub fn checked(&self, values: &[i64], clues: &[Clue]) -> Result<Vec<i64>, Halt> {
+        let mut checker = Checker::new(self.puzzle.clone(), self.instances.clone());
+        let codes = &values[..self.puzzle.unknowns.len()];
+        checker.set_clues(clues.iter().copied());
+        checker.confirm(codes).map(|()| codes.to_vec())
+    }
+
+    /// Drops facts for as long as the rest still clash with the background, which they must do at first.
+    pub fn shrink(&mut self, background: &[Lit], mut facts: Vec<Lit>) -> Result<Vec<Lit>, Stopped> {
+        if let Answer::Core(core) = self.solve(&[background, &facts].concat())? {
+            facts.retain(|fact| core.contains(fact));
+        }
+        let mut needed = vec![];
+        while let Some(candidate) = facts.pop() {
+            match self.solve(&[background, &needed, &facts].concat())? {
+                Answer::Core(core) => facts.retain(|fact| core.contains(fact)),
+                Answer::Solution(_) => needed.push(candidate),
+            }
+        }
+        needed.reverse();
+        Ok(needed)
+    }
+
+    /// The instances, none of which is to spare, and just the clues that they need to clash with the background.
+    pub fn grounds(&mut self, background: &[Lit], instances: &[u32], clues: &[Clue]) -> Result<Grounds, Stopped> {
+        let background = [background, &self.switches(instances.iter().copied())].concat();
+        let needed = self.shrink(&background, clues.iter().map(fact).collect())?;
+        let mut clues: Vec<Clue> =
+            needed.iter().filter_map(|&lit| clues.iter().find(|clue| fact(clue) == lit).copied()).collect();
+        clues.sort_by_key(|clue| clue.unknown);
+        let mut instances = instances.to_vec();
+        instances.sort_unstable();
+        Ok(Grounds { rules: instances.into_iter().map(|instance| self.cite(instance)).collect(), clues })
+    }
+
+    fn cite(&self, index: u32) -> Cited {
+        let instance = self.instances[index as usize].clone();
+        let first = self.instances.partition_point(|other| other.rule < instance.rule);
+        Cited { instance, number: index as usize - first + 1, unknowns: self.guarded.unknowns_of(index) }
+    }
+}

@@ -1,0 +1,135 @@
+//! Rule instances, clues and deductions, in the spec's own words.
+
+use super::Step;
+use super::reasoner::Cited;
+use crate::diagnostic::{Sources, Span};
+use crate::eval::{Clue, Puzzle};
+use crate::program::{Role, Rule};
+use crate::value::Value;
+use std::convert::Infallible;
+
+/// A nameless rule is quoted if it has at most this many characters.
+const SHORT_RULE: usize = 40;
+/// A longer run of unknowns is shown by its ends.
+const SHORT_RUN: usize = 4;
+
+pub struct Wording<'a> {
+    pub puzzle: &'a Puzzle,
+    pub sources: &'a Sources,
+}
+
+impl Wording<'_> {
+    /// Such as "(4, 7) is 3: by box 6, with the 3s in row 5 and column 8".
+    pub fn step(&self, step: &Step) -> String {
+        let (value, grounds) = (self.value(step.unknown, step.code), &step.grounds);
+        let claim = format!("{} is {value}", self.place(step.unknown));
+        let names = |rules: &[&Cited]| listed(rules.iter().map(|cited| self.instance(cited)));
+        let (direct, crossing): (Vec<_>, Vec<_>) =
+            grounds.rules.iter().partition(|cited| cited.unknowns.contains(&step.unknown));
+        let crosses = |clue: &Clue| crossing.iter().any(|cited| cited.unknowns.contains(&clue.unknown));
+        let is_same = |clue: &&Clue| self.value(clue.unknown, clue.code) == value && crosses(clue);
+        let (same, others): (Vec<&Clue>, Vec<&Clue>) = grounds.clues.iter().partition(is_same);
+        let holds_same = |cited: &&Cited| same.iter().any(|clue| cited.unknowns.contains(&clue.unknown));
+        if !direct.is_empty() && !crossing.is_empty() && crossing.iter().all(holds_same) {
+            let plural = if same.len() > 1 { "s" } else { "" };
+            let rest = if others.is_empty() { String::new() } else { format!(", and {}", self.clues(&others)) };
+            return format!("{claim}: by {}, with the {value}{plural} in {}{rest}", names(&direct), names(&crossing));
+        }
+        let rules = names(&[direct, crossing].concat());
+        match &grounds.clues.iter().collect::<Vec<_>>()[..] {
+            [] => format!("{claim}: by {rules}"),
+            clues => format!("{claim}: by {rules}, with {}", self.clues(clues)),
+        }
+    }
+
+    /// Such as "row 5" or "number (2, 3)".
+    pub fn instance(&self, cited: &Cited) -> String {
+        let (rule, bindings) = (self.rule(cited), self.puzzle.bindings(&cited.instance));
+        let text = self.sources.text(rule.body.expr.span);
+        let name = match &rule.name {
+            Some(name) => name.clone(),
+            None if text.chars().count() <= SHORT_RULE && !text.contains('\n') => format!("`{text}`"),
+            None => format!("the rule on line {}", self.position(rule.span).0),
+        };
+        match (&rule.name, &bindings[..]) {
+            (_, []) => name,
+            (Some(_), [(_, run)]) if run.has_unknowns() && run.len() > SHORT_RUN - 1 => {
+                format!("{name} {}", cited.number)
+            }
+            (Some(_), [(_, value @ (Value::Int(_) | Value::Tuple(_) | Value::Member(_) | Value::Unknown(_)))]) => {
+                format!("{name} {}", self.loop_value(value))
+            }
+            _ => format!("{name} [{}]", self.loop_values(cited)),
+        }
+    }
+
+    pub fn rule(&self, cited: &Cited) -> &Rule {
+        &self.puzzle.program.rules[cited.instance.rule as usize]
+    }
+
+    /// Such as "i = 3, r = [g[1, 1], …, g[1, 9]]".
+    pub fn loop_values(&self, cited: &Cited) -> String {
+        let bindings = self.bindings(cited).into_iter().map(|(name, value)| format!("{name} = {value}"));
+        bindings.collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn bindings(&self, cited: &Cited) -> Vec<(String, String)> {
+        let bindings = self.puzzle.bindings(&cited.instance);
+        bindings.iter().map(|(name, value)| (name.to_string(), self.loop_value(value))).collect()
+    }
+
+    pub fn value(&self, unknown: u32, code: i64) -> Value {
+        self.puzzle.unknowns[unknown as usize].domain.coding.decode(code)
+    }
+
+    /// The line and the column, from 1.
+    pub fn position(&self, span: Span) -> (usize, usize) {
+        let source = self.sources.get(span.file);
+        let before = source.text.get(..span.start as usize).unwrap_or_default();
+        (
+            source.first_line.max(1) + before.matches('\n').count(),
+            before.chars().rev().take_while(|&c| c != '\n').count() + 1,
+        )
+    }
+
+    /// A cell alone, where there is only one map that it can be in.
+    fn place(&self, unknown: u32) -> String {
+        let mut visible = (0..).zip(&self.puzzle.groups).filter(|(_, group)| group.role == Role::Visible);
+        let own = &self.puzzle.unknowns[unknown as usize];
+        match &own.key {
+            Some(cell @ Value::Tuple(_)) if visible.clone().count() == 1 && visible.any(|it| it.0 == own.group) => {
+                cell.brief().to_string()
+            }
+            _ => self.puzzle.name_of(unknown),
+        }
+    }
+
+    fn clues(&self, clues: &[&Clue]) -> String {
+        listed(
+            clues.iter().map(|clue| format!("{} at {}", self.value(clue.unknown, clue.code), self.place(clue.unknown))),
+        )
+    }
+
+    fn loop_value(&self, value: &Value) -> String {
+        let mut unknowns = vec![];
+        let Ok(_) = value.replace_unknowns::<Infallible>(&mut |unknown| {
+            unknowns.push(unknown);
+            Ok(Value::Blank)
+        });
+        let name = |unknown: &u32| self.puzzle.name_of(*unknown);
+        match (value, &unknowns[..]) {
+            (_, []) => value.brief().to_string(),
+            (Value::Unknown(unknown), _) => name(unknown),
+            (_, [first, .., last]) if unknowns.len() > SHORT_RUN => format!("[{}, …, {}]", name(first), name(last)),
+            _ => format!("[{}]", unknowns.iter().map(name).collect::<Vec<_>>().join(", ")),
+        }
+    }
+}
+
+/// "a", "a and b" or "a, b and c".
+fn listed(items: impl Iterator<Item = String>) -> String {
+    match &items.collect::<Vec<_>>()[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        few => few.concat(),
+    }
+}
