@@ -2,80 +2,77 @@
 
 mod bits;
 mod general;
+mod layers;
+mod lists;
+mod options;
 mod presolve;
 mod run;
+mod strategy;
 #[cfg(test)]
 mod tests;
+mod tuples;
+mod vector;
+
+pub use vector::force_vectors;
 
 use super::{Engine, Query, Visitor};
-use crate::model::{Lit, Model, Role, Var};
+use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use general::General;
 use num_bigint::BigUint;
 use run::{Cut, Harvest, Meter};
 use std::sync::Arc;
+use strategy::Strategy;
+use vector::Vectors;
 
 pub fn prepare(model: &Arc<Model>, stop: &Stop) -> Result<Box<dyn Engine>, Stopped> {
-    let model = Arc::new(presolve::simplify(model, stop)?);
-    let general = General::new(&model, stop)?;
-    Ok(Box::new(Search { model, general, nodes: 0 }))
+    let model = presolve::simplify(model, stop)?;
+    let strategy = General::new(&model, stop)?.map(|general| Strategy::new(model, general, Vectors::chosen()));
+    Ok(Box::new(Search { strategy, nodes: 0 }))
 }
 
-#[derive(Clone)]
 struct Search {
-    model: Arc<Model>,
-    /// `None` if the model has no solution.
-    general: Option<General>,
+    /// `None` if propagation alone shows that the model has no solution.
+    strategy: Option<Strategy>,
     nodes: u64,
 }
 
 impl Search {
-    fn run(&mut self, query: Query, objective: Option<Var>, harvest: &mut Harvest) -> Result<(), Stopped> {
-        let Some(general) = &mut self.general else { return Ok(()) };
+    fn run(&mut self, query: Query, search: impl FnOnce(&mut Strategy, &mut Meter) -> Result<(), Cut>) -> Result<(), Stopped> {
         let mut meter = Meter::new(query);
-        if !general.start(query.assume, &mut meter)? {
-            return Ok(());
-        }
-        let outcome = match objective {
-            Some(objective) => general.improve(objective, &mut meter, harvest),
-            None => general.explore(&mut meter, harvest),
-        };
+        let outcome = self.strategy.as_mut().map_or(Ok(()), |strategy| search(strategy, &mut meter));
         self.nodes += meter.nodes;
         match outcome {
-            Ok(()) => query.stop.check(),
             Err(Cut::Enough) => Ok(()),
             Err(Cut::Stopped(reason)) => Err(reason),
+            Err(Cut::Paused) => unreachable!("whoever sets a pause goes on after it"),
+            // A rule whose evaluation was stopped may have been misjudged.
+            Ok(()) => query.stop.check(),
         }
     }
 }
 
 impl Engine for Search {
     fn list(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
-        self.run(query, None, &mut Harvest::listing(visit))
+        self.run(query, |strategy, meter| strategy.explore(query.assume, meter, &mut Harvest::listing(visit)))
     }
 
     fn count(&mut self, query: Query, limit: Option<u64>) -> Result<BigUint, Stopped> {
         let mut harvest = Harvest::counting(limit);
-        self.run(query, None, &mut harvest)?;
+        self.run(query, |strategy, meter| strategy.explore(query.assume, meter, &mut harvest))?;
         Ok(harvest.found.min(limit.map_or(u128::MAX, u128::from)).into())
     }
 
     fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
-        self.run(query, self.model.objective, &mut Harvest::listing(visit))
+        self.run(query, |strategy, meter| strategy.improve(query.assume, meter, &mut Harvest::listing(visit)))
     }
 
     fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
-        let Some(general) = &mut self.general else { return Ok(vec![]) };
-        let mut meter = Meter::new(query);
-        if !general.start(query.assume, &mut meter)? {
-            return Ok(vec![]);
-        }
-        let visible = (0..).zip(&self.model.variables).filter(|(_, variable)| variable.role == Role::Visible);
-        general.split(&visible.map(|(var, _)| var).collect::<Vec<Var>>(), false, parts, &mut meter)
+        self.strategy.as_mut().map_or(Ok(vec![]), |strategy| strategy.split(query.assume, parts, &mut Meter::new(query)))
     }
 
     fn fork(&self) -> Box<dyn Engine> {
-        Box::new(Self { nodes: 0, ..self.clone() })
+        Box::new(Self { strategy: self.strategy.as_ref().map(Strategy::fork), nodes: 0 })
     }
 
     fn statistics(&self) -> Vec<(&'static str, u64)> {

@@ -1,6 +1,7 @@
 //! What every method of search shares during one call: the work allowed, and where solutions go.
 
 use crate::engine::{Query, Visitor};
+use crate::model::Lit;
 use crate::stop::{Stop, Stopped};
 
 /// Work is counted in steps of a few nanoseconds. This many make one unit of [`Query::budget`].
@@ -12,6 +13,8 @@ const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
 pub enum Cut {
     /// The caller has all the solutions that it wants.
     Enough,
+    /// The steps set by [`Meter::pause_after`] have been taken.
+    Paused,
     Stopped(Stopped),
 }
 
@@ -26,6 +29,7 @@ pub struct Meter<'a> {
     pub steps: u64,
     /// Branches taken.
     pub nodes: u64,
+    pause: u64,
     next_poll: u64,
     allowed: u64,
     stop: &'a Stop,
@@ -34,7 +38,26 @@ pub struct Meter<'a> {
 impl<'a> Meter<'a> {
     pub fn new(query: Query<'a>) -> Self {
         let allowed = query.budget.map_or(u64::MAX, |units| units.saturating_mul(STEPS_PER_UNIT));
-        Self { steps: 0, nodes: 0, next_poll: 0, allowed, stop: query.stop }
+        Self { steps: 0, nodes: 0, pause: u64::MAX, next_poll: 0, allowed, stop: query.stop }
+    }
+
+    /// For work that is shared between calls, and so is charged to none.
+    pub fn unlimited(stop: &'a Stop) -> Self {
+        Self::new(Query { assume: &[], budget: None, stop })
+    }
+
+    pub fn stop(&self) -> &'a Stop {
+        self.stop
+    }
+
+    pub fn pause_after(&mut self, steps: u64) {
+        self.pause = self.steps.saturating_add(steps);
+    }
+
+    /// A search calls this where it can be left.
+    #[inline]
+    pub fn may_pause(&self) -> Result<(), Cut> {
+        if self.steps < self.pause { Ok(()) } else { Err(Cut::Paused) }
     }
 
     #[inline]
@@ -67,14 +90,19 @@ impl<'a, 'v> Harvest<'a, 'v> {
         Self { found: 0, limit, visit: None }
     }
 
+    /// An empty count with the same limit.
+    pub fn tally(&self) -> Harvest<'static, 'static> {
+        Harvest::counting(self.limit)
+    }
+
     /// Whether solutions may be passed to [`Self::add`] instead of [`Self::take`].
     pub fn only_counts(&self) -> bool {
         self.visit.is_none()
     }
 
     #[inline]
-    pub fn add(&mut self, solutions: u64) -> Result<(), Cut> {
-        self.found += u128::from(solutions);
+    pub fn add(&mut self, solutions: u128) -> Result<(), Cut> {
+        self.found += solutions;
         if self.limit.is_some_and(|limit| self.found >= limit.into()) { Err(Cut::Enough) } else { Ok(()) }
     }
 
@@ -83,4 +111,21 @@ impl<'a, 'v> Harvest<'a, 'v> {
         self.add(1)?;
         if self.visit.as_mut().is_some_and(|visit| visit(values).is_break()) { Err(Cut::Enough) } else { Ok(()) }
     }
+}
+
+/// A search specialised to some kind of model. It can go on after [`Cut::Paused`].
+pub trait Kernel: Send {
+    /// Goes back to the root and assumes these facts.
+    fn start(&mut self, facts: &[Lit]);
+
+    fn resume(&mut self, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut>;
+
+    /// The steps that a search from the start would take, from a sample. It must be started again afterwards.
+    fn estimate(&mut self, meter: &mut Meter) -> Result<Estimate, Stopped>;
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Estimate {
+    pub steps: f64,
+    pub solutions: f64,
 }

@@ -1,7 +1,94 @@
+use super::layers::{Plan, System};
+use super::run::Kernel;
 use super::*;
-use crate::model::random::harness;
+use crate::model::Role;
+use crate::model::random::harness::{self, Finding};
+use crate::model::random::{Case, Dice};
+use std::cell::Cell;
+use std::ops::ControlFlow;
 
 #[test]
-fn agrees_with_brute_force() {
+fn the_engine_agrees_with_brute_force() {
     harness::examine(300, prepare);
+}
+
+/// The presolved model with its general method, if kernels may be tried on it.
+fn presolved(case: &Case) -> Option<(Model, General)> {
+    let model = presolve::simplify(&case.model, &Stop::default()).unwrap();
+    let general = General::new(&model, &Stop::default()).unwrap()?;
+    model.variables.iter().all(|variable| variable.role != Role::Hidden).then_some((model, general))
+}
+
+/// Runs a kernel to its end, with a pause as often as it can make one.
+fn finish(mut kernel: Box<dyn Kernel>, facts: &[Lit], harvest: &mut Harvest) {
+    let stop = Stop::default();
+    let mut meter = Meter::unlimited(&stop);
+    kernel.start(facts);
+    kernel.estimate(&mut meter).unwrap();
+    kernel.start(facts);
+    meter.pause_after(1);
+    while kernel.resume(&mut meter, harvest) == Err(Cut::Paused) {
+        meter.pause_after(1);
+    }
+}
+
+/// `kernel(lists, vectors)`, started with `facts`, must find the solutions under `assumed`.
+fn check_kernel(case: &Case, assumed: &[Lit], facts: &[Lit], kernel: impl Fn(bool, Vectors) -> Box<dyn Kernel>) -> Finding {
+    let (right, mut first) = (Vec::from_iter(case.visible_solutions(assumed)), None);
+    for (name, vectors) in Vectors::available() {
+        let (mut listed, mut tally) = (vec![], Harvest::counting(None));
+        let mut note = |values: &[i64]| {
+            listed.push(case.visible(values));
+            ControlFlow::Continue(())
+        };
+        finish(kernel(true, vectors), facts, &mut Harvest::listing(&mut note));
+        finish(kernel(false, vectors), facts, &mut tally);
+        if *first.get_or_insert_with(|| listed.clone()) != listed {
+            return Err(format!("{name} lists in another order, assuming {assumed:?}"));
+        }
+        listed.sort();
+        if listed != right || tally.found != right.len() as u128 {
+            return Err(format!("{name} counts {} and lists {listed:?}, not {right:?}, assuming {assumed:?}", tally.found));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_kernel_for_options_agrees_with_brute_force_at_every_vector_width() {
+    let suited = Cell::new(0);
+    harness::for_cases(300, |case| {
+        let Some((model, general)) = presolved(case) else { return Ok(()) };
+        for prepared in options::Prepared::on_every_board(&model, general.store()) {
+            suited.set(suited.get() + 1);
+            for facts in [vec![], case.assumptions(&mut Dice::new(case.seed))] {
+                check_kernel(case, &facts, &facts, |_, vectors| prepared.kernel(vectors))?;
+            }
+        }
+        Ok(())
+    });
+    assert!(suited.get() > 0);
+}
+
+#[test]
+fn layers_agree_with_brute_force_at_every_vector_width() {
+    let (suited, stop) = (Cell::new(0), Stop::default());
+    harness::for_cases(300, |case| {
+        let Some((model, mut general)) = presolved(case) else { return Ok(()) };
+        let (mut dice, meter) = (Dice::new(case.seed), &mut Meter::unlimited(&stop));
+        for assumed in [vec![], case.assumptions(&mut dice)].into_iter().filter(|_| System::may_fit(&model, general.store()).is_some()).collect::<Vec<_>>() {
+            if general.start(&assumed, meter).unwrap()
+                && !general.has_gaps()
+                && let Some(system) = System::new(&model, general.store())
+                && let Some(plan) = Plan::in_order(dice.shuffled(system.open.clone()), system, dice.chance(0.3))
+            {
+                suited.set(suited.get() + 1);
+                let leading = plan.leading();
+                let facts: Vec<Lit> = case.assumptions(&mut dice).into_iter().filter(|fact| leading.contains(&fact.var)).collect();
+                check_kernel(case, &[&assumed[..], &facts].concat(), &facts, |lists, vectors| plan.kernel(lists, vectors).unwrap())?;
+            }
+        }
+        Ok(())
+    });
+    assert!(suited.get() > 0);
 }

@@ -3,6 +3,7 @@
 mod brancher;
 mod layout;
 mod network;
+mod probe;
 mod propagators;
 mod split;
 mod store;
@@ -11,7 +12,6 @@ mod tree;
 pub use store::Store;
 
 use super::run::Meter;
-use crate::engine::Query;
 use crate::model::{Lit, Model, Test};
 use crate::stop::{Stop, Stopped};
 use brancher::Brancher;
@@ -34,7 +34,7 @@ impl General {
             return Ok(None);
         }
         let mut network = Network::new(model, stop)?;
-        if !network.assume(&[], &mut Meter::new(Query { assume: &[], budget: None, stop }))? {
+        if !network.assume(&[], &mut Meter::unlimited(stop))? {
             return Ok(None);
         }
         let (root, brancher) = (network.mark(), Brancher::new(model, &network));
@@ -43,6 +43,11 @@ impl General {
 
     pub fn store(&self) -> &Store {
         &self.network.store
+    }
+
+    /// Whether the domains say less than the facts assumed.
+    pub fn has_gaps(&self) -> bool {
+        !self.gaps.is_empty()
     }
 
     /// Goes back to the root and assumes these facts instead. `false` is a conflict.

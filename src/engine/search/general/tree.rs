@@ -47,7 +47,8 @@ impl Ceiling {
 }
 
 impl General {
-    /// Reaps every solution below the current domains, and leaves them changed.
+    /// Reaps every solution below the current domains, and leaves them changed. It cannot go on after a pause, so it
+    /// does not pause once it has shown a solution.
     pub fn explore(&mut self, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
         self.brancher.reset();
         self.explore_with_restarts(meter, harvest, None)
@@ -117,6 +118,9 @@ impl General {
                 self.reap(place.weight, harvest, ceiling.as_deref_mut())?;
             }
             let Some(branch) = self.branches.pop() else { return Ok(true) };
+            if harvest.found == 0 || harvest.only_counts() || ceiling.is_some() {
+                meter.may_pause()?;
+            }
             patience -= 1;
             if patience == 0 {
                 return Ok(false);
@@ -151,7 +155,7 @@ impl General {
 
     fn reap(&mut self, weight: u64, harvest: &mut Harvest, ceiling: Option<&mut Ceiling>) -> Result<(), Cut> {
         let values = &self.network.store.values;
-        if harvest.only_counts() { harvest.add(weight) } else { harvest.take(values) }?;
+        if harvest.only_counts() { harvest.add(weight.into()) } else { harvest.take(values) }?;
         if let Some(ceiling) = ceiling {
             return ceiling.lower(values[ceiling.objective as usize]);
         }

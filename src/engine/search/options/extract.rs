@@ -1,0 +1,202 @@
+//! Says each constraint of a model as sets of options.
+
+use super::Matrix;
+use super::chains::Circuit;
+use super::naming::{Naming, Relation, Tile};
+use crate::engine::search::general::Store;
+use crate::engine::search::lists::Lists;
+use crate::engine::search::tuples::Tabulator;
+use crate::model::{self, Constraint, Cover, Linear, Lit, Mode, Model, Origin, Rows, Shape, Var};
+
+/// Values in all domains together.
+const FACTS: u64 = 1 << 16;
+/// Members in all sets together.
+const MEMBERS: usize = 1 << 22;
+
+/// `None` if some constraint cannot be said so.
+pub fn matrix(model: &Model, store: &Store) -> Option<Matrix> {
+    let vars = 0..model.variables.len() as Var;
+    if vars.clone().any(|var| !store.is_listed(var)) || vars.clone().map(|var| store.size(var)).sum::<u64>() > FACTS {
+        return None;
+    }
+    let (mut tiles, mut grouped, mut others) = (vec![], vec![], vec![]);
+    for constraint in model.constraints.iter().filter(|constraint| constraint.origin != Origin::Implied) {
+        match (&constraint.shape, constraint.mode) {
+            (Shape::Choice { selector, lits, subsets }, Mode::Always) => {
+                tiles.push(Tile { selector: *selector, lits, subsets });
+            }
+            _ if is_grouped(constraint, store) => grouped.push(&constraint.shape),
+            _ if constraint.scope().iter().filter(|&&var| !store.is_fixed(var)).count() > 2 => return None,
+            _ => others.push(constraint),
+        }
+    }
+    let (mut tabulator, mut relations, mut filters) = (Tabulator::new(store), vec![], vec![]);
+    for constraint in others {
+        let (vars, rows) = tabulator.tabulate(constraint, 2)?;
+        match vars[..] {
+            [a, b] => relations.push(([a, b], rows)),
+            [var] => filters.push((var, rows)),
+            _ => {}
+        }
+    }
+    let naming = Naming::new(store, &relations, &tiles)?;
+    let mut sets = Sets::new(&naming);
+    for var in vars.filter(|&var| !naming.follows[var as usize]) {
+        sets.add(naming.facts_of(var).flat_map(|fact| naming.makers(fact)).copied(), (1, 1));
+    }
+    grouped.into_iter().try_for_each(|shape| sets.add_shape(shape, store))?;
+    relations.iter().try_for_each(|relation| sets.add_relation(relation))?;
+    filters.iter().for_each(|(var, rows)| sets.add_filter(*var, rows));
+    let Sets { sets, needs, excludes, dead, circuit, .. } = sets;
+    let members = (0..).zip(&needs).flat_map(|(need, &set)| {
+        (0..).zip(&sets[set as usize]).map(move |(position, &option)| (option, (need, position)))
+    });
+    let meets = Lists::grouped(naming.makes.len(), &members.collect::<Vec<_>>());
+    let excludes = Lists::grouped(naming.makes.len(), &excludes);
+    Some(Matrix { naming, sets, needs, excludes, dead, meets, circuit })
+}
+
+/// Whether the constraint is a number of groups, each with at most one or at least one member picked.
+fn is_grouped(constraint: &Constraint, store: &Store) -> bool {
+    constraint.mode == Mode::Always
+        && match &constraint.shape {
+            Shape::Distinct(_) | Shape::Circuit { .. } => true,
+            Shape::Clause(lits) => lits.len() > 2,
+            Shape::Cover(cover) => cover.counts.iter().all(|count| count.1 <= 1),
+            Shape::Linear(sum) => as_group(sum, store).is_some(),
+            _ => false,
+        }
+}
+
+/// The literals that a sum counts, and the least and the most of them that may hold.
+fn as_group(sum: &Linear, store: &Store) -> Option<(Vec<Lit>, (u32, u32))> {
+    let (mut total, mut counted) = (sum.total, vec![]);
+    for &(weight, var) in &sum.terms {
+        total -= weight * store.min(var);
+        match store.max(var) - store.min(var) {
+            0 => {}
+            1 => counted.push((weight, Lit::is(var, store.max(var)))),
+            _ => return None,
+        }
+    }
+    for &(weight, lit) in &sum.lits {
+        match store.truth(lit) {
+            Some(truth) => total -= weight * i64::from(truth),
+            None => counted.push((weight, lit)),
+        }
+    }
+    let weight = counted.first()?.0;
+    let counts = match (sum.relation, weight, total) {
+        (model::Relation::Equal, ..) if weight == total => (1, 1),
+        (model::Relation::AtMost, 1, 1) => (0, 1),
+        (model::Relation::AtMost, -1, -1) => (1, u32::MAX),
+        _ => return None,
+    };
+    counted.iter().all(|term| term.0 == weight).then(|| (counted.iter().map(|term| term.1).collect(), counts))
+}
+
+struct Sets<'a> {
+    naming: &'a Naming,
+    sets: Lists<u32>,
+    needs: Vec<u32>,
+    excludes: Vec<(u32, u32)>,
+    dead: Vec<u32>,
+    circuit: Option<Circuit>,
+}
+
+impl<'a> Sets<'a> {
+    fn new(naming: &'a Naming) -> Self {
+        Self { naming, sets: Lists::default(), needs: vec![], excludes: vec![], dead: vec![], circuit: None }
+    }
+
+    /// Between `min` and `max` of the options are picked, where `min` is 0 or 1 and a `max` above 1 is no limit.
+    fn add(&mut self, options: impl IntoIterator<Item = u32>, (min, max): (u32, u32)) {
+        let mut options: Vec<u32> = options.into_iter().collect();
+        options.sort_unstable();
+        let copies = options.chunk_by(PartialEq::eq).filter(|copies| copies.len() > max as usize);
+        self.dead.extend(copies.map(|copies| copies[0]));
+        options.dedup();
+        let set = self.sets.push(options.iter().copied());
+        self.needs.extend((min > 0).then_some(set));
+        if max == 1 {
+            self.excludes.extend(options.iter().map(|&option| (option, set)));
+        }
+    }
+
+    fn add_shape(&mut self, shape: &Shape, store: &Store) -> Option<()> {
+        let naming = self.naming;
+        match shape {
+            Shape::Distinct(items) => self.add_distinct(items.iter().copied()),
+            Shape::Clause(lits) => self.add(lits.iter().flat_map(|&lit| naming.supporters(lit)), (1, u32::MAX)),
+            Shape::Linear(sum) => {
+                let (lits, counts) = as_group(sum, store)?;
+                self.add(lits.iter().flat_map(|&lit| naming.supporters(lit)), counts);
+            }
+            Shape::Cover(cover) => self.add_cover(cover),
+            Shape::Circuit { next, codes } if self.circuit.is_none() => {
+                self.add_distinct(next.iter().map(|&var| (var, 0)));
+                self.circuit = Some(Circuit::new(next, codes, naming)?);
+            }
+            _ => return None,
+        }
+        (self.sets.total() <= MEMBERS).then_some(())
+    }
+
+    fn add_distinct(&mut self, items: impl ExactSizeIterator<Item = (Var, i64)>) {
+        let (naming, count) = (self.naming, items.len());
+        let valued = |(var, offset)| naming.facts_of(var).map(move |fact| (naming.facts[fact as usize].1 + offset, fact));
+        let mut facts: Vec<(i64, u32)> = items.flat_map(valued).collect();
+        facts.sort_unstable();
+        let values = facts.chunk_by(|a, b| a.0 == b.0);
+        let is_tight = values.clone().count() <= count;
+        // A value that only a fixed item can take needs no set.
+        for takers in values.filter(|takers| takers.len() > 1 || is_tight && naming.facts_of(naming.facts[takers[0].1 as usize].0).len() > 1) {
+            self.add(takers.iter().flat_map(|taker| naming.makers(taker.1)).copied(), (is_tight.into(), 1));
+        }
+    }
+
+    fn add_cover(&mut self, cover: &Cover) {
+        let mut bringers = vec![];
+        for (var, options) in &cover.parts {
+            for (fact, items) in options.iter().filter_map(|(value, items)| Some((self.naming.fact(*var, *value)?, items))) {
+                bringers.extend(self.naming.makers(fact).iter().flat_map(|&option| items.iter().map(move |&item| (item, option))));
+            }
+        }
+        for (options, &counts) in Lists::grouped(cover.counts.len(), &bringers).iter().zip(&cover.counts) {
+            self.add(options.iter().copied(), counts);
+        }
+    }
+
+    /// Each fact of either variable excludes the facts of the other that it has no row with.
+    fn add_relation(&mut self, (vars, rows): &Relation) -> Option<()> {
+        let naming = self.naming;
+        let facts = vars.map(|var| naming.facts_of(var));
+        if self.sets.total() + 2 * facts[0].len() * facts[1].len() > MEMBERS {
+            return None;
+        }
+        let cell = |a: u32, b: u32| (a - facts[0].start) as usize * facts[1].len() + (b - facts[1].start) as usize;
+        let mut allowed = vec![false; facts[0].len() * facts[1].len()];
+        for row in rows.iter() {
+            if let (Some(a), Some(b)) = (naming.fact(vars[0], row[0]), naming.fact(vars[1], row[1])) {
+                allowed[cell(a, b)] = true;
+            }
+        }
+        for side in 0..2 {
+            for fact in facts[side].clone() {
+                let clashes = |&other: &u32| !allowed[if side == 0 { cell(fact, other) } else { cell(other, fact) }];
+                let set = self.sets.push(facts[1 - side].clone().filter(clashes).flat_map(|other| naming.makers(other)).copied());
+                for &option in naming.makers(fact).iter().filter(|_| !self.sets[set as usize].is_empty()) {
+                    self.excludes.push((option, set));
+                    self.dead.extend(self.sets[set as usize].contains(&option).then_some(option));
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn add_filter(&mut self, var: Var, rows: &Rows) {
+        let naming = self.naming;
+        let fails = |&fact: &u32| rows.cells.binary_search(&naming.facts[fact as usize].1).is_err();
+        self.dead.extend(naming.facts_of(var).filter(fails).flat_map(|fact| naming.makers(fact)));
+    }
+}

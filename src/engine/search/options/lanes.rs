@@ -1,0 +1,109 @@
+//! A board for small needs. Each need is one lane with a bit for each of its options, so the whole state is a few
+//! vectors, and picking an option is an AND with its row.
+
+use super::walk::Board;
+use super::{Matrix, TABLE_BYTES};
+use crate::engine::search::bits;
+use crate::engine::search::vector::{Aligned, Lane};
+use fearless_simd::prelude::*;
+
+pub struct Lanes<L> {
+    /// Lanes in a state: whole blocks, of which the spare lanes are always full.
+    length: usize,
+    start: Aligned<L>,
+    /// By option, the state that has the options that it does not exclude.
+    rows: Aligned<L>,
+    /// By `need * L::WIDTH + bit`.
+    options: Vec<u32>,
+}
+
+impl<L: Lane> Lanes<L> {
+    pub fn new(matrix: &Matrix) -> Option<Self> {
+        let (length, count) = (matrix.needs.len().next_multiple_of(L::BLOCK), matrix.meets.len());
+        let fits = (0..matrix.needs.len()).all(|need| matrix.need(need).len() <= L::WIDTH);
+        if !fits || length * count * size_of::<L>() > TABLE_BYTES {
+            return None;
+        }
+        let (mut start, mut rows) = (Aligned::zeroed(length), Aligned::zeroed(length * count));
+        let mut options = vec![0; length * L::WIDTH];
+        start.fill(L::of(u64::MAX));
+        for need in 0..matrix.needs.len() {
+            start[need] = L::of(bits::below(matrix.need(need).len()));
+            options[need * L::WIDTH..][..matrix.need(need).len()].copy_from_slice(matrix.need(need));
+        }
+        for (option, row) in (0..).zip(rows.chunks_exact_mut(length)) {
+            row.copy_from_slice(&start);
+            let excluded = matrix.excludes[option as usize].iter().flat_map(|&set| &matrix.sets[set as usize]);
+            excluded.filter(|&&other| other != option).for_each(|&other| Self::strike(matrix, row, other));
+        }
+        matrix.dead.iter().for_each(|&option| Self::strike(matrix, &mut start, option));
+        Some(Self { length, start, rows, options })
+    }
+}
+
+impl<L: Lane> Board for Lanes<L> {
+    type Word = L;
+
+    fn start(&self) -> &[L] {
+        &self.start
+    }
+
+    #[inline(always)]
+    fn strike(matrix: &Matrix, state: &mut [L], option: u32) {
+        for &(need, bit) in &matrix.meets[option as usize] {
+            state[need as usize] &= L::of(!(1 << bit));
+        }
+    }
+
+    /// A picked option keeps its own bits, so two that exclude each other leave an empty lane.
+    #[inline(always)]
+    fn apply<S: Simd>(&self, simd: S, state: &mut [L], picked: &[u32], _: &[u64], singles: &mut [u64]) -> bool {
+        let (width, rows) = (L::Vector::<S>::LEN, &self.rows[..]);
+        let (zero, one) = (L::Vector::<S>::splat(simd, L::of(0)), L::Vector::<S>::splat(simd, L::of(1)));
+        for &option in picked {
+            let row = &rows[option as usize * self.length..][..self.length];
+            for (lanes, row) in state.chunks_exact_mut(width).zip(row.chunks_exact(width)) {
+                (L::Vector::<S>::from_slice(simd, lanes) & L::Vector::<S>::from_slice(simd, row)).store_slice(lanes);
+            }
+        }
+        let mut least = one;
+        for (lanes, singles) in state.chunks(64).zip(singles) {
+            let mut found = 0;
+            for (at, lanes) in lanes.chunks_exact(width).enumerate() {
+                let lanes = L::Vector::<S>::from_slice(simd, lanes);
+                least = least.min(lanes);
+                found |= (lanes & (lanes - one)).simd_eq(zero).to_bitmask() << (at * width);
+            }
+            *singles = found;
+        }
+        !least.simd_eq(zero).any_true()
+    }
+
+    #[inline(always)]
+    fn scarcest<S: Simd>(&self, simd: S, state: &[L], open: &[u64]) -> usize {
+        let width = L::Vector::<S>::LEN;
+        for size in 2..L::WIDTH as u64 {
+            for (word, (lanes, &open)) in state.chunks(64).zip(open).enumerate() {
+                let mut found = 0;
+                for (at, lanes) in lanes.chunks_exact(width).enumerate() {
+                    let sizes = L::Vector::<S>::from_slice(simd, lanes).count_ones();
+                    found |= sizes.simd_eq(L::of(size)).to_bitmask() << (at * width);
+                }
+                if found & open != 0 {
+                    return word * 64 + (found & open).trailing_zeros() as usize;
+                }
+            }
+        }
+        bits::members(open).next().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn options(&self, state: &[L], need: usize) -> impl Iterator<Item = u32> {
+        bits::ones(state[need].into()).map(move |bit| self.options[need * L::WIDTH + bit])
+    }
+
+    fn steps(&self) -> (u64, u64) {
+        let blocks = (self.length / L::BLOCK) as u64;
+        (3 + blocks / 3, 2 + blocks / 5)
+    }
+}

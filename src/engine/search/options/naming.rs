@@ -1,0 +1,158 @@
+//! What the options are. Each gives a value to one *leader*, and to the variables that follow from it: those that
+//! are functions of it, and the cells that it covers if it selects a tile.
+
+use crate::engine::search::general::Store;
+use crate::engine::search::lists::Lists;
+use crate::model::{Lit, Rows, Test, Var};
+use std::sync::Arc;
+
+/// A constraint on two variables.
+pub type Relation = ([Var; 2], Arc<Rows>);
+
+/// A [`crate::model::Shape::Choice`].
+pub struct Tile<'a> {
+    pub selector: Var,
+    pub lits: &'a [Lit],
+    pub subsets: &'a [Vec<u32>],
+}
+
+/// A *fact* is a variable with one of its values at the root. Facts are numbered by variable and then by value.
+pub struct Naming {
+    /// By variable, and one more.
+    first_facts: Vec<u32>,
+    pub facts: Vec<(Var, i64)>,
+    /// By option, the facts that it makes true.
+    pub makes: Lists<u32>,
+    /// By fact.
+    makers: Lists<u32>,
+    /// By variable: whether it is a function of another, so that it has its value when that has.
+    pub follows: Vec<bool>,
+}
+
+impl Naming {
+    /// `None` if the tiles overlap in a way that options cannot say.
+    pub fn new(store: &Store, relations: &[Relation], tiles: &[Tile]) -> Option<Self> {
+        let (variables, mut first_facts, mut facts) = (store.values.len(), vec![0], vec![]);
+        for var in 0..variables as Var {
+            facts.extend(store.iter(var).map(|value| (var, value)));
+            first_facts.push(facts.len() as u32);
+        }
+        let (makes, makers) = <_>::default();
+        let mut naming = Self { first_facts, facts, makes, makers, follows: vec![false; variables] };
+        let mut links = Links { implied: vec![], is_implied: vec![false; naming.facts.len()], barred: vec![] };
+        let mut in_tiles = vec![false; variables];
+        for tile in tiles {
+            tile.lits.iter().for_each(|lit| in_tiles[lit.var as usize] = true);
+            naming.link_tile(tile, &mut links)?;
+        }
+        if tiles.iter().any(|tile| in_tiles[tile.selector as usize]) {
+            return None;
+        }
+        let mut parents: Vec<Option<Var>> = vec![None; variables];
+        for (vars, rows) in relations.iter().filter(|relation| relation.0.iter().all(|&var| !in_tiles[var as usize])) {
+            for (from, to) in [(0, 1), (1, 0)] {
+                let mut ancestors = std::iter::successors(Some(vars[from]), |&var| parents[var as usize]);
+                if parents[vars[to] as usize].is_none()
+                    && ancestors.all(|var| var != vars[to])
+                    && naming.link_function(*vars, rows, from, &mut links)
+                {
+                    parents[vars[to] as usize] = Some(vars[from]);
+                    naming.follows[vars[to] as usize] = true;
+                }
+            }
+        }
+        naming.list_options(&links);
+        Some(naming)
+    }
+
+    fn link_tile(&self, tile: &Tile, links: &mut Links) -> Option<()> {
+        let facts: Vec<Option<u32>> = tile.lits.iter().map(|lit| self.fact(lit.var, lit.value)).collect();
+        let is_new = |&fact: &u32| !std::mem::replace(&mut links.is_implied[fact as usize], true);
+        if tile.lits.iter().any(|lit| lit.test != Test::Is) || !facts.iter().flatten().all(is_new) {
+            return None;
+        }
+        for choice in self.facts_of(tile.selector) {
+            for &lit in tile.subsets.get(self.facts[choice as usize].1 as usize)? {
+                links.implied.push((choice, facts[lit as usize]?));
+            }
+        }
+        Some(())
+    }
+
+    /// Makes one column follow the column `from`, if it is a function of it.
+    fn link_function(&self, vars: [Var; 2], rows: &Rows, from: usize, links: &mut Links) -> bool {
+        let (leader, follower) = (vars[from], vars[1 - from]);
+        let sources = self.facts_of(leader);
+        let mut images = vec![None; sources.len()];
+        for row in rows.iter() {
+            if let (Some(source), Some(image)) = (self.fact(leader, row[from]), self.fact(follower, row[1 - from]))
+                && images[(source - sources.start) as usize].replace(image).is_some()
+            {
+                return false;
+            }
+        }
+        for (source, image) in sources.zip(images) {
+            match image {
+                Some(image) => links.implied.push((source, image)),
+                None => links.barred.push(source),
+            }
+        }
+        self.facts_of(follower).for_each(|fact| links.is_implied[fact as usize] = true);
+        true
+    }
+
+    /// Each fact that no other implies leads an option.
+    fn list_options(&mut self, links: &Links) {
+        let implied = Lists::grouped(self.facts.len(), &links.implied);
+        let mut is_barred = vec![false; self.facts.len()];
+        links.barred.iter().for_each(|&fact| is_barred[fact as usize] = true);
+        let (mut made, mut makers) = (vec![], vec![]);
+        for leading in (0..self.facts.len() as u32).filter(|&fact| !links.is_implied[fact as usize]) {
+            made.clear();
+            made.push(leading);
+            let mut next = 0;
+            while let Some(&fact) = made.get(next) {
+                made.extend(&implied[fact as usize]);
+                next += 1;
+            }
+            if made.iter().all(|&fact| !is_barred[fact as usize]) {
+                let option = self.makes.push(made.iter().copied());
+                makers.extend(made.iter().map(|&fact| (fact, option)));
+            }
+        }
+        self.makers = Lists::grouped(self.facts.len(), &makers);
+    }
+
+    pub fn facts_of(&self, var: Var) -> std::ops::Range<u32> {
+        self.first_facts[var as usize]..self.first_facts[var as usize + 1]
+    }
+
+    #[inline]
+    pub fn fact(&self, var: Var, value: i64) -> Option<u32> {
+        let range = self.facts_of(var);
+        let facts = &self.facts[range.start as usize..range.end as usize];
+        // Most domains have no gaps.
+        let guess = value.wrapping_sub(facts[0].1) as usize;
+        let found = facts.get(guess).is_some_and(|fact| fact.1 == value).then_some(guess);
+        Some(range.start + found.or_else(|| facts.binary_search_by_key(&value, |fact| fact.1).ok())? as u32)
+    }
+
+    pub fn makers(&self, fact: u32) -> &[u32] {
+        &self.makers[fact as usize]
+    }
+
+    /// The options that make the literal true.
+    pub fn supporters(&self, lit: Lit) -> impl Iterator<Item = u32> {
+        let facts = self.facts_of(lit.var).filter(move |&fact| lit.admits(self.facts[fact as usize].1));
+        facts.flat_map(|fact| self.makers(fact)).copied()
+    }
+}
+
+struct Links {
+    /// The first fact makes the second true.
+    implied: Vec<(u32, u32)>,
+    /// By fact: whether only others can make it true.
+    is_implied: Vec<bool>,
+    /// Facts that leave a follower without a value.
+    barred: Vec<u32>,
+}

@@ -1,0 +1,260 @@
+//! Depth-first search over options: pick all that are forced, then branch on the need with the fewest. The state is
+//! copied at a branch, so nothing has to be undone.
+
+use super::Matrix;
+use super::chains::{Chains, Joined};
+use crate::engine::search::bits;
+use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, Meter};
+use crate::engine::search::vector::{Aligned, Lane, Vectors, vectorized};
+use crate::model::{Lit, Test};
+use crate::stop::Stopped;
+use fearless_simd::prelude::*;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+use std::sync::Arc;
+
+const DESCENTS: u32 = 64;
+
+/// A way to hold which options are still possible. `open` and `singles` have a bit for each need.
+pub trait Board: Send + Sync + 'static {
+    type Word: Lane;
+
+    /// The state at the root, which is a whole number of blocks.
+    fn start(&self) -> &[Self::Word];
+
+    fn strike(matrix: &Matrix, state: &mut [Self::Word], option: u32);
+
+    /// Strikes what the picked options exclude, and finds the open needs that have one option left. It is `false` if
+    /// one has none, or a picked option is struck.
+    fn apply<S: Simd>(&self, simd: S, state: &mut [Self::Word], picked: &[u32], open: &[u64], singles: &mut [u64]) -> bool;
+
+    /// The open need with the fewest options, just after `apply`.
+    fn scarcest<S: Simd>(&self, simd: S, state: &[Self::Word], open: &[u64]) -> usize;
+
+    fn options(&self, state: &[Self::Word], need: usize) -> impl Iterator<Item = u32>;
+
+    /// The cost of one `apply`, and what each picked option adds to it.
+    fn steps(&self) -> (u64, u64);
+}
+
+/// A branch that was taken by picking an option. The other branch strikes it.
+struct Branch {
+    /// The position of the option in [`Walk::picked`].
+    pick: usize,
+    chains: usize,
+}
+
+enum Node {
+    Dead,
+    Solved,
+    /// With the need to branch on.
+    Open(usize),
+}
+
+pub struct Walk<B: Board> {
+    matrix: Arc<Matrix>,
+    board: Arc<B>,
+    vectors: Vectors,
+    /// A state for each branch, and the current one last.
+    states: Aligned<B::Word>,
+    /// In the same way, the needs that no picked option meets.
+    open: Vec<u64>,
+    singles: Vec<u64>,
+    branches: Vec<Branch>,
+    picked: Vec<u32>,
+    /// How many of the picked options the state has taken in.
+    applied: usize,
+    chains: Chains,
+    values: Vec<i64>,
+    /// How many of the picked options `values` has taken in.
+    written: usize,
+}
+
+impl<B: Board> Walk<B> {
+    pub fn new(matrix: Arc<Matrix>, board: Arc<B>, vectors: Vectors) -> Self {
+        Self {
+            vectors,
+            states: Aligned::zeroed(8 * board.start().len()),
+            open: vec![],
+            singles: vec![0; matrix.needs.len().div_ceil(64)],
+            branches: vec![],
+            picked: vec![],
+            applied: 0,
+            chains: Chains::new(matrix.circuit.as_ref().map_or(0, |circuit| circuit.nodes)),
+            values: vec![0; matrix.naming.follows.len()],
+            written: 0,
+            matrix,
+            board,
+        }
+    }
+
+    #[inline(always)]
+    fn state(&self) -> std::ops::Range<usize> {
+        let length = self.board.start().len();
+        self.branches.len() * length..(self.branches.len() + 1) * length
+    }
+
+    #[inline(always)]
+    fn pick(&mut self, option: u32) {
+        let open = &mut self.open[self.branches.len() * self.singles.len()..];
+        self.matrix.meets[option as usize].iter().for_each(|&(need, _)| bits::remove(open, need as usize));
+        self.picked.push(option);
+    }
+
+    /// Picks forced options until there are none.
+    #[inline(always)]
+    fn settle<S: Simd>(&mut self, simd: S, meter: &mut Meter) -> Result<Node, Stopped> {
+        let (range, words) = (self.state(), self.singles.len());
+        let (board, matrix, singles) = (&*self.board, &*self.matrix, &mut self.singles[..]);
+        let (state, open) = (&mut self.states[range], &mut self.open[self.branches.len() * words..][..words]);
+        let (round_steps, pick_steps) = board.steps();
+        loop {
+            let fresh = &self.picked[self.applied..];
+            self.applied = self.picked.len();
+            meter.spend(round_steps + pick_steps * fresh.len() as u64)?;
+            if let Some(circuit) = &matrix.circuit {
+                for arc in fresh.iter().filter_map(|&option| circuit.arcs[option as usize]) {
+                    match self.chains.join(circuit, arc) {
+                        Joined::Chain(closing) => closing.into_iter().for_each(|option| B::strike(matrix, state, option)),
+                        Joined::Broken => return Ok(Node::Dead),
+                    }
+                }
+            }
+            if !board.apply(simd, state, fresh, open, singles) {
+                return Ok(Node::Dead);
+            }
+            for word in 0..words {
+                while singles[word] & open[word] != 0 {
+                    let need = word * 64 + (singles[word] & open[word]).trailing_zeros() as usize;
+                    let Some(option) = board.options(state, need).next() else { return Ok(Node::Dead) };
+                    matrix.meets[option as usize].iter().for_each(|&(need, _)| bits::remove(open, need as usize));
+                    self.picked.push(option);
+                }
+            }
+            if self.applied == self.picked.len() {
+                let is_solved = open.iter().all(|&word| word == 0);
+                return Ok(if is_solved { Node::Solved } else { Node::Open(board.scarcest(simd, state, open)) });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn branch<S: Simd>(&mut self, simd: S, option: u32) {
+        let (state, words) = (self.state(), self.singles.len());
+        self.states.grow_to(state.end + state.len());
+        let (old, new) = self.states[state.start..].split_at_mut(state.len());
+        let width = <B::Word as Lane>::Vector::<S>::LEN;
+        for (old, new) in old.chunks_exact(width).zip(new.chunks_exact_mut(width)) {
+            <B::Word as Lane>::Vector::<S>::from_slice(simd, old).store_slice(new);
+        }
+        for word in self.open.len() - words..self.open.len() {
+            self.open.push(self.open[word]);
+        }
+        self.branches.push(Branch { pick: self.picked.len(), chains: self.chains.mark() });
+        self.pick(option);
+    }
+
+    /// Goes back to the last branch, and returns the option that it picked.
+    #[inline(always)]
+    fn retreat(&mut self) -> Option<u32> {
+        let branch = self.branches.pop()?;
+        let option = self.picked[branch.pick];
+        self.picked.truncate(branch.pick);
+        self.open.truncate(self.open.len() - self.singles.len());
+        (self.applied, self.written) = (branch.pick, self.written.min(branch.pick));
+        self.chains.undo(branch.chains);
+        Some(option)
+    }
+
+    #[inline(always)]
+    fn strike(&mut self, option: u32) {
+        let state = self.state();
+        B::strike(&self.matrix, &mut self.states[state], option);
+    }
+
+    fn solution(&mut self) -> &[i64] {
+        let naming = &self.matrix.naming;
+        for &fact in self.picked[self.written..].iter().flat_map(|&option| &naming.makes[option as usize]) {
+            let (var, value) = naming.facts[fact as usize];
+            self.values[var as usize] = value;
+        }
+        self.written = self.picked.len();
+        &self.values
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(&mut self, simd: S, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
+        loop {
+            meter.may_pause()?;
+            match self.settle(simd, meter)? {
+                Node::Open(need) => {
+                    let option = self.board.options(&self.states[self.state()], need).next();
+                    meter.nodes += 1;
+                    self.branch(simd, option.unwrap_or_default());
+                    continue;
+                }
+                Node::Solved if harvest.only_counts() => harvest.add(1)?,
+                Node::Solved => harvest.take(self.solution())?,
+                Node::Dead => {}
+            }
+            let Some(option) = self.retreat() else { return Ok(()) };
+            self.strike(option);
+        }
+    }
+
+    /// Knuth's method.
+    #[inline(always)]
+    fn probe<S: Simd>(&mut self, simd: S, meter: &mut Meter) -> Result<Estimate, Stopped> {
+        let (mut dice, mut estimate) = (Pcg32::seed_from_u64(0), Estimate::default());
+        for _ in 0..DESCENTS {
+            let mut weight = 1.0 / f64::from(DESCENTS);
+            loop {
+                let before = meter.steps;
+                let node = self.settle(simd, meter)?;
+                estimate.steps += weight * (meter.steps - before) as f64;
+                match node {
+                    Node::Open(need) => {
+                        let options: Vec<u32> = self.board.options(&self.states[self.state()], need).collect();
+                        weight *= options.len() as f64;
+                        self.branch(simd, options[dice.random_range(0..options.len() as u32) as usize]);
+                    }
+                    Node::Solved => break estimate.solutions += weight,
+                    Node::Dead => break,
+                }
+            }
+            if self.branches.is_empty() {
+                break;
+            }
+            while self.retreat().is_some() {}
+        }
+        Ok(estimate)
+    }
+}
+
+impl<B: Board> Kernel for Walk<B> {
+    fn start(&mut self, facts: &[Lit]) {
+        let matrix = self.matrix.clone();
+        self.branches.clear();
+        self.picked.clear();
+        self.chains.undo(0);
+        (self.applied, self.written) = (0, 0);
+        self.states[..self.board.start().len()].copy_from_slice(self.board.start());
+        self.open.clear();
+        self.open.extend((0..self.singles.len()).map(|word| bits::below(matrix.needs.len() - 64 * word)));
+        for &lit in facts {
+            let fact = matrix.naming.fact(lit.var, lit.value).filter(|_| lit.test == Test::Is);
+            match fact.map(|fact| matrix.naming.makers(fact)) {
+                Some(&[option]) if bits::has(&self.open, matrix.meets[option as usize][0].0 as usize) => self.pick(option),
+                _ => matrix.naming.supporters(!lit).for_each(|option| self.strike(option)),
+            }
+        }
+    }
+
+    fn resume(&mut self, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
+        vectorized!(self.vectors, simd => self.search(simd, meter, harvest))
+    }
+
+    fn estimate(&mut self, meter: &mut Meter) -> Result<Estimate, Stopped> {
+        vectorized!(self.vectors, simd => self.probe(simd, meter))
+    }
+}
