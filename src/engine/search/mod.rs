@@ -22,12 +22,28 @@ use general::General;
 use num_bigint::BigUint;
 use run::{Cut, Harvest, Meter};
 use std::sync::Arc;
-use strategy::Strategy;
+use strategy::{Kernels, Strategy};
 use vector::Vectors;
 
 pub fn prepare(model: &Arc<Model>, stop: &Stop) -> Result<Box<dyn Engine>, Stopped> {
+    prepare_with(model, Kernels { vectors: Vectors::chosen(), options: true, layers: true, compares: true }, stop)
+}
+
+/// Engines that each keep to one method and one vector width, where the model suits the method.
+#[cfg(test)]
+pub fn variants(model: &Model, stop: &Stop) -> Result<Vec<(String, Box<dyn Engine>)>, Stopped> {
+    let general = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
+    let mut variants = vec![("general".to_owned(), general)];
+    for (name, vectors) in Vectors::available() {
+        variants.push((format!("options, {name}"), Kernels { vectors, options: true, ..general }));
+        variants.push((format!("layers, {name}"), Kernels { vectors, layers: true, ..general }));
+    }
+    variants.into_iter().map(|(name, kernels)| Ok((name, prepare_with(model, kernels, stop)?))).collect()
+}
+
+fn prepare_with(model: &Model, kernels: Kernels, stop: &Stop) -> Result<Box<dyn Engine>, Stopped> {
     let model = presolve::simplify(model, stop)?;
-    let strategy = General::new(&model, stop)?.map(|general| Strategy::new(model, general, Vectors::chosen()));
+    let strategy = General::new(&model, stop)?.map(|general| Strategy::new(model, general, kernels));
     Ok(Box::new(Search { strategy, nodes: 0 }))
 }
 
@@ -38,7 +54,11 @@ struct Search {
 }
 
 impl Search {
-    fn run(&mut self, query: Query, search: impl FnOnce(&mut Strategy, &mut Meter) -> Result<(), Cut>) -> Result<(), Stopped> {
+    fn run(
+        &mut self,
+        query: Query,
+        search: impl FnOnce(&mut Strategy, &mut Meter) -> Result<(), Cut>,
+    ) -> Result<(), Stopped> {
         let mut meter = Meter::new(query);
         let outcome = self.strategy.as_mut().map_or(Ok(()), |strategy| search(strategy, &mut meter));
         self.nodes += meter.nodes;
@@ -68,7 +88,9 @@ impl Engine for Search {
     }
 
     fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
-        self.strategy.as_mut().map_or(Ok(vec![]), |strategy| strategy.split(query.assume, parts, &mut Meter::new(query)))
+        self.strategy
+            .as_mut()
+            .map_or(Ok(vec![]), |strategy| strategy.split(query.assume, parts, &mut Meter::new(query)))
     }
 
     fn fork(&self) -> Box<dyn Engine> {

@@ -24,10 +24,20 @@ const TURN_SHARE: u64 = 8;
 /// A listing that takes fewer steps than this for each solution is held up by its reader, and not by the search.
 const STEPS_PER_LISTED: f64 = 64.0;
 
+/// Which kernels may be used. Tests narrow it, so that small models reach every method.
+#[derive(Clone, Copy)]
+pub struct Kernels {
+    pub vectors: Vectors,
+    pub options: bool,
+    pub layers: bool,
+    /// Whether layers have to earn their place by a trial and an estimate.
+    pub compares: bool,
+}
+
 /// What all forks share.
 struct Shared {
     model: Model,
-    vectors: Vectors,
+    kernels: Kernels,
     options: Option<options::Prepared>,
     /// The steps of a trial, if the model may suit layers.
     trial: Option<u64>,
@@ -49,16 +59,18 @@ pub struct Strategy {
 }
 
 impl Strategy {
-    pub fn new(model: Model, general: General, vectors: Vectors) -> Self {
+    pub fn new(model: Model, general: General, kernels: Kernels) -> Self {
         let suits_kernels = model.variables.iter().all(|variable| variable.role != Role::Hidden);
-        let options = suits_kernels.then(|| options::Prepared::new(&model, general.store())).flatten();
-        let unknowns = System::may_fit(&model, general.store()).filter(|_| suits_kernels);
-        let trial = unknowns.map(|unknowns| TRIAL_STEPS * (unknowns as u64).max(12).pow(2));
-        Self::sharing(Arc::new(Shared { model, vectors, options, trial, whole: OnceLock::new() }), general)
+        let options =
+            (suits_kernels && kernels.options).then(|| options::Prepared::new(&model, general.store())).flatten();
+        let unknowns = System::may_fit(&model, general.store()).filter(|_| suits_kernels && kernels.layers);
+        let trial =
+            unknowns.map(|unknowns| u64::from(kernels.compares) * TRIAL_STEPS * (unknowns as u64).max(12).pow(2));
+        Self::sharing(Arc::new(Shared { model, kernels, options, trial, whole: OnceLock::new() }), general)
     }
 
     fn sharing(shared: Arc<Shared>, general: General) -> Self {
-        Self { options: shared.options.as_ref().map(|options| options.kernel(shared.vectors)), shared, general }
+        Self { options: shared.options.as_ref().map(|options| options.kernel(shared.kernels.vectors)), shared, general }
     }
 
     pub fn fork(&self) -> Self {
@@ -81,7 +93,7 @@ impl Strategy {
         let lists = !harvest.only_counts();
         let is_dense = |usual: Estimate| usual.steps < STEPS_PER_LISTED * usual.solutions;
         let layered = layered.filter(|layered| !(lists && layered.usual.is_some_and(is_dense)));
-        if let Some(mut kernel) = layered.and_then(|layered| layered.plan.kernel(lists, self.shared.vectors)) {
+        if let Some(mut kernel) = layered.and_then(|layered| layered.plan.kernel(lists, self.shared.kernels.vectors)) {
             kernel.start(assumed);
             take_turns(&mut *kernel, &mut self.general, facts, meter, harvest)
         } else if let Some(kernel) = &mut self.options {
@@ -96,7 +108,7 @@ impl Strategy {
     pub fn improve(&mut self, facts: &[Lit], meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
         let Some(objective) = self.shared.model.objective else { return self.explore(facts, meter, harvest) };
         let (mut facts, mut turn) = (facts.to_vec(), self.shared.trial.unwrap_or(u64::MAX));
-        let (given, vectors) = (facts.len(), self.shared.vectors);
+        let (given, vectors) = (facts.len(), self.shared.kernels.vectors);
         let mut layers: Option<Box<dyn Kernel>> = None;
         loop {
             let (mut best, mut taken, stops_at_first) = (None, Ok(()), layers.is_some());
@@ -109,7 +121,7 @@ impl Strategy {
                 take_turns(&mut **kernel, &mut self.general, &facts, meter, &mut Harvest::listing(&mut note))
             } else if self.general.start(&facts, meter)? {
                 meter.pause_after(turn);
-                turn = turn.saturating_mul(8);
+                turn = turn.max(1).saturating_mul(8);
                 self.general.improve(objective, meter, &mut Harvest::listing(&mut note))
             } else {
                 Ok(())
@@ -123,7 +135,10 @@ impl Strategy {
                 facts.push(Lit::at_most(objective, best - 1));
             }
             let is_narrow = |general: &General| general.store().size(objective) <= 256;
-            layers = self.choose(&facts, 0, meter)?.filter(|_| is_narrow(&self.general)).and_then(|layered| layered.plan.kernel(true, vectors));
+            layers = self
+                .choose(&facts, 0, meter)?
+                .filter(|_| is_narrow(&self.general))
+                .and_then(|layered| layered.plan.kernel(true, vectors));
         }
     }
 
@@ -140,7 +155,8 @@ impl Strategy {
     #[expect(clippy::option_option, reason = "the choice itself is whether to use layers")]
     fn choice_of_whole(&mut self, facts: &[Lit], meter: &Meter) -> Result<Option<Option<Arc<Layered>>>, Stopped> {
         let shared = self.shared.clone();
-        let halves = |fact: &Lit| matches!(fact.test, Test::AtMost | Test::Above) && Some(fact.var) != shared.model.objective;
+        let halves =
+            |fact: &Lit| matches!(fact.test, Test::AtMost | Test::Above) && Some(fact.var) != shared.model.objective;
         if shared.trial.is_none() {
             return Ok(Some(None));
         } else if !facts.iter().all(halves) {
@@ -172,13 +188,14 @@ impl Strategy {
 
     /// Plans layers for the domains that the facts leave, and compares them with the usual method.
     fn choose(&mut self, facts: &[Lit], effort: u64, meter: &mut Meter) -> Result<Option<Arc<Layered>>, Stopped> {
-        let Shared { model, vectors, trial: Some(trial), .. } = &*self.shared else { return Ok(None) };
+        let Shared { model, kernels, trial: Some(trial), .. } = &*self.shared else { return Ok(None) };
         if !self.general.start(facts, meter)? || self.general.has_gaps() {
             return Ok(None);
         }
         let Some(system) = System::new(model, self.general.store()) else { return Ok(None) };
-        let Some(plan) = Plan::new(system, effort, *vectors, meter)? else { return Ok(None) };
+        let Some(plan) = Plan::new(system, effort, kernels.vectors, meter)? else { return Ok(None) };
         let usual = match &mut self.options {
+            _ if !kernels.compares => None,
             Some(kernel) => {
                 kernel.start(facts);
                 Some(kernel.estimate(meter)?)
@@ -190,14 +207,26 @@ impl Strategy {
     }
 }
 
-fn run_general(general: &mut General, facts: &[Lit], steps: u64, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
+fn run_general(
+    general: &mut General,
+    facts: &[Lit],
+    steps: u64,
+    meter: &mut Meter,
+    harvest: &mut Harvest,
+) -> Result<(), Cut> {
     meter.pause_after(steps);
     if general.start(facts, meter)? { general.explore(meter, harvest) } else { Ok(()) }
 }
 
 /// Runs a kernel that has been started. Until it finds a solution, the general method gets short turns: with its
 /// restarts and stronger pruning it can finish where a kernel is lost in a barren subtree.
-fn take_turns(kernel: &mut dyn Kernel, general: &mut General, facts: &[Lit], meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
+fn take_turns(
+    kernel: &mut dyn Kernel,
+    general: &mut General,
+    facts: &[Lit],
+    meter: &mut Meter,
+    harvest: &mut Harvest,
+) -> Result<(), Cut> {
     let mut turn = FIRST_TURN;
     loop {
         meter.pause_after(if harvest.found == 0 { turn } else { u64::MAX });

@@ -12,6 +12,18 @@ fn the_engine_agrees_with_brute_force() {
     harness::examine(300, prepare);
 }
 
+#[test]
+fn the_general_method_alone_agrees_with_brute_force() {
+    let kernels = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
+    harness::examine(300, |model, stop| prepare_with(model, kernels, stop));
+}
+
+#[test]
+fn the_engine_agrees_with_brute_force_when_it_always_prefers_layers() {
+    let kernels = Kernels { vectors: Vectors::chosen(), options: true, layers: true, compares: false };
+    harness::examine(100, |model, stop| prepare_with(model, kernels, stop));
+}
+
 /// The presolved model with its general method, if kernels may be tried on it.
 fn presolved(case: &Case) -> Option<(Model, General)> {
     let model = presolve::simplify(&case.model, &Stop::default()).unwrap();
@@ -33,7 +45,12 @@ fn finish(mut kernel: Box<dyn Kernel>, facts: &[Lit], harvest: &mut Harvest) {
 }
 
 /// `kernel(lists, vectors)`, started with `facts`, must find the solutions under `assumed`.
-fn check_kernel(case: &Case, assumed: &[Lit], facts: &[Lit], kernel: impl Fn(bool, Vectors) -> Box<dyn Kernel>) -> Finding {
+fn check_kernel(
+    case: &Case,
+    assumed: &[Lit],
+    facts: &[Lit],
+    kernel: impl Fn(bool, Vectors) -> Box<dyn Kernel>,
+) -> Finding {
     let (right, mut first) = (Vec::from_iter(case.visible_solutions(assumed)), None);
     for (name, vectors) in Vectors::available() {
         let (mut listed, mut tally) = (vec![], Harvest::counting(None));
@@ -48,7 +65,10 @@ fn check_kernel(case: &Case, assumed: &[Lit], facts: &[Lit], kernel: impl Fn(boo
         }
         listed.sort();
         if listed != right || tally.found != right.len() as u128 {
-            return Err(format!("{name} counts {} and lists {listed:?}, not {right:?}, assuming {assumed:?}", tally.found));
+            return Err(format!(
+                "{name} counts {} and lists {listed:?}, not {right:?}, assuming {assumed:?}",
+                tally.found
+            ));
         }
     }
     Ok(())
@@ -76,7 +96,11 @@ fn layers_agree_with_brute_force_at_every_vector_width() {
     harness::for_cases(300, |case| {
         let Some((model, mut general)) = presolved(case) else { return Ok(()) };
         let (mut dice, meter) = (Dice::new(case.seed), &mut Meter::unlimited(&stop));
-        for assumed in [vec![], case.assumptions(&mut dice)].into_iter().filter(|_| System::may_fit(&model, general.store()).is_some()).collect::<Vec<_>>() {
+        for assumed in [vec![], case.assumptions(&mut dice)]
+            .into_iter()
+            .filter(|_| System::may_fit(&model, general.store()).is_some())
+            .collect::<Vec<_>>()
+        {
             if general.start(&assumed, meter).unwrap()
                 && !general.has_gaps()
                 && let Some(system) = System::new(&model, general.store())
@@ -84,8 +108,11 @@ fn layers_agree_with_brute_force_at_every_vector_width() {
             {
                 suited.set(suited.get() + 1);
                 let leading = plan.leading();
-                let facts: Vec<Lit> = case.assumptions(&mut dice).into_iter().filter(|fact| leading.contains(&fact.var)).collect();
-                check_kernel(case, &[&assumed[..], &facts].concat(), &facts, |lists, vectors| plan.kernel(lists, vectors).unwrap())?;
+                let facts: Vec<Lit> =
+                    case.assumptions(&mut dice).into_iter().filter(|fact| leading.contains(&fact.var)).collect();
+                check_kernel(case, &[&assumed[..], &facts].concat(), &facts, |lists, vectors| {
+                    plan.kernel(lists, vectors).unwrap()
+                })?;
             }
         }
         Ok(())

@@ -57,13 +57,29 @@ macro_rules! vectorized {
     ($vectors:expr, $simd:ident => $body:expr) => {{
         use $crate::engine::search::vector::Vectors;
         match $vectors {
-            Vectors::Portable($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body),
+            Vectors::Portable($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx2($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body),
+            Vectors::Avx2($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx512($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body),
+            Vectors::Avx512($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(target_arch = "aarch64")]
-            Vectors::Neon($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body),
+            Vectors::Neon($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
         }
     }};
 }

@@ -23,7 +23,8 @@ const PACKED_BITS: u32 = 28;
 pub fn compile(system: &System, order: &[Var], width: i64, lists: bool) -> Option<Program> {
     let Levels { forms, digits, variables, divisions } = Levels::new(system, order, width)?;
     let (assembler, bounded) = (Assembler::new(digits.len()), vec![false; forms.len()]);
-    let mut compiler = Compiler { system, width, forms, digits, bounded, assembler, tables: vec![], shared: <_>::default() };
+    let mut compiler =
+        Compiler { system, width, forms, digits, bounded, assembler, tables: vec![], shared: <_>::default() };
     if compiler.digits.is_empty() {
         return None;
     }
@@ -76,7 +77,10 @@ impl Levels {
                     levels.forms[var as usize] = form;
                 }
                 _ => {
-                    levels.divisions.extend(row.as_ref().map(|row| Sum { terms: terms.collect(), allowed: IntSet::single(row[order.len()]) }));
+                    levels.divisions.extend(
+                        row.as_ref()
+                            .map(|row| Sum { terms: terms.collect(), allowed: IntSet::single(row[order.len()]) }),
+                    );
                     levels.add(var, Some(system.span(var)).filter(|&span| span <= SPAN)?, system, width);
                 }
             }
@@ -122,7 +126,8 @@ impl Compiler<'_> {
 
     /// The digits of a level with which `weight * digit + rest` is in the set.
     fn digits_within(&self, set: &IntSet, level: usize, weight: i64, rest: i64) -> u64 {
-        bits::ones(self.digits[level]).fold(0, |word, digit| word | u64::from(set.contains(weight * digit as i64 + rest)) << digit)
+        bits::ones(self.digits[level])
+            .fold(0, |word, digit| word | u64::from(set.contains(weight * digit as i64 + rest)) << digit)
     }
 
     fn lookup(&mut self, stage: usize, table: Vec<u64>, index: &Form) {
@@ -147,7 +152,8 @@ impl Compiler<'_> {
         if set.is_empty() {
             self.digits[0] = 0;
         }
-        let Some(((level, weight), rest)) = form.split_last().filter(|_| !set.is_empty() && set.runs() != [(min, max)]) else {
+        let Some(((level, weight), rest)) = form.split_last().filter(|_| !set.is_empty() && set.runs() != [(min, max)])
+        else {
             return Some(());
         };
         let (least, greatest) = rest.range(&self.digits)?;
@@ -160,8 +166,11 @@ impl Compiler<'_> {
                 self.ban(&form.plus(-from), ZERO, self.window(&gaps, from), false)?;
             }
             // The form is below `end` if the digit is below `end - rest`, or for a falling form above `rest - end`.
-            for (end, is_upper) in [(set.min(), false), (set.max() + 1, true)].into_iter().filter(|end| min < end.0 && end.0 <= max) {
-                let limit = self.assembler.operand(&if weight > 0 { rest.negated().plus(end) } else { rest.plus(1 - end) });
+            for (end, is_upper) in
+                [(set.min(), false), (set.max() + 1, true)].into_iter().filter(|end| min < end.0 && end.0 <= max)
+            {
+                let limit =
+                    self.assembler.operand(&if weight > 0 { rest.negated().plus(end) } else { rest.plus(1 - end) });
                 self.assembler.emit(level - 1, Operation::Below { limit, inverted: is_upper != (weight > 0) });
             }
         } else if greatest - least < SUM_ENTRIES {
@@ -183,9 +192,10 @@ impl Compiler<'_> {
     fn sum(&mut self, sum: &Sum) -> Option<()> {
         let mut terms = sum.terms.clone();
         terms.sort_by_key(|term| self.forms[term.1 as usize].level());
+        let domains = &self.system.domains;
         let reach = |terms: &[(i64, Var)]| {
             terms.iter().try_fold((0i64, 0i64), |(min, max), &(weight, var)| {
-                let domain = &self.system.domains[var as usize];
+                let domain = &domains[var as usize];
                 let (a, b) = (weight.checked_mul(domain.min())?, weight.checked_mul(domain.max())?);
                 Some((min.checked_add(a.min(b))?, max.checked_add(a.max(b))?))
             })
@@ -198,7 +208,13 @@ impl Compiler<'_> {
                 let ((least, greatest), (min, max)) = (reach(&terms[..=place])?, reach(&terms[place + 1..])?);
                 let (from, to) = (sum.allowed.min().saturating_sub(max), sum.allowed.max().saturating_sub(min));
                 if least < from || to < greatest {
-                    self.require(&known, &IntSet::range(if least < from { from } else { i64::MIN }, if to < greatest { to } else { i64::MAX }))?;
+                    self.require(
+                        &known,
+                        &IntSet::range(
+                            if least < from { from } else { i64::MIN },
+                            if to < greatest { to } else { i64::MAX },
+                        ),
+                    )?;
                 }
             }
         }
@@ -207,7 +223,8 @@ impl Compiler<'_> {
 
     /// The values in use are a set for each lane's width of them.
     fn distinct(&mut self, items: &[(Var, i64)]) -> Option<()> {
-        let (min, span) = self.system.extent(items);
+        let (system, width) = (self.system, self.width);
+        let (min, span) = system.extent(items);
         let mut items: Vec<(Var, i64, Form)> =
             items.iter().map(|&(var, offset)| (var, offset, self.forms[var as usize].plus(offset))).collect();
         items.sort_by_key(|item| item.2.level());
@@ -221,7 +238,7 @@ impl Compiler<'_> {
         for group in items.chunk_by(|a, b| a.2.level() == b.2.level()) {
             let (level, earlier) = (group[0].2.level()?, sets.clone());
             for (place, (var, offset, form)) in group.iter().enumerate() {
-                let domain = &self.system.domains[*var as usize];
+                let domain = &system.domains[*var as usize];
                 let is_masked = form.terms.last()?.1.abs() == 1;
                 let is_apart = |other: &Form| other.terms == form.terms && other.constant != form.constant;
                 let checked = !is_masked || !group[..place].iter().all(|other| is_apart(&other.2));
@@ -231,10 +248,13 @@ impl Compiler<'_> {
                 if !closed {
                     self.require(form, &taken.complement())?;
                 }
-                for (chunk, &from) in starts.iter().enumerate().filter(|(_, from)| **from <= greatest && least < **from + self.width) {
+                for (chunk, &from) in
+                    starts.iter().enumerate().filter(|(_, from)| (least - width + 1..=greatest).contains(from))
+                {
                     let place = form.plus(-from);
                     if is_masked && earlier[chunk] != ZERO {
-                        let barred = if closed { !self.window(domain, from - offset) | self.window(&taken, from) } else { 0 };
+                        let barred =
+                            if closed { !self.window(domain, from - offset) | self.window(&taken, from) } else { 0 };
                         self.ban(&place, earlier[chunk], barred, closed)?;
                         self.bounded[*var as usize] |= closed;
                     }
@@ -261,10 +281,15 @@ impl Compiler<'_> {
         };
         let mut last = (0..vars.len()).filter(|&column| form(column).level() == Some(level));
         let is_digit = |&column: &usize| {
-            form(column).terms[..] == [(level, 1)] && form(column).constant == self.system.domains[vars[column] as usize].min()
+            form(column).terms[..] == [(level, 1)]
+                && form(column).constant == self.system.domains[vars[column] as usize].min()
         };
-        let masked = last.next().filter(is_digit).filter(|&column| level > 0 && last.next().is_none() && self.system.span(vars[column]) <= self.width);
-        let extents: Vec<(i64, i64)> = vars.iter().map(|&var| (self.system.domains[var as usize].min(), self.system.span(var))).collect();
+        let masked = last
+            .next()
+            .filter(is_digit)
+            .filter(|&column| level > 0 && last.next().is_none() && self.system.span(vars[column]) <= self.width);
+        let extents: Vec<(i64, i64)> =
+            vars.iter().map(|&var| (self.system.domains[var as usize].min(), self.system.span(var))).collect();
         let (mut index, mut strides, mut entries) = (Form::default(), vec![0; vars.len()], 1);
         for column in (0..vars.len()).filter(|&column| Some(column) != masked) {
             index.add(entries, &form(column).plus(-extents[column].0))?;
@@ -273,9 +298,11 @@ impl Compiler<'_> {
         index.range(&self.digits)?;
         let table = *self.shared.entry((Arc::as_ptr(rows).addr(), masked, extents.clone())).or_insert_with(|| {
             let mut table = vec![0; entries as usize];
-            let fits = |row: &&[i64]| row.iter().zip(&extents).all(|(value, (min, span))| (*min..min + span).contains(value));
+            let fits =
+                |row: &&[i64]| row.iter().zip(&extents).all(|(value, (min, span))| (*min..min + span).contains(value));
             for row in rows.iter().filter(fits) {
-                let entry: i64 = (0..vars.len()).map(|column| (row[column] - extents[column].0) * strides[column]).sum();
+                let entry: i64 =
+                    (0..vars.len()).map(|column| (row[column] - extents[column].0) * strides[column]).sum();
                 table[entry as usize] |= masked.map_or(u64::MAX, |column| 1 << (row[column] - extents[column].0));
             }
             self.tables.push(table);

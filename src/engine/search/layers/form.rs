@@ -32,7 +32,9 @@ impl Form {
 
     /// `None` if a number grows too large.
     pub fn add(&mut self, times: i64, other: &Self) -> Option<()> {
-        let sum = |old: i64, more: i64| old.checked_add(more.checked_mul(times)?).filter(|sum| (-REACH..=REACH).contains(sum));
+        let sum = |old: i64, more: i64| {
+            old.checked_add(more.checked_mul(times)?).filter(|sum| (-REACH..=REACH).contains(sum))
+        };
         self.constant = sum(self.constant, other.constant)?;
         for &(level, weight) in &other.terms {
             match self.terms.binary_search_by_key(&level, |term| term.0) {

@@ -38,7 +38,8 @@ impl<L: Lane> Machine<L> {
     pub fn new(program: Arc<Program>, vectors: Vectors) -> Self {
         let (columns, options) = (Aligned::default(), Aligned::zeroed(BATCH));
         let (tables, waiting, digits, solution) = <_>::default();
-        let mut machine = Self { program: program.clone(), vectors, tables, columns, options, waiting, digits, solution };
+        let mut machine =
+            Self { program: program.clone(), vectors, tables, columns, options, waiting, digits, solution };
         machine.load(program);
         machine
     }
@@ -122,7 +123,9 @@ impl<L: Lane> Machine<L> {
         loop {
             meter.may_pause()?;
             let full = self.waiting.iter().rposition(|&waiting| waiting >= BATCH);
-            let Some(level) = full.or_else(|| self.waiting.iter().position(|&waiting| waiting > 0)) else { return Ok(()) };
+            let Some(level) = full.or_else(|| self.waiting.iter().position(|&waiting| waiting > 0)) else {
+                return Ok(());
+            };
             let lanes = self.advance(simd, level);
             meter.nodes += (self.waiting[level] - lanes.start) as u64;
             meter.spend(steps::<L>(&self.program.stages[level], lanes.len() as f64) as u64)?;
@@ -148,7 +151,8 @@ impl<L: Lane> Kernel for Machine<L> {
         for (digits, variable) in self.digits.iter_mut().zip(&self.program.variables) {
             let &Some((var, base)) = variable else { continue };
             for fact in facts.iter().filter(|fact| fact.var == var) {
-                *digits = bits::ones(*digits).fold(0, |kept, digit| kept | u64::from(fact.admits(base + digit as i64)) << digit);
+                *digits = bits::ones(*digits)
+                    .fold(0, |kept, digit| kept | u64::from(fact.admits(base + digit as i64)) << digit);
             }
         }
         self.waiting.clear();

@@ -87,7 +87,9 @@ impl<L: Lane, S: Simd> Batch<'_, L, S> {
         match *operation {
             Operation::Sum { result, left, weight, right } => self.sum(result, left, weight, right),
             Operation::Insert { result, set, place, checked } => self.insert(result, set, place, checked),
-            Operation::Ban { set, constant_set, reversed, closed, shift } => self.ban(set, constant_set, reversed, closed, shift),
+            Operation::Ban { set, constant_set, reversed, closed, shift } => {
+                self.ban(set, constant_set, reversed, closed, shift)
+            }
             Operation::Below { limit, inverted } => self.below(limit, inverted),
             Operation::Lookup { table, index } => self.lookup(&tables[table], index),
             Operation::Check { value, span, inverted } => self.check(value, span, inverted),
@@ -113,9 +115,12 @@ impl<L: Lane, S: Simd> Batch<'_, L, S> {
     fn insert(&mut self, result: Column, set: Column, place: Operand, checked: bool) {
         let (simd, (sources, results)) = (self.simd, self.columns.split_at_mut(result * ROOM));
         let (reader, zero, one) = (Reader::<L, S>::new(simd, place), splat::<L, S>(simd, 0), splat::<L, S>(simd, 1));
-        let [sets, places] = [set, place.column].map(|column| sources[cells(column, &self.lanes)].chunks_exact(Self::STEP));
+        let [sets, places] =
+            [set, place.column].map(|column| sources[cells(column, &self.lanes)].chunks_exact(Self::STEP));
         let results = results[self.lanes.clone()].chunks_exact_mut(Self::STEP);
-        for (((result, set), place), options) in results.zip(sets).zip(places).zip(self.options.chunks_exact_mut(Self::STEP)) {
+        for (((result, set), place), options) in
+            results.zip(sets).zip(places).zip(self.options.chunks_exact_mut(Self::STEP))
+        {
             let (set, place) = (load(simd, set), reader.read(place));
             let bit = place.simd_lt(L::of(L::WIDTH as u64)).select(one << place, zero);
             (set | bit).store_slice(result);
@@ -128,8 +133,10 @@ impl<L: Lane, S: Simd> Batch<'_, L, S> {
     #[inline(always)]
     fn ban(&mut self, set: Column, constant_set: u64, reversed: bool, closed: bool, shift: Operand) {
         let (simd, width) = (self.simd, L::of(L::WIDTH as u64));
-        let (reader, zero, flip) = (Reader::<L, S>::new(simd, shift), splat::<L, S>(simd, 0), all_if::<L, S>(simd, closed));
-        let [sets, shifts] = [set, shift.column].map(|column| self.columns[cells(column, &self.lanes)].chunks_exact(Self::STEP));
+        let (reader, zero, flip) =
+            (Reader::<L, S>::new(simd, shift), splat::<L, S>(simd, 0), all_if::<L, S>(simd, closed));
+        let [sets, shifts] =
+            [set, shift.column].map(|column| self.columns[cells(column, &self.lanes)].chunks_exact(Self::STEP));
         for ((options, set), shift) in self.options.chunks_exact_mut(Self::STEP).zip(sets).zip(shifts) {
             let set = (load(simd, set) | L::of(constant_set)) ^ flip;
             let (set, down) = (if reversed { set.reverse_bits() } else { set }, reader.read(shift));

@@ -39,8 +39,13 @@ impl Plan {
         } else {
             Planner::<u32>::new(&system, vectors).climb(effort, meter)?
         };
-        Ok(best.map(|Candidate { order, program, estimate, .. }| {
-            Self { system, order, is_wide, counting: program, listing: OnceLock::new(), estimate }
+        Ok(best.map(|Candidate { order, program, estimate, .. }| Self {
+            system,
+            order,
+            is_wide,
+            counting: program,
+            listing: OnceLock::new(),
+            estimate,
         }))
     }
 
@@ -115,7 +120,9 @@ impl<'a, L: Lane> Planner<'a, L> {
         let System { sums, tables, distincts, .. } = self.system;
         let items = distincts.iter().map(Vec::len).sum::<usize>() + 4 * sums.len() + tables.len();
         meter.spend((64 * items + sums.len() * order.len() * 4) as u64)?;
-        let Some(program) = compile(self.system, &order, L::WIDTH as i64, false).map(Arc::new) else { return Ok(false) };
+        let Some(program) = compile(self.system, &order, L::WIDTH as i64, false).map(Arc::new) else {
+            return Ok(false);
+        };
         let machine = self.machine.get_or_insert_with(|| Machine::new(program.clone(), self.vectors));
         machine.load(program.clone());
         machine.start(&[]);

@@ -19,18 +19,44 @@ pub struct Operand {
 /// *Options* are the digits that the next level may choose, as bits. A node without any is dropped.
 #[derive(Clone)]
 pub enum Operation {
-    Sum { result: Column, left: Column, weight: i64, right: Column },
+    Sum {
+        result: Column,
+        left: Column,
+        weight: i64,
+        right: Column,
+    },
     /// Adds a bit to a set, unless its place is outside the lane. If `checked`, a node whose set had it is dropped.
-    Insert { result: Column, set: Column, place: Operand, checked: bool },
+    Insert {
+        result: Column,
+        set: Column,
+        place: Operand,
+        checked: bool,
+    },
     /// Removes option `i` if the union of the sets, perhaps reversed, has bit `i + shift`. If `closed`, it is also
     /// removed if there is no such bit.
-    Ban { set: Column, constant_set: u64, reversed: bool, closed: bool, shift: Operand },
+    Ban {
+        set: Column,
+        constant_set: u64,
+        reversed: bool,
+        closed: bool,
+        shift: Operand,
+    },
     /// Keeps the options below the limit, or else the others.
-    Below { limit: Operand, inverted: bool },
+    Below {
+        limit: Operand,
+        inverted: bool,
+    },
     /// Keeps the options in an entry of a table.
-    Lookup { table: usize, index: Operand },
+    Lookup {
+        table: usize,
+        index: Operand,
+    },
     /// Drops the nodes whose value is not from 0 to `span`, or else the others.
-    Check { value: Operand, span: i64, inverted: bool },
+    Check {
+        value: Operand,
+        span: i64,
+        inverted: bool,
+    },
 }
 
 impl Operation {
@@ -44,10 +70,12 @@ impl Operation {
     pub fn sources(&mut self) -> impl Iterator<Item = &mut Column> {
         let (first, second) = match self {
             Self::Sum { left, right, .. } => (left, Some(right)),
-            Self::Insert { set, place: operand, .. } | Self::Ban { set, shift: operand, .. } => (set, Some(&mut operand.column)),
-            Self::Below { limit: operand, .. } | Self::Lookup { index: operand, .. } | Self::Check { value: operand, .. } => {
-                (&mut operand.column, None)
+            Self::Insert { set, place: operand, .. } | Self::Ban { set, shift: operand, .. } => {
+                (set, Some(&mut operand.column))
             }
+            Self::Below { limit: operand, .. }
+            | Self::Lookup { index: operand, .. }
+            | Self::Check { value: operand, .. } => (&mut operand.column, None),
         };
         std::iter::once(first).chain(second)
     }

@@ -82,18 +82,23 @@ impl System {
 
     /// The least value of some distinct items, and the span of all.
     pub fn extent(&self, items: &[(Var, i64)]) -> (i64, i64) {
-        let ends = |end: fn(&IntSet) -> i64| items.iter().map(move |&(var, offset)| end(&self.domains[var as usize]) + offset);
+        let ends =
+            |end: fn(&IntSet) -> i64| items.iter().map(move |&(var, offset)| end(&self.domains[var as usize]) + offset);
         let min = ends(IntSet::min).min().unwrap_or(0);
         (min, ends(IntSet::max).max().map_or(0, |max| max - min + 1))
     }
 
     fn is_small(&self, vars: &[Var]) -> bool {
-        vars.iter().try_fold(1, |cells, &var| Some(cells * self.span(var)).filter(|&cells| cells <= TABLE_CELLS)).is_some()
+        vars.iter()
+            .try_fold(1, |cells, &var| Some(cells * self.span(var)).filter(|&cells| cells <= TABLE_CELLS))
+            .is_some()
     }
 
     fn add(&mut self, constraint: &Constraint, store: &Store) -> Option<()> {
         match (&constraint.shape, constraint.mode) {
-            (Shape::Linear(sum), Mode::Always) => self.sums.extend(Some(as_sum(sum, store)?).filter(|sum| !sum.terms.is_empty())),
+            (Shape::Linear(sum), Mode::Always) => {
+                self.sums.extend(Some(as_sum(sum, store)?).filter(|sum| !sum.terms.is_empty()))
+            }
             (Shape::Distinct(items), Mode::Always)
                 if items.iter().all(|item| item.1.abs() <= MAGNITUDE) && self.extent(items).1 <= SPAN =>
             {

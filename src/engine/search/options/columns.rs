@@ -46,7 +46,8 @@ fn rows(matrix: &Matrix, words: usize) -> Aligned<u64> {
         set.iter().for_each(|&option| bits::insert(&mut members, option as usize));
         members
     };
-    let dense: Vec<Option<Vec<u64>>> = matrix.sets.iter().map(|set| (set.len() > words).then(|| as_bits(set))).collect();
+    let dense: Vec<Option<Vec<u64>>> =
+        matrix.sets.iter().map(|set| (set.len() > words).then(|| as_bits(set))).collect();
     let mut rows = Aligned::zeroed(words * matrix.excludes.len());
     for (sets, row) in matrix.excludes.iter().zip(rows.chunks_exact_mut(words.max(1))) {
         row.fill(u64::MAX);

@@ -144,13 +144,16 @@ impl<'a> Sets<'a> {
 
     fn add_distinct(&mut self, items: impl ExactSizeIterator<Item = (Var, i64)>) {
         let (naming, count) = (self.naming, items.len());
-        let valued = |(var, offset)| naming.facts_of(var).map(move |fact| (naming.facts[fact as usize].1 + offset, fact));
+        let valued =
+            |(var, offset)| naming.facts_of(var).map(move |fact| (naming.facts[fact as usize].1 + offset, fact));
         let mut facts: Vec<(i64, u32)> = items.flat_map(valued).collect();
         facts.sort_unstable();
         let values = facts.chunk_by(|a, b| a.0 == b.0);
         let is_tight = values.clone().count() <= count;
         // A value that only a fixed item can take needs no set.
-        for takers in values.filter(|takers| takers.len() > 1 || is_tight && naming.facts_of(naming.facts[takers[0].1 as usize].0).len() > 1) {
+        for takers in values.filter(|takers| {
+            takers.len() > 1 || is_tight && naming.facts_of(naming.facts[takers[0].1 as usize].0).len() > 1
+        }) {
             self.add(takers.iter().flat_map(|taker| naming.makers(taker.1)).copied(), (is_tight.into(), 1));
         }
     }
@@ -158,8 +161,12 @@ impl<'a> Sets<'a> {
     fn add_cover(&mut self, cover: &Cover) {
         let mut bringers = vec![];
         for (var, options) in &cover.parts {
-            for (fact, items) in options.iter().filter_map(|(value, items)| Some((self.naming.fact(*var, *value)?, items))) {
-                bringers.extend(self.naming.makers(fact).iter().flat_map(|&option| items.iter().map(move |&item| (item, option))));
+            for (fact, items) in
+                options.iter().filter_map(|(value, items)| Some((self.naming.fact(*var, *value)?, items)))
+            {
+                bringers.extend(
+                    self.naming.makers(fact).iter().flat_map(|&option| items.iter().map(move |&item| (item, option))),
+                );
             }
         }
         for (options, &counts) in Lists::grouped(cover.counts.len(), &bringers).iter().zip(&cover.counts) {
@@ -184,7 +191,9 @@ impl<'a> Sets<'a> {
         for side in 0..2 {
             for fact in facts[side].clone() {
                 let clashes = |&other: &u32| !allowed[if side == 0 { cell(fact, other) } else { cell(other, fact) }];
-                let set = self.sets.push(facts[1 - side].clone().filter(clashes).flat_map(|other| naming.makers(other)).copied());
+                let set = self
+                    .sets
+                    .push(facts[1 - side].clone().filter(clashes).flat_map(|other| naming.makers(other)).copied());
                 for &option in naming.makers(fact).iter().filter(|_| !self.sets[set as usize].is_empty()) {
                     self.excludes.push((option, set));
                     self.dead.extend(self.sets[set as usize].contains(&option).then_some(option));

@@ -26,7 +26,14 @@ pub trait Board: Send + Sync + 'static {
 
     /// Strikes what the picked options exclude, and finds the open needs that have one option left. It is `false` if
     /// one has none, or a picked option is struck.
-    fn apply<S: Simd>(&self, simd: S, state: &mut [Self::Word], picked: &[u32], open: &[u64], singles: &mut [u64]) -> bool;
+    fn apply<S: Simd>(
+        &self,
+        simd: S,
+        state: &mut [Self::Word],
+        picked: &[u32],
+        open: &[u64],
+        singles: &mut [u64],
+    ) -> bool;
 
     /// The open need with the fewest options, just after `apply`.
     fn scarcest<S: Simd>(&self, simd: S, state: &[Self::Word], open: &[u64]) -> usize;
@@ -115,7 +122,9 @@ impl<B: Board> Walk<B> {
             if let Some(circuit) = &matrix.circuit {
                 for arc in fresh.iter().filter_map(|&option| circuit.arcs[option as usize]) {
                     match self.chains.join(circuit, arc) {
-                        Joined::Chain(closing) => closing.into_iter().for_each(|option| B::strike(matrix, state, option)),
+                        Joined::Chain(closing) => {
+                            closing.into_iter().for_each(|option| B::strike(matrix, state, option))
+                        }
                         Joined::Broken => return Ok(Node::Dead),
                     }
                 }
@@ -244,7 +253,9 @@ impl<B: Board> Kernel for Walk<B> {
         for &lit in facts {
             let fact = matrix.naming.fact(lit.var, lit.value).filter(|_| lit.test == Test::Is);
             match fact.map(|fact| matrix.naming.makers(fact)) {
-                Some(&[option]) if bits::has(&self.open, matrix.meets[option as usize][0].0 as usize) => self.pick(option),
+                Some(&[option]) if bits::has(&self.open, matrix.meets[option as usize][0].0 as usize) => {
+                    self.pick(option)
+                }
                 _ => matrix.naming.supporters(!lit).for_each(|option| self.strike(option)),
             }
         }

@@ -14,14 +14,18 @@ fn as_edge(constraint: &Constraint) -> Option<(Var, Var, i64)> {
     let (Shape::Linear(sum), Mode::Always) = (&constraint.shape, constraint.mode) else { return None };
     let (&[(1, x), (-1, y)] | &[(-1, y), (1, x)]) = &sum.terms[..] else { return None };
     let is_edge = sum.relation == Relation::NotEqual && sum.lits.is_empty() && sum.total.abs() < OFFSET;
-    (is_edge && constraint.origin != Origin::Implied).then_some(if x < y { (x, y, sum.total) } else { (y, x, -sum.total) })
+    (is_edge && constraint.origin != Origin::Implied).then_some(if x < y {
+        (x, y, sum.total)
+    } else {
+        (y, x, -sum.total)
+    })
 }
 
 /// The constraints, with the rules that lie in a clique of three or more replaced by the clique.
 pub fn gather(constraints: &[Constraint], variables: usize, stop: &Stop) -> Result<Vec<Constraint>, Stopped> {
-    let edges = (0..).zip(constraints).filter_map(|(rule, constraint)| {
-        as_edge(constraint).map(|(x, y, difference)| (x, (y, difference, rule)))
-    });
+    let edges = (0..)
+        .zip(constraints)
+        .filter_map(|(rule, constraint)| as_edge(constraint).map(|(x, y, difference)| (x, (y, difference, rule))));
     let mut edges: Vec<(Var, (Var, i64, u32))> = edges.collect();
     edges.sort_unstable();
     let later = Lists::grouped(variables, &edges);

@@ -42,5 +42,9 @@ fn eliminate(row: &mut Row, pivot: usize, by: &Row) -> Option<()> {
 }
 
 fn common_divisor(row: &[i64]) -> i64 {
-    if row.iter().any(|weight| weight.abs() == 1) { 1 } else { row.iter().fold(0, |divisor, weight| weight.gcd(&divisor)) }
+    if row.iter().any(|weight| weight.abs() == 1) {
+        1
+    } else {
+        row.iter().fold(0, |divisor, weight| weight.gcd(&divisor))
+    }
 }

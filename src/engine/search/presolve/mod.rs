@@ -53,7 +53,9 @@ fn narrow_domains(constraint: &Constraint, model: &mut Model) -> bool {
                 narrow(*var, false, &|| options.iter().map(|option| option.0).collect());
             }
         }
-        Shape::Choice { selector, subsets, .. } => narrow(*selector, false, &|| IntSet::range(0, subsets.len() as i64 - 1)),
+        Shape::Choice { selector, subsets, .. } => {
+            narrow(*selector, false, &|| IntSet::range(0, subsets.len() as i64 - 1))
+        }
         Shape::Element { index, items, .. } => narrow(*index, false, &|| items.iter().map(|item| item.0).collect()),
         _ => {}
     }
