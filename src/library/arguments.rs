@@ -2,11 +2,9 @@
 
 use super::Host;
 use super::entry::Arguments;
-use crate::limits;
+use crate::limits::{self, NESTED_ITEMS};
 use crate::value::{Failure, Outcome, Point, Value, check_length};
 use std::ops::Range;
-
-const NESTED_ITEMS: usize = 40_000_000;
 
 pub(super) trait Given {
     /// The argument of a parameter that may be left out.
