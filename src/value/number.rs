@@ -1,9 +1,8 @@
 //! Making, converting and ordering numbers.
 
-use super::{Failure, Kind, Outcome, Value};
+use super::{Failure, Kind, Outcome, Value, big_gcd};
 use crate::limits;
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use std::borrow::Cow;
@@ -128,12 +127,6 @@ pub(super) fn order_numbers(a: &Value, b: &Value) -> Ordering {
     }
     let (a, b) = (a.rational().expect("a number"), b.rational().expect("a number"));
     (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
-}
-
-/// Starts with one of Euclid's steps, as the binary method is slow on numbers of very different sizes.
-pub fn big_gcd(a: &BigInt, b: &BigInt) -> BigInt {
-    let (large, small) = if a.bits() >= b.bits() { (a, b) } else { (b, a) };
-    if small.is_zero() { large.abs() } else { (large % small).gcd(small) }
 }
 
 /// Refuses a number of this size before it is built.

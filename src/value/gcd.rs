@@ -1,0 +1,38 @@
+//! The greatest common divisor of large integers.
+//!
+//! `num-bigint` has only the binary method, which takes a pass over both numbers for every bit.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
+
+/// Few enough that the sums in [`quotient_steps`] fit an `i128`.
+const LEADING_BITS: u64 = 125;
+
+/// Lehmer's method: works out many of Euclid's steps from the leading bits alone, and then takes them all at once.
+pub fn big_gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    let (mut large, mut small) = if a.magnitude() >= b.magnitude() { (a.abs(), b.abs()) } else { (b.abs(), a.abs()) };
+    while !small.is_zero() {
+        let dropped = large.bits().saturating_sub(LEADING_BITS);
+        let [x, y] = [&large, &small].map(|number| (number >> dropped).to_i128().expect("only the leading bits"));
+        if dropped == 0 {
+            return x.gcd(&y).into();
+        }
+        (large, small) = match quotient_steps(x, y) {
+            [_, 0, _, _] => (small.clone(), large % small),
+            [p, q, r, s] => (&large * p + &small * q, large * r + small * s),
+        };
+    }
+    large
+}
+
+/// The matrix of the steps whose quotients do not depend on the bits that were dropped.
+fn quotient_steps(mut x: i128, mut y: i128) -> [i128; 4] {
+    let [mut p, mut q, mut r, mut s] = [1, 0, 0, 1];
+    while y + r != 0 && y + s != 0 && (x + p) / (y + r) == (x + q) / (y + s) {
+        let quotient = (x + p) / (y + r);
+        [p, q, r, s] = [r, s, p - quotient * r, q - quotient * s];
+        (x, y) = (y, x - quotient * y);
+    }
+    [p, q, r, s]
+}
