@@ -180,23 +180,11 @@ impl Evaluator<'_> {
     }
 
     /// Calls a function on values that are taken to depend on unknowns.
-    pub fn call(
-        &mut self,
-        callable: &Callable,
-        arguments: Vec<Value>,
-        named: Vec<(String, Value)>,
-        span: Span,
-    ) -> Evaluated {
+    pub fn call(&mut self, callable: &Callable, arguments: Vec<Value>, span: Span) -> Evaluated {
         let before = self.touches;
         self.touches += 1;
         let positional = arguments.into_iter().map(|value| (value, true)).collect();
-        self.apply(
-            callable,
-            positional,
-            named.into_iter().map(|(name, value)| (name, (value, true))).collect(),
-            span,
-            before,
-        )
+        self.apply(callable, positional, vec![], span, before)
     }
 
     /// Runs a built-in on one argument for each parameter. They are taken to depend on unknowns.
@@ -291,7 +279,7 @@ impl Host for Callback<'_, '_> {
     }
 
     fn read_file(&mut self, path: &str) -> Outcome<String> {
-        self.evaluator.puzzle.files.read(path, None).map(|file| file.text).map_err(Failure::mistake)
+        self.evaluator.puzzle.read_file(path)
     }
 
     fn poll(&mut self) -> Outcome<()> {

@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::files::Files;
 use crate::program::{Body, Definition, Expr, GlobalId, Kind, Program, Role};
 use crate::stop::Stop;
-use crate::value::{Domain, Value};
+use crate::value::{Domain, Failure, Outcome, Value};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub struct Puzzle {
     pub groups: Vec<Group>,
     pub unknowns: Vec<Unknown>,
     pub stop: Stop,
-    pub(super) files: Arc<dyn Files>,
+    files: Arc<dyn Files>,
     /// By global. Only a `let` that reads an unknown has none.
     constants: Vec<Option<Value>>,
     /// The params that were replaced by typed values, and where those were written.
@@ -128,6 +128,10 @@ impl Puzzle {
     #[inline]
     pub fn constant(&self, global: GlobalId) -> Option<&Value> {
         self.constants.get(global as usize)?.as_ref()
+    }
+
+    pub fn read_file(&self, path: &str) -> Outcome<String> {
+        self.files.read(path, None).map(|file| file.text).map_err(Failure::mistake)
     }
 
     /// An unknown as a spec would write it, such as `g[1, 2]`.

@@ -190,11 +190,9 @@ impl Symbolic<'_> {
         let item = |position: usize| {
             let filler = values.iter().find_map(|value| value.item(position))?;
             let items: Vec<Value> = values.iter().map(|value| value.item(position).unwrap_or_else(|| filler.clone())).collect();
-            let (sort, codes) = self.terms.encode_all(&items)?;
             let long_enough = self.terms[id].range.iter().zip(&values).filter(|(_, value)| value.len() > position);
             let guard = self.terms.within(id, &long_enough.map(|(code, _)| code).collect());
-            let mut codes = codes.into_iter();
-            Some((guard, self.terms.mapped(id, sort, |_| codes.next().unwrap_or(0)).into()))
+Some((guard, self.terms.recoded(id, &items)?.into()))
         };
         (0..longest).map(item).collect()
     }

@@ -2,6 +2,7 @@
 
 use super::{Id, Node, Sort, Table, Terms};
 use crate::int_set::IntSet;
+use crate::value::Value;
 use std::sync::Arc;
 
 /// An element is given this many made-up items for values of its index that are no key, before it guards the index.
@@ -73,6 +74,12 @@ impl Terms {
         let axis: Arc<[i64]> = self[id].range.iter().collect();
         let outputs = axis.iter().copied().map(function).collect();
         self.tabled(vec![id], sort, Table::new(vec![axis], outputs))
+    }
+
+    /// The term that has these values, one for each of a term's codes in order.
+    pub fn recoded(&mut self, id: Id, values: &[Value]) -> Option<Id> {
+        let (sort, codes) = self.encode_all(values)?;
+        Some(self.tabled(vec![id], sort, Table::new(self.axes(&[id]), codes)))
     }
 
     pub fn tabled(&mut self, inputs: Vec<Id>, sort: Sort, table: Table) -> Id {

@@ -1,11 +1,15 @@
 //! Working out terms for given values of their inputs.
 
 use super::{Id, Node, Terms};
+use crate::int_set::IntSet;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+
+/// A filter that leaves a domain in more pieces than this is better kept as a constraint.
+const MOST_RUNS: usize = 1 << 16;
 
 /// The terms between some inputs and some outputs, in an order in which they can be worked out.
 pub struct Probe<'t> {
@@ -95,5 +99,29 @@ pub fn each_combination<B>(axes: &[Arc<[i64]>], mut visit: impl FnMut(&[i64]) ->
             places[at] = if at == turning { places[at] + 1 } else { 0 };
             values[at] = axes[at][places[at]];
         }
+    }
+}
+
+impl Terms {
+    /// A truth on one unknown, as that unknown and the codes for which it holds. It tries at most `most` codes.
+    pub fn as_filter(&self, truth: Id, most: u64) -> Option<(Id, IntSet)> {
+        if let Node::In(base, set) = &self[truth].node
+            && let Node::Unknown(_) = self[*base].node
+        {
+            return Some((*base, set.intersection(&self[*base].range)));
+        }
+        let [unknown] = self.small_support([truth], most)?[..] else { return None };
+        let (mut probe, mut runs) = (Probe::new(self, &[unknown], &[truth]), Vec::<(i64, i64)>::new());
+        let place = probe.place(truth);
+        for code in self[unknown].range.iter().filter(|&code| probe.run(&[code])[place] != 0) {
+            match runs.last_mut() {
+                Some(run) if run.1 + 1 == code => run.1 = code,
+                _ => runs.push((code, code)),
+            }
+            if runs.len() > MOST_RUNS {
+                return None;
+            }
+        }
+        Some((unknown, IntSet::from_runs(runs)))
     }
 }

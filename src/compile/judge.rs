@@ -1,0 +1,129 @@
+//! Rule instances that only the evaluator understands.
+
+use super::symbolic::Reach;
+use super::term::each_combination;
+use crate::diagnostic::Halt;
+use crate::eval::{Callable, Evaluator, Fault, Instance, Puzzle};
+use crate::int_set::IntSet;
+use crate::model::{Judge, Model, Var, Verdict};
+use crate::program::{Definition, Expr, GlobalId, Kind};
+use crate::stop::Stopped;
+use crate::value::Value;
+use rustc_hash::FxHashSet;
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+/// The most combinations to evaluate for a rule on one unknown, and on several.
+const LARGEST_FILTER: u64 = 1 << 20;
+const LARGEST_TABLE: u64 = 1 << 15;
+
+pub struct Evaluation {
+    pub puzzle: Arc<Puzzle>,
+    pub instance: Instance,
+    pub scope: Arc<[Var]>,
+}
+
+impl Judge for Evaluation {
+    fn scope(&self) -> &[Var] {
+        &self.scope
+    }
+
+    /// An error is not `false`: it counts only in a solution, whose check reports it.
+    fn judge(&self, value: &dyn Fn(Var) -> Option<i64>) -> Verdict {
+        match Evaluator::partial(&self.puzzle, value).holds(&self.instance) {
+            Ok(false) => Verdict::Fails,
+            Err(Fault::Needs(unknown)) => Verdict::Needs(unknown),
+            _ => Verdict::Holds,
+        }
+    }
+}
+
+impl Evaluation {
+    /// The unknowns in scope that have a choice, and their values for which the instance holds, row by row. There is no
+    /// table if that would take more than `budget` evaluations, which it spends, or if one of them is an error.
+    pub fn tabulated(&self, model: &Model, budget: &mut u64) -> Result<Option<(Vec<Var>, Vec<i64>, bool)>, Stopped> {
+        let open: Vec<Var> = self.scope.iter().copied().filter(|&var| model.domain(var).only().is_none()).collect();
+        let size = open.iter().fold(1, |size: u64, &var| size.saturating_mul(model.domain(var).len()));
+        let narrow = |var: &Var| open.len() == 1 || model.domain(*var).without(&IntSet::range(-crate::model::MAGNITUDE, crate::model::MAGNITUDE)).is_empty();
+        if size == 0 || size > (*budget).min(if open.len() == 1 { LARGEST_FILTER } else { LARGEST_TABLE }) || !open.iter().all(narrow) {
+            return Ok(None);
+        }
+        *budget -= size;
+        let axes: Vec<Arc<[i64]>> = open.iter().map(|&var| model.domain(var).iter().collect()).collect();
+        let (mut cells, mut ever) = (vec![], false);
+        let ended = each_combination(&axes, |row| {
+            let code = |var: Var| open.binary_search(&var).ok().map(|column| row[column]).or_else(|| model.domain(var).only());
+            match self.puzzle.stop.check().map_err(Fault::from).and_then(|()| Evaluator::partial(&self.puzzle, &code).holds(&self.instance)) {
+                Ok(holds) => {
+                    ever |= holds;
+                    cells.extend(row.iter().filter(|_| holds));
+                    ControlFlow::Continue(())
+                }
+                Err(fault) => ControlFlow::Break(fault),
+            }
+        });
+        match ended {
+            ControlFlow::Continue(()) => Ok(Some((open, cells, ever))),
+            ControlFlow::Break(Fault::Halt(Halt::Stopped(reason))) => Err(reason),
+            ControlFlow::Break(_) => Ok(None),
+        }
+    }
+}
+
+/// The unknowns that an instance may read.
+pub fn scope(puzzle: &Puzzle, instance: &Instance, reach: Reach) -> Arc<[Var]> {
+    if let Reach::Only(unknowns) = reach {
+        return unknowns.into();
+    }
+    let body = &puzzle.program.rules[instance.rule as usize].body;
+    let mut named = Named { puzzle, unknowns: vec![], seen: FxHashSet::default(), pending: vec![] };
+    body.clauses[instance.expanded as usize..].iter().map(|clause| clause.expr()).chain([&body.expr]).for_each(|expr| named.expression(expr));
+    instance.frame.locals.iter().filter_map(|local| local.value()).for_each(|value| named.value(value));
+    while let Some(global) = named.pending.pop() {
+        match (&puzzle.program.globals[global as usize].definition, puzzle.constant(global)) {
+            (_, Some(value)) => named.value(value),
+            (Definition::Let(body), None) => named.expression(&body.expr),
+            _ => {}
+        }
+    }
+    named.unknowns.sort_unstable();
+    named.unknowns.dedup();
+    named.unknowns.into()
+}
+
+/// Collects the unknowns that can be named from some code and values.
+struct Named<'p> {
+    puzzle: &'p Puzzle,
+    unknowns: Vec<Var>,
+    seen: FxHashSet<GlobalId>,
+    pending: Vec<GlobalId>,
+}
+
+impl Named<'_> {
+    fn expression(&mut self, expr: &Expr) {
+        expr.walk(&mut |part| {
+            if let Kind::Global(global) = part.kind
+                && self.puzzle.program.globals[global as usize].varies
+                && self.seen.insert(global)
+            {
+                self.pending.push(global);
+            }
+        });
+    }
+
+    fn value(&mut self, value: &Value) {
+        match value {
+            Value::Unknown(unknown) => self.unknowns.push(*unknown),
+            Value::Function(function) => {
+                if let Some(Callable::Closure(lambda, frame)) = function.downcast_ref() {
+                    lambda.parts().for_each(|part| self.expression(part));
+                    frame.locals.iter().filter_map(|local| local.value()).for_each(|value| self.value(value));
+                }
+            }
+            Value::Board(_) => {}
+            Value::Picture(layers) => layers.iter().for_each(|layer| self.value(layer)),
+            _ => value.as_slice().unwrap_or_default().iter().for_each(|item| self.value(item)),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Terms on a few small unknowns, as tables.
+
+use super::Lowering;
+use crate::compile::term::{Id, Node, Probe, each_combination};
+use crate::int_set::IntSet;
+use crate::model::{Rows, Shape, Var};
+use std::ops::ControlFlow;
+
+/// The most values of one unknown for which a function of it is tabulated.
+pub const LARGEST_FUNCTION: u64 = 1 << 14;
+/// The most combinations to try for one table, before and after the budget is spent.
+const LARGEST_TABLE: [u64; 2] = [1 << 16, 1 << 8];
+const BUDGET: u64 = 30_000_000;
+/// A table on more than two unknowns prunes too slowly if it allows more rows than this.
+const MOST_WIDE_ROWS: usize = 5000;
+
+impl Lowering {
+    /// A truth as one table, if that is likely to prune better than its parts would.
+    pub(super) fn tabulated(&mut self, id: Id) -> Option<Shape> {
+        if let Some((unknown, values)) = self.terms.as_filter(id, LARGEST_FUNCTION) {
+            return Some(Shape::In(self.var(unknown), values));
+        }
+        let unknowns = self.terms.small_support([id], LARGEST_TABLE[usize::from(self.tried > BUDGET)])?;
+        if unknowns.len() < 2 || unknowns.len() > 3 && !self.is_nonlinear(id) {
+            return None;
+        }
+        self.tried += self.terms.combinations(unknowns.iter().copied());
+        let (mut probe, mut cells) = (Probe::new(&self.terms, &unknowns, &[id]), vec![]);
+        let place = probe.place(id);
+        let ended = each_combination(&self.terms.axes(&unknowns), |row| {
+            if probe.run(row)[place] != 0 {
+                cells.extend_from_slice(row);
+            }
+            if row.len() > 2 && cells.len() > MOST_WIDE_ROWS * row.len() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let fits = ended.is_continue() && unknowns.iter().all(|&unknown| self.terms.is_narrow(unknown));
+        fits.then(|| Shape::Table(self.vars_of(&unknowns), self.shared_rows(Rows { width: unknowns.len(), cells })))
+    }
+
+    fn is_nonlinear(&self, id: Id) -> bool {
+        let (mut pending, mut seen) = (vec![id], rustc_hash::FxHashSet::default());
+        while let Some(id) = pending.pop() {
+            match &self.terms[id].node {
+                Node::Unknown(_) | Node::Constant(_) => {}
+                node @ (Node::Sum(..) | Node::In(..) | Node::All(_)) => pending.extend(node.inputs().into_iter().filter(|&input| seen.insert(input))),
+                _ => return true,
+            }
+        }
+        false
+    }
+
+    /// A helper for a function of one small unknown, tied to it by a table.
+    pub(super) fn tabulated_var(&mut self, id: Id) -> Option<Var> {
+        let is_direct = match &self.terms[id].node {
+            Node::Sum(terms, _) => terms.len() == 1,
+            node => matches!(node, Node::Table(..) | Node::Digit { .. } | Node::Quotient(..) | Node::First(_)),
+        };
+        let [unknown] = self.terms.small_support([id], LARGEST_FUNCTION).filter(|_| !is_direct)?[..] else { return None };
+        self.terms.is_narrow(unknown).then_some(())?;
+        let mut probe = Probe::new(&self.terms, &[unknown], &[id]);
+        let place = probe.place(id);
+        let cells: Vec<i64> = self.terms[unknown].range.iter().flat_map(|code| [code, probe.run(&[code])[place]]).collect();
+        let result = self.helper(cells.chunks(2).map(|row| row[1]).collect());
+        let shape = Shape::Table(vec![self.var(unknown), result], self.shared_rows(Rows { width: 2, cells }));
+        self.define(shape);
+        Some(result)
+    }
+
+    pub(super) fn define_table(&mut self, inputs: &[Id], table: u32, result: Var) {
+        let vars = [self.vars_of(inputs), vec![result]].concat();
+        let shape = self.table_shape(&vars, self.rows_of(table, |row, output, cells| {
+            cells.extend_from_slice(row);
+            cells.push(output);
+        }));
+        self.define(shape);
+    }
+
+    /// The inputs for which a table's value is in the set.
+    pub(super) fn allowed_rows(&mut self, inputs: &[Id], table: u32, set: &IntSet) -> Shape {
+        let vars = self.vars_of(inputs);
+        self.table_shape(&vars, self.rows_of(table, |row, output, cells| cells.extend(row.iter().filter(|_| set.contains(output)))))
+    }
+
+    fn rows_of(&self, table: u32, write: impl Fn(&[i64], i64, &mut Vec<i64>)) -> Vec<i64> {
+        let (table, mut cells) = (&self.terms.tables[table as usize], vec![]);
+        let mut outputs = table.outputs.iter();
+        let _ = each_combination::<()>(&table.axes, |row| {
+            write(row, outputs.next().copied().unwrap_or(0), &mut cells);
+            ControlFlow::Continue(())
+        });
+        cells
+    }
+
+    /// A table from ascending rows, with one column for each variable and no row that the domains rule out.
+    pub(super) fn table_shape(&mut self, vars: &[Var], cells: Vec<i64>) -> Shape {
+        let first_column: Vec<usize> = vars.iter().map(|var| vars.iter().position(|other| other == var).unwrap_or(0)).collect();
+        let kept: Vec<usize> = (0..vars.len()).filter(|&column| first_column[column] == column).collect();
+        let possible = |row: &&[i64]| (0..vars.len()).all(|column| row[column] == row[first_column[column]] && self.model.domain(vars[column]).contains(row[column]));
+        let cells = cells.chunks(vars.len()).filter(possible).flat_map(|row| kept.iter().map(|&column| row[column])).collect();
+        Shape::Table(kept.iter().map(|&column| vars[column]).collect(), self.shared_rows(Rows { width: kept.len(), cells }))
+    }
+}

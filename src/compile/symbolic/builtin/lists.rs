@@ -1,0 +1,144 @@
+//! Shapes of the built-ins on lists, maps and texts.
+
+use super::super::form::{Class, Form, Guarded};
+use super::{Call, Symbolic};
+use crate::compile::term::Id;
+use crate::library::append_joined;
+use crate::value::Value;
+
+/// The most items to compare or pair two by two.
+const MOST_PAIRED: usize = 400;
+
+pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> {
+    let xs = call.first;
+    match name {
+        "list" => symbolic.items(xs).map(|items| symbolic.list(items)),
+        "reverse" => symbolic.reversed(xs),
+        "first" | "last" => {
+            let mut items = symbolic.items(xs)?;
+            if name == "last" {
+                items.reverse();
+            }
+            let (guards, values): (Vec<Id>, Vec<Value>) = items.into_iter().unzip();
+            symbolic.first_where(guards, values)
+        }
+        "sorted" if call.given(1).is_none() => {
+            let (guards, values): (Vec<Id>, Vec<Value>) = symbolic.unordered_items(xs)?.into_iter().unzip();
+            let ids = symbolic.ordered(&values)?;
+            Some(symbolic.formed(Form::Sorted(guards.into_iter().zip(ids).collect())))
+        }
+        "index" | "places" => {
+            let (truths, keys) = symbolic.keys_holding(xs, call.or_true(1))?;
+            if name == "index" { symbolic.first_where(truths, keys) } else { Some(symbolic.list(truths.into_iter().zip(keys).collect())) }
+        }
+        "inverse" => symbolic.inverse(xs),
+        "unique" => symbolic.unique(xs),
+        "flatten" => {
+            let mut flat = vec![];
+            for (guard, part) in symbolic.items(xs)? {
+                for (inner, item) in symbolic.items(&part)? {
+                    flat.push((symbolic.terms.and(guard, inner), item));
+                }
+            }
+            Some(symbolic.list(flat))
+        }
+        "pairs" => {
+            let (items, mut pairs) = (symbolic.items(xs).filter(|items| items.len() <= MOST_PAIRED)?, vec![]);
+            for (at, a) in items.iter().enumerate() {
+                pairs.extend(items[at + 1..].iter().map(|b| (symbolic.terms.and(a.0, b.0), Value::pair(a.1.clone(), b.1.clone()))));
+            }
+            Some(symbolic.list(pairs))
+        }
+        "join" if call.given(1).is_none_or(|separator| *separator == Value::text("")) => symbolic.spelt(xs),
+        _ => None,
+    }
+}
+
+impl Symbolic<'_> {
+    fn reversed(&mut self, xs: &Value) -> Option<Value> {
+        if let Some(Form::Text(characters)) = self.form(xs) {
+            return Some(self.formed(Form::Text(characters.iter().rev().cloned().collect())));
+        }
+        (self.class(xs) == Class::Sequence && !self.may_be(xs, |xs| matches!(xs, Value::Tuple(_)))).then_some(())?;
+        let items = self.items(xs)?.into_iter().rev().collect();
+        Some(self.list(items))
+    }
+
+    /// The value beside the first truth that holds. It is undefined if none does.
+    fn first_where(&mut self, truths: Vec<Id>, values: Vec<Value>) -> Option<Value> {
+        let (index, count) = (self.terms.first(truths), values.len() as i64);
+        let none = self.terms.is(index, count);
+        let some = self.terms.not(none);
+        self.need(some);
+        // Positions are a shift of the index, and stay one if the value for "none" follows suit.
+        if let Some(start) = values.first().and_then(Value::as_i64)
+            && (start..).zip(&values).all(|(n, value)| matches!(value, Value::Int(own) if *own == n))
+        {
+            return self.terms.sum([(1, index)], start).map(Value::from);
+        }
+        self.merge(index, (0..).zip(values).collect())
+    }
+
+    /// For each item, whether it is present and equals `wanted`; and its key.
+    fn keys_holding(&mut self, xs: &Value, wanted: &Value) -> Option<(Vec<Id>, Vec<Value>)> {
+        (xs.is_sequence() || !self.may_be(xs, |xs| matches!(xs, Value::Map(_)))).then_some(())?;
+        let (mut position, mut truths, mut keys) = (self.terms.integer(0), vec![], vec![]);
+        for (at, (guard, item)) in self.items(xs)?.into_iter().enumerate() {
+            let equal = self.equal(&item, wanted)?;
+            truths.push(self.terms.and(guard, equal));
+            position = self.terms.sum([(1, position), (1, guard)], 0)?;
+            keys.push(if xs.is_sequence() { xs.key(at) } else { self.value(position) });
+        }
+        self.touches += 1;
+        Some((truths, keys))
+    }
+
+    fn inverse(&mut self, permutation: &Value) -> Option<Value> {
+        let items = self.plain_items(permutation).filter(|items| items.len() <= MOST_PAIRED)?;
+        let ids: Vec<Id> = items.iter().map(|item| self.integer(item)).collect::<Option<_>>()?;
+        let place_of = |value: i64| {
+            let truths = ids.iter().map(|&id| self.terms.is(id, value)).collect();
+            self.first_where(truths, (1..=ids.len()).map(Value::from).collect())
+        };
+        (1..=ids.len() as i64).map(place_of).collect::<Option<_>>().map(Value::List)
+    }
+
+    fn unique(&mut self, xs: &Value) -> Option<Value> {
+        let items = self.items(xs).filter(|items| items.len() <= MOST_PAIRED)?;
+        let mut kept: Vec<Guarded> = vec![];
+        for (at, (guard, item)) in items.iter().enumerate() {
+            let mut is_new = vec![(!self.may_be(item, Value::holds_a_map) && self.form(item).is_none()).then_some(*guard)?];
+            for (earlier_guard, earlier) in &items[..at] {
+                let equal = self.equal(item, earlier)?;
+                let repeats = self.terms.and(*earlier_guard, equal);
+                is_new.push(self.terms.not(repeats));
+            }
+            kept.push((self.terms.all(is_new), item.clone()));
+        }
+        self.touches += 1;
+        Some(self.list(kept))
+    }
+
+    /// `join`, where each unknown item is spelt with one character.
+    fn spelt(&mut self, xs: &Value) -> Option<Value> {
+        let spell = |value: &Value| {
+            let mut text = String::new();
+            append_joined(value, &mut text).ok().map(|()| Value::from(text))
+        };
+        let mut characters = vec![];
+        for item in self.plain_items(xs)? {
+            if !item.has_unknowns() {
+                characters.extend(spell(&item)?.iter());
+                continue;
+            }
+            let id = self.symbol(&item).filter(|&id| self.terms[id].range.len() <= u64::from(u16::MAX))?;
+            if self.is_character(&item) {
+                characters.push(item);
+                continue;
+            }
+            let texts: Vec<Value> = self.terms.values(id).map(|value| spell(&value).filter(|text| text.len() == 1)).collect::<Option<_>>()?;
+            characters.push(self.terms.recoded(id, &texts)?.into());
+        }
+        Some(self.formed(Form::Text(characters.into())))
+    }
+}

@@ -1,0 +1,47 @@
+//! The shapes of built-ins on symbols. A built-in with no shape here is tabulated, or evaluated during search.
+
+mod callbacks;
+mod graphs;
+mod lists;
+mod numbers;
+mod patterns;
+mod totals;
+
+pub use graphs::GraphCache;
+
+use super::Symbolic;
+use crate::diagnostic::Span;
+use crate::eval::Evaluated;
+use crate::value::Value;
+
+pub struct Call<'c> {
+    /// The first argument, in which an unknown that has only one value left is still that unknown.
+    pub first: &'c Value,
+    /// One for each parameter, settled.
+    pub arguments: &'c [Option<Value>],
+    pub span: Span,
+}
+
+impl Call<'_> {
+    fn given(&self, place: usize) -> Option<&Value> {
+        self.arguments.get(place)?.as_ref()
+    }
+
+    fn or_true(&self, place: usize) -> &Value {
+        self.given(place).unwrap_or(&Value::Bool(true))
+    }
+
+    /// An argument that must be a constant integer of at least `min`.
+    fn constant(&self, place: usize, default: i64, min: i64) -> Option<i64> {
+        self.given(place).map_or(Some(default), Value::as_i64).filter(|&value| value >= min)
+    }
+}
+
+/// The result of a call, if the built-in has a shape for these arguments.
+pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Evaluated<Option<Value>> {
+    if let Some(function @ Value::Function(_)) = call.given(1) {
+        return callbacks::shape(symbolic, name, call, function);
+    }
+    let topics = [numbers::shape, totals::shape, patterns::shape, lists::shape, graphs::shape];
+    Ok(topics.into_iter().find_map(|shape| shape(symbolic, name, call)))
+}

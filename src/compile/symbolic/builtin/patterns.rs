@@ -1,0 +1,143 @@
+//! Shapes of the built-ins that test how a sequence's items lie.
+
+use super::super::form::{Form, Guarded};
+use super::{Call, Symbolic};
+use crate::compile::term::{Id, PredicateKind};
+use crate::library::{self, append_joined};
+use crate::model::Automaton;
+use crate::value::Value;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Items with guards are counted value by value if they have at most this many values between them.
+const MOST_COUNTED: u64 = 100_000;
+/// The most items to compare two by two, and the most transitions of an automaton.
+const MOST_PAIRED: usize = 1500;
+const MOST_TRANSITIONS: usize = 1 << 20;
+
+pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> {
+    let xs = call.first;
+    let truth = match name {
+        "distinct" => symbolic.unordered_items(xs).and_then(|items| symbolic.distinct(&items))?,
+        "same" => {
+            let items = symbolic.items(xs)?;
+            symbolic.each_follows(&items, items.iter().any(|item| item.1.holds_a_map()), Symbolic::equal)?
+        }
+        "increasing" => {
+            let (items, strict) = (symbolic.items(xs)?, call.or_true(1).truth().ok()?);
+            let follows = |this: &mut Symbolic, a: &Value, b: &Value| if strict { this.less(a, b) } else { this.less(b, a).map(|above| this.terms.not(above)) };
+            symbolic.each_follows(&items, false, follows)?
+        }
+        "blocks" => {
+            let truths = symbolic.plain_items(xs)?.iter().map(|item| symbolic.truth(item)).collect::<Option<_>>()?;
+            return Some(symbolic.formed(Form::Blocks(truths)));
+        }
+        "matches" => symbolic.matches(xs, call.given(1)?.string().ok()?)?,
+        "circuit" => symbolic.circuit(xs)?,
+        _ => return None,
+    };
+    Some(truth.into())
+}
+
+impl Symbolic<'_> {
+    fn distinct(&mut self, items: &[Guarded]) -> Option<Id> {
+        let (guards, values): (Vec<Id>, Vec<Value>) = items.iter().cloned().unzip();
+        if let Some(ids) = self.comparable(&values) {
+            if guards.iter().all(|&guard| guard == Id::TRUE) {
+                return self.all_differ(ids);
+            }
+            if ids.iter().fold(0, |size: u64, &id| size.saturating_add(self.terms[id].range.len())) <= MOST_COUNTED {
+                return self.each_at_most_once(&guards, &ids);
+            }
+        }
+        let mut parts = vec![];
+        for (at, (guard, item)) in (items.len() <= MOST_PAIRED).then_some(items)?.iter().enumerate() {
+            for (other_guard, other) in &items[..at] {
+                let equal = self.equal(item, other)?;
+                let clash = self.terms.all(vec![*guard, *other_guard, equal]);
+                parts.push(self.terms.not(clash));
+            }
+        }
+        Some(self.terms.all(parts))
+    }
+
+    fn each_at_most_once(&mut self, guards: &[Id], ids: &[Id]) -> Option<Id> {
+        let mut holders: BTreeMap<i64, Vec<Id>> = BTreeMap::new();
+        for (&guard, &id) in guards.iter().zip(ids) {
+            for code in self.terms[id].range.clone().iter() {
+                let is_it = self.terms.is(id, code);
+                holders.entry(code).or_default().push(self.terms.and(guard, is_it));
+            }
+        }
+        let once = |truths: Vec<Id>| {
+            let count = self.terms.count(truths)?;
+            let twice = self.terms.at_least(count, 2);
+            Some(self.terms.not(twice))
+        };
+        holders.into_values().map(once).collect::<Option<_>>().map(|parts| self.terms.all(parts))
+    }
+
+    /// Whether a relation holds from each item present to the next. A transitive one need not know which is next.
+    fn each_follows(&mut self, items: &[Guarded], intransitive: bool, follows: impl Fn(&mut Self, &Value, &Value) -> Option<Id>) -> Option<Id> {
+        let mut parts = vec![];
+        let mut pairs = 0;
+        for (at, (guard, item)) in items.iter().enumerate() {
+            for (next_guard, next) in &items[at + 1..] {
+                pairs += 1;
+                (pairs <= items.len().max(MOST_PAIRED * MOST_PAIRED) && (*next_guard == Id::TRUE || !intransitive)).then_some(())?;
+                let (both, holds) = (self.terms.and(*guard, *next_guard), follows(self, item, next)?);
+                parts.push(self.terms.implies(both, holds));
+                if *next_guard == Id::TRUE {
+                    break;
+                }
+            }
+        }
+        Some(self.terms.all(parts))
+    }
+
+    fn matches(&mut self, xs: &Value, regex: &str) -> Option<Id> {
+        let (source, items) = (library::Automaton::of(regex).ok()?, self.items(xs)?);
+        let present = |(guard, item): Guarded| {
+            self.symbol(&item).or_else(|| self.scalar(&item))?;
+            if guard == Id::TRUE { Some(item) } else { self.merge(guard, vec![(0, Value::text("")), (1, item)]) }
+        };
+        let items: Vec<Value> = items.into_iter().map(present).collect::<Option<_>>()?;
+        let ids = self.in_one_sort(&items)?;
+        let (coding, codes) = (self.terms.coding(self.terms[*ids.first()?].sort), self.terms.joint_range(ids.iter().copied()));
+        let spelt = |code: i64| {
+            let mut text = String::new();
+            append_joined(&coding.decode(code), &mut text).ok().map(|()| (code, text))
+        };
+        let alphabet: Vec<(i64, String)> = (codes.len() <= MOST_TRANSITIONS as u64).then_some(&codes)?.iter().map(spelt).collect::<Option<_>>()?;
+        let (mut states, mut transitions) = (vec![source.start()], vec![]);
+        let mut numbers = FxHashMap::from_iter([(source.start(), 0)]);
+        while let Some(&state) = states.get(transitions.len()) {
+            (states.len() * alphabet.len() <= MOST_TRANSITIONS).then_some(())?;
+            let mut number = |next| *numbers.entry(next).or_insert_with(|| {
+                states.push(next);
+                states.len() as u32 - 1
+            });
+            transitions.push(alphabet.iter().filter_map(|(code, text)| Some((*code, number(source.step(state, text)?)))).collect());
+        }
+        let accepting = states.iter().map(|&state| source.accepts(state)).collect();
+        Some(self.terms.predicate(ids, PredicateKind::Automaton(Arc::new(Automaton { transitions, accepting }))))
+    }
+
+    fn circuit(&mut self, next: &Value) -> Option<Id> {
+        let values: Vec<Value> = next.as_slice()?.to_vec();
+        let ids = self.in_one_sort(&values)?;
+        let coding = self.terms.coding(self.terms[*ids.first()?].sort);
+        let possible = self.terms.joint_range(ids.iter().copied());
+        let mut codes = vec![None; ids.len()];
+        for code in (possible.len() <= MOST_COUNTED.max(ids.len() as u64)).then_some(&possible)?.iter() {
+            if let Some(node) = next.position(&coding.decode(code))
+                && codes[node].replace(code).is_some()
+            {
+                // An edge answers to either order, so two values may name one key.
+                return None;
+            }
+        }
+        Some(codes.into_iter().collect::<Option<_>>().map_or(Id::FALSE, |codes| self.terms.predicate(ids, PredicateKind::Circuit(codes))))
+    }
+}

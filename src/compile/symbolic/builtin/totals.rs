@@ -1,0 +1,111 @@
+//! Shapes of the built-ins that make one value of a sequence.
+
+use super::super::form::{Form, Guarded};
+use super::{Call, Symbolic};
+use crate::compile::term::{Id, Sort};
+use crate::value::{Operator, Value};
+
+pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> {
+    let xs = call.first;
+    match (name, call.given(1)) {
+        ("len", _) => symbolic.length(xs).map(Value::from),
+        ("sum", _) => symbolic.unordered_items(xs).and_then(|items| symbolic.sum(items)),
+        ("product", _) => {
+            let items = symbolic.unordered_items(xs)?;
+            items.into_iter().try_fold(Value::Int(1), |product, (guard, item)| {
+                symbolic.ratio(&item)?;
+                let factor = symbolic.or_else(guard, item, Value::Int(1))?;
+                symbolic.arithmetic(Operator::Multiply, &product, &factor)
+            })
+        }
+        ("all" | "any", _) => {
+            let mut parts = vec![];
+            for (guard, item) in symbolic.items_with_repeats(xs, true)? {
+                let truth = symbolic.truth(&item)?;
+                parts.push(if name == "all" { symbolic.terms.implies(guard, truth) } else { symbolic.terms.and(guard, truth) });
+            }
+            Some(if name == "all" { symbolic.terms.all(parts) } else { symbolic.terms.any(parts) }.into())
+        }
+        ("count", None) => symbolic.items(xs).and_then(|items| symbolic.count_truths(&items)),
+        ("count", Some(wanted)) => {
+            let items = symbolic.unordered_items(xs)?;
+            let equal = |(guard, item): Guarded| Some((guard, symbolic.equal(&item, wanted)?.into()));
+            items.into_iter().map(equal).collect::<Option<Vec<_>>>().and_then(|truths| symbolic.count_truths(&truths))
+        }
+        ("min" | "max", None) => symbolic.unordered_items(xs).and_then(|items| symbolic.best(name == "max", items)),
+        _ => None,
+    }
+}
+
+impl Symbolic<'_> {
+    /// The items in any order.
+    pub(super) fn unordered_items(&mut self, xs: &Value) -> Option<Vec<Guarded>> {
+        match self.form(xs) {
+            Some(Form::Sorted(items)) => Some(items.iter().map(|&(guard, item)| (guard, item.into())).collect()),
+            _ => self.items(xs),
+        }
+    }
+
+    fn length(&mut self, xs: &Value) -> Option<Id> {
+        match self.form(xs) {
+            Some(Form::Area { map, anchor, cells }) => Some(self.terms.region(map, anchor, vec![1; cells.len()].into())),
+            Some(Form::Span(first, last)) => {
+                let ends = vec![self.terms.sum([(1, last), (-1, first)], 1)?, self.terms.integer(0)];
+                Some(self.terms.extreme(true, ends))
+            }
+            _ => self.unordered_items(xs).and_then(|items| self.terms.count(items.into_iter().map(|item| item.0))),
+        }
+    }
+
+    pub(super) fn count_truths(&mut self, truths: &[Guarded]) -> Option<Value> {
+        let both = |(guard, item): &Guarded| self.truth(item).map(|truth| self.terms.and(*guard, truth));
+        let counted: Vec<Id> = truths.iter().map(both).collect::<Option<_>>()?;
+        self.terms.count(counted).map(Value::from)
+    }
+
+    /// `if guard then item else other`.
+    fn or_else(&mut self, guard: Id, item: Value, other: Value) -> Option<Value> {
+        if guard == Id::TRUE { Some(item) } else { self.merge(guard, vec![(0, other), (1, item)]) }
+    }
+
+    fn sum(&mut self, items: Vec<Guarded>) -> Option<Value> {
+        let term = |(guard, item): &Guarded| Some((1, self.integer(item).and_then(|integer| self.terms.product(*guard, integer))?));
+        if let Some(terms) = items.iter().map(term).collect::<Option<Vec<_>>>() {
+            return self.terms.sum(terms, 0).map(Value::from);
+        }
+        items.into_iter().try_fold(Value::Int(0), |total, (guard, item)| {
+            self.ratio(&item)?;
+            let term = self.or_else(guard, item, Value::Int(0))?;
+            self.arithmetic(Operator::Add, &total, &term)
+        })
+    }
+
+    fn best(&mut self, largest: bool, items: Vec<Guarded>) -> Option<Value> {
+        let (guards, values): (Vec<Id>, Vec<Value>) = items.iter().cloned().unzip();
+        let Some(mut ids) = self.ordered(&values).filter(|ids| !ids.is_empty()) else { return self.best_by(largest, items, values) };
+        let (sort, range): (Sort, _) = (self.terms[ids[0]].sort, self.terms.joint_range(ids.iter().copied()));
+        let worst = self.terms.constant(sort, if largest { range.min() } else { range.max() });
+        for (id, &guard) in ids.iter_mut().zip(&guards) {
+            *id = self.terms.choose(guard, *id, worst);
+        }
+        let some = self.terms.any(guards);
+        self.need(some);
+        Some(self.terms.extreme(largest, ids).into())
+    }
+
+    /// The first item with the best of the ranks, which carry the guards.
+    pub(super) fn best_by(&mut self, largest: bool, ranks: Vec<Guarded>, items: Vec<Value>) -> Option<Value> {
+        let mut rest = ranks.into_iter().zip(items);
+        let ((mut found, mut best_rank), mut best) = rest.next()?;
+        for ((guard, rank), item) in rest {
+            let better = if largest { self.less(&best_rank, &rank)? } else { self.less(&rank, &best_rank)? };
+            let better = self.terms.implies(found, better);
+            let replaces = self.terms.and(guard, better);
+            best_rank = self.merge(replaces, vec![(0, best_rank), (1, rank)])?;
+            best = self.merge(replaces, vec![(0, best), (1, item)])?;
+            found = self.terms.any(vec![found, guard]);
+        }
+        self.need(found);
+        Some(best)
+    }
+}
