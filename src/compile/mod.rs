@@ -9,11 +9,12 @@ pub mod moves;
 mod rules;
 mod symbolic;
 mod term;
+mod warnings;
 
 use self::judge::Evaluation;
 use self::lower::Lowering;
 use self::symbolic::Reach;
-use crate::diagnostic::{Diagnostic, Halt, Severity};
+use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Instance, Puzzle};
 use crate::int_set::IntSet;
 use crate::model::{Mode, Model, Origin, Role, Rows, Shape};
@@ -40,9 +41,6 @@ pub struct Compiled {
     pub instances: Arc<[Instance]>,
     /// Each rule, a kind of constraint, and how many of those it became.
     pub shapes: Vec<(u32, &'static str, usize)>,
-    /// The unknowns that neither a rule nor the objective looks at.
-    pub unused: Vec<u32>,
-    /// Errors that a rule gives for some values of the unknowns. They count only if a solution meets them.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -67,7 +65,7 @@ pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt
     for &number in rules.filters.iter().filter(|_| !options.evaluate_only) {
         *tally.entry((instances[number as usize].rule, "domain filter")).or_default() += 1;
     }
-    let (mut warnings, mut budget) = (BTreeMap::new(), if options.evaluate_only { 0 } else { EVALUATION_BUDGET });
+    let (mut mistakes, mut budget) = (BTreeMap::new(), if options.evaluate_only { 0 } else { EVALUATION_BUDGET });
     let everything: Arc<[u32]> = (0..puzzle.unknowns.len() as u32).filter(|_| options.evaluate_only).collect();
     for ((number, instance), (truths, meaning)) in (0..).zip(instances.iter()).zip(rules.meanings) {
         puzzle.stop.check()?;
@@ -85,19 +83,19 @@ pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt
             *tally.entry((instance.rule, constraint.shape.name())).or_default() += 1;
         }
         if let Some(mistake) = meaning.mistake {
-            warnings.entry(instance.rule).or_insert_with(|| as_warning(mistake));
+            mistakes.entry(instance.rule).or_insert_with(|| warnings::possible(mistake));
         }
     }
     if !options.evaluate_only {
         lowering.model.objective = rules.objective.map(|objective| lowering.var(objective));
         lowering.finish();
     }
+    let warnings = [warnings::unused_unknowns(puzzle, &used), warnings::idle_rules(puzzle, &instances), mistakes.into_values().collect()];
     Ok(Compiled {
         model: lowering.model,
         instances,
         shapes: tally.into_iter().map(|((rule, shape), count)| (rule, shape, count)).collect(),
-        unused: (0..).zip(used).filter(|(_, used)| !used).map(|(unknown, _)| unknown).collect(),
-        warnings: warnings.into_values().collect(),
+warnings: warnings.concat(),
     })
 }
 
@@ -116,9 +114,4 @@ fn evaluated(lowering: &mut Lowering, evaluation: Evaluation, budget: &mut u64) 
             Shape::Evaluate(Arc::new(evaluation))
         }
     })
-}
-
-fn as_warning(mut mistake: Diagnostic) -> Diagnostic {
-    mistake.0.severity = Severity::Warning;
-    mistake.note("this is an error if a solution gets here")
 }

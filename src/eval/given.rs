@@ -107,13 +107,13 @@ impl Puzzle {
                 ..span
             })
         };
-        let cells = read_clue_text(text, &self.domains(group)).map_err(|error| {
+        let cells = crate::clues::read(text, &self.domains(group)).map_err(|error| {
             let mut mistake = Diagnostic::error(error.message).at(place(error.bytes.clone()));
             if verbatim.is_none() && text.contains('\n') && error.bytes.len() < text.len() / 2 {
                 mistake = mistake
                     .note(format!("on line {} of the clues", text[..error.bytes.start].matches('\n').count() + 1));
             }
-            mistake.0.help = error.help.map(Into::into);
+            mistake.0.help = error.help;
             mistake
         })?;
         let clue = |(unknown, cell): (u32, Option<(i64, _)>)| {
@@ -126,14 +126,4 @@ impl Puzzle {
         let text = format!("{} is not in the domain of `{}`", value.brief(), self.name_of(unknown));
         self.blaming_settings(Diagnostic::error(text).at(source.span).into(), source)
     }
-}
-
-struct ClueError {
-    message: String,
-    help: Option<String>,
-    bytes: std::ops::Range<usize>,
-}
-
-fn read_clue_text(_: &str, _: &[&Domain]) -> Result<Vec<Option<(i64, std::ops::Range<usize>)>>, ClueError> {
-    Err(ClueError { message: "clue text cannot be read yet".into(), help: None, bytes: 0..0 })
 }

@@ -3,7 +3,7 @@
 use super::checker::Checker;
 use super::counting::Save;
 use super::job::Job;
-use super::pending::compile::{self, Compiled};
+use crate::compile::{self, Compiled};
 use super::pool::map_in_order_with;
 use super::portfolio::Portfolio;
 use super::{Checkpoint, EngineChoice, Listing, Options};

@@ -1,0 +1,51 @@
+//! Things in a spec that are allowed, but are likely to be slips.
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::{Instance, Puzzle};
+use crate::program::{Clause, Kind, Rule};
+
+/// A warning for each name with unknowns that no rule looks at.
+pub fn unused_unknowns(puzzle: &Puzzle, used: &[bool]) -> Vec<Diagnostic> {
+    // What comes after the rules can make sense of a free unknown.
+    let program = &puzzle.program;
+    let read_later = |global| {
+        let mut named = false;
+        program.thens.iter().for_each(|then| then.expr.walk(&mut |part| named |= matches!(part.kind, Kind::Global(id) if id == global)));
+        named
+    };
+    let warning = |group: &crate::eval::Group| {
+        let mut unused = group.unknowns.clone().filter(|&unknown| !used[unknown as usize]);
+        let (first, others) = (unused.next().filter(|_| !read_later(group.global))?, unused.count());
+        let text = match others {
+            0 => format!("`{}` is in no rule", puzzle.name_of(first)),
+            _ if others + 1 == group.unknowns.len() => format!("`{}` is in no rule", group.name),
+            _ => format!("`{}` and {others} more of `{}` are in no rule", puzzle.name_of(first), group.name),
+        };
+        let span = program.globals[group.global as usize].span;
+        Some(Diagnostic::warning(text).at(span).help("an unknown in no rule takes every value, and each makes another solution"))
+    };
+    puzzle.groups.iter().filter_map(warning).collect()
+}
+
+/// A warning for each rule with no instance, unless a leading `if` on some name switches it off.
+pub fn idle_rules(puzzle: &Puzzle, instances: &[Instance]) -> Vec<Diagnostic> {
+    let is_switched = |rule: &Rule| {
+        let mut named = false;
+        if let Some(Clause::If(condition)) = rule.body.clauses.first() {
+            condition.walk(&mut |part| named |= matches!(part.kind, Kind::Global(_)));
+        }
+        named
+    };
+    let is_idle = |(number, rule): &(u32, &Rule)| instances.binary_search_by_key(number, |instance| instance.rule).is_err() && !is_switched(rule);
+    let warning = |(_, rule): (u32, &Rule)| {
+        let warning = Diagnostic::warning("this rule's clauses make no pass, so it rules nothing out").at(rule.span);
+        warning.help("a reversed range such as `5..1` is empty, and an `if` may leave out every pass")
+    };
+    (0..).zip(&puzzle.program.rules).filter(is_idle).map(warning).collect()
+}
+
+/// An error that a rule gives only for some values of the unknowns.
+pub fn possible(mut mistake: Diagnostic) -> Diagnostic {
+    mistake.0.severity = Severity::Warning;
+    mistake.note("this is an error if a solution gets here")
+}
