@@ -45,16 +45,32 @@ impl Evaluation {
     pub fn tabulated(&self, model: &Model, budget: &mut u64) -> Result<Option<(Vec<Var>, Vec<i64>, bool)>, Stopped> {
         let open: Vec<Var> = self.scope.iter().copied().filter(|&var| model.domain(var).only().is_none()).collect();
         let size = open.iter().fold(1, |size: u64, &var| size.saturating_mul(model.domain(var).len()));
-        let narrow = |var: &Var| open.len() == 1 || model.domain(*var).without(&IntSet::range(-crate::model::MAGNITUDE, crate::model::MAGNITUDE)).is_empty();
-        if size == 0 || size > (*budget).min(if open.len() == 1 { LARGEST_FILTER } else { LARGEST_TABLE }) || !open.iter().all(narrow) {
+        let narrow = |var: &Var| {
+            open.len() == 1
+                || model
+                    .domain(*var)
+                    .without(&IntSet::range(-crate::model::MAGNITUDE, crate::model::MAGNITUDE))
+                    .is_empty()
+        };
+        if size == 0
+            || size > (*budget).min(if open.len() == 1 { LARGEST_FILTER } else { LARGEST_TABLE })
+            || !open.iter().all(narrow)
+        {
             return Ok(None);
         }
         *budget -= size;
         let axes: Vec<Arc<[i64]>> = open.iter().map(|&var| model.domain(var).iter().collect()).collect();
         let (mut cells, mut ever) = (vec![], false);
         let ended = each_combination(&axes, |row| {
-            let code = |var: Var| open.binary_search(&var).ok().map(|column| row[column]).or_else(|| model.domain(var).only());
-            match self.puzzle.stop.check().map_err(Fault::from).and_then(|()| Evaluator::partial(&self.puzzle, &code).holds(&self.instance)) {
+            let code =
+                |var: Var| open.binary_search(&var).ok().map(|column| row[column]).or_else(|| model.domain(var).only());
+            match self
+                .puzzle
+                .stop
+                .check()
+                .map_err(Fault::from)
+                .and_then(|()| Evaluator::partial(&self.puzzle, &code).holds(&self.instance))
+            {
                 Ok(holds) => {
                     ever |= holds;
                     cells.extend(row.iter().filter(|_| holds));
@@ -78,7 +94,11 @@ pub fn scope(puzzle: &Puzzle, instance: &Instance, reach: Reach) -> Arc<[Var]> {
     }
     let body = &puzzle.program.rules[instance.rule as usize].body;
     let mut named = Named { puzzle, unknowns: vec![], seen: FxHashSet::default(), pending: vec![] };
-    body.clauses[instance.expanded as usize..].iter().map(|clause| clause.expr()).chain([&body.expr]).for_each(|expr| named.expression(expr));
+    body.clauses[instance.expanded as usize..]
+        .iter()
+        .map(|clause| clause.expr())
+        .chain([&body.expr])
+        .for_each(|expr| named.expression(expr));
     instance.frame.locals.iter().filter_map(|local| local.value()).for_each(|value| named.value(value));
     while let Some(global) = named.pending.pop() {
         match (&puzzle.program.globals[global as usize].definition, puzzle.constant(global)) {

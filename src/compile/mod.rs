@@ -76,7 +76,11 @@ pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt
             truths.into_iter().for_each(|truth| lowering.post(truth, &[], origin));
         }
         if let Some(scope) = if options.evaluate_only { Some(everything.clone()) } else { scope } {
-            let shape = evaluated(&mut lowering, Evaluation { puzzle: puzzle.clone(), instance: instance.clone(), scope }, &mut budget)?;
+            let shape = evaluated(
+                &mut lowering,
+                Evaluation { puzzle: puzzle.clone(), instance: instance.clone(), scope },
+                &mut budget,
+            )?;
             lowering.add(shape, Mode::Always, origin);
         }
         for constraint in &lowering.model.constraints[first..] {
@@ -90,12 +94,16 @@ pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt
         lowering.model.objective = rules.objective.map(|objective| lowering.var(objective));
         lowering.finish();
     }
-    let warnings = [warnings::unused_unknowns(puzzle, &used), warnings::idle_rules(puzzle, &instances), mistakes.into_values().collect()];
+    let warnings = [
+        warnings::unused_unknowns(puzzle, &used),
+        warnings::idle_rules(puzzle, &instances),
+        mistakes.into_values().collect(),
+    ];
     Ok(Compiled {
         model: lowering.model,
         instances,
         shapes: tally.into_iter().map(|((rule, shape), count)| (rule, shape, count)).collect(),
-warnings: warnings.concat(),
+        warnings: warnings.concat(),
     })
 }
 

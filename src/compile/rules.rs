@@ -41,7 +41,9 @@ pub fn evaluate(puzzle: &Puzzle, instances: &[Instance], domains: &mut [IntSet],
             }
             meanings.push((truths, meaning));
         }
-        for (number, (truths, _)) in (0..).zip(&mut meanings).filter(|_| narrows && before.iter().any(|&size| size > FILTERED[0])) {
+        for (number, (truths, _)) in
+            (0..).zip(&mut meanings).filter(|_| narrows && before.iter().any(|&size| size > FILTERED[0]))
+        {
             puzzle.stop.check()?;
             if filter(&mut symbolic.terms, truths, domains, FILTERED[1]) {
                 filters.push(number);
@@ -50,7 +52,8 @@ pub fn evaluate(puzzle: &Puzzle, instances: &[Instance], domains: &mut [IntSet],
                 bound(&mut symbolic.terms, truth, domains);
             }
         }
-        let objective = puzzle.program.objective.as_ref().map(|objective| symbolic.objective(&objective.body, objective.maximize));
+        let objective =
+            puzzle.program.objective.as_ref().map(|objective| symbolic.objective(&objective.body, objective.maximize));
         let objective = objective.transpose()?.flatten();
         used.iter_mut().zip(&symbolic.used).for_each(|(ever, now)| *ever |= now);
         let shrank = domains.iter().zip(before).any(|(domain, size)| size > LARGE_DOMAIN && domain.len() < size / 2);
@@ -66,7 +69,9 @@ pub fn evaluate(puzzle: &Puzzle, instances: &[Instance], domains: &mut [IntSet],
 /// Takes out the truths on one unknown, narrowing it by them. Says whether there were any.
 fn filter(terms: &mut Terms, truths: &mut Vec<Id>, domains: &mut [IntSet], most: u64) -> bool {
     let before = truths.len();
-    truths.retain(|&truth| !terms.as_filter(truth, most).is_some_and(|(unknown, codes)| narrow(terms, unknown, codes, domains)));
+    truths.retain(|&truth| {
+        !terms.as_filter(truth, most).is_some_and(|(unknown, codes)| narrow(terms, unknown, codes, domains))
+    });
     truths.len() < before
 }
 
@@ -88,7 +93,8 @@ fn bound(terms: &mut Terms, truth: Id, domains: &mut [IntSet]) {
         let (a, b) = (weight * terms[id].range.min(), weight * terms[id].range.max());
         (a.min(b), a.max(b))
     };
-    let (least, greatest) = parts.iter().map(|&part| ends(terms, part)).fold((0, 0), |total, own| (total.0 + own.0, total.1 + own.1));
+    let (least, greatest) =
+        parts.iter().map(|&part| ends(terms, part)).fold((0, 0), |total, own| (total.0 + own.0, total.1 + own.1));
     for (weight, id) in parts {
         if matches!(terms[id].node, Node::Unknown(_)) && terms[id].range.len() > LARGE_DOMAIN {
             let own = ends(terms, (weight, id));

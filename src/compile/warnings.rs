@@ -10,7 +10,9 @@ pub fn unused_unknowns(puzzle: &Puzzle, used: &[bool]) -> Vec<Diagnostic> {
     let program = &puzzle.program;
     let read_later = |global| {
         let mut named = false;
-        program.thens.iter().for_each(|then| then.expr.walk(&mut |part| named |= matches!(part.kind, Kind::Global(id) if id == global)));
+        program.thens.iter().for_each(|then| {
+            then.expr.walk(&mut |part| named |= matches!(part.kind, Kind::Global(id) if id == global))
+        });
         named
     };
     let warning = |group: &crate::eval::Group| {
@@ -22,7 +24,11 @@ pub fn unused_unknowns(puzzle: &Puzzle, used: &[bool]) -> Vec<Diagnostic> {
             _ => format!("`{}` and {others} more of `{}` are in no rule", puzzle.name_of(first), group.name),
         };
         let span = program.globals[group.global as usize].span;
-        Some(Diagnostic::warning(text).at(span).help("an unknown in no rule takes every value, and each makes another solution"))
+        Some(
+            Diagnostic::warning(text)
+                .at(span)
+                .help("an unknown in no rule takes every value, and each makes another solution"),
+        )
     };
     puzzle.groups.iter().filter_map(warning).collect()
 }
@@ -36,7 +42,9 @@ pub fn idle_rules(puzzle: &Puzzle, instances: &[Instance]) -> Vec<Diagnostic> {
         }
         named
     };
-    let is_idle = |(number, rule): &(u32, &Rule)| instances.binary_search_by_key(number, |instance| instance.rule).is_err() && !is_switched(rule);
+    let is_idle = |(number, rule): &(u32, &Rule)| {
+        instances.binary_search_by_key(number, |instance| instance.rule).is_err() && !is_switched(rule)
+    };
     let warning = |(_, rule): (u32, &Rule)| {
         let warning = Diagnostic::warning("this rule's clauses make no pass, so it rules nothing out").at(rule.span);
         warning.help("a reversed range such as `5..1` is empty, and an `if` may leave out every pass")

@@ -3,10 +3,10 @@
 use super::checker::Checker;
 use super::counting::Save;
 use super::job::Job;
-use crate::compile::{self, Compiled};
 use super::pool::map_in_order_with;
 use super::portfolio::Portfolio;
 use super::{Checkpoint, EngineChoice, Listing, Options};
+use crate::compile::{self, Compiled};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Puzzle};
 use crate::model::{Lit, Role};

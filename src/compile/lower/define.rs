@@ -26,7 +26,9 @@ impl Lowering {
             (_, Some(value)) => return self.constant(value),
             (Node::Sum(terms, 0), _) if matches!(terms[..], [(1, _)]) => return self.var(terms[0].1),
             (Node::Table(..), _) => {}
-            _ if self.terms[id].sort == Sort::Truth && !matches!(node, Node::Together { .. }) => return self.truth_var(id),
+            _ if self.terms[id].sort == Sort::Truth && !matches!(node, Node::Together { .. }) => {
+                return self.truth_var(id);
+            }
             _ => {}
         }
         if let Some(var) = self.tabulated_var(id) {
@@ -52,7 +54,8 @@ impl Lowering {
             Node::Quotient(dividend, divisor) => self.define_quotient(id, dividend, divisor),
             Node::Remainder(dividend, divisor) => {
                 let quotient = self.terms.quotient(dividend, divisor).expect("a remainder has a quotient");
-                let (multiple, _) = (self.terms.product(quotient, divisor).expect("it is near the dividend"), self.var(quotient));
+                let (multiple, _) =
+                    (self.terms.product(quotient, divisor).expect("it is near the dividend"), self.var(quotient));
                 let sum = self.linear(&[(1, dividend), (-1, multiple), (-1, id)], Relation::Equal, 0);
                 self.define(Shape::Linear(sum));
             }
@@ -158,11 +161,15 @@ impl Lowering {
         if let Some(&lit) = self.lits.get(&denial) {
             return !lit;
         }
-        if let Some((unknown, values)) = self.terms.as_filter(id, super::table::LARGEST_FUNCTION).filter(|filter| filter.0 != base) {
+        if let Some((unknown, values)) =
+            self.terms.as_filter(id, super::table::LARGEST_FUNCTION).filter(|filter| filter.0 != base)
+        {
             let filter = self.terms.within(unknown, &values);
             return self.lit(filter);
         }
-        if let (Some([(sign, relation, total)]), false) = (self.relations(base, set).as_deref(), self.vars.contains_key(&base)) {
+        if let (Some([(sign, relation, total)]), false) =
+            (self.relations(base, set).as_deref(), self.vars.contains_key(&base))
+        {
             let sum = self.linear(&[(*sign, base)], *relation, *total);
             return self.reified(Shape::Linear(sum));
         }
@@ -174,13 +181,16 @@ impl Lowering {
     fn define_quotient(&mut self, quotient: Id, dividend: Id, divisor: Id) {
         let multiple = self.terms.product(quotient, divisor).expect("it is near the dividend");
         for sign in [1, -1] {
-            let applies = self.terms.within(divisor, &if sign > 0 { IntSet::range(1, i64::MAX) } else { IntSet::range(i64::MIN, -1) });
+            let applies = self
+                .terms
+                .within(divisor, &if sign > 0 { IntSet::range(1, i64::MAX) } else { IntSet::range(i64::MIN, -1) });
             if applies == Id::FALSE {
                 continue;
             }
             let mode = if applies == Id::TRUE { Mode::Always } else { Mode::If(self.lit(applies)) };
             let not_negative = self.linear(&[(-sign, dividend), (sign, multiple)], Relation::AtMost, 0);
-            let below_divisor = self.linear(&[(sign, dividend), (-sign, multiple), (-sign, divisor)], Relation::AtMost, -1);
+            let below_divisor =
+                self.linear(&[(sign, dividend), (-sign, multiple), (-sign, divisor)], Relation::AtMost, -1);
             self.add(Shape::Linear(not_negative), mode, Origin::Definition);
             self.add(Shape::Linear(below_divisor), mode, Origin::Definition);
         }
@@ -191,7 +201,9 @@ impl Lowering {
         let mut parts = vec![(-1, of)];
         for place in 0..=self.terms[of].range.max().max(1).ilog(base) {
             let other = self.terms.digit(of, base, place).expect("its fellow digit fits");
-            if matches!(self.terms[other].node, Node::Digit { of: own, .. } if own == of) && !self.vars.contains_key(&other) {
+            if matches!(self.terms[other].node, Node::Digit { of: own, .. } if own == of)
+                && !self.vars.contains_key(&other)
+            {
                 let var = self.helper(self.terms[other].range.clone());
                 self.vars.insert(other, var);
             }
@@ -218,7 +230,11 @@ impl Lowering {
             }
             return;
         }
-        let shape = Shape::Element { index: self.var(index), items: items.iter().map(|&(key, item)| (key, self.var(item))).collect(), result: self.var(id) };
+        let shape = Shape::Element {
+            index: self.var(index),
+            items: items.iter().map(|&(key, item)| (key, self.var(item))).collect(),
+            result: self.var(id),
+        };
         self.define(shape);
     }
 
@@ -235,9 +251,14 @@ impl Lowering {
     }
 
     pub(super) fn region(&mut self, map: u32, anchor: u32, weights: u32, total: Var) -> Shape {
-        let cells = self.cells.get(&map).cloned().unwrap_or_else(|| self.vars_of(&self.terms.maps[map as usize].cells.clone()).into());
+        let cells = self
+            .cells
+            .get(&map)
+            .cloned()
+            .unwrap_or_else(|| self.vars_of(&self.terms.maps[map as usize].cells.clone()).into());
         self.cells.insert(map, cells.clone());
-        let (graph, weights) = (self.terms.maps[map as usize].graph.clone(), self.terms.weights[weights as usize].clone());
+        let (graph, weights) =
+            (self.terms.maps[map as usize].graph.clone(), self.terms.weights[weights as usize].clone());
         Shape::Region(Region { graph, cells, anchor, weights, total })
     }
 }

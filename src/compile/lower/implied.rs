@@ -32,16 +32,26 @@ impl Notes {
     fn all_differ(&self, vars: &[Var]) -> bool {
         let groups_of = |var: &Var| self.groups.get(var).map_or(&[][..], Vec::as_slice);
         let repeats = (1..vars.len()).any(|at| vars[..at].contains(&vars[at]));
-        !repeats && vars.first().is_some_and(|first| groups_of(first).iter().any(|group| vars.iter().all(|var| groups_of(var).contains(group))))
+        !repeats
+            && vars.first().is_some_and(|first| {
+                groups_of(first).iter().any(|group| vars.iter().all(|var| groups_of(var).contains(group)))
+            })
     }
 
     /// Whether at most one of the truths can hold, because each gives one value to a different unknown of a `distinct`.
     pub fn exclude_each_other(&self, terms: &Terms, truths: &[Id]) -> bool {
         let fact = |&truth: &Id| match &terms[truth].node {
-            Node::In(base, set) => if let Node::Unknown(var) = terms[*base].node { Some((var, set.only()?)) } else { None },
+            Node::In(base, set) => {
+                if let Node::Unknown(var) = terms[*base].node {
+                    Some((var, set.only()?))
+                } else {
+                    None
+                }
+            }
             _ => None,
         };
-        let facts: Option<(Vec<Var>, Vec<i64>)> = truths.iter().filter(|truth| **truth != Id::FALSE).map(fact).collect();
+        let facts: Option<(Vec<Var>, Vec<i64>)> =
+            truths.iter().filter(|truth| **truth != Id::FALSE).map(fact).collect();
         facts.is_some_and(|(vars, values)| values.iter().all(|value| *value == values[0]) && self.all_differ(&vars))
     }
 }
@@ -62,7 +72,9 @@ impl Lowering {
 
     /// Keeps a count of list-valued unknowns, such as of the rooms that hold a cell, to be a part of one cover.
     pub(super) fn note_count(&mut self, sum: Id, set: &IntSet, origin: Origin) -> bool {
-        let (Node::Sum(terms, _), [(min, max)], false) = (&self.terms[sum].node, set.runs(), self.apart) else { return false };
+        let (Node::Sum(terms, _), [(min, max)], false) = (&self.terms[sum].node, set.runs(), self.apart) else {
+            return false;
+        };
         let member = |&(weight, truth): &(i64, Id)| {
             let Node::In(unknown, values) = &self.terms[truth].node else { return None };
             let term = &self.terms[*unknown];
@@ -88,7 +100,9 @@ impl Lowering {
         let mut parts: BTreeMap<Id, Options> = BTreeMap::new();
         for (item, count) in (0..).zip(&counts) {
             for (unknown, values) in &count.members {
-                let options = parts.entry(*unknown).or_insert_with(|| self.terms[*unknown].range.iter().map(|code| (code, vec![])).collect());
+                let options = parts
+                    .entry(*unknown)
+                    .or_insert_with(|| self.terms[*unknown].range.iter().map(|code| (code, vec![])).collect());
                 for code in values.iter() {
                     if let Ok(at) = options.binary_search_by_key(&code, |option| option.0) {
                         options[at].1.push(item);
@@ -98,7 +112,11 @@ impl Lowering {
         }
         if let Some(first) = counts.first() {
             let parts = parts.into_iter().map(|(unknown, options)| (self.var(unknown), Arc::new(options))).collect();
-            self.add(Shape::Cover(Cover { parts, counts: counts.iter().map(|count| count.bounds).collect() }), Mode::Always, first.origin);
+            self.add(
+                Shape::Cover(Cover { parts, counts: counts.iter().map(|count| count.bounds).collect() }),
+                Mode::Always,
+                first.origin,
+            );
         }
     }
 
@@ -107,7 +125,9 @@ impl Lowering {
         let mut choices = std::mem::take(&mut self.notes.choices);
         let mut claimed: BTreeMap<Var, Vec<i64>> = BTreeMap::new();
         choices.retain(|(_, lits, _)| {
-            let is_new = |lit: &Lit| lit.test == Test::Is && claimed.get(&lit.var).is_none_or(|values| !values.contains(&lit.value));
+            let is_new = |lit: &Lit| {
+                lit.test == Test::Is && claimed.get(&lit.var).is_none_or(|values| !values.contains(&lit.value))
+            };
             let cells: IntSet = lits.iter().map(|lit| lit.var.into()).collect();
             let fits = lits.iter().all(is_new) && cells.len() == lits.len() as u64;
             lits.iter().filter(|_| fits).for_each(|lit| claimed.entry(lit.var).or_default().push(lit.value));
@@ -117,20 +137,32 @@ impl Lowering {
             return;
         }
         let cells: Vec<Var> = claimed.keys().copied().collect();
-        let must_be_taken = |(&cell, values): (&Var, &Vec<i64>)| self.model.domain(cell).without(&values.iter().copied().collect()).is_empty();
+        let must_be_taken = |(&cell, values): (&Var, &Vec<i64>)| {
+            self.model.domain(cell).without(&values.iter().copied().collect()).is_empty()
+        };
         let counts = claimed.iter().map(|cell| (must_be_taken(cell).into(), 1)).collect();
         let part = |(selector, lits, subsets): (Var, Vec<Lit>, Arc<[Vec<u32>]>)| {
-            let items = |subset: &Vec<u32>| subset.iter().map(|&at| cells.partition_point(|&cell| cell < lits[at as usize].var) as u32).collect();
+            let items = |subset: &Vec<u32>| {
+                subset.iter().map(|&at| cells.partition_point(|&cell| cell < lits[at as usize].var) as u32).collect()
+            };
             (selector, Arc::new((0..).zip(subsets.iter().map(items)).collect::<Options>()))
         };
-        self.add(Shape::Cover(Cover { parts: choices.into_iter().map(part).collect(), counts }), Mode::Always, Origin::Implied);
+        self.add(
+            Shape::Cover(Cover { parts: choices.into_iter().map(part).collect(), counts }),
+            Mode::Always,
+            Origin::Implied,
+        );
     }
 
     fn distinct_sums(&mut self) {
         for at in 0..self.model.constraints.len() {
             let constraint = &self.model.constraints[at];
             let (Shape::Linear(sum), Mode::Always) = (&constraint.shape, constraint.mode) else { continue };
-            if sum.relation == Relation::Equal && sum.lits.is_empty() && sum.terms.len() > 1 && sum.terms.iter().all(|term| term.0 == 1) {
+            if sum.relation == Relation::Equal
+                && sum.lits.is_empty()
+                && sum.terms.len() > 1
+                && sum.terms.iter().all(|term| term.0 == 1)
+            {
                 let vars: Vec<Var> = sum.terms.iter().map(|term| term.1).collect();
                 if self.notes.all_differ(&vars) {
                     self.add(Shape::DistinctSum { vars, total: sum.total }, Mode::Always, Origin::Implied);

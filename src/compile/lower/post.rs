@@ -45,10 +45,13 @@ impl Lowering {
         match &self.terms[*base].node {
             Node::Unknown(_) => true,
             Node::All(parts) => parts.iter().all(|&part| is_simple(part)),
-            Node::Sum(terms, _) => terms.iter().all(|term| is_simple(term.1)) && self.relations(*base, set).is_some_and(|relations| {
-                let kinds = || relations.iter().map(|relation| relation.1);
-                terms.len() > 2 || kinds().all(|kind| kind == relations[0].1)
-            }),
+            Node::Sum(terms, _) => {
+                terms.iter().all(|term| is_simple(term.1))
+                    && self.relations(*base, set).is_some_and(|relations| {
+                        let kinds = || relations.iter().map(|relation| relation.1);
+                        terms.len() > 2 || kinds().all(|kind| kind == relations[0].1)
+                    })
+            }
             _ => false,
         }
     }
@@ -105,7 +108,9 @@ impl Lowering {
         let total = set.only()?;
         let (region, total) = match self.terms[base].node {
             Node::Sum(ref terms, _) => match terms[..] {
-                [(1, other), (-1, region)] if matches!(self.terms[region].node, Node::Region { .. }) => (region, self.terms.sum([(1, other)], -total)?),
+                [(1, other), (-1, region)] if matches!(self.terms[region].node, Node::Region { .. }) => {
+                    (region, self.terms.sum([(1, other)], -total)?)
+                }
                 [(1, region), (-1, other)] => (region, self.terms.sum([(1, other)], total)?),
                 _ => return None,
             },
@@ -117,7 +122,9 @@ impl Lowering {
     }
 
     fn post_disjunction(&mut self, options: Vec<Id>, excuses: &[Id], origin: Origin) {
-        let is_light = |id: &Id| self.ready_lit(*id).is_some() || self.terms[*id].support.as_ref().is_some_and(|support| support.len() == 1);
+        let is_light = |id: &Id| {
+            self.ready_lit(*id).is_some() || self.terms[*id].support.as_ref().is_some_and(|support| support.len() == 1)
+        };
         let (mut light, heavy): (Vec<Id>, Vec<Id>) = options.into_iter().partition(is_light);
         light.extend(excuses);
         if let [only] = heavy[..] {
@@ -138,13 +145,16 @@ impl Lowering {
             },
             _ => None,
         };
-        let Some(pairs) = options.iter().map(pair).collect::<Option<Vec<_>>>().filter(|pairs| !pairs.is_empty()) else { return false };
+        let Some(pairs) = options.iter().map(pair).collect::<Option<Vec<_>>>().filter(|pairs| !pairs.is_empty()) else {
+            return false;
+        };
         let in_all = |id: &Id| pairs.iter().all(|(terms, _)| terms.iter().any(|term| term.1 == *id));
         let usable = |id: &Id| self.terms[*id].range.len() <= LARGEST_PIVOT && self.terms[*id].sort != Sort::Truth;
         let Some(pivot) = pairs[0].0.iter().map(|term| term.1).find(in_all).filter(usable) else { return false };
         let excuses = self.lits_of(excuses);
         let (pivot_var, values) = (self.var(pivot), self.terms[pivot].range.clone());
-        for value in values.iter().filter(|&value| !excuses.iter().any(|lit| lit.var == pivot_var && lit.admits(value))) {
+        for value in values.iter().filter(|&value| !excuses.iter().any(|lit| lit.var == pivot_var && lit.admits(value)))
+        {
             let mut lits: Vec<Lit> = excuses.iter().copied().filter(|lit| lit.var != pivot_var).collect();
             lits.push(!Lit::is(pivot_var, value));
             for (terms, total) in &pairs {

@@ -30,9 +30,13 @@ impl Lowering {
                 let clash = self.terms.any(clashes);
                 Some(self.terms.not(clash))
             }
-            PredicateKind::Table(rows) if rows.cells.len() <= MOST_PARTS => Some(self.any_row(&terms, rows.iter().map(<[i64]>::to_vec))),
+            PredicateKind::Table(rows) if rows.cells.len() <= MOST_PARTS => {
+                Some(self.any_row(&terms, rows.iter().map(<[i64]>::to_vec)))
+            }
             PredicateKind::Choice(subsets) => {
-                let row = |subset: &Vec<u32>| (0..terms.len() as u32).map(|at| subset.binary_search(&at).is_ok().into()).collect();
+                let row = |subset: &Vec<u32>| {
+                    (0..terms.len() as u32).map(|at| subset.binary_search(&at).is_ok().into()).collect()
+                };
                 Some(self.any_row(&terms, subsets.iter().map(row)))
             }
             _ => None,
@@ -75,8 +79,12 @@ impl Lowering {
             PredicateKind::Automaton(automaton) => Shape::Automaton(self.vars_of(&terms), automaton),
             PredicateKind::Blocks(lengths) => Shape::Blocks(self.lits_of(&terms), lengths),
             PredicateKind::Circuit(codes) => Shape::Circuit { next: self.vars_of(&terms), codes },
-            PredicateKind::ConnectedNodes(graph) => Shape::Connected { graph, nodes: Some(self.lits_of(&terms)), edges: None },
-            PredicateKind::ConnectedEdges(graph) => Shape::Connected { graph, nodes: None, edges: Some(self.lits_of(&terms)) },
+            PredicateKind::ConnectedNodes(graph) => {
+                Shape::Connected { graph, nodes: Some(self.lits_of(&terms)), edges: None }
+            }
+            PredicateKind::ConnectedEdges(graph) => {
+                Shape::Connected { graph, nodes: None, edges: Some(self.lits_of(&terms)) }
+            }
             PredicateKind::Edges(graph, figure) => Shape::Edges { graph, edges: self.lits_of(&terms), figure },
         }
     }
@@ -91,7 +99,12 @@ impl Lowering {
     fn copy_of(&mut self, var: Var) -> Var {
         let copy = self.helper(self.model.domain(var).clone());
         let terms = vec![(1, var), (-1, copy)];
-        self.define(Shape::Linear(crate::model::Linear { terms, lits: vec![], relation: crate::model::Relation::Equal, total: 0 }));
+        self.define(Shape::Linear(crate::model::Linear {
+            terms,
+            lits: vec![],
+            relation: crate::model::Relation::Equal,
+            total: 0,
+        }));
         copy
     }
 }

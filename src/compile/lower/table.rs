@@ -31,7 +31,11 @@ impl Lowering {
             if probe.run(row)[place] != 0 {
                 cells.extend_from_slice(row);
             }
-            if row.len() > 2 && cells.len() > MOST_WIDE_ROWS * row.len() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if row.len() > 2 && cells.len() > MOST_WIDE_ROWS * row.len() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
         let fits = ended.is_continue() && unknowns.iter().all(|&unknown| self.terms.is_narrow(unknown));
         fits.then(|| Shape::Table(self.vars_of(&unknowns), self.shared_rows(Rows { width: unknowns.len(), cells })))
@@ -42,7 +46,9 @@ impl Lowering {
         while let Some(id) = pending.pop() {
             match &self.terms[id].node {
                 Node::Unknown(_) | Node::Constant(_) => {}
-                node @ (Node::Sum(..) | Node::In(..) | Node::All(_)) => pending.extend(node.inputs().into_iter().filter(|&input| seen.insert(input))),
+                node @ (Node::Sum(..) | Node::In(..) | Node::All(_)) => {
+                    pending.extend(node.inputs().into_iter().filter(|&input| seen.insert(input)))
+                }
                 _ => return true,
             }
         }
@@ -55,11 +61,14 @@ impl Lowering {
             Node::Sum(terms, _) => terms.len() == 1,
             node => matches!(node, Node::Table(..) | Node::Digit { .. } | Node::Quotient(..) | Node::First(_)),
         };
-        let [unknown] = self.terms.small_support([id], LARGEST_FUNCTION).filter(|_| !is_direct)?[..] else { return None };
+        let [unknown] = self.terms.small_support([id], LARGEST_FUNCTION).filter(|_| !is_direct)?[..] else {
+            return None;
+        };
         self.terms.is_narrow(unknown).then_some(())?;
         let mut probe = Probe::new(&self.terms, &[unknown], &[id]);
         let place = probe.place(id);
-        let cells: Vec<i64> = self.terms[unknown].range.iter().flat_map(|code| [code, probe.run(&[code])[place]]).collect();
+        let cells: Vec<i64> =
+            self.terms[unknown].range.iter().flat_map(|code| [code, probe.run(&[code])[place]]).collect();
         let result = self.helper(cells.chunks(2).map(|row| row[1]).collect());
         let shape = Shape::Table(vec![self.var(unknown), result], self.shared_rows(Rows { width: 2, cells }));
         self.define(shape);
@@ -68,17 +77,23 @@ impl Lowering {
 
     pub(super) fn define_table(&mut self, inputs: &[Id], table: u32, result: Var) {
         let vars = [self.vars_of(inputs), vec![result]].concat();
-        let shape = self.table_shape(&vars, self.rows_of(table, |row, output, cells| {
-            cells.extend_from_slice(row);
-            cells.push(output);
-        }));
+        let shape = self.table_shape(
+            &vars,
+            self.rows_of(table, |row, output, cells| {
+                cells.extend_from_slice(row);
+                cells.push(output);
+            }),
+        );
         self.define(shape);
     }
 
     /// The inputs for which a table's value is in the set.
     pub(super) fn allowed_rows(&mut self, inputs: &[Id], table: u32, set: &IntSet) -> Shape {
         let vars = self.vars_of(inputs);
-        self.table_shape(&vars, self.rows_of(table, |row, output, cells| cells.extend(row.iter().filter(|_| set.contains(output)))))
+        self.table_shape(
+            &vars,
+            self.rows_of(table, |row, output, cells| cells.extend(row.iter().filter(|_| set.contains(output)))),
+        )
     }
 
     fn rows_of(&self, table: u32, write: impl Fn(&[i64], i64, &mut Vec<i64>)) -> Vec<i64> {
@@ -93,10 +108,19 @@ impl Lowering {
 
     /// A table from ascending rows, with one column for each variable and no row that the domains rule out.
     pub(super) fn table_shape(&mut self, vars: &[Var], cells: Vec<i64>) -> Shape {
-        let first_column: Vec<usize> = vars.iter().map(|var| vars.iter().position(|other| other == var).unwrap_or(0)).collect();
+        let first_column: Vec<usize> =
+            vars.iter().map(|var| vars.iter().position(|other| other == var).unwrap_or(0)).collect();
         let kept: Vec<usize> = (0..vars.len()).filter(|&column| first_column[column] == column).collect();
-        let possible = |row: &&[i64]| (0..vars.len()).all(|column| row[column] == row[first_column[column]] && self.model.domain(vars[column]).contains(row[column]));
-        let cells = cells.chunks(vars.len()).filter(possible).flat_map(|row| kept.iter().map(|&column| row[column])).collect();
-        Shape::Table(kept.iter().map(|&column| vars[column]).collect(), self.shared_rows(Rows { width: kept.len(), cells }))
+        let possible = |row: &&[i64]| {
+            (0..vars.len()).all(|column| {
+                row[column] == row[first_column[column]] && self.model.domain(vars[column]).contains(row[column])
+            })
+        };
+        let cells =
+            cells.chunks(vars.len()).filter(possible).flat_map(|row| kept.iter().map(|&column| row[column])).collect();
+        Shape::Table(
+            kept.iter().map(|&column| vars[column]).collect(),
+            self.shared_rows(Rows { width: kept.len(), cells }),
+        )
     }
 }

@@ -28,24 +28,42 @@ pub struct Calls {
 type Argument = (Value, bool);
 
 impl Symbolic<'_> {
-    pub(super) fn call_builtin(&mut self, entry: &'static Entry, arguments: &[Option<Expr>], span: Span, frame: &mut Frame) -> Evaluated {
+    pub(super) fn call_builtin(
+        &mut self,
+        entry: &'static Entry,
+        arguments: &[Option<Expr>],
+        span: Span,
+        frame: &mut Frame,
+    ) -> Evaluated {
         self.as_call_of(Some(entry), span, |this| {
             let before = this.touches;
-            let values = arguments.iter().map(|argument| argument.as_ref().map(|expr| this.evaluate(expr, frame)).transpose());
+            let values =
+                arguments.iter().map(|argument| argument.as_ref().map(|expr| this.evaluate(expr, frame)).transpose());
             let values = values.collect::<Evaluated<_>>()?;
             this.run_builtin(entry, values, span, before)
         })
     }
 
     /// A call of a built-in that gives a truth is a test.
-    fn as_call_of(&mut self, entry: Option<&Entry>, span: Span, call: impl FnOnce(&mut Self) -> Evaluated) -> Evaluated {
+    fn as_call_of(
+        &mut self,
+        entry: Option<&Entry>,
+        span: Span,
+        call: impl FnOnce(&mut Self) -> Evaluated,
+    ) -> Evaluated {
         if !entry.is_some_and(|entry| entry.gives_truth) {
             return call(self);
         }
         self.as_test(|this| call(this).and_then(|value| this.required_truth(&value, span))).map(Self::truth_value)
     }
 
-    fn run_builtin(&mut self, entry: &'static Entry, mut arguments: Vec<Option<Value>>, span: Span, before: u64) -> Evaluated {
+    fn run_builtin(
+        &mut self,
+        entry: &'static Entry,
+        mut arguments: Vec<Option<Value>>,
+        span: Span,
+        before: u64,
+    ) -> Evaluated {
         let unsettled = arguments.first().cloned().flatten().map(|first| self.look(first));
         let mut open = vec![];
         for (place, (argument, parameter)) in arguments.iter_mut().zip(entry.parameters).enumerate() {
@@ -60,7 +78,8 @@ impl Symbolic<'_> {
         {
             return Ok(value);
         }
-        let settled: Vec<Option<Value>> = arguments.iter().map(|argument| argument.as_ref().map(|value| self.settle(value))).collect();
+        let settled: Vec<Option<Value>> =
+            arguments.iter().map(|argument| argument.as_ref().map(|value| self.settle(value))).collect();
         let operands: Vec<Value> = settled.iter().flatten().cloned().collect();
         if self.has_one_palette_leaf(&operands)
             && let Some(value) = self.builtin_table(entry, &settled, span)?
@@ -69,12 +88,15 @@ impl Symbolic<'_> {
         }
         if let Some(first) = unsettled {
             let mark = self.needs.len();
-            if let Some(value) = builtin::shape(self, entry.name, &builtin::Call { first: &first, arguments: &settled, span })? {
+            if let Some(value) =
+                builtin::shape(self, entry.name, &builtin::Call { first: &first, arguments: &settled, span })?
+            {
                 return Ok(self.look(value));
             }
             self.needs.truncate(mark);
         }
-        let moves_symbols = |place: usize| !open.contains(&place) && arguments[place].as_ref().is_some_and(Value::has_unknowns);
+        let moves_symbols =
+            |place: usize| !open.contains(&place) && arguments[place].as_ref().is_some_and(Value::has_unknowns);
         if let ([place], true) = (&open[..], (0..arguments.len()).any(moves_symbols))
             && let Some(value) = self.for_each_value(entry, &arguments, *place, span)?
         {
@@ -108,7 +130,13 @@ impl Symbolic<'_> {
     }
 
     /// Runs the built-in itself. There is no result if it asks for the value of a symbol.
-    fn run_directly(&mut self, entry: &Entry, arguments: &[Option<Value>], span: Span, before: u64) -> Evaluated<Option<Value>> {
+    fn run_directly(
+        &mut self,
+        entry: &Entry,
+        arguments: &[Option<Value>],
+        span: Span,
+        before: u64,
+    ) -> Evaluated<Option<Value>> {
         let mark = self.needs.len();
         let mut callback = Callback { symbolic: self, span, before, fault: None };
         let outcome = (entry.run)(&mut callback, arguments);
@@ -122,8 +150,14 @@ impl Symbolic<'_> {
         }
     }
 
-    fn builtin_table(&mut self, entry: &'static Entry, arguments: &[Option<Value>], span: Span) -> Evaluated<Option<Value>> {
-        let given = (0..).zip(arguments).fold(0, |given, (place, argument)| given | usize::from(argument.is_some()) << place);
+    fn builtin_table(
+        &mut self,
+        entry: &'static Entry,
+        arguments: &[Option<Value>],
+        span: Span,
+    ) -> Evaluated<Option<Value>> {
+        let given =
+            (0..).zip(arguments).fold(0, |given, (place, argument)| given | usize::from(argument.is_some()) << place);
         let (puzzle, operands) = (self.puzzle, arguments.iter().flatten().cloned().collect::<Vec<_>>());
         let mut concrete = arguments.to_vec();
         self.try_table((entry.name, given), &operands, |operands| {
@@ -134,10 +168,20 @@ impl Symbolic<'_> {
 
     /// Runs a built-in that moves symbols once for each value of the one argument that it must know, as in
     /// `neighbours(g, cell)` with an unknown cell.
-    fn for_each_value(&mut self, entry: &'static Entry, arguments: &[Option<Value>], place: usize, span: Span) -> Evaluated<Option<Value>> {
-        let Some(open) = arguments[place].as_ref().filter(|_| entry.parameters[place].depth == Depth::Whole) else { return Ok(None) };
+    fn for_each_value(
+        &mut self,
+        entry: &'static Entry,
+        arguments: &[Option<Value>],
+        place: usize,
+        span: Span,
+    ) -> Evaluated<Option<Value>> {
+        let Some(open) = arguments[place].as_ref().filter(|_| entry.parameters[place].depth == Depth::Whole) else {
+            return Ok(None);
+        };
         let index = match self.symbol(open) {
-            None => self.try_table(("identity", 0), std::slice::from_ref(open), |operands| Ok(operands[0].clone()))?.and_then(|one| self.symbol(&one)),
+            None => self
+                .try_table(("identity", 0), std::slice::from_ref(open), |operands| Ok(operands[0].clone()))?
+                .and_then(|one| self.symbol(&one)),
             index => index,
         };
         let Some(index) = index.filter(|&index| self.terms[index].range.len() <= MOST_CASES) else { return Ok(None) };
@@ -154,9 +198,15 @@ impl Symbolic<'_> {
     /// A symbolic sequence of known length as a plain list, for a built-in that treats all sequences alike.
     fn opened_up(&mut self, entry: &Entry, first: &Value) -> Option<Value> {
         let keeps_kind = matches!(entry.name, "windows" | "chunks" | "reverse");
-        let applies = keeps_kind || matches!(entry.name, "zip" | "flatten" | "pairs" | "combinations" | "permutations" | "items" | "map" | "tuple");
+        let applies = keeps_kind
+            || matches!(
+                entry.name,
+                "zip" | "flatten" | "pairs" | "combinations" | "permutations" | "items" | "map" | "tuple"
+            );
         let open = |this: &mut Self, value: Value| {
-            let differs = |value: &Value| matches!(value, Value::Map(_) | Value::Board(_)) || keeps_kind && matches!(value, Value::Tuple(_));
+            let differs = |value: &Value| {
+                matches!(value, Value::Map(_) | Value::Board(_)) || keeps_kind && matches!(value, Value::Tuple(_))
+            };
             if !matches!(value, Value::Unknown(_)) {
                 return Some(value);
             }
@@ -165,23 +215,36 @@ impl Symbolic<'_> {
         };
         match first {
             Value::Unknown(_) if applies => open(self, first.clone()),
-            _ if applies && entry.parameters[0].depth == Depth::Items => first.iter().map(|item| open(self, item)).collect::<Option<_>>().map(Value::List),
+            _ if applies && entry.parameters[0].depth == Depth::Items => {
+                first.iter().map(|item| open(self, item)).collect::<Option<_>>().map(Value::List)
+            }
             _ => None,
         }
     }
 
-    pub(super) fn call_expression(&mut self, function: &Expr, arguments: &[Expr], named: &[(String, Expr)], span: Span, frame: &mut Frame) -> Evaluated {
+    pub(super) fn call_expression(
+        &mut self,
+        function: &Expr,
+        arguments: &[Expr],
+        named: &[(String, Expr)],
+        span: Span,
+        frame: &mut Frame,
+    ) -> Evaluated {
         let before = self.touches;
         let callee = self.outline(function, frame)?;
         if self.is_opaque(&callee) {
             return Ok(self.skipped());
         }
         let example = if let Value::Unknown(_) = callee { &Value::Int(0) } else { &callee };
-        let callable = Callable::of(example, function.span).inspect_err(|_| self.conditional |= self.touches != before)?;
+        let callable =
+            Callable::of(example, function.span).inspect_err(|_| self.conditional |= self.touches != before)?;
         let entry = if let Callable::Builtin(entry) = callable { Some(*entry) } else { None };
         self.as_call_of(entry, span, |this| {
             let positional = arguments.iter().map(|expr| this.local_value(expr, frame)).collect::<Evaluated<_>>()?;
-            let named = named.iter().map(|(name, expr)| Ok((name.clone(), this.local_value(expr, frame)?))).collect::<Evaluated<_>>()?;
+            let named = named
+                .iter()
+                .map(|(name, expr)| Ok((name.clone(), this.local_value(expr, frame)?)))
+                .collect::<Evaluated<_>>()?;
             this.apply(callable, positional, named, span, before)
         })
     }
@@ -194,13 +257,21 @@ impl Symbolic<'_> {
         self.as_call_of(entry, span, |this| this.apply(callable, arguments, vec![], span, before))
     }
 
-    fn apply(&mut self, callable: &Callable, positional: Vec<Argument>, named: Vec<(String, Argument)>, span: Span, before: u64) -> Evaluated {
+    fn apply(
+        &mut self,
+        callable: &Callable,
+        positional: Vec<Argument>,
+        named: Vec<(String, Argument)>,
+        span: Span,
+        before: u64,
+    ) -> Evaluated {
         let (lambda, frame) = match callable {
             Callable::Closure(lambda, frame) => (lambda, frame),
             Callable::Builtin(entry) => {
                 let positional = positional.into_iter().map(|argument| argument.0).collect();
                 let named = named.into_iter().map(|(name, argument)| (name, argument.0)).collect();
-                let arranged = library::arrange(entry, positional, named, Value::from).map_err(|message| explain(message, span))?;
+                let arranged = library::arrange(entry, positional, named, Value::from)
+                    .map_err(|message| explain(message, span))?;
                 return self.run_builtin(entry, arranged, span, before);
             }
         };
@@ -224,12 +295,20 @@ impl Symbolic<'_> {
     }
 
     /// A recursive call of a `def` that reads no unknown of its own is better left to the evaluator.
-    fn evaluated_call(&mut self, callable: &Callable, address: usize, positional: &[Argument], named: &[(String, Argument)], span: Span) -> Evaluated<Option<Value>> {
+    fn evaluated_call(
+        &mut self,
+        callable: &Callable,
+        address: usize,
+        positional: &[Argument],
+        named: &[(String, Argument)],
+        span: Span,
+    ) -> Evaluated<Option<Value>> {
         let is_it = |global: &&crate::program::Global| matches!(&global.definition, crate::program::Definition::Def(def) if Arc::as_ptr(def).addr() == address);
         if !named.is_empty() || self.puzzle.program.globals.iter().find(is_it).is_none_or(|global| global.varies) {
             return Ok(None);
         }
-        let (puzzle, operands) = (self.puzzle, positional.iter().map(|argument| self.settle(&argument.0)).collect::<Vec<_>>());
+        let (puzzle, operands) =
+            (self.puzzle, positional.iter().map(|argument| self.settle(&argument.0)).collect::<Vec<_>>());
         let run = |operands: &[Value]| Evaluator::new(puzzle, &[]).call(callable, operands.to_vec(), span);
         if operands.iter().any(Value::has_unknowns) {
             let table = self.try_table(("def", address), &operands, run)?;

@@ -56,7 +56,12 @@ impl<'p> Symbolic<'p> {
         }
     }
 
-    fn guarded(&mut self, guard: Id, clauses: Clauses, work: impl FnOnce(&mut Self, Clauses) -> Evaluated<Flow>) -> Evaluated<Flow> {
+    fn guarded(
+        &mut self,
+        guard: Id,
+        clauses: Clauses,
+        work: impl FnOnce(&mut Self, Clauses) -> Evaluated<Flow>,
+    ) -> Evaluated<Flow> {
         let clauses = Clauses { guard: self.terms.and(clauses.guard, guard), ..clauses };
         if clauses.guard == Id::FALSE {
             return Ok(Flow::Continue);
@@ -64,7 +69,14 @@ impl<'p> Symbolic<'p> {
         Ok(self.under(guard, |this| work(this, clauses))?.unwrap_or(Flow::Continue))
     }
 
-    fn go_through(&mut self, pattern: &Pattern, (sequence, span, before): (&Value, Span, u64), clauses: Clauses, frame: &mut Frame, pass: &mut Pass<'_, 'p>) -> Evaluated<Flow> {
+    fn go_through(
+        &mut self,
+        pattern: &Pattern,
+        (sequence, span, before): (&Value, Span, u64),
+        clauses: Clauses,
+        frame: &mut Frame,
+        pass: &mut Pass<'_, 'p>,
+    ) -> Evaluated<Flow> {
         let items: Box<dyn Iterator<Item = (Id, Value)>> = if let Value::Unknown(_) = sequence {
             let Some(items) = self.items_with_repeats(sequence, clauses.repeats) else { return Ok(Flow::Unknowable) };
             Box::new(items.into_iter())
@@ -79,7 +91,8 @@ impl<'p> Symbolic<'p> {
                 this.bind(pattern, item, varies, frame)?;
                 this.passes(clauses, frame, pass).map_err(|fault| fault.during(pattern, frame))
             };
-            let flow = if guard == Id::TRUE && !varies { step(self, clauses)? } else { self.guarded(guard, clauses, step)? };
+            let flow =
+                if guard == Id::TRUE && !varies { step(self, clauses)? } else { self.guarded(guard, clauses, step)? };
             if flow != Flow::Continue {
                 return Ok(flow);
             }
@@ -91,7 +104,9 @@ impl<'p> Symbolic<'p> {
         self.puzzle.stop.check()?;
         if self.terms.len() > limits::TERMS {
             self.conditional = false;
-            return Err(Diagnostic::error(format!("the rules may expand to at most {} operations", limits::TERMS)).at(span).into());
+            return Err(Diagnostic::error(format!("the rules may expand to at most {} operations", limits::TERMS))
+                .at(span)
+                .into());
         }
         Ok(())
     }
@@ -120,7 +135,11 @@ impl<'p> Symbolic<'p> {
             return Ok(items);
         }
         let operands = [self.settle(whole), count.into()];
-        let part = |index: usize| self.tabulate(("part", index), &operands, |operands| on_varying(parts_of(&operands[0], count).map(|parts| parts[index].clone()), span));
+        let part = |index: usize| {
+            self.tabulate(("part", index), &operands, |operands| {
+                on_varying(parts_of(&operands[0], count).map(|parts| parts[index].clone()), span)
+            })
+        };
         (0..count).map(part).collect()
     }
 
@@ -142,7 +161,13 @@ impl<'p> Symbolic<'p> {
         self.map_from(pairs, &Value::Blank, span, before)
     }
 
-    pub(super) fn map_of(&mut self, clauses: &[Clause], entry: &(Expr, Expr), span: Span, frame: &mut Frame) -> Evaluated {
+    pub(super) fn map_of(
+        &mut self,
+        clauses: &[Clause],
+        entry: &(Expr, Expr),
+        span: Span,
+        frame: &mut Frame,
+    ) -> Evaluated {
         let (before, mut pairs, mut source) = (self.touches, vec![], Value::Blank);
         let mut add = |this: &mut Self, frame: &mut Frame, guard: Id| {
             pairs.push(this.entry(entry, frame)?);
@@ -170,7 +195,13 @@ impl<'p> Symbolic<'p> {
         self.placed(Map::from_pairs(pairs, board), span, self.touches != before).map(Value::from)
     }
 
-    pub(super) fn quantified_value(&mut self, quantifier: Quantifier, clauses: &[Clause], body: &Expr, frame: &mut Frame) -> Evaluated {
+    pub(super) fn quantified_value(
+        &mut self,
+        quantifier: Quantifier,
+        clauses: &[Clause],
+        body: &Expr,
+        frame: &mut Frame,
+    ) -> Evaluated {
         if quantifier != Quantifier::Count {
             return self.as_test(|this| this.quantified(quantifier, clauses, body, frame)).map(Self::truth_value);
         }
@@ -179,7 +210,13 @@ impl<'p> Symbolic<'p> {
     }
 
     /// A truth, or the number of truths for `count`.
-    pub(super) fn quantified(&mut self, quantifier: Quantifier, clauses: &[Clause], body: &Expr, frame: &mut Frame) -> Evaluated<Id> {
+    pub(super) fn quantified(
+        &mut self,
+        quantifier: Quantifier,
+        clauses: &[Clause],
+        body: &Expr,
+        frame: &mut Frame,
+    ) -> Evaluated<Id> {
         let (before, mark, counts) = (self.touches, self.needs.len(), quantifier == Quantifier::Count);
         // What each pass adds, leaving out those that add nothing.
         let mut hits = vec![];
@@ -190,12 +227,21 @@ impl<'p> Symbolic<'p> {
                 hits.push(truth);
                 return Ok(Flow::Stop);
             }
-            let hit = if quantifier == Quantifier::All { this.terms.implies(guard, truth) } else { this.terms.and(guard, truth) };
+            let hit = if quantifier == Quantifier::All {
+                this.terms.implies(guard, truth)
+            } else {
+                this.terms.and(guard, truth)
+            };
             hits.extend((hit != Id::from(quantifier == Quantifier::All)).then_some(hit));
-            Ok(if !counts && hits.last().is_some_and(|hit| hit.is_truth_constant()) { Flow::Stop } else { Flow::Continue })
+            Ok(if !counts && hits.last().is_some_and(|hit| hit.is_truth_constant()) {
+                Flow::Stop
+            } else {
+                Flow::Continue
+            })
         });
         // `any` may stop before a pass that is undefined.
-        let unsure = quantifier == Quantifier::Any && (self.needs.len() > mark || matches!(flow, Err(Fault::Undefined(_))));
+        let unsure =
+            quantifier == Quantifier::Any && (self.needs.len() > mark || matches!(flow, Err(Fault::Undefined(_))));
         if unsure && !matches!(flow, Err(Fault::Halt(_))) || flow? == Flow::Unknowable {
             self.needs.truncate(mark);
             self.skipped();

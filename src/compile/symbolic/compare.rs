@@ -56,10 +56,15 @@ impl Symbolic<'_> {
     pub(super) fn codes_among(&self, id: Id, constants: &[Value]) -> IntSet {
         let (sort, range) = (self.terms[id].sort, &self.terms[id].range);
         let coding = self.terms.coding(sort);
-        if self.terms.codes_decide_equality(sort) && !constants.iter().any(Value::holds_a_map) || !matches!(sort, Sort::Palette(_)) {
+        if self.terms.codes_decide_equality(sort) && !constants.iter().any(Value::holds_a_map)
+            || !matches!(sort, Sort::Palette(_))
+        {
             return constants.iter().filter_map(|constant| coding.encode(constant)).collect();
         }
-        range.iter().filter(|&code| constants.iter().any(|constant| value::equal(&coding.decode(code), constant))).collect()
+        range
+            .iter()
+            .filter(|&code| constants.iter().any(|constant| value::equal(&coding.decode(code), constant)))
+            .collect()
     }
 
     fn equal_to_form(&mut self, one: &Value, other: &Value) -> Option<Id> {
@@ -69,9 +74,15 @@ impl Symbolic<'_> {
             (Form::Sorted(items), Some(constants)) => self.sorts_to(&items, &constants),
             (Form::Sorted(items), None) => self.sorted_equal(&items, other),
             (Form::Blocks(truths), Some(constants)) => {
-                let length = |value: &Value| value.equal_i64().filter(|length| (1..=truths.len() as i64).contains(length));
-                let lengths: Option<Vec<u32>> = constants.iter().map(|value| length(value).map(|length| length as u32)).collect();
-                Some(lengths.map_or(Id::FALSE, |lengths| self.terms.predicate(truths.to_vec(), PredicateKind::Blocks(lengths))))
+                let length =
+                    |value: &Value| value.equal_i64().filter(|length| (1..=truths.len() as i64).contains(length));
+                let lengths: Option<Vec<u32>> =
+                    constants.iter().map(|value| length(value).map(|length| length as u32)).collect();
+                Some(
+                    lengths.map_or(Id::FALSE, |lengths| {
+                        self.terms.predicate(truths.to_vec(), PredicateKind::Blocks(lengths))
+                    }),
+                )
             }
             (Form::Sparse(items), Some(_)) => {
                 let positions = distinct_constants(&items)?;
@@ -85,7 +96,10 @@ impl Symbolic<'_> {
 
     /// Whether the truths that hold are those at the ascending positions.
     pub(super) fn exactly(&mut self, truths: &[Id], positions: &[u32]) -> Id {
-        let parts = (0..).zip(truths).map(|(at, &truth)| self.terms.is(truth, positions.binary_search(&at).is_ok().into())).collect();
+        let parts = (0..)
+            .zip(truths)
+            .map(|(at, &truth)| self.terms.is(truth, positions.binary_search(&at).is_ok().into()))
+            .collect();
         self.terms.all(parts)
     }
 
@@ -94,7 +108,9 @@ impl Symbolic<'_> {
         let (xs, ys) = match (a, b) {
             (Value::Map(a), Value::Map(b)) => {
                 let same_key = |key: &Value| b.keys().position(key).filter(|&at| b.keys().as_slice()[at] == *key);
-                let pairs = a.iter().map(|(key, x)| Some(((Id::TRUE, x.clone()), (Id::TRUE, b.values()[same_key(key)?].clone()))));
+                let pairs = a
+                    .iter()
+                    .map(|(key, x)| Some(((Id::TRUE, x.clone()), (Id::TRUE, b.values()[same_key(key)?].clone()))));
                 match pairs.collect::<Option<(Vec<_>, Vec<_>)>>().filter(|_| a.values().len() == b.values().len()) {
                     Some(pairs) => pairs,
                     None => return Some(Id::FALSE),
@@ -102,7 +118,10 @@ impl Symbolic<'_> {
             }
             _ if self.may_be(a, is_map) && self.may_be(b, is_map) => return None,
             _ if a.is_sequence() && b.is_sequence() && a.len() != b.len() => return Some(Id::FALSE),
-            _ => (self.items(a).and_then(|items| self.compacted(items))?, self.items(b).and_then(|items| self.compacted(items))?),
+            _ => (
+                self.items(a).and_then(|items| self.compacted(items))?,
+                self.items(b).and_then(|items| self.compacted(items))?,
+            ),
         };
         let mut parts = vec![];
         for position in 0..xs.len().max(ys.len()) {
@@ -122,7 +141,9 @@ impl Symbolic<'_> {
         }
         // A comparison with a constant needs no difference, so it suits an unknown of any width.
         match (self.symbol(a).filter(|_| self.palette_symbol(a).is_none()), b.as_i64()) {
-            (Some(id), Some(bound)) => return Some(self.terms.within(id, &IntSet::range(bound, i64::MAX).complement())),
+            (Some(id), Some(bound)) => {
+                return Some(self.terms.within(id, &IntSet::range(bound, i64::MAX).complement()));
+            }
             _ => {
                 if let (Some(bound), Some(id), None) = (a.as_i64(), self.symbol(b), self.palette_symbol(b)) {
                     return Some(self.terms.within(id, &IntSet::range(i64::MIN, bound).complement()));
@@ -151,10 +172,15 @@ impl Symbolic<'_> {
     /// A term for each value, all of one sort, such that codes compare as the values do.
     pub(super) fn ordered(&mut self, values: &[Value]) -> Option<Vec<Id>> {
         let ids = self.in_one_sort(values)?;
-        let Some(&first) = ids.first().filter(|&&id| matches!(self.terms[id].sort, Sort::Palette(_))) else { return Some(ids) };
+        let Some(&first) = ids.first().filter(|&&id| matches!(self.terms[id].sort, Sort::Palette(_))) else {
+            return Some(ids);
+        };
         let coding = self.terms.coding(self.terms[first].sort);
-        let possible: Vec<Value> = self.terms.joint_range(ids.iter().copied()).iter().map(|code| coding.decode(code)).collect();
-        let flat = |value: &Value| value.kind() != Kind::Sequence || !value.holds_a_map() && value.iter().all(|item| item.is_number());
+        let possible: Vec<Value> =
+            self.terms.joint_range(ids.iter().copied()).iter().map(|code| coding.decode(code)).collect();
+        let flat = |value: &Value| {
+            value.kind() != Kind::Sequence || !value.holds_a_map() && value.iter().all(|item| item.is_number())
+        };
         possible.iter().all(|value| value.kind() == possible[0].kind() && flat(value)).then_some(ids)
     }
 }
@@ -172,6 +198,7 @@ pub(super) fn subset_of(positions: &FxHashMap<Value, u32>, list: &Value) -> Opti
         true => positions.iter().find(|(known, _)| value::equal(known, &item)).map(|(_, at)| *at),
         false => positions.get(&item).copied(),
     };
-    let subset: Vec<u32> = (list.kind() == Kind::Sequence).then(|| list.iter().take(positions.len() + 1).map(position).collect::<Option<_>>())??;
+    let subset: Vec<u32> = (list.kind() == Kind::Sequence)
+        .then(|| list.iter().take(positions.len() + 1).map(position).collect::<Option<_>>())??;
     subset.is_sorted_by(|a, b| a < b).then_some(subset)
 }

@@ -16,7 +16,9 @@ impl Symbolic<'_> {
             Kind::Constant(value) => Ok(value.clone()),
             Kind::Local(slot) => self.local(*slot, frame),
             Kind::Global(global) => self.global(*global),
-            Kind::Builtin(_) | Kind::Figure(_) | Kind::Reason { .. } => Evaluator::new(self.puzzle, &[]).evaluate(expr, frame),
+            Kind::Builtin(_) | Kind::Figure(_) | Kind::Reason { .. } => {
+                Evaluator::new(self.puzzle, &[]).evaluate(expr, frame)
+            }
             Kind::Text(pieces) => self.text(expr, pieces, frame),
             Kind::Tuple(items) => Ok(Value::tuple(self.each(items, frame)?)),
             Kind::List(items) => Ok(self.each(items, frame)?.into()),
@@ -27,13 +29,16 @@ impl Symbolic<'_> {
             Kind::Range { first, last, step } => self.range([first, last], step.as_deref(), span, frame),
             Kind::Negate(operand) => {
                 let operand = self.whole(operand, frame)?;
-                let shaped = self.ratio(&operand).and_then(|_| self.arithmetic(Operator::Subtract, &Value::Int(0), &operand));
+                let shaped =
+                    self.ratio(&operand).and_then(|_| self.arithmetic(Operator::Subtract, &Value::Int(0), &operand));
                 self.finish(shaped, ("negate", 0), &[operand], span, before, |operands| value::negate(&operands[0]))
             }
             Kind::Operation(first, rest) => self.operation(first, rest, frame),
             Kind::Chain(first, rest) => self.as_test(|this| this.chain(first, rest, frame)).map(Self::truth_value),
             Kind::Not(operand) => self.test(operand, frame).map(|truth| Self::truth_value(self.terms.not(truth))),
-            Kind::Logic(connective, operands) => self.as_test(|this| this.logic(*connective, operands, frame)).map(Self::truth_value),
+            Kind::Logic(connective, operands) => {
+                self.as_test(|this| this.logic(*connective, operands, frame)).map(Self::truth_value)
+            }
             Kind::If(parts) => self.branch(parts, frame),
             Kind::Index(container, keys) => self.index(container, keys, span, frame),
             Kind::Part { whole, index, count } => {
@@ -48,10 +53,20 @@ impl Symbolic<'_> {
 
     /// The result of an operation on settled operands: its shape if it has one, or else what `run` makes of it.
     /// `before` is what `touches` was before the operands were evaluated.
-    pub(super) fn finish(&mut self, shaped: Option<Value>, operation: super::tabulate::Operation, operands: &[Value], span: Span, before: u64, run: impl Fn(&[Value]) -> Outcome) -> Evaluated {
+    pub(super) fn finish(
+        &mut self,
+        shaped: Option<Value>,
+        operation: super::tabulate::Operation,
+        operands: &[Value],
+        span: Span,
+        before: u64,
+        run: impl Fn(&[Value]) -> Outcome,
+    ) -> Evaluated {
         match shaped {
             Some(value) => Ok(value),
-            None if operands.iter().any(Value::has_unknowns) => self.tabulate(operation, operands, |operands| on_varying(run(operands), span)),
+            None if operands.iter().any(Value::has_unknowns) => {
+                self.tabulate(operation, operands, |operands| on_varying(run(operands), span))
+            }
             None => self.placed(run(operands), span, self.touches != before),
         }
     }
@@ -84,7 +99,8 @@ impl Symbolic<'_> {
 
     fn range(&mut self, ends: [&Expr; 2], step: Option<&Expr>, span: Span, frame: &mut Frame) -> Evaluated {
         let before = self.touches;
-        let operands = ends.into_iter().chain(step).map(|operand| self.whole(operand, frame)).collect::<Evaluated<Vec<_>>>()?;
+        let operands =
+            ends.into_iter().chain(step).map(|operand| self.whole(operand, frame)).collect::<Evaluated<Vec<_>>>()?;
         let shaped = match &operands[..] {
             [first, last] if first.has_unknowns() || last.has_unknowns() => {
                 self.integer(first).zip(self.integer(last)).map(|(first, last)| self.formed(Form::Span(first, last)))
@@ -115,7 +131,9 @@ impl Symbolic<'_> {
         let operands = [self.settle(a), self.settle(b)];
         let [a, b] = &operands;
         let shaped = if operator == Operator::Join { self.joined(a, b) } else { self.arithmetic(operator, a, b) };
-        self.finish(shaped, (operator.symbol(), 0), &operands, span, before, |pair| value::operate(operator, &pair[0], &pair[1]))
+        self.finish(shaped, (operator.symbol(), 0), &operands, span, before, |pair| {
+            value::operate(operator, &pair[0], &pair[1])
+        })
     }
 
     fn joined(&mut self, a: &Value, b: &Value) -> Option<Value> {
@@ -149,7 +167,9 @@ impl Symbolic<'_> {
             let right = self.comparand(operand, frame)?;
             let span = Span { end: operand.span.end, ..left.span };
             for (one, other) in [(&left, &right), (&right, &left)] {
-                if let (Comparison::Equal | Comparison::NotEqual, Some(unknown), true) = (comparison, one.unknown, other.constant) {
+                if let (Comparison::Equal | Comparison::NotEqual, Some(unknown), true) =
+                    (comparison, one.unknown, other.constant)
+                {
                     self.puzzle.check_kind(unknown, &other.value, span)?;
                 }
             }
@@ -157,7 +177,14 @@ impl Symbolic<'_> {
             let symbolic = operands.iter().any(Value::has_unknowns);
             let shaped = symbolic.then(|| self.comparison(*comparison, &operands[0], &operands[1])).flatten();
             let compare = |pair: &[Value]| value::compare(*comparison, &pair[0], &pair[1]).map(Value::Bool);
-            let link = self.finish(shaped.map(Self::truth_value), ("compare", *comparison as usize), &operands, span, start, compare)?;
+            let link = self.finish(
+                shaped.map(Self::truth_value),
+                ("compare", *comparison as usize),
+                &operands,
+                span,
+                start,
+                compare,
+            )?;
             links.push(self.required_truth(&link, span)?);
             if links.last() == Some(&Id::FALSE) {
                 break;
@@ -216,7 +243,12 @@ impl Symbolic<'_> {
     }
 
     /// The result of `work` on the case that the index picks. It is undefined for any other value of the index.
-    pub(super) fn cases<T>(&mut self, index: Id, cases: impl IntoIterator<Item = (i64, T)>, mut work: impl FnMut(&mut Self, T) -> Evaluated) -> Evaluated {
+    pub(super) fn cases<T>(
+        &mut self,
+        index: Id,
+        cases: impl IntoIterator<Item = (i64, T)>,
+        mut work: impl FnMut(&mut Self, T) -> Evaluated,
+    ) -> Evaluated {
         let mut options = vec![];
         for (key, case) in cases {
             let chosen = self.terms.is(index, key);

@@ -158,21 +158,26 @@ impl Symbolic<'_> {
             Form::Span(first, last) => {
                 let hull = IntSet::range(self.terms[first].range.min(), self.terms[last].range.max());
                 let item = |n: i64| {
-                    let (begun, unfinished) = (self.terms.within(first, &IntSet::range(i64::MIN, n)), self.terms.at_least(last, n));
+                    let (begun, unfinished) =
+                        (self.terms.within(first, &IntSet::range(i64::MIN, n)), self.terms.at_least(last, n));
                     (self.terms.and(begun, unfinished), Value::Int(n))
                 };
                 (hull.len() <= LONGEST_OPEN_RANGE).then(|| hull.iter().map(item).collect())?
             }
             Form::Sorted(items) => self.sorting_network(&items)?.into_iter().map(|id| present(id.into())).collect(),
             Form::Blocks(truths) => self.runs(&truths)?,
-            Form::Area { map, anchor, cells } => {
-                (0..).zip(cells.iter()).map(|(cell, key)| (self.terms.make_truth(Node::Together { map, anchor, cell }), key)).collect()
-            }
+            Form::Area { map, anchor, cells } => (0..)
+                .zip(cells.iter())
+                .map(|(cell, key)| (self.terms.make_truth(Node::Together { map, anchor, cell }), key))
+                .collect(),
             Form::Areas { map, guards, cells } => {
                 let mut areas = vec![];
                 for (anchor, &guard) in (0..).zip(guards.iter()).filter(|(_, guard)| **guard != Id::FALSE) {
                     let counted = if repeats { Id::TRUE } else { self.leads_region(map, anchor) };
-                    areas.push((self.terms.and(guard, counted), self.formed(Form::Area { map, anchor, cells: cells.clone() })));
+                    areas.push((
+                        self.terms.and(guard, counted),
+                        self.formed(Form::Area { map, anchor, cells: cells.clone() }),
+                    ));
                 }
                 areas
             }
@@ -189,10 +194,11 @@ impl Symbolic<'_> {
         }
         let item = |position: usize| {
             let filler = values.iter().find_map(|value| value.item(position))?;
-            let items: Vec<Value> = values.iter().map(|value| value.item(position).unwrap_or_else(|| filler.clone())).collect();
+            let items: Vec<Value> =
+                values.iter().map(|value| value.item(position).unwrap_or_else(|| filler.clone())).collect();
             let long_enough = self.terms[id].range.iter().zip(&values).filter(|(_, value)| value.len() > position);
             let guard = self.terms.within(id, &long_enough.map(|(code, _)| code).collect());
-Some((guard, self.terms.recoded(id, &items)?.into()))
+            Some((guard, self.terms.recoded(id, &items)?.into()))
         };
         (0..longest).map(item).collect()
     }
@@ -207,7 +213,8 @@ Some((guard, self.terms.recoded(id, &items)?.into()))
         if items.iter().all(|item| item.0 == Id::TRUE) {
             return Some(items);
         }
-        (items.len() <= LONGEST_COMPACTED).then(|| (0..items.len()).map(|position| self.nth(&items, position)).collect())?
+        (items.len() <= LONGEST_COMPACTED)
+            .then(|| (0..items.len()).map(|position| self.nth(&items, position)).collect())?
     }
 
     /// The item at a position from 0, guarded by the list being long enough.
@@ -224,7 +231,8 @@ Some((guard, self.terms.recoded(id, &items)?.into()))
     }
 
     fn sorting_network(&mut self, items: &[(Id, Id)]) -> Option<Vec<Id>> {
-        let mut ids: Vec<Id> = items.iter().map(|&(guard, id)| (guard == Id::TRUE).then_some(id)).collect::<Option<_>>()?;
+        let mut ids: Vec<Id> =
+            items.iter().map(|&(guard, id)| (guard == Id::TRUE).then_some(id)).collect::<Option<_>>()?;
         for end in (1..(ids.len() <= LONGEST_SORTED).then_some(ids.len())?).rev() {
             for at in 0..end {
                 let pair = vec![ids[at], ids[at + 1]];
@@ -249,7 +257,8 @@ Some((guard, self.terms.recoded(id, &items)?.into()))
 
     /// Whether a cell is the first of its region.
     fn leads_region(&mut self, map: u32, anchor: u32) -> Id {
-        let earlier = (0..self.terms.maps[map as usize].cells.len() as u32).map(|cell| u32::from(cell < anchor)).collect();
+        let earlier =
+            (0..self.terms.maps[map as usize].cells.len() as u32).map(|cell| u32::from(cell < anchor)).collect();
         let count = self.terms.region(map, anchor, earlier);
         self.terms.is(count, 0)
     }

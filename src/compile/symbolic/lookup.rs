@@ -50,8 +50,14 @@ impl Symbolic<'_> {
     fn chosen(&mut self, position: &Value, items: &[&Expr], frame: &mut Frame) -> Evaluated {
         match (position, self.symbol(position)) {
             (Value::Int(position), _) => self.evaluate(items[*position as usize], frame),
-            (Value::List(gathered), _) => gathered.iter().map(|position| self.chosen(position, items, frame)).collect::<Evaluated<_>>().map(Value::List),
-            (_, Some(index)) if self.terms[index].sort == Sort::Integer => self.cases(index, (0..).zip(items), |this, item| this.evaluate(item, frame)),
+            (Value::List(gathered), _) => gathered
+                .iter()
+                .map(|position| self.chosen(position, items, frame))
+                .collect::<Evaluated<_>>()
+                .map(Value::List),
+            (_, Some(index)) if self.terms[index].sort == Sort::Integer => {
+                self.cases(index, (0..).zip(items), |this, item| this.evaluate(item, frame))
+            }
             _ => Ok(self.skipped()),
         }
     }
@@ -68,7 +74,9 @@ impl Symbolic<'_> {
             [key] if !self.may_be(key, |key| !gathers(key)) => self.gather(container, key, span)?,
             _ if keys.iter().any(|key| self.may_be(key, gathers)) => None,
             _ if container.is_sequence() => self.element(container, keys, span)?,
-            [key] if self.palette_symbol(container).is_none() || open_key => self.item_of_symbol(container, key, span)?,
+            [key] if self.palette_symbol(container).is_none() || open_key => {
+                self.item_of_symbol(container, key, span)?
+            }
             _ => None,
         };
         if let Some(value) = shaped {
@@ -85,7 +93,9 @@ impl Symbolic<'_> {
         }
         let (before, mut gathered) = (self.touches, vec![]);
         let Some(keys) = self.items(keys) else { return Ok(None) };
-        if keys.iter().any(|(_, key)| self.may_be(key, |key| key.kind() == value::Kind::Sequence && !matches!(key, Value::Tuple(_)))) {
+        if keys.iter().any(|(_, key)| {
+            self.may_be(key, |key| key.kind() == value::Kind::Sequence && !matches!(key, Value::Tuple(_)))
+        }) {
             return Ok(None);
         }
         for (guard, key) in keys {
@@ -93,7 +103,9 @@ impl Symbolic<'_> {
             if guard == Id::TRUE {
                 gathered.push((guard, self.lookup(container, &key, span, before)?));
             } else if guard != Id::FALSE {
-                gathered.extend(self.under(guard, |this| this.lookup(container, &key, span, before))?.map(|item| (guard, item)));
+                gathered.extend(
+                    self.under(guard, |this| this.lookup(container, &key, span, before))?.map(|item| (guard, item)),
+                );
             }
         }
         Ok(Some(self.list(gathered)))
@@ -116,7 +128,9 @@ impl Symbolic<'_> {
         } else if container.has_unknowns() {
             let positions = with_items(container, (0..container.len()).map(Value::from).collect());
             let operands: Vec<Value> = [positions].into_iter().chain(keys.iter().cloned()).collect();
-            let position = self.try_table(("lookup", 0), &operands, |operands| on_varying(value::lookup(&operands[0], &operands[1..]), span))?;
+            let position = self.try_table(("lookup", 0), &operands, |operands| {
+                on_varying(value::lookup(&operands[0], &operands[1..]), span)
+            })?;
             let Some(index) = position.and_then(|position| self.integer(&position)) else { return Ok(None) };
             (index, (0..).zip(container.iter()).collect())
         } else {
@@ -137,7 +151,10 @@ impl Symbolic<'_> {
         }
         if let (Some(Form::Span(first, last)), Some(position)) = (self.form(container), self.integer(key)) {
             let item = self.terms.sum([(1, first), (1, position)], -1).map(Value::from);
-            let inside = item.as_ref().and_then(|item| self.member(item, &container.clone())).filter(|_| self.terms.is_narrow(last));
+            let inside = item
+                .as_ref()
+                .and_then(|item| self.member(item, &container.clone()))
+                .filter(|_| self.terms.is_narrow(last));
             return Ok(item.zip(inside).map(|(item, inside)| {
                 self.need(inside);
                 self.look(item)
@@ -149,7 +166,11 @@ impl Symbolic<'_> {
             self.need(present);
             return Ok(Some(item));
         }
-        let Some((guards, items)): Option<(Vec<Id>, Vec<Value>)> = self.compacted(items).map(|items| items.into_iter().unzip()) else { return Ok(None) };
+        let Some((guards, items)): Option<(Vec<Id>, Vec<Value>)> =
+            self.compacted(items).map(|items| items.into_iter().unzip())
+        else {
+            return Ok(None);
+        };
         let key = std::slice::from_ref(key);
         let present = self.lookup(&Value::list(guards.into_iter().map(Self::truth_value)), key, span, before)?;
         let present = self.required_truth(&present, span)?;

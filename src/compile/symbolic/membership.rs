@@ -18,7 +18,8 @@ impl Symbolic<'_> {
     pub(super) fn member(&mut self, item: &Value, container: &Value) -> Option<Id> {
         let is_tuple = |value: &Value| matches!(value, Value::Tuple(_));
         let over_board = |value: &Value| matches!(value, Value::Map(map) if map.board().is_some());
-        let holds_lists = container.is_sequence() && container.iter().take(1).any(|first| self.class(&first) == Class::Sequence);
+        let holds_lists =
+            container.is_sequence() && container.iter().take(1).any(|first| self.class(&first) == Class::Sequence);
         if self.class(container) != Class::Sequence && !(container.kind() == Kind::Text && self.is_character(item))
             || self.may_be(container, over_board) && !holds_lists && self.may_be(item, is_tuple)
             || self.palette_symbol(container).is_some() && !item.has_unknowns()
@@ -28,12 +29,17 @@ impl Symbolic<'_> {
         match self.form(container) {
             Some(Form::Span(first, last)) if self.integer(item).is_some() => {
                 let (item, from_zero) = (self.integer(item)?, IntSet::range(0, i64::MAX));
-                let ends = [self.terms.difference_within(item, first, &from_zero)?, self.terms.difference_within(last, item, &from_zero)?];
+                let ends = [
+                    self.terms.difference_within(item, first, &from_zero)?,
+                    self.terms.difference_within(last, item, &from_zero)?,
+                ];
                 return Some(self.terms.all(ends.to_vec()));
             }
             Some(Form::Area { map, anchor, cells }) if !item.has_unknowns() && !item.holds_a_map() => {
                 let cell = cells.iter().position(|cell| cell == *item);
-                return Some(cell.map_or(Id::FALSE, |cell| self.terms.make_truth(Node::Together { map, anchor, cell: cell as u32 })));
+                return Some(cell.map_or(Id::FALSE, |cell| {
+                    self.terms.make_truth(Node::Together { map, anchor, cell: cell as u32 })
+                }));
             }
             None if !container.has_unknowns() => {
                 if let Some(truth) = self.among_constants(item, container) {
@@ -76,16 +82,25 @@ impl Symbolic<'_> {
             subsets.sort_unstable();
             subsets.dedup();
             let guards = items.iter().map(|item| item.0).collect();
-            return Some(if subsets.is_empty() { Id::FALSE } else { self.terms.predicate(guards, PredicateKind::Choice(subsets.into())) });
+            return Some(if subsets.is_empty() {
+                Id::FALSE
+            } else {
+                self.terms.predicate(guards, PredicateKind::Choice(subsets.into()))
+            });
         }
         let class = self.class(item);
-        if item.holds_a_map() || candidates.iter().any(Value::holds_a_map) || !matches!(class, Class::Text | Class::Sequence) {
+        if item.holds_a_map()
+            || candidates.iter().any(Value::holds_a_map)
+            || !matches!(class, Class::Text | Class::Sequence)
+        {
             return None;
         }
         let columns: Vec<Id> = self.plain_items(item)?.iter().map(|part| self.scalar(part)).collect::<Option<_>>()?;
         let plain = |id: &Id| self.terms.is_narrow(*id) && self.terms.codes_decide_equality(self.terms[*id].sort);
         columns.iter().all(plain).then_some(())?;
-        let code = |(part, &id): (Value, &Id)| self.terms.coding(self.terms[id].sort).encode(&part).filter(|&code| self.terms[id].range.contains(code));
+        let code = |(part, &id): (Value, &Id)| {
+            self.terms.coding(self.terms[id].sort).encode(&part).filter(|&code| self.terms[id].range.contains(code))
+        };
         let alike = candidates.iter().filter(|row| row.len() == columns.len() && self.class(row) == class);
         let mut rows: Vec<Vec<i64>> = alike.filter_map(|row| row.iter().zip(&columns).map(code).collect()).collect();
         rows.sort_unstable();
@@ -102,7 +117,9 @@ impl Symbolic<'_> {
         let sort = self.terms[items.first()?.1].sort;
         let coding: &Coding = self.terms.coding(sort);
         let codes: Option<Vec<i64>> = constants.iter().map(|constant| coding.encode(constant)).collect();
-        let Some(codes) = codes.filter(|codes| codes.is_sorted() && codes.len() <= items.len()) else { return Some(Id::FALSE) };
+        let Some(codes) = codes.filter(|codes| codes.is_sorted() && codes.len() <= items.len()) else {
+            return Some(Id::FALSE);
+        };
         let wanted: BTreeMap<i64, u32> = codes.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect();
         let counts = wanted.values().map(|&count| (count, count)).collect();
         if wanted.len() == items.len() && items.iter().all(|item| item.0 == Id::TRUE) {
@@ -147,10 +164,22 @@ impl Symbolic<'_> {
         (values.len() <= LARGEST_PART).then_some(())?;
         let outputs: Vec<Id> = members.iter().flat_map(|&(guard, item)| [guard, item]).collect();
         // A guard on a part that is itself a choice may have been simplified to the choice's own condition.
-        let from_part = |id: Id| id == part || self.terms.small_support([id], LARGEST_PART).is_some_and(|support| support.iter().all(|unknown| *unknown == part));
+        let from_part = |id: Id| {
+            id == part
+                || self
+                    .terms
+                    .small_support([id], LARGEST_PART)
+                    .is_some_and(|support| support.iter().all(|unknown| *unknown == part))
+        };
         if !outputs.iter().all(|&id| from_part(id)) {
             let absent = values.min();
-            let brings = |value: i64| if value == absent { Some(vec![]) } else { codes.binary_search(&value).ok().map(|at| vec![at as u32; members.len()]) };
+            let brings = |value: i64| {
+                if value == absent {
+                    Some(vec![])
+                } else {
+                    codes.binary_search(&value).ok().map(|at| vec![at as u32; members.len()])
+                }
+            };
             return Some(values.iter().filter_map(|value| Some((value, brings(value)?))).collect());
         }
         let mut probe = Probe::new(&self.terms, &[part], &outputs);
@@ -160,7 +189,8 @@ impl Symbolic<'_> {
             let mut brought: Vec<u32> = Vec::new();
             for member in places.chunks(2).filter(|member| results[member[0]] != 0) {
                 let item = codes.binary_search(&results[member[1]]).ok()? as u32;
-                (brought.iter().filter(|&&earlier| earlier == item).count() < counts[item as usize].1 as usize).then_some(())?;
+                (brought.iter().filter(|&&earlier| earlier == item).count() < counts[item as usize].1 as usize)
+                    .then_some(())?;
                 brought.push(item);
             }
             brought.sort_unstable();
@@ -180,7 +210,8 @@ impl Symbolic<'_> {
             let ascending = others.windows(2).map(in_order).collect::<Option<Vec<Id>>>()?;
             (others.into_iter().map(|item| (Id::TRUE, item)).collect::<Vec<_>>(), ascending)
         };
-        let values: Vec<Value> = items.iter().map(|item| item.1.into()).chain(others.iter().map(|item| item.1.clone())).collect();
+        let values: Vec<Value> =
+            items.iter().map(|item| item.1.into()).chain(others.iter().map(|item| item.1.clone())).collect();
         let ids = self.comparable(&values)?;
         let guards = items.iter().map(|item| (1, item.0)).chain(others.iter().map(|item| (-1, item.0)));
         // An item on both sides cancels, so `xs == sorted(xs)` leaves only the order.

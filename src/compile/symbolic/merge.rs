@@ -16,7 +16,8 @@ impl Symbolic<'_> {
         options.retain(|option| self.terms[index].range.contains(option.0));
         let first = options.first().map_or(fallback, |option| option.1.clone());
         // The evaluator reads whichever is chosen, so each counts as looked at.
-        let (keys, values): (Vec<i64>, Vec<Value>) = options.into_iter().map(|(key, value)| (key, self.look(value))).unzip();
+        let (keys, values): (Vec<i64>, Vec<Value>) =
+            options.into_iter().map(|(key, value)| (key, self.look(value))).unzip();
         if values.iter().all(|value| Exact::same(value, &values[0])) {
             self.touches += 1;
             // An unknown that is reached through another is no longer the unknown itself.
@@ -24,7 +25,12 @@ impl Symbolic<'_> {
         }
         if values.iter().any(Value::has_unknowns) && values.iter().all(|value| same_outline(value, &values[0])) {
             self.touches += 1;
-            let item = |position| self.merge(index, keys.iter().zip(&values).filter_map(|(key, value)| Some((*key, value.item(position)?))).collect());
+            let item = |position| {
+                self.merge(
+                    index,
+                    keys.iter().zip(&values).filter_map(|(key, value)| Some((*key, value.item(position)?))).collect(),
+                )
+            };
             return Some(with_items(&values[0], (0..values[0].len()).map(item).collect::<Option<_>>()?));
         }
         if let Some(ids) = self.in_one_sort(&values) {
@@ -36,7 +42,8 @@ impl Symbolic<'_> {
 
     fn merge_numbers(&mut self, index: Id, keys: &[i64], values: &[Value]) -> Option<Value> {
         let is_truth = |this: &Self, value: &Value| {
-            this.may_be(value, |value| matches!(value, Value::Bool(_))) || this.symbol(value).is_some_and(|id| this.terms[id].sort == Sort::Truth)
+            this.may_be(value, |value| matches!(value, Value::Bool(_)))
+                || this.symbol(value).is_some_and(|id| this.terms[id].sort == Sort::Truth)
         };
         let (mut numerators, mut denominators) = (vec![], vec![]);
         for (&key, value) in keys.iter().zip(values) {
@@ -67,8 +74,13 @@ impl Symbolic<'_> {
     /// A term for each symbol or constant, all of one sort.
     pub(super) fn in_one_sort(&mut self, values: &[Value]) -> Option<Vec<Id>> {
         let symbols: Vec<Option<Id>> = values.iter().map(|value| self.symbol(value)).collect();
-        let is_constant = |value: &Value| !value.has_unknowns() && !matches!(value, Value::Function(_) | Value::Picture(_));
-        if !values.iter().zip(&symbols).all(|(value, symbol)| symbol.map_or_else(|| is_constant(value), |id| self.terms.is_narrow(id))) {
+        let is_constant =
+            |value: &Value| !value.has_unknowns() && !matches!(value, Value::Function(_) | Value::Picture(_));
+        if !values
+            .iter()
+            .zip(&symbols)
+            .all(|(value, symbol)| symbol.map_or_else(|| is_constant(value), |id| self.terms.is_narrow(id)))
+        {
             return None;
         }
         if let Some(sort) = symbols.iter().flatten().next().map(|&id| self.terms[id].sort) {
@@ -104,7 +116,9 @@ impl Symbolic<'_> {
 
     /// A term for each value, such that codes are equal exactly when the values are.
     pub(super) fn comparable(&mut self, values: &[Value]) -> Option<Vec<Id>> {
-        let is_integer = |value: &Value| value.as_i64().is_some() || self.symbol(value).is_some() && self.palette_symbol(value).is_none();
+        let is_integer = |value: &Value| {
+            value.as_i64().is_some() || self.symbol(value).is_some() && self.palette_symbol(value).is_none()
+        };
         if values.iter().all(is_integer) {
             return values.iter().map(|value| self.integer(value)).collect();
         }
@@ -114,7 +128,9 @@ impl Symbolic<'_> {
 
 fn same_outline(a: &Value, b: &Value) -> bool {
     match (a, b) {
-        (Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) | (Value::Tuple(_), Value::Tuple(_)) => a.len() == b.len(),
+        (Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) | (Value::Tuple(_), Value::Tuple(_)) => {
+            a.len() == b.len()
+        }
         (Value::Map(a), Value::Map(b)) => std::ptr::eq(a.keys().as_slice(), b.keys().as_slice()),
         _ => false,
     }

@@ -114,7 +114,9 @@ impl<'p> Symbolic<'p> {
                 let rest = self.trace.opaque.then(|| self.reach());
                 Ok(Meaning { truth: if self.trace.may_fail { Id::TRUE } else { truth }, rest, mistake: None })
             }
-            Err(Halt::Mistake(mistake)) if self.conditional => Ok(Meaning { truth: Id::TRUE, rest: Some(Reach::Named), mistake: Some(mistake) }),
+            Err(Halt::Mistake(mistake)) if self.conditional => {
+                Ok(Meaning { truth: Id::TRUE, rest: Some(Reach::Named), mistake: Some(mistake) })
+            }
             Err(halt) => Err(halt),
         }
     }
@@ -152,7 +154,9 @@ impl<'p> Symbolic<'p> {
         let (mut unknowns, mut pending, mut seen) = (vec![], vec![&self.trace], FxHashSet::default());
         while let Some(trace) = pending.pop() {
             unknowns.extend(&trace.unknowns);
-            pending.extend(trace.lets.iter().filter(|global| seen.insert(**global)).map(|global| &self.lets[global].trace));
+            pending.extend(
+                trace.lets.iter().filter(|global| seen.insert(**global)).map(|global| &self.lets[global].trace),
+            );
         }
         unknowns.sort_unstable();
         unknowns.dedup();
@@ -231,7 +235,9 @@ impl<'p> Symbolic<'p> {
             }
             Local::Empty | Local::Barred => {
                 let owner = frame.owner.clone();
-                let Some(expr) = owner.as_ref().and_then(|owner| owner.deferred(slot)) else { return Ok(self.skipped()) };
+                let Some(expr) = owner.as_ref().and_then(|owner| owner.deferred(slot)) else {
+                    return Ok(self.skipped());
+                };
                 let mark = self.needs.len();
                 let (value, varies) = deeper(|| self.local_value(expr, frame))?;
                 if self.needs.len() == mark {
@@ -246,7 +252,9 @@ impl<'p> Symbolic<'p> {
         if let Some(value) = self.puzzle.constant(global) {
             return Ok(value.clone());
         }
-        let Definition::Let(body) = &self.puzzle.program.globals[global as usize].definition else { return Ok(self.skipped()) };
+        let Definition::Let(body) = &self.puzzle.program.globals[global as usize].definition else {
+            return Ok(self.skipped());
+        };
         if !self.lets.contains_key(&global) {
             let (outer, mark) = (std::mem::take(&mut self.trace), self.needs.len());
             let outcome = deeper(|| self.local_value(&body.expr, &mut Frame::new(body.slots)));
@@ -313,9 +321,13 @@ impl<'p> Symbolic<'p> {
             return Ok(truth);
         }
         match self.symbol(value).map(|id| self.terms[id].sort) {
-            None if !self.is_opaque(value) && self.form(value).is_none() => Err(not_a_truth(value.kind_name(), span).into()),
+            None if !self.is_opaque(value) && self.form(value).is_none() => {
+                Err(not_a_truth(value.kind_name(), span).into())
+            }
             Some(Sort::Integer) => Err(not_a_truth("an integer", span).into()),
-            _ if self.is_opaque(value) => Ok(Id::of_symbol(if let Value::Unknown(symbol) = value { *symbol } else { Id::OPAQUE.symbol() })),
+            _ if self.is_opaque(value) => {
+                Ok(Id::of_symbol(if let Value::Unknown(symbol) = value { *symbol } else { Id::OPAQUE.symbol() }))
+            }
             _ => {
                 self.trace.may_fail = true;
                 self.opaque();

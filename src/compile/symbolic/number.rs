@@ -32,15 +32,20 @@ impl Symbolic<'_> {
         let (numerator, denominator) = match (self.form(value), self.symbol(value)) {
             (Some(Form::Ratio(numerator, denominator)), _) => (numerator, denominator),
             (_, Some(id)) if matches!(self.terms[id].sort, Sort::Palette(_)) => {
-                let ratios: Vec<(i64, i64)> = self.terms.values(id).map(|value| small_ratio(&value)).collect::<Option<_>>()?;
-                let common = ratios.iter().try_fold(1, |common: i64, ratio| (common / common.gcd(&ratio.1)).checked_mul(ratio.1))?;
-                let scaled: Vec<i64> = ratios.iter().map(|ratio| ratio.0.checked_mul(common / ratio.1)).collect::<Option<_>>()?;
+                let ratios: Vec<(i64, i64)> =
+                    self.terms.values(id).map(|value| small_ratio(&value)).collect::<Option<_>>()?;
+                let common = ratios
+                    .iter()
+                    .try_fold(1, |common: i64, ratio| (common / common.gcd(&ratio.1)).checked_mul(ratio.1))?;
+                let scaled: Vec<i64> =
+                    ratios.iter().map(|ratio| ratio.0.checked_mul(common / ratio.1)).collect::<Option<_>>()?;
                 let mut scaled = scaled.into_iter();
                 (self.terms.mapped(id, Sort::Integer, |_| scaled.next().unwrap_or(0)), self.terms.integer(common))
             }
             (_, Some(id)) if self.terms[id].sort == Sort::Truth => (self.terms.as_integer(id)?, self.terms.integer(1)),
             (_, Some(id)) => (id, self.terms.integer(1)),
-            _ => small_ratio(value).map(|(numerator, denominator)| (self.terms.integer(numerator), self.terms.integer(denominator)))?,
+            _ => small_ratio(value)
+                .map(|(numerator, denominator)| (self.terms.integer(numerator), self.terms.integer(denominator)))?,
         };
         (self.terms.is_narrow(numerator) && self.terms.is_narrow(denominator)).then_some((numerator, denominator))
     }
@@ -73,7 +78,9 @@ impl Symbolic<'_> {
 
     /// The value of a ratio whose denominator is always positive.
     pub(super) fn quotient(&mut self, numerator: Id, denominator: Id) -> Option<Value> {
-        let Some(divisor) = self.terms.fixed(denominator) else { return Some(self.formed(Form::Ratio(numerator, denominator))) };
+        let Some(divisor) = self.terms.fixed(denominator) else {
+            return Some(self.formed(Form::Ratio(numerator, denominator)));
+        };
         if let Some(dividend) = self.terms.fixed(numerator) {
             self.touches += 1;
             return Value::quotient(dividend.into(), divisor.into()).ok();
@@ -83,7 +90,11 @@ impl Symbolic<'_> {
             _ => (vec![(1, numerator)], 0),
         };
         let factor = terms.iter().fold(divisor.gcd(&constant), |factor, term| factor.gcd(&term.0));
-        let numerator = if factor == 1 { numerator } else { self.terms.sum(terms.iter().map(|term| (term.0 / factor, term.1)), constant / factor)? };
+        let numerator = if factor == 1 {
+            numerator
+        } else {
+            self.terms.sum(terms.iter().map(|term| (term.0 / factor, term.1)), constant / factor)?
+        };
         if factor == divisor {
             return Some(self.value(numerator));
         }
@@ -134,7 +145,9 @@ impl Symbolic<'_> {
         let (is_zero, divisor) = (self.terms.is(divisor, 0), self.terms.nonzero(divisor)?);
         let result = match operator {
             Operator::FloorDivide => self.terms.quotient(dividend, divisor).map(|quotient| self.value(quotient))?,
-            Operator::Remainder => self.terms.remainder(dividend, divisor).and_then(|remainder| self.quotient(remainder, under))?,
+            Operator::Remainder => {
+                self.terms.remainder(dividend, divisor).and_then(|remainder| self.quotient(remainder, under))?
+            }
             _ => {
                 let (positive, opposite) = (self.terms.at_least(divisor, 0), self.terms.sum([(-1, dividend)], 0)?);
                 let (numerator, size) = (self.terms.choose(positive, dividend, opposite), self.terms.abs(divisor)?);
@@ -152,7 +165,8 @@ impl Symbolic<'_> {
             return None;
         }
         let (numerator, denominator) = self.ratio(base)?;
-        let (numerator, denominator) = (self.raised(numerator, exponent as u32)?, self.raised(denominator, exponent as u32)?);
+        let (numerator, denominator) =
+            (self.raised(numerator, exponent as u32)?, self.raised(denominator, exponent as u32)?);
         self.quotient(numerator, denominator)
     }
 
@@ -169,7 +183,9 @@ impl Symbolic<'_> {
 
     fn pointwise(&mut self, operator: Operator, a: &Value, b: &Value) -> Option<Value> {
         let pairs: Vec<(Value, Value)> = match (operator, a, b) {
-            (Operator::Add | Operator::Subtract, Value::Tuple(_), Value::Tuple(_)) if a.len() == b.len() => a.iter().zip(b.iter()).collect(),
+            (Operator::Add | Operator::Subtract, Value::Tuple(_), Value::Tuple(_)) if a.len() == b.len() => {
+                a.iter().zip(b.iter()).collect()
+            }
             (Operator::Multiply, Value::Tuple(_), _) => a.iter().map(|part| (part, b.clone())).collect(),
             _ => return None,
         };

@@ -44,7 +44,12 @@ impl Cache {
 
 impl Symbolic<'_> {
     /// The result of `run` on the settled operands, as a table if it is small enough, and otherwise opaque.
-    pub(super) fn tabulate(&mut self, operation: Operation, operands: &[Value], run: impl FnMut(&[Value]) -> Evaluated) -> Evaluated {
+    pub(super) fn tabulate(
+        &mut self,
+        operation: Operation,
+        operands: &[Value],
+        run: impl FnMut(&[Value]) -> Evaluated,
+    ) -> Evaluated {
         Ok(self.try_table(operation, operands, run)?.unwrap_or_else(|| self.opaque_on(operands)))
     }
 
@@ -52,18 +57,34 @@ impl Symbolic<'_> {
         for operand in operands {
             self.settle(operand);
         }
-        let is_code = |value: &Value| holds_a_function(value) || self.form(value).is_some_and(|form| form.values().iter().any(holds_a_function));
+        let is_code = |value: &Value| {
+            holds_a_function(value) || self.form(value).is_some_and(|form| form.values().iter().any(holds_a_function))
+        };
         if operands.iter().any(is_code) { self.skipped() } else { self.opaque() }
     }
 
-    pub(super) fn try_table(&mut self, operation: Operation, operands: &[Value], run: impl FnMut(&[Value]) -> Evaluated) -> Evaluated<Option<Value>> {
+    pub(super) fn try_table(
+        &mut self,
+        operation: Operation,
+        operands: &[Value],
+        run: impl FnMut(&[Value]) -> Evaluated,
+    ) -> Evaluated<Option<Value>> {
         let mut leaves = vec![];
-        let Some(inputs) = operands.iter().try_for_each(|operand| self.leaves(operand, &mut leaves)).and_then(|()| self.inputs_for(&leaves)) else {
+        let Some(inputs) = operands
+            .iter()
+            .try_for_each(|operand| self.leaves(operand, &mut leaves))
+            .and_then(|()| self.inputs_for(&leaves))
+        else {
             return Ok(None);
         };
-        let number = &mut |symbol| inputs.iter().position(|input| input.symbol() == symbol).map(|at| Value::Unknown(at as u32)).ok_or(());
+        let number = &mut |symbol| {
+            inputs.iter().position(|input| input.symbol() == symbol).map(|at| Value::Unknown(at as u32)).ok_or(())
+        };
         let ranges = || inputs.iter().map(|&id| (self.terms[id].sort, self.terms[id].range.clone())).collect();
-        let key = Value::list(operands.iter().cloned()).replace_unknowns(number).ok().map(|numbered| (operation, Exact(numbered), ranges()));
+        let key = Value::list(operands.iter().cloned())
+            .replace_unknowns(number)
+            .ok()
+            .map(|numbered| (operation, Exact(numbered), ranges()));
         let tabled = match key.as_ref().and_then(|key| self.tables.known.get(key)) {
             Some(known) => *known,
             None => {
@@ -93,9 +114,13 @@ impl Symbolic<'_> {
                     vec![]
                 }
                 Some(Form::Ratio(a, b) | Form::Span(a, b)) => vec![(*a).into(), (*b).into()],
-                Some(Form::Sparse(items)) => items.iter().flat_map(|(guard, item)| [(*guard).into(), item.clone()]).collect(),
+                Some(Form::Sparse(items)) => {
+                    items.iter().flat_map(|(guard, item)| [(*guard).into(), item.clone()]).collect()
+                }
                 Some(Form::Text(characters)) => characters.to_vec(),
-                Some(Form::Sorted(items)) => items.iter().flat_map(|&(guard, item)| [guard.into(), item.into()]).collect(),
+                Some(Form::Sorted(items)) => {
+                    items.iter().flat_map(|&(guard, item)| [guard.into(), item.into()]).collect()
+                }
                 Some(Form::Blocks(truths)) => truths.iter().map(|&truth| truth.into()).collect(),
                 Some(Form::Area { .. } | Form::Areas { .. }) => return Err(()),
             };
@@ -109,21 +134,35 @@ impl Symbolic<'_> {
         let direct = self.terms.combinations(leaves.iter().copied());
         let inputs = self.terms.small_support(leaves.iter().copied(), direct - 1).unwrap_or_else(|| leaves.to_vec());
         let most = if inputs.len() == 1 { LARGEST_FUNCTION } else { self.tables.largest() };
-        (inputs.iter().all(|&id| self.terms.is_narrow(id)) && self.terms.combinations(inputs.iter().copied()) <= most).then_some(inputs)
+        (inputs.iter().all(|&id| self.terms.is_narrow(id)) && self.terms.combinations(inputs.iter().copied()) <= most)
+            .then_some(inputs)
     }
 
     /// The result for each combination of the inputs, with `None` where it is undefined.
-    fn entries(&mut self, inputs: &[Id], leaves: &[Id], operands: &[Value], mut run: impl FnMut(&[Value]) -> Evaluated) -> Evaluated<Option<Vec<Option<Value>>>> {
+    fn entries(
+        &mut self,
+        inputs: &[Id],
+        leaves: &[Id],
+        operands: &[Value],
+        mut run: impl FnMut(&[Value]) -> Evaluated,
+    ) -> Evaluated<Option<Vec<Option<Value>>>> {
         let mut probe = Probe::new(&self.terms, inputs, leaves);
         let places: Vec<usize> = leaves.iter().map(|&leaf| probe.place(leaf)).collect();
         let (mut entries, mut weight, mut arguments) = (vec![], 0, vec![]);
         let ended = each_combination(&self.terms.axes(inputs), |codes| {
             let results = probe.run(codes);
-            let code = |id: Id| leaves.iter().position(|&leaf| leaf == id).map_or_else(|| self.terms[id].range.min(), |at| results[places[at]]);
+            let code = |id: Id| {
+                leaves
+                    .iter()
+                    .position(|&leaf| leaf == id)
+                    .map_or_else(|| self.terms[id].range.min(), |at| results[places[at]])
+            };
             arguments.clear();
             arguments.extend(operands.iter().map(|operand| self.concrete(operand, &code)));
             match self.puzzle.stop.check().map_err(Fault::from).and_then(|()| run(&arguments)) {
-                Ok(value) if value.has_unknowns() || holds_a_function(&value) || weight > HEAVIEST_TABLE => return ControlFlow::Break(None),
+                Ok(value) if value.has_unknowns() || holds_a_function(&value) || weight > HEAVIEST_TABLE => {
+                    return ControlFlow::Break(None);
+                }
                 Ok(value) => {
                     weight += match &value {
                         Value::Big(integer) => integer.bits() as usize / 64,
@@ -142,13 +181,21 @@ impl Symbolic<'_> {
         match ended {
             ControlFlow::Continue(()) => Ok(Some(entries)),
             ControlFlow::Break(None) => Ok(None),
-            ControlFlow::Break(Some(Halt::Mistake(mistake))) => self.failed_entry(mistake, entries.is_empty(), operands, leaves).map(|()| None),
+            ControlFlow::Break(Some(Halt::Mistake(mistake))) => {
+                self.failed_entry(mistake, entries.is_empty(), operands, leaves).map(|()| None)
+            }
             ControlFlow::Break(Some(halt)) => Err(halt.into()),
         }
     }
 
     /// A wrong kind is a mistake in the spec whatever the values are. Any other error counts only if a solution has it.
-    fn failed_entry(&mut self, mistake: crate::diagnostic::Diagnostic, at_once: bool, operands: &[Value], leaves: &[Id]) -> Evaluated<()> {
+    fn failed_entry(
+        &mut self,
+        mistake: crate::diagnostic::Diagnostic,
+        at_once: bool,
+        operands: &[Value],
+        leaves: &[Id],
+    ) -> Evaluated<()> {
         self.trace.may_fail = true;
         let has_kind_of_its_own = |id: &Id| !matches!(self.terms[*id].sort, Sort::Palette(_));
         if at_once && leaves.iter().all(has_kind_of_its_own) && !operands.iter().any(holds_a_function) {
@@ -177,14 +224,23 @@ impl Symbolic<'_> {
             Ok::<_, std::convert::Infallible>(match self.form_of(id) {
                 Some(Form::Ratio(a, b)) => Value::quotient(code(*a).into(), code(*b).into()).unwrap_or(Value::Blank),
                 Some(Form::Span(a, b)) => crate::value::range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
-                Some(Form::Sparse(items)) => Value::list(items.iter().filter(|item| code(item.0) != 0).map(|item| self.concrete(&item.1, code))),
-                Some(Form::Text(characters)) => characters.iter().map(|character| self.concrete(character, code).to_string()).collect::<String>().into(),
+                Some(Form::Sparse(items)) => {
+                    Value::list(items.iter().filter(|item| code(item.0) != 0).map(|item| self.concrete(&item.1, code)))
+                }
+                Some(Form::Text(characters)) => characters
+                    .iter()
+                    .map(|character| self.concrete(character, code).to_string())
+                    .collect::<String>()
+                    .into(),
                 Some(Form::Sorted(items)) => {
-                    let mut present: Vec<Value> = items.iter().filter(|item| code(item.0) != 0).map(|item| decoded(item.1)).collect();
+                    let mut present: Vec<Value> =
+                        items.iter().filter(|item| code(item.0) != 0).map(|item| decoded(item.1)).collect();
                     present.sort();
                     present.into()
                 }
-                Some(Form::Blocks(truths)) => Value::list(truths.split(|&truth| code(truth) == 0).filter(|run| !run.is_empty()).map(|run| run.len().into())),
+                Some(Form::Blocks(truths)) => Value::list(
+                    truths.split(|&truth| code(truth) == 0).filter(|run| !run.is_empty()).map(|run| run.len().into()),
+                ),
                 _ => decoded(id),
             })
         });

@@ -18,7 +18,8 @@ impl Terms {
 
     fn make_integer(&mut self, node: Node, values: &[i128]) -> Option<Id> {
         let (min, max) = (*values.iter().min()?, *values.iter().max()?);
-        (-LARGEST <= min && max <= LARGEST).then(|| self.make(node, Sort::Integer, IntSet::range(min as i64, max as i64)))
+        (-LARGEST <= min && max <= LARGEST)
+            .then(|| self.make(node, Sort::Integer, IntSet::range(min as i64, max as i64)))
     }
 
     /// The weighted sum of the terms' codes, and a constant.
@@ -145,7 +146,8 @@ impl Terms {
         }
         let ((min, max), divisors) = (self.bounds(a), &self[b].range);
         let ends = divisors.runs().iter().flat_map(|run| [i128::from(run.0), i128::from(run.1)]);
-        let values: Vec<i128> = ends.flat_map(|end| [Integer::div_floor(&min, &end), Integer::div_floor(&max, &end)]).collect();
+        let values: Vec<i128> =
+            ends.flat_map(|end| [Integer::div_floor(&min, &end), Integer::div_floor(&max, &end)]).collect();
         let quotient = self.make_integer(Node::Quotient(a, b), &values)?;
         // The model states `quotient * b + remainder == a`.
         let product = self.product(quotient, b)?;
@@ -182,7 +184,8 @@ impl Terms {
         if sort == Sort::Truth {
             return if largest { self.any(items) } else { self.all(items) };
         }
-        let best = |values: &mut dyn Iterator<Item = i64>| if largest { values.max() } else { values.min() }.unwrap_or(0);
+        let best =
+            |values: &mut dyn Iterator<Item = i64>| if largest { values.max() } else { values.min() }.unwrap_or(0);
         let min = best(&mut items.iter().map(|&item| self[item].range.min()));
         let max = best(&mut items.iter().map(|&item| self[item].range.max()));
         items.retain(|&item| self[item].range.min() <= max && min <= self[item].range.max());

@@ -43,7 +43,11 @@ impl Terms {
             {
                 return linear;
             }
-            return self.tabled(vec![index], sort, Table::new(vec![items.iter().map(|item| item.0).collect()], outputs));
+            return self.tabled(
+                vec![index],
+                sort,
+                Table::new(vec![items.iter().map(|item| item.0).collect()], outputs),
+            );
         }
         let range = self.joint_range(items.iter().map(|item| item.1));
         self.make(Node::Element(index, items), sort, range)

@@ -32,7 +32,10 @@ impl Terms {
             }
             Node::Element(index, items) if items.iter().filter(|item| self.fixed(item.1).is_none()).count() <= 1 => {
                 let (index, items) = (*index, items.clone());
-                let cases = items.into_iter().map(|(key, item)| (key, crate::eval::deeper(|| self.within(item, &set)))).collect();
+                let cases = items
+                    .into_iter()
+                    .map(|(key, item)| (key, crate::eval::deeper(|| self.within(item, &set))))
+                    .collect();
                 self.element(index, cases)
             }
             _ => self.make_truth(Node::In(id, set)),
@@ -48,7 +51,9 @@ impl Terms {
             };
             let base = match terms {
                 [(_, only)] => *only,
-                _ => self.sum(terms.iter().map(|term| (term.0 / factor, term.1)), 0).expect("it is smaller than the sum"),
+                _ => {
+                    self.sum(terms.iter().map(|term| (term.0 / factor, term.1)), 0).expect("it is smaller than the sum")
+                }
             };
             return self.within(base, &IntSet::from_runs(set.runs().iter().map(divided).collect()));
         }
@@ -58,7 +63,10 @@ impl Terms {
             let rest = range.without(set);
             for (end, greatest) in [(range.min(), false), (range.max(), true)] {
                 if set.only() == Some(end) || rest.only() == Some(end) {
-                    let parts = terms.iter().map(|&(weight, truth)| self.is(truth, ((weight > 0) == greatest).into())).collect();
+                    let parts = terms
+                        .iter()
+                        .map(|&(weight, truth)| self.is(truth, ((weight > 0) == greatest).into()))
+                        .collect();
                     let at_end = self.all(parts);
                     return if set.contains(end) { at_end } else { self.not(at_end) };
                 }
@@ -83,7 +91,8 @@ impl Terms {
         // Each part with the term that it restricts, so that the restrictions of one term meet.
         let mut parts: Vec<(Id, Id)> = Vec::new();
         for truth in truths {
-            let mut add = |part: Id| parts.push((if let Node::In(base, _) = self[part].node { base } else { part }, part));
+            let mut add =
+                |part: Id| parts.push((if let Node::In(base, _) = self[part].node { base } else { part }, part));
             match (&self[truth].node, self.fixed(truth)) {
                 (_, Some(0)) => return Id::FALSE,
                 (_, Some(_)) => {}
@@ -95,10 +104,15 @@ impl Terms {
         parts.dedup();
         let mut merged = vec![];
         for group in parts.chunk_by(|a, b| a.0 == b.0) {
-            let allowed = |part: &(Id, Id)| if let Node::In(_, set) = &self[part.1].node { set.clone() } else { IntSet::single(1) };
+            let allowed = |part: &(Id, Id)| {
+                if let Node::In(_, set) = &self[part.1].node { set.clone() } else { IntSet::single(1) }
+            };
             let part = match group {
                 [only] => only.1,
-                _ => self.within(group[0].0, &group[1..].iter().fold(allowed(&group[0]), |set, part| set.intersection(&allowed(part)))),
+                _ => self.within(
+                    group[0].0,
+                    &group[1..].iter().fold(allowed(&group[0]), |set, part| set.intersection(&allowed(part))),
+                ),
             };
             match part {
                 Id::FALSE => return Id::FALSE,
@@ -127,7 +141,13 @@ impl Terms {
     }
 
     pub fn and(&mut self, a: Id, b: Id) -> Id {
-        if a == Id::TRUE { b } else if b == Id::TRUE { a } else { self.all(vec![a, b]) }
+        if a == Id::TRUE {
+            b
+        } else if b == Id::TRUE {
+            a
+        } else {
+            self.all(vec![a, b])
+        }
     }
 
     pub fn implies(&mut self, condition: Id, consequence: Id) -> Id {

@@ -106,7 +106,13 @@ impl Terms {
     /// `domains` holds the codes still open to each unknown. An empty one is taken to be 0, and finds no solution later.
     pub fn new(puzzle: &Puzzle, domains: &[IntSet]) -> Self {
         let truths = IntSet::range(0, 1);
-        let truth = |node, range, opaque: bool| Term { node, sort: Sort::Truth, range, support: (!opaque).then(Support::new), opaque };
+        let truth = |node, range, opaque: bool| Term {
+            node,
+            sort: Sort::Truth,
+            range,
+            support: (!opaque).then(Support::new),
+            opaque,
+        };
         let mut all = vec![
             truth(Node::Constant(0), IntSet::single(0), false),
             truth(Node::Constant(1), IntSet::single(1), false),
@@ -114,11 +120,31 @@ impl Terms {
         ];
         let mut palettes = sort::Palettes::default();
         for (var, (unknown, domain)) in (0..).zip(puzzle.unknowns.iter().zip(domains)) {
-            let (sort, range) = if domain.is_empty() { (Sort::Integer, IntSet::single(0)) } else { (palettes.sort_of(&unknown.domain.coding), domain.clone()) };
-            all.push(Term { node: Node::Unknown(var), sort, range, support: Some(Support::from_slice(&[var])), opaque: false });
+            let (sort, range) = if domain.is_empty() {
+                (Sort::Integer, IntSet::single(0))
+            } else {
+                (palettes.sort_of(&unknown.domain.coding), domain.clone())
+            };
+            all.push(Term {
+                node: Node::Unknown(var),
+                sort,
+                range,
+                support: Some(Support::from_slice(&[var])),
+                opaque: false,
+            });
         }
         let (tables, predicates, maps, weights) = (vec![], vec![], vec![], vec![]);
-        Self { all, known: HashTable::new(), palettes, tables, predicates, maps, weights, known_weights: FxHashMap::default(), truths }
+        Self {
+            all,
+            known: HashTable::new(),
+            palettes,
+            tables,
+            predicates,
+            maps,
+            weights,
+            known_weights: FxHashMap::default(),
+            truths,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -142,7 +168,11 @@ impl Terms {
     }
 
     pub fn constant(&mut self, sort: Sort, code: i64) -> Id {
-        if sort == Sort::Truth { (code != 0).into() } else { self.intern(Node::Constant(code), sort, IntSet::single(code)) }
+        if sort == Sort::Truth {
+            (code != 0).into()
+        } else {
+            self.intern(Node::Constant(code), sort, IntSet::single(code))
+        }
     }
 
     pub fn integer(&mut self, value: i64) -> Id {
@@ -168,7 +198,8 @@ impl Terms {
 
     /// The sum of the weights over the region of a map's cell.
     pub fn region(&mut self, map: u32, anchor: u32, weights: Arc<[u32]>) -> Id {
-        let range = IntSet::range(weights[anchor as usize].into(), weights.iter().map(|&weight| i64::from(weight)).sum());
+        let range =
+            IntSet::range(weights[anchor as usize].into(), weights.iter().map(|&weight| i64::from(weight)).sum());
         let weights = *self.known_weights.entry(weights).or_insert_with_key(|weights| {
             self.weights.push(weights.clone());
             self.weights.len() as u32 - 1

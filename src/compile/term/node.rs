@@ -25,8 +25,15 @@ pub enum Node {
     Quotient(Id, Id),
     Remainder(Id, Id),
     /// The digit worth `base` to the power of `place`, of a number that is never negative.
-    Digit { of: Id, base: i64, place: u32 },
-    Extreme { largest: bool, items: Vec<Id> },
+    Digit {
+        of: Id,
+        base: i64,
+        place: u32,
+    },
+    Extreme {
+        largest: bool,
+        items: Vec<Id>,
+    },
     /// The item under the index, which is always one of the ascending keys.
     Element(Id, Vec<(i64, Id)>),
     /// The position, from 0, of the first truth that holds; or their number, if none does.
@@ -36,9 +43,17 @@ pub enum Node {
     /// An entry of `Terms::predicates`.
     Predicate(u32),
     /// The sum of an entry of `Terms::weights` over the region of a cell, in an entry of `Terms::maps`.
-    Region { map: u32, anchor: u32, weights: u32 },
+    Region {
+        map: u32,
+        anchor: u32,
+        weights: u32,
+    },
     /// Whether two cells are in one region.
-    Together { map: u32, anchor: u32, cell: u32 },
+    Together {
+        map: u32,
+        anchor: u32,
+        cell: u32,
+    },
 }
 
 impl Node {
@@ -46,7 +61,9 @@ impl Node {
         match self {
             Self::Sum(terms, _) => terms.iter().map(|term| term.1).collect(),
             Self::In(of, _) | Self::Abs(of) | Self::Digit { of, .. } => smallvec![*of],
-            Self::All(items) | Self::Extreme { items, .. } | Self::First(items) | Self::Table(items, _) => items[..].into(),
+            Self::All(items) | Self::Extreme { items, .. } | Self::First(items) | Self::Table(items, _) => {
+                items[..].into()
+            }
             Self::Product(a, b) | Self::Quotient(a, b) | Self::Remainder(a, b) => smallvec![*a, *b],
             Self::Element(index, items) => [*index].into_iter().chain(items.iter().map(|item| item.1)).collect(),
             _ => smallvec![],

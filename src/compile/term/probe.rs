@@ -51,7 +51,9 @@ impl<'t> Probe<'t> {
             let (input, mut all) = (|n: usize| values[places[n]], places.iter().map(|&place| values[place]));
             self.values[inputs.len() + at] = match node {
                 Node::Constant(value) => *value,
-                Node::Sum(terms, constant) => terms.iter().zip(all).map(|(term, value)| term.0 * value).sum::<i64>() + constant,
+                Node::Sum(terms, constant) => {
+                    terms.iter().zip(all).map(|(term, value)| term.0 * value).sum::<i64>() + constant
+                }
                 Node::In(_, set) => set.contains(input(0)).into(),
                 Node::All(_) => all.all(|truth| truth != 0).into(),
                 Node::Abs(_) => input(0).abs(),

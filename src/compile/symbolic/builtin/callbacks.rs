@@ -8,8 +8,11 @@ use crate::value::Value;
 
 pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call, function: &Value) -> Evaluated<Option<Value>> {
     let before = symbolic.touches;
-    let keeps_keys = name == "map" && symbolic.may_be(call.first, |value| matches!(value, Value::Map(_) | Value::Board(_)));
-    let Some(items) = (matches!(name, "count" | "map" | "min" | "max") && !keeps_keys).then(|| symbolic.items(call.first)).flatten() else {
+    let keeps_keys =
+        name == "map" && symbolic.may_be(call.first, |value| matches!(value, Value::Map(_) | Value::Board(_)));
+    let Some(items) =
+        (matches!(name, "count" | "map" | "min" | "max") && !keeps_keys).then(|| symbolic.items(call.first)).flatten()
+    else {
         return Ok(None);
     };
     let mut results = vec![];
@@ -34,7 +37,13 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call, function: &Value)
 
 impl Symbolic<'_> {
     /// Calls a function where a truth is required.
-    pub(in super::super) fn passes_test(&mut self, function: &Value, arguments: &[Value], span: Span, before: u64) -> Evaluated<Id> {
+    pub(in super::super) fn passes_test(
+        &mut self,
+        function: &Value,
+        arguments: &[Value],
+        span: Span,
+        before: u64,
+    ) -> Evaluated<Id> {
         self.as_test(|this| {
             let result = this.call_back(function, arguments, span, before)?;
             let result = this.look(result);

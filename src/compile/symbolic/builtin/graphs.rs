@@ -35,12 +35,23 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         "single_path" => symbolic.path(map, [call.given(1)?, call.given(2)?], call.or_true(3))?,
         "region" => {
             let anchor = map.position(call.given(1).filter(|cell| !cell.has_unknowns())?)? as u32;
-            let form = Form::Area { map: symbolic.region_map(map, call.given(2))?, anchor, cells: entries.keys().as_slice().to_vec().into() };
+            let form = Form::Area {
+                map: symbolic.region_map(map, call.given(2))?,
+                anchor,
+                cells: entries.keys().as_slice().to_vec().into(),
+            };
             return Some(symbolic.formed(form));
         }
         "regions" => {
-            let guards = call.given(1).map_or_else(|| Some(vec![Id::TRUE; map.len()]), |wanted| symbolic.holding(map, wanted))?.into();
-            let form = Form::Areas { map: symbolic.region_map(map, call.given(2))?, guards, cells: entries.keys().as_slice().to_vec().into() };
+            let guards = call
+                .given(1)
+                .map_or_else(|| Some(vec![Id::TRUE; map.len()]), |wanted| symbolic.holding(map, wanted))?
+                .into();
+            let form = Form::Areas {
+                map: symbolic.region_map(map, call.given(2))?,
+                guards,
+                cells: entries.keys().as_slice().to_vec().into(),
+            };
             return Some(symbolic.formed(form));
         }
         _ => return None,
@@ -55,7 +66,11 @@ impl Symbolic<'_> {
     }
 
     fn shared_graph(&mut self, nodes: usize, pairs: Pairs) -> Arc<Graph> {
-        self.graphs.graphs.entry((nodes, pairs)).or_insert_with_key(|key| Arc::new(Graph::new(nodes, key.1.to_vec()))).clone()
+        self.graphs
+            .graphs
+            .entry((nodes, pairs))
+            .or_insert_with_key(|key| Arc::new(Graph::new(nodes, key.1.to_vec())))
+            .clone()
     }
 
     fn board_graph(&mut self, map: &Value, steps: Option<&Value>) -> Option<Arc<Graph>> {
@@ -89,7 +104,8 @@ impl Symbolic<'_> {
     fn region_map(&mut self, map: &Value, steps: Option<&Value>) -> Option<u32> {
         let graph = self.board_graph(map, steps)?;
         let values = map.as_slice()?;
-        let cells = self.in_one_sort(values).filter(|cells| self.terms.codes_decide_equality(self.terms[cells[0]].sort))?;
+        let cells =
+            self.in_one_sort(values).filter(|cells| self.terms.codes_decide_equality(self.terms[cells[0]].sort))?;
         Some(*self.graphs.maps.entry((Arc::as_ptr(&graph).addr(), cells)).or_insert_with_key(|key| {
             self.terms.maps.push(RegionMap { graph, cells: key.1.clone() });
             self.terms.maps.len() as u32 - 1

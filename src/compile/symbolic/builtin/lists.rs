@@ -29,7 +29,11 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         }
         "index" | "places" => {
             let (truths, keys) = symbolic.keys_holding(xs, call.or_true(1))?;
-            if name == "index" { symbolic.first_where(truths, keys) } else { Some(symbolic.list(truths.into_iter().zip(keys).collect())) }
+            if name == "index" {
+                symbolic.first_where(truths, keys)
+            } else {
+                Some(symbolic.list(truths.into_iter().zip(keys).collect()))
+            }
         }
         "inverse" => symbolic.inverse(xs),
         "unique" => symbolic.unique(xs),
@@ -45,7 +49,11 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         "pairs" => {
             let (items, mut pairs) = (symbolic.items(xs).filter(|items| items.len() <= MOST_PAIRED)?, vec![]);
             for (at, a) in items.iter().enumerate() {
-                pairs.extend(items[at + 1..].iter().map(|b| (symbolic.terms.and(a.0, b.0), Value::pair(a.1.clone(), b.1.clone()))));
+                pairs.extend(
+                    items[at + 1..]
+                        .iter()
+                        .map(|b| (symbolic.terms.and(a.0, b.0), Value::pair(a.1.clone(), b.1.clone()))),
+                );
             }
             Some(symbolic.list(pairs))
         }
@@ -107,7 +115,8 @@ impl Symbolic<'_> {
         let items = self.items(xs).filter(|items| items.len() <= MOST_PAIRED)?;
         let mut kept: Vec<Guarded> = vec![];
         for (at, (guard, item)) in items.iter().enumerate() {
-            let mut is_new = vec![(!self.may_be(item, Value::holds_a_map) && self.form(item).is_none()).then_some(*guard)?];
+            let mut is_new =
+                vec![(!self.may_be(item, Value::holds_a_map) && self.form(item).is_none()).then_some(*guard)?];
             for (earlier_guard, earlier) in &items[..at] {
                 let equal = self.equal(item, earlier)?;
                 let repeats = self.terms.and(*earlier_guard, equal);
@@ -136,7 +145,11 @@ impl Symbolic<'_> {
                 characters.push(item);
                 continue;
             }
-            let texts: Vec<Value> = self.terms.values(id).map(|value| spell(&value).filter(|text| text.len() == 1)).collect::<Option<_>>()?;
+            let texts: Vec<Value> = self
+                .terms
+                .values(id)
+                .map(|value| spell(&value).filter(|text| text.len() == 1))
+                .collect::<Option<_>>()?;
             characters.push(self.terms.recoded(id, &texts)?.into());
         }
         Some(self.formed(Form::Text(characters.into())))

@@ -67,11 +67,14 @@ impl Symbolic<'_> {
         let (roots, member): (_, fn(i64) -> Option<i64>) = match test {
             "is_square" => (min.max(0).sqrt()..=max.max(0).sqrt(), |n| n.checked_mul(n)),
             "is_cube" => (min.cbrt()..=max.cbrt(), |n| n.checked_pow(3)),
-            "is_triangular" => ((2 * min.max(0)).sqrt().max(1) - 1..=(2 * max.max(0)).sqrt(), |n| Some(n.checked_mul(n + 1)? / 2)),
+            "is_triangular" => {
+                ((2 * min.max(0)).sqrt().max(1) - 1..=(2 * max.max(0)).sqrt(), |n| Some(n.checked_mul(n + 1)? / 2))
+            }
             _ => {
                 let worth_sieving = max <= LARGEST_SIEVE && max as u64 / 64 <= range.len();
                 let arguments = &mut [Some(Value::Int(worth_sieving.then_some(max.max(0))?))];
-                let primes = Evaluator::new(self.puzzle, &[]).run(library::find("primes")?, arguments, call.span).ok()?;
+                let primes =
+                    Evaluator::new(self.puzzle, &[]).run(library::find("primes")?, arguments, call.span).ok()?;
                 return Some(primes.iter().filter_map(|prime| prime.as_i64()).collect());
             }
         };
@@ -79,7 +82,11 @@ impl Symbolic<'_> {
     }
 
     fn digits(&mut self, numbers: &Value, base: i64, width: i64) -> Option<Value> {
-        let numbers = if self.class(numbers) == Class::Sequence { self.items(numbers)? } else { vec![(Id::TRUE, numbers.clone())] };
+        let numbers = if self.class(numbers) == Class::Sequence {
+            self.items(numbers)?
+        } else {
+            vec![(Id::TRUE, numbers.clone())]
+        };
         let mut digits: Vec<Guarded> = vec![];
         for (guard, number) in (width <= WIDEST_NUMBER).then_some(numbers)? {
             let mark = self.needs.len();

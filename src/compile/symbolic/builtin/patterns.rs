@@ -26,7 +26,9 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         }
         "increasing" => {
             let (items, strict) = (symbolic.items(xs)?, call.or_true(1).truth().ok()?);
-            let follows = |this: &mut Symbolic, a: &Value, b: &Value| if strict { this.less(a, b) } else { this.less(b, a).map(|above| this.terms.not(above)) };
+            let follows = |this: &mut Symbolic, a: &Value, b: &Value| {
+                if strict { this.less(a, b) } else { this.less(b, a).map(|above| this.terms.not(above)) }
+            };
             symbolic.each_follows(&items, false, follows)?
         }
         "blocks" => {
@@ -79,13 +81,19 @@ impl Symbolic<'_> {
     }
 
     /// Whether a relation holds from each item present to the next. A transitive one need not know which is next.
-    fn each_follows(&mut self, items: &[Guarded], intransitive: bool, follows: impl Fn(&mut Self, &Value, &Value) -> Option<Id>) -> Option<Id> {
+    fn each_follows(
+        &mut self,
+        items: &[Guarded],
+        intransitive: bool,
+        follows: impl Fn(&mut Self, &Value, &Value) -> Option<Id>,
+    ) -> Option<Id> {
         let mut parts = vec![];
         let mut pairs = 0;
         for (at, (guard, item)) in items.iter().enumerate() {
             for (next_guard, next) in &items[at + 1..] {
                 pairs += 1;
-                (pairs <= items.len().max(MOST_PAIRED * MOST_PAIRED) && (*next_guard == Id::TRUE || !intransitive)).then_some(())?;
+                (pairs <= items.len().max(MOST_PAIRED * MOST_PAIRED) && (*next_guard == Id::TRUE || !intransitive))
+                    .then_some(())?;
                 let (both, holds) = (self.terms.and(*guard, *next_guard), follows(self, item, next)?);
                 parts.push(self.terms.implies(both, holds));
                 if *next_guard == Id::TRUE {
@@ -104,21 +112,27 @@ impl Symbolic<'_> {
         };
         let items: Vec<Value> = items.into_iter().map(present).collect::<Option<_>>()?;
         let ids = self.in_one_sort(&items)?;
-        let (coding, codes) = (self.terms.coding(self.terms[*ids.first()?].sort), self.terms.joint_range(ids.iter().copied()));
+        let (coding, codes) =
+            (self.terms.coding(self.terms[*ids.first()?].sort), self.terms.joint_range(ids.iter().copied()));
         let spelt = |code: i64| {
             let mut text = String::new();
             append_joined(&coding.decode(code), &mut text).ok().map(|()| (code, text))
         };
-        let alphabet: Vec<(i64, String)> = (codes.len() <= MOST_TRANSITIONS as u64).then_some(&codes)?.iter().map(spelt).collect::<Option<_>>()?;
+        let alphabet: Vec<(i64, String)> =
+            (codes.len() <= MOST_TRANSITIONS as u64).then_some(&codes)?.iter().map(spelt).collect::<Option<_>>()?;
         let (mut states, mut transitions) = (vec![source.start()], vec![]);
         let mut numbers = FxHashMap::from_iter([(source.start(), 0)]);
         while let Some(&state) = states.get(transitions.len()) {
             (states.len() * alphabet.len() <= MOST_TRANSITIONS).then_some(())?;
-            let mut number = |next| *numbers.entry(next).or_insert_with(|| {
-                states.push(next);
-                states.len() as u32 - 1
-            });
-            transitions.push(alphabet.iter().filter_map(|(code, text)| Some((*code, number(source.step(state, text)?)))).collect());
+            let mut number = |next| {
+                *numbers.entry(next).or_insert_with(|| {
+                    states.push(next);
+                    states.len() as u32 - 1
+                })
+            };
+            transitions.push(
+                alphabet.iter().filter_map(|(code, text)| Some((*code, number(source.step(state, text)?)))).collect(),
+            );
         }
         let accepting = states.iter().map(|&state| source.accepts(state)).collect();
         Some(self.terms.predicate(ids, PredicateKind::Automaton(Arc::new(Automaton { transitions, accepting }))))
@@ -138,6 +152,11 @@ impl Symbolic<'_> {
                 return None;
             }
         }
-        Some(codes.into_iter().collect::<Option<_>>().map_or(Id::FALSE, |codes| self.terms.predicate(ids, PredicateKind::Circuit(codes))))
+        Some(
+            codes
+                .into_iter()
+                .collect::<Option<_>>()
+                .map_or(Id::FALSE, |codes| self.terms.predicate(ids, PredicateKind::Circuit(codes))),
+        )
     }
 }

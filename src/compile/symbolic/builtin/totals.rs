@@ -22,7 +22,11 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
             let mut parts = vec![];
             for (guard, item) in symbolic.items_with_repeats(xs, true)? {
                 let truth = symbolic.truth(&item)?;
-                parts.push(if name == "all" { symbolic.terms.implies(guard, truth) } else { symbolic.terms.and(guard, truth) });
+                parts.push(if name == "all" {
+                    symbolic.terms.implies(guard, truth)
+                } else {
+                    symbolic.terms.and(guard, truth)
+                });
             }
             Some(if name == "all" { symbolic.terms.all(parts) } else { symbolic.terms.any(parts) }.into())
         }
@@ -48,7 +52,9 @@ impl Symbolic<'_> {
 
     fn length(&mut self, xs: &Value) -> Option<Id> {
         match self.form(xs) {
-            Some(Form::Area { map, anchor, cells }) => Some(self.terms.region(map, anchor, vec![1; cells.len()].into())),
+            Some(Form::Area { map, anchor, cells }) => {
+                Some(self.terms.region(map, anchor, vec![1; cells.len()].into()))
+            }
             Some(Form::Span(first, last)) => {
                 let ends = vec![self.terms.sum([(1, last), (-1, first)], 1)?, self.terms.integer(0)];
                 Some(self.terms.extreme(true, ends))
@@ -69,7 +75,9 @@ impl Symbolic<'_> {
     }
 
     fn sum(&mut self, items: Vec<Guarded>) -> Option<Value> {
-        let term = |(guard, item): &Guarded| Some((1, self.integer(item).and_then(|integer| self.terms.product(*guard, integer))?));
+        let term = |(guard, item): &Guarded| {
+            Some((1, self.integer(item).and_then(|integer| self.terms.product(*guard, integer))?))
+        };
         if let Some(terms) = items.iter().map(term).collect::<Option<Vec<_>>>() {
             return self.terms.sum(terms, 0).map(Value::from);
         }
@@ -82,7 +90,9 @@ impl Symbolic<'_> {
 
     fn best(&mut self, largest: bool, items: Vec<Guarded>) -> Option<Value> {
         let (guards, values): (Vec<Id>, Vec<Value>) = items.iter().cloned().unzip();
-        let Some(mut ids) = self.ordered(&values).filter(|ids| !ids.is_empty()) else { return self.best_by(largest, items, values) };
+        let Some(mut ids) = self.ordered(&values).filter(|ids| !ids.is_empty()) else {
+            return self.best_by(largest, items, values);
+        };
         let (sort, range): (Sort, _) = (self.terms[ids[0]].sort, self.terms.joint_range(ids.iter().copied()));
         let worst = self.terms.constant(sort, if largest { range.min() } else { range.max() });
         for (id, &guard) in ids.iter_mut().zip(&guards) {
