@@ -7,7 +7,7 @@ use crate::engine::learn::{Answer, Oracle};
 use crate::eval::{Clue, Instance, Puzzle};
 use crate::model::Lit;
 use crate::solve::Checker;
-use crate::solve::pending::compile;
+use crate::compile;
 use crate::stop::Stopped;
 use std::sync::Arc;
 
