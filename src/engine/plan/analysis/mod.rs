@@ -1,0 +1,25 @@
+//! What can be proved about a move puzzle from its actions alone, without searching it.
+
+mod automorphisms;
+mod features;
+mod goals;
+mod grading;
+mod parity;
+mod retreat;
+mod symmetry;
+mod tokens;
+
+pub use features::{Features, Pattern};
+pub use goals::goal_states;
+pub use grading::common_cost;
+pub use parity::keep_those_of_right_parity;
+pub use retreat::{Retreat, retreats};
+pub use symmetry::{Symmetry, symmetries};
+pub use tokens::Tokens;
+
+use crate::model::moves::MoveModel;
+
+/// Rewrites the actions into simpler ones that behave the same in every state that can be reached.
+pub fn simplify(model: &mut MoveModel) {
+    Tokens::of(model).simplify(model);
+}
