@@ -18,6 +18,8 @@ mod sweep;
 mod walk;
 mod workers;
 
+pub use analysis::simplified;
+
 use crate::diagnostic::Halt;
 use crate::model::moves::MoveModel;
 use crate::stop::Stop;
@@ -57,7 +59,7 @@ pub struct Reach {
 }
 
 /// One move of a plan.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
     /// The state after it.
     pub state: Vec<u64>,
@@ -104,8 +106,7 @@ pub trait PlanEngine: Send {
     fn statistics(&self) -> Statistics;
 }
 
-pub fn prepare(mut model: MoveModel, context: Context) -> Box<dyn PlanEngine> {
-    analysis::simplify(&mut model);
+pub fn prepare(model: MoveModel, context: Context) -> Box<dyn PlanEngine> {
     let layout = Layout::new(&model.variables);
     match layout.words {
         1 => Box::new(Strategist::<[u64; 1]>::new(Space::new(model, layout), context)),

@@ -32,7 +32,7 @@ fn pinned_tallies(model: &MoveModel) -> impl Iterator<Item = Tally> {
             families.entry(variable.family).or_default().push((index, value));
         }
     }
-    families.into_values().flat_map(|pins| {
+    families.into_values().flat_map(move |pins| {
         let values: BTreeSet<u64> = pins.iter().flat_map(|&(variable, value)| [value, model.start[variable]]).collect();
         values.into_iter().map(Some).chain([None]).map(move |counted| {
             let weight = |value: u64| counted.map_or(value as i64, |counted| i64::from(value == counted));

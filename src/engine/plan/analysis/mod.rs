@@ -20,6 +20,7 @@ pub use tokens::Tokens;
 use crate::model::moves::MoveModel;
 
 /// Rewrites the actions into simpler ones that behave the same in every state that can be reached.
-pub fn simplify(model: &mut MoveModel) {
-    Tokens::of(model).simplify(model);
+pub fn simplified(mut model: MoveModel) -> MoveModel {
+    Tokens::of(&model).simplify(&mut model);
+    model
 }

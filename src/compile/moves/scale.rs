@@ -1,0 +1,55 @@
+//! Between an unknown's codes and a variable's values, which count from 0 without gaps.
+
+use crate::eval::Puzzle;
+use crate::model::moves::{Conditions, Var, Variable};
+use rustc_hash::FxHashMap;
+
+pub struct Scales {
+    pub variables: Vec<Variable>,
+    /// By family: the first value and first code of each run of codes.
+    runs: Vec<Vec<(u64, i64)>>,
+}
+
+impl Scales {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let (mut families, mut runs) = (FxHashMap::default(), vec![]);
+        let variables = puzzle.unknowns.iter().map(|unknown| {
+            *families.entry((unknown.group, &unknown.domain.codes)).or_insert_with(|| {
+                let (mut firsts, mut next) = (vec![], 0_u64);
+                for &(min, max) in unknown.domain.codes.runs() {
+                    firsts.push((next, min));
+                    next = next.wrapping_add(max.abs_diff(min)).wrapping_add(1);
+                }
+                runs.push(firsts);
+                Variable { top: next.wrapping_sub(1), family: runs.len() - 1 }
+            })
+        });
+        Scales { variables: variables.collect(), runs }
+    }
+
+    pub fn code(&self, variable: Var, value: u64) -> i64 {
+        let runs = &self.runs[self.variables[variable].family];
+        let (first_value, first_code) = runs[runs.partition_point(|run| run.0 <= value) - 1];
+        first_code.wrapping_add_unsigned(value - first_value)
+    }
+
+    /// The code must be in the unknown's domain.
+    pub fn value(&self, variable: Var, code: i64) -> u64 {
+        let runs = &self.runs[self.variables[variable].family];
+        let (first_value, first_code) = runs[runs.partition_point(|run| run.1 <= code) - 1];
+        first_value + code.abs_diff(first_code)
+    }
+
+    pub fn codes(&self, values: &[u64]) -> Vec<i64> {
+        values.iter().enumerate().map(|(variable, &value)| self.code(variable, value)).collect()
+    }
+
+    pub fn values(&self, codes: &[i64]) -> Vec<u64> {
+        codes.iter().enumerate().map(|(variable, &code)| self.value(variable, code)).collect()
+    }
+
+    /// The values of a small variable that some conditions allow.
+    pub(super) fn allowed(&self, conditions: &Conditions, variable: Var) -> Vec<u64> {
+        conditions.get(variable).map_or_else(|| (0..=self.variables[variable].top).collect(), <[u64]>::to_vec)
+    }
+}

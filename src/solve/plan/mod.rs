@@ -1,0 +1,136 @@
+//! Solving a move puzzle: compiles it, asks the `plan` engine, and has the evaluator replay every plan.
+
+mod replay;
+#[cfg(test)]
+mod tests;
+
+use super::Options;
+use crate::compile::moves::{Scales, compile_moves};
+use crate::diagnostic::Halt;
+use crate::engine::plan::{self, Context, Method, PlanEngine, Reach, Step};
+use crate::eval::Puzzle;
+use crate::model::moves::MoveModel;
+use crate::value::Value;
+use num_bigint::BigUint;
+use replay::Referee;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// The progress line is rewritten when the number of states has changed by this many.
+const STATES_PER_STATUS: u64 = 1 << 10;
+
+pub struct Plan {
+    pub cost: u64,
+    pub labels: Vec<Value>,
+    /// The codes of the start, and of the state after each move.
+    pub states: Vec<Vec<i64>>,
+}
+
+/// Answers questions about the cheapest plans, and keeps what it finds for the next question.
+pub struct Planner {
+    engine: Box<dyn PlanEngine>,
+    referee: Referee,
+    furthest: Arc<Mutex<Reach>>,
+    /// How the spec was compiled.
+    shapes: Vec<(String, String)>,
+}
+
+impl Planner {
+    /// Reports any mistake in the start, or in the moves from it.
+    pub fn new(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Self, Halt> {
+        Self::with_patience(puzzle, options, plan::PATIENCE)
+    }
+
+    fn with_patience(puzzle: &Arc<Puzzle>, options: &Options, patience: usize) -> Result<Self, Halt> {
+        let referee = Referee::new(puzzle, Arc::new(Scales::new(puzzle)))?;
+        let model = plan::simplified(compile_moves(puzzle, &referee.scales, &referee.start, &referee.rules)?);
+        let furthest = Arc::new(Mutex::new(Reach::default()));
+        let (shared, progress) = (furthest.clone(), options.progress.clone());
+        let report = move |now: Reach| {
+            let mut furthest = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let (depth, states) = (furthest.depth.max(now.depth), furthest.states.max(now.states));
+            let bytes = furthest.bytes.max(now.bytes);
+            if states / STATES_PER_STATUS != furthest.states / STATES_PER_STATUS || states < STATES_PER_STATUS {
+                progress.set_status(format!("depth {depth}, {states} states, {} MiB", bytes >> 20));
+            }
+            *furthest = Reach { depth, states, bytes };
+        };
+        let context = Context {
+            threads: options.threads.max(1),
+            memory: options.memory,
+            patience,
+            stop: puzzle.stop.clone(),
+            progress: Box::new(report),
+        };
+        Ok(Planner { shapes: shapes(&model), engine: plan::prepare(model, context), referee, furthest })
+    }
+
+    /// The cost of the cheapest plans, if there are any.
+    pub fn best(&mut self) -> Result<Option<u64>, Halt> {
+        self.engine.best()
+    }
+
+    pub fn count(&mut self) -> Result<BigUint, Halt> {
+        self.engine.count()
+    }
+
+    /// Visits the cheapest plans in the order of their passes. A limit of 1 gives whichever is found fastest.
+    pub fn list(&mut self, limit: Option<u64>, visit: &mut dyn FnMut(&Plan) -> ControlFlow<()>) -> Result<(), Halt> {
+        let mut left = limit;
+        let mut offer = |steps: &[Step]| {
+            let flow = visit(&self.referee.replay(steps)?);
+            left = left.map(|left| left - 1);
+            Ok(if left == Some(0) { ControlFlow::Break(()) } else { flow })
+        };
+        match limit {
+            Some(0) => Ok(()),
+            Some(1) => self.engine.one()?.map_or(Ok(()), |steps| offer(&steps).map(drop)),
+            _ => self.engine.list(&mut offer),
+        }
+    }
+
+    fn furthest(&self) -> Reach {
+        *self.furthest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How far the search got, for the message after a stop.
+    pub fn reached(&self) -> String {
+        let Reach { depth, states, .. } = self.furthest();
+        format!("no plan costs less than {depth} ({states} states searched)")
+    }
+
+    /// Names and figures for `--stats`.
+    pub fn statistics(&self) -> Vec<(String, String)> {
+        let statistics = self.engine.statistics();
+        let methods: Vec<_> = statistics.methods.iter().map(|&method| describe(method)).collect();
+        let figures = [
+            ("words a state", statistics.words.to_string()),
+            ("symmetries", (statistics.symmetries + 1).to_string()),
+            ("method", methods.join(", then ")),
+            ("states", self.furthest().states.to_string()),
+        ];
+        self.shapes.iter().cloned().chain(figures.map(|(name, figure)| (name.into(), figure))).collect()
+    }
+}
+
+fn shapes(model: &MoveModel) -> Vec<(String, String)> {
+    let compiled = model.actions.iter().filter(|action| action.is_compiled()).count();
+    let how = |evaluated: &[u32]| if evaluated.is_empty() { "compiled" } else { "evaluated" }.to_string();
+    let mut shapes = vec![
+        ("moves".into(), format!("{compiled} compiled, {} evaluated", model.actions.len() - compiled)),
+        ("goal".into(), how(&model.goal.evaluated)),
+    ];
+    shapes.extend((!model.rules.is_empty()).then(|| ("rules".into(), how(&model.rules.evaluated))));
+    shapes
+}
+
+fn describe(method: Method) -> &'static str {
+    match method {
+        Method::Invariant => "an invariant",
+        Method::Forward => "layers from the start",
+        Method::BothEnds => "layers from both ends",
+        Method::Dive => "depth first",
+        Method::Deepening => "IDA* with pattern databases",
+        Method::Bounded => "layers within the pattern databases' bounds",
+    }
+}

@@ -1,0 +1,114 @@
+//! Checking the engine's plans against the spec, which also gives their labels.
+
+use super::Plan;
+use crate::compile::moves::Scales;
+use crate::diagnostic::{Diagnostic, Halt};
+use crate::engine::plan::Step;
+use crate::eval::moves::Transition;
+use crate::eval::{Evaluated, Evaluator, Frame, Instance, Puzzle};
+use crate::program::Move;
+use crate::value::Value;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// The most moves remembered as checked. Plans share most of theirs.
+const REMEMBERED: usize = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    BreaksARule,
+    Open,
+    Goal,
+}
+
+pub struct Referee {
+    puzzle: Arc<Puzzle>,
+    pub scales: Arc<Scales>,
+    pub start: Vec<i64>,
+    pub rules: Vec<Instance>,
+    at_start: Standing,
+    /// By the state before the move.
+    checked: FxHashMap<(Vec<i64>, Step), (Value, Standing)>,
+}
+
+fn disagreement(what: &str) -> Halt {
+    Diagnostic::error(format!("internal error: a plan was found that {what}")).help("please report this, with the spec").into()
+}
+
+impl Referee {
+    pub fn new(puzzle: &Arc<Puzzle>, scales: Arc<Scales>) -> Result<Self, Halt> {
+        let (start, rules) = (puzzle.start()?, puzzle.instances()?);
+        let checked = FxHashMap::default();
+        let mut referee = Referee { puzzle: puzzle.clone(), scales, start, rules, at_start: Standing::Open, checked };
+        referee.at_start = referee.standing(&referee.start)?;
+        if referee.at_start == Standing::Open {
+            referee.each_transition(&referee.start, &mut |_, _, _, _| Ok(()))?;
+        }
+        Ok(referee)
+    }
+
+    pub fn replay(&mut self, steps: &[Step]) -> Result<Plan, Halt> {
+        let (mut plan, mut standing) = (Plan { cost: 0, labels: vec![], states: vec![self.start.clone()] }, self.at_start);
+        for step in steps {
+            self.puzzle.stop.check()?;
+            if standing != Standing::Open {
+                return Err(disagreement("breaks a rule or goes on past the goal"));
+            }
+            let (key, next) = ((plan.states[plan.labels.len()].clone(), step.clone()), self.scales.codes(&step.state));
+            let (label, reached) = if let Some(checked) = self.checked.get(&key) {
+                checked.clone()
+            } else {
+                let checked = (self.label(&key.0, &next, step)?, self.standing(&next)?);
+                if self.checked.len() < REMEMBERED {
+                    self.checked.insert(key, checked.clone());
+                }
+                checked
+            };
+            standing = reached;
+            plan.cost += step.cost;
+            plan.labels.push(label);
+            plan.states.push(next);
+        }
+        if standing == Standing::Goal { Ok(plan) } else { Err(disagreement("does not end at the goal")) }
+    }
+
+    fn standing(&self, state: &[i64]) -> Result<Standing, Halt> {
+        let mut evaluator = Evaluator::new(&self.puzzle, state);
+        let in_state = |fault| self.puzzle.in_state(fault, state);
+        Ok(if !evaluator.keeps(&self.rules).map_err(in_state)? {
+            Standing::BreaksARule
+        } else if evaluator.is_at_goal().map_err(in_state)? {
+            Standing::Goal
+        } else {
+            Standing::Open
+        })
+    }
+
+    /// The label of the pass that makes a step.
+    fn label(&self, state: &[i64], next: &[i64], step: &Step) -> Result<Value, Halt> {
+        let (mut twins, mut label) = (0, None);
+        self.each_transition(state, &mut |of, evaluator, frame, transition| {
+            if transition.next == next && transition.cost == step.cost {
+                if twins == step.twin {
+                    label = Some(evaluator.whole(&of.label, frame)?);
+                }
+                twins += 1;
+            }
+            Ok(())
+        })?;
+        label.ok_or_else(|| disagreement("makes an illegal move"))
+    }
+
+    fn each_transition(
+        &self,
+        state: &[i64],
+        found: &mut dyn FnMut(&Move, &mut Evaluator, &mut Frame, Transition) -> Evaluated<()>,
+    ) -> Result<(), Halt> {
+        let mut evaluator = Evaluator::new(&self.puzzle, state);
+        self.puzzle.program.moves.iter().try_for_each(|of| {
+            let mut pass = |evaluator: &mut Evaluator, frame: &mut Frame, transition| found(of, evaluator, frame, transition);
+            let ran = evaluator.transitions(state, of, 0, &mut Frame::new(of.slots), &mut pass);
+            ran.map_err(|fault| self.puzzle.in_state(fault, state))
+        })
+    }
+}
