@@ -1,5 +1,7 @@
 //! Solving a move puzzle: compiles it, asks the `plan` engine, and has the evaluator replay every plan.
 
+#[cfg(test)]
+mod random;
 mod replay;
 #[cfg(test)]
 mod tests;
