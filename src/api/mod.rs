@@ -3,7 +3,6 @@
 pub(crate) mod clue_file;
 mod error;
 pub(crate) mod formats;
-pub(crate) mod pending;
 mod picture_file;
 pub(crate) mod review;
 pub(crate) mod search;

@@ -1,10 +1,10 @@
 //! The questions that a puzzle of rules and a move puzzle both answer.
 
-use crate::api::pending::Planner;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Puzzle};
 use crate::program::Figure;
 use crate::render::Printer;
+use crate::solve::plan::Planner;
 use crate::solve::{Listed, Listing, Options, Solver, refuse_parts};
 use crate::value::Value;
 use num_bigint::BigUint;

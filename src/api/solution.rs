@@ -1,11 +1,11 @@
 //! One solution or plan, held apart from the search that found it.
 
 use super::Error;
-use crate::api::pending::Plan;
 use crate::diagnostic::Sources;
 use crate::eval::Puzzle;
 use crate::render::{Format, Printer};
 use crate::solve;
+use crate::solve::plan::Plan;
 use crate::value::Value;
 use std::sync::Arc;
 

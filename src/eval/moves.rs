@@ -102,7 +102,8 @@ impl<'a> Evaluator<'a> {
         }
         let values = self.read_outline(value)?;
         if !values.is_sequence() || values.len() != target.len() {
-            let given = if values.is_sequence() { format!("{} values", values.len()) } else { values.described().to_string() };
+            let given =
+                if values.is_sequence() { format!("{} values", values.len()) } else { values.described().to_string() };
             let mistake = Diagnostic::error(format!("this sets {} targets, but it is given {given}", target.len()));
             let help = "give a value for each, or set them one at a time: `set m[k] = … for k in …`";
             return Err(mistake.at(*span).at(expr.span).help(help).into());
@@ -114,7 +115,8 @@ impl<'a> Evaluator<'a> {
                 (Value::Map(_), _) => target.key(position),
                 _ => values.key(position),
             };
-            let Some(value) = if_defined(self.placed(value::lookup(&values, &[key]), expr.span, self.touches != before))?
+            let Some(value) =
+                if_defined(self.placed(value::lookup(&values, &[key]), expr.span, self.touches != before))?
             else {
                 return Ok(None);
             };
@@ -139,10 +141,13 @@ impl<'a> Evaluator<'a> {
                 && unknown == again
                 && !value::equal(one, other)
             {
-                let mistake = Diagnostic::error(format!("this move sets `{}` to two values", self.puzzle.name_of(*unknown)))
-                    .label(*second, format!("to {} here", other.brief()))
-                    .label(*first, format!("to {} here", one.brief()));
-                return Err(mistake.help("every assignment of a move happens at once, from the state before it").into());
+                let mistake =
+                    Diagnostic::error(format!("this move sets `{}` to two values", self.puzzle.name_of(*unknown)))
+                        .label(*second, format!("to {} here", other.brief()))
+                        .label(*first, format!("to {} here", one.brief()));
+                return Err(mistake
+                    .help("every assignment of a move happens at once, from the state before it")
+                    .into());
             }
         }
         let mut next = state.to_vec();

@@ -1,9 +1,9 @@
 //! JSON text. It is written directly, because a `serde_json::Value` cannot hold an integer of any size.
 
 use super::{counts_from_one, decoder, filled, visible};
-use crate::api::pending::Plan;
 use crate::eval::{Puzzle, deeper};
 use crate::solve::Solution;
+use crate::solve::plan::Plan;
 use crate::value::{Map, Shape, Value};
 use rustc_hash::FxHashSet;
 use std::fmt::{Display, Write};

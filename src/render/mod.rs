@@ -5,11 +5,11 @@ mod line;
 pub mod picture;
 pub mod text;
 
-use crate::api::pending::Plan;
 use crate::diagnostic::Halt;
 use crate::eval::{Evaluator, Group, Puzzle};
 use crate::program::{Figure, Role};
 use crate::solve::Solution;
+use crate::solve::plan::Plan;
 use crate::value::Value;
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! Checks a spec's `expect` statements.
 
 use super::checker::on_solution;
-use super::pending::plan::Planner;
+use super::plan::Planner;
 use super::{Options, Solver};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Evaluator, Frame, Puzzle, Setting};

@@ -15,7 +15,7 @@ mod job;
 mod listing;
 mod optimum;
 mod options;
-pub mod pending;
+pub mod plan;
 mod pool;
 mod portfolio;
 mod progress;

@@ -2,12 +2,12 @@
 
 use super::draft::Draft;
 use super::oracle::Remainder;
-use super::requirements::frames_of;
+use super::cases::{Case, frames_of};
 use super::{Attempt, Compiler, Obstacle};
 use crate::eval::{Frame, deeper};
-use crate::model::moves::{Action, Outcome};
-use crate::program::{Clause, Move, Pattern};
-use crate::value::Value;
+use crate::model::moves::{Action, Conditions, Outcome};
+use crate::program::{Clause, Connective, Expr, Kind, Move, Pattern};
+use crate::value::{Comparison, Value};
 
 /// Every state is checked against every action, so a move with more than this is faster evaluated.
 const ACTIONS: usize = 1 << 15;
@@ -51,8 +51,15 @@ impl Compiler<'_> {
         let Some(clause) = point.of.clauses.get(point.clause) else { return self.add_effects(point, draft) };
         let branches = match clause {
             Clause::If(test) => {
-                let mut narrowed = draft.clone();
-                self.require(test, point.frame, true, &mut narrowed).map(|()| vec![(narrowed, Some(vec![point.frame.clone()]))])
+                let (mut narrowed, tests) = (draft.clone(), self.tests.len());
+                let attempt = self.require(test, point.frame, true, &mut narrowed);
+                if narrowed.evaluated != draft.evaluated
+                    && let Some(cases) = self.simpler_cases(test, point.frame, &draft.conditions)
+                {
+                    self.tests.truncate(tests);
+                    return cases.into_iter().try_for_each(|case| deeper(|| self.follow(point, &draft.within(case))));
+                }
+                attempt.map(|()| vec![(narrowed, Some(vec![point.frame.clone()]))])
             }
             Clause::For(pattern, list) => match self.places(list, point.frame, &draft.conditions) {
                 Ok((map, sought)) => self.branches_by_place(pattern, &map, &sought, point.frame, draft),
@@ -74,6 +81,22 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// Cases in which more of a test may compile, since they settle what it goes through or what it looks for.
+    fn simpler_cases(&mut self, test: &Expr, frame: &Frame, known: &Conditions) -> Option<Vec<Conditions>> {
+        fn several<T>(cases: Attempt<Vec<Case<T>>>) -> Option<Vec<Conditions>> {
+            Some(cases.ok().filter(|cases| cases.len() > 1)?.into_iter().map(|case| case.0).collect())
+        }
+        match &test.kind {
+            Kind::Not(operand) => self.simpler_cases(operand, frame, known),
+            Kind::Logic(Connective::And, operands) => operands.iter().find_map(|operand| self.simpler_cases(operand, frame, known)),
+            Kind::Quantified(_, clauses, _) => several(self.cases(known, &frames_of(clauses, frame))),
+            Kind::Chain(item, rest) if matches!(rest[..], [(Comparison::In | Comparison::NotIn, _)]) => {
+                several(self.cases(known, &|evaluator| evaluator.whole(item, &mut frame.clone())))
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn check(&self, point: Point) -> Result<(), Abandoned> {
         if self.actions.len() > point.limit || self.puzzle.stop.check().is_err() { Err(Abandoned) } else { Ok(()) }
     }
@@ -84,7 +107,14 @@ impl Compiler<'_> {
     }
 
     /// `for key in places(map, sought)` is a pass for each key, if its item is the one sought.
-    fn branches_by_place(&mut self, pattern: &Pattern, map: &Value, sought: &Value, frame: &Frame, draft: &Draft) -> Attempt<Vec<Branch>> {
+    fn branches_by_place(
+        &mut self,
+        pattern: &Pattern,
+        map: &Value,
+        sought: &Value,
+        frame: &Frame,
+        draft: &Draft,
+    ) -> Attempt<Vec<Branch>> {
         let mut branches = vec![];
         for (position, item) in map.iter().enumerate() {
             let bound = self.certain(&draft.conditions, &|evaluator| {

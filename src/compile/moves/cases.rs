@@ -2,14 +2,18 @@
 
 use super::{Attempt, Compiler, Obstacle};
 use crate::diagnostic::Diagnostic;
-use crate::eval::{Evaluated, Evaluator, Fault};
+use crate::eval::{Evaluated, Evaluator, Fault, Frame};
 use crate::library::Entry;
 use crate::model::moves::{Conditions, TABLE_VALUES, Var};
+use crate::program::{Clause, Expr};
 use crate::value::Value;
 use std::cell::Cell;
 
 /// The most cases of one expression.
 const BREADTH: usize = TABLE_VALUES as usize;
+
+/// The most passes of one clause, or of the clauses inside one expression, that are compiled one by one.
+pub const PASSES: usize = 1 << 16;
 
 pub type Work<'w, T> = dyn Fn(&mut Evaluator) -> Evaluated<T> + 'w;
 
@@ -35,7 +39,9 @@ impl Compiler<'_> {
             }
             let values = self.scales.allowed(&conditions, variable);
             let (parts, breadth): (Vec<Vec<u64>>, _) = match sought.get() {
-                Some(sought) => (vec![vec![sought], values.into_iter().filter(|&value| value != sought).collect()], breadth),
+                Some(sought) => {
+                    (vec![vec![sought], values.into_iter().filter(|&value| value != sought).collect()], breadth)
+                }
                 None => (values.iter().map(|&value| vec![value]).collect(), breadth * values.len()),
             };
             if breadth.max(cases.len()) > BREADTH {
@@ -52,10 +58,40 @@ impl Compiler<'_> {
         self.evaluate_under(known, &Cell::new(None), work).map_err(|_| Obstacle::Unwieldy)
     }
 
+    /// An expression's value with its unknowns unread, if it is the same wherever `known` holds.
+    pub(super) fn unread(&self, expr: &Expr, frame: &Frame, known: &Conditions) -> Attempt<Value> {
+        self.certain(known, &|evaluator| evaluator.evaluate(expr, &mut frame.clone()))
+    }
+
+    pub(super) fn arguments(
+        &self,
+        arguments: &[Option<Expr>],
+        frame: &Frame,
+        known: &Conditions,
+    ) -> Attempt<Vec<Option<Value>>> {
+        arguments
+            .iter()
+            .map(|argument| argument.as_ref().map(|expr| self.unread(expr, frame, known)).transpose())
+            .collect()
+    }
+
+    /// The frame of each pass of some clauses, if they are the same wherever `known` holds.
+    pub(super) fn frames(&self, clauses: &[Clause], frame: &Frame, known: &Conditions) -> Attempt<Vec<Frame>> {
+        self.certain(known, &frames_of(clauses, frame))?.ok_or(Obstacle::Unwieldy)
+    }
+
+    /// The frames of as many leading clauses as are the same wherever `known` holds, and the clauses after those.
+    pub(super) fn leading_passes<'c>(&self, clauses: &'c [Clause], frame: &Frame, known: &Conditions) -> Attempt<(Vec<Frame>, &'c [Clause])> {
+        let split = |count: usize| Some((self.frames(&clauses[..count], frame, known).ok()?, &clauses[count..]));
+        (1..=clauses.len()).rev().find_map(split).ok_or(Obstacle::Unwieldy)
+    }
+
     fn evaluate_under<T>(&self, known: &Conditions, sought: &Cell<Option<u64>>, work: &Work<T>) -> Evaluated<T> {
         let code = |unknown: u32| known.pinned(unknown as Var).map(|value| self.scales.code(unknown as Var, value));
         let shortcut = |entry: &Entry, arguments: &[Option<Value>]| match (entry.name, arguments) {
-            ("index", [Some(items), Some(wanted)]) if !wanted.has_unknowns() => self.index(items, wanted, known, sought),
+            ("index", [Some(items), Some(wanted)]) if !wanted.has_unknowns() => {
+                self.index(items, wanted, known, sought)
+            }
             _ => None,
         };
         work(&mut Evaluator::partial(self.puzzle, &code).with_shortcut(&shortcut))
@@ -63,7 +99,13 @@ impl Compiler<'_> {
 
     /// `index` among unknowns needs to know of each only whether it holds the value wanted. Where that is open, this
     /// leaves the value in `sought`, so that there is a case for each place and not for each arrangement.
-    fn index(&self, items: &Value, wanted: &Value, known: &Conditions, sought: &Cell<Option<u64>>) -> Option<Evaluated> {
+    fn index(
+        &self,
+        items: &Value,
+        wanted: &Value,
+        known: &Conditions,
+        sought: &Cell<Option<u64>>,
+    ) -> Option<Evaluated> {
         for (position, item) in items.as_slice()?.iter().enumerate() {
             let &Value::Unknown(unknown) = item else { return None };
             let variable = unknown as Var;
@@ -87,9 +129,22 @@ impl Compiler<'_> {
 
 /// The variables of which some cases know more than `known` does.
 pub fn split_variables<T>(known: &Conditions, cases: &[Case<T>]) -> Vec<Var> {
-    let narrowed = cases.iter().flat_map(|case| case.0.iter()).filter(|&(variable, values)| known.get(variable) != Some(values));
+    let narrowed =
+        cases.iter().flat_map(|case| case.0.iter()).filter(|&(variable, values)| known.get(variable) != Some(values));
     let mut variables: Vec<Var> = narrowed.map(|(variable, _)| variable).collect();
     variables.sort_unstable();
     variables.dedup();
     variables
+}
+
+/// Gives the frame of each pass, or None if there are too many.
+pub fn frames_of<'w>(clauses: &'w [Clause], frame: &'w Frame) -> Box<Work<'w, Option<Vec<Frame>>>> {
+    Box::new(move |evaluator| {
+        let mut frames = vec![];
+        let complete = evaluator.passes(clauses, &mut frame.clone(), &mut |_, frame| {
+            frames.push(frame.clone());
+            Ok(frames.len() <= PASSES)
+        })?;
+        Ok(complete.then_some(frames))
+    })
 }

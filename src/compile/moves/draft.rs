@@ -24,7 +24,12 @@ impl Draft {
 
     /// This draft in one case of its conditions.
     pub fn within(&self, conditions: Conditions) -> Self {
-        Draft { conditions, exclusions: self.exclusions.clone(), tallies: self.tallies.clone(), evaluated: self.evaluated.clone() }
+        Draft {
+            conditions,
+            exclusions: self.exclusions.clone(),
+            tallies: self.tallies.clone(),
+            evaluated: self.evaluated.clone(),
+        }
     }
 
     pub fn has_only_conditions(&self) -> bool {
@@ -50,12 +55,15 @@ impl Draft {
     /// Rules out the states that meet all of `case`.
     pub fn exclude(&mut self, case: &Conditions, scales: &Scales) -> Attempt {
         let (mut open, mut last) = (Conditions::default(), None);
-        for (variable, values) in case.iter().filter(|&(variable, values)| self.conditions.get(variable) != Some(values)) {
+        for (variable, values) in
+            case.iter().filter(|&(variable, values)| self.conditions.get(variable) != Some(values))
+        {
             if !scales.variables[variable].is_small() {
                 return Err(Obstacle::Unwieldy);
             }
             let allowed = scales.allowed(&self.conditions, variable);
-            let (inside, outside): (Vec<u64>, Vec<u64>) = allowed.iter().partition(|value| values.binary_search(value).is_ok());
+            let (inside, outside): (Vec<u64>, Vec<u64>) =
+                allowed.iter().partition(|value| values.binary_search(value).is_ok());
             if inside.is_empty() {
                 return Ok(());
             } else if !outside.is_empty() {
@@ -74,9 +82,12 @@ impl Draft {
     /// An exclusion becomes a tally of the conditions in it that hold.
     pub fn into_predicate(self, scales: &Scales) -> Predicate {
         let Draft { mut conditions, exclusions, mut tallies, evaluated } = self;
-        conditions.retain(|variable, values| values.len() == 1 || values.len() as u64 <= scales.variables[variable].top);
+        conditions
+            .retain(|variable, values| values.len() == 1 || values.len() as u64 <= scales.variables[variable].top);
         for exclusion in exclusions {
-            let weights = |variable: Var| (0..=scales.variables[variable].top).map(|value| exclusion.allows(variable, value).into()).collect();
+            let weights = |variable: Var| {
+                (0..=scales.variables[variable].top).map(|value| exclusion.allows(variable, value).into()).collect()
+            };
             let terms: Vec<_> = exclusion.iter().map(|(variable, _)| (variable, weights(variable))).collect();
             tallies.push(Tally { totals: IntSet::range(0, terms.len() as i64 - 1), terms });
         }

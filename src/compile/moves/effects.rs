@@ -56,7 +56,8 @@ impl Compiler<'_> {
     /// Also narrows the draft to the states where the change is legal.
     fn change(&mut self, point: Point, draft: &mut Draft) -> Result<Change, Setback> {
         let known = draft.conditions.clone();
-        let assignments = only(self.cases(&known, &|evaluator| evaluator.assignments(point.of, &mut point.frame.clone()))?)?;
+        let assignments =
+            only(self.cases(&known, &|evaluator| evaluator.assignments(point.of, &mut point.frame.clone()))?)?;
         let mut targets: Vec<u32> = assignments.iter().flat_map(Assignment::unknowns).collect();
         targets.sort_unstable();
         let repeats = targets.windows(2).any(|pair| pair[0] == pair[1]);
@@ -75,7 +76,8 @@ impl Compiler<'_> {
             return Err(Obstacle::Mistake.into());
         }
         effects.retain(|(target, source)| *source != Source::Copy(*target));
-        let cost = only(self.cases(&draft.conditions, &|evaluator| evaluator.cost(point.of, &mut point.frame.clone()))?)?;
+        let cost =
+            only(self.cases(&draft.conditions, &|evaluator| evaluator.cost(point.of, &mut point.frame.clone()))?)?;
         Ok(Change { effects, cost })
     }
 

@@ -8,6 +8,7 @@ mod cases;
 mod draft;
 mod effects;
 mod oracle;
+mod pieces;
 mod requirements;
 mod scale;
 mod totals;
@@ -49,7 +50,12 @@ struct Compiler<'p> {
     copies: FxHashMap<usize, Arc<crate::program::Expr>>,
 }
 
-pub fn compile_moves(puzzle: &Arc<Puzzle>, scales: &Arc<Scales>, start: &[i64], rules: &[Instance]) -> Result<MoveModel, Halt> {
+pub fn compile_moves(
+    puzzle: &Arc<Puzzle>,
+    scales: &Arc<Scales>,
+    start: &[i64],
+    rules: &[Instance],
+) -> Result<MoveModel, Halt> {
     let mut compiler = Compiler {
         puzzle,
         scales,
@@ -96,7 +102,8 @@ impl Compiler<'_> {
             } else {
                 self.tabulate(&mut draft, &|evaluator| evaluator.holds(instance))
             };
-            let attempt = attempt.and_then(|()| if draft.evaluated.is_empty() { all.include(draft) } else { Err(Obstacle::Unwieldy) });
+            let attempt = attempt
+                .and_then(|()| if draft.evaluated.is_empty() { all.include(draft) } else { Err(Obstacle::Unwieldy) });
             match attempt {
                 Ok(()) => {}
                 Err(Obstacle::Impossible) => return Predicate::never(),

@@ -11,9 +11,6 @@ use crate::program::{Clause, Connective, Definition, Expr, Kind, Quantifier};
 use crate::value::{self, Comparison, Value};
 use std::sync::Arc;
 
-/// The most passes of one clause, or of the clauses inside one expression, that are compiled one by one.
-pub const PASSES: usize = 1 << 16;
-
 /// One attempt to add to a draft.
 type Addition<'w, 'p> = dyn Fn(&mut Compiler<'p>, &mut Draft) -> Attempt + 'w;
 
@@ -79,19 +76,21 @@ impl<'p> Compiler<'p> {
                 })
             }
             Kind::Quantified(quantifier @ (Quantifier::All | Quantifier::Any), clauses, body) => {
-                let (each, frames) = (*quantifier == Quantifier::All, self.frames(clauses, frame, &draft.conditions)?);
-                self.all_or_not_all(wanted == each, draft, &|this, draft| {
-                    frames.iter().try_for_each(|frame| this.require(body, frame, each, draft))
-                })
+                let each = *quantifier == Quantifier::All;
+                self.all_or_not_all(wanted == each, draft, &|this, draft| this.require_each(clauses, body, frame, each, draft))
             }
             Kind::If(parts) => {
-                let holds = self.certain(&draft.conditions, &|evaluator| evaluator.test_in(&parts[0], &mut frame.clone()))?;
+                let holds =
+                    self.certain(&draft.conditions, &|evaluator| evaluator.test_in(&parts[0], &mut frame.clone()))?;
                 self.require(&parts[if holds { 1 } else { 2 }], frame, wanted, draft)
             }
             Kind::Global(global) => match &self.puzzle.program.globals[*global as usize].definition {
                 Definition::Let(body) => self.require(&body.expr, &Frame::new(body.slots), wanted, draft),
                 _ => Err(Obstacle::Unwieldy),
             },
+            Kind::CallBuiltin(Entry { name: "distinct", .. }, arguments) if wanted => {
+                self.require_distinct(arguments[0].as_ref().ok_or(Obstacle::Unwieldy)?, frame, draft)
+            }
             Kind::CallBuiltin(entry, arguments) => {
                 let arguments = self.arguments(arguments, frame, &draft.conditions)?;
                 self.require_call(entry, &arguments, test, wanted, draft)
@@ -104,8 +103,30 @@ impl<'p> Compiler<'p> {
         }
     }
 
+    /// Adds that `body` comes out as `wanted` in every pass of some clauses.
+    fn require_each(&mut self, clauses: &[Clause], body: &Expr, frame: &Frame, wanted: bool, draft: &mut Draft) -> Attempt {
+        let (frames, rest) = self.leading_passes(clauses, frame, &draft.conditions)?;
+        frames.iter().try_for_each(|frame| {
+            if rest.is_empty() {
+                return self.require(body, frame, wanted, draft);
+            }
+            let attempt = self.tabulate(draft, &|evaluator| {
+                evaluator.passes(rest, &mut frame.clone(), &mut |evaluator, frame| Ok(evaluator.test_in(body, frame)? == wanted))
+            });
+            // An undefined clause is no mistake here, but it decides the whole test and not just this pass.
+            attempt.map_err(|obstacle| if obstacle == Obstacle::Mistake { Obstacle::Unwieldy } else { obstacle })
+        })
+    }
+
     /// The built-ins that hold of a sequence when they hold of each short run of its items, or of none.
-    fn require_call(&mut self, entry: &Entry, arguments: &[Option<Value>], call: &Expr, wanted: bool, draft: &mut Draft) -> Attempt {
+    fn require_call(
+        &mut self,
+        entry: &Entry,
+        arguments: &[Option<Value>],
+        call: &Expr,
+        wanted: bool,
+        draft: &mut Draft,
+    ) -> Attempt {
         let (run, each) = match entry.name {
             "all" => (1, true),
             "any" => (1, false),
@@ -122,13 +143,19 @@ impl<'p> Compiler<'p> {
         })
     }
 
-    fn require_comparison(&mut self, sides: [&Expr; 2], comparison: Comparison, frame: &Frame, wanted: bool, draft: &mut Draft) -> Attempt {
+    fn require_comparison(
+        &mut self,
+        sides: [&Expr; 2],
+        comparison: Comparison,
+        frame: &Frame,
+        wanted: bool,
+        draft: &mut Draft,
+    ) -> Attempt {
         if let Some(tally) = self.tally(sides, comparison, frame, wanted, &draft.conditions) {
             return self.add_tally(tally, draft);
         }
-        let [left, right] = sides.map(|side| self.unread(side, frame, &draft.conditions));
-        match comparison {
-            Comparison::Equal | Comparison::NotEqual => {
+        match comparison { Comparison::Equal | Comparison::NotEqual => {
+let [left, right] = sides.map(|side| self.unread(side, frame, &draft.conditions));
                 let equal = wanted == (comparison == Comparison::Equal);
                 self.all_or_not_all(equal, draft, &|this, draft| match (&left, &right) {
                     (Ok(left), Ok(right)) => this.require_equal(left, right, draft),
@@ -138,12 +165,9 @@ impl<'p> Compiler<'p> {
                 })
             }
             Comparison::In | Comparison::NotIn => {
-                let (item, items) = (left?, right?);
-                // Looking for a tuple may be a slip, which depends on all the items at once.
-                let fit = !matches!(item, Value::Tuple(_)) && !item.has_unknowns() && items.has_unknowns();
-                let items = items.as_slice().filter(|_| fit).ok_or(Obstacle::Unwieldy)?;
+                let item = self.certain(&draft.conditions, &|evaluator| evaluator.whole(sides[0], &mut frame.clone()))?;
                 self.all_or_not_all(wanted == (comparison == Comparison::NotIn), draft, &|this, draft| {
-                    items.iter().try_for_each(|other| this.require_alike(other, &item, false, draft))
+                    this.require_absent(&item, sides[1], frame, draft)
                 })
             }
             _ => Err(Obstacle::Unwieldy),
@@ -163,7 +187,9 @@ impl<'p> Compiler<'p> {
                 }
                 self.require_alike(&Value::Unknown(*unknown), constant, true, draft)
             }
-            _ if !has_items(left) || !has_items(right) || !left.has_unknowns() && !right.has_unknowns() => Err(Obstacle::Unwieldy),
+            _ if !has_items(left) || !has_items(right) || !left.has_unknowns() && !right.has_unknowns() => {
+                Err(Obstacle::Unwieldy)
+            }
             _ if left.len() != right.len() => Err(Obstacle::Impossible),
             _ => left.iter().enumerate().try_for_each(|(position, item)| {
                 let by_key = matches!((left, right), (Value::Map(_), Value::Map(_)));
@@ -176,10 +202,14 @@ impl<'p> Compiler<'p> {
     /// That two items of sequences are equal, or are not.
     pub(super) fn require_alike(&mut self, one: &Value, other: &Value, equal: bool, draft: &mut Draft) -> Attempt {
         match (one, other) {
-            (Value::Unknown(unknown), constant) | (constant, Value::Unknown(unknown)) if equal && !constant.has_unknowns() => {
+            (Value::Unknown(unknown), constant) | (constant, Value::Unknown(unknown))
+                if equal && !constant.has_unknowns() =>
+            {
                 draft.narrow(*unknown as Var, self.value_of(*unknown as Var, constant).as_slice())
             }
-            _ => self.tabulate(draft, &|evaluator| Ok(value::equal(&evaluator.read(one)?, &evaluator.read(other)?) == equal)),
+            _ => self.tabulate(draft, &|evaluator| {
+                Ok(value::equal(&evaluator.read(one)?, &evaluator.read(other)?) == equal)
+            }),
         }
     }
 
@@ -199,7 +229,9 @@ impl<'p> Compiler<'p> {
 
     /// The arguments of a call of `places` that looks for a constant among unknowns.
     pub(super) fn places(&self, call: &Expr, frame: &Frame, known: &Conditions) -> Attempt<(Value, Value)> {
-        let Kind::CallBuiltin(Entry { name: "places", .. }, arguments) = &call.kind else { return Err(Obstacle::Unwieldy) };
+        let Kind::CallBuiltin(Entry { name: "places", .. }, arguments) = &call.kind else {
+            return Err(Obstacle::Unwieldy);
+        };
         let arguments = self.arguments(arguments, frame, known)?;
         items_of(&arguments)?;
         match <[_; 2]>::try_from(arguments) {
@@ -207,32 +239,6 @@ impl<'p> Compiler<'p> {
             _ => Err(Obstacle::Unwieldy),
         }
     }
-
-    /// An expression's value with its unknowns unread, if it is the same wherever `known` holds.
-    fn unread(&self, expr: &Expr, frame: &Frame, known: &Conditions) -> Attempt<Value> {
-        self.certain(known, &|evaluator| evaluator.evaluate(expr, &mut frame.clone()))
-    }
-
-    pub(super) fn arguments(&self, arguments: &[Option<Expr>], frame: &Frame, known: &Conditions) -> Attempt<Vec<Option<Value>>> {
-        arguments.iter().map(|argument| argument.as_ref().map(|expr| self.unread(expr, frame, known)).transpose()).collect()
-    }
-
-    /// The frame of each pass of some clauses, if they are the same wherever `known` holds.
-    pub(super) fn frames(&self, clauses: &[Clause], frame: &Frame, known: &Conditions) -> Attempt<Vec<Frame>> {
-        self.certain(known, &frames_of(clauses, frame))?.ok_or(Obstacle::Unwieldy)
-    }
-}
-
-/// Gives the frame of each pass, or None if there are too many.
-pub fn frames_of<'w>(clauses: &'w [Clause], frame: &'w Frame) -> Box<Work<'w, Option<Vec<Frame>>>> {
-    Box::new(move |evaluator| {
-        let mut frames = vec![];
-        let complete = evaluator.passes(clauses, &mut frame.clone(), &mut |_, frame| {
-            frames.push(frame.clone());
-            Ok(frames.len() <= PASSES)
-        })?;
-        Ok(complete.then_some(frames))
-    })
 }
 
 /// The items of a call's first argument, if they hold unknowns and the other arguments do not.

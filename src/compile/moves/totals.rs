@@ -32,7 +32,14 @@ fn is_total(expr: &Expr) -> bool {
 
 impl Compiler<'_> {
     /// The tally for a comparison that comes out as `wanted`, if a side is a total and both are always integers.
-    pub(super) fn tally(&mut self, sides: [&Expr; 2], comparison: Comparison, frame: &Frame, wanted: bool, known: &Conditions) -> Option<Tally> {
+    pub(super) fn tally(
+        &mut self,
+        sides: [&Expr; 2],
+        comparison: Comparison,
+        frame: &Frame,
+        wanted: bool,
+        known: &Conditions,
+    ) -> Option<Tally> {
         sides.into_iter().find(|side| is_total(side))?;
         let mut total = Total::default();
         self.add_up(sides[0], 1, frame, known, &mut total)?;
@@ -47,7 +54,10 @@ impl Compiler<'_> {
             Comparison::GreaterOrEqual => IntSet::range(level, i64::MAX),
             Comparison::In | Comparison::NotIn => return None,
         };
-        Some(Tally { terms: total.weights.into_iter().collect(), totals: if wanted { totals } else { totals.complement() } })
+        Some(Tally {
+            terms: total.weights.into_iter().collect(),
+            totals: if wanted { totals } else { totals.complement() },
+        })
     }
 
     /// A tally of one variable or none needs no tally.
@@ -67,7 +77,9 @@ impl Compiler<'_> {
 
     fn add_up(&mut self, expr: &Expr, sign: i64, frame: &Frame, known: &Conditions, total: &mut Total) -> Option<()> {
         match &expr.kind {
-            Kind::Operation(first, rest) if rest.iter().all(|term| matches!(term.0, Operator::Add | Operator::Subtract)) => {
+            Kind::Operation(first, rest)
+                if rest.iter().all(|term| matches!(term.0, Operator::Add | Operator::Subtract)) =>
+            {
                 self.add_up(first, sign, frame, known, total)?;
                 rest.iter().try_for_each(|(operator, term)| {
                     self.add_up(term, if *operator == Operator::Add { sign } else { -sign }, frame, known, total)
@@ -75,7 +87,9 @@ impl Compiler<'_> {
             }
             Kind::Quantified(Quantifier::Count, clauses, body) => {
                 self.frames(clauses, frame, known).ok()?.iter().try_for_each(|frame| {
-                    self.add_term(sign, known, total, &|evaluator| Ok(evaluator.test_in(body, &mut frame.clone())?.into()))
+                    self.add_term(sign, known, total, &|evaluator| {
+                        Ok(evaluator.test_in(body, &mut frame.clone())?.into())
+                    })
                 })
             }
             Kind::CallBuiltin(entry, arguments) => match (entry.name, &arguments[..]) {
@@ -86,12 +100,17 @@ impl Compiler<'_> {
                 ("len", [Some(list @ Expr { kind: Kind::CallBuiltin(..), .. })]) => {
                     let (map, sought) = self.places(list, frame, known).ok()?;
                     map.iter().try_for_each(|item| {
-                    self.add_term(sign, known, total, &|evaluator| Ok(value::equal(&evaluator.read(&item)?, &sought).into()))
-                })}
+                        self.add_term(sign, known, total, &|evaluator| {
+                            Ok(value::equal(&evaluator.read(&item)?, &sought).into())
+                        })
+                    })
+                }
                 ("count" | "sum", _) => {
                     let arguments = self.arguments(arguments, frame, known).ok()?;
                     items_of(&arguments).ok()?.chunks(1).try_for_each(|item| {
-                        self.add_term(sign, known, total, &|evaluator| evaluator.run(entry, &mut with_items(&arguments, item), expr.span))
+                        self.add_term(sign, known, total, &|evaluator| {
+                            evaluator.run(entry, &mut with_items(&arguments, item), expr.span)
+                        })
                     })
                 }
                 _ => self.add_term(sign, known, total, &|evaluator| evaluator.whole(expr, &mut frame.clone())),
@@ -103,7 +122,8 @@ impl Compiler<'_> {
     /// Adds a term that reads at most one variable.
     fn add_term(&mut self, sign: i64, known: &Conditions, total: &mut Total, term: &Work<Value>) -> Option<()> {
         let cases = self.cases(known, term).ok()?;
-        let weight = |value: &Option<Value>| Some(sign * value.as_ref()?.as_i64().filter(|n| (-TERM..=TERM).contains(n))?);
+        let weight =
+            |value: &Option<Value>| Some(sign * value.as_ref()?.as_i64().filter(|n| (-TERM..=TERM).contains(n))?);
         match split_variables(known, &cases)[..] {
             [] => total.constant += weight(&cases[0].1)?,
             [variable] => {

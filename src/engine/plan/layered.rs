@@ -36,7 +36,8 @@ impl<S: Packed> Layered<S> {
 
     /// `goals` includes every goal state that can be reached.
     pub fn from_both_ends(space: &Space<S>, backward: Stepper<S>, goals: &[Vec<u64>]) -> Self {
-        let mut goals: Vec<S> = goals.iter().map(|goal| space.orbits.representative(&space.layout.pack(goal))).collect();
+        let mut goals: Vec<S> =
+            goals.iter().map(|goal| space.orbits.representative(&space.layout.pack(goal))).collect();
         goals.sort_unstable();
         goals.dedup();
         let behind = Sweep::new(goals.iter().map(|goal| (goal.clone(), space.orbits.size(goal))));
@@ -89,7 +90,8 @@ impl<S: Packed> Layered<S> {
                     behind.expand(backward, context, |state, _| Some(representative(state)))?;
                 }
                 _ => {
-                    let admit = |state, cost| viable.is_none_or(|viable| viable(&state, cost)).then(|| representative(state));
+                    let admit =
+                        |state, cost| viable.is_none_or(|viable| viable(&state, cost)).then(|| representative(state));
                     self.ahead.expand(&space.forward, context, admit)?;
                 }
             }
@@ -97,7 +99,13 @@ impl<S: Packed> Layered<S> {
     }
 
     /// The cost and number of the plans through each state in one sweep's first open layers that the other has seen.
-    fn meetings(&self, space: &Space<S>, back: bool, layers: usize, context: &Context) -> Result<Vec<(u64, BigUint)>, Halt> {
+    fn meetings(
+        &self,
+        space: &Space<S>,
+        back: bool,
+        layers: usize,
+        context: &Context,
+    ) -> Result<Vec<(u64, BigUint)>, Halt> {
         let Some((_, behind)) = &self.behind else {
             let finish = |node: &Node<S>| Ok(space.is_goal(&node.state)?.then(|| (node.cost, node.paths.exact())));
             return self.ahead.scan(1, context, finish);
@@ -123,7 +131,9 @@ impl<S: Packed> Layered<S> {
     pub fn may_pass(&self, space: &Space<S>, state: &S, cost: u64) -> bool {
         let beyond = self.ahead.horizon().is_some_and(|(horizon, _)| cost >= horizon);
         match &self.behind {
-            Some((_, behind)) if beyond => behind.find(state).is_some_and(|node| node.cost.checked_add(cost) == self.upper),
+            Some((_, behind)) if beyond => {
+                behind.find(state).is_some_and(|node| node.cost.checked_add(cost) == self.upper)
+            }
             None if Some(cost) >= self.upper => Some(cost) == self.upper && space.is_goal(state).unwrap_or(false),
             _ => self.ahead.find(state).is_some_and(|node| node.cost == cost),
         }

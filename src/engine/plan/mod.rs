@@ -1,11 +1,12 @@
 //! The engine for move puzzles: the cheapest plans, and their exact number.
 //!
-//! `strategy` decides what to try. `layered` sweeps the states and counts, `depth_first` finds one plan without
-//! keeping them, and `analysis` works out from the actions alone what may be used to do either faster.
+//! `strategy` decides what to try. `layered` sweeps the states and counts, `beam` and `deepening` find one plan without
+//! keeping every state, and `analysis` works out from the actions alone what may be used to do either faster.
 
 mod analysis;
+mod beam;
 mod check;
-mod depth_first;
+mod deepening;
 mod layered;
 mod orbits;
 mod packing;
@@ -70,13 +71,20 @@ pub struct Step {
 
 pub type Visitor<'a> = dyn FnMut(&[Step]) -> Result<ControlFlow<()>, Halt> + 'a;
 
+/// The end of one turn at finding a cheapest plan.
+enum Attempt {
+    Found(Vec<Step>),
+    NoPlan,
+    Unfinished,
+}
+
 /// What settled a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Method {
     Invariant,
     Forward,
     BothEnds,
-    Dive,
+    Beam,
     Deepening,
     /// A forward sweep of only the states that the pattern databases allow.
     Bounded,

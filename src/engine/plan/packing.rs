@@ -103,7 +103,12 @@ impl Layout {
                 _ => {}
             }
         }
-        Layout { words: word as usize + 1, fields, tops: variables.iter().map(|variable| variable.top).collect(), chunks }
+        Layout {
+            words: word as usize + 1,
+            fields,
+            tops: variables.iter().map(|variable| variable.top).collect(),
+            chunks,
+        }
     }
 
     pub fn pack<S: Packed>(&self, values: &[u64]) -> S {
@@ -130,7 +135,8 @@ impl Layout {
         for chunk in &self.chunks {
             let mut rows = vec![neutral.clone()];
             for &variable in &chunk.variables {
-                let terms = (0..=self.fields[variable].mask).map(|value| term(variable, value.min(self.tops[variable])));
+                let terms =
+                    (0..=self.fields[variable].mask).map(|value| term(variable, value.min(self.tops[variable])));
                 let mut longer = vec![];
                 for term in terms {
                     longer.extend(rows.iter().map(|row| join(row, &term)));

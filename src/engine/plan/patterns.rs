@@ -28,7 +28,12 @@ struct Table {
 
 impl Table {
     /// Dijkstra's search backward from the goals. None if the pattern's moves cannot be undone.
-    fn new<S: Packed>(pattern: &Pattern, goals: &[Vec<u64>], layout: &Layout, context: &Context) -> Result<Option<Self>, Halt> {
+    fn new<S: Packed>(
+        pattern: &Pattern,
+        goals: &[Vec<u64>],
+        layout: &Layout,
+        context: &Context,
+    ) -> Result<Option<Self>, Halt> {
         let Some(retreats) = retreats(&pattern.model) else { return Ok(None) };
         let backward = Stepper::<S>::backward(&pattern.model, &retreats, layout);
         let index = layout.tabulate(&0, |variable, value| pattern.weights[variable][value as usize], |a, b| a + b);
@@ -82,7 +87,9 @@ impl Patterns {
     ) -> Result<(), Halt> {
         let room = context.memory.map_or(ENTRIES, |bytes| ENTRIES.min(bytes / 4));
         let groups = features.groups(effort.saturating_mul(16).min(room));
-        if groups.is_empty() || !self.groups.is_empty() && groups.len() >= self.groups.len() && groups[0].len() <= self.groups[0].len() {
+        if groups.is_empty()
+            || !self.groups.is_empty() && groups.len() >= self.groups.len() && groups[0].len() <= self.groups[0].len()
+        {
             return Ok(());
         }
         let additive = features.are_additive(&groups);

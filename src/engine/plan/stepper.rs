@@ -126,7 +126,11 @@ impl<S: Packed> Stepper<S> {
             let extras = Extras {
                 before: Check::unless_empty(&beyond_tables(model, conditions), layout),
                 evaluated: None,
-                free: retreat.free.iter().map(|(variable, values)| (layout.fields[*variable], values.clone())).collect(),
+                free: retreat
+                    .free
+                    .iter()
+                    .map(|(variable, values)| (layout.fields[*variable], values.clone()))
+                    .collect(),
                 after: Check::unless_empty(&retreat.guard, layout),
             };
             (&retreat.conditions, Step::new(&retreat.change.effects, retreat.change.cost, layout).with(extras))
@@ -141,7 +145,8 @@ impl<S: Packed> Stepper<S> {
         while steps.peek().is_some() {
             let (conditions, steps): (Vec<_>, Vec<_>) = steps.by_ref().take(BLOCK).unzip();
             let all = set_of(0..steps.len());
-            let allowing = |variable, value| set_of((0..steps.len()).filter(|&i| conditions[i].allows(variable, value)));
+            let allowing =
+                |variable, value| set_of((0..steps.len()).filter(|&i| conditions[i].allows(variable, value)));
             let candidates = layout.tabulate(&all, allowing, |a, b| [a[0] & b[0], a[1] & b[1]]);
             blocks.push(Block { all, candidates, steps });
         }
@@ -166,7 +171,12 @@ impl<S: Packed> Stepper<S> {
     }
 
     #[inline(always)]
-    fn step_with(&self, state: &S, mut judge: Option<&mut dyn Judge>, visit: &mut impl FnMut(S, u64)) -> Result<(), Halt> {
+    fn step_with(
+        &self,
+        state: &S,
+        mut judge: Option<&mut dyn Judge>,
+        visit: &mut impl FnMut(S, u64),
+    ) -> Result<(), Halt> {
         for block in &self.blocks {
             let candidates = block.candidates.rows(state).fold(block.all, |a, b| [a[0] & b[0], a[1] & b[1]]);
             for (word, mut bits) in candidates.into_iter().enumerate() {

@@ -1,18 +1,19 @@
 //! Choosing how to search.
 //!
 //! A plain sweep comes first, and settles most puzzles. For the rest the actions are analysed, and a sweep then takes
-//! turns with a depth-first search, with ever more effort, until one of them has the answer. Effort is counted in
+//! turns with a search for one plan, with ever more effort, until one of them has the answer. Effort is counted in
 //! states and never in time, so a run repeats exactly.
 
 use super::analysis::{self, Features, Tokens};
-use super::depth_first::{Attempt, Deepening, Dive};
+use super::beam::Beam;
+use super::deepening::Deepening;
 use super::layered::{Layered, Verdict};
 use super::orbits::Orbits;
 use super::packing::Packed;
 use super::space::Space;
 use super::stepper::Stepper;
-use super::walk::{Guide, Walk};
-use super::{Context, Method, PlanEngine, Statistics, Step, Visitor};
+use super::walk::{self, Allowance};
+use super::{Attempt, Context, Method, PlanEngine, Statistics, Step, Visitor};
 use crate::diagnostic::Halt;
 use num_bigint::BigUint;
 use std::ops::ControlFlow;
@@ -40,14 +41,14 @@ enum Stage<S> {
 
 struct Race<S> {
     layered: Layered<S>,
-    rival: Option<Rival<S>>,
+    rival: Option<Rival>,
     effort: u64,
     /// A cheapest plan that the rival has found.
     plan: Option<Vec<Step>>,
 }
 
-enum Rival<S> {
-    Dive(Dive<S>),
+enum Rival {
+    Beam(Beam),
     Deepening(Deepening),
 }
 
@@ -111,7 +112,7 @@ impl<S: Packed> Strategist<S> {
             None => Layered::forward(&self.space),
         };
         let rival = match analysis::common_cost(model) {
-            Some(cost) => Some(Rival::Dive(Dive::new(cost))),
+            Some(cost) => Some(Rival::Beam(Beam::new(cost))),
             None => goals.and_then(|goals| {
                 Some(Rival::Deepening(Deepening::new(Features::of(model, &tokens, &goals[0])?, goals)))
             }),
@@ -124,12 +125,14 @@ impl<S: Packed> Strategist<S> {
         let (space, context, effort) = (&self.space, &self.context, race.effort);
         race.effort = effort.saturating_mul(GROWTH);
         let (attempt, method, states) = match &mut race.rival {
-            Some(Rival::Dive(dive)) if need == Need::OnePlan => (dive.attempt(space, effort, context)?, Method::Dive, effort),
+            Some(Rival::Beam(beam)) if need == Need::OnePlan => {
+                (beam.attempt(space, effort, context)?, Method::Beam, effort)
+            }
             Some(Rival::Deepening(deepening)) => {
                 let swept = race.layered.reach().depth;
                 let share = |leads: bool| if leads { effort } else { effort / HANDICAP };
-                let attempt = deepening.attempt(space, share(deepening.reach().depth >= swept), context)?;
-                (attempt, Method::Deepening, share(deepening.reach().depth <= swept))
+                let attempt = deepening.attempt(space, share(deepening.bound >= swept), context)?;
+                (attempt, Method::Deepening, share(deepening.bound <= swept))
             }
             _ => return self.sweep_to_the_end(*race),
         };
@@ -180,16 +183,6 @@ impl<S: Packed> Strategist<S> {
     }
 }
 
-/// Keeps a walk to the states that a finished sweep allows.
-struct Swept<'a, S>(&'a Space<S>, &'a Layered<S>);
-
-impl<S: Packed> Guide<S> for Swept<'_, S> {
-    fn admit(&mut self, state: &S, cost: u64) -> Option<S> {
-        let Swept(space, layered) = self;
-        Some(space.orbits.representative(state)).filter(|key| layered.may_pass(space, key, cost))
-    }
-}
-
 impl<S: Packed> PlanEngine for Strategist<S> {
     fn best(&mut self) -> Result<Option<u64>, Halt> {
         Ok(match self.settle(Need::OnePlan)? {
@@ -218,8 +211,9 @@ impl<S: Packed> PlanEngine for Strategist<S> {
     fn list(&mut self, visit: &mut Visitor) -> Result<(), Halt> {
         self.settle(Need::AllPlans)?;
         if let Some(Stage::Swept { layered, cost, .. }) = &self.stage {
-            let mut guide = Swept(&self.space, layered);
-            Walk::new(*cost, usize::MAX).run(&self.space, &mut guide, u64::MAX, &self.context.stop, visit)?;
+            let space = &self.space;
+            let admit = |state: &S, cost| Some(space.orbits.representative(state)).filter(|key| layered.may_pass(space, key, cost));
+            walk::plans(space, *cost, admit, &mut { Allowance::UNLIMITED }, &self.context.stop, visit)?;
         }
         Ok(())
     }

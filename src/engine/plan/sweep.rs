@@ -152,7 +152,9 @@ impl<S: Packed> Sweep<S> {
         let mut bins: Vec<Vec<Vec<Node<S>>>> = (0..PIECES).map(|_| empty_bins()).collect();
         for batch in layer.chunks(piece * PIECES) {
             let follow = |(piece, bins): (_, &mut Vec<_>)| self.follow(piece, cost, stepper, context, &admit, bins);
-            workers::map(context.threads, batch.chunks(piece).zip(&mut bins), follow).into_iter().try_for_each(|done| done)?;
+            workers::map(context.threads, batch.chunks(piece).zip(&mut bins), follow)
+                .into_iter()
+                .try_for_each(|done| done)?;
             self.absorb(&mut bins, context)?;
         }
         Ok(())

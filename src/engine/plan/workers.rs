@@ -7,7 +7,11 @@ const STACK_BYTES: usize = 16 << 20;
 
 /// The results of `work` on each job, in the jobs' order. The caller's thread takes part, and does everything if
 /// `threads` is 1 or no other can be started.
-pub fn map<J: Send, R: Send>(threads: usize, jobs: impl IntoIterator<Item = J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
+pub fn map<J: Send, R: Send>(
+    threads: usize,
+    jobs: impl IntoIterator<Item = J>,
+    work: impl Fn(J) -> R + Sync,
+) -> Vec<R> {
     let jobs: Vec<J> = jobs.into_iter().collect();
     let threads = threads.min(jobs.len());
     if threads <= 1 || cfg!(target_family = "wasm") {

@@ -8,10 +8,10 @@ mod table;
 pub use summary::unknowns;
 
 use super::picture::{Picture, is_drawn};
-use crate::api::pending::Plan;
 use crate::diagnostic::Halt;
 use crate::eval::{Evaluator, Fault, Puzzle};
 use crate::solve::Solution;
+use crate::solve::plan::Plan;
 use crate::value::{Map, Shape, Value};
 
 pub fn solution(puzzle: &Puzzle, solution: &Solution, out: &mut String) -> Result<(), Halt> {

@@ -21,6 +21,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// The progress line is rewritten when the number of states has changed by this many.
 const STATES_PER_STATUS: u64 = 1 << 10;
 
+#[derive(Clone)]
 pub struct Plan {
     pub cost: u64,
     pub labels: Vec<Value>,
@@ -131,7 +132,7 @@ fn describe(method: Method) -> &'static str {
         Method::Invariant => "an invariant",
         Method::Forward => "layers from the start",
         Method::BothEnds => "layers from both ends",
-        Method::Dive => "depth first",
+        Method::Beam => "beam search",
         Method::Deepening => "IDA* with pattern databases",
         Method::Bounded => "layers within the pattern databases' bounds",
     }

@@ -32,7 +32,9 @@ pub struct Referee {
 }
 
 fn disagreement(what: &str) -> Halt {
-    Diagnostic::error(format!("internal error: a plan was found that {what}")).help("please report this, with the spec").into()
+    Diagnostic::error(format!("internal error: a plan was found that {what}"))
+        .help("please report this, with the spec")
+        .into()
 }
 
 impl Referee {
@@ -48,7 +50,8 @@ impl Referee {
     }
 
     pub fn replay(&mut self, steps: &[Step]) -> Result<Plan, Halt> {
-        let (mut plan, mut standing) = (Plan { cost: 0, labels: vec![], states: vec![self.start.clone()] }, self.at_start);
+        let (mut plan, mut standing) =
+            (Plan { cost: 0, labels: vec![], states: vec![self.start.clone()] }, self.at_start);
         for step in steps {
             self.puzzle.stop.check()?;
             if standing != Standing::Open {
@@ -106,7 +109,8 @@ impl Referee {
     ) -> Result<(), Halt> {
         let mut evaluator = Evaluator::new(&self.puzzle, state);
         self.puzzle.program.moves.iter().try_for_each(|of| {
-            let mut pass = |evaluator: &mut Evaluator, frame: &mut Frame, transition| found(of, evaluator, frame, transition);
+            let mut pass =
+                |evaluator: &mut Evaluator, frame: &mut Frame, transition| found(of, evaluator, frame, transition);
             let ran = evaluator.transitions(state, of, 0, &mut Frame::new(of.slots), &mut pass);
             ran.map_err(|fault| self.puzzle.in_state(fault, state))
         })

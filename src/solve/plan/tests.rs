@@ -54,7 +54,8 @@ struct Plain {
 impl Plain {
     fn search(puzzle: &Puzzle) -> Self {
         let (start, rules) = (puzzle.start().unwrap(), puzzle.instances().unwrap());
-        let mut plain = Plain { start: start.clone(), best: None, costs: [].into(), moves: [].into(), onward: [].into() };
+        let mut plain =
+            Plain { start: start.clone(), best: None, costs: [].into(), moves: [].into(), onward: [].into() };
         let (mut open, mut expanded) = (BTreeSet::from([(0, start)]), vec![]);
         while let Some((cost, state)) = open.pop_first().filter(|node| plain.best.is_none_or(|best| node.0 <= best)) {
             let mut evaluator = Evaluator::new(puzzle, &state);
@@ -69,11 +70,12 @@ impl Plain {
             }
             let moves = plain.moves.entry(state.clone()).or_default();
             for of in &puzzle.program.moves {
-                let ran = evaluator.transitions(&state, of, 0, &mut Frame::new(of.slots), &mut |evaluator, frame, to| {
-                    open.insert((cost + to.cost, to.next.clone()));
-                    moves.push((evaluator.whole(&of.label, frame)?, to.cost, to.next));
-                    Ok(())
-                });
+                let ran =
+                    evaluator.transitions(&state, of, 0, &mut Frame::new(of.slots), &mut |evaluator, frame, to| {
+                        open.insert((cost + to.cost, to.next.clone()));
+                        moves.push((evaluator.whole(&of.label, frame)?, to.cost, to.next));
+                        Ok(())
+                    });
                 ran.unwrap();
             }
             expanded.push(state.clone());
@@ -140,7 +142,7 @@ fn every_strategy_agrees_with_a_plain_search_on_random_puzzles() {
             widths.insert(used.words.min(3));
         }
     }
-    let all = [Method::Invariant, Method::Forward, Method::BothEnds, Method::Dive, Method::Deepening, Method::Bounded];
+    let all = [Method::Invariant, Method::Forward, Method::BothEnds, Method::Beam, Method::Deepening, Method::Bounded];
     assert_eq!(methods, all.into());
     assert!(all[1..].iter().all(|method| symmetric.contains(method)), "with symmetries, only {symmetric:?}");
     assert_eq!(widths, [1, 2, 3].into());
@@ -172,7 +174,8 @@ fn parity_proves_that_two_swapped_tiles_in_a_large_tray_have_no_plan() {
 
 #[test]
 fn all_the_symmetries_of_a_square_are_found_and_a_cost_can_break_them() {
-    for (cost, symmetries) in [("1", "8"), ("if c == (1, 1) then 2 else 1", "2"), ("if c == (1, 2) then 2 else 1", "1")] {
+    for (cost, symmetries) in [("1", "8"), ("if c == (1, 1) then 2 else 1", "2"), ("if c == (1, 2) then 2 else 1", "1")]
+    {
         let text = format!(
             "let b = grid(3)\nstate lit[b] in bool = true\ngoal not any(lit)\n\
              move c for c in b set lit[x] = not lit[x] for x in [c] ++ neighbours(b, c) cost {cost}"
@@ -191,7 +194,9 @@ fn a_count_may_pass_a_machine_word() {
 
 #[test]
 fn a_domain_may_span_all_64_bits() {
-    let mut planner = planner("state n in -2^63..2^63 - 1 = -1\nmove 1 set n = 2 * n\nmove 2 if n < -2^62 set n = -n - 1\ngoal n == 2^63 - 1");
+    let mut planner = planner(
+        "state n in -2^63..2^63 - 1 = -1\nmove 1 set n = 2 * n\nmove 2 if n < -2^62 set n = -n - 1\ngoal n == 2^63 - 1",
+    );
     assert_eq!(planner.best().unwrap(), Some(64));
 }
 

@@ -90,7 +90,8 @@ impl Search<'_> {
         }
         let Some(&first) = stage.class.first() else {
             let by_colour: FxHashMap<u64, usize> = colours[..points].iter().copied().zip(0..).collect();
-            let images: Option<Permutation> = stage.colours[..points].iter().map(|colour| by_colour.get(colour).copied()).collect();
+            let images: Option<Permutation> =
+                stage.colours[..points].iter().map(|colour| by_colour.get(colour).copied()).collect();
             return Ok(images.filter(|images| (self.prove)(images)));
         };
         let wanted = stage.colours[first];

@@ -69,9 +69,12 @@ impl Features {
         for action in &model.actions {
             for case in cases(model, tokens, action)? {
                 let effects = &case.change()?.effects;
-                let verdicts = |feature: usize| effects.iter().map(|effect| features[feature].is_changed_by(effect)).collect::<Vec<_>>();
+                let verdicts = |feature: usize| {
+                    effects.iter().map(|effect| features[feature].is_changed_by(effect)).collect::<Vec<_>>()
+                };
                 shared.retain(|&feature| verdicts(feature).contains(&Some(true)));
-                let changed = (0..features.len()).filter(|&feature| verdicts(feature).iter().any(|&verdict| verdict != Some(false)));
+                let changed = (0..features.len())
+                    .filter(|&feature| verdicts(feature).iter().any(|&verdict| verdict != Some(false)));
                 let changed = changed.collect();
                 actions.push((case, changed));
             }
@@ -105,7 +108,8 @@ impl Features {
     /// In an `additive` pattern, an action is free unless it changes the group's own features. None if an effect on
     /// what the pattern follows depends on what it forgets.
     pub fn pattern(&self, model: &MoveModel, group: &[usize], additive: bool) -> Option<Pattern> {
-        let mut weights: Vec<Vec<u32>> = model.variables.iter().map(|variable| vec![0; variable.top as usize + 1]).collect();
+        let mut weights: Vec<Vec<u32>> =
+            model.variables.iter().map(|variable| vec![0; variable.top as usize + 1]).collect();
         let mut followed: Vec<BTreeSet<u64>> = vec![BTreeSet::new(); weights.len()];
         let mut stride = 1;
         for &feature in self.shared.iter().chain(group) {
@@ -163,7 +167,9 @@ impl Pattern {
         let (before, change) = (&action.guard.conditions, action.change()?);
         let mut conditions = Conditions::default();
         let targets = change.effects.iter().map(|effect| effect.0);
-        for variable in before.iter().map(|(variable, _)| variable).chain(targets).filter(|&variable| !self.forgets(variable)) {
+        for variable in
+            before.iter().map(|(variable, _)| variable).chain(targets).filter(|&variable| !self.forgets(variable))
+        {
             let images = self.model.allowed(before, variable).map(|value| self.images[variable][value as usize]);
             conditions.narrow(variable, &images.collect::<Vec<_>>());
         }

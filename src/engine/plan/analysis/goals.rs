@@ -32,7 +32,8 @@ pub fn goal_states(model: &MoveModel, tokens: &Tokens, stop: &Stop) -> Result<Op
     for tally in model.goal.tallies.iter().chain(&model.rules.tallies) {
         let mut range = Range { least: 0, most: 0, totals: &tally.totals };
         for (variable, weights) in &tally.terms {
-            let (least, most) = weights.iter().fold((i64::MAX, i64::MIN), |(a, b), &weight| (a.min(weight), b.max(weight)));
+            let (least, most) =
+                weights.iter().fold((i64::MAX, i64::MIN), |(a, b), &weight| (a.min(weight), b.max(weight)));
             (range.least, range.most) = (range.least + least, range.most + most);
             search.terms[*variable].push(Term { tally: search.ranges.len(), weights, least, most });
         }
@@ -96,7 +97,9 @@ impl Search<'_> {
             if self.tries > TRIES || self.found.len() > GOALS {
                 return Err(Stopped::Budget.into());
             }
-            if !model.rules.conditions.allows(variable, value) || pool.is_some_and(|pool| self.spare[pool][value as usize] == 0) {
+            if !model.rules.conditions.allows(variable, value)
+                || pool.is_some_and(|pool| self.spare[pool][value as usize] == 0)
+            {
                 continue;
             }
             self.account(variable, value, pool, 1);

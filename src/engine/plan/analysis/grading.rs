@@ -12,7 +12,8 @@ pub fn common_cost(model: &MoveModel) -> Option<u64> {
     let changes = model.changes()?;
     let cost_by = |tally: &Tally| {
         let distance = i128::from(tally.totals.only()?) - i128::from(tally.total(|variable| model.start[variable]));
-        let weights: BTreeMap<Var, &[i64]> = tally.terms.iter().map(|(variable, weights)| (*variable, &**weights)).collect();
+        let weights: BTreeMap<Var, &[i64]> =
+            tally.terms.iter().map(|(variable, weights)| (*variable, &**weights)).collect();
         let mut rates = changes.iter().map(|(guard, change)| {
             Some((i128::from(difference(model, &weights, &guard.conditions, change)?), i128::from(change.cost)))
         });
@@ -36,7 +37,8 @@ fn pinned_tallies(model: &MoveModel) -> impl Iterator<Item = Tally> {
         let values: BTreeSet<u64> = pins.iter().flat_map(|&(variable, value)| [value, model.start[variable]]).collect();
         values.into_iter().map(Some).chain([None]).map(move |counted| {
             let weight = |value: u64| counted.map_or(value as i64, |counted| i64::from(value == counted));
-            let term = |&(variable, _): &(Var, u64)| (variable, (0..=model.variables[variable].top).map(weight).collect());
+            let term =
+                |&(variable, _): &(Var, u64)| (variable, (0..=model.variables[variable].top).map(weight).collect());
             let totals = IntSet::single(pins.iter().map(|pin| weight(pin.1)).sum());
             Tally { terms: pins.iter().map(term).collect(), totals }
         })
@@ -47,9 +49,13 @@ fn pinned_tallies(model: &MoveModel) -> impl Iterator<Item = Tally> {
 fn difference(model: &MoveModel, weights: &BTreeMap<Var, &[i64]>, before: &Conditions, change: &Change) -> Option<i64> {
     let weight = |variable: Var, value: u64| weights.get(&variable).map_or(0, |weights| weights[value as usize]);
     let counted = || change.effects.iter().filter(|effect| weights.contains_key(&effect.0));
-    let involved: BTreeSet<Var> = counted().flat_map(|(target, source)| source.variable().into_iter().chain([*target])).collect();
+    let involved: BTreeSet<Var> =
+        counted().flat_map(|(target, source)| source.variable().into_iter().chain([*target])).collect();
     let gained = |from: Option<Var>, value| -> i64 {
-        counted().filter(|effect| effect.1.variable() == from).map(|(target, source)| weight(*target, source.given(value))).sum()
+        counted()
+            .filter(|effect| effect.1.variable() == from)
+            .map(|(target, source)| weight(*target, source.given(value)))
+            .sum()
     };
     let mut difference = gained(None, 0);
     for variable in involved {

@@ -4,6 +4,7 @@ mod automorphisms;
 mod features;
 mod goals;
 mod grading;
+mod implications;
 mod parity;
 mod retreat;
 mod symmetry;
@@ -21,6 +22,7 @@ use crate::model::moves::MoveModel;
 
 /// Rewrites the actions into simpler ones that behave the same in every state that can be reached.
 pub fn simplified(mut model: MoveModel) -> MoveModel {
+    implications::pin_overwritten(&mut model);
     Tokens::of(&model).simplify(&mut model);
     model
 }

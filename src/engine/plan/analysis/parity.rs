@@ -57,7 +57,8 @@ impl Vectors<'_> {
             let effects = change.effects.iter().filter(move |effect| effect.1.variable() == from);
             effects.map(move |(target, source)| self.fact(*target, source.given(value)))
         };
-        let origins = |pool: &Pool| pool.origins(action).into_iter().flatten().map(|(_, origin)| origin as u64).collect();
+        let origins =
+            |pool: &Pool| pool.origins(action).into_iter().flatten().map(|(_, origin)| origin as u64).collect();
         let mut usual = sum(gained(None, 0).chain(self.signs(origins)));
         let targets: BTreeSet<Var> = change.effects.iter().map(|effect| effect.0).collect();
         let sources: BTreeSet<Var> = change.effects.iter().filter_map(|effect| effect.1.variable()).collect();
@@ -84,7 +85,8 @@ fn sum(bits: impl Iterator<Item = usize>) -> BigUint {
 
 /// Whether an odd number of pairs are out of order.
 fn is_odd(items: &[u64]) -> bool {
-    let inversions = items.iter().enumerate().map(|(i, item)| items[..i].iter().filter(|&earlier| earlier > item).count());
+    let inversions =
+        items.iter().enumerate().map(|(i, item)| items[..i].iter().filter(|&earlier| earlier > item).count());
     inversions.sum::<usize>() % 2 == 1
 }
 

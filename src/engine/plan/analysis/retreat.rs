@@ -26,7 +26,9 @@ pub fn retreats(model: &MoveModel) -> Option<Vec<Retreat>> {
     while let Some(action) = pending.pop() {
         let change = action.change()?;
         match irrecoverable_source(model, &action.guard.conditions, change) {
-            Some(source) if !model.variables[source].is_small() || pending.len() + retreats.len() > RETREATS => return None,
+            Some(source) if !model.variables[source].is_small() || pending.len() + retreats.len() > RETREATS => {
+                return None;
+            }
             Some(source) => {
                 let values = model.allowed(&action.guard.conditions, source);
                 pending.extend(values.filter_map(|value| action.restricted(source, &[value])));
@@ -49,11 +51,19 @@ fn irrecoverable_source(model: &MoveModel, before: &Conditions, change: &Change)
             && change.effects.iter().filter(|effect| effect.1.variable() == Some(variable)).count() == 1
             && (matches!(source, Source::Copy(_)) || is_one_to_one())
     };
-    change.effects.iter().find_map(|(_, source)| source.variable().filter(|&variable| !moves_one_to_one(variable, source)))
+    change
+        .effects
+        .iter()
+        .find_map(|(_, source)| source.variable().filter(|&variable| !moves_one_to_one(variable, source)))
 }
 
 /// `domains` lets retreats share the list of all a variable's values.
-fn undo(model: &MoveModel, guard: &Predicate, change: &Change, domains: &mut FxHashMap<Var, Arc<[u64]>>) -> Option<Retreat> {
+fn undo(
+    model: &MoveModel,
+    guard: &Predicate,
+    change: &Change,
+    domains: &mut FxHashMap<Var, Arc<[u64]>>,
+) -> Option<Retreat> {
     let before = &guard.conditions;
     let mut conditions = before.clone();
     conditions.retain(|variable, _| change.effects.iter().all(|effect| effect.0 != variable));
@@ -83,7 +93,8 @@ fn undo(model: &MoveModel, guard: &Predicate, change: &Change, domains: &mut FxH
             effects.push((target, Source::Constant(value)));
         } else if effects.iter().all(|effect| effect.0 != target) {
             let whole = || (0..=model.variables[target].top).take(CHOICES + 1).collect();
-            let values = before.get(target).map_or_else(|| domains.entry(target).or_insert_with(whole).clone(), Arc::from);
+            let values =
+                before.get(target).map_or_else(|| domains.entry(target).or_insert_with(whole).clone(), Arc::from);
             choices = Some(choices.saturating_mul(values.len())).filter(|&choices| choices <= CHOICES)?;
             free.push((target, values));
         }

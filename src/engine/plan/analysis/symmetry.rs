@@ -84,8 +84,12 @@ enum Kind {
     Variable,
     Goal,
     Rules,
-    Action { cost: u64 },
-    Tally { totals: Vec<(i64, i64)> },
+    Action {
+        cost: u64,
+    },
+    Tally {
+        totals: Vec<(i64, i64)>,
+    },
     /// One fact before a move causes another after it.
     Cause,
 }
@@ -130,7 +134,8 @@ impl Describer<'_> {
     }
 
     fn model(&self) -> Option<Vec<Part>> {
-        let mut parts = vec![self.guarded(Kind::Goal, &self.model.goal, &[])?, self.guarded(Kind::Rules, &self.model.rules, &[])?];
+        let mut parts =
+            vec![self.guarded(Kind::Goal, &self.model.goal, &[])?, self.guarded(Kind::Rules, &self.model.rules, &[])?];
         for (index, variable) in self.model.variables.iter().enumerate() {
             let facts = (0..=variable.top).map(|value| (Role::Allowed, self.fact(index, value)));
             parts.push(Part::new(Kind::Variable, facts.collect(), vec![]));

@@ -31,7 +31,8 @@ impl Pool {
             }
         }
         let has_room = |(value, &count): (usize, &usize)| {
-            self.variables.iter().filter(|&&variable| conditions.allows(variable, value as u64)).take(count).count() == count
+            self.variables.iter().filter(|&&variable| conditions.allows(variable, value as u64)).take(count).count()
+                == count
         };
         self.census.iter().enumerate().all(has_room).then_some(spare)
     }
@@ -67,7 +68,8 @@ impl Tokens {
                 census[model.start[variable] as usize] += 1;
             }
             let pool = Pool { variables, census };
-            let keeps = |action: &Action| pool.origins(action).is_some() || pool.spare(&action.guard.conditions).is_none();
+            let keeps =
+                |action: &Action| pool.origins(action).is_some() || pool.spare(&action.guard.conditions).is_none();
             model.actions.iter().all(keeps).then_some(pool)
         };
         Tokens { pools: families.into_values().filter_map(pool).collect() }
