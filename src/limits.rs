@@ -2,6 +2,12 @@
 
 /// Bytes in one spec, or in a file that a spec reads.
 pub const SOURCE_BYTES: usize = 64 << 20;
+/// Words, numbers, texts and symbols in one spec.
+pub const SOURCE_TOKENS: usize = 5_000_000;
+/// Digits after the dot in one number as it is written.
+pub const DECIMAL_PLACES: usize = 100_000;
+/// Mistakes, or unused names, reported for one spec.
+pub const MISTAKES: usize = 20;
 /// Brackets and operators nested in one expression.
 pub const NESTING: usize = 200;
 /// Calls in progress at once.

@@ -32,10 +32,10 @@ use trace::{Site, Trace};
 
 pub use expr::FIGURES;
 
-const MISTAKES: usize = 20;
 pub use call::{REASONERS, Reasoner};
 
-/// Resolves the spec in `file` and the files that it uses. Gives its warnings, or every mistake found.
+/// [`analyse`] for a spec that need not be stopped. Gives its warnings, or every mistake found.
+#[cfg(test)]
 pub fn load(
     sources: &mut Sources,
     file: u32,
@@ -44,7 +44,7 @@ pub fn load(
     analyse(sources, file, files, &Stop::default()).expect("nothing else holds the flag").into_result()
 }
 
-/// Like [`load`], but it can be stopped, and gives what it learnt even of a spec with mistakes.
+/// Resolves the spec in `file` and the files that it uses.
 pub fn analyse(sources: &mut Sources, file: u32, files: &dyn Files, stop: &Stop) -> Result<Analysis, Stopped> {
     let mut resolver = Resolver::new(file);
     with_room(|| resolver.read_file(&mut modules::Loader::new(sources, file, files, stop)))?;
@@ -157,7 +157,7 @@ impl Resolver {
     }
 
     fn has_enough_mistakes(&self) -> bool {
-        self.mistakes.len() >= MISTAKES
+        self.mistakes.len() >= limits::MISTAKES
     }
 
     fn finish(mut self) -> Analysis {
@@ -165,10 +165,10 @@ impl Resolver {
             self.program.globals[id as usize].in_scope = true;
         }
         if self.has_enough_mistakes() {
-            self.mistakes[MISTAKES - 1].0.notes.push("any further mistakes are not reported".into());
+            self.mistakes[limits::MISTAKES - 1].0.notes.push("any further mistakes are not reported".into());
         }
         self.warnings.sort_by_key(|warning| warning.0.labels[0].0);
-        self.warnings.truncate(MISTAKES);
+        self.warnings.truncate(limits::MISTAKES);
         let diagnostics = if self.mistakes.is_empty() { self.warnings } else { self.mistakes };
         Analysis { program: self.program, diagnostics, references: self.references }
     }

@@ -22,6 +22,12 @@ pub fn parse(written: &str) -> Result<Value, Message> {
         return Err(too_long());
     }
     let (whole, decimals) = written.split_once('.').unwrap_or((written, ""));
+    if decimals.len() > limits::DECIMAL_PLACES {
+        return Err(Message::new(format!(
+            "this number has more than {} decimal places, which is the limit",
+            limits::DECIMAL_PLACES
+        )));
+    }
     Value::quotient(integer(&[whole, decimals].concat()), power_of_ten(decimals.len())).map_err(|_| too_long())
 }
 

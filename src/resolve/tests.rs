@@ -67,7 +67,7 @@ fn several_mistakes_are_reported_at_once_and_none_follows_from_another() {
 
 #[test]
 fn a_flood_of_mistakes_is_cut_short() {
-    assert_eq!(findings(&"rule 1 = 1\n".repeat(1000)).len(), MISTAKES);
+    assert_eq!(findings(&"rule 1 = 1\n".repeat(1000)).len(), limits::MISTAKES);
 }
 
 #[test]
@@ -180,6 +180,11 @@ fn a_mistake_deep_within_an_expression_is_found_without_retrying_every_level() {
         assert_says(&findings(&format!("show {} ? {}", open.repeat(60), close.repeat(60))), &["«?»"]);
         assert_says(&findings(&format!("show {}1", open.repeat(60))), &["never closed"]);
     }
+}
+
+#[test]
+fn an_escaped_brace_hides_no_brackets_from_the_limit() {
+    assert_says(&findings(&format!("show f\"\\{{\"{}\"}}\"", "(".repeat(100_000))), &["nested more than"]);
 }
 
 #[test]

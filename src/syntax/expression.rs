@@ -132,12 +132,13 @@ fn label(node: &Node) -> Name {
 
 /// The grammar reads a lambda's parameters as an operand, since it cannot tell them apart until the `=>`.
 fn lambda(head: Node, body: Node) -> Parsed<Expr> {
-    let head = primary(head)?;
-    let start = head.span;
-    let parameters = match as_pattern(head)? {
-        Pattern::Parts(parts, _) => parts,
-        name @ Pattern::Name(_) => vec![name],
+    let start = head.span();
+    let written = if head.rule() == Rule::round {
+        head.children().each(&[Rule::expression], expr)?
+    } else {
+        vec![primary(head)?]
     };
+    let parameters = written.into_iter().map(as_pattern).collect::<Parsed<_>>()?;
     let body = expr(body.children().required())?;
     let span = start.to(body.span);
     make(Kind::Lambda(parameters, Box::new(body)), span)

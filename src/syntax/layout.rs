@@ -8,8 +8,6 @@ use crate::limits;
 use std::cmp::Ordering;
 use std::iter::Peekable;
 
-const SOURCE_TOKENS: usize = 5_000_000;
-
 /// The tokens of one statement, without comments. There is at least one.
 pub struct Block<'a> {
     pub tokens: Vec<Token<'a>>,
@@ -30,7 +28,7 @@ pub struct Blocks<'a> {
 impl<'a> Blocks<'a> {
     pub fn of_statements(text: &'a str, file: u32) -> Self {
         let tokens = Tokens::new(text).peekable();
-        Self { text, file, tokens, margin: None, whole: false, tokens_left: SOURCE_TOKENS }
+        Self { text, file, tokens, margin: None, whole: false, tokens_left: limits::SOURCE_TOKENS }
     }
 
     pub fn of_expression(text: &'a str, file: u32) -> Self {
@@ -228,7 +226,7 @@ pub fn too_deep(span: Span) -> Diagnostic {
 }
 
 fn too_long(span: Span) -> Diagnostic {
-    let limit = SOURCE_TOKENS;
+    let limit = limits::SOURCE_TOKENS;
     Diagnostic::error(format!("this spec has more than {limit} words, numbers and symbols, which is the limit"))
         .at(span)
         .help("write repeated rules once, with `for`, and keep data in a text or in a file for `read`")

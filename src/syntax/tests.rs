@@ -49,6 +49,16 @@ fn a_long_text_drops_its_indent_and_its_blank_ends() {
 }
 
 #[test]
+fn a_second_pair_of_brackets_makes_a_lambdas_parameters_one_pattern() {
+    for (written, count) in [("() => 1", 0), ("a => 1", 1), ("(a) => 1", 1), ("(a, b) => 1", 2), ("((a, b)) => 1", 1)] {
+        assert!(
+            matches!(expression(written, 0).unwrap().kind, Kind::Lambda(parameters, _) if parameters.len() == count),
+            "{written}"
+        );
+    }
+}
+
+#[test]
 fn tabs_and_spaces_may_mix_only_where_the_width_of_a_tab_does_not_matter() {
     let parses = |text: &str| statements(text, 0).unwrap().map(|parsed| parsed.is_ok()).collect::<Vec<_>>();
     assert_eq!(parses("  show 1\n\t+ 2\n  show 3"), [true, true]);

@@ -149,7 +149,7 @@ impl<'a> Tokens<'a> {
                     self.at += 1;
                     return whole;
                 }
-                ([b'\\', b'"' | b'\\', ..], _) | ([b'{', b'{', ..], Some(_)) => self.at += 2,
+                ([b'\\', b'"' | b'\\' | b'{', ..], _) | ([b'{', b'{', ..], Some(_)) => self.at += 2,
                 ([b'{', ..], Some(cut)) => {
                     self.at += 1;
                     self.holes.push(0);
