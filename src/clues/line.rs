@@ -16,6 +16,7 @@ pub(super) enum Line {
 
 /// What a line that is part of an entry holds.
 #[derive(Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a separate observation")]
 pub(super) struct Tally {
     pieces: usize,
     fields: usize,

@@ -179,7 +179,9 @@ fn longest_lines(board: &Board, step: Point, line_from: impl Fn(usize) -> Vec<us
     for start in (0..board.len()).filter(is_start).chain(0..board.len()) {
         if !covered[start] {
             let line = line_from(start);
-            line.iter().for_each(|&at| covered[at] = true);
+            for &at in &line {
+ covered[at] = true;
+}
             lines.push(line);
         }
     }

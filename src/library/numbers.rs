@@ -3,7 +3,7 @@
 use super::arguments::{Given, reading, size};
 use super::entry::{Arity, Entry, Topic, outline, whole};
 use super::{Host, primes};
-use crate::value::{Failure, Kind, Operator, Outcome, Value, big_gcd, check_bits, logarithm, negate, operate};
+use crate::value::{Failure, Kind, Operator, Outcome, Value, big_gcd, check_bits, floor_root, logarithm, negate, operate};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
@@ -115,7 +115,7 @@ fn isqrt(n: &Value) -> Outcome {
     }
     match n.as_i64() {
         Some(small) => Ok(Value::Int(small.isqrt())),
-        None => Ok(n.integer()?.sqrt().into()),
+        None => Ok(floor_root(&*n.integer()?, 2).into()),
     }
 }
 
@@ -191,7 +191,7 @@ pub(super) fn is_square(n: &Value) -> Outcome<bool> {
 fn is_cube(n: &Value) -> Outcome<bool> {
     match n.as_i64() {
         Some(n) => Ok(((n as f64).cbrt().round() as i64).checked_pow(3) == Some(n)),
-        None => n.integer().map(|n| n.cbrt().pow(3) == *n),
+        None => n.integer().map(|n| floor_root(&n.abs(), 3).pow(3) == n.abs()),
     }
 }
 

@@ -5,7 +5,7 @@
 use super::Host;
 use super::arguments::{check_groups, pace};
 use super::numbers::is_square;
-use crate::value::{Failure, Operator, Outcome, Value, check_length, operate};
+use crate::value::{Failure, Operator, Outcome, Value, check_length, floor_root, operate};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
@@ -96,7 +96,7 @@ pub(super) fn divisors(host: &mut dyn Host, n: &Value) -> Outcome {
 fn proper_divisor(host: &mut dyn Host, n: &Value) -> Outcome {
     let big = n.integer()?;
     if is_square(n)? {
-        return Ok(big.sqrt().into());
+        return Ok(floor_root(&big, 2).into());
     }
     match big.to_u64() {
         Some(word) => Ok((rho(host, &u128::from(word))? as u64).into()),

@@ -1,10 +1,11 @@
 //! The arithmetic operators, and `++`.
 
 use super::number::division_by_zero;
-use super::{Failure, Outcome, Value, check_bits, check_length, check_text_bytes, power};
+use super::{Failure, Outcome, Value, big_gcd, check_bits, check_length, check_text_bytes, power};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
+use num_traits::Signed;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +87,7 @@ fn on_anything(operator: Operator, a: &Value, b: &Value) -> Outcome {
         return Value::real(on_reals(operator, a.to_f64()?, b.to_f64()?));
     }
     if let (Some(a), Some(b)) = (a.small_ratio(), b.small_ratio()) {
-        let (numerator, denominator) = on_ratios(operator, (&a.0, &a.1), (&b.0, &b.1));
+        let (numerator, denominator) = on_ratios(operator, a, b);
         let divisor = numerator.gcd(&denominator) * denominator.signum();
         return Ok(match (numerator / divisor, denominator / divisor) {
             (whole, 1) => whole.into(),
@@ -96,9 +97,7 @@ fn on_anything(operator: Operator, a: &Value, b: &Value) -> Outcome {
     if operator != Operator::Divide && !matches!(a, Value::Fraction(_)) && !matches!(b, Value::Fraction(_)) {
         return on_integers(operator, &*a.integer()?, &*b.integer()?);
     }
-    let (a, b) = (a.rational()?, b.rational()?);
-    let (numerator, denominator) = on_ratios(operator, (a.numer(), a.denom()), (b.numer(), b.denom()));
-    Value::quotient(numerator, denominator)
+    on_fractions(operator, &*a.rational()?, &*b.rational()?)
 }
 
 fn on_reals(operator: Operator, a: f64, b: f64) -> f64 {
@@ -128,17 +127,40 @@ fn on_integers(operator: Operator, a: &BigInt, b: &BigInt) -> Outcome {
     })
 }
 
-/// On `p/q` and `r/s`. The result is not in its lowest terms.
-fn on_ratios<T: Integer>(operator: Operator, (p, q): (&T, &T), (r, s): (&T, &T)) -> (T, T)
-where
-    for<'a> &'a T: std::ops::Mul<Output = T>,
-{
+/// Cancels before it multiplies, so that a small operand keeps every gcd cheap.
+fn on_fractions(operator: Operator, a: &BigRational, b: &BigRational) -> Outcome {
+    let (p, q, r, s) = (a.numer(), a.denom(), b.numer(), b.denom());
+    let times = |r: &BigInt, s: &BigInt| {
+        let (g, h) = (big_gcd(p, s), big_gcd(r, q));
+        (p / &g * (r / &h), q / h * (s / g))
+    };
+    let plus = |r: &BigInt| {
+        let g = big_gcd(q, s);
+        let sum = p * (s / &g) + r * (q / &g);
+        let h = big_gcd(&sum, &g);
+        (sum / &h, q / g * (s / h))
+    };
+    let (numerator, denominator) = match operator {
+        Operator::Add => plus(r),
+        Operator::Subtract => plus(&-r),
+        Operator::Multiply => times(r, s),
+        Operator::Divide => times(&(s * r.signum()), &r.abs()),
+        Operator::FloorDivide => return Value::big((p * s).div_floor(&(r * q))),
+        Operator::Remainder => return Value::quotient((p * s).mod_floor(&(r * q)), q * s),
+        Operator::Power | Operator::Join => unreachable!("handled by the caller"),
+    };
+    check_bits(numerator.bits().max(denominator.bits()))?;
+    Ok(BigRational::new_raw(numerator, denominator).into())
+}
+
+/// On `p/q` and `r/s`, whose parts each fit a word. The result is not in its lowest terms.
+fn on_ratios(operator: Operator, (p, q): (i128, i128), (r, s): (i128, i128)) -> (i128, i128) {
     match operator {
         Operator::Add => (p * s + r * q, q * s),
         Operator::Subtract => (p * s - r * q, q * s),
         Operator::Multiply => (p * r, q * s),
         Operator::Divide => (p * s, q * r),
-        Operator::FloorDivide => ((p * s).div_floor(&(r * q)), T::one()),
+        Operator::FloorDivide => (Integer::div_floor(&(p * s), &(r * q)), 1),
         Operator::Remainder => ((p * s).mod_floor(&(r * q)), q * s),
         Operator::Power | Operator::Join => unreachable!("handled by the caller"),
     }

@@ -55,7 +55,7 @@ impl Format {
             }
         };
         if format.width.max(places.flatten().unwrap_or(0)) > FORMAT_WIDTH {
-            return Err(Message::new(format!("this format is too wide: the limit is {}", FORMAT_WIDTH)));
+            return Err(Message::new(format!("this format is too wide: the limit is {FORMAT_WIDTH}")));
         }
         Ok(format)
     }

@@ -114,7 +114,7 @@ impl Keys {
 
 pub struct Map {
     keys: Keys,
-    values: Arc<[Value]>,
+    pub(super) values: Arc<[Value]>,
 }
 
 impl Map {

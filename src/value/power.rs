@@ -63,13 +63,30 @@ fn real_power(base: &Value, exponent: &Value) -> Outcome {
     }
 }
 
+/// Of a positive integer, by Newton's method from the root of its leading bits.
+pub fn floor_root(integer: &BigInt, degree: u32) -> BigInt {
+    let dropped = integer.bits() / u64::from(degree) / 2;
+    let mut root = if dropped <= 16 {
+        BigInt::from((big_logarithm(integer) / f64::from(degree)).exp() as u64 + 2)
+    } else {
+        (floor_root(&(integer >> (dropped * u64::from(degree))), degree) + 1) << dropped
+    };
+    loop {
+        let next = (&root * (degree - 1) + integer / root.pow(degree - 1)) / degree;
+        if next >= root {
+            return root;
+        }
+        root = next;
+    }
+}
+
 /// Of an integer that is not negative.
 fn exact_root(integer: &BigInt, degree: &BigInt) -> Option<BigInt> {
     if degree.is_one() || integer.bits() <= 1 {
         return Some(integer.clone());
     }
     let degree = degree.to_u32().filter(|&degree| u64::from(degree) < integer.bits())?;
-    Some(integer.nth_root(degree)).filter(|root| root.pow(degree) == *integer)
+    Some(floor_root(integer, degree)).filter(|root| root.pow(degree) == *integer)
 }
 
 /// Raises an integer that is not negative to the magnitude of `times`.

@@ -1,6 +1,6 @@
 //! What lists, tuples, texts, ranges, maps and boards have in common.
 
-use super::{Failure, Kind, Map, Outcome, Value};
+use super::{Failure, Kind, Map, Outcome, Value, long_lists};
 use crate::limits;
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -83,7 +83,7 @@ impl Value {
         match self {
             Self::Unknown(_) => true,
             Self::Tuple(items) | Self::List(items) | Self::Picture(items) => any_unknowns(items),
-            Self::Map(map) => any_unknowns(map.values()),
+            Self::Map(map) => any_unknowns(&map.values),
             _ => false,
         }
     }
@@ -103,8 +103,8 @@ impl Value {
     }
 }
 
-fn any_unknowns(items: &[Value]) -> bool {
-    items.iter().any(Value::has_unknowns)
+fn any_unknowns(items: &Arc<[Value]>) -> bool {
+    if items.len() < long_lists::LONG { items.iter().any(Value::has_unknowns) } else { long_lists::has_unknowns(items) }
 }
 
 fn replace_in<E>(items: &[Value], replace: &mut impl FnMut(u32) -> Result<Value, E>) -> Result<Arc<[Value]>, E> {

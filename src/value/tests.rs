@@ -71,6 +71,23 @@ fn the_gcd_of_large_integers_agrees_with_the_binary_method() {
 }
 
 #[test]
+fn a_root_rounds_down_on_either_side_of_a_perfect_power() {
+    for (root, degree) in [(2, 2), (3, 500), (1 << 33, 40), (i128::MAX, 2), (i128::MAX, 3), (10i128.pow(30), 77)] {
+        let power = BigInt::from(root).pow(degree);
+        let roots = [-1, 0, 1].map(|offset| floor_root(&(&power + offset), degree));
+        assert_eq!(roots, [root - 1, root, root].map(BigInt::from));
+    }
+}
+
+#[test]
+fn an_unknown_is_found_deep_in_long_lists() {
+    let row = |last: Value| Value::list((0..99).map(Value::Int).chain([last]));
+    let [known, unknown] = [Value::Int(7), Value::Unknown(7)].map(|last| row(row(last)));
+    assert!((0..3).all(|_| unknown.has_unknowns() && !known.has_unknowns()));
+    assert_eq!(unknown.replace_unknowns(&mut |n| Ok::<_, ()>(Value::Int(n.into()))), Ok(known));
+}
+
+#[test]
 fn identity_is_a_total_order_that_hashing_respects() {
     let mut values = vec![Value::Blank, false.into(), true.into(), fraction(1, 2), (1i128 << 70).into()];
     values.extend([0, 1, (1 << 53) + 1, i64::MAX].map(Value::Int));
@@ -104,7 +121,7 @@ fn a_range_behaves_as_the_list_of_its_items() {
         let (first, last) = (random.random_range(-9..9), random.random_range(-9..9));
         let step = *[-4, -1, 1, 2, 3].choose(&mut random).unwrap();
         let is_within = |item: &i64| if step > 0 { *item <= last } else { *item >= last };
-        let list = ints(&(0..).map(|k| first + k * step).take_while(is_within).collect::<Vec<_>>());
+        let list = ints(&(0..20).map(|k| first + k * step).take_while(is_within).collect::<Vec<_>>());
         let range = span(first, last, step);
         assert_eq!(range.to_string(), list.to_string());
         assert!((-10..10).map(Value::Int).all(|item| contains(&range, &item) == contains(&list, &item)));
