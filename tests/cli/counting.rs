@@ -1,1 +1,102 @@
-//! Counts that are made without listing.
+//! Counts far too large to visit, each against a formula or a figure from the literature.
+
+use crate::runner::spec;
+use num_bigint::BigUint;
+
+/// The time limit turns a count that falls back to search into a failure rather than a hang.
+#[track_caller]
+fn count(statements: &[&str], options: &str) -> BigUint {
+    spec(&statements.join("\n"), &format!("count --timeout 120 {options}")).succeeds().trim().parse().unwrap()
+}
+
+#[track_caller]
+fn counts(statements: &[&str], expected: impl Into<BigUint>) {
+    assert_eq!(count(statements, ""), expected.into());
+}
+
+fn factorial(n: usize) -> BigUint {
+    (1..=n).map(BigUint::from).product()
+}
+
+const DOMINOES: [&str; 3] = [
+    "let board = grid(10)",
+    "var domino[edges(board)] in bool",
+    "rule count(domino[edges(board, c)]) == 1 for c in board",
+];
+
+#[test]
+fn independent_parts_multiply() {
+    counts(&["var x[1..30] in 1..10"], BigUint::from(10u8).pow(30));
+    counts(&["var a, b in -2^63..2^63 - 1"], BigUint::from(1u8) << 128);
+    counts(&["var x[1..40], y[1..40] in 1..4", "rule x[i] < y[i] for i in 1..40"], BigUint::from(6u8).pow(40));
+}
+
+#[test]
+fn a_part_with_hidden_unknowns_is_searched_alone() {
+    let rules =
+        ["var x[1..30] in 1..10", "var square in 0..50", "hidden var root in -9..9", "rule root * root == square"];
+    counts(&rules, BigUint::from(10u8).pow(30) * 8u8);
+}
+
+#[test]
+fn tilings_are_counted_by_their_frontier() {
+    counts(&DOMINOES, 258_584_046_368_u64);
+}
+
+#[test]
+fn a_long_board_is_swept_along_its_length() {
+    // The tilings of a strip two cells wide are the Fibonacci numbers.
+    let fibonacci = (0..150).fold((BigUint::from(1u8), BigUint::from(1u8)), |(a, b), _| (b.clone(), a + b)).0;
+    counts(&["let board = grid(2, 150)", DOMINOES[1], DOMINOES[2]], fibonacci);
+}
+
+#[test]
+fn shards_of_a_count_add_up() {
+    let total: BigUint = (1..=3)
+        .map(|shard| count(&["let board = grid(6)", DOMINOES[1], DOMINOES[2]], &format!("--shard {shard}/3")))
+        .sum();
+    assert_eq!(total, 6728u32.into());
+}
+
+#[test]
+fn loops_paths_and_trees_are_counted_by_how_the_frontier_is_joined() {
+    counts(&["var e[edges(corners(grid(7)))] in bool", "rule single_loop(e)"], 603_841_648_931_u64);
+    counts(&["var e[edges(grid(7))] in bool", "rule single_path(e, (1, 1), (7, 7))"], 575_780_564_u64);
+    counts(&["var e[edges(grid(6))] in bool", "rule connected(e) and acyclic(e)"], 32_565_539_635_200_u64);
+    counts(&["let b = grid(8)", "var next[c in b] in neighbours(b, c)", "rule circuit(next)"], 2 * 4_638_576_u64);
+}
+
+#[test]
+fn values_that_are_alike_are_counted_once() {
+    counts(&["var p[1..30] in 1..30 distinct"], factorial(30));
+    counts(&["var g[grid(6)] in 1..6", "rule distinct(line) for line in rows(g) ++ cols(g)"], 812_851_200_u64);
+    counts(&["var g[grid(4)] in 1..16 distinct", "rule coprime(a, b) for a, b in neighbours(g)"], 19_611_648_u64);
+    let colourings_of_a_ring = BigUint::from(99u8).pow(40) + 99u8;
+    counts(&["var g[ring(40)] in 1..100", "rule a != b for a, b in neighbours(g)"], colourings_of_a_ring);
+}
+
+#[test]
+fn scrambles_of_a_long_word_are_a_multinomial() {
+    let word = "antidisestablishmentarianism";
+    let repeats: BigUint = ('a'..='z').map(|letter| factorial(word.matches(letter).count())).product();
+    let rules = [&format!("let word = \"{word}\""), "var s[keys(word)] in word", "rule sorted(s) == sorted(word)"];
+    counts(&rules, factorial(word.len()) / repeats);
+}
+
+#[test]
+fn sums_are_counted_by_what_is_left_of_them() {
+    let coins = "let coins = [1, 2, 5, 10, 20, 50, 100, 200]";
+    counts(
+        &[coins, "var used[c in coins] in 0..1000 // c", "rule sum(c * used[c] for c in coins) == 1000"],
+        321_335_886_u64,
+    );
+    counts(
+        &["var g[grid(10)] in bool", "rule count(line) == 5 for line in rows(g) ++ cols(g)"],
+        6_736_218_287_430_460_752_u64,
+    );
+}
+
+#[test]
+fn a_limit_caps_a_count_that_was_not_visited() {
+    assert_eq!(count(&DOMINOES, "--limit 100000000000"), 100_000_000_000_u64.into());
+}

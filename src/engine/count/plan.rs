@@ -1,7 +1,7 @@
 //! Prepares the sweep of one part: the order of its variables, its machines, and the choices worth telling apart.
 
 use super::classes::Classes;
-use super::machine::{self, Machine, Pairs, Palette, Quota, Reading, State};
+use super::machine::{self, Machine, Margins, Pairs, Palette, Quota, Reading, State};
 use super::meter::{Break, CHECK, Meter, Metered, STEP};
 use super::order;
 use super::problem::{Part, Problem};
@@ -67,7 +67,9 @@ impl Plan {
         let turns = order.iter().map(|_| Turn::default()).collect();
         let plan = Self { machines: vec![], turns, is_hopeless: false, size };
         let mut planner = Planner { problem, times: order.iter().copied().zip(0..).collect(), order, plan };
-        planner.add_all(&constraints, meter)?;
+        if planner.order.len() < part.vars.len() || !planner.add_margins(&constraints, meter)? {
+            planner.add_all(&constraints, meter)?;
+        }
         Ok(planner.finish())
     }
 }
@@ -96,6 +98,20 @@ fn is_unequal(constraint: &Constraint) -> bool {
 impl<'a> Planner<'a> {
     fn reading(&self, vars: Vec<Var>) -> Reading {
         Reading::new(self.problem, vars, |var| self.times.get(&var).copied())
+    }
+
+    /// Does nothing, and says so, unless all the constraints are sums and enough of them are alike.
+    fn add_margins(&mut self, constraints: &[(&'a Constraint, Vec<Var>)], meter: &mut Meter) -> Metered<bool> {
+        let as_sum = |entry: &(&'a Constraint, _)| match (&entry.0.shape, entry.0.mode) {
+            (Shape::Linear(sum), Mode::Always) if sum.relation != Relation::NotEqual => Some(sum),
+            _ => None,
+        };
+        let sums: Option<Vec<_>> = constraints.iter().map(as_sum).collect();
+        let Some(sums) = sums.filter(|sums| (3..=Margins::MOST_SUMS).contains(&sums.len())) else { return Ok(false) };
+        let reading = self.reading(self.order.clone());
+        let Some(margins) = Margins::new(self.problem, &sums, &reading, meter)? else { return Ok(false) };
+        self.add(Box::new(margins), &reading);
+        Ok(true)
     }
 
     fn add_all(&mut self, constraints: &[(&'a Constraint, Vec<Var>)], meter: &mut Meter) -> Metered<()> {

@@ -276,16 +276,22 @@ fn differences(b: &mut Builder) {
     disturb(b);
 }
 
-/// A table with a sum, or a pattern of blocks, for each row and column.
+/// A table with a sum, a limit or a pattern of blocks for each row and column.
 fn lines(b: &mut Builder) {
-    let (height, width, max) = (b.dice.size(1, 3), b.dice.size(2, 4), b.dice.int(1, 3));
+    let (height, width, max) = (b.dice.size(2, 3), b.dice.size(2, 4), b.dice.pick(&[1, 1, 1, 2, 3]));
     let cells: Vec<Var> = (0..height * width).map(|_| b.unknown(IntSet::range(0, max))).collect();
-    b.give_clues(if max == 1 { 5e3 } else { 3e5 });
+    b.give_clues(3e5);
+    let (has_blocks, oddities) = (max == 1 && b.dice.chance(0.4), b.dice.pick(&[0.0, 0.1, 0.3]));
     let cols = (0..width).map(|col| cells.iter().copied().skip(col).step_by(width).collect());
     for line in cells.chunks(width).map(<[Var]>::to_vec).chain(cols) {
-        b.rule(match max {
-            1 => shapes::blocks_of_witness(b, line.iter().map(|&var| Lit::is(var, 1)).collect()),
-            _ => b.equation(line.iter().map(|&var| (1, var)).collect()),
-        });
+        let terms = line.iter().map(|&var| (if b.dice.chance(oddities / 3.0) { 2 } else { 1 }, var)).collect();
+        let shape = if has_blocks {
+            shapes::blocks_of_witness(b, line.iter().map(|&var| Lit::is(var, 1)).collect())
+        } else if b.dice.chance(oddities) {
+            linear(terms, Relation::AtMost, b.dice.int(1, 2 * max))
+        } else {
+            b.equation(terms)
+        };
+        b.rule(shape);
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 pub struct Items {
     /// For each place, the items that each allowed value brings.
     brings: Vec<FxHashMap<i64, Letter>>,
-    items: Vec<Item>,
+    limits: Vec<Item>,
     /// For each place, items and how often they must have been brought by then to reach their least count.
     due: Vec<Vec<(i64, u32)>>,
     is_hopeless: bool,
@@ -72,7 +72,7 @@ impl Items {
             }
         }
         let is_hopeless = items.iter().zip(supply).any(|(item, supply)| item.least > supply.min(item.most));
-        Self { brings, items, due, is_hopeless }
+        Self { brings, limits: items, due, is_hopeless }
     }
 }
 
@@ -88,7 +88,7 @@ impl Machine for Items {
     fn step(&self, place: usize, value: i64, state: &mut State) -> bool {
         let Some(brought) = self.brings[place].get(&value) else { return false };
         for &number in brought {
-            let (item, before) = (self.items[number as usize], times(state, number));
+            let (item, before) = (self.limits[number as usize], times(state, number));
             if before == item.most {
                 return false;
             }
@@ -97,7 +97,7 @@ impl Machine for Items {
             }
         }
         let is_on_time = self.due[place].iter().all(|&(item, needed)| times(state, item) >= needed);
-        state.retain(|&item| self.items[item as usize].last > place);
+        state.retain(|&item| self.limits[item as usize].last > place);
         is_on_time && !self.is_hopeless
     }
 

@@ -9,22 +9,26 @@ mod cover;
 mod crowding;
 mod extreme;
 mod loops;
+mod margins;
 mod memory;
 mod minimal;
 mod pairs;
 mod palette;
+mod quota;
 mod sequence;
 mod slots;
 mod sum;
 mod trie;
 
 pub use crowding::crowding;
+pub use margins::Margins;
 pub use pairs::Pairs;
-pub use palette::{Palette, Quota};
+pub use palette::Palette;
+pub use quota::Quota;
 
 use super::meter::{Meter, Metered};
 use super::problem::Problem;
-use crate::model::{Constraint, Figure, IntSet, Mode, Relation, Shape, Var};
+use crate::model::{Constraint, Figure, IntSet, Lit, Mode, Relation, Shape, Var};
 use conditional::Conditional;
 use memory::Memory;
 use minimal::Minimal;
@@ -89,6 +93,11 @@ impl Reading {
         }
         lists
     }
+}
+
+/// The value, or the truth of the literal if there is one.
+fn seen_through(lit: Option<Lit>, value: i64) -> i64 {
+    lit.map_or(value, |lit| lit.admits(value).into())
 }
 
 /// The variable of a constraint whose value the others decide, and that its machine need not read if no other

@@ -4,59 +4,35 @@
 //! class look alike to all other constraints, so only the multiset of their columns matters. To such a machine, the
 //! k-th value of a class means: any value that has the k-th of the class's usable columns.
 
-use super::{Machine, Reading, State};
+use super::{Machine, Quota, Reading, State};
 use crate::engine::count::bits::Bits;
-use crate::engine::count::problem::Problem;
-use crate::model::{Constraint, Cover, Mode, Shape, Var};
+use crate::model::Var;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// A limit on how often each value occurs among some variables.
-pub struct Quota {
-    /// Those with a choice.
-    pub vars: Vec<Var>,
-    /// By value. `None` is once each.
-    pub times: Option<BTreeMap<i64, u32>>,
+/// What one bit field of the columns keeps track of.
+struct Limit<'a> {
+    /// The places that need the chosen value to have a use left, and take one.
+    spent: Vec<usize>,
+    /// The places that leave the chosen value no use.
+    barred: Vec<usize>,
+    times: Option<&'a BTreeMap<i64, u32>>,
 }
 
-impl Quota {
-    /// The constraint as a quota, if it is one.
-    pub fn of(problem: &Problem, constraint: &Constraint) -> Option<Self> {
-        match (&constraint.shape, constraint.mode) {
-            (Shape::Distinct(items), Mode::Always) if items.iter().all(|item| item.1 == items[0].1) => {
-                // The problem has taken the values of the other variables out of these domains.
-                let vars: Vec<Var> = items.iter().map(|item| item.0).filter(|&var| problem.has_choice(var)).collect();
-                (constraint.scope().len() == items.len()).then_some(Self { vars, times: None })
-            }
-            (Shape::Cover(cover), Mode::Always) => Self::of_cover(problem, cover),
-            _ => None,
-        }
-    }
-
-    /// A cover is a quota if each value is an item of its own, and the least counts follow from the most.
-    fn of_cover(problem: &Problem, cover: &Cover) -> Option<Self> {
-        let (mut item_of, mut value_of) = (BTreeMap::new(), BTreeMap::new());
-        let (mut vars, mut left) = (vec![], cover.counts.clone());
-        for (var, options) in &cover.parts {
-            for (value, items) in options.iter().filter(|option| problem.domain(*var).contains(option.0)) {
-                let &[item] = &items[..] else { return None };
-                if *item_of.entry(*value).or_insert(item) != item || value_of.entry(item).or_insert(value) != &value {
-                    return None;
-                }
-                if !problem.has_choice(*var) {
-                    let (least, most) = left[item as usize];
-                    left[item as usize] = (least.saturating_sub(1), most.checked_sub(1)?);
-                }
-            }
-            vars.extend(problem.has_choice(*var).then_some(*var));
-        }
-        let is_tight = left.iter().map(|count| u64::from(count.1)).sum::<u64>() == vars.len() as u64;
-        let times =
-            item_of.iter().map(|(&value, &item)| (value, left[item as usize].1.min(vars.len() as u32))).collect();
-        left.iter()
-            .all(|&(least, most)| least == 0 || (is_tight && least <= most))
-            .then_some(Self { vars, times: Some(times) })
-    }
+/// All the pairs that end at one place make one limit. Limits that differ by value begin before any value is renamed.
+fn limits_by_first_place<'a>(quotas: &'a [Quota], unequal: &[[Var; 2]], reading: &Reading) -> Vec<Vec<Limit<'a>>> {
+    let of_quota = |quota: &'a Quota| {
+        let spent = quota.vars.iter().map(|&var| reading.place(var)).collect();
+        Limit { spent, barred: vec![], times: quota.times.as_ref() }
+    };
+    let pairs = unequal.iter().map(|pair| pair.map(|var| reading.place(var)));
+    let earlier = reading.by_place(pairs.map(|[x, y]| (reading.vars[x.max(y)], x.min(y))));
+    let stars = earlier.into_iter().enumerate().filter(|star| !star.1.is_empty());
+    let stars = stars.map(|(place, barred)| Limit { spent: vec![place], barred, times: None });
+    reading.by_place(quotas.iter().map(of_quota).chain(stars).map(|limit| {
+        let first = limit.spent.iter().chain(&limit.barred).min().filter(|_| limit.times.is_none());
+        (reading.vars[first.map_or(0, |&first| first)], limit)
+    }))
 }
 
 /// What happens to the columns at one place.
@@ -92,24 +68,10 @@ impl Palette {
 
     /// `unequal` are pairs of variables. `None` if too many constraints are open at once.
     pub fn new(quotas: &[Quota], unequal: &[[Var; 2]], classes: Vec<Vec<i64>>, reading: &Reading) -> Option<Self> {
-        // A field is spent at some places and barred at others. Those with their own counts are open from the start.
-        let mut fields: Vec<(Vec<usize>, Vec<usize>, Option<&BTreeMap<i64, u32>>)> = vec![];
-        for quota in quotas {
-            fields.push((quota.vars.iter().map(|&var| reading.place(var)).collect(), vec![], quota.times.as_ref()));
-        }
-        let ordered = unequal.iter().map(|pair| pair.map(|var| reading.place(var)));
-        let earlier = reading.by_place(ordered.map(|[x, y]| (reading.vars[x.max(y)], x.min(y))));
-        let stars = earlier.into_iter().enumerate().filter(|star| !star.1.is_empty());
-        fields.extend(stars.map(|(place, earlier)| (vec![place], earlier, None)));
-        let mut opening = vec![vec![]; reading.len()];
-        for field @ (spent, barred, times) in &fields {
-            opening[if times.is_some() { 0 } else { *spent.iter().chain(barred).min()? }].push(field);
-        }
-
         let (mut places, mut bits) = (vec![Place::default(); reading.len()], Bits::default());
         let mut columns: FxHashMap<i64, i64> = classes.iter().flatten().map(|&value| (value, 0)).collect();
-        for (place, fields) in opening.iter().enumerate() {
-            for (spent, barred, times) in fields {
+        for (place, limits) in limits_by_first_place(quotas, unequal, reading).iter().enumerate() {
+            for Limit { spent, barred, times } in limits {
                 let most = times.map_or(1, |times| times.values().copied().max().unwrap_or(0).max(1));
                 let field = bits.take(most.ilog2() + 1);
                 if field.word > 0 || field.in_place() >> COLUMN_BITS != 0 {

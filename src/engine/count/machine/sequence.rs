@@ -1,7 +1,6 @@
 //! Automata and blocks, whose items may be read out of turn.
 
-use super::trie::seen_through;
-use super::{Letter, Machine, Reading, State};
+use super::{Letter, Machine, Reading, State, seen_through};
 use crate::model::{Automaton, Lit, Var};
 use std::sync::Arc;
 

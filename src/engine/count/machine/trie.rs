@@ -1,6 +1,6 @@
 //! Tables and choices: the state is the range of sorted rows that agree with the values so far.
 
-use super::{Letter, Machine, Reading, State};
+use super::{Letter, Machine, Reading, State, seen_through};
 use crate::model::{IntSet, Lit, Rows, Var};
 
 pub struct Trie {
@@ -39,11 +39,6 @@ impl Trie {
         rows.sort_unstable_by(|a, b| order.iter().map(|&at| a[at]).cmp(order.iter().map(|&at| b[at])));
         Self { columns, rows }
     }
-}
-
-/// The value, or the truth of the literal if there is one.
-pub fn seen_through(lit: Option<Lit>, value: i64) -> i64 {
-    lit.map_or(value, |lit| lit.admits(value).into())
 }
 
 impl Machine for Trie {

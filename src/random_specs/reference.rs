@@ -1,0 +1,148 @@
+//! The solutions of a spec by plain enumeration. It shares nothing with the solver but the evaluator.
+
+use crate::diagnostic::{Diagnostic, Halt};
+use crate::eval::{Clue, Company, Evaluator, Frame, Puzzle};
+use crate::program::{Role, Symmetry};
+use crate::value::{self, Comparison, Value};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub type Codes = Vec<i64>;
+
+/// Every choice of values that fits the clues, ascending, unless there are more than `most`.
+pub fn choices(puzzle: &Puzzle, clues: &[Clue], most: usize) -> Option<Vec<Codes>> {
+    let mut choices = vec![vec![]];
+    for (number, unknown) in (0..).zip(&puzzle.unknowns) {
+        let fits = |&code: &i64| clues.iter().all(|clue| clue.unknown != number || clue.code == code);
+        let codes: Codes = unknown.domain.codes.iter().take(most + 1).filter(fits).collect();
+        if choices.len() * codes.len() > most {
+            return None;
+        }
+        choices =
+            choices.iter().flat_map(|known| codes.iter().map(move |&code| [known, &[code][..]].concat())).collect();
+    }
+    Some(choices)
+}
+
+/// The codes with those of hidden unknowns made 0.
+pub fn visible(puzzle: &Puzzle, codes: &[i64]) -> Codes {
+    let is_hidden = |group: u32| puzzle.groups[group as usize].role == Role::Hidden;
+    puzzle.unknowns.iter().zip(codes).map(|(unknown, &code)| if is_hidden(unknown.group) { 0 } else { code }).collect()
+}
+
+/// The choices under which every rule holds. A mistake counts only where no rule is false.
+pub fn lawful(puzzle: &Puzzle, choices: &[Codes]) -> Result<Vec<Codes>, Halt> {
+    let (instances, mut lawful) = (puzzle.instances()?, vec![]);
+    'choices: for codes in choices {
+        let mut mistake = None;
+        for instance in &instances {
+            match Evaluator::new(puzzle, codes).holds(instance) {
+                Ok(true) => {}
+                Ok(false) => continue 'choices,
+                Err(fault) => mistake = mistake.or(Some(fault)),
+            }
+        }
+        mistake.map_or(Ok(()), Err)?;
+        lawful.push(codes.clone());
+    }
+    Ok(lawful)
+}
+
+/// Whether some rule, or the objective, fails with a mistake under some choice, whatever the other rules say.
+pub fn has_any_mistake(puzzle: &Puzzle, choices: &[Codes]) -> bool {
+    let Ok(instances) = puzzle.instances() else { return true };
+    choices.iter().any(|codes| {
+        let mut evaluator = Evaluator::new(puzzle, codes);
+        let in_objective = puzzle.program.objective.iter().any(|objective| evaluator.value(&objective.body).is_err());
+        in_objective || instances.iter().any(|instance| Evaluator::new(puzzle, codes).holds(instance).is_err())
+    })
+}
+
+/// Applies the objective and the `then`s, and gives the solutions' visible codes, ascending.
+pub fn select(puzzle: &Puzzle, lawful: &[Codes]) -> Result<Vec<Codes>, Halt> {
+    let mut kept: Vec<&Codes> = lawful.iter().collect();
+    if let Some(objective) = &puzzle.program.objective {
+        let beats = if objective.maximize { Comparison::Greater } else { Comparison::Less };
+        let beats =
+            |a: &Value, b: &Value| value::compare(beats, a, b).map_err(|_| Diagnostic::error("unlike objectives"));
+        let mut best: Option<Value> = None;
+        for codes in std::mem::take(&mut kept) {
+            let value = Evaluator::new(puzzle, codes).value(&objective.body)?;
+            let old = best.get_or_insert_with(|| value.clone());
+            if beats(&value, old)? {
+                (*old, kept) = (value, vec![codes]);
+            } else if !beats(old, &value)? {
+                kept.push(codes);
+            }
+        }
+    }
+    let mut solutions = Vec::from_iter(kept.iter().map(|codes| visible(puzzle, codes)).collect::<BTreeSet<_>>());
+    for then in &puzzle.program.thens {
+        let company = Company::new(std::mem::take(&mut solutions));
+        for codes in company.solutions() {
+            if Evaluator::new(puzzle, codes).with_company(&company).test(then)? {
+                solutions.push(codes.clone());
+            }
+        }
+    }
+    Ok(solutions)
+}
+
+/// The first solution of each orbit.
+pub fn classes(puzzle: &Puzzle, solutions: &[Codes]) -> Result<Vec<Codes>, Halt> {
+    let mut images: BTreeMap<&Codes, Vec<Codes>> = BTreeMap::new();
+    for codes in solutions {
+        for symmetry in &puzzle.program.symmetries {
+            images.entry(codes).or_default().extend(images_under(puzzle, symmetry, codes)?);
+        }
+    }
+    for pass in 0..images.values().next().map_or(0, Vec::len) {
+        if !images.values().map(|images| &images[pass]).collect::<BTreeSet<_>>().into_iter().eq(solutions) {
+            return Err(Diagnostic::error("a symmetry does not permute the solutions").into());
+        }
+    }
+    let (mut firsts, mut seen) = (vec![], BTreeSet::new());
+    for codes in solutions {
+        if !seen.contains(codes) {
+            firsts.push(codes.clone());
+        }
+        let mut orbit = vec![codes];
+        while let Some(member) = orbit.pop() {
+            if seen.insert(member) {
+                orbit.extend(images.get(member).into_iter().flatten());
+            }
+        }
+    }
+    Ok(firsts)
+}
+
+fn images_under(puzzle: &Puzzle, symmetry: &Symmetry, codes: &[i64]) -> Result<Vec<Codes>, Halt> {
+    let mut images = vec![];
+    Evaluator::new(puzzle, codes).passes(
+        &symmetry.clauses,
+        &mut Frame::new(symmetry.slots),
+        &mut |evaluator, frame| {
+            let mut image = codes.to_vec();
+            for (global, expr) in &symmetry.parts {
+                let whole = evaluator.whole(expr, frame)?;
+                for number in puzzle
+                    .groups
+                    .iter()
+                    .filter(|group| group.global == *global)
+                    .flat_map(|group| group.unknowns.clone())
+                {
+                    let unknown = &puzzle.unknowns[number as usize];
+                    let part = match &unknown.key {
+                        None => Some(whole.clone()),
+                        Some(key) => value::lookup(&whole, std::slice::from_ref(key)).ok(),
+                    };
+                    let code = part.and_then(|part| unknown.domain.coding.encode(&part));
+                    image[number as usize] =
+                        code.ok_or_else(|| Diagnostic::error("an image is no choice of values"))?;
+                }
+            }
+            images.push(image);
+            Ok(true)
+        },
+    )?;
+    Ok(images)
+}

@@ -1,0 +1,242 @@
+//! Solves one spec by every route, and compares each with the reference.
+
+use super::reference::{self, Codes};
+use crate::compile;
+use crate::diagnostic::{Diagnostic, Halt, Sources};
+use crate::engine::count::{Counter, Progress};
+use crate::engine::{Query, learn, search};
+use crate::eval::{Clue, Evaluator, Puzzle};
+use crate::files::{File, Files};
+use crate::model::Lit;
+use crate::model::random::Dice;
+use crate::program::{Over, Role};
+use crate::resolve;
+use crate::solve::{self, EngineChoice, Finding, Listing, Options, Shard, Solver};
+use crate::stop::Stop;
+use crate::value::Value;
+use num_bigint::BigUint;
+use std::collections::BTreeSet;
+use std::fmt::Debug;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+/// Specs with more choices of values than this are passed over.
+const MOST_CHOICES: usize = 1100;
+const ENGINES: [EngineChoice; 4] = [EngineChoice::Naive, EngineChoice::Search, EngineChoice::Learn, EngineChoice::Auto];
+
+/// What became of a spec on which all routes agreed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Agreed {
+    /// It is too large, or its declarations have a mistake, so nothing was compared.
+    PassedOver,
+    Mistake,
+    NoSolution,
+    Solutions,
+}
+
+pub struct Disagreement {
+    pub route: String,
+    pub details: String,
+}
+
+type Compared = Result<(), Disagreement>;
+
+struct OneNote;
+
+impl Files for OneNote {
+    fn read(&self, path: &str, _: Option<&str>) -> Result<File, String> {
+        Ok(File { name: path.into(), text: "ab 12 c".into() })
+    }
+}
+
+pub fn load(source: &str, stop: &Stop) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> {
+    let mut sources = Sources::default();
+    let file = sources.add("random.puz", source);
+    let (program, _) = resolve::load(&mut sources, file, &OneNote).map_err(|mut mistakes| mistakes.remove(0))?;
+    let puzzle = Puzzle::load(Arc::new(program), &[], Arc::new(OneNote), stop.clone())?;
+    let clues = puzzle.clues(&[])?;
+    Ok((Arc::new(puzzle), clues))
+}
+
+/// `seed` chooses among the options that are not all tried.
+pub fn run(source: &str, seed: u64, stop: &Stop) -> Result<Agreed, Disagreement> {
+    let Ok((puzzle, clues)) = load(source, stop) else { return Ok(Agreed::PassedOver) };
+    let Some(choices) = reference::choices(&puzzle, &clues, MOST_CHOICES) else { return Ok(Agreed::PassedOver) };
+    let lawful = reference::lawful(&puzzle, &choices);
+    let solutions = lawful.clone().and_then(|lawful| reference::select(&puzzle, &lawful));
+    let trial = Trial { puzzle, clues, choices, solutions };
+    let mut dice = Dice::new(seed);
+    for engine in ENGINES {
+        trial.solver(&Options { engine, ..Options::default() }, &mut dice)?;
+    }
+    trial.solver(&Options { engine: dice.pick(&ENGINES), threads: 3, ..Options::default() }, &mut dice)?;
+    trial.shards(dice.pick(&ENGINES), dice.int(2, 4) as u32)?;
+    trial.expectations()?;
+    if let Ok(lawful) = lawful {
+        trial.models(&lawful, dice.chance(0.5))?;
+    }
+    Ok(match trial.solutions {
+        Err(_) => Agreed::Mistake,
+        Ok(solutions) if solutions.is_empty() => Agreed::NoSolution,
+        Ok(_) => Agreed::Solutions,
+    })
+}
+
+struct Trial {
+    puzzle: Arc<Puzzle>,
+    clues: Vec<Clue>,
+    choices: Vec<Codes>,
+    solutions: Result<Vec<Codes>, Halt>,
+}
+
+fn brief(outcome: &Result<impl Debug, Halt>) -> String {
+    match outcome {
+        Ok(value) => format!("{value:?}").chars().take(300).collect(),
+        Err(Halt::Mistake(mistake)) => format!("the error \"{}\" {:?}", mistake.0.message, mistake.0.notes),
+        Err(Halt::Stopped(reason)) => format!("no result ({reason:?})"),
+    }
+}
+
+/// The compiler sees the length and the keys of `[a + 1, b]` without reading `a`. The evaluator reads it first, and so
+/// takes such a failure for one that depends on an unknown.
+fn is_about_a_length_or_key(mistake: &Diagnostic) -> bool {
+    let signs = ["an empty sequence", "equal lengths", "there is no position", "there is no key", "is not a cell"];
+    signs.iter().any(|sign| mistake.0.message.contains(sign))
+}
+
+impl Trial {
+    fn compare<T: PartialEq + Debug>(&self, route: &str, found: &Result<T, Halt>, right: &Result<T, Halt>) -> Compared {
+        let agree = match (found, right) {
+            (Ok(found), Ok(right)) => found == right,
+            (Err(Halt::Mistake(mistake)), Err(Halt::Mistake(_))) => !mistake.0.message.starts_with("internal error"),
+            (Ok(_), Err(Halt::Mistake(_))) => self.may_miss_mistakes(),
+            _ => false,
+        };
+        let details = || format!("gave {}\nand not {}", brief(found), brief(right));
+        if agree { Ok(()) } else { Err(Disagreement { route: route.into(), details: details() }) }
+    }
+
+    /// One hidden choice is enough to show a solution, so the others need not be looked at.
+    fn may_miss_mistakes(&self) -> bool {
+        self.puzzle.groups.iter().any(|group| group.role == Role::Hidden)
+    }
+
+    /// A mistake that needs no unknown's value is reported before solving, even if no solution would meet it.
+    fn compiled<T>(&self, route: &str, outcome: Result<T, Halt>) -> Result<Option<T>, Disagreement> {
+        match outcome {
+            Ok(compiled) => Ok(Some(compiled)),
+            Err(Halt::Mistake(mistake)) if is_about_a_length_or_key(&mistake) => Ok(None),
+            Err(Halt::Mistake(_))
+                if self.choices.is_empty() || reference::has_any_mistake(&self.puzzle, &self.choices) =>
+            {
+                Ok(None)
+            }
+            Err(halt) => Err(Disagreement { route: format!("{route} compile"), details: brief(&Err::<(), _>(halt)) }),
+        }
+    }
+
+    /// What is printed for each solution, with `answer`s merged.
+    fn shown(&self, solutions: &Result<Vec<Codes>, Halt>) -> Result<Vec<Result<Codes, Value>>, Halt> {
+        let solutions = solutions.clone()?;
+        let Some(answer) = &self.puzzle.program.answer else { return Ok(solutions.into_iter().map(Ok).collect()) };
+        let answers = solutions.iter().map(|codes| Evaluator::new(&self.puzzle, codes).value(answer));
+        Ok(answers.collect::<Result<BTreeSet<_>, _>>()?.into_iter().map(Err).collect())
+    }
+
+    fn list(&self, solver: &mut Solver, listing: Listing) -> Result<Vec<Result<Codes, Value>>, Halt> {
+        let mut found = vec![];
+        solver.list(listing, &|_, _| Ok(()), &mut |solution, _| {
+            found.push(
+                solution.answer.cloned().map_or_else(|| Ok(reference::visible(&self.puzzle, solution.codes)), Err),
+            );
+            ControlFlow::Continue(())
+        })?;
+        if !listing.sort || self.puzzle.program.answer.is_some() {
+            found.sort();
+        }
+        Ok(found)
+    }
+
+    fn solver(&self, options: &Options, dice: &mut Dice) -> Compared {
+        let route = format!("{:?}{}", options.engine, if options.threads > 1 { " on threads" } else { "" });
+        let (compiled_in, assumed) = self.clues.split_at(dice.pick(&[0, self.clues.len(), self.clues.len()]));
+        let Some(mut solver) = self.compiled(&route, Solver::new(&self.puzzle, compiled_in, options))? else {
+            return Ok(());
+        };
+        solver.assume(assumed);
+        let up_to_symmetry = !self.puzzle.program.symmetries.is_empty() && dice.chance(0.8);
+        let right = if up_to_symmetry {
+            self.shown(&self.solutions.clone().and_then(|solutions| reference::classes(&self.puzzle, &solutions)))
+        } else {
+            self.shown(&self.solutions)
+        };
+        let listing = Listing { limit: None, sort: dice.chance(0.3), up_to_symmetry };
+        self.compare(&format!("{route} run"), &self.list(&mut solver, listing), &right)?;
+        let limit = (right.is_ok() && dice.chance(0.25)).then(|| dice.int(1, 5) as u64);
+        let count = right.map(|shown| BigUint::from((shown.len() as u64).min(limit.unwrap_or(u64::MAX))));
+        self.compare(&format!("{route} count"), &solver.count(limit, up_to_symmetry), &count)
+    }
+
+    fn shards(&self, engine: EngineChoice, of: u32) -> Compared {
+        if solve::refuse_parts(&self.puzzle.program, "--shard").is_err() {
+            return Ok(());
+        }
+        let (route, mut total) = (format!("{engine:?} shards"), Ok(BigUint::ZERO));
+        for index in 1..=of {
+            let options = Options { engine, shard: Some(Shard { index, of }), ..Options::default() };
+            let Some(mut solver) = self.compiled(&route, Solver::new(&self.puzzle, &self.clues, &options))? else {
+                return Ok(());
+            };
+            total = total.and_then(|total| Ok(total + solver.count(None, false)?));
+        }
+        self.compare(&route, &total, &self.solutions.clone().map(|solutions| solutions.len().into()))
+    }
+
+    fn expectations(&self) -> Compared {
+        let ([expect], Ok(solutions)) = (&self.puzzle.program.expects[..], &self.solutions) else { return Ok(()) };
+        let figures = |_| Ok(Value::Int(solutions.len() as i64));
+        let test = |codes: &Codes| Evaluator::new(&self.puzzle, codes).with_figures(&figures).test(&expect.test);
+        let subjects = if expect.over == Over::Totals { &[vec![]][..] } else { solutions };
+        let Ok(truths) = subjects.iter().map(test).collect::<Result<Vec<bool>, _>>() else { return Ok(()) };
+        let right = truths.contains(&true) && (expect.over == Over::Some || !truths.contains(&false));
+        let mut found = None;
+        let load = |_: &[_]| Ok((self.puzzle.clone(), self.clues.clone()));
+        let checked = solve::check_expectations(&load, &Options::default(), &mut |_, finding| found = Some(finding));
+        let met =
+            self.compiled("test", checked)?.and(found).map(|found| found.map(|found| matches!(found, Finding::Met)));
+        met.map_or(Ok(()), |met| self.compare("test", &met, &Ok(right)))
+    }
+
+    /// Asks the engines directly, so that those which `auto` would not pick for so small a spec are tried too.
+    fn models(&self, lawful: &[Codes], keep_rules_apart: bool) -> Compared {
+        let clues = if keep_rules_apart { &[] } else { &self.clues[..] };
+        let options = compile::Options { clues, keep_rules_apart, evaluate_only: false };
+        let route = if keep_rules_apart { "rules apart" } else { "model" };
+        let Some(compiled) = self.compiled(route, compile::compile(&self.puzzle, &options))? else { return Ok(()) };
+        let (model, stop) = (Arc::new(compiled.model), &self.puzzle.stop);
+        let assume: Vec<Lit> = self.clues[clues.len()..].iter().map(|clue| Lit::is(clue.unknown, clue.code)).collect();
+        let right = Ok(lawful
+            .iter()
+            .map(|codes| reference::visible(&self.puzzle, codes))
+            .collect::<BTreeSet<_>>()
+            .len()
+            .into());
+        match Counter::new(&model, &assume, None).advance(1_000_000, stop) {
+            Ok(Progress::Done(count)) => self.compare(&format!("{route} counter"), &Ok(count), &right)?,
+            Ok(_) => {}
+            Err(reason) => self.compare(&format!("{route} counter"), &Err(reason.into()), &right)?,
+        }
+        let mut engines = search::variants(&model, stop).unwrap_or_default();
+        engines.extend(
+            keep_rules_apart
+                .then(|| learn::prepare(&model, stop).ok())
+                .flatten()
+                .map(|engine| ("learn".into(), engine)),
+        );
+        for (name, mut engine) in engines {
+            let count = engine.count(Query { assume: &assume, budget: None, stop }, None);
+            self.compare(&format!("{route} {name}"), &count.map_err(Halt::from), &right)?;
+        }
+        Ok(())
+    }
+}
