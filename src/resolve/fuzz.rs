@@ -15,8 +15,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
 const QUICK_CASES: u64 = 500;
-const FRAGMENTS: &str = "( ) [ ] { } , : = => -> .. - ^ / // == != \" \"\"\" f\" f\"{ }\" {{ \\ # ' . _ 0 1e9 1.5 é 𐐀 \u{301} “ \u{a0} \
-    \u{feff} by set cost with some base distinct knows( solutions plan";
+const FRAGMENTS: &str = "( ) [ ] { } , : = => -> .. - ^ / // == != \" \"\"\" f\" f\"{ }\" {{ \\ # ' . _ 0 1e9 1.5 \
+    é 𐐀 \u{301} “ \u{a0} \u{feff} by set cost with some base distinct knows( solutions plan";
 const SPACES: [&str; 10] = ["", "", " ", "   ", "\t", "\n      ", "\r\n\t", "\n\n  ", " # (\"\n    ", "\n# é\n   "];
 
 /// Runs `check` on a text for each seed, and shows the text if that fails.
@@ -135,7 +135,7 @@ fn any_text_gets_diagnostics_that_point_into_it_and_name_no_grammar_rule() {
 
 #[test]
 fn formatting_never_changes_meaning_and_a_second_time_changes_nothing() {
-    let mut parsed = 0;
-    for_each_case(respaced, |text| parsed += u64::from(check_formatter(text)));
-    assert!(parsed > 0);
+    let mut parsed = Vec::new();
+    for_each_case(respaced, |text| parsed.push(check_formatter(text)));
+    assert!(parsed.iter().filter(|&&did| did).count() > parsed.len() / 2, "too few of the cases parse");
 }

@@ -15,26 +15,27 @@ impl Resolver {
             return;
         }
         let text = &*name.text;
-        let mut mistake = if text == "_" {
-            Diagnostic::error("`_` stands for a value that is ignored, so it cannot be read")
-                .help("give the value a name")
+        let (message, help) = if text == "_" {
+            ("`_` stands for a value that is ignored, so it cannot be read".into(), "give the value a name".into())
         } else if let Some(reasoner) = reasoner(text) {
-            Diagnostic::error(format!("`{text}` must be called"))
-                .help(format!("it is written `{}`", reasoner.signature))
-        } else if FIGURES.iter().any(|(figure, _)| *figure == text) {
-            Diagnostic::error(format!("unknown name `{text}`"))
-                .help(format!("the built-in `{text}` can only stand directly in an `expect` or a `show`"))
+            (format!("`{text}` must be called"), format!("it is written `{}`", reasoner.signature))
+        } else if is_called {
+            let help =
+                module_declaring(text).map(|name| format!("add `use {name}` above this")).or_else(|| self.guess(text));
+            (format!("unknown function `{text}`"), help.unwrap_or("`puzzlec doc` lists the built-in functions".into()))
         } else {
-            Diagnostic::error(format!("unknown {} `{text}`", if is_called { "function" } else { "name" }))
+            let declare = || format!("declare it with `var`, `let` or `param`, or loop over it with `for {text} in …`");
+            (format!("unknown name `{text}`"), self.guess(text).unwrap_or_else(declare))
         };
-        mistake.0.help = mistake.0.help.take().or_else(|| self.guess(text, is_called));
-
         self.scope.excused.insert(name.text.clone());
         self.scope.reported.push((name.text.clone(), self.mistakes.len()));
-        self.mistakes.push(mistake.at(name.span));
+        self.mistakes.push(Diagnostic::error(message).at(name.span).help(help));
     }
 
-    fn guess(&self, name: &str, is_called: bool) -> Option<String> {
+    fn guess(&self, name: &str) -> Option<String> {
+        if FIGURES.iter().any(|&(figure, _)| figure == name) {
+            return Some(format!("the built-in `{name}` can only stand directly in an `expect` or a `show`"));
+        }
         let did_you_mean = |meant: &str| format!("did you mean `{meant}`?");
         let visible = self.scope.visible();
         let globals = visible.iter().map(|&id| &*self.symbols[id as usize].name);
@@ -44,16 +45,9 @@ impl Resolver {
         let builtin = library::entries().map(|entry| entry.name).chain(words);
         let is_declared = |letter: char| own.clone().any(|other| other.chars().eq([letter]));
         (habits::name(name).map(String::from))
-            .or_else(|| {
-                module_declaring(name).filter(|_| is_called).map(|module| format!("add `use {module}` above this"))
-            })
             .or_else(|| nearest(name, own.clone()).map(did_you_mean))
             .or_else(|| is_product(name, is_declared).then(|| spell_out(name)))
             .or_else(|| nearest(name, builtin.map(|word| -> &str { word })).map(did_you_mean))
-            .or_else(|| is_called.then(|| "`puzzlec doc` lists the built-in functions".into()))
-            .or_else(|| {
-                Some(format!("declare it first, with `var`, `let` or `param`; or loop over it, with `for {name} in …`"))
-            })
     }
 
     /// Notes a statement that does not parse, and lets the names that it may have declared pass from here on.

@@ -1,13 +1,13 @@
 //! What follows from a choice of rule instances and clues.
 
 use super::guard::Guarded;
+use crate::compile;
 use crate::diagnostic::Halt;
 use crate::engine::Query;
 use crate::engine::learn::{Answer, Oracle};
 use crate::eval::{Clue, Instance, Puzzle};
 use crate::model::Lit;
 use crate::solve::Checker;
-use crate::compile;
 use crate::stop::Stopped;
 use std::sync::Arc;
 

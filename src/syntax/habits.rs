@@ -79,10 +79,7 @@ const PREFIX_WORDS: &Advice = &[
 
 const STATEMENTS: &Advice = &[
     ("constraint constrain require assert ensure rules subject", "write `rule`, as in `rule a < b`"),
-    (
-        "if",
-        "for a rule that only sometimes applies, write `rule c implies e`; or indent this line, to go on with the statement above",
-    ),
+    ("if", "write `rule c implies e`, or indent this line to go on with the statement above"),
     (
         "for",
         "indent this line to go on with the statement above; clauses follow their rule: `rule x[i] > 0 for i in 1..n`",

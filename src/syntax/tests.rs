@@ -24,8 +24,10 @@ fn the_formatter_spaces_tokens_by_their_part() {
 
 #[test]
 fn the_formatter_keeps_comments_pictures_and_tables() {
-    let written = "\n\n  #one\n  let p=\"\"\"\n   # .  \n    \"\"\"# two \n\n\n\n  let t=[\n    [ 1,  2],\n    [10, -3],\n  ]\n  rule a\n\t\t# three\n\t\tand b\n# four";
-    let tidy = "#one\nlet p = \"\"\"\n   # .  \n    \"\"\"  # two\n\nlet t = [\n  [ 1,  2],\n  [10, -3],\n]\nrule a\n  # three\n  and b\n# four\n";
+    let written = "\n\n  #one\n  let p=\"\"\"\n   # .  \n    \"\"\"# two \n\n\n\n  \
+        let t=[\n    [ 1,  2],\n    [10, -3],\n  ]\n  rule a\n\t\t# three\n\t\tand b\n# four";
+    let tidy = "#one\nlet p = \"\"\"\n   # .  \n    \"\"\"  # two\n\n\
+        let t = [\n  [ 1,  2],\n  [10, -3],\n]\nrule a\n  # three\n  and b\n# four\n";
     assert_eq!(formatted(written), tidy);
 }
 

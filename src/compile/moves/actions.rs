@@ -1,8 +1,8 @@
 //! From a move's clauses to actions, one or more for each pass.
 
+use super::cases::{Case, frames_of};
 use super::draft::Draft;
 use super::oracle::Remainder;
-use super::cases::{Case, frames_of};
 use super::{Attempt, Compiler, Obstacle};
 use crate::eval::{Frame, deeper};
 use crate::model::moves::{Action, Conditions, Outcome};
@@ -88,7 +88,9 @@ impl Compiler<'_> {
         }
         match &test.kind {
             Kind::Not(operand) => self.simpler_cases(operand, frame, known),
-            Kind::Logic(Connective::And, operands) => operands.iter().find_map(|operand| self.simpler_cases(operand, frame, known)),
+            Kind::Logic(Connective::And, operands) => {
+                operands.iter().find_map(|operand| self.simpler_cases(operand, frame, known))
+            }
             Kind::Quantified(_, clauses, _) => several(self.cases(known, &frames_of(clauses, frame))),
             Kind::Chain(item, rest) if matches!(rest[..], [(Comparison::In | Comparison::NotIn, _)]) => {
                 several(self.cases(known, &|evaluator| evaluator.whole(item, &mut frame.clone())))

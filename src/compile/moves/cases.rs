@@ -81,7 +81,12 @@ impl Compiler<'_> {
     }
 
     /// The frames of as many leading clauses as are the same wherever `known` holds, and the clauses after those.
-    pub(super) fn leading_passes<'c>(&self, clauses: &'c [Clause], frame: &Frame, known: &Conditions) -> Attempt<(Vec<Frame>, &'c [Clause])> {
+    pub(super) fn leading_passes<'c>(
+        &self,
+        clauses: &'c [Clause],
+        frame: &Frame,
+        known: &Conditions,
+    ) -> Attempt<(Vec<Frame>, &'c [Clause])> {
         let split = |count: usize| Some((self.frames(&clauses[..count], frame, known).ok()?, &clauses[count..]));
         (1..=clauses.len()).rev().find_map(split).ok_or(Obstacle::Unwieldy)
     }

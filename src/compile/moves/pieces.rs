@@ -23,7 +23,8 @@ impl Compiler<'_> {
         let pieces = self.pieces(list, frame, &draft.conditions)?;
         let cases = || pieces.iter().flat_map(|piece| &piece.cases);
         // Looking for a tuple among other things may be a slip, which is for the evaluator to report.
-        if matches!(item, Value::Tuple(_)) && cases().flat_map(|case| &case.1).any(|other| other.kind() != item.kind()) {
+        if matches!(item, Value::Tuple(_)) && cases().flat_map(|case| &case.1).any(|other| other.kind() != item.kind())
+        {
             return Err(Obstacle::Unwieldy);
         }
         let mut holding = cases().filter(|case| case.1.iter().any(|other| value::equal(other, item)));
@@ -34,7 +35,9 @@ impl Compiler<'_> {
     pub(super) fn require_distinct(&mut self, list: &Expr, frame: &Frame, draft: &mut Draft) -> Attempt {
         let mut occurrences = BTreeMap::<Value, (i64, BTreeMap<Var, Vec<i64>>)>::new();
         for Piece { variables, cases } in self.pieces(list, frame, &draft.conditions)? {
-            for (conditions, item) in cases.iter().flat_map(|(conditions, items)| items.iter().map(move |item| (conditions, item))) {
+            for (conditions, item) in
+                cases.iter().flat_map(|(conditions, items)| items.iter().map(move |item| (conditions, item)))
+            {
                 let (constant, weights) = occurrences.entry(item.clone()).or_default();
                 match variables[..] {
                     _ if item.holds_a_map() => return Err(Obstacle::Unwieldy),
@@ -42,14 +45,20 @@ impl Compiler<'_> {
                     [variable] => {
                         let zeros = || vec![0; self.scales.variables[variable].top as usize + 1];
                         let weights = weights.entry(variable).or_insert_with(zeros);
-                        self.scales.allowed(conditions, variable).into_iter().for_each(|value| weights[value as usize] += 1);
+                        self.scales
+                            .allowed(conditions, variable)
+                            .into_iter()
+                            .for_each(|value| weights[value as usize] += 1);
                     }
                     _ => return Err(Obstacle::Unwieldy),
                 }
             }
         }
         occurrences.into_values().try_for_each(|(constant, weights)| {
-            self.add_tally(Tally { terms: weights.into_iter().collect(), totals: IntSet::range(0, 1 - constant) }, draft)
+            self.add_tally(
+                Tally { terms: weights.into_iter().collect(), totals: IntSet::range(0, 1 - constant) },
+                draft,
+            )
         })
     }
 
@@ -78,7 +87,9 @@ impl Compiler<'_> {
             Kind::CallBuiltin(entry @ Entry { name: "flatten", .. }, arguments) => {
                 let mut pieces = self.pieces(arguments[0].as_ref().ok_or(Obstacle::Unwieldy)?, frame, known)?;
                 for (_, items) in pieces.iter_mut().flat_map(|piece| &mut piece.cases) {
-                    let flat = self.certain(known, &|evaluator| evaluator.run(entry, &mut [Some(items.clone().into())], list.span))?;
+                    let flat = self.certain(known, &|evaluator| {
+                        evaluator.run(entry, &mut [Some(items.clone().into())], list.span)
+                    })?;
                     *items = flat.iter().collect();
                 }
                 Ok(pieces)

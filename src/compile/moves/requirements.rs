@@ -77,7 +77,9 @@ impl<'p> Compiler<'p> {
             }
             Kind::Quantified(quantifier @ (Quantifier::All | Quantifier::Any), clauses, body) => {
                 let each = *quantifier == Quantifier::All;
-                self.all_or_not_all(wanted == each, draft, &|this, draft| this.require_each(clauses, body, frame, each, draft))
+                self.all_or_not_all(wanted == each, draft, &|this, draft| {
+                    this.require_each(clauses, body, frame, each, draft)
+                })
             }
             Kind::If(parts) => {
                 let holds =
@@ -104,14 +106,23 @@ impl<'p> Compiler<'p> {
     }
 
     /// Adds that `body` comes out as `wanted` in every pass of some clauses.
-    fn require_each(&mut self, clauses: &[Clause], body: &Expr, frame: &Frame, wanted: bool, draft: &mut Draft) -> Attempt {
+    fn require_each(
+        &mut self,
+        clauses: &[Clause],
+        body: &Expr,
+        frame: &Frame,
+        wanted: bool,
+        draft: &mut Draft,
+    ) -> Attempt {
         let (frames, rest) = self.leading_passes(clauses, frame, &draft.conditions)?;
         frames.iter().try_for_each(|frame| {
             if rest.is_empty() {
                 return self.require(body, frame, wanted, draft);
             }
             let attempt = self.tabulate(draft, &|evaluator| {
-                evaluator.passes(rest, &mut frame.clone(), &mut |evaluator, frame| Ok(evaluator.test_in(body, frame)? == wanted))
+                evaluator.passes(rest, &mut frame.clone(), &mut |evaluator, frame| {
+                    Ok(evaluator.test_in(body, frame)? == wanted)
+                })
             });
             // An undefined clause is no mistake here, but it decides the whole test and not just this pass.
             attempt.map_err(|obstacle| if obstacle == Obstacle::Mistake { Obstacle::Unwieldy } else { obstacle })
@@ -154,8 +165,9 @@ impl<'p> Compiler<'p> {
         if let Some(tally) = self.tally(sides, comparison, frame, wanted, &draft.conditions) {
             return self.add_tally(tally, draft);
         }
-        match comparison { Comparison::Equal | Comparison::NotEqual => {
-let [left, right] = sides.map(|side| self.unread(side, frame, &draft.conditions));
+        match comparison {
+            Comparison::Equal | Comparison::NotEqual => {
+                let [left, right] = sides.map(|side| self.unread(side, frame, &draft.conditions));
                 let equal = wanted == (comparison == Comparison::Equal);
                 self.all_or_not_all(equal, draft, &|this, draft| match (&left, &right) {
                     (Ok(left), Ok(right)) => this.require_equal(left, right, draft),
@@ -165,7 +177,8 @@ let [left, right] = sides.map(|side| self.unread(side, frame, &draft.conditions)
                 })
             }
             Comparison::In | Comparison::NotIn => {
-                let item = self.certain(&draft.conditions, &|evaluator| evaluator.whole(sides[0], &mut frame.clone()))?;
+                let item =
+                    self.certain(&draft.conditions, &|evaluator| evaluator.whole(sides[0], &mut frame.clone()))?;
                 self.all_or_not_all(wanted == (comparison == Comparison::NotIn), draft, &|this, draft| {
                     this.require_absent(&item, sides[1], frame, draft)
                 })

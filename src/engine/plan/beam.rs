@@ -50,7 +50,13 @@ impl Beam {
         Ok(Attempt::Unfinished)
     }
 
-    fn search<S: Packed>(&mut self, space: &Space<S>, prefer_many: bool, kept: &mut Vec<Entry<S>>, context: &Context) -> Result<Attempt, Halt> {
+    fn search<S: Packed>(
+        &mut self,
+        space: &Space<S>,
+        prefer_many: bool,
+        kept: &mut Vec<Entry<S>>,
+        context: &Context,
+    ) -> Result<Attempt, Halt> {
         kept.clear();
         let mut layers = BTreeMap::from([(0, vec![Entry { state: space.start.clone(), from: None }])]);
         let mut is_complete = true;

@@ -212,7 +212,9 @@ impl<S: Packed> PlanEngine for Strategist<S> {
         self.settle(Need::AllPlans)?;
         if let Some(Stage::Swept { layered, cost, .. }) = &self.stage {
             let space = &self.space;
-            let admit = |state: &S, cost| Some(space.orbits.representative(state)).filter(|key| layered.may_pass(space, key, cost));
+            let admit = |state: &S, cost| {
+                Some(space.orbits.representative(state)).filter(|key| layered.may_pass(space, key, cost))
+            };
             walk::plans(space, *cost, admit, &mut { Allowance::UNLIMITED }, &self.context.stop, visit)?;
         }
         Ok(())

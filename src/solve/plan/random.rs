@@ -65,7 +65,10 @@ fn slides(rng: &mut impl Rng) -> String {
     );
     let (gap, moves) = if rng.random_ratio(1, 6) {
         let place = start.iter().position(|&tile| tile == 0).unwrap() + 1;
-        (format!("state gap in board = list(board)[{place}]"), "for c in neighbours(board, gap) set t[gap] = t[c], t[c] = 0, gap = c")
+        (
+            format!("state gap in board = list(board)[{place}]"),
+            "for c in neighbours(board, gap) set t[gap] = t[c], t[c] = 0, gap = c",
+        )
     } else {
         ("let gap = index(t, 0)".into(), moves)
     };
@@ -175,7 +178,12 @@ fn test(rng: &mut impl Rng, index: &str, depth: u32) -> String {
             "2 not in m",
             "same(m)",
             "m != [0, 1, 0]",
-            "distinct(m)", "distinct(m[k] + k for k in 0..2)", "a not in [x + 1 for x in m if x > 0]", "all(x < 2 for y in m for x in 1..y)", "any(m[x] == 0 for x in 0..a)", "3 in flatten([[x, x + 1] for x in m])",
+            "distinct(m)",
+            "distinct(m[k] + k for k in 0..2)",
+            "a not in [x + 1 for x in m if x > 0]",
+            "all(x < 2 for y in m for x in 1..y)",
+            "any(m[x] == 0 for x in 0..a)",
+            "3 in flatten([[x, x + 1] for x in m])",
             "index(m, 1) == 1",
             "places(m, 0) != [0, 2]",
         ],

@@ -155,14 +155,9 @@ impl Failure<'_> {
             "set" | "cost" | "with" | "by" if self.near(1) != "of" => continues.into(),
             "and" | "or" | "xor" | "implies" | "iff" | "in" | "else" | "where" => continues.into(),
             _ if first.kind == TokenKind::Symbol => continues.into(),
-            word => match (
-                habits::statement(word).or_else(|| habits::prefix_word(word)),
-                nearest(word, known).filter(|_| first.is_name()),
-            ) {
-                (Some(help), _) => help.into(),
-                (None, Some(keyword)) => format!("did you mean `{keyword}`?"),
-                (None, None) => format!("start it with a word such as `rule`, `var`, `let` or `show`; {continues}"),
-            },
+            word => (habits::statement(word).or_else(|| habits::prefix_word(word)).map(String::from))
+                .or_else(|| nearest(word, known).map(|keyword| format!("did you mean `{keyword}`?")))
+                .unwrap_or_else(|| format!("start it with a word such as `rule`, `var` or `let`; {continues}")),
         };
         Some(self.error(format!("a statement cannot start with {}", quote(first))).help(help))
     }
@@ -195,12 +190,11 @@ impl Failure<'_> {
             let message = format!("`{}` is a reserved word, so it cannot be a name", found.text);
             return Some(self.error(message).help("choose another name"));
         }
-        let could_end = self.wants(Rule::EOI) || self.bracket().is_some();
-        if found.indent.is_some() && could_end && found.text != "let" && keywords::find(found.text).is_some() {
-            let message = format!("this `{}` is indented, so it is read as part of the statement above", found.text);
-            return self.bracket().is_none().then(|| self.error(message).help("start it at the margin, like that one"));
-        }
-        None
+        let is_outside = found.indent.is_some() && self.wants(Rule::EOI);
+        (is_outside && keywords::find(found.text).is_some()).then(|| {
+            self.error(format!("this `{}` is indented, so it is read as part of the statement above", found.text))
+                .help("start it at the margin, like that one")
+        })
     }
 
     fn malformed_number(&self) -> Option<Diagnostic> {

@@ -29,8 +29,15 @@ pub fn pin_overwritten(model: &mut MoveModel) {
 fn implications(model: &MoveModel) -> Vec<(Fact, Fact)> {
     let (Some(changes), mut candidates) = (model.changes(), BTreeSet::new()) else { return vec![] };
     for (guard, change) in &changes {
-        let facts = || change.effects.iter().filter(|effect| effect.1.variable().is_none()).map(|(target, source)| (*target, source.given(0)));
-        for cause in facts().filter(|fact| model.variables[fact.0].top > 1 && guard.conditions.pinned(fact.0).is_some()) {
+        let facts = || {
+            change
+                .effects
+                .iter()
+                .filter(|effect| effect.1.variable().is_none())
+                .map(|(target, source)| (*target, source.given(0)))
+        };
+        for cause in facts().filter(|fact| model.variables[fact.0].top > 1 && guard.conditions.pinned(fact.0).is_some())
+        {
             let others = facts().filter(|fact| model.variables[fact.0].family != model.variables[cause.0].family);
             candidates.extend(others.map(|fact| (cause, fact)));
         }
