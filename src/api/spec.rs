@@ -9,6 +9,7 @@ use crate::diagnostic::Halt;
 use crate::files::{File, Files, NoFiles};
 use crate::solve::plan::Planner;
 use crate::solve::{Listing, Options, Solver, default_limit};
+use crate::setter;
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
 use std::ops::ControlFlow;
@@ -174,6 +175,16 @@ impl Spec {
             ControlFlow::Continue(())
         })?;
         Ok(solutions)
+    }
+
+    /// The easiest next deduction from the clues in one sentence, or why there is none.
+    ///
+    /// # Errors
+    /// On a mistake, for a spec that `puzzlec hint` cannot serve, or if it is cancelled.
+    pub fn hint(&self) -> Result<String, Error> {
+        let loaded = self.setup.load(&[], &self.cancel.0);
+        let hint = loaded.and_then(|(puzzle, clues)| setter::next_hint(&puzzle, &clues, &self.setup.sources));
+        hint.map_err(|halt| self.error(halt))
     }
 
     fn options(&self) -> Options {

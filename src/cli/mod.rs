@@ -24,6 +24,8 @@ mod test;
 mod watchdog;
 mod wording;
 
+use crate::diagnostic::Diagnostic;
+use crate::engine::search::force_vectors;
 use arguments::Command;
 use clap::Parser;
 use job::Job;
@@ -58,6 +60,11 @@ pub fn main() -> ExitCode {
 }
 
 fn execute(command: &Command) -> Status {
+    if let Ok(name) = std::env::var("PUZZLEC_VECTORS")
+        && let Err(reason) = force_vectors(&name)
+    {
+        return console::refuse(&Diagnostic::error(format!("PUZZLEC_VECTORS: {reason}")));
+    }
     match command {
         Command::Run(it) => Job::on(&it.subject, |job| run::run(job, it)),
         Command::Count(it) => Job::on(&it.subject, |job| count::count(job, it)),
@@ -84,7 +91,7 @@ fn serve_editor() -> Status {
         Ok(true) => Status::Done,
         Ok(false) => Status::No,
         Err(error) => {
-            console::refuse(&crate::diagnostic::Diagnostic::error(format!("cannot talk to the editor: {error}")))
+            console::refuse(&Diagnostic::error(format!("cannot talk to the editor: {error}")))
         }
     }
 }

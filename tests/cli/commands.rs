@@ -1,6 +1,6 @@
 //! Each command, its options and its exit statuses.
 
-use crate::runner::{Folder, puzzlec, spec};
+use crate::runner::{Folder, Outcome, command, puzzlec, spec};
 
 const SUM: &str = "param total = 5\nvar a, b in 1..4\nrule a + b == total\nsymmetry a -> b, b -> a";
 
@@ -188,4 +188,11 @@ fn fmt_writes_through_a_link_and_keeps_permissions() {
     assert_eq!(folder.read("real.puz"), "var x in 1..2\n");
     assert!(folder.path("link.puz").is_symlink());
     assert_eq!(folder.path("real.puz").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn the_environment_can_choose_the_vector_instructions() {
+    let with = |name| Outcome::of(command("count queens").env("PUZZLEC_VECTORS", name), "");
+    assert_eq!(with("portable").succeeds(), "92\n");
+    with("abacus").fails(2, "PUZZLEC_VECTORS");
 }

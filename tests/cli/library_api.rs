@@ -51,3 +51,11 @@ fn a_plan_can_be_stepped_through() {
     let steps: Vec<_> = steps.iter().map(|step| (step.label.as_deref(), step.state.as_str())).collect();
     assert_eq!(steps, [(None, "n = 1\n"), (Some("double"), "n = 2\n"), (Some("double"), "n = 4\n")]);
 }
+
+#[test]
+fn a_hint_is_one_sentence() {
+    let mut spec = Spec::new("mine", "var g[1..3] in 1..3\nrule \"row\": distinct(g)").unwrap();
+    spec.set_clues(None, "1 2 .").unwrap();
+    let hint = spec.hint().unwrap();
+    assert!(hint.contains("is 3") && hint.contains("row"), "{hint}");
+}
