@@ -19,7 +19,7 @@ fn a_mistake_has_its_place() {
 
 #[test]
 fn check_gives_warnings_or_mistakes() {
-    assert!(Spec::new("mine", "let spare = 1").unwrap().check().unwrap()[0].is_warning);
+    assert!(Spec::new("mine", "let spare = 1\nshow 2").unwrap().check().unwrap()[0].is_warning);
     assert!(Spec::new("mine", "var x[1..2] in 1..2\nrule x[3] == 1").unwrap().check().is_err());
 }
 
@@ -33,8 +33,8 @@ fn files_are_only_those_that_the_caller_supplies() {
 
 #[test]
 fn an_endless_search_can_be_broken_off_or_cancelled() {
-    let (mut spec, cancel) = (bundled("queens"), Cancel::default());
-    spec.set("n", "20").unwrap();
+    let (mut spec, cancel) = (bundled("latin_squares"), Cancel::default());
+    spec.set("n", "10").unwrap();
     spec.set_cancel(&cancel);
     assert_eq!(spec.for_each(Which::default(), |_| ControlFlow::Break(())), Ok(()));
     let outcome = spec.for_each(Which::default(), |_| {

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
-const ENDLESS: &str = "run queens --set n=24 --format line";
+const ENDLESS: &str = "run latin_squares --set n=10 --format line";
 
 /// Starts a command, and waits for its first line.
 fn under_way(arguments: &str) -> Child {
@@ -28,7 +28,7 @@ fn an_interrupt_leaves_whole_lines_and_status_130() {
     let child = under_way(ENDLESS);
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     let outcome = Outcome::from(child.wait_with_output().unwrap()).fails(130, "incomplete");
-    assert!(outcome.stdout.lines().all(|line| line.split(' ').count() == 24));
+    assert!(outcome.stdout.lines().all(|line| line.split(' ').count() == 100));
 }
 
 #[test]
