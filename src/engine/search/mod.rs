@@ -44,13 +44,14 @@ pub fn variants(model: &Model, stop: &Stop) -> Result<Vec<(String, Box<dyn Engin
 fn prepare_with(model: &Model, kernels: Kernels, stop: &Stop) -> Result<Box<dyn Engine>, Stopped> {
     let model = presolve::simplify(model, stop)?;
     let strategy = General::new(&model, stop)?.map(|general| Strategy::new(model, general, kernels));
-    Ok(Box::new(Search { strategy, nodes: 0 }))
+    Ok(Box::new(Search { strategy, nodes: [0; 3] }))
 }
 
 struct Search {
     /// `None` if propagation alone shows that the model has no solution.
     strategy: Option<Strategy>,
-    nodes: u64,
+    /// By [`run::Method`].
+    nodes: [u64; 3],
 }
 
 impl Search {
@@ -61,7 +62,7 @@ impl Search {
     ) -> Result<(), Stopped> {
         let mut meter = Meter::new(query);
         let outcome = self.strategy.as_mut().map_or(Ok(()), |strategy| search(strategy, &mut meter));
-        self.nodes += meter.nodes;
+        self.nodes.iter_mut().zip(meter.nodes).for_each(|(all, more)| *all += more);
         match outcome {
             Err(Cut::Enough) => Ok(()),
             Err(Cut::Stopped(reason)) => Err(reason),
@@ -94,10 +95,10 @@ impl Engine for Search {
     }
 
     fn fork(&self) -> Box<dyn Engine> {
-        Box::new(Self { strategy: self.strategy.as_ref().map(Strategy::fork), nodes: 0 })
+        Box::new(Self { strategy: self.strategy.as_ref().map(Strategy::fork), nodes: [0; 3] })
     }
 
     fn statistics(&self) -> Vec<(&'static str, u64)> {
-        vec![("nodes", self.nodes)]
+        ["nodes", "nodes over options", "nodes in layers"].into_iter().zip(self.nodes).filter(|row| row.1 > 0).collect()
     }
 }

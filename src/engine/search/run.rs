@@ -5,7 +5,8 @@ use crate::model::Lit;
 use crate::stop::{Stop, Stopped};
 
 /// Work is counted in steps of a few nanoseconds. This many make one unit of [`Query::budget`].
-pub const STEPS_PER_UNIT: u64 = 256;
+const STEPS_PER_UNIT: u64 = 256;
+pub const MILLISECOND: u64 = 1000 * STEPS_PER_UNIT;
 const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
 
 /// Why a search ended before it had been everywhere.
@@ -24,11 +25,18 @@ impl From<Stopped> for Cut {
     }
 }
 
+#[derive(Clone, Copy)]
+pub enum Method {
+    General,
+    Options,
+    Layers,
+}
+
 /// Counts work against the budget, and polls the stop flag.
 pub struct Meter<'a> {
     pub steps: u64,
-    /// Branches taken.
-    pub nodes: u64,
+    /// Branches taken, by [`Method`].
+    pub nodes: [u64; 3],
     pause: u64,
     next_poll: u64,
     allowed: u64,
@@ -38,7 +46,7 @@ pub struct Meter<'a> {
 impl<'a> Meter<'a> {
     pub fn new(query: Query<'a>) -> Self {
         let allowed = query.budget.map_or(u64::MAX, |units| units.saturating_mul(STEPS_PER_UNIT));
-        Self { steps: 0, nodes: 0, pause: u64::MAX, next_poll: 0, allowed, stop: query.stop }
+        Self { steps: 0, nodes: [0; 3], pause: u64::MAX, next_poll: 0, allowed, stop: query.stop }
     }
 
     /// For work that is shared between calls, and so is charged to none.
@@ -128,4 +136,11 @@ pub trait Kernel: Send {
 pub struct Estimate {
     pub steps: f64,
     pub solutions: f64,
+}
+
+impl Estimate {
+    /// Whether the search would take days.
+    pub fn is_endless(self) -> bool {
+        self.steps > 1e8 * MILLISECOND as f64
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::General;
 use super::network::Mark;
-use crate::engine::search::run::{Cut, Harvest, Meter};
+use crate::engine::search::run::{Cut, Harvest, Meter, Method};
 use crate::model::{Lit, Var};
 
 /// Conflicts before the first restart. The allowance doubles each time.
@@ -135,7 +135,7 @@ impl General {
     }
 
     fn take_branch(&mut self, lit: Option<Lit>, ceiling: Option<&Ceiling>, meter: &mut Meter) -> Result<bool, Cut> {
-        meter.nodes += u64::from(lit.is_some());
+        meter.nodes[Method::General as usize] += u64::from(lit.is_some());
         let bound = ceiling.map(|ceiling| Lit::at_most(ceiling.objective, ceiling.at_most));
         Ok(match (lit, bound) {
             (Some(lit), Some(bound)) => self.network.assume(&[lit, bound], meter)?,

@@ -5,7 +5,7 @@ use super::compile::digit_bits;
 use super::operations::{BATCH, Batch, GRAIN, ROOM, cells, compress, compress_in_place, load};
 use super::program::{Operation, Program, Stage};
 use crate::engine::search::bits;
-use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, Meter};
+use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, Meter, Method};
 use crate::engine::search::vector::{Aligned, Lane, Vectors, vectorized};
 use crate::model::Lit;
 use crate::stop::Stopped;
@@ -127,7 +127,7 @@ impl<L: Lane> Machine<L> {
                 return Ok(());
             };
             let lanes = self.advance(simd, level);
-            meter.nodes += (self.waiting[level] - lanes.start) as u64;
+            meter.nodes[Method::Layers as usize] += (self.waiting[level] - lanes.start) as u64;
             meter.spend(steps::<L>(&self.program.stages[level], lanes.len() as f64) as u64)?;
             if level + 1 == self.waiting.len() {
                 match self.count_options(simd, &lanes) {

@@ -100,6 +100,7 @@ impl<'a, L: Lane> Planner<'a, L> {
         }
         let (mut dice, mut idle) = (Pcg32::seed_from_u64(0), 0);
         while let Some(best) = self.best.as_ref().filter(|best| idle < PATIENCE_PER_UNKNOWN * best.unknowns.len())
+            && !best.estimate.is_endless()
             && ((meter.steps - start) as f64) < (best.estimate.steps / PLANNING_SHARE).min(effort as f64)
         {
             let mut unknowns = best.unknowns.clone();

@@ -24,7 +24,7 @@ impl Columns {
         let (count, needs) = (matrix.meets.len(), matrix.needs.len().next_multiple_of(u64::BLOCK));
         let words = count.div_ceil(64).next_multiple_of(u64::BLOCK);
         // Rows are read once for a node and `members` wholly, so rows may spill from the cache.
-        if words * needs * 8 > TABLE_BYTES / 16 || words * count * 8 > 4 * TABLE_BYTES {
+        if words * needs * 8 > TABLE_BYTES / 16 || words * count * 8 > 2 * TABLE_BYTES {
             return None;
         }
         let (mut start, mut members) = (Aligned::zeroed(words + needs), Aligned::zeroed(words * needs));
@@ -109,7 +109,7 @@ impl Board for Columns {
     }
 
     #[inline(always)]
-    fn scarcest<S: Simd>(&self, _: S, state: &[u64], open: &[u64]) -> usize {
+    fn scarcest<S: Simd>(&self, _: S, state: &[u64], open: &[u64], _: bool) -> usize {
         let (sizes, mut least) = (&state[self.words..], u64::MAX);
         for (word, &open) in open.iter().enumerate() {
             for need in bits::ones(open).map(|bit| word * 64 + bit) {

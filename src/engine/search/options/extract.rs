@@ -2,16 +2,19 @@
 
 use super::Matrix;
 use super::chains::Circuit;
-use super::naming::{Naming, Relation, Tile};
+use super::naming::{Naming, Tile};
+use super::relation::Relation;
 use crate::engine::search::general::Store;
 use crate::engine::search::lists::Lists;
 use crate::engine::search::tuples::Tabulator;
-use crate::model::{self, Constraint, Cover, Linear, Lit, Mode, Model, Origin, Rows, Shape, Var};
+use crate::model::{self, Constraint, Cover, Linear, Lit, Mode, Model, Origin, Shape, Var};
 
 /// Values in all domains together.
 const FACTS: u64 = 1 << 16;
+/// Pairs of values in all relations together.
+const PAIRS: u64 = 1 << 20;
 /// Members in all sets together.
-const MEMBERS: usize = 1 << 22;
+const MEMBERS: usize = 1 << 20;
 
 /// `None` if some constraint cannot be said so.
 pub fn matrix(model: &Model, store: &Store) -> Option<Matrix> {
@@ -19,34 +22,37 @@ pub fn matrix(model: &Model, store: &Store) -> Option<Matrix> {
     if vars.clone().any(|var| !store.is_listed(var)) || vars.clone().map(|var| store.size(var)).sum::<u64>() > FACTS {
         return None;
     }
-    let (mut tiles, mut grouped, mut others) = (vec![], vec![], vec![]);
+    let (mut tiles, mut grouped, mut paired, mut pairs) = (vec![], vec![], vec![], 0);
     for constraint in model.constraints.iter().filter(|constraint| constraint.origin != Origin::Implied) {
         match (&constraint.shape, constraint.mode) {
             (Shape::Choice { selector, lits, subsets }, Mode::Always) => {
                 tiles.push(Tile { selector: *selector, lits, subsets });
             }
             _ if is_grouped(constraint, store) => grouped.push(&constraint.shape),
-            _ if constraint.scope().iter().filter(|&&var| !store.is_fixed(var)).count() > 2 => return None,
-            _ => others.push(constraint),
+            _ => {
+                let mut open = constraint.scope();
+                open.retain(|&var| !store.is_fixed(var));
+                let vars = match open[..] {
+                    [] => continue,
+                    [only] => [only, only],
+                    [first, second] => [first, second],
+                    _ => return None,
+                };
+                pairs += store.size(vars[0]) * store.size(vars[1]);
+                paired.push(Some((constraint, vars)).filter(|_| pairs <= PAIRS)?);
+            }
         }
     }
-    let (mut tabulator, mut relations, mut filters) = (Tabulator::new(store), vec![], vec![]);
-    for constraint in others {
-        let (vars, rows) = tabulator.tabulate(constraint, 2)?;
-        match vars[..] {
-            [a, b] => relations.push(([a, b], rows)),
-            [var] => filters.push((var, rows)),
-            _ => {}
-        }
-    }
-    let naming = Naming::new(store, &relations, &tiles)?;
+    let mut tabulator = Tabulator::new(store);
+    let relations = paired.into_iter().map(|(constraint, vars)| Relation::new(constraint, vars, store, &mut tabulator));
+    let mut relations: Vec<Relation> = relations.collect::<Option<_>>()?;
+    let naming = Naming::new(store, &mut relations, &tiles)?;
     let mut sets = Sets::new(&naming);
     for var in vars.filter(|&var| !naming.follows[var as usize]) {
         sets.add(naming.facts_of(var).flat_map(|fact| naming.makers(fact)).copied(), (1, 1));
     }
     grouped.into_iter().try_for_each(|shape| sets.add_shape(shape, store))?;
     relations.iter().try_for_each(|relation| sets.add_relation(relation))?;
-    filters.iter().for_each(|(var, rows)| sets.add_filter(*var, rows));
     let Sets { sets, needs, excludes, dead, circuit, .. } = sets;
     let members = (0..).zip(&needs).flat_map(|(need, &set)| {
         (0..).zip(&sets[set as usize]).map(move |(position, &option)| (option, (need, position)))
@@ -150,10 +156,9 @@ impl<'a> Sets<'a> {
         facts.sort_unstable();
         let values = facts.chunk_by(|a, b| a.0 == b.0);
         let is_tight = values.clone().count() <= count;
-        // A value that only a fixed item can take needs no set.
-        for takers in values.filter(|takers| {
-            takers.len() > 1 || is_tight && naming.facts_of(naming.facts[takers[0].1 as usize].0).len() > 1
-        }) {
+        // A value with one taker excludes nothing, and is no need if the taker is fixed.
+        let is_open = |fact: u32| naming.facts_of(naming.facts[fact as usize].0).len() > 1;
+        for takers in values.filter(|takers| takers.len() > 1 || is_tight && is_open(takers[0].1)) {
             self.add(takers.iter().flat_map(|taker| naming.makers(taker.1)).copied(), (is_tight.into(), 1));
         }
     }
@@ -174,38 +179,21 @@ impl<'a> Sets<'a> {
         }
     }
 
-    /// Each fact of either variable excludes the facts of the other that it has no row with.
-    fn add_relation(&mut self, (vars, rows): &Relation) -> Option<()> {
+    /// Each fact of either variable excludes the facts of the other that it does not go with.
+    fn add_relation(&mut self, relation: &Relation) -> Option<()> {
         let naming = self.naming;
-        let facts = vars.map(|var| naming.facts_of(var));
-        if self.sets.total() + 2 * facts[0].len() * facts[1].len() > MEMBERS {
-            return None;
-        }
-        let cell = |a: u32, b: u32| (a - facts[0].start) as usize * facts[1].len() + (b - facts[1].start) as usize;
-        let mut allowed = vec![false; facts[0].len() * facts[1].len()];
-        for row in rows.iter() {
-            if let (Some(a), Some(b)) = (naming.fact(vars[0], row[0]), naming.fact(vars[1], row[1])) {
-                allowed[cell(a, b)] = true;
-            }
-        }
         for side in 0..2 {
-            for fact in facts[side].clone() {
-                let clashes = |&other: &u32| !allowed[if side == 0 { cell(fact, other) } else { cell(other, fact) }];
-                let set = self
-                    .sets
-                    .push(facts[1 - side].clone().filter(clashes).flat_map(|other| naming.makers(other)).copied());
-                for &option in naming.makers(fact).iter().filter(|_| !self.sets[set as usize].is_empty()) {
+            let others = naming.facts_of(relation.vars[1 - side]).start;
+            for (rank, fact) in naming.facts_of(relation.vars[side]).enumerate() {
+                let clashing = relation.partners(side, rank).filter(|partner| !partner.1);
+                let set = self.sets.push(clashing.flat_map(|partner| naming.makers(others + partner.0)).copied());
+                let clashing = &self.sets[set as usize];
+                for &option in naming.makers(fact).iter().filter(|_| !clashing.is_empty()) {
                     self.excludes.push((option, set));
-                    self.dead.extend(self.sets[set as usize].contains(&option).then_some(option));
+                    self.dead.extend(clashing.contains(&option).then_some(option));
                 }
             }
         }
-        Some(())
-    }
-
-    fn add_filter(&mut self, var: Var, rows: &Rows) {
-        let naming = self.naming;
-        let fails = |&fact: &u32| rows.cells.binary_search(&naming.facts[fact as usize].1).is_err();
-        self.dead.extend(naming.facts_of(var).filter(fails).flat_map(|fact| naming.makers(fact)));
+        (self.sets.total() <= MEMBERS).then_some(())
     }
 }

@@ -7,6 +7,9 @@ use crate::engine::search::bits;
 use crate::engine::search::vector::{Aligned, Lane};
 use fearless_simd::prelude::*;
 
+/// The most needs that a careful choice looks into.
+const COMPARED_NEEDS: usize = 6;
+
 pub struct Lanes<L> {
     /// Lanes in a state: whole blocks, of which the spare lanes are always full.
     length: usize,
@@ -39,6 +42,22 @@ impl<L: Lane> Lanes<L> {
         matrix.dead.iter().for_each(|&option| Self::strike(matrix, &mut start, option));
         Some(Self { length, start, rows, options })
     }
+
+    #[inline(always)]
+    fn row(&self, option: u32) -> &[L] {
+        &self.rows[option as usize * self.length..][..self.length]
+    }
+
+    /// The number of lanes in which the state and the row have at most one bit in common.
+    #[inline(always)]
+    fn singles<S: Simd>(simd: S, state: &[L], row: &[L]) -> u32 {
+        let (width, mut count) = (L::Vector::<S>::LEN, 0);
+        for (lanes, row) in state.chunks_exact(width).zip(row.chunks_exact(width)) {
+            let lanes = L::Vector::<S>::from_slice(simd, lanes) & L::Vector::<S>::from_slice(simd, row);
+            count += (lanes & (lanes - L::of(1))).simd_eq(L::of(0)).to_bitmask().count_ones();
+        }
+        count
+    }
 }
 
 impl<L: Lane> Board for Lanes<L> {
@@ -58,11 +77,10 @@ impl<L: Lane> Board for Lanes<L> {
     /// A picked option keeps its own bits, so two that exclude each other leave an empty lane.
     #[inline(always)]
     fn apply<S: Simd>(&self, simd: S, state: &mut [L], picked: &[u32], _: &[u64], singles: &mut [u64]) -> bool {
-        let (width, rows) = (L::Vector::<S>::LEN, &self.rows[..]);
+        let width = L::Vector::<S>::LEN;
         let (zero, one) = (L::Vector::<S>::splat(simd, L::of(0)), L::Vector::<S>::splat(simd, L::of(1)));
         for &option in picked {
-            let row = &rows[option as usize * self.length..][..self.length];
-            for (lanes, row) in state.chunks_exact_mut(width).zip(row.chunks_exact(width)) {
+            for (lanes, row) in state.chunks_exact_mut(width).zip(self.row(option).chunks_exact(width)) {
                 (L::Vector::<S>::from_slice(simd, lanes) & L::Vector::<S>::from_slice(simd, row)).store_slice(lanes);
             }
         }
@@ -79,22 +97,38 @@ impl<L: Lane> Board for Lanes<L> {
         !least.simd_eq(zero).any_true()
     }
 
+    /// Between needs of two options, it prefers one where either option would force much.
     #[inline(always)]
-    fn scarcest<S: Simd>(&self, simd: S, state: &[L], open: &[u64]) -> usize {
+    fn scarcest<S: Simd>(&self, simd: S, state: &[L], open: &[u64], careful: bool) -> usize {
         let width = L::Vector::<S>::LEN;
-        for size in 2..L::WIDTH as u64 {
+        let (mut best, mut most, mut compared, mut settled) = (None, 0, 0, None);
+        for size in 2..=L::WIDTH as u64 {
             for (word, (lanes, &open)) in state.chunks(64).zip(open).enumerate() {
                 let mut found = 0;
                 for (at, lanes) in lanes.chunks_exact(width).enumerate() {
                     let sizes = L::Vector::<S>::from_slice(simd, lanes).count_ones();
                     found |= sizes.simd_eq(L::of(size)).to_bitmask() << (at * width);
                 }
-                if found & open != 0 {
-                    return word * 64 + (found & open).trailing_zeros() as usize;
+                for need in bits::ones(found & open).map(|bit| word * 64 + bit) {
+                    if !careful || size > 2 || compared == COMPARED_NEEDS {
+                        return best.unwrap_or(need);
+                    }
+                    let before = if let Some(before) = settled { before } else { Self::singles(simd, state, state) };
+                    let mut force = 1;
+                    for option in self.options(state, need) {
+                        force *= 1 + Self::singles(simd, state, self.row(option)) - before;
+                    }
+                    if force > most {
+                        (best, most) = (Some(need), force);
+                    }
+                    (settled, compared) = (Some(before), compared + 1);
                 }
             }
+            if best.is_some() {
+                break;
+            }
         }
-        bits::members(open).next().unwrap_or(0)
+        best.unwrap_or_default()
     }
 
     #[inline(always)]

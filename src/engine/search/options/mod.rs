@@ -6,6 +6,7 @@ mod columns;
 mod extract;
 mod lanes;
 mod naming;
+mod relation;
 mod walk;
 
 use super::general::Store;

@@ -1,13 +1,10 @@
 //! What the options are. Each gives a value to one *leader*, and to the variables that follow from it: those that
 //! are functions of it, and the cells that it covers if it selects a tile.
 
+use super::relation::Relation;
 use crate::engine::search::general::Store;
 use crate::engine::search::lists::Lists;
-use crate::model::{Lit, Rows, Test, Var};
-use std::sync::Arc;
-
-/// A constraint on two variables.
-pub type Relation = ([Var; 2], Arc<Rows>);
+use crate::model::{Lit, Test, Var};
 
 /// A [`crate::model::Shape::Choice`].
 pub struct Tile<'a> {
@@ -30,8 +27,8 @@ pub struct Naming {
 }
 
 impl Naming {
-    /// `None` if the tiles overlap in a way that options cannot say.
-    pub fn new(store: &Store, relations: &[Relation], tiles: &[Tile]) -> Option<Self> {
+    /// Takes out the relations that it makes functions. `None` if tiles overlap in a way that options cannot say.
+    pub fn new(store: &Store, relations: &mut Vec<Relation>, tiles: &[Tile]) -> Option<Self> {
         let (variables, mut first_facts, mut facts) = (store.values.len(), vec![0], vec![]);
         for var in 0..variables as Var {
             facts.extend(store.iter(var).map(|value| (var, value)));
@@ -49,18 +46,19 @@ impl Naming {
             return None;
         }
         let mut parents: Vec<Option<Var>> = vec![None; variables];
-        for (vars, rows) in relations.iter().filter(|relation| relation.0.iter().all(|&var| !in_tiles[var as usize])) {
-            for (from, to) in [(0, 1), (1, 0)] {
-                let mut ancestors = std::iter::successors(Some(vars[from]), |&var| parents[var as usize]);
-                if parents[vars[to] as usize].is_none()
-                    && ancestors.all(|var| var != vars[to])
-                    && naming.link_function(*vars, rows, from, &mut links)
-                {
-                    parents[vars[to] as usize] = Some(vars[from]);
-                    naming.follows[vars[to] as usize] = true;
+        relations.retain(|relation| {
+            let is_linked = |from: usize| {
+                let (leader, follower) = (relation.vars[from], relation.vars[1 - from]);
+                let mut ancestors = std::iter::successors(Some(leader), |&var| parents[var as usize]);
+                let may_follow = parents[follower as usize].is_none() && ancestors.all(|var| var != follower);
+                let is_linked = may_follow && naming.link_function(relation, from, &mut links);
+                if is_linked {
+                    (parents[follower as usize], naming.follows[follower as usize]) = (Some(leader), true);
                 }
-            }
-        }
+                is_linked
+            };
+            relation.vars.iter().any(|&var| in_tiles[var as usize]) || !(0..2).any(is_linked)
+        });
         naming.list_options(&links);
         Some(naming)
     }
@@ -79,25 +77,20 @@ impl Naming {
         Some(())
     }
 
-    /// Makes one column follow the column `from`, if it is a function of it.
-    fn link_function(&self, vars: [Var; 2], rows: &Rows, from: usize, links: &mut Links) -> bool {
-        let (leader, follower) = (vars[from], vars[1 - from]);
-        let sources = self.facts_of(leader);
-        let mut images = vec![None; sources.len()];
-        for row in rows.iter() {
-            if let (Some(source), Some(image)) = (self.fact(leader, row[from]), self.fact(follower, row[1 - from]))
-                && images[(source - sources.start) as usize].replace(image).is_some()
-            {
-                return false;
-            }
+    /// Makes one side follow the side `from`, if it is a function of it.
+    fn link_function(&self, relation: &Relation, from: usize, links: &mut Links) -> bool {
+        let (sources, targets) = (self.facts_of(relation.vars[from]), self.facts_of(relation.vars[1 - from]));
+        let images = |rank| relation.partners(from, rank).filter(|partner| partner.1);
+        if (0..sources.len()).any(|rank| images(rank).nth(1).is_some()) {
+            return false;
         }
-        for (source, image) in sources.zip(images) {
-            match image {
-                Some(image) => links.implied.push((source, image)),
+        for (rank, source) in sources.enumerate() {
+            match images(rank).next() {
+                Some((image, _)) => links.implied.push((source, targets.start + image)),
                 None => links.barred.push(source),
             }
         }
-        self.facts_of(follower).for_each(|fact| links.is_implied[fact as usize] = true);
+        targets.for_each(|fact| links.is_implied[fact as usize] = true);
         true
     }
 

@@ -4,7 +4,7 @@
 use super::Matrix;
 use super::chains::{Chains, Joined};
 use crate::engine::search::bits;
-use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, Meter};
+use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, Meter, Method};
 use crate::engine::search::vector::{Aligned, Lane, Vectors, vectorized};
 use crate::model::{Lit, Test};
 use crate::stop::Stopped;
@@ -14,6 +14,8 @@ use rand_pcg::Pcg32;
 use std::sync::Arc;
 
 const DESCENTS: u32 = 64;
+/// Branches this near the root decide much of the tree's size, so they are chosen with more care.
+const CAREFUL_DEPTH: usize = 6;
 
 /// A way to hold which options are still possible. `open` and `singles` have a bit for each need.
 pub trait Board: Send + Sync + 'static {
@@ -35,8 +37,8 @@ pub trait Board: Send + Sync + 'static {
         singles: &mut [u64],
     ) -> bool;
 
-    /// The open need with the fewest options, just after `apply`.
-    fn scarcest<S: Simd>(&self, simd: S, state: &[Self::Word], open: &[u64]) -> usize;
+    /// An open need with the fewest options, just after `apply`. If `careful`, ties are worth some work.
+    fn scarcest<S: Simd>(&self, simd: S, state: &[Self::Word], open: &[u64], careful: bool) -> usize;
 
     fn options(&self, state: &[Self::Word], need: usize) -> impl Iterator<Item = u32>;
 
@@ -142,7 +144,11 @@ impl<B: Board> Walk<B> {
             }
             if self.applied == self.picked.len() {
                 let is_solved = open.iter().all(|&word| word == 0);
-                return Ok(if is_solved { Node::Solved } else { Node::Open(board.scarcest(simd, state, open)) });
+                return Ok(if is_solved {
+                    Node::Solved
+                } else {
+                    Node::Open(board.scarcest(simd, state, open, self.branches.len() < CAREFUL_DEPTH))
+                });
             }
         }
     }
@@ -198,7 +204,7 @@ impl<B: Board> Walk<B> {
             match self.settle(simd, meter)? {
                 Node::Open(need) => {
                     let option = self.board.options(&self.states[self.state()], need).next();
-                    meter.nodes += 1;
+                    meter.nodes[Method::Options as usize] += 1;
                     self.branch(simd, option.unwrap_or_default());
                     continue;
                 }

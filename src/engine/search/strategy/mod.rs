@@ -1,0 +1,111 @@
+//! Chooses a method for each call. The choice depends only on the model and the call, never on earlier calls.
+//!
+//! The *usual* method is the kernel for options if the model suits it, and otherwise the general one. Layers take
+//! over when a short trial of the usual method does not finish, and samples say that they will be quicker.
+
+mod choice;
+mod improve;
+mod turns;
+
+use super::general::General;
+use super::layers::System;
+use super::options;
+use super::run::{Cut, Estimate, Harvest, Kernel, Meter};
+use super::vector::Vectors;
+use crate::model::{Lit, Model, Role, Var};
+use crate::stop::Stopped;
+use choice::{Choice, PLANNING_STEPS};
+use std::sync::{Arc, OnceLock};
+use turns::take_turns;
+
+/// A trial takes this many steps, times the square of the number of unknowns, which is about what a plan costs.
+const TRIAL_STEPS: u64 = 64;
+/// A listing that takes fewer steps than this for each solution is held up by its reader, who gains from the usual
+/// method's order: there, one solution differs little from the last.
+const STEPS_PER_LISTED: f64 = 64.0;
+
+/// Which kernels may be used. Tests narrow it, so that small models reach every method.
+#[derive(Clone, Copy)]
+pub struct Kernels {
+    pub vectors: Vectors,
+    pub options: bool,
+    pub layers: bool,
+    /// Whether layers have to earn their place by a trial and an estimate.
+    pub compares: bool,
+}
+
+/// What all forks share.
+struct Shared {
+    model: Model,
+    kernels: Kernels,
+    options: Option<options::Prepared>,
+    /// The steps of a trial, if the model may suit layers.
+    trial: Option<u64>,
+    /// The choice for the whole model, which its parts reuse.
+    whole: OnceLock<Choice>,
+}
+
+pub struct Strategy {
+    shared: Arc<Shared>,
+    general: General,
+    options: Option<Box<dyn Kernel>>,
+}
+
+impl Strategy {
+    pub fn new(model: Model, general: General, kernels: Kernels) -> Self {
+        let suits_kernels = model.variables.iter().all(|variable| variable.role != Role::Hidden);
+        let options =
+            (suits_kernels && kernels.options).then(|| options::Prepared::new(&model, general.store())).flatten();
+        let unknowns = System::may_fit(&model, general.store()).filter(|_| suits_kernels && kernels.layers);
+        let trial =
+            unknowns.map(|unknowns| u64::from(kernels.compares) * TRIAL_STEPS * (unknowns as u64).max(12).pow(2));
+        Self::sharing(Arc::new(Shared { model, kernels, options, trial, whole: OnceLock::new() }), general)
+    }
+
+    fn sharing(shared: Arc<Shared>, general: General) -> Self {
+        Self { options: shared.options.as_ref().map(|options| options.kernel(shared.kernels.vectors)), shared, general }
+    }
+
+    pub fn fork(&self) -> Self {
+        Self::sharing(self.shared.clone(), self.general.clone())
+    }
+
+    /// Reaps every solution in which the facts hold.
+    pub fn explore(&mut self, facts: &[Lit], meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
+        // A plan made under the facts has taken them in. One made for the whole model must be told them.
+        let (choice, untold) = if let Some(whole) = self.choice_of_whole(facts, meter)? {
+            (whole, facts)
+        } else {
+            let mut tally = harvest.tally();
+            match self.try_usual(facts, meter, &mut tally) {
+                Err(Cut::Paused) => (self.choose(facts, PLANNING_STEPS, meter)?, &[][..]),
+                Err(Cut::Stopped(reason)) => return Err(reason.into()),
+                _ if harvest.only_counts() || tally.found == 0 => return harvest.add(tally.found),
+                _ => (Choice::default(), facts),
+            }
+        };
+        let lists = !harvest.only_counts();
+        let is_dense = |usual: Estimate| usual.steps < STEPS_PER_LISTED * usual.solutions;
+        if let Some(plan) = choice.plan.filter(|_| !(lists && choice.usual.is_some_and(is_dense)))
+            && let Some(mut kernel) = plan.kernel(lists, self.shared.kernels.vectors)
+        {
+            kernel.start(untold);
+            take_turns(&mut *kernel, Some(plan.estimate), &mut self.general, facts, meter, harvest)
+        } else if let Some(kernel) = &mut self.options {
+            kernel.start(facts);
+            take_turns(&mut **kernel, choice.usual, &mut self.general, facts, meter, harvest)
+        } else {
+            turns::run_general(&mut self.general, facts, u64::MAX, meter, harvest)
+        }
+    }
+
+    /// Where there are layers, it divides by their first levels, so that all parts can run the one program.
+    pub fn split(&mut self, facts: &[Lit], parts: usize, meter: &mut Meter) -> Result<Vec<Vec<Lit>>, Stopped> {
+        let leading = self.choice_of_whole(facts, meter)?.and_then(|whole| whole.plan).map(|plan| plan.leading());
+        let visible = (0..).zip(&self.shared.model.variables).filter(|(_, variable)| variable.role == Role::Visible);
+        let (ranked, mut vars) = (leading.is_some(), leading.unwrap_or_default());
+        let rest: Vec<Var> = visible.map(|(var, _)| var).filter(|var| !vars.contains(var)).collect();
+        vars.extend(rest);
+        if self.general.start(facts, meter)? { self.general.split(&vars, ranked, parts, meter) } else { Ok(vec![]) }
+    }
+}
