@@ -52,7 +52,7 @@ impl<'a> Server<'a> {
                 Ok(Event::Editor(message)) => match message? {
                     Some(Message::Request(request)) => send(self.respond(request))?,
                     Some(Message::Notification(notification)) if notification.method != "exit" => {
-                        self.heed(&notification)?
+                        self.heed(&notification)?;
                     }
                     Some(Message::Response(_)) => {}
                     Some(Message::Notification(_)) | None => return Ok(self.stage == Stage::ShutDown),
