@@ -80,12 +80,7 @@ impl Expander<'_> {
                 let links = links(&graph, &edges).into_iter().map(joined).collect();
                 self.connect(guard, &nodes, links)?;
             }
-            Global::Cycles { guard, graph, edges, one_allowed: true } => {
-                // Clauses already give every node no edge or two.
-                let touched = |links: &Vec<(u32, u32)>| formula.or(links.iter().map(|link| edges[link.1 as usize]));
-                let nodes: Vec<Bit> = graph.links.iter().map(touched).collect();
-                self.connect(guard, &nodes, links(&graph, &edges))?;
-            }
+            Global::Cycles { one_allowed: true, .. } => {}
             Global::Cycles { guard, graph, edges, one_allowed: false } => {
                 for cycle in self.contract(graph.links.len(), links(&graph, &edges))?.cycles {
                     self.encoder.formula.implies(guard, !cycle);

@@ -23,7 +23,8 @@ pub enum Global {
         guard: Bit,
         network: Network,
     },
-    /// The edges that hold have no cycle, unless one is allowed and they are nothing but that cycle.
+    /// The edges that hold have no cycle, unless one is allowed and they are nothing but that cycle. The latter
+    /// only speeds up a loop, whose clauses and `Connected` already say as much.
     Cycles {
         guard: Bit,
         graph: Arc<Graph>,

@@ -29,22 +29,38 @@ impl Encoder {
 
     pub(super) fn figure(&mut self, guard: Bit, graph: &Arc<Graph>, lits: &[Lit], figure: Figure) {
         let edges = self.bits(lits);
-        if figure != Figure::Forest {
-            for (node, links) in (0..).zip(&graph.links) {
-                let around: Vec<Bit> = links.iter().map(|link| edges[link.1 as usize]).collect();
-                if matches!(figure, Figure::Path(a, b) if node == a || node == b) {
-                    self.formula.at_most_one(guard, &around);
-                    self.formula.some(guard, around);
-                } else {
-                    self.none_or_two(guard, &around);
-                }
+        match figure {
+            Figure::Forest => {}
+            Figure::Loop => {
+                self.formula.some(guard, edges.iter().copied());
+                self.strand(guard, graph, &edges, &[]);
+                self.inside_and_outside(guard, graph, &edges);
+            }
+            Figure::Path(a, b) => {
+                self.strand(guard, graph, &edges, &[a, b]);
+                // Where the path differs from any fixed one between its ends, the edges make loops.
+                let mut loops = edges.clone();
+                way_between(graph, a, b).into_iter().for_each(|edge| loops[edge as usize] = !loops[edge as usize]);
+                self.inside_and_outside(guard, graph, &loops);
             }
         }
-        if figure == Figure::Loop {
-            self.formula.some(guard, edges.iter().copied());
-            self.inside_and_outside(guard, graph, &edges);
-        }
         self.defer(Global::Cycles { guard, graph: graph.clone(), edges, one_allowed: figure == Figure::Loop });
+    }
+
+    /// The edges are in one piece, with one at each end and none or two at every other node.
+    fn strand(&mut self, guard: Bit, graph: &Arc<Graph>, edges: &[Bit], ends: &[u32]) {
+        let mut nodes = vec![];
+        for (node, links) in (0..).zip(&graph.links) {
+            let around: Vec<Bit> = links.iter().map(|link| edges[link.1 as usize]).collect();
+            if ends.contains(&node) {
+                self.formula.at_most_one(guard, &around);
+                self.formula.some(guard, around.iter().copied());
+            } else {
+                self.none_or_two(guard, &around);
+            }
+            nodes.push(self.formula.or(around));
+        }
+        self.defer(Global::Connected { guard, network: Network { graph: graph.clone(), nodes, edges: edges.to_vec() } });
     }
 
     fn none_or_two(&mut self, guard: Bit, bits: &[Bit]) {
@@ -61,7 +77,7 @@ impl Encoder {
         }
     }
 
-    /// In a plane graph a loop has each face inside or outside it, and runs exactly between unlike faces. A bit for
+    /// In a plane graph loops have each face inside or outside them, and run exactly between unlike faces. A bit for
     /// each face lets short clauses say what is otherwise a parity over a long cut.
     fn inside_and_outside(&mut self, guard: Bit, graph: &Graph, edges: &[Bit]) {
         let Some(faces) = faces(graph) else { return };
@@ -92,4 +108,15 @@ impl Encoder {
         }
         self.defer(Global::Tour { guard, arcs });
     }
+}
+
+/// The edges of a shortest way between two nodes, or none if there is no way.
+fn way_between(graph: &Graph, start: u32, end: u32) -> Vec<u32> {
+    let mut ranks = vec![usize::MAX; graph.links.len()];
+    graph.reach(start, |_, _| true).into_iter().enumerate().for_each(|(rank, node)| ranks[node as usize] = rank);
+    let back = |node: u32| {
+        let earliest = graph.links[node as usize].iter().min_by_key(|link| ranks[link.0 as usize]);
+        earliest.filter(|link| ranks[link.0 as usize] < ranks[node as usize])
+    };
+    std::iter::successors(back(end), |link| back(link.0)).map(|link| link.1).collect()
 }

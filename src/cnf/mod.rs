@@ -14,6 +14,7 @@ mod graph;
 mod integer;
 mod ladder;
 mod linear;
+mod owners;
 mod region;
 mod sequence;
 mod table;
@@ -97,7 +98,7 @@ impl Encoder {
             self.current = *position;
             self.regions(regions);
         }
-        Ok(())
+        self.share_out_areas(stop)
     }
 
     /// Makes the shape hold when `yes` does and fail when `no` does, if it has an encoding for that.

@@ -4,7 +4,7 @@ use super::scheduler::Scheduler;
 use super::trail::Trail;
 use crate::cnf::{Bit, Formula};
 use crate::stop::{Stop, Stopped};
-use batsat::{Callbacks, Lit, SolverInterface, SolverOpts, Theory, TheoryArg, Var, lbool};
+use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, Theory, TheoryArg, Var, lbool};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use std::sync::Arc;
@@ -17,6 +17,8 @@ const ASSIGNMENT_STEPS: u64 = 15;
 const CONFLICT_STEPS: u64 = 2000;
 /// The fewest learnt clauses at which some are thrown away.
 const LEARNT_CLAUSES: i32 = 2000;
+/// On a large model, one learnt clause is kept for this many of the model's.
+const CLAUSES_PER_LEARNT: u32 = 16;
 
 /// What to do about an assignment that the clauses and propagators accept.
 pub enum Response {
@@ -41,6 +43,8 @@ pub enum Ending {
 pub struct Reserved {
     /// Two bits that a clause keeps from both holding.
     clash: [Bit; 2],
+    /// Two bits that are never assigned.
+    ballast: [Bit; 2],
     /// Assumed last, it shows that all other assumptions have been made.
     pub sentinel: Bit,
 }
@@ -49,20 +53,28 @@ impl Reserved {
     pub fn new(formula: &mut Formula) -> Self {
         let clash = [formula.fresh(), formula.fresh()];
         formula.clause(clash.map(|bit| !bit));
-        Self { clash, sentinel: formula.fresh() }
+        Self { clash, ballast: [formula.fresh(), formula.fresh()], sentinel: formula.fresh() }
     }
 
     fn has(self, bit: Bit) -> bool {
-        self.clash.contains(&bit) || bit == self.sentinel
+        self.clash.contains(&bit) || self.ballast.contains(&bit) || bit == self.sentinel
     }
 }
 
-#[derive(Clone, Default)]
-struct Halter(Arc<AtomicBool>);
+#[derive(Default)]
+struct Monitor {
+    halted: Arc<AtomicBool>,
+    /// The clauses of two bits learnt in the latest call.
+    new_pairs: u32,
+}
 
-impl Callbacks for Halter {
+impl Callbacks for Monitor {
     fn stop(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.halted.load(Ordering::Relaxed)
+    }
+
+    fn on_new_clause(&mut self, clause: &[Lit], _: ClauseKind) {
+        self.new_pairs += u32::from(clause.len() == 2);
     }
 }
 
@@ -83,7 +95,7 @@ impl Signs {
 }
 
 pub struct Solver {
-    sat: batsat::Solver<Halter>,
+    sat: batsat::Solver<Monitor>,
     scheduler: Scheduler,
     signs: Signs,
     random: Option<Pcg64Mcg>,
@@ -97,12 +109,12 @@ impl Solver {
     /// With a seed, the first order and phases of decisions are random.
     pub fn new(scheduler: Scheduler, reserved: Reserved, seed: Option<u64>) -> Self {
         let mut random = seed.map(Pcg64Mcg::seed_from_u64);
-        let mut options = SolverOpts { min_learnts_lim: LEARNT_CLAUSES, ..SolverOpts::default() };
+        let mut options = SolverOpts { min_learnts_lim: LEARNT_CLAUSES, learntsize_factor: 1.0 / f64::from(CLAUSES_PER_LEARNT), ..SolverOpts::default() };
         if let Some(random) = &mut random {
             options.rnd_init_act = true;
             options.random_seed = f64::from(random.random_range(1..1 << 30));
         }
-        let sat = batsat::Solver::new(options, Halter::default());
+        let sat = batsat::Solver::new(options, Monitor::default());
         Self { sat, scheduler, signs: Signs::default(), random, reserved, refuted: false, clause: vec![] }
     }
 
@@ -134,8 +146,9 @@ impl Solver {
             return Ok(Ending::Core(vec![]));
         }
         let assumptions: Vec<Lit> = assumptions.iter().map(|&bit| self.signs.lit(bit)).collect();
-        let halter = self.sat.cb().clone();
-        halter.0.store(false, Ordering::Relaxed);
+        self.make_room_for_pairs();
+        let halted = self.sat.cb().halted.clone();
+        halted.store(false, Ordering::Relaxed);
         self.scheduler.trail.work = 0;
         let mut hook = Hook {
             scheduler: &mut self.scheduler,
@@ -144,7 +157,7 @@ impl Solver {
             observer,
             stop,
             allowance: budget.map_or(u64::MAX, |units| units.saturating_mul(STEPS_PER_UNIT)),
-            halter,
+            halted,
             ending: None,
             bits: vec![],
             lits: vec![],
@@ -157,6 +170,15 @@ impl Solver {
             let core = self.sat.unsat_core().iter().map(|&lit| !self.signs.bit(lit));
             Ok(if status == lbool::FALSE { Ending::Core(core.collect()) } else { Ending::Halted })
         })
+    }
+
+    /// batsat never throws away a learnt clause of two bits, yet counts it against a limit that each call takes from
+    /// the number of given clauses. Once those alone filled the limit, it would sort them all before every decision.
+    fn make_room_for_pairs(&mut self) {
+        let (pairs, ballast) = (std::mem::take(&mut self.sat.cb_mut().new_pairs), self.reserved.ballast);
+        for _ in 0..2 * CLAUSES_PER_LEARNT * pairs {
+            self.add_clause(&ballast);
+        }
     }
 
     /// Conflicts, decisions and propagations so far.
@@ -173,7 +195,7 @@ struct Hook<'a, 'b> {
     observer: &'a mut Observer<'b>,
     stop: &'a Stop,
     allowance: u64,
-    halter: Halter,
+    halted: Arc<AtomicBool>,
     ending: Option<Result<Ending, Stopped>>,
     /// The latest conflict or reason.
     bits: Vec<Bit>,
@@ -232,8 +254,8 @@ impl Hook<'_, '_> {
 
     fn halt(&mut self, sat: &mut TheoryArg, ending: Result<Ending, Stopped>) {
         self.ending = Some(ending);
-        self.halter.0.store(true, Ordering::Relaxed);
-        // A lemma, even one that says nothing, makes batsat look at the halter before it decides anything more.
+        self.halted.store(true, Ordering::Relaxed);
+        // A lemma, even one that says nothing, makes batsat look at the flag before it decides anything more.
         let lit = self.signs.lit(self.clash[0]);
         sat.add_theory_lemma(&[lit, !lit]);
     }

@@ -1,0 +1,106 @@
+//! Which marked node's area each node is in.
+//!
+//! One rule may limit the size of the area round each of some marked nodes, while another counts the marks in every
+//! area. Neither alone says that a node far from all marks has none. A bit for "this node is in that mark's area",
+//! made only within reach of the mark, says so.
+
+use super::linear::steps;
+use super::{Areas, Bit, Claim, Encoder, Global, Network};
+use crate::model::Graph;
+use crate::stop::{Stop, Stopped};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// The most bits that are spent on the owners in one map.
+const OWNER_BITS: usize = 200_000;
+
+impl Encoder {
+    pub(super) fn share_out_areas(&mut self, stop: &Stop) -> Result<(), Stopped> {
+        let areas = self.globals.iter().filter_map(|(_, global)| match global {
+            Global::Areas(areas) => Some(areas.clone()),
+            _ => None,
+        });
+        let (sizes, marks): (Vec<Areas>, Vec<Areas>) = areas.partition(|areas| areas.weights.iter().all(|&it| it == 1));
+        for marks in &marks {
+            for sizes in sizes.iter().filter(|sizes| sizes.members == marks.members && sizes.graph == marks.graph) {
+                stop.check()?;
+                if let Some(reaches) = self.reaches(sizes, marks) {
+                    self.share_out(marks, &reaches);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For each marked node, the claim on its area's size and the nodes that the area may hold. `None` unless they all
+    /// have such a claim for certain.
+    fn reaches<'a>(&self, sizes: &'a Areas, marks: &Areas) -> Option<Vec<(&'a Claim, Vec<u32>)>> {
+        let certain = |claim: &&Claim| self.formula.fold(claim.active) == Bit::TRUE;
+        let sized: FxHashMap<u32, &Claim> = sizes.claims.iter().filter(certain).map(|it| (it.anchor, it)).collect();
+        let counted: FxHashMap<u32, &Claim> = marks.claims.iter().filter(certain).map(|it| (it.anchor, it)).collect();
+        let is_possible = |node: u32| self.formula.fold(marks.members[node as usize]) != Bit::FALSE;
+        let is_marked = |node: u32| marks.weights[node as usize] > 0 && is_possible(node);
+        let (mut reaches, mut bits) = (vec![], 0);
+        for mark in (0..marks.members.len() as u32).filter(|&node| is_marked(node)) {
+            let size = *sized.get(&mark)?;
+            let is_only = counted.get(&mark).is_some_and(|it| it.total.max() <= marks.weights[mark as usize].into());
+            let is_rival = |node: u32| is_only && node != mark && is_marked(node);
+            let open = |node: u32| {
+                is_possible(node) && !is_rival(node) && !marks.graph.links[node as usize].iter().any(|it| is_rival(it.0))
+            };
+            let reach = within(&marks.graph, mark, size.total.max() - 1, open);
+            bits += reach.len();
+            if bits > OWNER_BITS {
+                return None;
+            }
+            reaches.push((size, reach));
+        }
+        Some(reaches)
+    }
+
+    fn share_out(&mut self, marks: &Areas, reaches: &[(&Claim, Vec<u32>)]) {
+        let mut owners: Vec<Vec<(i64, Bit)>> = vec![vec![]; marks.members.len()];
+        for (size, reach) in reaches {
+            let weight = marks.weights[size.anchor as usize].into();
+            for (&node, owned) in reach.iter().zip(self.area_of(marks, size, reach)) {
+                owners[node as usize].push((weight, owned));
+            }
+        }
+        for claim in &marks.claims {
+            let terms = [steps(&owners[claim.anchor as usize]), vec![claim.total.times(-1)]].concat();
+            self.sum_between(claim.active, terms, 0, 0);
+        }
+    }
+
+    /// For each node in reach, of which the anchor is the first, whether it is in the claim's area.
+    fn area_of(&mut self, areas: &Areas, size: &Claim, reach: &[u32]) -> Vec<Bit> {
+        let places: FxHashMap<u32, u32> = reach.iter().copied().zip(0..).collect();
+        let member = |node: u32| areas.members[node as usize];
+        let owned = |&node: &u32| if node == size.anchor { Bit::TRUE } else { self.formula.fresh_under(member(node)) };
+        let owned: Vec<Bit> = reach.iter().map(owned).collect();
+        let mut edges = vec![];
+        for ((here, &node), &bit) in (0..).zip(reach).zip(&owned) {
+            for &(next, _) in &areas.graph.links[node as usize] {
+                let there = places.get(&next).copied();
+                self.formula.clause([!bit, !member(next), there.map_or(Bit::FALSE, |there| owned[there as usize])]);
+                edges.extend(there.filter(|&there| here < there).map(|there| (here, there)));
+            }
+        }
+        let graph = Arc::new(Graph::new(reach.len(), edges));
+        let (weights, claims) = (vec![1; reach.len()].into(), vec![Claim { anchor: 0, ..size.clone() }]);
+        self.defer(Global::Areas(Areas { graph: graph.clone(), members: owned.clone(), weights, claims }));
+        self.connect(Bit::TRUE, Network { edges: vec![Bit::TRUE; graph.edges.len()], graph, nodes: owned.clone() });
+        owned
+    }
+}
+
+/// The start, and the nodes that at most `steps` steps through open nodes lead to.
+fn within(graph: &Graph, start: u32, steps: i64, open: impl Fn(u32) -> bool) -> Vec<u32> {
+    let (mut found, mut seen, mut next) = (vec![(start, 0)], rustc_hash::FxHashSet::from_iter([start]), 0);
+    while let Some(&(node, distance)) = found.get(next).filter(|found| found.1 < steps) {
+        next += 1;
+        let neighbours = graph.links[node as usize].iter().filter(|link| open(link.0) && seen.insert(link.0));
+        found.extend(neighbours.map(|link| (link.0, distance + 1)));
+    }
+    found.into_iter().map(|found| found.0).collect()
+}
