@@ -1,9 +1,19 @@
 //! `puzzlec export`.
 
-use super::arguments::Export;
-use super::{Job, Status};
-use crate::diagnostic::{Diagnostic, Halt};
+use super::arguments::{Export, Language};
+use super::{Job, Status, console};
+use crate::diagnostic::Halt;
+use crate::export;
 
-pub fn export(_: &mut Job, _: &Export) -> Result<Status, Halt> {
-    Err(Diagnostic::error("`export` is not available").into())
+pub fn export(job: &mut Job, arguments: &Export) -> Result<Status, Halt> {
+    let language = match arguments.to {
+        Language::Flatzinc => export::Language::FlatZinc,
+        Language::Dimacs => export::Language::Dimacs,
+    };
+    let (puzzle, clues) = job.load()?;
+    let exported = export::export(&puzzle, &clues, language)?;
+    job.stats.lap("export");
+    exported.warnings.iter().for_each(|warning| console::report(warning, &job.setup.sources));
+    console::print(&exported.text);
+    Ok(Status::Done)
 }

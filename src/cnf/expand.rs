@@ -189,6 +189,7 @@ impl Expander<'_> {
                         chosen.iter().map(|&var| !self.encoder.is(var, values[var as usize])).collect();
                     self.encoder.formula.clause(clause);
                 }
+                Verdict::Needs(var) if domains[var as usize].len() > EXPORT_EVALUATIONS as u64 => break,
                 Verdict::Needs(var) => {
                     chosen.push(var);
                     untried.push(domains[var as usize].iter());

@@ -7,11 +7,13 @@ mod legend;
 mod tests;
 
 use crate::cnf::Obstacle;
+use crate::compile::{Compiled, Options, compile};
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::eval::{Instance, Puzzle};
+use crate::eval::{Clue, Instance, Puzzle};
 use crate::limits::{EXPORT_CLAUSES, EXPORT_EVALUATIONS};
 use crate::model::{Model, Origin};
 use legend::Legend;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -21,13 +23,17 @@ pub enum Language {
 
 pub struct Export {
     pub text: String,
-    /// One for each statement that bears on the solutions, but has no place in the language.
+    /// The compiler's, and one for each statement that bears on the solutions, but has no place in the language.
     pub warnings: Vec<Diagnostic>,
 }
 
-/// `instances` are those that the model's origins refer to.
-fn write(puzzle: &Puzzle, model: &Model, instances: &[Instance], language: Language) -> Result<Export, Halt> {
+pub fn export(puzzle: &Arc<Puzzle>, clues: &[Clue], language: Language) -> Result<Export, Halt> {
     let program = &puzzle.program;
+    if let Some(first) = program.moves.first() {
+        let mistake = Diagnostic::error("a puzzle with moves cannot be exported");
+        return Err(mistake.label(first.span, "only rules on unknowns can be").into());
+    }
+    let Compiled { model, instances, mut warnings, .. } = compile(puzzle, &Options { clues, ..Options::default() })?;
     let objective = program.objective.as_ref().map(|objective| &objective.body);
     if let Some(body) = objective.filter(|_| language == Language::FlatZinc && model.objective.is_none()) {
         let mistake = Diagnostic::error("this objective cannot be exported");
@@ -39,7 +45,6 @@ fn write(puzzle: &Puzzle, model: &Model, instances: &[Instance], language: Langu
         ("the objective", objective.filter(|_| language == Language::Dimacs)),
     ];
     let mut remarks: Vec<String> = program.title.iter().cloned().collect();
-    let mut warnings = vec![];
     for (name, body) in statements.into_iter().filter_map(|(name, body)| Some((name, body?))) {
         let remark = format!("{name} is left out of the export, which has every solution of the rules");
         warnings.push(Diagnostic::warning(&remark).at(body.expr.span));
@@ -49,7 +54,7 @@ fn write(puzzle: &Puzzle, model: &Model, instances: &[Instance], language: Langu
         Language::FlatZinc => flatzinc::write,
         Language::Dimacs => dimacs::write,
     };
-    let (constraint, cause) = match write(model, &Legend::of(puzzle, &remarks), &puzzle.stop) {
+    let (constraint, cause) = match write(&model, &Legend::of(puzzle, &remarks), &puzzle.stop) {
         Ok(text) => return Ok(Export { text, warnings }),
         Err(Obstacle::Stopped(stopped)) => return Err(stopped.into()),
         Err(Obstacle::TooManyClauses(at)) => (at, format!("it takes the export past {EXPORT_CLAUSES} clauses")),
@@ -57,7 +62,7 @@ fn write(puzzle: &Puzzle, model: &Model, instances: &[Instance], language: Langu
             (at, format!("it can only be evaluated, and has more than {EXPORT_EVALUATIONS} cases"))
         }
     };
-    Err(refusal(puzzle, rule_of(model, constraint).map(|number| &instances[number as usize]), cause).into())
+    Err(refusal(puzzle, rule_of(&model, constraint).map(|number| &instances[number as usize]), cause).into())
 }
 
 /// The rule instance that a constraint serves. A helper is defined just before the rule that first needs it.

@@ -1,1 +1,115 @@
-//! Models written for other solvers.
+//! Models written for other solvers. A test that needs one is skipped where it is not installed.
+
+use crate::runner::{Folder, Outcome, puzzlec, spec};
+use std::process::Command;
+
+/// Bundled specs that between them have every kind of rule, with few enough solutions to list.
+const SPECS: [&str; 20] = [
+    "akari",
+    "count_4x4",
+    "hashi",
+    "hidato",
+    "hitori",
+    "kakuro",
+    "kenken",
+    "knights_and_knaves",
+    "magic_square",
+    "masyu",
+    "nonogram",
+    "numberlink",
+    "nurikabe",
+    "queens --set n=6",
+    "send_more_money",
+    "shikaku",
+    "skyscrapers",
+    "slant",
+    "slitherlink",
+    "zebra",
+];
+
+/// What a solver prints for a file, or `None` if it is not installed.
+fn solver_output(command: &[&str], file: &str, text: &str) -> Option<String> {
+    let folder = Folder::with(&[(file, text)]);
+    let Ok(output) = Command::new(command[0]).args(&command[1..]).arg(folder.path(file)).output() else {
+        eprintln!("skipped: {} is not installed", command[0]);
+        return None;
+    };
+    let Outcome { stdout, stderr, .. } = output.into();
+    assert!(!stderr.to_lowercase().contains("error"), "{stderr}");
+    Some(stdout)
+}
+
+fn gecode(flatzinc: &str) -> Option<String> {
+    solver_output(&["fzn-gecode", "-a"], "model.fzn", flatzinc)
+}
+
+#[test]
+fn gecode_counts_as_many_solutions_as_puzzlec() {
+    for name in SPECS {
+        let Some(output) = gecode(&puzzlec(&format!("export {name} --to flatzinc")).succeeds()) else { return };
+        let count = output.matches("----------").count();
+        assert_eq!(format!("{count}\n"), puzzlec(&format!("count {name}")).succeeds(), "{name}");
+    }
+}
+
+#[test]
+fn clasp_counts_as_many_solutions_as_puzzlec() {
+    for name in SPECS {
+        let dimacs = puzzlec(&format!("export {name} --to dimacs")).succeeds();
+        let Some(output) = solver_output(&["clasp", "--models=0", "--quiet"], "model.cnf", &dimacs) else { return };
+        let count = output.lines().find(|line| line.starts_with("c Models")).and_then(|line| line.rsplit(' ').next());
+        assert_eq!(count, Some(puzzlec(&format!("count {name}")).succeeds().trim()), "{name}");
+    }
+}
+
+#[test]
+fn a_sat_solvers_model_reads_back_as_the_solution() {
+    let dimacs = puzzlec("export send_more_money --to dimacs").succeeds();
+    let Some(output) = solver_output(&["cadical", "-q"], "model.cnf", &dimacs) else { return };
+    let model: Vec<&str> =
+        output.lines().filter_map(|line| line.strip_prefix("v ")).flat_map(|it| it.split(' ')).collect();
+    let meanings = dimacs.lines().filter_map(|line| line.strip_prefix("c value ")?.split_once(' '));
+    let mut facts: Vec<&str> = meanings.filter(|(bit, _)| model.contains(bit)).map(|(_, fact)| fact).collect();
+    facts.sort_unstable();
+    assert_eq!(facts, ["D = 7", "E = 5", "M = 1", "N = 6", "O = 0", "R = 8", "S = 9", "Y = 2"]);
+}
+
+#[test]
+fn flatzinc_keeps_names_and_explains_codes() {
+    let source = "var int in 1..3\nvar pet[1..2] in [\"dog\", \"cat\"]\nrule int > 2 and pet[1] > pet[2]";
+    let flatzinc = spec(source, "export --to flatzinc").succeeds();
+    assert!(flatzinc.contains("% int_ is int\n% pet[1] is pet[1], with "), "{flatzinc}");
+    assert!(flatzinc.contains("1 for \"dog\""), "{flatzinc}");
+    let Some(output) = gecode(&flatzinc) else { return };
+    assert_eq!(output, "int_ = 3;\npet = array1d(1..2, [1, 0]);\n----------\n==========\n");
+}
+
+#[test]
+fn an_objective_goes_into_flatzinc_and_is_reported_as_left_out_of_dimacs() {
+    let source = "var a in 1..9\nvar b in 1..9\nrule a + 2 * b <= 12\nmaximize 2 * a + 5 * b";
+    spec(source, "export --to dimacs").fails(0, "the objective is left out");
+    let Some(output) = gecode(&spec(source, "export --to flatzinc").succeeds()) else { return };
+    assert!(output.ends_with("a = 2;\nb = 5;\n----------\n==========\n"), "{output}");
+}
+
+#[test]
+fn a_line_break_in_a_text_stays_inside_its_comment() {
+    let source = "puzzle \"a\\nINJECTED\"\nvar x in [\"b\\nINJECTED\", \"c\"]";
+    for (language, mark) in [("dimacs", "c "), ("flatzinc", "% ")] {
+        let text = spec(source, &format!("export --to {language}")).succeeds();
+        let lines: Vec<&str> = text.lines().filter(|line| line.contains("INJECTED")).collect();
+        assert!(lines.len() == 2 && lines.iter().all(|line| line.starts_with(mark)), "{text}");
+    }
+}
+
+#[test]
+fn a_rule_with_too_many_cases_is_named() {
+    let source = "var x in 1..10^12\nvar y in 1..10^12\nrule \"odd one\": is_prime(x * y + 1)";
+    let outcome = spec(source, "export --to dimacs").fails(2, "the rule \"odd one\" cannot be exported");
+    assert_eq!(outcome.stdout, "");
+}
+
+#[test]
+fn a_puzzle_with_moves_is_refused() {
+    puzzlec("export hanoi --to flatzinc").fails(2, "a puzzle with moves cannot be exported");
+}

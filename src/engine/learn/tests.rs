@@ -1,6 +1,204 @@
-use crate::model::random::harness;
+use super::{Answer, Oracle, Probe, prepare};
+use crate::engine::Query;
+use crate::model::random::{Dice, harness};
+use crate::model::{Constraint, Graph, IntSet, Linear, Lit, Mode, Model, Origin, Region, Relation, Role, Shape, Var};
+use crate::stop::{Stop, Stopped};
+use num_bigint::BigUint;
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+fn model_of(domains: impl IntoIterator<Item = IntSet>) -> Model {
+    let mut model = Model::default();
+    domains.into_iter().for_each(|domain| _ = model.add_variable(domain, Role::Visible));
+    model
+}
+
+fn post(model: &mut Model, mode: Mode, shape: Shape) {
+    model.constraints.push(Constraint { shape, mode, origin: Origin::Rule(0) });
+}
+
+fn linear(terms: Vec<(i64, Var)>, relation: Relation, total: i64) -> Shape {
+    Shape::Linear(Linear { terms, lits: vec![], relation, total })
+}
+
+fn count(model: &Model) -> BigUint {
+    let stop = Stop::default();
+    let mut engine = prepare(&Arc::new(model.clone()), &stop).unwrap();
+    engine.count(Query { assume: &[], budget: None, stop: &stop }, None).unwrap()
+}
+
+/// For models that are too large for the random ones to stand for, but can still be gone through.
+fn count_by_trying_everything(model: &Model) -> BigUint {
+    let mut choices = vec![vec![]];
+    for variable in &model.variables {
+        let extended =
+            |start: &Vec<i64>| variable.domain.iter().map(|value| [&start[..], &[value]].concat()).collect::<Vec<_>>();
+        choices = choices.iter().flat_map(extended).collect();
+    }
+    choices.iter().filter(|values| model.constraints.iter().all(|it| it.holds(values))).count().into()
+}
 
 #[test]
 fn agrees_with_brute_force() {
-    harness::examine(184, super::prepare);
+    harness::examine(184, prepare);
+}
+
+#[test]
+fn the_oracle_gives_a_solution_or_a_true_core_and_its_probe_loses_no_solution() {
+    harness::for_cases(115, |case| {
+        let (mut dice, stop) = (Dice::new(case.seed), Stop::default());
+        let mut oracle = Oracle::new(&case.model, &stop).unwrap();
+        let mut clauses: Vec<Vec<Lit>> = vec![];
+        for round in 0..6 {
+            let (assume, any_of) = (case.assumptions(&mut dice), case.assumptions(&mut dice));
+            let query = Query { assume: &assume, budget: None, stop: &stop };
+            match round {
+                2 => oracle.shuffle(case.seed),
+                3 => oracle.prefer(&any_of, &stop).unwrap(),
+                4 => {
+                    oracle.add_clause(&any_of);
+                    clauses.push(any_of.clone());
+                }
+                _ => {}
+            }
+            let passing = |assume: &[Lit], passes: &dyn Fn(&[i64]) -> bool| -> Vec<Vec<i64>> {
+                let kept = |values: &[i64]| clauses.iter().all(|lits| lits.iter().any(|lit| lit.holds(values)));
+                case.solutions_under(assume).filter(|values| kept(values) && passes(values)).cloned().collect()
+            };
+            let has_one = |values: &[i64]| any_of.iter().any(|lit| lit.holds(values));
+            let answers: [(_, &dyn Fn(&[i64]) -> bool); 2] =
+                [(oracle.solve_with(query, &any_of), &has_one), (oracle.solve(query), &|_| true)];
+            for (answer, passes) in answers {
+                match answer.unwrap() {
+                    Answer::Solution(values) => assert!(passing(&assume, passes).contains(&values)),
+                    Answer::Core(core) => {
+                        assert!(core.iter().all(|it| assume.contains(it)) && passing(&core, passes).is_empty())
+                    }
+                }
+            }
+            match oracle.probe(query).unwrap() {
+                Probe::Domains(domains) => assert!(
+                    passing(&assume, &|_| true)
+                        .iter()
+                        .all(|it| domains.iter().zip(it).all(|(set, &value)| set.contains(value)))
+                ),
+                Probe::Core(core) => assert!(passing(&core, &|_| true).is_empty()),
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_probe_propagates_and_does_not_guess() {
+    let (mut model, stop) = (model_of(vec![IntSet::range(1, 3); 3]), Stop::default());
+    post(&mut model, Mode::Always, Shape::Distinct(vec![(0, 0), (1, 0), (2, 0)]));
+    let mut oracle = Oracle::new(&Arc::new(model), &stop).unwrap();
+    let probe = oracle.probe(Query { assume: &[Lit::is(0, 1)], budget: None, stop: &stop });
+    assert_eq!(probe, Ok(Probe::Domains(vec![IntSet::single(1), IntSet::range(2, 3), IntSet::range(2, 3)])));
+}
+
+#[test]
+fn sums_with_heavy_weights_agree_with_brute_force_in_every_mode() {
+    for seed in 0..9 {
+        let mut dice = Dice::new(seed);
+        let mut model = model_of([IntSet::range(0, 1)].into_iter().chain(vec![IntSet::range(-1, 1); 7]));
+        model.add_variable(IntSet::range(0, 2), Role::Visible);
+        let terms: Vec<_> = (1..9).map(|var| (dice.size(1, 900) as i64 * dice.pick(&[-1, 1]), var)).collect();
+        let total = terms.iter().map(|term| term.0 * dice.pick(&[0, 1])).sum();
+        let relation = [Relation::Equal, Relation::NotEqual, Relation::AtMost][seed as usize % 3];
+        let mode = [Mode::Always, Mode::If(Lit::is(0, 1)), Mode::Iff(Lit::is(0, 1))][seed as usize / 3];
+        post(&mut model, mode, linear(terms, relation, total));
+        post(&mut model, Mode::Always, linear(vec![(1, 1), (1, 2), (1, 3), (1, 4)], Relation::Equal, 2));
+        assert_eq!(count(&model), count_by_trying_everything(&model), "seed {seed}");
+    }
+}
+
+#[test]
+fn areas_that_each_hold_a_mark_agree_with_brute_force() {
+    let across = (0..12).filter(|node| node % 4 < 3).map(|node| (node, node + 1));
+    let graph = Arc::new(Graph::new(12, across.chain((0..8).map(|node| (node, node + 4))).collect()));
+    let (cells, ones): (Arc<[Var]>, Arc<[u32]>) = ((0..12).collect(), [1; 12].into());
+    let mut solutions = BigUint::ZERO;
+    for seed in 0..30 {
+        let mut dice = Dice::new(seed);
+        let marked = [dice.size(0, 3) as u32, dice.size(6, 11) as u32];
+        let marks: Arc<[u32]> = (0..12).map(|node| u32::from(marked.contains(&node))).collect();
+        let mut model = model_of(marks.iter().map(|&mark| IntSet::range(mark.into(), 1)));
+        let region = |anchor, weights: &Arc<[u32]>, total| {
+            Shape::Region(Region {
+                graph: graph.clone(),
+                cells: cells.clone(),
+                anchor,
+                weights: weights.clone(),
+                total,
+            })
+        };
+        for anchor in marked {
+            let least = dice.size(1, 4) as i64;
+            let size = model.add_variable(IntSet::range(least, least + dice.pick(&[0, 2])), Role::Helper);
+            post(&mut model, Mode::Always, region(anchor, &ones, size));
+        }
+        let total = model.add_variable(IntSet::single(dice.pick(&[1, 1, 2])), Role::Helper);
+        (0..12).for_each(|node| post(&mut model, Mode::If(Lit::is(node, 1)), region(node, &marks, total)));
+        let counted = count(&model);
+        assert_eq!(counted, count_by_trying_everything(&model), "seed {seed}");
+        solutions += counted;
+    }
+    assert!(solutions > 100u8.into());
+}
+
+#[test]
+fn thousands_of_solutions_are_listed_once_each_whatever_their_hidden_witnesses() {
+    let (mut model, stop) = (model_of(vec![IntSet::range(1, 7); 7]), Stop::default());
+    model.variables[5..].iter_mut().for_each(|variable| variable.role = Role::Hidden);
+    post(&mut model, Mode::Always, Shape::Distinct((0..7).map(|var| (var, 0)).collect()));
+    let mut listed = vec![];
+    let mut visit = |values: &[i64]| {
+        listed.push(values[..5].to_vec());
+        ControlFlow::Continue(())
+    };
+    let mut engine = prepare(&Arc::new(model), &stop).unwrap();
+    engine.list(Query { assume: &[], budget: None, stop: &stop }, &mut visit).unwrap();
+    assert_eq!((listed.len(), listed.iter().collect::<BTreeSet<_>>().len()), (2520, 2520));
+}
+
+#[test]
+fn wide_variables_are_reasoned_about_and_not_walked_through() {
+    let wide = IntSet::range(-1 << 59, 1 << 59);
+    let mut circular = model_of(vec![wide.clone(); 2]);
+    post(&mut circular, Mode::Always, linear(vec![(1, 0), (-1, 1)], Relation::AtMost, -1));
+    post(&mut circular, Mode::Always, linear(vec![(-1, 0), (1, 1)], Relation::AtMost, -1));
+    assert_eq!(count(&circular), BigUint::ZERO);
+    assert_eq!(count(&model_of([IntSet::range(i64::MIN, i64::MAX)])), BigUint::from(1u128 << 64));
+
+    let (mut model, stop, mut best) = (model_of([wide]), Stop::default(), None);
+    post(&mut model, Mode::Always, linear(vec![(-3, 0)], Relation::AtMost, 1_000_000_000_000));
+    model.objective = Some(0);
+    let mut visit = |values: &[i64]| {
+        best = Some(values[0]);
+        ControlFlow::Continue(())
+    };
+    let mut engine = prepare(&Arc::new(model), &stop).unwrap();
+    engine.minimize(Query { assume: &[], budget: None, stop: &stop }, &mut visit).unwrap();
+    assert_eq!(best, Some(-333_333_333_333));
+}
+
+#[test]
+fn many_wide_variables_are_kept_distinct() {
+    let mut model = model_of((0..28).map(IntSet::single).chain(vec![IntSet::range(0, 1 << 40); 2]));
+    post(&mut model, Mode::Always, Shape::Distinct((0..30).map(|var| (var, 0)).collect()));
+    post(&mut model, Mode::Always, linear(vec![(1, 28), (1, 29)], Relation::Equal, 60));
+    assert_eq!(count(&model), 4u8.into());
+}
+
+#[test]
+fn a_budget_ends_a_hard_proof() {
+    let (mut model, stop) = (model_of(vec![IntSet::range(1, 14); 15]), Stop::default());
+    for (a, b) in (0..15).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        post(&mut model, Mode::Always, linear(vec![(1, a), (-1, b)], Relation::NotEqual, 0));
+    }
+    let mut engine = prepare(&Arc::new(model), &stop).unwrap();
+    assert_eq!(engine.count(Query { assume: &[], budget: Some(5000), stop: &stop }, None), Err(Stopped::Budget));
 }
