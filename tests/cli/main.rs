@@ -19,5 +19,6 @@ mod pictures;
 mod runner;
 mod safety;
 mod setter;
+mod solving;
 mod specs;
 mod speed_paths;
