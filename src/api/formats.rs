@@ -1,7 +1,7 @@
 //! Clues in the formats of other programs. The decoders are bundled modules; `specs/std/decoding.puz` has their contract.
 
 use super::setup::Setup;
-use crate::bundled;
+use crate::bundled::{self, Example};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::Setting;
 use crate::files::NoFiles;
@@ -11,13 +11,22 @@ use std::sync::{Arc, LazyLock};
 
 /// For each decoder, its name and a spec whose last constant is what it makes of the param `input`.
 static DECODERS: LazyLock<Vec<(&str, Setup)>> = LazyLock::new(|| {
-    let decoders = bundled::modules().filter(|module| module.source.contains("\ndef decode("));
+    let decoders = bundled::modules().filter(|module| is_decoder(module));
     let caller = |name| {
         let source = format!("use {name}\nparam input = \"\"\nlet output = decode(input)");
         Some((name, Setup::new(name, &source, Arc::new(NoFiles), &Stop::default()).ok()?))
     };
     decoders.filter_map(|module| caller(module.name)).collect()
 });
+
+/// Whether a module is a decoder, or what those share.
+pub fn is_for_decoding(module: &Example) -> bool {
+    is_decoder(module) || module.name == "decoding"
+}
+
+fn is_decoder(module: &Example) -> bool {
+    module.source.contains("\ndef decode(")
+}
 
 pub struct Decoded {
     pub genre: String,

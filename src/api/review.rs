@@ -3,14 +3,12 @@
 use super::search;
 use super::setup::Setup;
 use crate::diagnostic::{Diagnostic, Halt, Span};
+use crate::limits;
 use crate::program::Program;
 use crate::solve::{Options, default_limit};
 use crate::stop::{Stop, Stopped};
 
-/// Finding each further mistake takes another compilation.
-const MOST_MISTAKES: usize = 20;
-
-/// The mistakes, or the warnings if there are none.
+/// The mistakes, or the warnings if there are none. Each further mistake takes another compilation to find.
 pub fn review(setup: &Setup, stop: &Stop) -> Result<Vec<Diagnostic>, Stopped> {
     let (mut mistakes, mut rest) = (vec![], setup.clone());
     loop {
@@ -22,7 +20,7 @@ pub fn review(setup: &Setup, stop: &Stop) -> Result<Vec<Diagnostic>, Stopped> {
             Err(Halt::Stopped(reason)) => return Err(reason),
         }
         match setup.edited(stop, |program| drop_blamed(program, &mistakes)) {
-            Some(edited) if mistakes.len() < MOST_MISTAKES => rest = edited,
+            Some(edited) if mistakes.len() < limits::MISTAKES => rest = edited,
             _ => break,
         }
     }

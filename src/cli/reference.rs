@@ -2,9 +2,11 @@
 
 use super::arguments::Command;
 use super::{Status, console};
+use crate::api::formats;
 use crate::bundled::{self, Example};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::library::{self, Entry};
+use crate::library;
+use crate::resolve::{REASONERS, Reasoner};
 use clap::CommandFactory;
 use clap_mangen::Man;
 use std::io;
@@ -29,40 +31,46 @@ pub fn examples(name: Option<&str>) -> Status {
 }
 
 pub fn doc(name: Option<&str>) -> Status {
+    let pages = manual();
     let Some(name) = name else {
-        for topic in library::entries().collect::<Vec<_>>().chunk_by(|a, b| a.topic == b.topic) {
-            console::print(&index(topic[0].topic, topic.iter().map(|entry| entry.name)));
-        }
-        for module in modules() {
-            console::print(&index(&format!("use {}", module.name), definitions(module).iter().map(|it| it.0)));
+        for topic in pages.chunk_by(|a, b| a.topic == b.topic) {
+            console::print(&index(topic[0].topic, topic.iter().map(|page| page.name)));
         }
         return Status::Done;
     };
-    let built_in = library::entries().filter(|entry| entry.topic == name);
-    let mut pages: Vec<_> = library::find(name).map_or_else(|| built_in.map(page).collect(), |entry| vec![page(entry)]);
-    for module in modules() {
-        let wanted = definitions(module).into_iter().filter(|definition| name == definition.0 || name == module.name);
-        pages.extend(wanted.map(|(_, text)| format!("{text}  Needs: use {}\n", module.name)));
+    let name = library::find(name).map_or(name, |entry| entry.name);
+    let wanted = match pages.iter().find(|page| page.name == name) {
+        Some(page) => vec![page.text.as_str()],
+        None => pages.iter().filter(|page| page.topic == name).map(|page| page.text.as_str()).collect(),
+    };
+    if wanted.is_empty() {
+        return unknown("built-in", name, pages.iter().map(|page| page.name), "doc");
     }
-    if pages.is_empty() {
-        return unknown("built-in", name, library::entries().map(|entry| entry.name), "doc");
-    }
-    console::print(&pages.join("\n"));
+    console::print(&wanted.join("\n"));
     Status::Done
 }
 
-fn page(entry: &Entry) -> String {
-    format!("{}\n  {}\n  Example: {}\n", entry.signature(), entry.doc, entry.example)
+struct Page {
+    topic: &'static str,
+    name: &'static str,
+    text: String,
 }
 
-/// The modules that are meant for specs, as opposed to those that decode clues.
-fn modules() -> impl Iterator<Item = &'static Example> {
-    bundled::modules().filter(|module| module.name != "decoding" && !module.source.contains("\nuse decoding"))
+/// A page for each function, topic by topic. The modules that decode clues are not meant for specs, and have none.
+fn manual() -> Vec<Page> {
+    let built_in = library::entries().map(|entry| {
+        let text = format!("{}\n  {}\n  Example: {}\n", entry.signature(), entry.doc, entry.example);
+        Page { topic: entry.topic, name: entry.name, text }
+    });
+    let page =
+        |it: &Reasoner| Page { topic: "reasoning", name: it.name, text: format!("{}\n  {}\n", it.signature, it.doc) };
+    let modules = bundled::modules().filter(|module| !formats::is_for_decoding(module));
+    built_in.chain(REASONERS.iter().map(page)).chain(modules.flat_map(definitions)).collect()
 }
 
-/// Each public function of a module: its name, and its signature with the comment above it.
-fn definitions(module: &Example) -> Vec<(&'static str, String)> {
-    let (mut definitions, mut comment) = (vec![], String::new());
+/// Each public function of a module, with the comment above it.
+fn definitions(module: &Example) -> Vec<Page> {
+    let (mut pages, mut comment) = (vec![], String::new());
     for line in module.source.lines() {
         if let Some(text) = line.strip_prefix('#') {
             comment.extend([" ", text, "\n"]);
@@ -71,11 +79,15 @@ fn definitions(module: &Example) -> Vec<(&'static str, String)> {
         if let Some((head, _)) = line.strip_prefix("def ").and_then(|rest| rest.split_once(") ="))
             && let Some((name, _)) = head.split_once('(').filter(|_| !head.starts_with('_'))
         {
-            definitions.push((name, format!("{head})\n{comment}")));
+            pages.push(Page {
+                topic: module.name,
+                name,
+                text: format!("{head})\n{comment}  Needs: use {}\n", module.name),
+            });
         }
         comment.clear();
     }
-    definitions
+    pages
 }
 
 fn index<'a>(heading: &str, names: impl Iterator<Item = &'a str>) -> String {

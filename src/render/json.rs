@@ -2,6 +2,7 @@
 
 use super::{counts_from_one, decoder, filled, visible};
 use crate::eval::{Puzzle, deeper};
+use crate::limits;
 use crate::solve::Solution;
 use crate::solve::plan::Plan;
 use crate::value::{Map, Shape, Value};
@@ -54,9 +55,10 @@ fn write_value(value: &Value, out: &mut String) {
         Value::Bool(_) | Value::Int(_) | Value::Big(_) | Value::Real(_) => _ = write!(out, "{value}"),
         Value::Map(map) => deeper(|| write_map(map, out)),
         Value::Picture(layers) => write_array(layers, out),
-        Value::Tuple(_) | Value::List(_) | Value::Range(_) | Value::Board(_) => {
+        Value::Tuple(_) | Value::List(_) | Value::Range(_) | Value::Board(_) if value.len() <= limits::LIST_LENGTH => {
             deeper(|| write_between("[", value.iter(), "]", out, |item, out| write_value(&item, out)));
         }
+        // A range too long for a list is one of these.
         _ => out.push_str(&string(&value.to_string())),
     }
 }

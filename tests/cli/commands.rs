@@ -149,7 +149,7 @@ fn examples_lists_specs_and_prints_one_that_runs() {
 #[test]
 fn doc_has_an_index_and_a_page_for_built_ins_and_modules() {
     let index = puzzlec("doc").succeeds();
-    for name in ["is_prime", "single_loop", "polyfit"] {
+    for name in ["is_prime", "single_loop", "knows", "polyfit"] {
         assert!(index.split_whitespace().any(|word| word == name));
         assert!(puzzlec(&format!("doc {name}")).succeeds().starts_with(&format!("{name}(")));
     }

@@ -3,10 +3,6 @@
 use puzzlec::{Cancel, Error, Format, Spec, Which};
 use std::ops::ControlFlow;
 
-fn bundled(name: &str) -> Spec {
-    Spec::new(name, puzzlec::example(name).unwrap().source).unwrap()
-}
-
 #[test]
 fn a_mistake_has_its_place() {
     let Err(Error::Mistakes(problems)) = Spec::new("mine", "var é in 1..3\nrule é == yy") else {
@@ -33,8 +29,7 @@ fn files_are_only_those_that_the_caller_supplies() {
 
 #[test]
 fn an_endless_search_can_be_broken_off_or_cancelled() {
-    let (mut spec, cancel) = (bundled("latin_squares"), Cancel::default());
-    spec.set("n", "10").unwrap();
+    let (mut spec, cancel) = (Spec::new("mine", "var g[1..24] in 1..99").unwrap(), Cancel::default());
     spec.set_cancel(&cancel);
     assert_eq!(spec.for_each(Which::default(), |_| ControlFlow::Break(())), Ok(()));
     let outcome = spec.for_each(Which::default(), |_| {

@@ -2,33 +2,33 @@
 #![cfg(unix)]
 
 use crate::runner::{Folder, Outcome, command, puzzlec, spec};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
-const ENDLESS: &str = "run latin_squares --set n=10 --format line";
-
-/// Starts a command, and waits for its first line.
-fn under_way(arguments: &str) -> Child {
-    let mut child = command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+/// Starts listing without end, and waits for the first line.
+fn under_way() -> Child {
+    let mut run = command("run - --format line");
+    let mut child = run.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"var g[1..24] in 10..99\nrule g[1] < g[2]").unwrap();
     BufReader::with_capacity(1, child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     child
 }
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
-    let mut child = under_way(ENDLESS);
+    let mut child = under_way();
     drop(child.stdout.take());
     assert_eq!(Outcome::from(child.wait_with_output().unwrap()).exits(0).stderr, "");
 }
 
 #[test]
 fn an_interrupt_leaves_whole_lines_and_status_130() {
-    let child = under_way(ENDLESS);
+    let child = under_way();
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     let outcome = Outcome::from(child.wait_with_output().unwrap()).fails(130, "incomplete");
-    assert!(outcome.stdout.lines().all(|line| line.split(' ').count() == 100));
+    assert!(outcome.stdout.lines().all(|line| line.split(' ').count() == 24));
 }
 
 #[test]

@@ -19,7 +19,6 @@ fn what_passes_a_limit_is_refused() {
         "show 10^10^10".into(),
         "show factorial(10^9)".into(),
         "show list(1..10^12)".into(),
-        "show 1..10^12".into(),
         "var x in 1..9\nrule x != i for i in 1..10^12".into(),
         "show grid(10^6)".into(),
         "show permutations(1..20)".into(),
