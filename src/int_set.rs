@@ -1,15 +1,49 @@
 //! Sets of integers.
 
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// A set of `i64`, as ascending runs with gaps between them. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct IntSet(Arc<[(i64, i64)]>);
+pub struct IntSet(Runs);
+
+/// Most sets are a single run, and those take no allocation.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Runs {
+    None,
+    One([(i64, i64); 1]),
+    Many(Arc<[(i64, i64)]>),
+}
+
+impl From<&[(i64, i64)]> for Runs {
+    fn from(runs: &[(i64, i64)]) -> Self {
+        match runs {
+            [] => Self::None,
+            [only] => Self::One([*only]),
+            _ => Self::Many(runs.into()),
+        }
+    }
+}
+
+impl std::ops::Deref for Runs {
+    type Target = [(i64, i64)];
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::None => &[],
+            Self::One(run) => run,
+            Self::Many(runs) => runs,
+        }
+    }
+}
+
+type Scratch = SmallVec<[(i64, i64); 4]>;
 
 impl IntSet {
     /// Both ends are included. The set is empty if they are reversed.
     pub fn range(min: i64, max: i64) -> Self {
-        if min <= max { Self(Arc::new([(min, max)])) } else { Self(Arc::new([])) }
+        if min <= max { Self(Runs::One([(min, max)])) } else { Self(Runs::None) }
     }
 
     pub fn single(value: i64) -> Self {
@@ -27,7 +61,7 @@ impl IntSet {
             }
             joined
         });
-        Self(runs.into())
+        Self(runs[..].into())
     }
 
     pub fn runs(&self) -> &[(i64, i64)] {
@@ -68,14 +102,14 @@ impl IntSet {
 
     #[must_use]
     pub fn intersection(&self, other: &Self) -> Self {
-        let (mut i, mut j, mut runs) = (0, 0, vec![]);
+        let (mut i, mut j, mut runs) = (0, 0, Scratch::new());
         while let (Some(a), Some(b)) = (self.0.get(i), other.0.get(j)) {
             if a.0.max(b.0) <= a.1.min(b.1) {
                 runs.push((a.0.max(b.0), a.1.min(b.1)));
             }
             if a.1 < b.1 { i += 1 } else { j += 1 }
         }
-        Self(runs.into())
+        Self(runs[..].into())
     }
 
     #[must_use]
@@ -85,13 +119,13 @@ impl IntSet {
 
     #[must_use]
     pub fn complement(&self) -> Self {
-        let (mut runs, mut next) = (vec![], Some(i64::MIN));
+        let (mut runs, mut next) = (Scratch::new(), Some(i64::MIN));
         for &(min, max) in self.runs() {
             runs.extend(next.filter(|&start| start < min).map(|start| (start, min - 1)));
             next = max.checked_add(1);
         }
         runs.extend(next.map(|start| (start, i64::MAX)));
-        Self(runs.into())
+        Self(runs[..].into())
     }
 
     #[must_use]

@@ -6,6 +6,7 @@
 mod judge;
 mod lower;
 pub mod moves;
+mod narrow;
 mod rules;
 mod symbolic;
 mod term;
@@ -60,20 +61,20 @@ pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt
     }
     let mut used = rules.used;
     let mut lowering = Lowering::new(rules.terms, model, options.keep_rules_apart);
-    rules.meanings.iter().flat_map(|meaning| &meaning.0).for_each(|&truth| lowering.foresee(truth));
+    rules.meanings.iter().flat_map(|meaning| &meaning.truths).for_each(|&truth| lowering.foresee(truth));
     let mut tally = BTreeMap::new();
     for &number in rules.filters.iter().filter(|_| !options.evaluate_only) {
         *tally.entry((instances[number as usize].rule, "domain filter")).or_default() += 1;
     }
     let (mut mistakes, mut budget) = (BTreeMap::new(), if options.evaluate_only { 0 } else { EVALUATION_BUDGET });
     let everything: Arc<[u32]> = (0..puzzle.unknowns.len() as u32).filter(|_| options.evaluate_only).collect();
-    for ((number, instance), (truths, meaning)) in (0..).zip(instances.iter()).zip(rules.meanings) {
+    for ((number, instance), meaning) in (0..).zip(instances.iter()).zip(rules.meanings) {
         puzzle.stop.check()?;
         let (origin, first) = (Origin::Rule(number), lowering.model.constraints.len());
         let scope = meaning.rest.map(|reach| judge::scope(puzzle, instance, reach));
         scope.iter().flat_map(|scope| scope.iter()).for_each(|&unknown| used[unknown as usize] = true);
         if !options.evaluate_only {
-            truths.into_iter().for_each(|truth| lowering.post(truth, &[], origin));
+            meaning.truths.into_iter().for_each(|truth| lowering.post(truth, &[], origin));
         }
         if let Some(scope) = if options.evaluate_only { Some(everything.clone()) } else { scope } {
             let shape = evaluated(

@@ -1,6 +1,6 @@
 //! Operators and literals.
 
-use super::{Callable, Evaluated, Evaluator, Fault, Frame, not_a_truth, parts_of};
+use super::{Callable, Evaluated, Evaluator, Fault, Frame, Local, not_a_truth, parts_of};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library::Arity;
 use crate::program::{Connective, Expr, Kind, Piece};
@@ -13,7 +13,20 @@ pub(super) fn as_test(outcome: Evaluated) -> Evaluated {
 
 impl Evaluator<'_> {
     /// The value may be, or hold, unknowns that have not been read.
+    #[inline]
     pub fn evaluate(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
+        // Most expressions are these, and they are spared a call.
+        match &expr.kind {
+            Kind::Constant(value) => Ok(value.clone()),
+            Kind::Local(slot) => match &frame.locals[*slot as usize] {
+ Local::Constant(value) => Ok(value.clone()),
+ _ => self.local(*slot, expr.span, frame),
+ },
+            _ => self.evaluate_any(expr, frame),
+        }
+    }
+
+    fn evaluate_any(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
         let (span, before) = (expr.span, self.touches);
         match &expr.kind {
             Kind::Constant(value) => Ok(value.clone()),

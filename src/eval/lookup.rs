@@ -4,7 +4,7 @@ use super::{Evaluated, Evaluator, Frame};
 use crate::diagnostic::Span;
 use crate::program::{Expr, Kind};
 use crate::value::{self, Map, Value};
-use smallvec::SmallVec;
+
 
 /// The items of a list or map that is written out in place, of which a lookup evaluates only those it chooses.
 pub fn written_items(container: &Expr) -> Option<Vec<&Expr>> {
@@ -23,7 +23,12 @@ impl Evaluator<'_> {
             Some(items) => self.positions(container, items.len(), frame)?,
             None => self.outline(container, frame)?,
         };
-        let keys: SmallVec<[Value; 2]> = keys.iter().map(|key| self.whole(key, frame)).collect::<Evaluated<_>>()?;
+        let (one, two, more);
+        let keys: &[Value] = match keys {
+            [key] => { one = [self.whole(key, frame)?]; &one }
+            [row, column] => { two = [self.whole(row, frame)?, self.whole(column, frame)?]; &two }
+            _ => { more = keys.iter().map(|key| self.whole(key, frame)).collect::<Evaluated<Vec<_>>>()?; &more }
+        };
         let (first, rest) = keys.split_at(if matches!(found, Value::Map(_)) { keys.len() } else { 1 });
         found = self.placed(value::lookup(&found, first), span, self.touches != before)?;
         if let Some(items) = written {

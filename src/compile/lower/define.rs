@@ -141,6 +141,12 @@ impl Lowering {
                 self.add(Shape::Clause(denials), Mode::Iff(!lit), Origin::Definition);
                 lit
             }
+            Node::Leads { map, anchor } => {
+                let earlier = (0..self.terms.maps[map as usize].cells.len() as u32).map(|cell| u32::from(cell < anchor)).collect();
+                let count = self.terms.region(map, anchor, earlier);
+                let none = self.terms.is(count, 0);
+                self.lit(none)
+            }
             Node::Predicate(number) => match self.spelt_out(number) {
                 Some(truth) => self.lit(truth),
                 None => {

@@ -130,7 +130,7 @@ impl Symbolic<'_> {
         }
         let operands = [self.settle(a), self.settle(b)];
         let [a, b] = &operands;
-        let shaped = if operator == Operator::Join { self.joined(a, b) } else { self.arithmetic(operator, a, b) };
+        let shaped = if operator == Operator::Join { self.joined(a, b) } else { self.any_arithmetic(operator, a, b) };
         self.finish(shaped, (operator.symbol(), 0), &operands, span, before, |pair| {
             value::operate(operator, &pair[0], &pair[1])
         })
@@ -141,8 +141,7 @@ impl Symbolic<'_> {
             return None;
         }
         match (self.class(a), self.class(b)) {
-            (Class::Text, Class::Text) if self.form(a).or(self.form(b)).is_some() => {
-                let characters = [self.plain_items(a)?, self.plain_items(b)?].concat();
+            (Class::Text, Class::Text) if !self.fits_a_table(&[a.clone(), b.clone()]) => { let characters = [self.items(a)?, self.items(b)?].concat();
                 Some(self.formed(Form::Text(characters.into())))
             }
             (Class::Sequence, Class::Sequence | Class::Text) | (Class::Text, Class::Sequence) => {
@@ -175,7 +174,7 @@ impl Symbolic<'_> {
             }
             let operands = [left.value, right.value.clone()];
             let symbolic = operands.iter().any(Value::has_unknowns);
-            let shaped = symbolic.then(|| self.comparison(*comparison, &operands[0], &operands[1])).flatten();
+            let shaped = symbolic.then(|| self.comparison(*comparison, &operands[0], &operands[1]).or_else(|| self.wide_comparison(*comparison, &operands[0], &operands[1]))).flatten();
             let compare = |pair: &[Value]| value::compare(*comparison, &pair[0], &pair[1]).map(Value::Bool);
             let link = self.finish(
                 shaped.map(Self::truth_value),

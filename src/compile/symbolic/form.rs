@@ -1,6 +1,7 @@
 //! Symbolic values that are more than one term, and the ways to view a value.
 
 use super::Symbolic;
+use super::wide::Wide;
 use crate::compile::term::{Id, Node, Sort};
 use crate::int_set::IntSet;
 use crate::limits;
@@ -19,12 +20,14 @@ const LONGEST_SORTED: usize = 32;
 pub enum Form {
     /// A numerator, and a denominator that is always positive.
     Ratio(Id, Id),
+    /// An integer that may not fit a machine word.
+    Wide(Arc<Wide>),
     /// A list of the items whose guards hold.
     Sparse(Arc<[Guarded]>),
     /// `first..last`, of integers.
     Span(Id, Id),
-    /// A text, as its characters.
-    Text(Arc<[Value]>),
+    /// A text of the characters whose guards hold.
+    Text(Arc<[Guarded]>),
     /// The ascending list of the terms whose guards hold. The terms are of one sort, whose values all have an order.
     Sorted(Arc<[(Id, Id)]>),
     /// The lengths of the runs of truths that hold.
@@ -109,7 +112,7 @@ impl Symbolic<'_> {
     /// Whether the value may be one that passes the test. A form or a sequence with symbols is tried as its like.
     pub(super) fn may_be(&self, value: &Value, test: impl Fn(&Value) -> bool) -> bool {
         match (self.form(value), self.palette_symbol(value)) {
-            (Some(Form::Ratio(..)), _) => test(&Value::Int(0)),
+            (Some(Form::Ratio(..) | Form::Wide(_)), _) => test(&Value::Int(0)),
             (Some(Form::Text(_)), _) => test(&Value::text("")),
             (Some(_), _) => test(&Value::list([])),
             (None, Some(id)) => self.terms.values(id).any(|value| test(&value)),
@@ -152,9 +155,8 @@ impl Symbolic<'_> {
         self.touches += 1;
         let Some(form) = self.form(value) else { return self.palette_items(value) };
         Some(match form {
-            Form::Ratio(..) => return None,
-            Form::Sparse(items) => items.to_vec(),
-            Form::Text(characters) => characters.iter().cloned().map(present).collect(),
+            Form::Ratio(..) | Form::Wide(_) => return None,
+            Form::Sparse(items) | Form::Text(items) => items.to_vec(),
             Form::Span(first, last) => {
                 let hull = IntSet::range(self.terms[first].range.min(), self.terms[last].range.max());
                 let item = |n: i64| {
@@ -173,7 +175,7 @@ impl Symbolic<'_> {
             Form::Areas { map, guards, cells } => {
                 let mut areas = vec![];
                 for (anchor, &guard) in (0..).zip(guards.iter()).filter(|(_, guard)| **guard != Id::FALSE) {
-                    let counted = if repeats { Id::TRUE } else { self.leads_region(map, anchor) };
+                    let counted = if repeats { Id::TRUE } else { self.terms.make_truth(Node::Leads { map, anchor }) };
                     areas.push((
                         self.terms.and(guard, counted),
                         self.formed(Form::Area { map, anchor, cells: cells.clone() }),
@@ -253,13 +255,5 @@ impl Symbolic<'_> {
             runs.push((self.terms.and(truth, ends), longer.into()));
         }
         Some(runs)
-    }
-
-    /// Whether a cell is the first of its region.
-    fn leads_region(&mut self, map: u32, anchor: u32) -> Id {
-        let earlier =
-            (0..self.terms.maps[map as usize].cells.len() as u32).map(|cell| u32::from(cell < anchor)).collect();
-        let count = self.terms.region(map, anchor, earlier);
-        self.terms.is(count, 0)
     }
 }

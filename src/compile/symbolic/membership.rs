@@ -121,6 +121,9 @@ impl Symbolic<'_> {
             return Some(Id::FALSE);
         };
         let wanted: BTreeMap<i64, u32> = codes.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect();
+        if let Some(truth) = self.has_region_sizes(items, &wanted) {
+            return Some(truth);
+        }
         let counts = wanted.values().map(|&count| (count, count)).collect();
         if wanted.len() == items.len() && items.iter().all(|item| item.0 == Id::TRUE) {
             let values = wanted.keys().copied().collect();
@@ -128,7 +131,42 @@ impl Symbolic<'_> {
             parts.push(self.all_differ(items.iter().map(|item| item.1).collect())?);
             return Some(self.terms.all(parts));
         }
-        self.cover(items, &wanted.into_keys().collect::<Vec<_>>(), counts)
+        // The cover implies the length, but the length prunes by bounds, long before the items are known.
+        let length = self.terms.count(items.iter().map(|item| item.0))?;
+        let from_parts = items.iter().all(|item| self.terms[item.0].support.as_ref().is_some_and(|support| support.len() <= 1));
+        let long_enough = if from_parts { Id::TRUE } else { self.terms.is(length, codes.len() as i64) };
+        let cover = self.cover(items, &wanted.into_keys().collect::<Vec<_>>(), counts)?;
+        Some(self.terms.and(long_enough, cover))
+    }
+
+    /// Where the items are the sizes of regions, each counted at its first cell: `n` regions of size `k` are `n * k`
+    /// cells in regions of that size, and that needs no cell to be told from the rest of its region.
+    fn has_region_sizes(&mut self, items: &[(Id, Id)], wanted: &BTreeMap<i64, u32>) -> Option<Id> {
+        let at_every_cell = |&(guard, size): &(Id, Id)| {
+            let Node::Region { map, anchor, weights } = self.terms[size].node else { return None };
+            let mut parts = self.terms.conjuncts(guard);
+            parts.swap_remove(parts.iter().position(|&part| self.terms[part].node == Node::Leads { map, anchor })?);
+            let subject = |part: Id| if let Node::In(base, _) = self.terms[part].node { base } else { part };
+            let alike_throughout = |&part: &Id| [size, self.terms.maps[map as usize].cells[anchor as usize]].contains(&subject(part));
+            let counts_cells = self.terms.weights[weights as usize].iter().all(|&weight| weight == 1);
+            (counts_cells && parts.iter().all(alike_throughout)).then(|| (self.terms.all(parts), size))
+        };
+        let cells: Vec<(Id, Id)> = items.iter().map(at_every_cell).collect::<Option<_>>()?;
+        let (sizes, mut parts) = (wanted.keys().copied().collect(), vec![]);
+        for &(guard, size) in &cells {
+            let allowed = self.terms.within(size, &sizes);
+            parts.push(self.terms.implies(guard, allowed));
+        }
+        for (&size, &regions) in wanted {
+            let of_size = |&(guard, own): &(Id, Id)| {
+                let is_it = self.terms.is(own, size);
+                self.terms.and(guard, is_it)
+            };
+            let members: Vec<Id> = cells.iter().map(of_size).collect();
+            let count = self.terms.count(members)?;
+            parts.push(if size > 0 { self.terms.is(count, size.checked_mul(regions.into())?) } else { Id::FALSE });
+        }
+        Some(self.terms.all(parts))
     }
 
     /// Whether the items present are all among the ascending codes, and each code is there within its count.

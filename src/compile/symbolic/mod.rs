@@ -15,6 +15,7 @@ mod membership;
 mod merge;
 mod number;
 mod tabulate;
+mod wide;
 
 use self::form::Form;
 use super::term::{Id, Node, Sort, Terms};
@@ -28,12 +29,21 @@ use std::convert::Infallible;
 
 /// What a rule instance comes to.
 pub struct Meaning {
-    /// True whenever the instance is not false. Its conjuncts other than [`Id::OPAQUE`] are exact terms.
-    pub truth: Id,
-    /// `None` if `truth` says everything.
+    /// These hold whenever the instance is not false.
+ pub truths: Vec<Id>,
+ /// `None` if the truths say everything.
     pub rest: Option<Reach>,
     /// An error that the instance gives for some values of the unknowns.
     pub mistake: Option<Diagnostic>,
+}
+
+impl Meaning {
+    /// Says whether there were any to drop.
+    pub fn drop_truths(&mut self, mut is_spent: impl FnMut(Id) -> bool) -> bool {
+        let before = self.truths.len();
+        self.truths.retain(|&truth| !is_spent(truth));
+        self.truths.len() < before
+    }
 }
 
 /// The unknowns that evaluating something may read.
@@ -112,10 +122,12 @@ impl<'p> Symbolic<'p> {
         match outcome.map_err(|fault| self.puzzle.in_instance(fault, instance).into()) {
             Ok(truth) => {
                 let rest = self.trace.opaque.then(|| self.reach());
-                Ok(Meaning { truth: if self.trace.may_fail { Id::TRUE } else { truth }, rest, mistake: None })
+                let mut truths = self.terms.conjuncts(truth);
+                truths.retain(|&truth| truth != Id::OPAQUE && !self.trace.may_fail);
+                Ok(Meaning { truths, rest, mistake: None })
             }
             Err(Halt::Mistake(mistake)) if self.conditional => {
-                Ok(Meaning { truth: Id::TRUE, rest: Some(Reach::Named), mistake: Some(mistake) })
+                Ok(Meaning { truths: vec![], rest: Some(Reach::Named), mistake: Some(mistake) })
             }
             Err(halt) => Err(halt),
         }

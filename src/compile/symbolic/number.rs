@@ -115,7 +115,12 @@ impl Symbolic<'_> {
         Some([self.terms.product(a, a_scale)?, self.terms.product(b, b_scale)?, self.terms.product(a_under, a_scale)?])
     }
 
-    /// Any operator but `++`, on settled operands.
+    /// Any operator but `++`, on settled operands of any size.
+    pub(super) fn any_arithmetic(&mut self, operator: Operator, a: &Value, b: &Value) -> Option<Value> {
+        self.arithmetic(operator, a, b).or_else(|| self.wide_arithmetic(operator, a, b))
+    }
+
+    /// Any operator but `++`, on settled operands that fit machine words.
     pub(super) fn arithmetic(&mut self, operator: Operator, a: &Value, b: &Value) -> Option<Value> {
         if !a.has_unknowns() && !b.has_unknowns() {
             return value::operate(operator, a, b).ok();

@@ -7,6 +7,7 @@ use crate::diagnostic::Halt;
 use crate::eval::{Evaluated, Fault};
 use crate::int_set::IntSet;
 use crate::value::Value;
+use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow;
 
@@ -102,6 +103,11 @@ impl Symbolic<'_> {
         Ok(Some(self.value(result)))
     }
 
+    pub(super) fn fits_a_table(&self, operands: &[Value]) -> bool {
+        let mut leaves = vec![];
+        operands.iter().try_for_each(|operand| self.leaves(operand, &mut leaves)).and_then(|()| self.inputs_for(&leaves)).is_some()
+    }
+
     /// Adds the terms that decide a value. It fails if they are too many, or cannot be given values.
     pub(super) fn leaves(&self, value: &Value, leaves: &mut Vec<Id>) -> Option<()> {
         const MOST_LEAVES: usize = 64;
@@ -114,10 +120,10 @@ impl Symbolic<'_> {
                     vec![]
                 }
                 Some(Form::Ratio(a, b) | Form::Span(a, b)) => vec![(*a).into(), (*b).into()],
-                Some(Form::Sparse(items)) => {
-                    items.iter().flat_map(|(guard, item)| [(*guard).into(), item.clone()]).collect()
+                Some(Form::Sparse(items) | Form::Text(items)) => { items.iter().flat_map(|(guard, item)| [(*guard).into(), item.clone()]).collect()
                 }
-                Some(Form::Text(characters)) => characters.to_vec(),
+                
+Some(Form::Wide(sum)) => sum.weights.keys().map(|&term| term.into()).collect(),
                 Some(Form::Sorted(items)) => {
                     items.iter().flat_map(|&(guard, item)| [guard.into(), item.into()]).collect()
                 }
@@ -223,13 +229,13 @@ impl Symbolic<'_> {
             let id = Id::of_symbol(symbol);
             Ok::<_, std::convert::Infallible>(match self.form_of(id) {
                 Some(Form::Ratio(a, b)) => Value::quotient(code(*a).into(), code(*b).into()).unwrap_or(Value::Blank),
-                Some(Form::Span(a, b)) => crate::value::range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
+                Some(Form::Wide(sum)) => Value::from(sum.weights.iter().map(|(&term, weight)| weight * code(term)).sum::<BigInt>() + &sum.constant),
+Some(Form::Span(a, b)) => crate::value::range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
                 Some(Form::Sparse(items)) => {
                     Value::list(items.iter().filter(|item| code(item.0) != 0).map(|item| self.concrete(&item.1, code)))
                 }
                 Some(Form::Text(characters)) => characters
-                    .iter()
-                    .map(|character| self.concrete(character, code).to_string())
+                    .iter().filter(|item| code(item.0) != 0).map(|item| self.concrete(&item.1, code).to_string())
                     .collect::<String>()
                     .into(),
                 Some(Form::Sorted(items)) => {

@@ -198,6 +198,14 @@ impl Terms {
         self.make(Node::Extreme { largest, items }, sort, range)
     }
 
+    /// The same, of the items whose guards hold. It is arbitrary if none does.
+    pub fn extreme_of_present(&mut self, largest: bool, guards: &[Id], items: &[Id]) -> Id {
+        let range = self.joint_range(items.iter().copied());
+        let worst = self.constant(self[items[0]].sort, if largest { range.min() } else { range.max() });
+        let present = guards.iter().zip(items).map(|(&guard, &item)| self.choose(guard, item, worst)).collect();
+        self.extreme(largest, present)
+    }
+
     pub fn joint_range(&self, ids: impl IntoIterator<Item = Id>) -> IntSet {
         IntSet::from_runs(ids.into_iter().flat_map(|id| self[id].range.runs()).copied().collect())
     }

@@ -222,7 +222,7 @@ impl Terms {
     }
 
     fn support_of(&self, node: &Node) -> Option<Support> {
-        if matches!(node, Node::Predicate(_) | Node::Region { .. } | Node::Together { .. } | Node::Form(_)) {
+        if matches!(node, Node::Predicate(_) | Node::Region { .. } | Node::Leads { .. } | Node::Together { .. } | Node::Form(_)) {
             return None;
         }
         self.joint_support(node.inputs())

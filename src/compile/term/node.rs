@@ -48,6 +48,8 @@ pub enum Node {
         anchor: u32,
         weights: u32,
     },
+    /// Whether a cell is the first of its region.
+    Leads { map: u32, anchor: u32 },
     /// Whether two cells are in one region.
     Together {
         map: u32,

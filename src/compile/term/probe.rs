@@ -8,9 +8,6 @@ use smallvec::SmallVec;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-/// A filter that leaves a domain in more pieces than this is better kept as a constraint.
-const MOST_RUNS: usize = 1 << 16;
-
 /// The terms between some inputs and some outputs, in an order in which they can be worked out.
 pub struct Probe<'t> {
     terms: &'t Terms,
@@ -79,6 +76,24 @@ impl Terms {
         ids.iter().map(|&id| self[id].range.iter().collect()).collect()
     }
 
+    /// A truth on one unknown, as that unknown and the codes for which it holds. It tries at most `most` codes.
+    pub fn as_filter(&self, truth: Id, most: u64) -> Option<(Id, IntSet)> {
+        if let Node::In(base, set) = &self[truth].node
+            && let Node::Unknown(_) = self[*base].node
+        {
+            return Some((*base, set.intersection(&self[*base].range)));
+        }
+        let [unknown] = self.small_support([truth], most)?[..] else { return None };
+        Some((unknown, self[unknown].range.iter().filter(self.test(truth, unknown)).collect()))
+    }
+
+    /// Says whether a truth on one unknown holds for a code.
+    pub fn test(&self, truth: Id, unknown: Id) -> impl FnMut(&i64) -> bool {
+        let mut probe = Probe::new(self, &[unknown], &[truth]);
+        let place = probe.place(truth);
+        move |&code| probe.run(&[code])[place] != 0
+    }
+
     /// The unknowns that the terms depend on, if they are few and have at most `most` combinations of values.
     pub fn small_support(&self, ids: impl IntoIterator<Item = Id>, most: u64) -> Option<Vec<Id>> {
         let unknowns: Vec<Id> = self.joint_support(ids)?.into_iter().map(Id::of_symbol).collect();
@@ -101,29 +116,5 @@ pub fn each_combination<B>(axes: &[Arc<[i64]>], mut visit: impl FnMut(&[i64]) ->
             places[at] = if at == turning { places[at] + 1 } else { 0 };
             values[at] = axes[at][places[at]];
         }
-    }
-}
-
-impl Terms {
-    /// A truth on one unknown, as that unknown and the codes for which it holds. It tries at most `most` codes.
-    pub fn as_filter(&self, truth: Id, most: u64) -> Option<(Id, IntSet)> {
-        if let Node::In(base, set) = &self[truth].node
-            && let Node::Unknown(_) = self[*base].node
-        {
-            return Some((*base, set.intersection(&self[*base].range)));
-        }
-        let [unknown] = self.small_support([truth], most)?[..] else { return None };
-        let (mut probe, mut runs) = (Probe::new(self, &[unknown], &[truth]), Vec::<(i64, i64)>::new());
-        let place = probe.place(truth);
-        for code in self[unknown].range.iter().filter(|&code| probe.run(&[code])[place] != 0) {
-            match runs.last_mut() {
-                Some(run) if run.1 + 1 == code => run.1 = code,
-                _ => runs.push((code, code)),
-            }
-            if runs.len() > MOST_RUNS {
-                return None;
-            }
-        }
-        Some((unknown, IntSet::from_runs(runs)))
     }
 }

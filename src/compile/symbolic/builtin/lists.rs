@@ -8,6 +8,8 @@ use crate::value::Value;
 
 /// The most items to compare or pair two by two.
 const MOST_PAIRED: usize = 400;
+/// The most values of an item that is spelt out.
+const MOST_SPELLINGS: u64 = 1 << 16;
 
 pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> {
     let xs = call.first;
@@ -128,29 +130,24 @@ impl Symbolic<'_> {
         Some(self.list(kept))
     }
 
-    /// `join`, where each unknown item is spelt with one character.
+    /// `join`, as the characters that each item is spelt with.
     fn spelt(&mut self, xs: &Value) -> Option<Value> {
         let spell = |value: &Value| {
             let mut text = String::new();
             append_joined(value, &mut text).ok().map(|()| Value::from(text))
         };
         let mut characters = vec![];
-        for item in self.plain_items(xs)? {
-            if !item.has_unknowns() {
-                characters.extend(spell(&item)?.iter());
-                continue;
-            }
-            let id = self.symbol(&item).filter(|&id| self.terms[id].range.len() <= u64::from(u16::MAX))?;
-            if self.is_character(&item) {
-                characters.push(item);
-                continue;
-            }
-            let texts: Vec<Value> = self
-                .terms
-                .values(id)
-                .map(|value| spell(&value).filter(|text| text.len() == 1))
-                .collect::<Option<_>>()?;
-            characters.push(self.terms.recoded(id, &texts)?.into());
+        for (guard, item) in self.items(xs)? {
+            let text = match self.symbol(&item) {
+                _ if self.class(&item) == Class::Text => item,
+                Some(id) if self.terms[id].range.len() <= MOST_SPELLINGS => {
+                    let texts: Vec<Value> = self.terms.values(id).map(|value| spell(&value)).collect::<Option<_>>()?;
+                    self.terms.recoded(id, &texts)?.into()
+                }
+                _ => spell(Some(&item).filter(|item| !item.has_unknowns())?)?,
+            };
+            let own = if self.symbol(&text).is_some() && self.is_character(&text) { vec![(Id::TRUE, text)] } else { self.items(&text)? };
+            characters.extend(own.into_iter().map(|(present, character)| (self.terms.and(guard, present), character)));
         }
         Some(self.formed(Form::Text(characters.into())))
     }

@@ -6,7 +6,7 @@ use crate::compile::term::{Id, Sort};
 use crate::eval::Evaluator;
 use crate::int_set::IntSet;
 use crate::library;
-use crate::value::Value;
+use crate::value::{Operator, Value};
 use num_integer::Roots;
 
 /// The most squares, cubes or triangular numbers to list, and the range in which primes are listed.
@@ -54,7 +54,7 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
             symbolic.terms.within(n, &members)
         }
         "digits" => return symbolic.digits(x, call.constant(1, 10, 2)?, call.constant(2, 1, 0)?),
-        "number" => symbolic.number(x, call.constant(1, 10, 2)?)?,
+        "number" => return symbolic.number(x, call.constant(1, 10, 2)?),
         _ => return None,
     };
     Some(id.into())
@@ -107,15 +107,16 @@ impl Symbolic<'_> {
         Some(self.list(digits))
     }
 
-    fn number(&mut self, digits: &Value, base: i64) -> Option<Id> {
-        let mut number = self.terms.integer(0);
+    fn number(&mut self, digits: &Value, base: i64) -> Option<Value> {
+ let mut number = Value::Int(0);
         for (guard, digit) in self.items(digits)? {
             let digit = self.integer(&digit)?;
             let fits = self.terms.within(digit, &IntSet::range(0, base - 1));
             let need = self.terms.implies(guard, fits);
             self.need(need);
-            let longer = self.terms.sum([(base, number), (1, digit)], 0)?;
-            number = self.terms.choose(guard, longer, number);
+            let shifted = self.any_arithmetic(Operator::Multiply, &number, &base.into())?;
+ let longer = self.any_arithmetic(Operator::Add, &shifted, &digit.into())?;
+ number = self.or_else(guard, longer, number)?;
         }
         Some(number)
     }

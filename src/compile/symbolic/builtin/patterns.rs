@@ -22,7 +22,7 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         "distinct" => symbolic.unordered_items(xs).and_then(|items| symbolic.distinct(&items))?,
         "same" => {
             let items = symbolic.items(xs)?;
-            symbolic.each_follows(&items, items.iter().any(|item| item.1.holds_a_map()), Symbolic::equal)?
+            symbolic.one_value(&items).or_else(|| symbolic.each_follows(&items, items.iter().any(|item| item.1.holds_a_map()), Symbolic::equal))?
         }
         "increasing" => {
             let (items, strict) = (symbolic.items(xs)?, call.or_true(1).truth().ok()?);
@@ -78,6 +78,16 @@ impl Symbolic<'_> {
             Some(self.terms.not(twice))
         };
         holders.into_values().map(once).collect::<Option<_>>().map(|parts| self.terms.all(parts))
+    }
+
+    /// Whether the items present are all the same, by way of a term for the value that they share.
+    fn one_value(&mut self, items: &[Guarded]) -> Option<Id> {
+        let (guards, values): (Vec<Id>, Vec<Value>) = items.iter().cloned().unzip();
+        (guards.len() > 2 && !guards.contains(&Id::TRUE)).then_some(())?;
+        let ids = self.comparable(&values)?;
+        let shared = self.terms.extreme_of_present(true, &guards, &ids);
+        let agrees = |(&guard, &id): (&Id, &Id)| self.terms.equal(id, shared).map(|equal| self.terms.implies(guard, equal));
+        guards.iter().zip(&ids).map(agrees).collect::<Option<_>>().map(|parts| self.terms.all(parts))
     }
 
     /// Whether a relation holds from each item present to the next. A transitive one need not know which is next.

@@ -70,7 +70,7 @@ impl Symbolic<'_> {
     }
 
     /// `if guard then item else other`.
-    fn or_else(&mut self, guard: Id, item: Value, other: Value) -> Option<Value> {
+    pub(super) fn or_else(&mut self, guard: Id, item: Value, other: Value) -> Option<Value> {
         if guard == Id::TRUE { Some(item) } else { self.merge(guard, vec![(0, other), (1, item)]) }
     }
 
@@ -78,29 +78,23 @@ impl Symbolic<'_> {
         let term = |(guard, item): &Guarded| {
             Some((1, self.integer(item).and_then(|integer| self.terms.product(*guard, integer))?))
         };
-        if let Some(terms) = items.iter().map(term).collect::<Option<Vec<_>>>() {
-            return self.terms.sum(terms, 0).map(Value::from);
-        }
+        if let Some(terms) = items.iter().map(term).collect::<Option<Vec<_>>>()
+ && let Some(total) = self.terms.sum(terms, 0) { return Some(total.into()); }
         items.into_iter().try_fold(Value::Int(0), |total, (guard, item)| {
-            self.ratio(&item)?;
             let term = self.or_else(guard, item, Value::Int(0))?;
-            self.arithmetic(Operator::Add, &total, &term)
+ self.any_arithmetic(Operator::Add, &total, &term)
         })
     }
 
     fn best(&mut self, largest: bool, items: Vec<Guarded>) -> Option<Value> {
         let (guards, values): (Vec<Id>, Vec<Value>) = items.iter().cloned().unzip();
-        let Some(mut ids) = self.ordered(&values).filter(|ids| !ids.is_empty()) else {
+        let Some(ids) = self.ordered(&values).filter(|ids| !ids.is_empty()) else {
             return self.best_by(largest, items, values);
         };
-        let (sort, range): (Sort, _) = (self.terms[ids[0]].sort, self.terms.joint_range(ids.iter().copied()));
-        let worst = self.terms.constant(sort, if largest { range.min() } else { range.max() });
-        for (id, &guard) in ids.iter_mut().zip(&guards) {
-            *id = self.terms.choose(guard, *id, worst);
-        }
+        let best = self.terms.extreme_of_present(largest, &guards, &ids);
         let some = self.terms.any(guards);
         self.need(some);
-        Some(self.terms.extreme(largest, ids).into())
+        Some(best.into())
     }
 
     /// The first item with the best of the ranks, which carry the guards.

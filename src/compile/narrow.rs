@@ -1,0 +1,103 @@
+//! Narrowing the domains of unknowns by the truths that must hold.
+
+use super::term::{Id, Node, Terms};
+use crate::diagnostic::Span;
+use crate::eval::{Evaluator, Puzzle};
+use crate::int_set::IntSet;
+use crate::library;
+use crate::stop::Stopped;
+use crate::value::Value;
+use std::collections::BTreeMap;
+
+/// A rule on one unknown with at most this many values narrows it at once. Any larger domain is large.
+pub const SMALL_DOMAIN: u64 = 1 << 14;
+/// A large domain is sieved if it has at most this many values, and if that leaves it in few enough pieces.
+const LARGEST_SIEVED: u64 = 1 << 21;
+const MOST_RUNS: usize = 1 << 13;
+
+/// The terms of the unknowns and their domains, which narrow together. No domain is narrowed to nothing: a truth that
+/// would do that is left to be required.
+pub struct Narrowing<'n> {
+    pub terms: &'n mut Terms,
+    pub domains: &'n mut [IntSet],
+}
+
+impl Narrowing<'_> {
+    fn narrow(&mut self, unknown: Id, codes: IntSet) -> bool {
+        let domain = &mut self.domains[unknown.symbol() as usize];
+        if codes.is_empty() || domain.is_empty() {
+            return false;
+        }
+        domain.clone_from(&codes);
+        self.terms.narrow(unknown, codes);
+        true
+    }
+
+    /// Narrows by a truth on one small unknown, and says whether that is all there is to it.
+    pub fn absorbs(&mut self, truth: Id) -> bool {
+        self.terms.as_filter(truth, SMALL_DOMAIN).is_some_and(|(unknown, codes)| self.narrow(unknown, codes))
+    }
+
+    /// Narrows each large unknown by all the truths on it alone, and gives those that are then spent.
+    pub fn sieve(&mut self, puzzle: &Puzzle, truths: impl Iterator<Item = Id>) -> Result<Vec<Id>, Stopped> {
+        let mut by_unknown: BTreeMap<Id, Vec<Id>> = BTreeMap::new();
+        for truth in truths {
+            if let Some(&[unknown]) = self.terms.small_support([truth], LARGEST_SIEVED).as_deref() {
+                by_unknown.entry(unknown).or_default().push(truth);
+            }
+        }
+        let mut spent = vec![];
+        for (unknown, truths) in by_unknown {
+            let mut codes: Vec<i64> = self.terms[unknown].range.iter().collect();
+            for &truth in &truths {
+                puzzle.stop.check()?;
+                codes.retain(self.terms.test(truth, unknown));
+            }
+            let codes: IntSet = codes.into_iter().collect();
+            if codes.runs().len() <= MOST_RUNS && self.narrow(unknown, codes) {
+                spent.extend(truths);
+            }
+        }
+        spent.sort_unstable();
+        Ok(spent)
+    }
+
+    /// Narrows the unknowns of a sum that has bounds, or of a product that has one value.
+    pub fn infer(&mut self, puzzle: &Puzzle, truth: Id) {
+        let Node::In(base, set) = &self.terms[truth].node else { return };
+        match (self.terms[*base].node.clone(), set.only()) {
+            (Node::Sum(parts, _), _) => self.bound(&parts, set.min(), set.max()),
+            (Node::Product(..), Some(product)) if product != 0 => {
+                let (base, arguments) = (*base, &mut [Some(Value::from(product.unsigned_abs()))]);
+                let found = library::find("divisors").map(|entry| Evaluator::new(puzzle, &[]).run(entry, arguments, Span::default()));
+                if let Some(Ok(divisors)) = found {
+                    self.keep_factors(base, &divisors.iter().filter_map(|divisor| divisor.as_i64()).flat_map(|d| [d, -d]).collect());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn keep_factors(&mut self, factor: Id, divisors: &IntSet) {
+        match self.terms[factor].node {
+            Node::Product(a, b) => [a, b].into_iter().for_each(|inner| self.keep_factors(inner, divisors)),
+            Node::Unknown(_) => _ = self.narrow(factor, self.terms[factor].range.intersection(divisors)),
+            _ => {}
+        }
+    }
+
+    fn bound(&mut self, parts: &[(i64, Id)], min: i64, max: i64) {
+        let ends = |terms: &Terms, (weight, id): (i64, Id)| {
+            let (a, b) = (weight * terms[id].range.min(), weight * terms[id].range.max());
+            (a.min(b), a.max(b))
+        };
+        let (least, greatest) = parts.iter().map(|&part| ends(self.terms, part)).fold((0, 0), |total, own| (total.0 + own.0, total.1 + own.1));
+        for &(weight, id) in parts {
+            if matches!(self.terms[id].node, Node::Unknown(_)) && self.terms[id].range.len() > SMALL_DOMAIN {
+                let own = ends(self.terms, (weight, id));
+                let (a, b) = ((min - (greatest - own.1)) / weight, (max - (least - own.0)) / weight);
+                self.narrow(id, self.terms[id].range.intersection(&IntSet::range(a.min(b), a.max(b))));
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Linear sums that may not fit a machine word, such as long alphametics and sums of 64-bit unknowns.
+
+use super::Symbolic;
+use super::form::Form;
+use crate::compile::term::{Id, Node, Sort};
+use crate::int_set::IntSet;
+use crate::value::{Comparison, Operator, Value};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A wide sum is added up in columns of this size, with a carry from each to the next.
+const COLUMN: i64 = 1000;
+/// A sum with a larger weight is left to the evaluator.
+const WIDEST_WEIGHT_BITS: u64 = 1024;
+
+#[derive(Clone, Default)]
+pub struct Wide {
+    pub weights: BTreeMap<Id, BigInt>,
+    pub constant: BigInt,
+}
+
+impl Wide {
+    fn add(&mut self, scale: &BigInt, other: &Self) {
+        self.constant += scale * &other.constant;
+        for (&id, weight) in &other.weights {
+            *self.weights.entry(id).or_default() += scale * weight;
+        }
+        self.weights.retain(|_, weight| !weight.is_zero());
+    }
+}
+
+impl Symbolic<'_> {
+    fn wide(&self, value: &Value) -> Option<Wide> {
+        match (value, self.form(value), self.symbol(value)) {
+            (Value::Bool(_) | Value::Int(_) | Value::Big(_), ..) => Some(Wide { constant: value.integer().ok()?.into_owned(), ..Wide::default() }),
+            (_, Some(Form::Wide(wide)), _) => Some(Wide::clone(&wide)),
+            (_, _, Some(id)) => match (&self.terms[id].node, self.terms[id].sort) {
+                (_, Sort::Palette(_)) => None,
+                (Node::Sum(terms, constant), _) => {
+                    Some(Wide { weights: terms.iter().map(|term| (term.1, term.0.into())).collect(), constant: (*constant).into() })
+                }
+                _ => Some(Wide { weights: [(id, 1.into())].into(), constant: BigInt::ZERO }),
+            },
+            _ => None,
+        }
+    }
+
+    /// A sum, a difference or a multiple of integers of any size.
+    pub(super) fn wide_arithmetic(&mut self, operator: Operator, a: &Value, b: &Value) -> Option<Value> {
+        let (a, b, mut result) = (self.wide(a)?, self.wide(b)?, Wide::default());
+        match operator {
+            Operator::Add | Operator::Subtract => {
+                result = a;
+                result.add(&(if operator == Operator::Add { 1 } else { -1 }).into(), &b);
+            }
+            Operator::Multiply if a.weights.is_empty() => result.add(&a.constant, &b),
+            Operator::Multiply if b.weights.is_empty() => result.add(&b.constant, &a),
+            _ => return None,
+        }
+        let fits = result.weights.values().chain([&result.constant]).all(|weight| weight.bits() <= WIDEST_WEIGHT_BITS);
+        fits.then(|| self.formed(Form::Wide(Arc::new(result))))
+    }
+
+    pub(super) fn wide_comparison(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Option<Id> {
+        let (mut difference, b) = (self.wide(a)?, self.wide(b)?);
+        difference.add(&(-1).into(), &b);
+        let signs = match comparison {
+            Comparison::Equal => IntSet::single(0),
+            Comparison::NotEqual => [-1, 1].into_iter().collect(),
+            Comparison::Less => IntSet::single(-1),
+            Comparison::LessOrEqual => IntSet::range(-1, 0),
+            Comparison::Greater => IntSet::single(1),
+            Comparison::GreaterOrEqual => IntSet::range(0, 1),
+            Comparison::In | Comparison::NotIn => return None,
+        };
+        let Some((top, columns_are_zero)) = self.in_columns(&difference) else {
+            // The bounds may narrow the unknowns enough for the sum to fit next time.
+            let mut parts = self.bounds_from(&difference, &signs);
+            self.trace.opaque = true;
+parts.push(Id::OPAQUE);
+            return Some(self.terms.all(parts));
+        };
+        let (negative, top_is_zero) = (self.terms.within(top, &IntSet::range(i64::MIN, -1)), self.terms.is(top, 0));
+        let zero = self.terms.and(top_is_zero, columns_are_zero);
+        let not_positive = self.terms.any(vec![negative, zero]);
+        let of_sign = |sign: i64| [negative, zero, not_positive][(sign + 1) as usize];
+        let (sign, denied) = if let Some(sign) = signs.only() { (sign, sign == 1) } else { (-signs.min() - signs.max(), signs.max() == 1) };
+        Some(if denied { self.terms.not(of_sign(sign)) } else { of_sign(sign) })
+    }
+
+    /// The highest column of a sum, which has its sign unless it is 0, and whether all the lower columns are 0.
+    fn in_columns(&mut self, sum: &Wide) -> Option<(Id, Id)> {
+        let (mut rest, base) = (sum.clone(), self.terms.integer(COLUMN));
+        let (mut carry, mut zeros) = (self.terms.integer(0), vec![]);
+        loop {
+            let take = |number: &mut BigInt| {
+                let (higher, digit) = number.div_rem(&COLUMN.into());
+                *number = higher;
+                digit.to_i64().unwrap_or(0)
+            };
+            let terms: Vec<(i64, Id)> = rest.weights.iter_mut().map(|(&id, weight)| (take(weight), id)).chain([(1, carry)]).collect();
+            let column = self.terms.sum(terms, take(&mut rest.constant))?;
+            if rest.constant.is_zero() && rest.weights.values().all(Zero::is_zero) {
+                return Some((column, self.terms.all(zeros)));
+            }
+            zeros.push(self.divides(base, column)?);
+            carry = self.terms.quotient(column, base)?;
+        }
+    }
+
+    /// The bounds on each term that follow from the sum having one of the signs.
+    fn bounds_from(&mut self, sum: &Wide, signs: &IntSet) -> Vec<Id> {
+        let mut bounds = vec![];
+        for side in [1, -1].into_iter().filter(|side| !signs.contains(*side)) {
+            // `side * sum` is at most 0.
+            let least = |this: &Self, id: Id, weight: &BigInt| (weight * side * this.terms[id].range.min()).min(weight * side * this.terms[id].range.max());
+            let total: BigInt = sum.weights.iter().map(|(&id, weight)| least(self, id, weight)).sum::<BigInt>() + &sum.constant * side;
+            for (&id, weight) in &sum.weights {
+                let (room, weight) = (least(self, id, weight) - &total, weight * side);
+                let reach = room.div_floor(&weight.abs()) * weight.signum();
+                let end = reach.to_i64().unwrap_or(if reach.is_negative() { i64::MIN } else { i64::MAX });
+                bounds.push(self.terms.within(id, &if weight.is_positive() { IntSet::range(i64::MIN, end) } else { IntSet::range(end, i64::MAX) }));
+            }
+        }
+        bounds
+    }
+}
