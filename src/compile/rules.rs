@@ -40,17 +40,23 @@ pub fn evaluate(puzzle: &Puzzle, instances: &[Instance], domains: &mut [IntSet],
             let mut narrowing = Narrowing { terms: &mut symbolic.terms, domains };
             let truths = || meanings.iter().flat_map(|meaning| &meaning.truths).copied();
             truths().for_each(|truth| narrowing.infer(puzzle, truth));
-            let spent = if before.iter().any(|&size| size > SMALL_DOMAIN) { narrowing.sieve(puzzle, truths())? } else { vec![] };
+            let spent = if before.iter().any(|&size| size > SMALL_DOMAIN) {
+                narrowing.sieve(puzzle, truths())?
+            } else {
+                vec![]
+            };
             for (number, meaning) in (0..).zip(&mut meanings) {
                 filters.extend(meaning.drop_truths(|truth| spent.binary_search(&truth).is_ok()).then_some(number));
             }
         }
-        let objective = puzzle.program.objective.as_ref().map(|objective| symbolic.objective(&objective.body, objective.maximize));
+        let objective =
+            puzzle.program.objective.as_ref().map(|objective| symbolic.objective(&objective.body, objective.maximize));
         let objective = objective.transpose()?.flatten();
         used.iter_mut().zip(&symbolic.used).for_each(|(ever, now)| *ever |= now);
         round += 1;
         let shrank = domains.iter().zip(before).any(|(domain, size)| size > SMALL_DOMAIN && domain.len() < size / 2);
         if !shrank || round == MOST_ROUNDS {
+            symbolic.survey()?;
             return Ok(Rules { terms: symbolic.terms, meanings, filters, objective, used });
         }
     }

@@ -53,7 +53,7 @@ impl Evaluator<'_> {
     fn keys(&mut self, declaration: &Declaration, frame: &mut Frame) -> Evaluated<Option<Keys>> {
         let (Some(first), Some(last)) = (declaration.keys.first(), declaration.keys.last()) else { return Ok(None) };
         let span = crate::diagnostic::Span { end: last.1.span.end, ..first.1.span };
-        let axes = declaration.keys.iter().map(|axis| self.whole(&axis.1, frame)).collect::<Evaluated<Vec<_>>>()?;
+        let axes = declaration.keys.iter().map(|axis| self.axis(&axis.1, frame)).collect::<Evaluated<Vec<_>>>()?;
         if axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.len())) > limits::UNKNOWNS {
             return Err(too_many().at(span).into());
         }
@@ -61,8 +61,16 @@ impl Evaluator<'_> {
         self.placed(keys, span, false).map(Some)
     }
 
+    /// Another map of unknowns will do, as only its keys are used.
+    fn axis(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
+        let keys = self
+            .outline(expr, frame)
+            .and_then(|keys| if let Value::Map(_) = keys { Ok(keys) } else { self.read(&keys) });
+        keys.map_err(|fault| self.puzzle.not_constant(fault, expr.span))
+    }
+
     fn domain(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<Domain> {
-        let values = self.whole(expr, frame)?;
+        let values = self.constant(expr, frame)?;
         self.placed(Domain::of(&values), expr.span, false)
     }
 

@@ -151,6 +151,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Evaluates an expression that may not depend on unknowns.
+    pub fn constant(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
+        self.whole(expr, frame).map_err(|fault| self.puzzle.not_constant(fault, expr.span))
+    }
+
     /// Evaluates an expression and reads its value, but not the items of that.
     #[inline]
     pub fn outline(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {

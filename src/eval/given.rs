@@ -31,7 +31,7 @@ impl Puzzle {
             if let Definition::Unknowns(declaration) = &self.program.globals[group.global as usize].definition
                 && let Some(start) = &declaration.start
             {
-                let value = Evaluator::new(self, &[]).whole(start, &mut Frame::new(declaration.slots))?;
+                let value = Evaluator::new(self, &[]).constant(start, &mut Frame::new(declaration.slots))?;
                 codes.extend(self.start_of(group, &value, start)?);
             }
         }

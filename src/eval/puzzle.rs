@@ -98,15 +98,27 @@ impl Puzzle {
     }
 
     pub(super) fn worked_out(&self, body: &Body) -> Result<Value, Halt> {
-        let value = Evaluator::new(self, &[]).evaluate(&body.expr, &mut Frame::new(body.slots));
-        value.map_err(|fault| self.blaming_settings(fault, &body.expr))
+        let value = Evaluator::new(self, &[]).value(body);
+        value.map_err(|fault| self.blaming_settings(self.not_constant(fault, body.expr.span), &body.expr))
+    }
+
+    /// Turns the need for an unknown's value, where only a constant will do, into a mistake.
+    pub fn not_constant(&self, fault: Fault, span: Span) -> Fault {
+        let Fault::Needs(unknown) = fault else { return fault };
+        Diagnostic::error(format!("this must be a constant, but it depends on the unknown `{}`", self.name_of(unknown)))
+            .at(span)
+            .into()
     }
 
     /// The value of a `let` that only passes unknowns around.
     fn without_reading(&self, body: &Body) -> Option<Value> {
         let mut reads_a_let = false;
         body.expr.walk(&mut |part| reads_a_let |= matches!(part.kind, Kind::Global(id) if self.constant(id).is_none()));
-        if reads_a_let { None } else { self.worked_out(body).ok() }
+        if reads_a_let {
+            None
+        } else {
+            Evaluator::new(self, &[]).evaluate(&body.expr, &mut Frame::new(body.slots)).ok()
+        }
     }
 
     /// Points also at any typed value that the failed expression names, since the mistake may lie there.

@@ -1,1 +1,88 @@
-//! What each kind of rule is compiled to.
+//! The compiler finds the shape of each natural way to write a rule, and that shape means what the rule does.
+
+use crate::runner::spec;
+
+/// The rule must compile without evaluation, to include the shape, and have as many solutions as evaluation finds:
+/// as it stands, denied, and under a condition.
+#[track_caller]
+fn compiles_to(shape: &str, unknowns: &str, rule: &str) {
+    for (form, rule) in [rule.to_string(), format!("not ({rule})"), format!("excused or ({rule})")].iter().enumerate() {
+        let source = format!("{unknowns}\nvar excused in bool\nrule {rule}\n");
+        let expected = spec(&source, "count --engine naive").succeeds();
+        for engine in ["search", "learn"] {
+            let outcome = spec(&source, &format!("count --engine {engine} --stats")).exits(0);
+            assert_eq!(outcome.stdout, expected, "{engine} on\n{source}");
+            assert!(!outcome.stderr.contains(" evaluation"), "{source}{}", outcome.stderr);
+            assert!(form > 0 || outcome.stderr.contains(shape), "no {shape} for\n{source}{}", outcome.stderr);
+        }
+    }
+}
+
+#[test]
+fn arithmetic_has_shapes() {
+    compiles_to("domain filter", "var x in -50..50", "x % 7 == 3 and is_even(x^2 // 3)");
+    compiles_to("linear sum", "var x[1..5] in 0..3", "sum(i * x[i] for i in 1..5 if x[i] != 1) == 12");
+    compiles_to("table", "var a, b in 1..12", "coprime(a, b)");
+    compiles_to("product", "var a, b in -130..130", "a * b == a + b + 35 or a * b * b > 2_150_000 and excused");
+    compiles_to("min or max", "var x[1..9] in 0..1", "max(x[1..5]) > min(x[4..9])");
+}
+
+#[test]
+fn lists_have_shapes() {
+    compiles_to("distinct", "var x[1..4] in 1..4", "distinct(x[i] + i for i in 1..4)");
+    compiles_to("cover", "var s[1..5] in \"abc\"", "sorted(s) == sorted(\"cabba\")");
+    compiles_to("cover", "var a, b in 1..45", "sorted(digits([a, b])) == [1, 2, 3]");
+    compiles_to("linear sum", "var x[1..4] in 1..4", "x == sorted(x)");
+    compiles_to("table", "var s[1..3] in \"a\"..\"h\"", "join(s) in words(3)");
+    compiles_to("element", "var x[1..9] in 0..1\nvar i in 0..10", "x[i] + x[1] == 2");
+    compiles_to("blocks", "var x[1..9] in bool", "blocks(x) == [2, 1, 3]");
+    compiles_to("automaton", "var x[1..9] in 0..1", "matches(x, \"(01|1)*0\")");
+    compiles_to("circuit", "var next[1..4] in 1..4", "circuit(next)");
+}
+
+#[test]
+fn boards_have_shapes() {
+    let (cells, edges) = ("var g[grid(3)] in bool", "var e[edges(grid(2, 4))] in bool");
+    compiles_to("connected", cells, "connected(g, false)");
+    compiles_to("region", cells, "len(region(g, (2, 2))) == 4");
+    compiles_to("region", cells, "all(count(c in area for c in [(1, 1), (3, 3)]) == 1 for area in regions(g, true))");
+    compiles_to("region", cells, "sorted(len(area) for area in regions(g, true)) == [1, 1, 3]");
+    compiles_to("region", cells, "len(regions(g)) == 3");
+    compiles_to("choice of places", cells, "places(g) in placements([(1, 1), (1, 2), (2, 1)], grid(3))");
+    compiles_to("loop", edges, "single_loop(e)");
+    compiles_to("path", edges, "single_path(e, (1, 1), (2, 4))");
+    compiles_to("acyclic", edges, "acyclic(e)");
+}
+
+#[test]
+fn sums_beyond_a_machine_word_are_exact() {
+    compiles_to("linear sum", "var x[1..9] in 0..1", "sum(3^(9 * i) * x[i] for i in 1..9) > 3^81 + 3^45");
+    let wide = "var x, y in 0..2^63 - 1\nrule x + y == 10\n";
+    assert_eq!(spec(wide, "count").succeeds(), "11\n");
+    let long = "letters ABABABABABABABABABABABAB + BABABABABABABABABABABABA == CCCCCCCCCCCCCCCCCCCCCCCC\n";
+    assert_eq!(spec(long, "count").succeeds(), "32\n");
+}
+
+#[test]
+fn large_domains_are_not_walked() {
+    let factors = "var a, b in 1..10^9\nrule a * b == 600_851_475_143 and a < b\n";
+    assert_eq!(spec(factors, "count").succeeds(), "6\n");
+    let cubes = "var n in 1..10^18\nrule is_square(n) and is_cube(n) and n < 10^6\n";
+    assert_eq!(spec(cubes, "count").succeeds(), "9\n");
+}
+
+#[test]
+fn a_mistake_that_needs_no_solution_is_found_without_one() {
+    for statement in ["show x[1] + x[3]", "answer x[0]", "then x[3] == 1", "symmetry x -> x[3]", "minimize x[3]"] {
+        spec(&format!("var x[1..2] in 1..2\nrule x[1] > x[2] + 5\n{statement}\n"), "count").fails(2, "there is no key");
+    }
+}
+
+#[test]
+fn likely_slips_get_warnings() {
+    let warnings = |source: &str| spec(source, "check").exits(0).stderr;
+    assert!(warnings("var a, b in 1..3\nrule a > 1\n").contains("`b` is in no rule"));
+    assert!(warnings("var a in 1..3\nrule a > 1\nrule a != i for i in 3..1\n").contains("make no pass"));
+    assert!(warnings("var x[1..2] in 1..3\nrule x[1] > x[2] or x[3] == 1\n").contains("if a solution gets here"));
+    assert!(!warnings("param on = false\nvar a in 1..3\nrule a > 1\nrule a > 2 if on\n").contains("warning"));
+}

@@ -102,8 +102,8 @@ impl<'p> Symbolic<'p> {
 
     pub(super) fn check_size(&mut self, span: Span) -> Evaluated<()> {
         self.puzzle.stop.check()?;
-        if self.terms.len() > limits::TERMS {
-            self.conditional = false;
+        if self.terms.len() > self.surveying.unwrap_or(limits::TERMS) {
+            self.conditional = self.surveying.is_some();
             return Err(Diagnostic::error(format!("the rules may expand to at most {} operations", limits::TERMS))
                 .at(span)
                 .into());

@@ -16,9 +16,8 @@ impl Symbolic<'_> {
             Kind::Constant(value) => Ok(value.clone()),
             Kind::Local(slot) => self.local(*slot, frame),
             Kind::Global(global) => self.global(*global),
-            Kind::Builtin(_) | Kind::Figure(_) | Kind::Reason { .. } => {
-                Evaluator::new(self.puzzle, &[]).evaluate(expr, frame)
-            }
+            Kind::Figure(_) | Kind::Reason { .. } => Ok(self.skipped()),
+            Kind::Builtin(_) => Evaluator::new(self.puzzle, &[]).evaluate(expr, frame),
             Kind::Text(pieces) => self.text(expr, pieces, frame),
             Kind::Tuple(items) => Ok(Value::tuple(self.each(items, frame)?)),
             Kind::List(items) => Ok(self.each(items, frame)?.into()),
@@ -141,7 +140,8 @@ impl Symbolic<'_> {
             return None;
         }
         match (self.class(a), self.class(b)) {
-            (Class::Text, Class::Text) if !self.fits_a_table(&[a.clone(), b.clone()]) => { let characters = [self.items(a)?, self.items(b)?].concat();
+            (Class::Text, Class::Text) if !self.fits_a_table(&[a.clone(), b.clone()]) => {
+                let characters = [self.items(a)?, self.items(b)?].concat();
                 Some(self.formed(Form::Text(characters.into())))
             }
             (Class::Sequence, Class::Sequence | Class::Text) | (Class::Text, Class::Sequence) => {
@@ -174,7 +174,12 @@ impl Symbolic<'_> {
             }
             let operands = [left.value, right.value.clone()];
             let symbolic = operands.iter().any(Value::has_unknowns);
-            let shaped = symbolic.then(|| self.comparison(*comparison, &operands[0], &operands[1]).or_else(|| self.wide_comparison(*comparison, &operands[0], &operands[1]))).flatten();
+            let shaped = symbolic
+                .then(|| {
+                    self.comparison(*comparison, &operands[0], &operands[1])
+                        .or_else(|| self.wide_comparison(*comparison, &operands[0], &operands[1]))
+                })
+                .flatten();
             let compare = |pair: &[Value]| value::compare(*comparison, &pair[0], &pair[1]).map(Value::Bool);
             let link = self.finish(
                 shaped.map(Self::truth_value),

@@ -14,6 +14,7 @@ mod lookup;
 mod membership;
 mod merge;
 mod number;
+mod survey;
 mod tabulate;
 mod wide;
 
@@ -30,8 +31,8 @@ use std::convert::Infallible;
 /// What a rule instance comes to.
 pub struct Meaning {
     /// These hold whenever the instance is not false.
- pub truths: Vec<Id>,
- /// `None` if the truths say everything.
+    pub truths: Vec<Id>,
+    /// `None` if the truths say everything.
     pub rest: Option<Reach>,
     /// An error that the instance gives for some values of the unknowns.
     pub mistake: Option<Diagnostic>,
@@ -87,6 +88,8 @@ pub struct Symbolic<'p> {
     looks: u64,
     /// Whether the evaluator gets here for only some values of the unknowns. It stays set while an error passes out.
     conditional: bool,
+    /// During a survey, the number of terms at which it gives up.
+    surveying: Option<usize>,
     trace: Trace,
     lets: FxHashMap<GlobalId, Let>,
     calls: call::Calls,
@@ -105,6 +108,7 @@ impl<'p> Symbolic<'p> {
             touches: 0,
             looks: 0,
             conditional: false,
+            surveying: None,
             trace: Trace::default(),
             lets: FxHashMap::default(),
             calls: call::Calls::default(),

@@ -105,7 +105,11 @@ impl Symbolic<'_> {
 
     pub(super) fn fits_a_table(&self, operands: &[Value]) -> bool {
         let mut leaves = vec![];
-        operands.iter().try_for_each(|operand| self.leaves(operand, &mut leaves)).and_then(|()| self.inputs_for(&leaves)).is_some()
+        operands
+            .iter()
+            .try_for_each(|operand| self.leaves(operand, &mut leaves))
+            .and_then(|()| self.inputs_for(&leaves))
+            .is_some()
     }
 
     /// Adds the terms that decide a value. It fails if they are too many, or cannot be given values.
@@ -120,10 +124,11 @@ impl Symbolic<'_> {
                     vec![]
                 }
                 Some(Form::Ratio(a, b) | Form::Span(a, b)) => vec![(*a).into(), (*b).into()],
-                Some(Form::Sparse(items) | Form::Text(items)) => { items.iter().flat_map(|(guard, item)| [(*guard).into(), item.clone()]).collect()
+                Some(Form::Sparse(items) | Form::Text(items)) => {
+                    items.iter().flat_map(|(guard, item)| [(*guard).into(), item.clone()]).collect()
                 }
-                
-Some(Form::Wide(sum)) => sum.weights.keys().map(|&term| term.into()).collect(),
+
+                Some(Form::Wide(sum)) => sum.weights.keys().map(|&term| term.into()).collect(),
                 Some(Form::Sorted(items)) => {
                     items.iter().flat_map(|&(guard, item)| [guard.into(), item.into()]).collect()
                 }
@@ -137,6 +142,7 @@ Some(Form::Wide(sum)) => sum.weights.keys().map(|&term| term.into()).collect(),
 
     /// The leaves themselves or the unknowns under them, whichever make the smaller table.
     fn inputs_for(&self, leaves: &[Id]) -> Option<Vec<Id>> {
+        self.surveying.is_none().then_some(())?;
         let direct = self.terms.combinations(leaves.iter().copied());
         let inputs = self.terms.small_support(leaves.iter().copied(), direct - 1).unwrap_or_else(|| leaves.to_vec());
         let most = if inputs.len() == 1 { LARGEST_FUNCTION } else { self.tables.largest() };
@@ -229,13 +235,17 @@ Some(Form::Wide(sum)) => sum.weights.keys().map(|&term| term.into()).collect(),
             let id = Id::of_symbol(symbol);
             Ok::<_, std::convert::Infallible>(match self.form_of(id) {
                 Some(Form::Ratio(a, b)) => Value::quotient(code(*a).into(), code(*b).into()).unwrap_or(Value::Blank),
-                Some(Form::Wide(sum)) => Value::from(sum.weights.iter().map(|(&term, weight)| weight * code(term)).sum::<BigInt>() + &sum.constant),
-Some(Form::Span(a, b)) => crate::value::range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
+                Some(Form::Wide(sum)) => Value::from(
+                    sum.weights.iter().map(|(&term, weight)| weight * code(term)).sum::<BigInt>() + &sum.constant,
+                ),
+                Some(Form::Span(a, b)) => crate::value::range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
                 Some(Form::Sparse(items)) => {
                     Value::list(items.iter().filter(|item| code(item.0) != 0).map(|item| self.concrete(&item.1, code)))
                 }
                 Some(Form::Text(characters)) => characters
-                    .iter().filter(|item| code(item.0) != 0).map(|item| self.concrete(&item.1, code).to_string())
+                    .iter()
+                    .filter(|item| code(item.0) != 0)
+                    .map(|item| self.concrete(&item.1, code).to_string())
                     .collect::<String>()
                     .into(),
                 Some(Form::Sorted(items)) => {

@@ -1,0 +1,36 @@
+//! Finding the mistakes that need no unknown's value in the statements that run only on solutions.
+
+use super::Symbolic;
+use crate::diagnostic::Halt;
+use crate::eval::{Fault, Frame};
+use crate::program::{Clause, Expr, Kind};
+
+/// A survey gives up after making this many terms, so that it costs little beside solving.
+const MOST_TERMS: usize = 20_000;
+
+impl Symbolic<'_> {
+    /// Goes through each `then`, `answer`, `symmetry` and `show` once. It makes no tables.
+    pub fn survey(&mut self) -> Result<(), Halt> {
+        self.surveying = Some(self.terms.len() + MOST_TERMS);
+        let program = &self.puzzle.program;
+        for body in program.thens.iter().chain(&program.answer) {
+            self.survey_one(&[], &body.expr, body.slots)?;
+        }
+        for symmetry in &program.symmetries {
+            symmetry.parts.iter().try_for_each(|part| self.survey_one(&symmetry.clauses, &part.1, symmetry.slots))?;
+        }
+        program.shows.iter().try_for_each(|show| self.survey_one(&show.body.clauses, &show.body.expr, show.body.slots))
+    }
+
+    fn survey_one(&mut self, clauses: &[Clause], expr: &Expr, slots: u32) -> Result<(), Halt> {
+        let (globals, mut varies) = (&self.puzzle.program.globals, false);
+        for part in clauses.iter().map(Clause::expr).chain([expr]) {
+            part.walk(&mut |inner| varies |= matches!(inner.kind, Kind::Global(id) if globals[id as usize].varies));
+        }
+        self.begin();
+        match varies.then(|| self.list_of(clauses, expr, &mut Frame::new(slots))) {
+            Some(Err(Fault::Halt(halt))) if !self.conditional || matches!(halt, Halt::Stopped(_)) => Err(halt),
+            _ => Ok(()),
+        }
+    }
+}
