@@ -4,11 +4,13 @@
 //! sweep exactly once, at a state whose cost and paths are final in the backward sweep. Those states give the count.
 
 use super::packing::Packed;
+use super::shard::Node;
 use super::space::Space;
 use super::stepper::Stepper;
-use super::sweep::{Node, Sweep, too_costly};
+use super::sweep::{Sweep, too_costly};
 use super::{Context, Method, Reach};
 use crate::diagnostic::Halt;
+use crate::stop::Stopped;
 use num_bigint::BigUint;
 
 /// May rule out reaching a state from the start at some cost, if no cheapest plan does that.
@@ -30,18 +32,18 @@ pub enum Verdict {
 }
 
 impl<S: Packed> Layered<S> {
-    pub fn forward(space: &Space<S>) -> Self {
-        Layered { ahead: Sweep::new([(space.orbits.representative(&space.start), 1)]), behind: None, upper: None }
+    pub fn forward(space: &Space<S>) -> Result<Self, Stopped> {
+        Ok(Layered { ahead: Sweep::new([(space.orbits.representative(&space.start), 1)])?, behind: None, upper: None })
     }
 
     /// `goals` includes every goal state that can be reached.
-    pub fn from_both_ends(space: &Space<S>, backward: Stepper<S>, goals: &[Vec<u64>]) -> Self {
+    pub fn from_both_ends(space: &Space<S>, backward: Stepper<S>, goals: &[Vec<u64>]) -> Result<Self, Stopped> {
         let mut goals: Vec<S> =
             goals.iter().map(|goal| space.orbits.representative(&space.layout.pack(goal))).collect();
         goals.sort_unstable();
         goals.dedup();
-        let behind = Sweep::new(goals.iter().map(|goal| (goal.clone(), space.orbits.size(goal))));
-        Layered { behind: Some((backward, behind)), ..Layered::forward(space) }
+        let behind = Sweep::new(goals.iter().map(|goal| (goal.clone(), space.orbits.size(goal))))?;
+        Ok(Layered { behind: Some((backward, behind)), ..Layered::forward(space)? })
     }
 
     pub fn method(&self) -> Method {

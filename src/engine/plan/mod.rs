@@ -12,10 +12,12 @@ mod orbits;
 mod packing;
 mod paths;
 mod patterns;
+mod shard;
 mod space;
 mod stepper;
 mod strategy;
 mod sweep;
+mod transition;
 mod walk;
 mod workers;
 

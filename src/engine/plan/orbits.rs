@@ -35,14 +35,16 @@ impl<S: Packed> Orbits<S> {
     pub fn representative(&self, state: &S) -> S {
         let mut least = state.clone();
         for table in &self.images {
-            least = table.rows(state).fold(self.zero.clone(), joined).into_iter().fold(least, S::min);
+            for image in &table.fold(state, self.zero.clone(), joined) {
+                least = least.lesser(image);
+            }
         }
         least
     }
 
     /// The number of different images of a state, itself included.
     pub fn size(&self, state: &S) -> u64 {
-        let images = self.images.iter().flat_map(|table| table.rows(state).fold(self.zero.clone(), joined));
+        let images = self.images.iter().flat_map(|table| table.fold(state, self.zero.clone(), joined));
         let mut images: Vec<S> = images.chain([state.clone()]).collect();
         images.sort_unstable();
         images.dedup();
@@ -52,8 +54,8 @@ impl<S: Packed> Orbits<S> {
 
 #[inline(always)]
 fn joined<S: Packed>(mut images: [S; LANES], parts: &[S; LANES]) -> [S; LANES] {
-    for (image, part) in images.iter_mut().zip(parts) {
-        image.combine(part, |a, b| a | b);
+    for lane in 0..LANES {
+        images[lane].combine(&parts[lane], |a, b| a | b);
     }
     images
 }

@@ -26,9 +26,22 @@ pub trait Packed: Clone + Ord + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]>
 
     #[inline(always)]
     fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
-        for (word, &operand) in self.as_mut().iter_mut().zip(other.as_ref()) {
-            *word = operation(*word, operand);
+        let (words, operands) = (self.as_mut(), other.as_ref());
+        for index in 0..words.len() {
+            words[index] = operation(words[index], operands[index]);
         }
+    }
+
+    /// The lesser of two states, without a branch if they are one word.
+    #[inline(always)]
+    #[must_use]
+    fn lesser(mut self, other: &Self) -> Self {
+        if self.as_ref().len() == 1 {
+            self.combine(other, u64::min);
+        } else if *other < self {
+            self.clone_from(other);
+        }
+        self
     }
 
     /// A hash whose high, middle and low bits are all usable.
@@ -160,9 +173,13 @@ pub struct ChunkTable<T> {
 }
 
 impl<T> ChunkTable<T> {
-    /// The rows to join for a state.
+    /// Joins the rows for a state to `start`.
     #[inline(always)]
-    pub fn rows<'a, S: Packed>(&'a self, state: &'a S) -> impl Iterator<Item = &'a T> {
-        self.chunks.iter().map(|&(field, first)| &self.rows[first + state.get(field) as usize])
+    pub fn fold<S: Packed>(&self, state: &S, start: T, join: impl Fn(T, &T) -> T) -> T {
+        let mut joined = start;
+        for &(field, first) in &self.chunks {
+            joined = join(joined, &self.rows[first + state.get(field) as usize]);
+        }
+        joined
     }
 }

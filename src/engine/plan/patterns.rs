@@ -8,8 +8,13 @@ use super::{Context, workers};
 use crate::diagnostic::Halt;
 
 const UNREACHED: u8 = u8::MAX;
+/// States are expanded this many at a time, so that their reads of the table overlap.
+const BATCH: usize = 128;
 /// The most entries in all the tables together.
 const ENTRIES: u64 = 600 << 20;
+
+/// About how many entries are filled in while a search enters one state.
+const ENTRIES_PER_STATE: u64 = 16;
 
 #[derive(Default)]
 pub struct Patterns {
@@ -40,34 +45,37 @@ impl Table {
         let mut table = Table { index, costs: vec![UNREACHED; pattern.entries as usize] };
         let mut open: Vec<Vec<S>> = vec![vec![]; usize::from(UNREACHED)];
         for goal in goals {
-            table.offer(layout.pack(&pattern.simplify(goal)), 0, &mut open);
+            let goal = layout.pack(&pattern.simplify(goal));
+            table.offer(table.entry(&goal), goal, 0, &mut open);
         }
-        let mut found = vec![];
+        let (mut batch, mut found) = (vec![], vec![]);
         for cost in 0..UNREACHED {
-            // Moves that cost nothing here add to the layer while it is being emptied.
-            while !open[usize::from(cost)].is_empty() {
-                for states in std::mem::take(&mut open[usize::from(cost)]).chunks(256) {
-                    context.stop.check()?;
-                    for state in states.iter().filter(|&state| table.costs[table.entry(state)] == cost) {
-                        backward.step(state, |previous, price| found.push((previous, price)))?;
-                    }
-                    for (previous, price) in found.drain(..) {
-                        table.offer(previous, price.saturating_add(u64::from(cost)), &mut open);
-                    }
+            // Taking from the end follows the moves that cost nothing here while their entries are still in the cache.
+            while let layer @ [_, ..] = &open[usize::from(cost)][..] {
+                context.stop.check()?;
+                let first = layer.len().saturating_sub(BATCH);
+                batch.extend(open[usize::from(cost)].drain(first..).map(|state| (table.entry(&state), state)));
+                batch.retain(|&(entry, _)| table.costs[entry] == cost);
+                for (_, state) in batch.drain(..) {
+                    backward.step(&state, |previous, price| found.push((table.entry(&previous), previous, price)))?;
+                }
+                for (entry, previous, price) in found.drain(..) {
+                    table.offer(entry, previous, price.saturating_add(u64::from(cost)), &mut open);
                 }
             }
+            open[usize::from(cost)] = vec![];
         }
         Ok(Some(table))
     }
 
     #[inline(always)]
     fn entry<S: Packed>(&self, state: &S) -> usize {
-        self.index.rows(state).sum::<u32>() as usize
+        self.index.fold(state, 0, |sum, weight| sum + weight) as usize
     }
 
     #[inline(always)]
-    fn offer<S: Packed>(&mut self, state: S, cost: u64, open: &mut [Vec<S>]) {
-        let (entry, cost) = (self.entry(&state), cost.min(u64::from(UNREACHED - 1)) as u8);
+    fn offer<S: Packed>(&mut self, entry: usize, state: S, cost: u64, open: &mut [Vec<S>]) {
+        let cost = cost.min(u64::from(UNREACHED - 1)) as u8;
         if cost < self.costs[entry] {
             self.costs[entry] = cost;
             open[usize::from(cost)].push(state);
@@ -86,10 +94,9 @@ impl Patterns {
         context: &Context,
     ) -> Result<(), Halt> {
         let room = context.memory.map_or(ENTRIES, |bytes| ENTRIES.min(bytes / 4));
-        let groups = features.groups(effort.saturating_mul(16).min(room));
-        if groups.is_empty()
-            || !self.groups.is_empty() && groups.len() >= self.groups.len() && groups[0].len() <= self.groups[0].len()
-        {
+        let groups = features.groups(effort.saturating_mul(ENTRIES_PER_STATE).min(room));
+        let longest = |groups: &[Vec<usize>]| groups.first().map_or(0, Vec::len);
+        if longest(&groups) <= longest(&self.groups) {
             return Ok(());
         }
         let additive = features.are_additive(&groups);

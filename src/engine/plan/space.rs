@@ -29,6 +29,10 @@ impl<S: Packed> Space<S> {
         }
     }
 
+    pub fn start_keeps_rules(&self) -> Result<bool, Halt> {
+        Check::new(&self.model.rules, &self.layout).holds(&self.start, &self.layout, &*self.model.oracle)
+    }
+
     #[inline]
     pub fn is_goal(&self, state: &S) -> Result<bool, Halt> {
         self.goal.holds(state, &self.layout, &*self.model.oracle)

@@ -22,8 +22,6 @@ use std::ops::ControlFlow;
 const USUAL_WORK: usize = 256;
 /// How much more effort each turn gets than the last.
 const GROWTH: u64 = 4;
-/// How much less effort goes to the search that has ruled out less.
-const HANDICAP: u64 = 16;
 
 pub struct Strategist<S> {
     space: Space<S>,
@@ -81,10 +79,10 @@ impl<S: Packed> Strategist<S> {
     }
 
     fn begin(&mut self) -> Result<Stage<S>, Halt> {
-        if !self.space.forward.keeps_rules(&self.space.start)? {
+        if !self.space.start_keeps_rules()? {
             return Ok(self.no_plan(Method::Invariant));
         }
-        let mut layered = Layered::forward(&self.space);
+        let mut layered = Layered::forward(&self.space)?;
         let states = self.context.patience * USUAL_WORK / self.space.forward.work.max(USUAL_WORK);
         match layered.advance(&self.space, states as u64, &self.context, None)? {
             Some(verdict) => Ok(self.conclude(layered, verdict, Method::Forward)),
@@ -105,22 +103,27 @@ impl<S: Packed> Strategist<S> {
         let group = analysis::symmetries(model, stop)?;
         self.statistics.symmetries = group.len();
         self.space.orbits = Orbits::new(&group, &self.space.layout);
-        let layered = match goals.as_ref().and_then(|goals| Some((goals, analysis::retreats(model)?))) {
+        let mut layered = match goals.as_ref().and_then(|goals| Some((goals, analysis::retreats(model)?))) {
             Some((goals, retreats)) => {
-                Layered::from_both_ends(&self.space, Stepper::backward(model, &retreats, &self.space.layout), goals)
+                Layered::from_both_ends(&self.space, Stepper::backward(model, &retreats, &self.space.layout), goals)?
             }
-            None => Layered::forward(&self.space),
+            None => Layered::forward(&self.space)?,
         };
+        let effort = self.context.patience as u64 * GROWTH;
+        if let Some(verdict) = layered.advance(&self.space, effort, &self.context, None)? {
+            let method = layered.method();
+            return Ok(self.conclude(layered, verdict, method));
+        }
         let rival = match analysis::common_cost(model) {
             Some(cost) => Some(Rival::Beam(Beam::new(cost))),
             None => goals.and_then(|goals| {
                 Some(Rival::Deepening(Deepening::new(Features::of(model, &tokens, &goals[0])?, goals)))
             }),
         };
-        let effort = self.context.patience as u64 * GROWTH;
         Ok(Stage::Racing(Box::new(Race { layered, rival, effort, plan: None })))
     }
 
+    /// Of a sweep and IDA*, the one that has ruled out less gets less effort.
     fn take_turns(&mut self, mut race: Box<Race<S>>, need: Need) -> Result<Stage<S>, Halt> {
         let (space, context, effort) = (&self.space, &self.context, race.effort);
         race.effort = effort.saturating_mul(GROWTH);
@@ -130,9 +133,9 @@ impl<S: Packed> Strategist<S> {
             }
             Some(Rival::Deepening(deepening)) => {
                 let swept = race.layered.reach().depth;
-                let share = |leads: bool| if leads { effort } else { effort / HANDICAP };
-                let attempt = deepening.attempt(space, share(deepening.bound >= swept), context)?;
-                (attempt, Method::Deepening, share(deepening.bound <= swept))
+                let share = if deepening.bound >= swept { effort } else { effort / GROWTH / GROWTH };
+                let attempt = deepening.attempt(space, share, context)?;
+                (attempt, Method::Deepening, if deepening.bound > swept { effort / GROWTH } else { race.effort })
             }
             _ => return self.sweep_to_the_end(*race),
         };
@@ -153,7 +156,7 @@ impl<S: Packed> Strategist<S> {
     }
 
     fn sweep_to_the_end(&mut self, race: Race<S>) -> Result<Stage<S>, Halt> {
-        let (space, context) = (&self.space, &self.context);
+        let (space, context) = (&mut self.space, &self.context);
         let (mut layered, method, verdict);
         if let (Some(Rival::Deepening(deepening)), Some(plan)) = (&race.rival, &race.plan) {
             let best = cost_of(plan);
@@ -161,7 +164,9 @@ impl<S: Packed> Strategist<S> {
                 deepening.patterns.lower_bound(state).is_some_and(|rest| rest.saturating_add(cost) <= best)
             };
             drop(race.layered);
-            (layered, method) = (Layered::forward(space), Method::Bounded);
+            // The tables know only the goals that the start can reach, so they may be wrong about an image of a state.
+            space.orbits = Orbits::new(&[], &space.layout);
+            (layered, method) = (Layered::forward(space)?, Method::Bounded);
             verdict = layered.advance(space, u64::MAX, context, Some(&viable))?;
         } else {
             layered = race.layered;

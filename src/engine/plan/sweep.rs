@@ -7,11 +7,12 @@
 use super::Context;
 use super::packing::Packed;
 use super::paths::Paths;
+use super::shard::{Node, Shard};
 use super::stepper::Stepper;
 use super::workers;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::stop::Stopped;
-use hashbrown::hash_table::{Entry, HashTable};
+
 use std::collections::BTreeMap;
 
 const SHARDS: usize = 256;
@@ -19,76 +20,32 @@ const PIECES: usize = 32;
 /// The most work in one piece of a batch, in compiled moves.
 const PIECE_WORK: usize = 1 << 19;
 
-pub struct Node<S> {
-    pub state: S,
-    pub cost: u64,
-    /// The paths of that cost to this state and all its symmetric images.
-    pub paths: Paths,
-}
-
 /// A shard, and a position among its nodes.
 #[derive(Clone, Copy)]
 struct Place(u32, u32);
-
-struct Shard<S> {
-    positions: HashTable<u32>,
-    nodes: Vec<Node<S>>,
-}
 
 pub struct Sweep<S> {
     shards: Vec<Shard<S>>,
     /// The nodes that are not expanded, by cost. One that has become cheaper is also still listed at its old cost.
     open: BTreeMap<u64, Vec<Place>>,
     states: u64,
+    /// As of the last large layer.
+    bytes: u64,
 }
 
 fn shard_of(digest: u64) -> usize {
     (digest >> 32) as usize % SHARDS
 }
 
-impl<S: Packed> Shard<S> {
-    /// Records paths to a state, and gives its position if they are the cheapest so far.
-    #[inline(always)]
-    fn record(&mut self, found: Node<S>) -> Option<u32> {
-        let nodes = &mut self.nodes;
-        let same = |&position: &u32| nodes[position as usize].state == found.state;
-        match self.positions.entry(found.state.digest(), same, |&position| nodes[position as usize].state.digest()) {
-            Entry::Vacant(entry) => {
-                let position = *entry.insert(nodes.len() as u32).get();
-                nodes.push(found);
-                Some(position)
-            }
-            Entry::Occupied(entry) => {
-                let node = &mut nodes[*entry.get() as usize];
-                if found.cost == node.cost {
-                    node.paths.add(&found.paths);
-                } else if found.cost < node.cost {
-                    *node = found;
-                    return Some(*entry.get());
-                }
-                None
-            }
-        }
-    }
-
-    /// Makes room gently, where a `Vec` would double. Running out of memory is a stop, not an abort.
-    fn reserve(&mut self) -> Result<(), Stopped> {
-        if self.nodes.len() == self.nodes.capacity() {
-            self.nodes.try_reserve_exact(self.nodes.len() / 2 + 8).map_err(|_| Stopped::Memory)?;
-        }
-        Ok(())
-    }
-}
-
 impl<S: Packed> Sweep<S> {
     /// Starts from different states, each standing for some number of them.
-    pub fn new(sources: impl IntoIterator<Item = (S, u64)>) -> Self {
-        let shards = (0..SHARDS).map(|_| Shard { positions: HashTable::new(), nodes: vec![] }).collect();
-        let mut sweep = Sweep { shards, open: BTreeMap::new(), states: 0 };
+    pub fn new(sources: impl IntoIterator<Item = (S, u64)>) -> Result<Self, Stopped> {
+        let shards = (0..SHARDS).map(|_| Shard::new()).collect();
+        let mut sweep = Sweep { shards, open: BTreeMap::new(), states: 0, bytes: 0 };
         for (state, paths) in sources {
-            sweep.record(Node { state, cost: 0, paths: Paths::Few(paths) });
+            sweep.record(Node { state, cost: 0, paths: Paths::Few(paths) })?;
         }
-        sweep
+        Ok(sweep)
     }
 
     pub fn states(&self) -> u64 {
@@ -96,7 +53,7 @@ impl<S: Packed> Sweep<S> {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.states * (size_of::<Node<S>>() + 2 * size_of::<u32>()) as u64
+        self.bytes
     }
 
     /// The cost and size of the next layer, if there is one. All cheaper states are expanded, so costs and paths are
@@ -107,10 +64,7 @@ impl<S: Packed> Sweep<S> {
 
     #[inline]
     pub fn find(&self, state: &S) -> Option<&Node<S>> {
-        let digest = state.digest();
-        let shard = &self.shards[shard_of(digest)];
-        let position = shard.positions.find(digest, |&position| shard.nodes[position as usize].state == *state)?;
-        Some(&shard.nodes[*position as usize])
+        self.shards[shard_of(state.digest())].find(state)
     }
 
     /// What `examine` makes of the nodes in the first `layers` open layers.
@@ -144,8 +98,7 @@ impl<S: Packed> Sweep<S> {
         if layer.len().saturating_mul(stepper.work) <= context.patience * PIECES {
             let mut found = [vec![]];
             self.follow(&layer, cost, stepper, context, &admit, &mut found)?;
-            found.into_iter().flatten().for_each(|node| self.record(node));
-            return Ok(());
+            return Ok(found.into_iter().flatten().try_for_each(|node| self.record(node))?);
         }
         let piece = layer.len().div_ceil(PIECES).min(PIECE_WORK / stepper.work).max(1);
         let empty_bins = || (0..SHARDS).map(|_| vec![]).collect::<Vec<_>>();
@@ -198,10 +151,14 @@ impl<S: Packed> Sweep<S> {
         let take_in = |(shard, inbox): (&mut Shard<S>, Vec<&mut Vec<Node<S>>>)| -> Result<_, Stopped> {
             context.stop.check()?;
             let mut opened = vec![];
-            for node in inbox.into_iter().flat_map(|bin| bin.drain(..)) {
-                shard.reserve()?;
-                let cost = node.cost;
-                opened.extend(shard.record(node).map(|position| (cost, position)));
+            for bin in inbox {
+                shard.prefetch(bin);
+                for node in bin.drain(..) {
+                    let cost = node.cost;
+                    if let Some(position) = shard.record(node)? {
+                        opened.push((cost, position));
+                    }
+                }
             }
             Ok(opened)
         };
@@ -213,17 +170,19 @@ impl<S: Packed> Sweep<S> {
             }
         }
         self.states = self.shards.iter().map(|shard| shard.nodes.len() as u64).sum();
+        self.bytes = self.shards.iter().map(|shard| shard.bytes() as u64).sum();
         Ok(())
     }
 
-    fn record(&mut self, node: Node<S>) {
+    fn record(&mut self, node: Node<S>) -> Result<(), Stopped> {
         let (index, cost) = (shard_of(node.state.digest()), node.cost);
         let shard = &mut self.shards[index];
         let known = shard.nodes.len();
-        if let Some(position) = shard.record(node) {
+        if let Some(position) = shard.record(node)? {
             self.states += (shard.nodes.len() - known) as u64;
             self.open.entry(cost).or_default().push(Place(index as u32, position));
         }
+        Ok(())
     }
 }
 

@@ -11,13 +11,14 @@ pub fn random_spec(rng: &mut impl Rng) -> String {
         5 => switches(rng),
         _ => counters(rng),
     };
-    // Padding leaves the puzzle as it is, and changes how it is packed.
+    // Padding leaves the puzzle as it is. It changes how states are packed, or makes the goal states too many to list.
     let padding = [
         "",
         "",
         "",
-        "state pad[1..7] in 0..255 = 3\ngoal all(p == 3 for p in pad)\n",
+        "state pad[1..22] in 0..4 = 3\ngoal all(p == 3 for p in pad)\n",
         "state pad[1..2] in 0..2^62 = 5\n",
+        "state pad[1..3] in 0..16 = 0\nmove 0 for k in 1..3 if sum(pad) == 1 set pad[k] = pad[k] + 1 cost k\n",
     ];
     format!("{}{spec}\n", pick(rng, &padding))
 }

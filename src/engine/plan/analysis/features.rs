@@ -1,14 +1,14 @@
-//! Simplified puzzles for pattern databases.
+//! Choosing simplified puzzles for pattern databases.
 //!
 //! A *feature* is the place of a token that occurs once, or the value of a variable outside such a pool. A pattern
 //! follows a few features and forgets the rest, along with every test that mentions what it has forgotten.
 
-use super::Tokens;
-use crate::model::moves::{Action, Change, Conditions, MoveModel, Predicate, Source, Var};
+use super::{Pattern, Tokens};
+use crate::model::moves::{Action, MoveModel, Source, Var};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
-const ACTIONS: usize = 1 << 15;
+const CASES: usize = 1 << 15;
 const FEATURES: usize = 1 << 8;
 
 enum Feature {
@@ -22,27 +22,24 @@ pub struct Features {
     sizes: Vec<u64>,
     /// The features that every action changes, such as the gap among sliding tiles. Every pattern follows them.
     shared: Vec<usize>,
-    /// The actions, split by the value that they move if they move only one, each with the features it may change.
-    actions: Vec<(Action, Vec<usize>)>,
+    /// The cases of each action.
+    actions: Vec<Cases>,
 }
 
-/// A simplified puzzle. It has the model's variables, and one value stands for all that it does not tell apart.
-pub struct Pattern {
-    pub model: MoveModel,
-    /// The weights of a state's values, simplified or not, add up to its entry in a table.
-    pub weights: Vec<Vec<u32>>,
-    pub entries: u64,
-    images: Vec<Vec<u64>>,
+/// An action, and the features that it may change. If it reads only one variable, that is told for each value.
+struct Cases {
+    action: Action,
+    source: Option<Var>,
+    changes: Vec<(u64, Vec<usize>)>,
 }
 
 impl Feature {
-    /// Whether an effect changes this feature: None if that depends on the state.
-    fn is_changed_by(&self, (target, source): &(Var, Source)) -> Option<bool> {
-        match (self, source) {
-            (Feature::Variable(variable), _) => Some(variable == target),
-            (Feature::Token { places, .. }, _) if !places.contains(target) => Some(false),
-            (Feature::Token { value, .. }, Source::Constant(constant)) => Some(value == constant),
-            (Feature::Token { .. }, _) => None,
+    /// Whether setting a variable changes this feature. None if that depends on a value that is not known.
+    fn is_changed_by(&self, target: Var, result: Option<u64>) -> Option<bool> {
+        match self {
+            Feature::Variable(variable) => Some(*variable == target),
+            Feature::Token { places, .. } if places.binary_search(&target).is_err() => Some(false),
+            Feature::Token { value, .. } => Some(result? == *value),
         }
     }
 }
@@ -65,22 +62,24 @@ impl Features {
                 }
             }
         }
-        let (mut shared, mut actions): (Vec<usize>, _) = ((0..features.len()).collect(), vec![]);
+        let (mut shared, mut actions, mut cases): (Vec<usize>, _, _) = ((0..features.len()).collect(), vec![], 0);
         for action in &model.actions {
-            for case in cases(model, tokens, action)? {
-                let effects = &case.change()?.effects;
-                let verdicts = |feature: usize| {
-                    effects.iter().map(|effect| features[feature].is_changed_by(effect)).collect::<Vec<_>>()
+            let effects = &action.change()?.effects;
+            let sources: BTreeSet<Var> = effects.iter().filter_map(|effect| effect.1.variable()).collect();
+            let source = sources.first().copied().filter(|_| sources.len() == 1);
+            let values = source.map_or(vec![0], |source| tokens.possible(model, &action.guard.conditions, source));
+            cases = Some(cases + values.len()).filter(|&cases| cases <= CASES)?;
+            let changes = values.into_iter().map(|value| {
+                let result = |from: &Source| (from.variable().is_none() || source.is_some()).then(|| from.given(value));
+                let changes = |feature: usize, if_unknown: bool| {
+                    effects.iter().any(|(target, from)| {
+                        features[feature].is_changed_by(*target, result(from)).unwrap_or(if_unknown)
+                    })
                 };
-                shared.retain(|&feature| verdicts(feature).contains(&Some(true)));
-                let changed = (0..features.len())
-                    .filter(|&feature| verdicts(feature).iter().any(|&verdict| verdict != Some(false)));
-                let changed = changed.collect();
-                actions.push((case, changed));
-            }
-            if actions.len() > ACTIONS {
-                return None;
-            }
+                shared.retain(|&feature| changes(feature, false));
+                (value, (0..features.len()).filter(|&feature| changes(feature, true)).collect())
+            });
+            actions.push(Cases { action: action.clone(), source, changes: changes.collect() });
         }
         shared.truncate(2);
         (features.len() > shared.len()).then_some(Features { features, sizes, shared, actions })
@@ -102,11 +101,14 @@ impl Features {
 
     /// Whether no action changes features of two groups.
     pub fn are_additive(&self, groups: &[Vec<usize>]) -> bool {
-        self.actions.iter().all(|(_, changed)| groups.iter().filter(|group| overlap(group, changed)).count() <= 1)
+        self.actions
+            .iter()
+            .flat_map(|cases| &cases.changes)
+            .all(|(_, changed)| groups.iter().filter(|group| overlap(group, changed)).count() <= 1)
     }
 
     /// In an `additive` pattern, an action is free unless it changes the group's own features. None if an effect on
-    /// what the pattern follows depends on what it forgets.
+    /// what the pattern follows depends on several things that it forgets.
     pub fn pattern(&self, model: &MoveModel, group: &[usize], additive: bool) -> Option<Pattern> {
         let mut weights: Vec<Vec<u32>> =
             model.variables.iter().map(|variable| vec![0; variable.top as usize + 1]).collect();
@@ -123,20 +125,24 @@ impl Features {
             }
             stride *= self.sizes[feature] as u32;
         }
-        let image = |(followed, weights): (&BTreeSet<u64>, &Vec<u32>)| {
-            let values = 0..weights.len() as u64;
-            let other = values.clone().find(|value| !followed.contains(value)).unwrap_or(0);
-            values.map(|value| if followed.contains(&value) { value } else { other }).collect()
-        };
-        let images = followed.iter().zip(&weights).map(image).collect();
-        let model = MoveModel { actions: vec![], rules: Predicate::default(), ..model.clone() };
-        let mut pattern = Pattern { model, weights, entries: u64::from(stride), images };
+        let mut pattern = Pattern::new(model, &followed, weights, stride.into());
         let mut seen = FxHashSet::default();
-        for (action, changed) in &self.actions {
-            let action = pattern.simplify_action(action, !additive || overlap(group, changed))?;
-            if !action.change()?.effects.is_empty() && seen.insert(action.clone()) {
-                pattern.model.actions.push(action);
-            }
+        for (Cases { action, source, changes }, is_paid) in
+            self.actions.iter().flat_map(|cases| [(cases, false), (cases, true)])
+        {
+            let alike = changes.iter().filter(|(_, changed)| is_paid == (!additive || overlap(group, changed)));
+            let values: Vec<u64> = alike.map(|case| case.0).collect();
+            let simplified = |values: &[u64]| match source {
+                Some(source) => pattern.simplify_action(&action.restricted(*source, values)?, is_paid),
+                None => pattern.simplify_action(action, is_paid),
+            };
+            let together = (!values.is_empty()).then(|| simplified(&values)).flatten();
+            let actions: Vec<Action> =
+                together.map_or_else(|| values.chunks(1).map(simplified).collect(), |one| Some(vec![one]))?;
+            let is_new = |action: &Action| {
+                action.change().is_some_and(|change| !change.effects.is_empty()) && seen.insert(action.clone())
+            };
+            pattern.model.actions.extend(actions.into_iter().filter(is_new));
         }
         Some(pattern)
     }
@@ -144,59 +150,4 @@ impl Features {
 
 fn overlap(group: &[usize], changed: &[usize]) -> bool {
     group.iter().any(|feature| changed.contains(feature))
-}
-
-/// An action for each value of the one variable that this one reads, or itself if it reads none or several.
-fn cases(model: &MoveModel, tokens: &Tokens, action: &Action) -> Option<Vec<Action>> {
-    let sources: BTreeSet<Var> = action.change()?.effects.iter().filter_map(|effect| effect.1.variable()).collect();
-    let (Some(&source), 1) = (sources.first(), sources.len()) else { return Some(vec![action.clone()]) };
-    let values = tokens.possible(model, &action.guard.conditions, source);
-    Some(values.into_iter().filter_map(|value| action.restricted(source, &[value])).collect())
-}
-
-impl Pattern {
-    pub fn simplify(&self, state: &[u64]) -> Vec<u64> {
-        state.iter().zip(&self.images).map(|(&value, images)| images[value as usize]).collect()
-    }
-
-    fn forgets(&self, variable: Var) -> bool {
-        self.images[variable].iter().all(|&image| image == 0)
-    }
-
-    fn simplify_action(&self, action: &Action, is_paid: bool) -> Option<Action> {
-        let (before, change) = (&action.guard.conditions, action.change()?);
-        let mut conditions = Conditions::default();
-        let targets = change.effects.iter().map(|effect| effect.0);
-        for variable in
-            before.iter().map(|(variable, _)| variable).chain(targets).filter(|&variable| !self.forgets(variable))
-        {
-            let images = self.model.allowed(before, variable).map(|value| self.images[variable][value as usize]);
-            conditions.narrow(variable, &images.collect::<Vec<_>>());
-        }
-        let mut effects = vec![];
-        for (target, source) in change.effects.iter().filter(|effect| !self.forgets(effect.0)) {
-            effects.push((*target, self.simplify_source(*target, source, before)?));
-        }
-        effects.sort_by_key(|effect| effect.0);
-        let change = Change { effects, cost: if is_paid { change.cost } else { 0 } };
-        Some(Action::new(Predicate { conditions, ..Predicate::default() }, change))
-    }
-
-    fn simplify_source(&self, target: Var, source: &Source, before: &Conditions) -> Option<Source> {
-        let result = |value| self.images[target][source.given(value) as usize];
-        let Some(from) = source.variable() else { return Some(Source::Constant(result(0))) };
-        if matches!(source, Source::Copy(_)) && self.images[from] == self.images[target] {
-            return Some(source.clone());
-        }
-        let mut table = vec![None; self.images[from].len()];
-        for value in self.model.allowed(before, from) {
-            let entry = table[self.images[from][value as usize] as usize].get_or_insert(result(value));
-            (*entry == result(value)).then_some(())?;
-        }
-        Some(if self.forgets(from) {
-            Source::Constant(table[0]?)
-        } else {
-            Source::Table(from, table.into_iter().map(Option::unwrap_or_default).collect())
-        })
-    }
 }

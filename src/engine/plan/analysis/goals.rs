@@ -1,31 +1,39 @@
 //! Listing the goal states, when they are few.
 
 use super::Tokens;
+use super::held::values_held;
 use crate::diagnostic::Halt;
 use crate::int_set::IntSet;
-use crate::model::moves::{MoveModel, Var};
+use crate::model::moves::{Conditions, MoveModel, Var};
 use crate::stop::{Stop, Stopped};
 
 const GOALS: usize = 1 << 12;
 /// The values tried before giving up. A question to the evaluator counts as [`QUESTION`] of them.
 const TRIES: usize = 1 << 21;
-const QUESTION: usize = 32;
+const QUESTION: usize = 128;
 /// The search recurses once for each variable.
 const VARIABLES: usize = 1 << 10;
 
-/// The states that satisfy the goal and the rules and have the right tokens. None if they are many or hard to find.
+/// Goal states that keep the rules, among them all that can be reached. None if they are many or hard to find.
 pub fn goal_states(model: &MoveModel, tokens: &Tokens, stop: &Stop) -> Result<Option<Vec<Vec<u64>>>, Stopped> {
     if model.variables.len() > VARIABLES {
         return Ok(None);
     }
+    let mut choices = model.goal.conditions.clone();
+    for (variable, values) in values_held(model).into_iter().flatten().enumerate() {
+        choices.narrow(variable, &Vec::from_iter(values));
+    }
+    let mut order: Vec<Var> = (0..model.variables.len()).collect();
+    order.sort_by_key(|&variable| choices.get(variable).map_or(usize::MAX, <[u64]>::len));
     let mut search = Search {
         model,
         tokens,
         stop,
+        choices: &choices,
         terms: vec![vec![]; model.variables.len()],
         ranges: vec![],
         spare: tokens.pools.iter().map(|pool| pool.census.clone()).collect(),
-        state: vec![],
+        state: vec![0; order.len()],
         found: vec![],
         tries: 0,
     };
@@ -42,7 +50,7 @@ pub fn goal_states(model: &MoveModel, tokens: &Tokens, stop: &Stop) -> Result<Op
     if !search.ranges.iter().all(Range::is_open) {
         return Ok(Some(vec![]));
     }
-    match search.extend() {
+    match search.extend(&order) {
         Ok(()) => Ok(Some(search.found)),
         Err(Halt::Stopped(Stopped::Budget) | Halt::Mistake(_)) => stop.check().map(|()| None),
         Err(Halt::Stopped(reason)) => Err(reason),
@@ -74,25 +82,23 @@ struct Search<'a> {
     model: &'a MoveModel,
     tokens: &'a Tokens,
     stop: &'a Stop,
+    choices: &'a Conditions,
     /// By variable.
     terms: Vec<Vec<Term<'a>>>,
     ranges: Vec<Range<'a>>,
     /// The tokens of each pool that are not yet placed.
     spare: Vec<Vec<usize>>,
-    /// The values of the first variables.
     state: Vec<u64>,
     found: Vec<Vec<u64>>,
     tries: usize,
 }
 
 impl Search<'_> {
-    fn extend(&mut self) -> Result<(), Halt> {
-        let (model, variable) = (self.model, self.state.len());
-        if variable == model.variables.len() {
-            return self.finish();
-        }
+    /// Tries the values of the variables that have none yet.
+    fn extend(&mut self, open: &[Var]) -> Result<(), Halt> {
+        let (model, Some((&variable, rest))) = (self.model, open.split_first()) else { return self.finish() };
         let pool = self.tokens.pools.iter().position(|pool| pool.contains(variable));
-        for value in model.allowed(&model.goal.conditions, variable) {
+        for value in model.allowed(self.choices, variable) {
             self.tries += 1 + self.terms[variable].len() / 8;
             if self.tries > TRIES || self.found.len() > GOALS {
                 return Err(Stopped::Budget.into());
@@ -104,9 +110,8 @@ impl Search<'_> {
             }
             self.account(variable, value, pool, 1);
             if self.terms[variable].iter().all(|term| self.ranges[term.tally].is_open()) {
-                self.state.push(value);
-                self.extend()?;
-                self.state.pop();
+                self.state[variable] = value;
+                self.extend(rest)?;
             }
             self.account(variable, value, pool, -1);
         }

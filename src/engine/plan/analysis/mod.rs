@@ -1,19 +1,23 @@
 //! What can be proved about a move puzzle from its actions alone, without searching it.
 
 mod automorphisms;
+mod description;
 mod features;
 mod goals;
 mod grading;
+mod held;
 mod implications;
 mod parity;
+mod pattern;
 mod retreat;
 mod symmetry;
 mod tokens;
 
-pub use features::{Features, Pattern};
+pub use features::Features;
 pub use goals::goal_states;
 pub use grading::common_cost;
 pub use parity::keep_those_of_right_parity;
+pub use pattern::Pattern;
 pub use retreat::{Retreat, retreats};
 pub use symmetry::{Symmetry, symmetries};
 pub use tokens::Tokens;
