@@ -34,6 +34,27 @@ impl Formula {
         })
     }
 
+    /// Whether `base` plus a number lies in one of the ascending runs. This is a decision diagram from the highest
+    /// digit down, so a regular set, such as the multiples of something, takes few gates however many runs it has.
+    pub fn within(&mut self, base: i128, digits: &[Bit], runs: &[(i64, i64)]) -> Bit {
+        let last = base + (1 << digits.len()) - 1;
+        let runs = &runs[..runs.partition_point(|run| i128::from(run.0) <= last)];
+        let runs = &runs[runs.partition_point(|run| i128::from(run.1) < base)..];
+        let Some(&(min, max)) = runs.first() else { return Bit::FALSE };
+        let is_covered = i128::from(min) <= base && last <= i128::from(max);
+        let Some((&top, lower)) = digits.split_last().filter(|_| !is_covered) else { return Bit::TRUE };
+        let (low, high) = (self.within(base, lower, runs), self.within(base + (1 << lower.len()), lower, runs));
+        match (low, high) {
+            _ if low == high => low,
+            (Bit::TRUE, _) => self.or([!top, high]),
+            (_, Bit::TRUE) => self.or([top, low]),
+            _ => {
+                let halves = [self.and([!top, low]), self.and([top, high])];
+                self.or(halves)
+            }
+        }
+    }
+
     pub fn equals(&mut self, digits: &[Bit], value: i128) -> Bit {
         if !fits(value, digits) {
             return Bit::FALSE;

@@ -13,7 +13,7 @@ const WIDE_ITEMS: usize = 24;
 
 impl Encoder {
     /// For each value, the bits of the items that may take it. `None` if a variable is in binary.
-    fn takers(&self, items: &[(Var, i64)]) -> Option<BTreeMap<i64, Vec<Bit>>> {
+    pub(super) fn takers(&self, items: &[(Var, i64)]) -> Option<BTreeMap<i64, Vec<Bit>>> {
         let mut takers: BTreeMap<i64, Vec<Bit>> = BTreeMap::new();
         for &(var, offset) in items {
             for (value, bit) in self.choices(var)? {

@@ -80,7 +80,7 @@ impl Expander<'_> {
                 let links = links(&graph, &edges).into_iter().map(joined).collect();
                 self.connect(guard, &nodes, links)?;
             }
-            Global::Cycles { one_allowed: true, .. } => {}
+            Global::Cycles { one_allowed: true, .. } | Global::Hitting(_) => {}
             Global::Cycles { guard, graph, edges, one_allowed: false } => {
                 for cycle in self.contract(graph.links.len(), links(&graph, &edges))?.cycles {
                     self.encoder.formula.implies(guard, !cycle);

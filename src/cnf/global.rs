@@ -37,6 +37,7 @@ pub enum Global {
         arcs: Vec<Vec<(u32, Bit)>>,
     },
     Areas(Areas),
+    Hitting(Hitting),
     /// The constraint that this came from holds, which only its evaluation can tell.
     Evaluate,
 }
@@ -64,4 +65,12 @@ pub struct Claim {
     pub active: Bit,
     pub anchor: u32,
     pub total: Arc<Ladder>,
+}
+
+/// At most `most` of the bits hold, and one from each set of positions does. Clauses already say as much.
+#[derive(Clone)]
+pub struct Hitting {
+    pub bits: Vec<Bit>,
+    pub sets: Vec<Vec<u32>>,
+    pub most: Ladder,
 }

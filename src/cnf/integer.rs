@@ -38,16 +38,8 @@ impl Integer {
         let base = if (0..=domain.max() / 2).contains(&domain.min()) { 0 } else { domain.min() };
         let width = u64::BITS - domain.max().abs_diff(base).leading_zeros();
         let digits: Arc<[Bit]> = (0..width).map(|_| formula.fresh()).collect();
-        let runs: Vec<Bit> = domain
-            .runs()
-            .iter()
-            .map(|&(min, max)| {
-                let too_low = formula.at_most(&digits, i128::from(min) - i128::from(base) - 1);
-                let low_enough = formula.at_most(&digits, i128::from(max) - i128::from(base));
-                formula.and([!too_low, low_enough])
-            })
-            .collect();
-        formula.clause(runs);
+        let inside = formula.within(base.into(), &digits, domain.runs());
+        formula.clause([inside]);
         Self::Binary { base, digits }
     }
 
@@ -129,31 +121,16 @@ impl Encoder {
         Some(order.get_or_insert_with(|| Arc::new(order_bits(values, bits, &mut self.formula))).clone())
     }
 
-    /// Bits of which one holds exactly when the variable is in the set.
-    pub(super) fn ways_into(&mut self, var: Var, set: &IntSet) -> Vec<Bit> {
-        if let Some(choices) = self.choices(var) {
-            return choices.into_iter().filter(|choice| set.contains(choice.0)).map(|choice| choice.1).collect();
-        }
-        let within = |&(min, max): &(i64, i64)| {
-            if min == max {
-                return self.is(var, min);
-            }
-            let too_low = min.checked_sub(1).map_or(Bit::FALSE, |below| self.at_most(var, below));
-            let low_enough = self.at_most(var, max);
-            self.formula.and([!too_low, low_enough])
-        };
-        set.runs().iter().map(within).collect()
-    }
-
     /// When the guard holds, the variable is in the set.
     pub(super) fn confine(&mut self, guard: Bit, var: Var, set: &IntSet) {
         if guard == Bit::FALSE {
             return;
         }
-        let Some(choices) = self.choices(var) else {
-            let ways = self.ways_into(var, set);
-            return self.formula.some(guard, ways);
-        };
+        if let Integer::Binary { base, digits } = &self.integers[var as usize] {
+            let inside = self.formula.within((*base).into(), digits, set.runs());
+            return self.formula.implies(guard, inside);
+        }
+        let choices = self.choices(var).unwrap_or_default();
         let (inside, outside): (Vec<_>, Vec<_>) = choices.into_iter().partition(|choice| set.contains(choice.0));
         if outside.len() > 1 {
             self.formula.some(guard, inside.iter().map(|choice| choice.1));

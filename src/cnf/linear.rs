@@ -79,7 +79,7 @@ impl Encoder {
     }
 
     /// The terms, with those on one bit added together. `None` if a variable is in binary.
-    fn ladders(&mut self, linear: &Linear) -> Option<Vec<Ladder>> {
+    pub(super) fn ladders(&mut self, linear: &Linear) -> Option<Vec<Ladder>> {
         let mut terms = vec![];
         for &(weight, var) in &linear.terms {
             terms.push(self.ladder(var)?.times(weight));

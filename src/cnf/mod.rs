@@ -11,6 +11,7 @@ mod faces;
 mod formula;
 mod global;
 mod graph;
+mod implied;
 mod integer;
 mod ladder;
 mod linear;
@@ -21,7 +22,7 @@ mod table;
 
 pub use expand::Obstacle;
 pub use formula::{Bit, Clauses, Formula};
-pub use global::{Areas, Claim, Global, Network};
+pub use global::{Areas, Claim, Global, Hitting, Network};
 pub use integer::Integer;
 pub use ladder::Ladder;
 
@@ -98,7 +99,8 @@ impl Encoder {
             self.current = *position;
             self.regions(regions);
         }
-        self.share_out_areas(stop)
+        self.share_out_areas(stop)?;
+        self.add_implied(constraints, stop)
     }
 
     /// Makes the shape hold when `yes` does and fail when `no` does, if it has an encoding for that.

@@ -8,6 +8,11 @@ use std::collections::BinaryHeap;
 
 /// The event that stands for a propagator's guard.
 const WAKING: u32 = u32::MAX;
+/// The event for an awaited bit.
+const AWAITED: u32 = u32::MAX - 1;
+
+/// The propagators that watch a bit, each with its event.
+type Watchers = Vec<(u32, u32)>;
 
 struct Slot {
     propagator: Box<dyn Propagator>,
@@ -22,13 +27,15 @@ struct Slot {
 pub struct Scheduler {
     pub trail: Trail,
     slots: Vec<Slot>,
-    /// By bit: the propagators that watch it, each with its event.
-    watchers: Vec<Vec<(u32, u32)>>,
+    /// By bit.
+    watchers: Vec<Watchers>,
     /// How much of the trail the propagators have been told of.
     told: usize,
     queue: BinaryHeap<Reverse<u32>>,
     /// Each first run of a propagator at a level, and its `last_level` before.
     runs: Vec<(u32, usize)>,
+    /// The bits with a watcher that is only awaiting them, each with its level.
+    awaited: Vec<(Bit, usize)>,
 }
 
 impl Scheduler {
@@ -39,12 +46,19 @@ impl Scheduler {
             let (guard, watches) = (propagator.guard(), propagator.watches());
             let events = (0..).zip(&watches).filter(|(_, bit)| bit.variable() > 0);
             for (event, bit) in events.chain([(WAKING, &guard)]) {
-                watchers.resize(watchers.len().max(bit.index() + 1), vec![]);
-                watchers[bit.index()].push((number, event));
+                watchers_of(&mut watchers, *bit).push((number, event));
             }
             slots.push(Slot { propagator, guard, watches, events: vec![], queued: false, last_level: 0 });
         }
-        Self { trail: Trail::default(), slots, watchers, told: 0, queue: BinaryHeap::new(), runs: vec![] }
+        Self {
+            trail: Trail::default(),
+            slots,
+            watchers,
+            told: 0,
+            queue: BinaryHeap::new(),
+            runs: vec![],
+            awaited: vec![],
+        }
     }
 
     /// Runs propagators until one implies something or none has more to say.
@@ -62,6 +76,10 @@ impl Scheduler {
             let outcome = slot.propagator.propagate(&slot.events, &mut self.trail);
             slot.events.clear();
             slot.queued = false;
+            while let Some(bit) = self.trail.awaited.pop() {
+                watchers_of(&mut self.watchers, bit).push((number, AWAITED));
+                self.awaited.push((bit, self.trail.level()));
+            }
             outcome?;
         }
         Ok(())
@@ -97,6 +115,9 @@ impl Scheduler {
             slot.events.clear();
             slot.queued = false;
         }
+        while let Some((bit, _)) = self.awaited.pop_if(|awaited| awaited.1 > level) {
+            self.watchers[bit.index()].pop();
+        }
         while let Some((number, before)) = self.runs.pop_if(|run| self.slots[run.0 as usize].last_level > level) {
             let slot = &mut self.slots[number as usize];
             slot.propagator.undo(level);
@@ -126,4 +147,9 @@ impl Scheduler {
         debug_assert!(out.iter().all(|&cause| self.trail.held_before(cause, position)));
         self.trail.work += 2 * out.len() as u64;
     }
+}
+
+fn watchers_of(watchers: &mut Vec<Watchers>, bit: Bit) -> &mut Watchers {
+    watchers.resize(watchers.len().max(bit.index() + 1), vec![]);
+    &mut watchers[bit.index()]
 }

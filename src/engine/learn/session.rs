@@ -134,10 +134,10 @@ impl Session {
 }
 
 fn load(encoding: &Encoding, seed: Option<u64>, stop: &Stop) -> Result<Solver, Stopped> {
-    let mut propagators = vec![];
+    let (mut propagators, integers) = (vec![], encoding.integers().into());
     for (constraint, global) in &encoding.globals {
         stop.check()?;
-        propagators.push(propagator(global, *constraint, &encoding.model, encoding.integers()));
+        propagators.push(propagator(global, *constraint, &encoding.model, &integers));
     }
     let mut solver = Solver::new(Scheduler::new(propagators), encoding.reserved, seed);
     solver.grow(encoding.encoder.formula.variables());

@@ -202,3 +202,35 @@ fn a_budget_ends_a_hard_proof() {
     let mut engine = prepare(&Arc::new(model), &stop).unwrap();
     assert_eq!(engine.count(Query { assume: &[], budget: Some(5000), stop: &stop }, None), Err(Stopped::Budget));
 }
+
+#[test]
+fn small_hitting_sets_agree_with_brute_force() {
+    for seed in 0..6 {
+        let (mut dice, mut model) = (Dice::new(seed), model_of(vec![IntSet::range(0, 1); 16]));
+        let sets: Vec<Vec<Var>> = (0..16).map(|_| dice.shuffled(0..16)[..6].to_vec()).collect();
+        for set in &sets {
+            post(&mut model, Mode::Always, Shape::Clause(set.iter().map(|&var| Lit::is(var, 1)).collect()));
+        }
+        let size = model.add_variable(IntSet::range(0, 3 + seed as i64 % 3), Role::Helper);
+        let sign = dice.pick(&[1, -1]);
+        let terms = (0..16).map(|var| (sign, var)).chain([(-sign, size)]).collect();
+        post(&mut model, Mode::Always, linear(terms, Relation::Equal, 0));
+        let small = (0..1u32 << 16).filter(|picks| model.domain(size).contains(picks.count_ones().into()));
+        let hitting = small.filter(|picks| sets.iter().all(|set| set.iter().any(|var| picks >> var & 1 == 1)));
+        assert_eq!(count(&model), hitting.count().into(), "seed {seed}");
+    }
+}
+
+#[test]
+fn permutations_whose_values_follow_each_other_agree_with_brute_force() {
+    for seed in 0..12 {
+        let (mut dice, mut model) = (Dice::new(seed), model_of(vec![IntSet::range(0, 4 + i64::from(seed == 0)); 5]));
+        post(&mut model, Mode::Always, Shape::Distinct((0..5).map(|var| (var, 0)).collect()));
+        for (var, value) in (0..5).flat_map(|var| (0..4).map(move |value| (var, value))) {
+            let places = dice.shuffled(0..5).into_iter().take(dice.size(3, 5)).map(|next| Lit::is(next, value + 1));
+            let condition = (dice.size(0, 12) > 0).then_some(!Lit::is(var, value));
+            post(&mut model, Mode::Always, Shape::Clause(places.chain(condition).collect()));
+        }
+        assert_eq!(count(&model), count_by_trying_everything(&model), "seed {seed}");
+    }
+}

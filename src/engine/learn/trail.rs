@@ -1,6 +1,6 @@
 //! The solver's assignment as propagators see it, with the reasons for what they add to it.
 
-use crate::cnf::Bit;
+use crate::cnf::{Bit, Ladder};
 
 /// Why a bit was implied.
 #[derive(Clone, Copy)]
@@ -34,6 +34,8 @@ pub struct Trail {
     pub work: u64,
     /// The propagator that is running.
     pub running: u32,
+    /// Bits that the running propagator wants to be woken by, until this level is undone.
+    pub awaited: Vec<Bit>,
     holding: Vec<bool>,
     entries: Vec<Entry>,
     stored: Vec<Bit>,
@@ -65,6 +67,17 @@ impl Trail {
 
     pub fn held_before(&self, bit: Bit, position: usize) -> bool {
         self.holds(bit) && self.position(bit) < position
+    }
+
+    /// The least that a number can still be, and the bit that says so.
+    pub fn floor(&self, ladder: &Ladder) -> (i64, Bit) {
+        *ladder.rungs.iter().rfind(|rung| self.holds(rung.1)).unwrap_or(&ladder.rungs[0])
+    }
+
+    /// The most that a number can still be, and the bit that says so.
+    pub fn ceiling(&self, ladder: &Ladder) -> (i64, Bit) {
+        let failed = ladder.rungs.windows(2).find(|pair| self.fails(pair[1].1));
+        failed.map_or((ladder.max(), Bit::TRUE), |pair| (pair[0].0, !pair[1].1))
     }
 
     /// The number of decisions in force.

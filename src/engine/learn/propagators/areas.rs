@@ -30,8 +30,15 @@ pub struct Measure {
 /// The strongest bound that an active claim puts on a core, and the bits that make it so.
 #[derive(Clone, Copy)]
 struct Bound {
+    anchor: u32,
     weight: i64,
     bits: [Bit; 2],
+}
+
+impl Bound {
+    fn new(claim: &Claim, (weight, bit): (i64, Bit)) -> Self {
+        Self { anchor: claim.anchor, weight, bits: [claim.active, bit] }
+    }
 }
 
 impl Measure {
@@ -128,7 +135,7 @@ impl Measure {
         weight
     }
 
-    /// The members on the ways from `start` to its nearest `weight`, where `start` itself need not be a member.
+    /// Members near `start` that join it to `also`, and with it weigh at least `weight`. It need not be a member itself.
     fn support(&mut self, start: u32, weight: i64, also: u32, trail: &mut Trail) -> Option<Vec<Bit>> {
         self.room.restart(start);
         let (mut parents, mut found, mut next) = (vec![0], self.weight(start), 0);
@@ -164,41 +171,29 @@ impl Measure {
             return Ok(());
         }
         let weight = self.gather(node, trail);
-        let (mut ceiling, mut floor): (Option<(u32, Bound)>, Option<(u32, Bound)>) = (None, None);
-        let mut unmet = vec![];
-        for claim in self.claims(&self.core.nodes).filter(|claim| !trail.fails(claim.active)) {
-            if !trail.holds(claim.total.at_least(weight)) {
-                unmet.push(claim.clone());
-            }
-            if trail.holds(claim.active) {
-                let (low, high) = bounds(claim, trail);
-                ceiling = ceiling.filter(|best| best.1.weight <= high.weight).or(Some((claim.anchor, high)));
-                floor = floor.filter(|best| best.1.weight >= low.weight).or(Some((claim.anchor, low)));
-            }
-        }
+        let is_unmet = |claim: &&Claim| !trail.fails(claim.active) && !trail.holds(claim.total.at_least(weight));
+        let unmet: Vec<Claim> = self.claims(&self.core.nodes).filter(is_unmet).cloned().collect();
         for claim in unmet {
-            let needed = weight.min(bounds(&claim, trail).1.weight + 1);
+            let needed = weight.min(trail.ceiling(&claim.total).0 + 1);
             if let Some(members) = self.support(claim.anchor, needed, claim.anchor, trail) {
                 demand(&claim, claim.total.at_least(needed), &members, trail)?;
             }
         }
-        if let Some((anchor, ceiling)) = ceiling {
-            self.keep_out(anchor, weight, ceiling, trail)?;
-        }
-        match floor {
-            Some((anchor, floor)) if weight < floor.weight => self.take_in(anchor, floor, trail),
-            _ => Ok(()),
-        }
+        let active = || self.claims(&self.core.nodes).filter(|claim| trail.holds(claim.active));
+        let ceiling = active().map(|it| Bound::new(it, trail.ceiling(&it.total))).min_by_key(|bound| bound.weight);
+        let floor = active().map(|it| Bound::new(it, trail.floor(&it.total))).min_by_key(|bound| -bound.weight);
+        ceiling.map_or(Ok(()), |ceiling| self.keep_out(weight, ceiling, trail))?;
+        floor.filter(|floor| weight < floor.weight).map_or(Ok(()), |floor| self.take_in(floor, trail))
     }
 
     /// Rules out the exits that would bring the core above its ceiling.
-    fn keep_out(&mut self, anchor: u32, weight: i64, ceiling: Bound, trail: &mut Trail) -> Outcome {
+    fn keep_out(&mut self, weight: i64, ceiling: Bound, trail: &mut Trail) -> Outcome {
         for at in 0..self.exits.nodes.len() {
             let exit = self.exits.nodes[at];
             let mut links = self.areas.graph.links[exit as usize].iter();
             let may_exceed = weight + self.weight(exit) > ceiling.weight
                 || links.any(|link| trail.holds(self.member(link.0)) && !self.core.has(link.0));
-            if may_exceed && let Some(members) = self.support(exit, ceiling.weight + 1, anchor, trail) {
+            if may_exceed && let Some(members) = self.support(exit, ceiling.weight + 1, ceiling.anchor, trail) {
                 trail.imply_because(!self.member(exit), members.into_iter().chain(ceiling.bits))?;
             }
         }
@@ -206,12 +201,12 @@ impl Measure {
     }
 
     /// Takes in the exits without which the core cannot reach its floor.
-    fn take_in(&mut self, anchor: u32, floor: Bound, trail: &mut Trail) -> Outcome {
+    fn take_in(&mut self, floor: Bound, trail: &mut Trail) -> Outcome {
         let open = self.exits.nodes.iter().copied().filter(|&exit| !trail.fails(self.member(exit)));
         let open: smallvec::SmallVec<[u32; 8]> = open.collect();
         if open.len() <= FEW_EXITS {
             for exit in open {
-                if self.flood(anchor, Some(exit), floor.weight, trail).is_some() {
+                if self.flood(floor.anchor, Some(exit), floor.weight, trail).is_some() {
                     let walls = self.walls(Some(exit));
                     trail.imply_because(self.member(exit), walls.into_iter().chain(floor.bits))?;
                 }
@@ -230,18 +225,6 @@ fn demand(claim: &Claim, fact: Bit, reason: &[Bit], trail: &mut Trail) -> Outcom
     } else {
         Ok(())
     }
-}
-
-/// The least and the most that a claim's total can still be.
-fn bounds(claim: &Claim, trail: &Trail) -> (Bound, Bound) {
-    let rungs = &claim.total.rungs;
-    let low = rungs.iter().rfind(|rung| trail.holds(rung.1)).unwrap_or(&rungs[0]);
-    let possible = rungs.iter().take_while(|rung| !trail.fails(rung.1)).count();
-    let high = rungs[possible - 1].0;
-    (
-        Bound { weight: low.0, bits: [claim.active, low.1] },
-        Bound { weight: high, bits: [claim.active, claim.total.at_most(high)] },
-    )
 }
 
 fn claim_bits(claim: &Claim) -> impl Iterator<Item = Bit> {

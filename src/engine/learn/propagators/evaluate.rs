@@ -1,4 +1,5 @@
-//! Any constraint, by evaluating it. The reason for a failure is the values that were read.
+//! Any constraint, by evaluating it. It waits only for the variable that the evaluation stopped at, and the reason for
+//! a failure is the values that were read.
 
 use super::{Journal, Propagator, settling_bits};
 use crate::cnf::{Bit, Integer};
@@ -13,21 +14,22 @@ const WORK_PER_READ: u64 = 20;
 pub struct Evaluate {
     model: Arc<Model>,
     constraint: usize,
+    /// What a shape reads. A judge asks for itself.
     scope: Vec<Var>,
-    integers: Vec<Integer>,
+    integers: Arc<[Integer]>,
     /// The latest verdict, which stands until the variable that it needs is known.
     verdicts: Journal<Verdict>,
 }
 
 impl Evaluate {
-    pub fn new(model: Arc<Model>, constraint: usize, integers: &[Integer]) -> Self {
-        let scope = model.constraints[constraint].scope();
-        let integers = scope.iter().map(|&var| integers[var as usize].clone()).collect();
+    pub fn new(model: Arc<Model>, constraint: usize, integers: Arc<[Integer]>) -> Self {
+        let is_judged = matches!(model.constraints[constraint].shape, Shape::Evaluate(_));
+        let scope = if is_judged { vec![] } else { model.constraints[constraint].scope() };
         Self { model, constraint, scope, integers, verdicts: Journal::new() }
     }
 
     fn integer(&self, var: Var) -> &Integer {
-        &self.integers[self.scope.partition_point(|&other| other < var)]
+        &self.integers[var as usize]
     }
 
     /// The verdict on the known values and a trial value, and the bits that show the known values that it read.
@@ -75,7 +77,7 @@ impl Evaluate {
 
 impl Propagator for Evaluate {
     fn watches(&self) -> Vec<Bit> {
-        self.integers.iter().flat_map(settling_bits).collect()
+        vec![]
     }
 
     fn propagate(&mut self, _: &[u32], trail: &mut Trail) -> Outcome {
@@ -89,7 +91,10 @@ impl Propagator for Evaluate {
         match verdict {
             Verdict::Holds => Ok(()),
             Verdict::Fails => trail.imply_because(Bit::FALSE, evidence),
-            Verdict::Needs(var) => self.look_ahead(var, trail),
+            Verdict::Needs(var) => {
+                trail.awaited.extend(settling_bits(self.integer(var)));
+                self.look_ahead(var, trail)
+            }
         }
     }
 

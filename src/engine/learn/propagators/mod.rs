@@ -5,6 +5,7 @@ mod connected;
 mod cycles;
 mod distinct;
 mod evaluate;
+mod hitting;
 mod marks;
 mod sum;
 mod tour;
@@ -39,7 +40,12 @@ pub trait Propagator: Send {
 }
 
 /// `constraint` is the position in the model of the constraint that the global came from.
-pub fn propagator(global: &Global, constraint: usize, model: &Arc<Model>, integers: &[Integer]) -> Box<dyn Propagator> {
+pub fn propagator(
+    global: &Global,
+    constraint: usize,
+    model: &Arc<Model>,
+    integers: &Arc<[Integer]>,
+) -> Box<dyn Propagator> {
     match global.clone() {
         Global::Sum { guard, terms, limit } => Box::new(sum::Sum::new(guard, terms, limit)),
         Global::Distinct { guard, items } => Box::new(distinct::Distinct::new(guard, &items, integers)),
@@ -49,7 +55,8 @@ pub fn propagator(global: &Global, constraint: usize, model: &Arc<Model>, intege
         }
         Global::Tour { guard, arcs } => Box::new(tour::Tour::new(guard, &arcs)),
         Global::Areas(areas) => Box::new(areas::Measure::new(areas)),
-        Global::Evaluate => Box::new(evaluate::Evaluate::new(model.clone(), constraint, integers)),
+        Global::Hitting(hitting) => Box::new(hitting::Lookahead::new(hitting)),
+        Global::Evaluate => Box::new(evaluate::Evaluate::new(model.clone(), constraint, integers.clone())),
     }
 }
 
@@ -58,7 +65,7 @@ pub fn rank(global: &Global) -> u8 {
     match global {
         Global::Sum { .. } | Global::Cycles { .. } | Global::Tour { .. } => 0,
         Global::Areas(_) | Global::Distinct { .. } => 1,
-        Global::Connected { .. } => 2,
+        Global::Connected { .. } | Global::Hitting(_) => 2,
         Global::Evaluate => 3,
     }
 }

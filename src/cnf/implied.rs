@@ -1,0 +1,117 @@
+//! What follows from a model's clauses together with another constraint, and would take a long search to learn.
+
+use super::{Bit, Encoder, Global, Hitting, Ladder};
+use crate::model::{Constraint, Linear, Lit, Mode, Relation, Shape, Test, Var};
+use crate::stop::{Stop, Stopped};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+/// The numbers of bits in a count, and of clauses over them, for which a hitting set is looked for.
+const HITTING_SIZES: std::ops::RangeInclusive<usize> = 16..=1024;
+
+impl Encoder {
+    pub(super) fn add_implied(&mut self, constraints: &[Constraint], stop: &Stop) -> Result<(), Stopped> {
+        let shapes = constraints.iter().filter(|it| it.mode == Mode::Always).map(|it| &it.shape);
+        let mut clauses: FxHashMap<Var, Vec<&[Lit]>> = FxHashMap::default();
+        for shape in shapes.clone() {
+            if let Shape::Clause(lits) = shape
+                && let Some(first) = lits.first()
+            {
+                clauses.entry(first.var).or_default().push(lits);
+            }
+        }
+        for shape in shapes.filter(|_| !clauses.is_empty()) {
+            stop.check()?;
+            let near =
+                || shape.scope().into_iter().filter_map(|var| clauses.get(&var)).flatten().copied().collect::<Vec<_>>();
+            match shape {
+                Shape::Distinct(items) if items.iter().all(|item| item.1 == 0) => self.follow_backwards(items, &near()),
+                Shape::Linear(linear) if linear.terms.len() + linear.lits.len() >= *HITTING_SIZES.start() => {
+                    self.bound_by_clauses(linear, &near());
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// In a permutation, clauses may say where the value `w` can be, given where `v` is. Turned round, they say where
+    /// `v` can be, given where `w` is.
+    fn follow_backwards(&mut self, items: &[(Var, i64)], clauses: &[&[Lit]]) {
+        if clauses.is_empty() || self.takers(items).is_none_or(|takers| takers.len() != items.len()) {
+            return;
+        }
+        let members: FxHashSet<Var> = items.iter().map(|item| item.0).collect();
+        let mut steps: BTreeMap<(i64, i64), FxHashMap<Var, Vec<Var>>> = BTreeMap::new();
+        for lits in clauses.iter().filter(|lits| lits.iter().all(|lit| members.contains(&lit.var))) {
+            let (places, conditions): (Vec<Lit>, Vec<Lit>) = lits.iter().partition(|lit| lit.test == Test::Is);
+            let Some(w) = places.first().map(|lit| lit.value).filter(|&w| places.iter().all(|lit| lit.value == w))
+            else {
+                continue;
+            };
+            let places: Vec<Var> = places.iter().map(|lit| lit.var).collect();
+            match conditions[..] {
+                [] => {
+                    for &(var, _) in items.iter().filter(|item| !places.contains(&item.0)) {
+                        let there = self.is(var, w);
+                        self.formula.clause([!there]);
+                    }
+                }
+                [Lit { var, test: Test::IsNot, value }] => _ = steps.entry((value, w)).or_default().insert(var, places),
+                _ => {}
+            }
+        }
+        for ((v, w), places) in steps {
+            let mut sources: FxHashMap<Var, Vec<Bit>> = FxHashMap::default();
+            let mut unbound = vec![];
+            for &(var, _) in items {
+                match (self.is(var, v), places.get(&var)) {
+                    (Bit::FALSE, _) => {}
+                    (here, Some(places)) => places.iter().for_each(|&to| sources.entry(to).or_default().push(here)),
+                    (here, None) => unbound.push(here),
+                }
+            }
+            // The clauses are worth having only if most places of `v` are bound, and valid only if it has one.
+            if unbound.len() < places.len() && !(sources.is_empty() && unbound.is_empty()) {
+                for &(var, _) in items {
+                    let there = self.is(var, w);
+                    self.formula.some(there, sources.get(&var).into_iter().flatten().chain(&unbound).copied());
+                }
+            }
+        }
+    }
+
+    /// A count of bits may be limited, while clauses each ask for one of those bits.
+    fn bound_by_clauses(&mut self, linear: &Linear, clauses: &[&[Lit]]) {
+        let signs: &[i64] = match linear.relation {
+            Relation::AtMost => &[1],
+            Relation::Equal => &[1, -1],
+            Relation::NotEqual => &[],
+        };
+        let Some(terms) = self.ladders(linear).filter(|_| HITTING_SIZES.contains(&clauses.len())) else { return };
+        let clauses: Vec<Vec<Bit>> = clauses.iter().map(|lits| self.bits(lits)).collect();
+        for &sign in signs {
+            let (mut bits, mut others, mut limit) = (vec![], vec![], sign * linear.total);
+            for term in terms.iter().map(|term| term.times(sign)) {
+                match term.rungs[..] {
+                    [(value, _)] => limit -= value,
+                    [(low, _), (high, bit)] if high - low == 1 => {
+                        limit -= low;
+                        bits.push(bit);
+                    }
+                    _ => others.push(term),
+                }
+            }
+            let places: FxHashMap<Bit, u32> = bits.iter().copied().zip(0..).collect();
+            let among = |clause: &Vec<Bit>| {
+                clause.iter().filter(|&&bit| bit != Bit::FALSE).map(|bit| places.get(bit).copied()).collect()
+            };
+            let sets: Vec<Vec<u32>> = clauses.iter().filter_map(among).collect();
+            if others.len() <= 1 && HITTING_SIZES.contains(&bits.len()) && HITTING_SIZES.contains(&sets.len()) {
+                let mut most = others.pop().unwrap_or(Ladder::constant(0)).times(-1);
+                most.rungs.iter_mut().for_each(|rung| rung.0 += limit);
+                self.defer(Global::Hitting(Hitting { bits, sets, most }));
+            }
+        }
+    }
+}
