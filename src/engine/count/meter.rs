@@ -10,6 +10,9 @@ pub const STEP: u64 = 8;
 /// Adding to a count in a layer.
 pub const ADD: u64 = 3;
 
+/// How many times the ticks in hand may be spent on credit.
+const CREDIT: i64 = 8;
+
 pub enum Break {
     Stopped(Stopped),
     /// The work needs more ticks than there are.
@@ -27,7 +30,8 @@ impl From<Stopped> for Break {
 }
 
 pub struct Meter<'a> {
-    pub ticks: u64,
+    /// Negative for a debt.
+    pub ticks: i64,
     pub stop: &'a Stop,
 }
 
@@ -35,7 +39,17 @@ impl Meter<'_> {
     /// Pays for work that is about to be done.
     pub fn spend(&mut self, ticks: u64) -> Metered<()> {
         self.stop.check()?;
-        self.ticks = self.ticks.checked_sub(ticks).ok_or(Break::Spent)?;
+        self.ticks = self.ticks.checked_sub_unsigned(ticks).filter(|&left| left >= 0).ok_or(Break::Spent)?;
         Ok(())
+    }
+
+    /// Lets work that would have to start afresh run into debt, so that little of it is done twice.
+    pub fn on_credit<T>(&mut self, work: impl FnOnce(&mut Meter) -> Metered<T>) -> Metered<T> {
+        self.spend(1)?;
+        let allowed = self.ticks.saturating_mul(CREDIT);
+        let mut meter = Meter { ticks: allowed, stop: self.stop };
+        let outcome = work(&mut meter);
+        self.ticks -= allowed - meter.ticks;
+        outcome
     }
 }

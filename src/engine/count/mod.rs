@@ -11,6 +11,7 @@ mod meter;
 mod order;
 mod plan;
 mod problem;
+mod redundancy;
 mod states;
 mod sweep;
 #[cfg(test)]
@@ -31,11 +32,11 @@ use sweep::Sweep;
 /// The bytes that a sweep may take, unless the caller has less to give.
 const MEMORY: u64 = if usize::BITS < 64 { 1 << 29 } else { 3 << 30 };
 /// A sweep is faster than search when at least about this many partial solutions share a state.
-const GOOD_SHARING: f64 = 24.0;
+const GOOD_SHARING: f64 = 12.0;
 /// A sweep that has not reached `GOOD_SHARING` with this many states is given up.
 const MOST_UNSHARED: usize = 2_000_000;
 /// Estimated sizes, as powers of 2, up to which a sweep is sure to be quick, and beyond which it hardly ever ends.
-const SIZES: (f64, f64) = (20.0, 80.0);
+const SIZES: (f64, f64) = (28.0, 80.0);
 
 /// How a count stands.
 #[derive(Debug, PartialEq, Eq)]
@@ -54,8 +55,8 @@ pub struct Counter {
     model: Arc<Model>,
     assume: Vec<Lit>,
     memory: u64,
-    /// Ticks that were granted and not yet spent.
-    savings: u64,
+    /// Ticks that were granted and not yet spent, or a debt.
+    savings: i64,
     /// `None` until the model is divided.
     problem: Option<Rc<Problem>>,
     /// The parts still to count, the next one last.
@@ -89,7 +90,8 @@ impl Counter {
     /// Goes on for about `budget` units of work, as in [`Query::budget`]. Budgets should grow geometrically, as some
     /// work that a budget cuts short is started afresh.
     pub fn advance(&mut self, budget: u64, stop: &Stop) -> Result<Progress, Stopped> {
-        let mut meter = Meter { ticks: self.savings.saturating_add(budget.saturating_mul(TICKS_PER_UNIT)), stop };
+        let mut meter =
+            Meter { ticks: self.savings.saturating_add_unsigned(budget.saturating_mul(TICKS_PER_UNIT)), stop };
         let outcome = self.count(&mut meter);
         self.savings = meter.ticks;
         match outcome {
@@ -105,7 +107,8 @@ impl Counter {
         let problem = if let Some(problem) = &self.problem {
             problem.clone()
         } else {
-            let Some((problem, parts)) = Problem::divide(&self.model, &self.assume, meter)? else {
+            let Some((problem, parts)) = meter.on_credit(|meter| Problem::divide(&self.model, &self.assume, meter))?
+            else {
                 return Ok(BigUint::ZERO);
             };
             self.parts = parts.into_iter().rev().collect();
@@ -151,7 +154,8 @@ impl Counter {
         loop {
             match &mut self.method {
                 Method::Undecided => {
-                    self.method = Method::Sweep(Box::new(Sweep::new(Plan::new(problem, part, meter)?, self.memory)));
+                    let plan = meter.on_credit(|meter| Plan::new(problem, part, meter))?;
+                    self.method = Method::Sweep(Box::new(Sweep::new(plan, self.memory)));
                 }
                 Method::Sweep(sweep) => match sweep.total() {
                     Some(total) => return Ok(total),
@@ -182,7 +186,7 @@ impl Counter {
 fn search_part(problem: &Problem, part: &Part, meter: &mut Meter) -> Metered<BigUint> {
     meter.spend(50 * (problem.model.variables.len() + problem.model.constraints.len()) as u64)?;
     let mut engine = search::prepare(&Arc::new(problem.model_of(part)), meter.stop)?;
-    let query = Query { assume: &[], budget: Some(meter.ticks / TICKS_PER_UNIT), stop: meter.stop };
+    let query = Query { assume: &[], budget: Some(meter.ticks.unsigned_abs() / TICKS_PER_UNIT), stop: meter.stop };
     engine.count(query, None).map_err(|reason| {
         meter.ticks = 0;
         if reason == Stopped::Budget { Break::Spent } else { reason.into() }

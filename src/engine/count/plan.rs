@@ -5,6 +5,7 @@ use super::machine::{self, Machine, Margins, Pairs, Palette, Quota, Reading, Sta
 use super::meter::{Break, CHECK, Meter, Metered, STEP};
 use super::order;
 use super::problem::{Part, Problem};
+use super::redundancy::essentials;
 use crate::model::{Constraint, IntSet, Mode, Relation, Shape, Var};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -56,7 +57,7 @@ struct Planner<'a> {
 impl Plan {
     /// The part has no hidden variable.
     pub fn new(problem: &Rc<Problem>, part: &Part, meter: &mut Meter) -> Metered<Self> {
-        let constraints = without_slack(problem, part);
+        let constraints = essentials(problem, part);
         let read = constraints.iter().flat_map(|entry| &entry.1).map(|&var| problem.domain(var).len());
         let read = read.fold(0, u64::saturating_add);
         if read > MOST_READ {
@@ -72,20 +73,6 @@ impl Plan {
         }
         Ok(planner.finish())
     }
-}
-
-/// The part's constraints, each with the variables that have a choice and must be read.
-fn without_slack<'a>(problem: &'a Problem, part: &Part) -> Vec<(&'a Constraint, Vec<Var>)> {
-    let mut uses: FxHashMap<Var, u32> = FxHashMap::default();
-    for &var in part.constraints.iter().flat_map(|constraint| &constraint.1) {
-        *uses.entry(var).or_default() += 1;
-    }
-    let entry = |(number, scope): &(usize, Vec<Var>)| {
-        let constraint = &problem.model.constraints[*number];
-        let slack = machine::slack(problem, constraint, |var| scope.len() > 1 && uses.get(&var) == Some(&1));
-        (constraint, scope.iter().copied().filter(|&var| Some(var) != slack).collect())
-    };
-    part.constraints.iter().map(entry).collect()
 }
 
 /// Whether a constraint says just that two variables differ.
@@ -129,7 +116,7 @@ impl<'a> Planner<'a> {
             }
             waiting.push(entry);
         }
-        let pairs = self.add_each(&others, meter)?;
+        let pairs = self.add_each(&others, &quotas, meter)?;
         for quota in quotas.iter().filter(|quota| quota.times.is_none() && !pairs.is_empty()) {
             let reading = self.reading(quota.vars.clone());
             meter.spend(pairs.len() as u64)?;
@@ -138,13 +125,18 @@ impl<'a> Planner<'a> {
             }
         }
         if !self.add_palette(&quotas, &unequal, meter)? {
-            self.add_each(&waiting, meter)?;
+            self.add_each(&waiting, &[], meter)?;
         }
         Ok(())
     }
 
-    /// Gives the constraints that were taken as pairs.
-    fn add_each(&mut self, constraints: &[&(&'a Constraint, Vec<Var>)], meter: &mut Meter) -> Metered<Vec<Pair<'a>>> {
+    /// Gives the constraints that were taken as pairs. The quotas are sure to be added later.
+    fn add_each(
+        &mut self,
+        constraints: &[&(&'a Constraint, Vec<Var>)],
+        quotas: &[Quota],
+        meter: &mut Meter,
+    ) -> Metered<Vec<Pair<'a>>> {
         let (mut pairs, mut by_later) = (vec![], BTreeMap::<Var, Vec<_>>::new());
         for (constraint, scope) in constraints {
             let mut read = constraint.scope();
@@ -163,9 +155,12 @@ impl<'a> Planner<'a> {
             }
         }
         for (later, constraints) in by_later {
-            meter.spend(0)?;
+            meter.spend(quotas.iter().map(|quota| quota.vars.len() as u64).sum::<u64>() / 8)?;
+            let rivals: Vec<_> =
+                quotas.iter().filter(|quota| quota.times.is_none() && quota.vars.contains(&later)).collect();
+            let differs = |earlier| rivals.iter().any(|quota| quota.vars.contains(&earlier));
             let reading = self.reading(constraints.iter().map(|entry| entry.0).chain([later]).collect());
-            self.add(Box::new(Pairs::new(self.problem, &constraints, &reading)), &reading);
+            self.add(Box::new(Pairs::new(self.problem, &constraints, differs, &reading)), &reading);
         }
         Ok(pairs)
     }

@@ -13,7 +13,13 @@ pub struct Pairs {
 
 impl Pairs {
     /// Each constraint comes with its earlier variable, and has no other with a choice but the last of `reading`.
-    pub fn new(problem: &Problem, constraints: &[(Var, &Constraint)], reading: &Reading) -> Self {
+    /// `differs` says which earlier variables never equal the last, because of some other constraint.
+    pub fn new(
+        problem: &Problem,
+        constraints: &[(Var, &Constraint)],
+        differs: impl Fn(Var) -> bool,
+        reading: &Reading,
+    ) -> Self {
         let values: Vec<Vec<i64>> = reading.domains.iter().map(|domain| domain.iter().collect()).collect();
         let last = reading.len() - 1;
         let constraints = reading.by_place(constraints.iter().copied());
@@ -27,7 +33,31 @@ impl Pairs {
             bits
         };
         let rows = |place: usize| values[place].iter().map(|&value| partners(place, value)).collect();
-        Self { partners: (0..last).map(rows).collect(), values }
+        let mut pairs = Self { partners: (0..last).map(rows).collect(), values };
+        for place in (0..last).filter(|&place| differs(reading.vars[place])) {
+            pairs.liken(place);
+        }
+        pairs
+    }
+
+    /// Whether a value goes with itself does not matter here, so it is made to agree with a value that is otherwise
+    /// alike. That gives fewer states, and leaves more values interchangeable.
+    fn liken(&mut self, place: usize) {
+        let own_bit = |value| self.values[self.partners.len()].binary_search(value).ok();
+        let own_bits: Vec<Option<usize>> = self.values[place].iter().map(own_bit).collect();
+        let rows = &mut self.partners[place];
+        let mask =
+            |at: usize, word: usize| own_bits[at].filter(|bit| bit / 64 == word).map_or(0, |bit| 1 << (bit % 64));
+        for a in (0..rows.len()).filter(|&a| own_bits[a].is_some()) {
+            let agree = |b: usize, word: usize| (rows[a][word] ^ rows[b][word]) & !mask(a, word) & !mask(b, word) == 0;
+            let Some(b) = (0..rows.len()).find(|&b| b != a && (0..rows[a].len()).all(|word| agree(b, word))) else {
+                continue;
+            };
+            for word in 0..rows[a].len() {
+                let difference = (rows[a][word] ^ rows[b][word]) & mask(a, word);
+                rows[a][word] ^= difference;
+            }
+        }
     }
 
     fn index(&self, place: usize, value: i64) -> usize {
