@@ -14,7 +14,7 @@ pub(super) static ENTRIES: &[Entry] = &[
     T.function("edges", &[outline("board"), optional("cell"), STEPS], edges)
         .doc(
             "Every edge of a board, or those at one cell. An edge is a tuple of two cells, the earlier first. \
-             A map over `edges(board)` answers to either order.",
+             A map over `edges(board)` answers to either order, but `in edges(board)` finds only that one.",
         )
         .example("edges(ring(3)) == [(1, 2), (1, 3), (2, 3)]"),
     T.function("corners", &[outline("board")], |_, a| Ok(Surface::grid(a.at(0))?.board.corners()?.into()))

@@ -32,7 +32,7 @@ pub(super) static ENTRIES: &[Entry] = &[
     T.function("lines", &[outline("b"), optional("k"), named("both", "false"), STEPS], lines)
         .doc(
             "The longest straight lines, which stop at gaps; or every straight run of `k` cells. \
-             With `both`, each is followed by its reverse.",
+             With `both`, each is followed by its reverse. On a wrapping grid, the runs of `k` go round the edge.",
         )
         .example("lines(picture(\"123\"), 2, both = true) == [[1, 2], [2, 1], [2, 3], [3, 2]]"),
     T.function("ray", &[outline("b"), whole("cell"), whole("step")], ray)

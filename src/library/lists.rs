@@ -32,7 +32,10 @@ pub(super) static ENTRIES: &[Entry] = &[
         .doc("The last item. Undefined if there is none.")
         .example("last([7, 8]) == 8"),
     T.function("sorted", &[outline("xs"), named("key", "the item")], sorted)
-        .doc("The items in ascending order, or in that of `key(item)`. Equals keep their order.")
+        .doc(
+            "The items in ascending order, or in that of `key(item)`. Equals keep their order. \
+             Unlike kinds go `blank`, numbers, members, texts, sequences.",
+        )
         .example("sorted([3, -5, 1], key = abs) == [1, 3, -5]"),
     T.function("unique", &[whole("xs")], |host, a| unique(host, a.at(0)))
         .doc("The first occurrence of each item.")
@@ -42,7 +45,10 @@ pub(super) static ENTRIES: &[Entry] = &[
         .example("flatten([[1], [2, 3]]) == [1, 2, 3]"),
     T.function("zip", &[whole("xs").depth(Depth::Items)], |host, a| zip(host, a.at(0)))
         .arity(Arity::Gathered)
-        .doc("A tuple of the first items of several sequences, one of their second items, and so on. Their lengths must be equal.")
+        .doc(
+            "A tuple of the first items of several sequences, one of their second items, and so on. \
+             Undefined if their lengths differ.",
+        )
         .example("zip(1..2, \"ab\") == [(1, \"a\"), (2, \"b\")]"),
     T.function("pairs", &[outline("xs")], |host, a| combinations(host, a.at(0), 2, Value::Tuple))
         .doc("Every two items, as tuples, the earlier first.")
@@ -50,7 +56,8 @@ pub(super) static ENTRIES: &[Entry] = &[
     T.function("windows", &[outline("xs"), whole("k"), optional("w")], windows)
         .doc(
             "Every run of `k` items, round the end on a ring. \
-             `windows(b, h, w)` gives every rectangle of `h` by `w` on a board that has no gap in it.",
+             `windows(b, h, w)` gives every rectangle of `h` by `w` on a board that has no gap in it, \
+             going round the edges of a wrapping grid.",
         )
         .example("windows(1..3, 2) == [[1, 2], [2, 3]] and len(windows(grid(3), 2, 2)) == 4"),
     T.function("chunks", &[outline("xs"), whole("k")], |_, a| chunks(a.at(0), size(a.at(1), 1)?))

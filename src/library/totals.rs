@@ -10,7 +10,7 @@ const T: Topic = Topic("totals");
 
 pub(super) static ENTRIES: &[Entry] = &[
     T.function("sum", &[outline("xs")], |host, a| sum(host, a.at(0)))
-        .doc("The items added up; 0 if there are none. A truth counts as 1 or 0.")
+        .doc("The items added up; 0 if there are none. A truth counts as 1 or 0, and tuples add item by item.")
         .example("sum(x^2 for x in 1..3) == 14"),
     T.function("product", &[outline("xs")], |host, a| product(host, a.at(0)))
         .doc("The items multiplied together; 1 if there are none.")
@@ -24,11 +24,17 @@ pub(super) static ENTRIES: &[Entry] = &[
     T.function("len", &[outline("xs")], |_, a| len(a.at(0))).doc("The number of items.").example("len(\"four\") == 4"),
     T.function("min", &[outline("xs"), named("key", "the item")], |host, a| extreme(host, a, Ordering::Less))
         .arity(Arity::ItemsOrList)
-        .doc("The least item, or the one with the least `key(item)`; the first of equals. Undefined if there is none.")
+        .doc(
+            "The least item, or the one with the least `key(item)`; the first of equals. \
+             Undefined if there is none, and an error if they are of unlike kinds.",
+        )
         .example("min(3, 1, 2) == 1 and min([\"ccc\", \"a\"], key = len) == \"a\""),
     T.function("max", &[outline("xs"), named("key", "the item")], |host, a| extreme(host, a, Ordering::Greater))
         .arity(Arity::ItemsOrList)
-        .doc("The greatest item, or the one with the greatest `key(item)`; the first of equals. Undefined if there is none.")
+        .doc(
+            "The greatest item, or the one with the greatest `key(item)`; the first of equals. \
+             Undefined if there is none, and an error if they are of unlike kinds.",
+        )
         .example("max([3, -5, 4], key = abs) == -5"),
     T.function("count", &[outline("xs"), optional("v")], count)
         .doc("How many items are true; or equal `v`; or, if `v` is a function, pass it.")
