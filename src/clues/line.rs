@@ -4,7 +4,7 @@ use super::marks::Marks;
 use super::row::{Row, Split, ends_an_entry, is_space, separates};
 
 pub(super) enum Line {
-    /// A blank line or a comment.
+    /// A blank line, a comment, or the fence of a Markdown block.
     Gap,
     /// A title, or the headings of columns.
     Title,
@@ -33,7 +33,7 @@ pub(super) struct Tally {
 impl Line {
     pub fn of(text: &str, marks: &Marks) -> Self {
         let trimmed = text.trim_matches(is_space);
-        if trimmed.is_empty() && !text.contains('\t') {
+        if (trimmed.is_empty() && !text.contains('\t')) || trimmed.starts_with("```") {
             return Self::Gap;
         }
         let whole = Row { text, start: 0 };

@@ -27,7 +27,7 @@ impl Reader {
 
     /// Clue text, as in a spec.
     pub fn text(&self, text: &str) -> Result<Cells, ClueError> {
-        self.rows(text, &Row::all_of(text).collect::<Vec<_>>(), &[Split::Pieces, Split::Characters])
+        self.rows(text, &Row::all_of(text).collect::<Vec<_>>(), &[Split::Pieces, Split::Characters], None)
     }
 
     /// One entry of a file. Byte ranges are within the entry's own text.
@@ -40,9 +40,9 @@ impl Reader {
             rows => {
                 let rows: Vec<_> = rows.iter().map(|row| Row::within(text, row.clone())).collect();
                 if rows.iter().any(|row| !row.is_frame() && row.has_empty_field(&self.marks)) {
-                    self.rows(text, &rows, &[Split::Fields, Split::Pieces])
+                    self.rows(text, &rows, &[Split::Fields, Split::Pieces], entry.run_start)
                 } else {
-                    self.rows(text, &rows, &[Split::Pieces, Split::Fields, Split::Characters])
+                    self.rows(text, &rows, &[Split::Pieces, Split::Fields, Split::Characters], entry.run_start)
                 }
             }
         }
@@ -83,7 +83,7 @@ impl Reader {
     }
 
     /// Takes the first way of reading the rows that gives the right number of cells.
-    fn rows(&self, text: &str, rows: &[Row], splits: &[Split]) -> Result<Cells, ClueError> {
+    fn rows(&self, text: &str, rows: &[Row], splits: &[Split], run_start: Option<usize>) -> Result<Cells, ClueError> {
         for frames in [Frames::None, Frames::All, Frames::OfRowWidth] {
             for &split in splits {
                 let cells = self.cells(rows, split, frames);
@@ -92,7 +92,7 @@ impl Reader {
                 }
             }
         }
-        Err(self.miscount(rows, splits))
+        Err(self.miscount(rows, splits, run_start))
     }
 
     /// Stops at one too many.
@@ -147,7 +147,7 @@ impl Reader {
 
     /// Reports the count under the likeliest reading, and points at the row that differs from the others, if one does.
     #[cold]
-    fn miscount(&self, rows: &[Row], splits: &[Split]) -> ClueError {
+    fn miscount(&self, rows: &[Row], splits: &[Split], run_start: Option<usize>) -> ClueError {
         let wanted = self.marks.cell_count();
         let ordinary: Vec<_> = rows.iter().filter(|row| !row.is_frame()).collect();
         let widths = |split: Split| ordinary.iter().map(move |row| row.cells(split).count());
@@ -167,6 +167,11 @@ impl Reader {
         }
         let ends = ordinary.first().zip(ordinary.last()).map(|(first, last)| (*first, *last));
         let bytes = ends.or(rows.first().zip(rows.last())).map_or(0..0, |(first, last)| span(first, last));
-        ClueError::new(message, bytes).help("write every cell in order, with `.` for an empty one")
+        let error = ClueError::new(message, bytes);
+        let Some(line) = run_start else { return error.help("write every cell in order, with `.` for an empty one") };
+        error.help(format!(
+            "nothing separates the entries from line {line} to here, so any of them may have a row too few or too \
+             many, and the answers after it are then wrong; put a blank line between entries to find it"
+        ))
     }
 }

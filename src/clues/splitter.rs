@@ -17,6 +17,8 @@ pub struct Entry {
     pub text: String,
     /// The parts of the text that are cells or frames.
     pub(super) rows: SmallVec<[Range<usize>; 1]>,
+    /// If it follows other entries of several lines with nothing between them, the line on which they start.
+    pub(super) run_start: Option<usize>,
 }
 
 /// It holds no more than about two entries, however long the file is.
@@ -35,6 +37,8 @@ pub struct Splitter<'a> {
     saw_dashes: bool,
     /// Whether a spreadsheet has an empty row between its grids. The first two grids show that.
     has_spacer_rows: Option<bool>,
+    /// The first line of the entries already taken from the paragraph that is being read.
+    run_start: Option<usize>,
 }
 
 impl<'a> Splitter<'a> {
@@ -50,6 +54,7 @@ impl<'a> Splitter<'a> {
             has_entries: false,
             saw_dashes: false,
             has_spacer_rows: None,
+            run_start: None,
         }
     }
 
@@ -129,7 +134,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn entry(&self, text: &str, rows: SmallVec<[Range<usize>; 1]>) -> Entry {
-        Entry { line: self.lines_seen, offset: self.bytes_seen, text: text.to_owned(), rows }
+        Entry { line: self.lines_seen, offset: self.bytes_seen, text: text.to_owned(), rows, run_start: None }
     }
 
     fn note_remark(&mut self, text: &str) {
@@ -162,12 +167,17 @@ impl<'a> Splitter<'a> {
         }
         self.held_cells = self.held.iter().map(|line| weight(&line.tally)).sum();
         self.held_lines = self.held.len();
+        let run_start = self.run_start.take();
+        if !lines[taken - 1].ends_paragraph {
+            self.run_start = run_start.or(is_entry.then_some(lines[0].number));
+        }
         if is_entry {
             let last = &mut lines[taken - 1];
             last.text.truncate(last.text.find(['\r', '\n']).unwrap_or(last.length));
             let (line, offset) = (lines[0].number, lines[0].offset);
             let rows = lines.iter().map(|held| held.offset - offset..held.offset - offset + held.length).collect();
-            self.emit(Entry { line, offset, text: lines.into_iter().map(|held| held.text).collect(), rows }, entries);
+            let text = lines.into_iter().map(|held| held.text).collect();
+            self.emit(Entry { line, offset, text, rows, run_start }, entries);
         }
     }
 

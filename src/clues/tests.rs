@@ -160,6 +160,19 @@ fn a_bad_entry_keeps_its_place_and_spoils_no_other() {
 }
 
 #[test]
+fn a_row_missing_from_entries_that_touch_casts_doubt_on_them_all() {
+    let (reader, rows, short) = (small_grid(), ".2..\n3..1\n..4.\n2...", "1..4\n.32.\n4..1");
+    let last_help = |file: &str| reader.entry(split(&reader, file).last().unwrap()).unwrap_err().help.unwrap();
+    assert!(last_help(&format!("{rows}\n\n{short}\n{rows}\n{rows}")).contains("from line 6 to here"));
+    assert!(last_help(&format!("{rows}\n{rows}\n\n{short}")).starts_with("write every cell"));
+}
+
+#[test]
+fn the_fences_of_a_markdown_block_are_skipped() {
+    assert_eq!(entries_of("```text\n1..4\n....\n.32.\n4..1\n```\n"), "F");
+}
+
+#[test]
 fn a_spreadsheet_may_have_an_empty_row_between_its_grids() {
     let (first, second) = ("1,,,4\n,,,\n,3,2,\n4,,,1", ",2,,\n3,,,1\n,,4,\n2,,,");
     assert_eq!(entries_of(&[first, second, first, second].join("\n,,,\n")), "FSFS");
