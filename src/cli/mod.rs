@@ -90,8 +90,6 @@ fn serve_editor() -> Status {
     match crate::lsp::serve(&|folder| std::sync::Arc::new(sandbox::Sandbox::new(folder, &[]))) {
         Ok(true) => Status::Done,
         Ok(false) => Status::No,
-        Err(error) => {
-            console::refuse(&Diagnostic::error(format!("cannot talk to the editor: {error}")))
-        }
+        Err(error) => console::refuse(&Diagnostic::error(format!("cannot talk to the editor: {error}"))),
     }
 }

@@ -180,8 +180,8 @@ fn longest_lines(board: &Board, step: Point, line_from: impl Fn(usize) -> Vec<us
         if !covered[start] {
             let line = line_from(start);
             for &at in &line {
- covered[at] = true;
-}
+                covered[at] = true;
+            }
             lines.push(line);
         }
     }

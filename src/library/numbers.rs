@@ -3,7 +3,9 @@
 use super::arguments::{Given, reading, size};
 use super::entry::{Arity, Entry, Topic, outline, whole};
 use super::{Host, primes};
-use crate::value::{Failure, Kind, Operator, Outcome, Value, big_gcd, check_bits, floor_root, logarithm, negate, operate};
+use crate::value::{
+    Failure, Kind, Operator, Outcome, Value, big_gcd, check_bits, floor_root, logarithm, negate, operate,
+};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;

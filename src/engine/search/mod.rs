@@ -16,11 +16,12 @@ mod vector;
 pub use vector::force_vectors;
 
 use super::{Engine, Query, Visitor};
-use crate::model::{Lit, Model};
+use crate::model::{IntSet, Lit, Model, Role, Var};
 use crate::stop::{Stop, Stopped};
 use general::General;
 use num_bigint::BigUint;
 use run::{Cut, Harvest, Meter};
+use std::borrow::Cow;
 use std::sync::Arc;
 use strategy::{Kernels, Strategy};
 use vector::Vectors;
@@ -43,13 +44,21 @@ pub fn variants(model: &Model, stop: &Stop) -> Result<Vec<(String, Box<dyn Engin
 
 fn prepare_with(model: &Model, kernels: Kernels, stop: &Stop) -> Result<Box<dyn Engine>, Stopped> {
     let model = presolve::simplify(model, stop)?;
-    let strategy = General::new(&model, stop)?.map(|general| Strategy::new(model, general, kernels));
-    Ok(Box::new(Search { strategy, nodes: [0; 3] }))
+    let general = General::new(&model, stop)?;
+    let visible = (0..).zip(&model.variables).filter(|(_, variable)| variable.role == Role::Visible);
+    let loose = visible.filter_map(|(var, _)| {
+        Some((var, general.as_ref().filter(|general| general.is_loose(var))?.store().to_set(var)))
+    });
+    let loose = loose.collect();
+    let strategy = general.map(|general| Strategy::new(model, general, kernels));
+    Ok(Box::new(Search { strategy, loose, nodes: [0; 3] }))
 }
 
 struct Search {
     /// `None` if propagation alone shows that the model has no solution.
     strategy: Option<Strategy>,
+    /// The visible variables that nothing constrains, ascending, with their values. A count multiplies by them.
+    loose: Arc<[(Var, IntSet)]>,
     /// By [`run::Method`].
     nodes: [u64; 3],
 }
@@ -79,9 +88,18 @@ impl Engine for Search {
     }
 
     fn count(&mut self, query: Query, limit: Option<u64>) -> Result<BigUint, Stopped> {
-        let mut harvest = Harvest::counting(limit);
-        self.run(query, |strategy, meter| strategy.explore(query.assume, meter, &mut harvest))?;
-        Ok(harvest.found.min(limit.map_or(u128::MAX, u128::from)).into())
+        let (mut harvest, mut facts, mut factor) =
+            (Harvest::counting(limit), Cow::from(query.assume), BigUint::from(1u8));
+        for (var, values) in self.loose.iter() {
+            query.stop.check()?;
+            let own = query.assume.iter().filter(|fact| fact.var == *var);
+            let values = own.fold(values.clone(), |values, fact| values.intersection(&fact.values()));
+            factor *= values.runs().iter().map(|run| u128::from(run.1.abs_diff(run.0)) + 1).sum::<u128>();
+            facts.to_mut().push(Lit::is(*var, values.min()));
+        }
+        self.run(query, |strategy, meter| strategy.explore(&facts, meter, &mut harvest))?;
+        let count = factor * harvest.found;
+        Ok(limit.map(BigUint::from).filter(|limit| *limit < count).unwrap_or(count))
     }
 
     fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
@@ -95,7 +113,11 @@ impl Engine for Search {
     }
 
     fn fork(&self) -> Box<dyn Engine> {
-        Box::new(Self { strategy: self.strategy.as_ref().map(Strategy::fork), nodes: [0; 3] })
+        Box::new(Self {
+            strategy: self.strategy.as_ref().map(Strategy::fork),
+            loose: self.loose.clone(),
+            nodes: [0; 3],
+        })
     }
 
     fn statistics(&self) -> Vec<(&'static str, u64)> {

@@ -103,6 +103,11 @@ impl<'a, 'v> Harvest<'a, 'v> {
         Harvest::counting(self.limit)
     }
 
+    /// Whether the search is sure to be run to its end.
+    pub fn wants_all(&self) -> bool {
+        self.visit.is_none() && self.limit.is_none()
+    }
+
     /// Whether solutions may be passed to [`Self::add`] instead of [`Self::take`].
     pub fn only_counts(&self) -> bool {
         self.visit.is_none()
@@ -139,8 +144,8 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// Whether the search would take days.
-    pub fn is_endless(self) -> bool {
-        self.steps > 1e8 * MILLISECOND as f64
+    /// Whether the search would take minutes or more.
+    pub fn is_long(self) -> bool {
+        self.steps > 1e5 * MILLISECOND as f64
     }
 }

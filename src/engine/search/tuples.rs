@@ -19,8 +19,8 @@ impl<'a> Tabulator<'a> {
         Self { store, values: store.values.clone(), reads_left: READS }
     }
 
-    /// The variables and their rows, or `None` if that takes too long or more than `most_columns` columns. With no
-    /// variables, the rows mean nothing: propagation has shown that the constraint holds.
+    /// The variables and their rows, or `None` if that takes too long or more than `most_columns` columns. Some
+    /// variable of the constraint must be open.
     pub fn tabulate(&mut self, constraint: &Constraint, most_columns: usize) -> Option<(Vec<Var>, Arc<Rows>)> {
         if let (Shape::Table(vars, rows), Mode::Always) = (&constraint.shape, constraint.mode)
             && vars.len() <= most_columns
@@ -37,7 +37,7 @@ impl<'a> Tabulator<'a> {
         self.reads_left = self.reads_left.checked_sub(reads)?;
         let mut cells = vec![];
         self.extend(constraint, &vars, 0, &mut cells);
-        let rows = Rows { width: vars.len().max(1), cells };
+        let rows = Rows { width: vars.len(), cells };
         Some((vars, Arc::new(rows)))
     }
 

@@ -2,15 +2,20 @@
 
 use super::network::Network;
 use super::store::Store;
+use crate::engine::search::run::Meter;
 use crate::model::{Lit, Model, Role, Shape, Var};
+use crate::stop::Stopped;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// Open variables compared at one node, so that a node of a huge model stays cheap.
 const CANDIDATES: usize = 2048;
 /// Domains larger than this are halved instead of tried value by value.
 const ENUMERATED_VALUES: u64 = 128;
+/// The most values that are tried to choose between them.
+const TRIED_VALUES: u64 = 16;
 
 #[derive(Clone)]
 pub struct Brancher {
@@ -23,8 +28,17 @@ pub struct Brancher {
     weights: Vec<f32>,
     /// The variable of the last decision that failed at once.
     stubborn: Option<Var>,
-    /// Picks values after a restart.
-    dice: Option<Pcg32>,
+    style: Style,
+}
+
+/// Restarts change the style, as each has models on which the others get lost.
+#[derive(Clone)]
+enum Style {
+    LeastValue,
+    RandomValue(Pcg32),
+    /// The variable with the fewest values whatever its conflicts, and the value that leaves the next such variable
+    /// the fewest. For a path through a graph, this is Warnsdorff's rule.
+    Tightest,
 }
 
 pub struct Decision {
@@ -55,19 +69,36 @@ impl Brancher {
         let deciding = order.len();
         order.extend(rest);
         let degrees: Arc<[f32]> = all.map(|var| network.degree(var) as f32 + 0.01).collect();
-        Self { order: order.into(), deciding, weights: degrees.to_vec(), degrees, stubborn: None, dice: None }
+        Self {
+            order: order.into(),
+            deciding,
+            weights: degrees.to_vec(),
+            degrees,
+            stubborn: None,
+            style: Style::LeastValue,
+        }
     }
 
     /// Forgets all conflicts, so that one call cannot change the order of the next.
     pub fn reset(&mut self) {
         self.weights.copy_from_slice(&self.degrees);
-        (self.stubborn, self.dice) = (None, None);
+        (self.stubborn, self.style) = (None, Style::LeastValue);
     }
 
-    /// Every other restart tries values in a shuffled order.
     pub fn restart(&mut self, restarts: u64) {
         self.stubborn = None;
-        self.dice = (restarts % 2 == 1).then(|| Pcg32::seed_from_u64(restarts));
+        self.style = match restarts {
+            2 => Style::Tightest,
+            _ if restarts % 2 == 1 => Style::RandomValue(Pcg32::seed_from_u64(restarts)),
+            _ => Style::LeastValue,
+        };
+    }
+
+    /// Ends the costly style, which only serves to find a first solution.
+    pub fn relax(&mut self) {
+        if let Style::Tightest = self.style {
+            self.style = Style::LeastValue;
+        }
     }
 
     pub fn blame(&mut self, suspects: &[Var], decided: Option<Var>) {
@@ -82,11 +113,13 @@ impl Brancher {
         *cursor += self.order[*cursor..].iter().position(|&var| !store.is_fixed(var))?;
         let is_witness = *cursor >= self.deciding;
         let candidates = &self.order[*cursor..if is_witness { self.order.len() } else { self.deciding }];
-        let (mut best, mut least, mut steps) = (candidates[0], f32::INFINITY, 8);
+        let (mut best, mut least, mut steps) = (candidates[0], f32::INFINITY, 24);
+        let is_tight = matches!(self.style, Style::Tightest);
         for &var in candidates.iter().filter(|&&var| !store.is_fixed(var)).take(CANDIDATES) {
             let score = if self.stubborn == Some(var) { 0.0 } else { store.size(var) as f32 };
-            if score < least * self.weights[var as usize] {
-                (best, least) = (var, score / self.weights[var as usize]);
+            let weight = if is_tight { 1.0 } else { self.weights[var as usize] };
+            if score < least * weight {
+                (best, least) = (var, score / weight);
             }
             steps += 1;
         }
@@ -94,9 +127,28 @@ impl Brancher {
         Some(Decision { lit: self.first_branch(store, best), is_witness, steps })
     }
 
+    /// Under [`Style::Tightest`], tries the variable's values to improve on a decision.
+    pub fn refine(&self, lit: Lit, network: &mut Network, meter: &mut Meter) -> Result<Lit, Stopped> {
+        let (var, mut best) = (lit.var, ((usize::MAX, None), lit));
+        if !matches!(self.style, Style::Tightest) || network.store.size(var) > TRIED_VALUES {
+            return Ok(lit);
+        }
+        for value in network.store.iter(var).collect::<SmallVec<[i64; TRIED_VALUES as usize]>>() {
+            let mark = network.mark();
+            if network.assume(&[Lit::is(var, value)], meter)? {
+                let sizes = self.order[..self.deciding].iter().map(|&var| network.store.size(var));
+                let open = sizes.filter(|&size| size > 1);
+                best = best.min(((open.clone().count(), open.min()), Lit::is(var, value)));
+                meter.spend(self.deciding as u64)?;
+            }
+            network.undo(mark);
+        }
+        Ok(best.1)
+    }
+
     fn first_branch(&mut self, store: &Store, var: Var) -> Lit {
         let (min, size) = (store.min(var), store.size(var));
-        if let Some(dice) = self.dice.as_mut().filter(|_| store.is_listed(var)) {
+        if let (Style::RandomValue(dice), true) = (&mut self.style, store.is_listed(var)) {
             Lit::is(var, store.iter(var).nth(dice.random_range(0..size) as usize).unwrap_or(min))
         } else if size > ENUMERATED_VALUES {
             lower_half(store, var)

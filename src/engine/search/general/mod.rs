@@ -12,7 +12,7 @@ mod tree;
 pub use store::Store;
 
 use super::run::Meter;
-use crate::model::{Lit, Model, Test};
+use crate::model::{Lit, Model, Test, Var};
 use crate::stop::{Stop, Stopped};
 use brancher::Brancher;
 use network::{Mark, Network};
@@ -43,6 +43,11 @@ impl General {
 
     pub fn store(&self) -> &Store {
         &self.network.store
+    }
+
+    /// Whether the variable is open, and every constraint on it holds whatever value it takes.
+    pub fn is_loose(&self, var: Var) -> bool {
+        !self.store().is_fixed(var) && self.network.is_free(var)
     }
 
     /// Whether the domains say less than the facts assumed.

@@ -9,9 +9,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Propagators that take more steps than this wait until the others are done.
-const CHEAP_STEPS: u32 = 48;
+const CHEAP_STEPS: u32 = 54;
 /// The steps that it takes to wake and call a propagator.
-const CALL_STEPS: u32 = 6;
+const CALL_STEPS: u32 = 12;
 
 /// The propagators, and who wakes them.
 struct Wiring {

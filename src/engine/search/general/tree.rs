@@ -102,7 +102,8 @@ impl General {
         loop {
             while alive && let Some(decision) = self.brancher.decide(&self.network.store, &mut place.cursor) {
                 meter.spend(decision.steps)?;
-                let (mut lit, is_witness) = (decision.lit, decision.is_witness);
+                let is_witness = decision.is_witness;
+                let mut lit = self.brancher.refine(decision.lit, &mut self.network, meter)?;
                 if let Some(weight) = self.weight_without(lit.var, place.weight, is_witness, harvest) {
                     (place.weight, lit) = (weight, Lit::is(lit.var, self.network.store.min(lit.var)));
                 } else {
@@ -115,6 +116,7 @@ impl General {
             }
             if alive && self.gaps.iter().all(|gap| gap.holds(&self.network.store.values)) {
                 patience = u64::MAX;
+                self.brancher.relax();
                 self.reap(place.weight, harvest, ceiling.as_deref_mut())?;
             }
             let Some(branch) = self.branches.pop() else { return Ok(true) };

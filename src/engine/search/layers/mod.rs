@@ -13,6 +13,7 @@ mod planner;
 mod program;
 mod sample;
 mod system;
+mod tally;
 
 pub use planner::Plan;
 pub use system::System;

@@ -92,6 +92,9 @@ impl<L: Lane, S: Simd> Batch<'_, L, S> {
             }
             Operation::Below { limit, inverted } => self.below(limit, inverted),
             Operation::Lookup { table, index } => self.lookup(&tables[table], index),
+            Operation::Tally { result, sum, table, index, tops } => {
+                self.tally(result, sum, &tables[table], index, tops)
+            }
             Operation::Check { value, span, inverted } => self.check(value, span, inverted),
         }
     }
@@ -159,26 +162,28 @@ impl<L: Lane, S: Simd> Batch<'_, L, S> {
         }
     }
 
-    /// The table is at least two vectors long. An index beyond it belongs to a node that is dropped anyway.
     #[inline(always)]
     fn lookup(&mut self, table: &[L], index: Operand) {
         let (simd, reader) = (self.simd, Reader::<L, S>::new(self.simd, index));
         let indices = self.columns[cells(index.column, &self.lanes)].chunks_exact(Self::STEP);
-        let vectors = self.options.chunks_exact_mut(Self::STEP).zip(indices);
-        if table.len() == 2 * Self::STEP {
-            let (low, high) = (load(simd, &table[..Self::STEP]), load(simd, &table[Self::STEP..]));
-            let (stride, bytes) = (L::of(0x0101_0101_0101_0101 * size_of::<L>() as u64), L::of(0x0706_0504_0302_0100));
-            for (options, index) in vectors {
-                let entries = low.concat_swizzle_dyn(high, (reader.read(index) * stride + bytes).to_bytes());
-                (load(simd, options) & entries).store_slice(options);
-            }
-        } else {
-            for (options, index) in vectors {
-                let index = reader.read(index).min(L::of(table.len() as u64 - 1));
-                for (options, &index) in options.iter_mut().zip(index.as_slice()) {
-                    *options &= table[index.into() as usize];
-                }
-            }
+        for (options, index) in self.options.chunks_exact_mut(Self::STEP).zip(indices) {
+            (load(simd, options) & entries(simd, table, reader.read(index))).store_slice(options);
+        }
+    }
+
+    #[inline(always)]
+    fn tally(&mut self, result: Column, sum: Column, table: &[L], index: Operand, tops: u64) {
+        let (simd, (sources, results)) = (self.simd, self.columns.split_at_mut(result * ROOM));
+        let (reader, zero) = (Reader::<L, S>::new(simd, index), splat::<L, S>(simd, 0));
+        let [sums, indices] =
+            [sum, index.column].map(|column| sources[cells(column, &self.lanes)].chunks_exact(Self::STEP));
+        let results = results[self.lanes.clone()].chunks_exact_mut(Self::STEP);
+        for (((result, sum), index), options) in
+            results.zip(sums).zip(indices).zip(self.options.chunks_exact_mut(Self::STEP))
+        {
+            let sum = load(simd, sum) + entries(simd, table, reader.read(index));
+            sum.store_slice(result);
+            (sum & L::of(tops)).simd_eq(zero).select(load(simd, options), zero).store_slice(options);
         }
     }
 
@@ -192,6 +197,23 @@ impl<L: Lane, S: Simd> Batch<'_, L, S> {
             (load(simd, options) & kept).store_slice(options);
         }
     }
+}
+
+/// The table is at least two vectors long. An index beyond it belongs to a node that is dropped anyway.
+#[inline(always)]
+fn entries<L: Lane, S: Simd>(simd: S, table: &[L], indices: Vector<L, S>) -> Vector<L, S> {
+    let step = Vector::<L, S>::LEN;
+    // Only the widest vectors have a shuffle across two of them that beats reading the lanes one by one.
+    if step == L::BLOCK && table.len() == 2 * step {
+        let (stride, bytes) = (L::of(0x0101_0101_0101_0101 * size_of::<L>() as u64), L::of(0x0706_0504_0302_0100));
+        let places = (indices * stride + bytes).to_bytes();
+        return load(simd, &table[..step]).concat_swizzle_dyn(load(simd, &table[step..]), places);
+    }
+    let mut entries = indices.min(L::of(table.len() as u64 - 1));
+    for entry in entries.as_mut_slice() {
+        *entry = table[(*entry).into() as usize];
+    }
+    entries
 }
 
 /// Copies the lanes of `from` whose keys are not 0 to the start of `to`, and returns their number.

@@ -42,6 +42,7 @@ impl<'a> Orderer<'a> {
             add(kind, &mut sum.terms.iter().map(|term| term.1));
         }
         system.tables.iter().for_each(|table| add(Kind::Table, &mut table.0.iter().copied()));
+        system.tallies.iter().for_each(|tally| add(Kind::Inequality, &mut tally.costs.iter().map(|own| own.0)));
         system.distincts.iter().for_each(|items| add(Kind::Distinct, &mut items.iter().map(|item| item.0)));
         Self { system, kinds, scopes, constraints: Lists::grouped(system.domains.len(), &uses) }
     }

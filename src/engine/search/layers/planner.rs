@@ -17,6 +17,8 @@ use std::sync::{Arc, OnceLock};
 const PLANNING_SHARE: f64 = 8.0;
 /// Planning ends once this many changes in a row for each unknown have gained nothing.
 const PATIENCE_PER_UNKNOWN: usize = 6;
+/// No order will rescue a search that would take years.
+const HOPELESS_STEPS: f64 = 1e17;
 /// A change must shrink the estimate to this fraction, so that few are kept for the noise of a sample.
 const GAIN: f64 = 0.9;
 
@@ -100,7 +102,7 @@ impl<'a, L: Lane> Planner<'a, L> {
         }
         let (mut dice, mut idle) = (Pcg32::seed_from_u64(0), 0);
         while let Some(best) = self.best.as_ref().filter(|best| idle < PATIENCE_PER_UNKNOWN * best.unknowns.len())
-            && !best.estimate.is_endless()
+            && best.estimate.steps < HOPELESS_STEPS
             && ((meter.steps - start) as f64) < (best.estimate.steps / PLANNING_SHARE).min(effort as f64)
         {
             let mut unknowns = best.unknowns.clone();
@@ -118,12 +120,15 @@ impl<'a, L: Lane> Planner<'a, L> {
         if self.best.as_ref().is_some_and(|best| best.order == order) {
             return Ok(false);
         }
-        let System { sums, tables, distincts, .. } = self.system;
+        let System { sums, tables, distincts, tallies, .. } = self.system;
         let items = distincts.iter().map(Vec::len).sum::<usize>() + 4 * sums.len() + tables.len();
-        meter.spend((64 * items + sums.len() * order.len() * 4) as u64)?;
+        let costs: usize = tallies.iter().map(|tally| tally.costs.len()).sum();
+        meter.spend((96 * items + 24 * costs + sums.len() * order.len() * 4) as u64)?;
         let Some(program) = compile(self.system, &order, L::WIDTH as i64, false).map(Arc::new) else {
             return Ok(false);
         };
+        let operations: usize = program.stages.iter().map(|stage| stage.operations.len()).sum();
+        meter.spend((operations * (32 + program.stages.len() / 4) + 64 * program.columns) as u64)?;
         let machine = self.machine.get_or_insert_with(|| Machine::new(program.clone(), self.vectors));
         machine.load(program.clone());
         machine.start(&[]);

@@ -51,6 +51,14 @@ pub enum Operation {
         table: usize,
         index: Operand,
     },
+    /// Adds an entry of a table to a sum, and drops the nodes where it then has any of the bits `tops`.
+    Tally {
+        result: Column,
+        sum: Column,
+        table: usize,
+        index: Operand,
+        tops: u64,
+    },
     /// Drops the nodes whose value is not from 0 to `span`, or else the others.
     Check {
         value: Operand,
@@ -62,7 +70,7 @@ pub enum Operation {
 impl Operation {
     pub fn result(&mut self) -> Option<&mut Column> {
         match self {
-            Self::Sum { result, .. } | Self::Insert { result, .. } => Some(result),
+            Self::Sum { result, .. } | Self::Insert { result, .. } | Self::Tally { result, .. } => Some(result),
             _ => None,
         }
     }
@@ -70,9 +78,9 @@ impl Operation {
     pub fn sources(&mut self) -> impl Iterator<Item = &mut Column> {
         let (first, second) = match self {
             Self::Sum { left, right, .. } => (left, Some(right)),
-            Self::Insert { set, place: operand, .. } | Self::Ban { set, shift: operand, .. } => {
-                (set, Some(&mut operand.column))
-            }
+            Self::Insert { set, place: operand, .. }
+            | Self::Tally { sum: set, index: operand, .. }
+            | Self::Ban { set, shift: operand, .. } => (set, Some(&mut operand.column)),
             Self::Below { limit: operand, .. }
             | Self::Lookup { index: operand, .. }
             | Self::Check { value: operand, .. } => (&mut operand.column, None),

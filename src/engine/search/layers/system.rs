@@ -1,5 +1,6 @@
-//! A model as sums, sets of distinct items and small tables, over the variables that are still open.
+//! A model as sums, sets of distinct items, small tables and tallies, over the variables that are still open.
 
+use super::tally::{Tally, tallies};
 use crate::engine::search::general::Store;
 use crate::engine::search::tuples::Tabulator;
 use crate::model::{Constraint, IntSet, Linear, Mode, Model, Origin, Relation, Role, Rows, Shape, Var};
@@ -31,6 +32,7 @@ pub struct System {
     pub sums: Vec<Sum>,
     pub distincts: Vec<Vec<(Var, i64)>>,
     pub tables: Vec<(Vec<Var>, Arc<Rows>)>,
+    pub tallies: Vec<Tally>,
 }
 
 impl System {
@@ -61,17 +63,26 @@ impl System {
             sums: vec![],
             distincts: vec![],
             tables: vec![],
+            tallies: vec![],
         };
         let mut others = vec![];
         for constraint in &model.constraints {
-            if system.add(constraint, store).is_none() && constraint.origin != Origin::Implied {
-                others.push(Some(constraint).filter(|constraint| system.is_small(&constraint.scope()))?);
+            if system.add(constraint, store).is_some() || constraint.origin == Origin::Implied {
+                continue;
+            }
+            let mut open = constraint.scope();
+            open.retain(|&var| !store.is_fixed(var));
+            // A table can mask a level's options, but one over many variables takes long to make.
+            let is_tallied = constraint.mode == Mode::Always && open.len() > 2;
+            match is_tallied.then(|| tallies(&constraint.shape, store)).flatten() {
+                Some(tallies) => system.tallies.extend(tallies),
+                None if open.is_empty() => {}
+                None => others.push(Some(constraint).filter(|_| system.is_small(&open))?),
             }
         }
         let mut tabulator = Tabulator::new(store);
         for constraint in others {
-            let table = tabulator.tabulate(constraint, TABLE_COLUMNS)?;
-            system.tables.extend(table.0.iter().any(|&var| !store.is_fixed(var)).then_some(table));
+            system.tables.push(tabulator.tabulate(constraint, TABLE_COLUMNS)?);
         }
         Some(system)
     }

@@ -9,8 +9,10 @@ use std::sync::Arc;
 
 /// The most steps spent on improving the order of the layers.
 pub const PLANNING_STEPS: u64 = 30 * MILLISECOND;
-/// Layers that take fewer steps than this many trials are run without sampling the general method, which is costly.
-const SURE_TRIALS: f64 = 512.0;
+/// Layers are planned only if the usual method would take more than this many trials.
+const WORTH_TRIALS: f64 = 4.0;
+/// Planning and sampling may each take one part in this many of the search that they are for.
+const SHARE: f64 = 16.0;
 
 #[derive(Clone, Default)]
 pub struct Choice {
@@ -63,20 +65,24 @@ impl Strategy {
         let Some(system) = is_described.then(|| System::new(model, self.general.store())).flatten() else {
             return Ok(Choice::default());
         };
-        let Some(plan) = Plan::new(system, effort, kernels.vectors, meter)? else { return Ok(Choice::default()) };
-        let usual = match &mut self.options {
-            _ if !kernels.compares => None,
+        if !kernels.compares {
+            return Ok(Choice { plan: Plan::new(system, effort, kernels.vectors, meter)?.map(Arc::new), usual: None });
+        }
+        let mut usual = match &mut self.options {
             Some(kernel) => {
                 kernel.start(facts);
-                Some(kernel.estimate(meter)?)
+                kernel.estimate(meter)?
             }
-            None if plan.estimate.steps < SURE_TRIALS * *trial as f64 => None,
-            None => Some(self.general.estimate(meter)?),
+            None => self.general.estimate(*trial / 2, meter)?,
         };
-        // Of a search that will never end only the first solutions matter, and looking ahead finds those sooner.
-        let is_better = |usual: Estimate| {
-            plan.estimate.steps < usual.steps && !(plan.estimate.is_endless() && self.options.is_some())
-        };
-        Ok(Choice { plan: usual.is_none_or(is_better).then(|| Arc::new(plan)), usual })
+        if usual.steps < WORTH_TRIALS * *trial as f64 {
+            return Ok(Choice { plan: None, usual: Some(usual) });
+        }
+        let plan = Plan::new(system, effort.min((usual.steps / SHARE) as u64), kernels.vectors, meter)?;
+        // A few descents tend to miss the bulk of a tree, so the general method has to win on a longer sample.
+        if self.options.is_none() && plan.as_ref().is_some_and(|plan| usual.steps < plan.estimate.steps) {
+            usual = self.general.estimate(PLANNING_STEPS.min((usual.steps / SHARE) as u64), meter)?;
+        }
+        Ok(Choice { plan: plan.filter(|plan| plan.estimate.steps < usual.steps).map(Arc::new), usual: Some(usual) })
     }
 }

@@ -1,15 +1,16 @@
 //! Minimising. The general method runs branch and bound. Between its turns, layers are asked whether any solution
 //! lies under some bound, if they suit that question. They are planned afresh for each, as a bound narrows domains.
 
-use super::{Strategy, take_turns};
+use super::Strategy;
+use super::turns::{run_general, take_turns};
 use crate::engine::search::run::{Cut, Harvest, MILLISECOND, Meter};
 use crate::model::{Lit, Var};
 use std::ops::ControlFlow;
 
-/// With no more values than this left for the objective, the bound is always just under the best so far.
-const NEAR: i64 = 8;
-/// A bound far under the best so far is tried if that should take no more than this, or four times the work so far.
-const BOLD_STEPS: u64 = 100 * MILLISECOND;
+/// A bound under the best so far by more than 1 is tried only if that should take at most this many steps, or
+/// `GROWTH` times the work so far.
+const BOLD_STEPS: u64 = 4 * MILLISECOND;
+const GROWTH: u64 = 2;
 
 /// The values that the objective of a better solution may have.
 struct Gap<'a> {
@@ -62,8 +63,8 @@ impl Strategy {
         Ok(())
     }
 
-    /// Low bounds are quick to refute, so while `bold` the bound is a quarter of the way up the gap. What is found
-    /// there is often the best, so the next bound is just under it. Returns `false` if layers do not suit.
+    /// Low bounds are quick to refute, so while `bold` the bound is up to a quarter of the way up the gap. What is
+    /// found there is often the best, so the next bound is just under it. Returns `false` if layers do not suit.
     fn ask_layers(
         &mut self,
         gap: &mut Gap,
@@ -71,30 +72,41 @@ impl Strategy {
         meter: &mut Meter,
         harvest: &mut Harvest,
     ) -> Result<bool, Cut> {
-        let width = gap.greatest - gap.least;
-        let bound = if *bold && width > NEAR { gap.least + width / 4 } else { gap.greatest };
-        let facts = gap.facts(bound);
-        if self.general.start(&facts, meter)? {
-            let Some(plan) = self.choose(&facts, 0, meter)?.plan else { return Ok(false) };
-            if bound < gap.greatest && plan.estimate.steps > BOLD_STEPS.max(4 * meter.steps) as f64 {
-                *bold = false;
-                return self.ask_layers(gap, bold, meter, harvest);
+        let allowed = BOLD_STEPS.max(GROWTH * meter.steps) as f64;
+        let rises = std::iter::successors(Some((gap.greatest - gap.least) / 4), |rise| Some(rise / 2));
+        let bounds: Vec<i64> =
+            rises.take_while(|&rise| *bold && rise > 0).take(4).map(|rise| gap.least + rise).collect();
+        for bound in bounds.into_iter().chain([gap.greatest]) {
+            let facts = gap.facts(bound);
+            if !self.general.start(&facts, meter)? {
+                gap.least = bound + 1;
+                break;
             }
-            let Some(mut kernel) = plan.kernel(true, self.shared.kernels.vectors) else { return Ok(false) };
-            kernel.start(&[]);
-            let search = |harvest: &mut Harvest| {
-                take_turns(&mut *kernel, Some(plan.estimate), &mut self.general, &facts, meter, harvest)
+            let choice = self.choose(&facts, 0, meter)?;
+            let cost = choice.plan.as_ref().map(|plan| plan.estimate).or(choice.usual);
+            if bound < gap.greatest && cost.is_some_and(|cost| cost.steps > allowed) {
+                continue;
+            }
+            let vectors = self.shared.kernels.vectors;
+            let mut kernel = match choice.plan.and_then(|plan| plan.kernel(true, vectors)) {
+                None if cost.is_none_or(|cost| cost.steps > allowed) => return Ok(false),
+                kernel => kernel,
+            };
+            let search = |harvest: &mut Harvest| match &mut kernel {
+                Some(kernel) => {
+                    kernel.start(&[]);
+                    take_turns(&mut **kernel, cost, &mut self.general, &facts, meter, harvest)
+                }
+                None => run_general(&mut self.general, &facts, allowed as u64, meter, harvest),
             };
             match gap.reap(true, harvest, search)? {
-                Ok(()) => {}
-                Err(Cut::Enough) => {
-                    *bold = !*bold;
-                    return Ok(true);
-                }
+                Ok(()) => gap.least = bound + 1,
+                Err(Cut::Enough) => *bold = !*bold,
+                Err(Cut::Paused) => return Ok(false),
                 Err(cut) => return Err(cut),
             }
+            break;
         }
-        gap.least = bound + 1;
         Ok(true)
     }
 }

@@ -8,7 +8,7 @@ mod improve;
 mod turns;
 
 use super::general::General;
-use super::layers::System;
+use super::layers::{Plan, System};
 use super::options;
 use super::run::{Cut, Estimate, Harvest, Kernel, Meter};
 use super::vector::Vectors;
@@ -18,8 +18,8 @@ use choice::{Choice, PLANNING_STEPS};
 use std::sync::{Arc, OnceLock};
 use turns::take_turns;
 
-/// A trial takes this many steps, times the square of the number of unknowns, which is about what a plan costs.
-const TRIAL_STEPS: u64 = 64;
+/// A trial takes about what a plan costs: this many steps for each pair of unknowns, and for each constraint.
+const TRIAL_STEPS: (u64, u64) = (64, 256);
 /// A listing that takes fewer steps than this for each solution is held up by its reader, who gains from the usual
 /// method's order: there, one solution differs little from the last.
 const STEPS_PER_LISTED: f64 = 64.0;
@@ -57,8 +57,11 @@ impl Strategy {
         let options =
             (suits_kernels && kernels.options).then(|| options::Prepared::new(&model, general.store())).flatten();
         let unknowns = System::may_fit(&model, general.store()).filter(|_| suits_kernels && kernels.layers);
-        let trial =
-            unknowns.map(|unknowns| u64::from(kernels.compares) * TRIAL_STEPS * (unknowns as u64).max(12).pow(2));
+        let trial = unknowns.map(|unknowns| {
+            let steps =
+                TRIAL_STEPS.0 * (unknowns as u64).max(12).pow(2) + TRIAL_STEPS.1 * model.constraints.len() as u64;
+            if kernels.compares { steps } else { 0 }
+        });
         Self::sharing(Arc::new(Shared { model, kernels, options, trial, whole: OnceLock::new() }), general)
     }
 
@@ -86,7 +89,11 @@ impl Strategy {
         };
         let lists = !harvest.only_counts();
         let is_dense = |usual: Estimate| usual.steps < STEPS_PER_LISTED * usual.solutions;
-        if let Some(plan) = choice.plan.filter(|_| !(lists && choice.usual.is_some_and(is_dense)))
+        // Of a long search often only the first solutions are wanted, and options reach those sooner.
+        let is_hasty = !harvest.wants_all() && self.options.is_some();
+        let is_passed_over =
+            |plan: &Plan| lists && choice.usual.is_some_and(is_dense) || is_hasty && plan.estimate.is_long();
+        if let Some(plan) = choice.plan.filter(|plan| !is_passed_over(plan))
             && let Some(mut kernel) = plan.kernel(lists, self.shared.kernels.vectors)
         {
             kernel.start(untold);

@@ -29,7 +29,7 @@ pub fn take_turns(
     meter: &mut Meter,
     harvest: &mut Harvest,
 ) -> Result<(), Cut> {
-    let share = estimate.map_or(4, |estimate| if estimate.is_endless() { 1 } else { 16 });
+    let share = estimate.map_or(4, |estimate| if estimate.is_long() && !harvest.wants_all() { 1 } else { 16 });
     let mut turn = FIRST_TURN;
     loop {
         meter.pause_after(if harvest.found == 0 { turn } else { u64::MAX });
