@@ -38,5 +38,7 @@ pub const TERMS: usize = 8_000_000;
 pub const EXPORT_CLAUSES: usize = 20_000_000;
 /// Evaluations to export one rule instance that has no known shape.
 pub const EXPORT_EVALUATIONS: usize = 2_000_000;
+/// Solutions on a contact sheet, unless the command asks for more.
+pub const SHEET_PICTURES: u64 = 100;
 /// The cost of one move.
 pub const MOVE_COST: u64 = 1_000_000_000_000_000_000;

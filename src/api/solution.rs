@@ -2,7 +2,7 @@
 
 use super::Error;
 use crate::diagnostic::Sources;
-use crate::eval::Puzzle;
+use crate::eval::{Clue, Puzzle};
 use crate::render::{Format, Printer};
 use crate::solve;
 use crate::solve::plan::Plan;
@@ -18,7 +18,14 @@ pub struct Solution {
 /// What all the solutions of one search share.
 pub(super) struct Context {
     pub puzzle: Arc<Puzzle>,
+    pub clues: Vec<Clue>,
     pub sources: Sources,
+}
+
+impl Context {
+    fn printer(&self, format: Format) -> Printer {
+        Printer::with_clues(&self.puzzle, format, &self.clues)
+    }
 }
 
 pub(super) enum Found {
@@ -42,7 +49,7 @@ impl Solution {
     /// # Errors
     /// If one of the spec's `show`s fails on it.
     pub fn render(&self, format: Format) -> Result<String, Error> {
-        let (printer, mut text) = (Printer::new(&self.context.puzzle, format), String::new());
+        let (printer, mut text) = (self.context.printer(format), String::new());
         let printed = match &self.found {
             Found::Codes(codes, answer) => {
                 printer.solution(&solve::Solution { codes, answer: answer.as_ref() }, &mut text)
@@ -58,7 +65,7 @@ impl Solution {
     /// If one of the spec's `show`s fails on a state.
     pub fn steps(&self, format: Format) -> Result<Vec<Step>, Error> {
         let Found::Plan(plan) = &self.found else { return Ok(vec![]) };
-        let printer = Printer::new(&self.context.puzzle, format);
+        let printer = self.context.printer(format);
         let labels = [None].into_iter().chain(plan.labels.iter().map(|label| Some(label.to_string())));
         let step = |(label, codes): (_, &Vec<i64>)| {
             let mut state = String::new();

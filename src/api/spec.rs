@@ -149,7 +149,8 @@ impl Spec {
     pub fn for_each(&self, which: Which, mut visit: impl FnMut(Solution) -> ControlFlow<()>) -> Result<(), Error> {
         let mut list = || {
             let (puzzle, clues) = self.setup.load(&[], &self.cancel.0)?;
-            let context = Arc::new(Context { puzzle: puzzle.clone(), sources: self.setup.sources.clone() });
+            let context =
+                Arc::new(Context { puzzle: puzzle.clone(), clues: clues.clone(), sources: self.setup.sources.clone() });
             let mut offer = |found| visit(Solution { context: context.clone(), found });
             if !puzzle.program.moves.is_empty() {
                 let mut planner = Planner::new(&puzzle, &self.options())?;

@@ -60,6 +60,20 @@ pub enum Command {
     Man,
 }
 
+impl Command {
+    /// The output options of a command whose results cannot be drawn.
+    pub fn undrawn_output(&self) -> Option<&Output> {
+        match self {
+            Self::Count(count) => Some(&count.output),
+            Self::Forced(question)
+            | Self::Unique(Unique { question, .. })
+            | Self::Explain(Explain { question, .. })
+            | Self::Hint(Hint { question, .. }) => Some(&question.output),
+            _ => None,
+        }
+    }
+}
+
 /// A spec, and how to read and solve it.
 #[derive(Args)]
 pub struct Subject {
@@ -138,6 +152,7 @@ pub struct Output {
         ("text", Format::Text),
         ("line", Format::Line),
         ("json", Format::Json),
+        ("svg", Format::Svg),
     ]))]
     pub format: Format,
 }

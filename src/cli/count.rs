@@ -15,7 +15,7 @@ pub fn count(job: &mut Job, arguments: &Count) -> Result<Status, Halt> {
     job.options.shard = selection.shard;
     let count = match &arguments.checkpoint {
         Some(path) => checkpoint::count(job, path)?,
-        None => job.search(|_, _, search| search.count(limit, up_to_symmetry))?,
+        None => job.search(|_, _, _, search| search.count(limit, up_to_symmetry))?,
     };
     console::print(&format!("{count}\n"));
     Ok(Status::Done)

@@ -74,7 +74,10 @@ impl Batch<'_> {
                 .and_then(|()| Ok(map.clues(map.reader.entry(&entry), next_source)?));
             let answer = clues.and_then(|clues| {
                 solver.assume(&clues);
-                (self.ask)(solver, &printer)
+                match self.format {
+                    Format::Svg => (self.ask)(solver, &Printer::with_clues(&puzzle, self.format, &clues)),
+                    _ => (self.ask)(solver, &printer),
+                }
             });
             Outcome::of(answer, next_source, || {
                 let mut sources = sources.clone();
@@ -109,7 +112,7 @@ impl Batch<'_> {
             console::report(&warning, &setup.sources);
         }
         let (puzzle, clues) = setup.load(&[], &self.stop)?;
-        (self.ask)(&mut *search::prepare(&puzzle, &clues, options)?, &Printer::new(&puzzle, self.format))
+        (self.ask)(&mut *search::prepare(&puzzle, &clues, options)?, &Printer::with_clues(&puzzle, self.format, &clues))
     }
 }
 

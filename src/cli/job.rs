@@ -107,12 +107,12 @@ impl Job {
     /// Loads and compiles the puzzle, and asks a question of it.
     pub fn search<T>(
         &mut self,
-        ask: impl FnOnce(&Self, &Arc<Puzzle>, &mut dyn Search) -> Result<T, Halt>,
+        ask: impl FnOnce(&Self, &Arc<Puzzle>, &[Clue], &mut dyn Search) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
         let (puzzle, clues) = self.load()?;
         let mut search = search::prepare(&puzzle, &clues, &self.options)?;
         self.stats.lap("compile");
-        let answer = ask(self, &puzzle, &mut *search);
+        let answer = ask(self, &puzzle, &clues, &mut *search);
         self.stats.record(&*search, &self.setup);
         if let (Err(Halt::Stopped(_)), Some(reached)) = (&answer, search.reached()) {
             self.options.progress.set_status(reached);

@@ -26,6 +26,7 @@ mod wording;
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::search::force_vectors;
+use crate::render::Format;
 use arguments::Command;
 use clap::Parser;
 use job::Job;
@@ -64,6 +65,10 @@ fn execute(command: &Command) -> Status {
         && let Err(reason) = force_vectors(&name)
     {
         return console::refuse(&Diagnostic::error(format!("PUZZLEC_VECTORS: {reason}")));
+    }
+    if command.undrawn_output().is_some_and(|output| output.format == Format::Svg) {
+        let mistake = Diagnostic::error("this command has no picture to write as SVG");
+        return console::refuse(&mistake.help("`--format svg` is for `run`, `generate` and `eval`"));
     }
     match command {
         Command::Run(it) => Job::on(&it.subject, |job| run::run(job, it)),

@@ -7,7 +7,9 @@ use super::{Job, Status, console};
 use crate::api::search::Search;
 use crate::diagnostic::Halt;
 use crate::eval::Puzzle;
+use crate::limits;
 use crate::program::Figure;
+use crate::render::svg::Sheet;
 use crate::render::text::has_several_lines;
 use crate::render::{Format, Printer};
 use crate::solve::{Listed, Listing, default_limit};
@@ -26,9 +28,10 @@ pub fn run(job: &mut Job, arguments: &Run) -> Result<Status, Halt> {
         });
     }
     job.options.shard = selection.shard;
-    job.search(|job, puzzle, search| {
-        let (printer, mut spacer) = (Printer::new(puzzle, format), Spacer::new(format));
-        let listed = search.print(listing(default_limit(puzzle)?), &printer, &mut |text| spacer.print(text))?;
+    job.search(|job, puzzle, clues, search| {
+        let (printer, mut spacer) = (Printer::with_clues(puzzle, format, clues), Spacer::new(format));
+        let limit = default_limit(puzzle)?.or((format == Format::Svg).then_some(limits::SHEET_PICTURES));
+        let listed = search.print(listing(limit), &printer, &mut |text| spacer.print(text))?;
         let summary = summary(puzzle, search, listed, selection.up_to_symmetry)?;
         let (search, mut closing) = (RefCell::new(search), String::new());
         match printer.closing(&|figure| search.borrow_mut().figure(figure), &mut closing) {
@@ -37,6 +40,7 @@ pub fn run(job: &mut Job, arguments: &Run) -> Result<Status, Halt> {
             outcome => outcome?,
         }
         spacer.print(&closing);
+        drop(spacer);
         console::note(&format!("{summary} in {}", duration(job.elapsed())));
         if listed.count == 0 && console::is_interactive() && puzzle.program.moves.is_empty() {
             console::note("`puzzlec explain`, with the same spec and clues, shows which rules and clues clash");
@@ -72,18 +76,24 @@ fn summary(puzzle: &Puzzle, search: &mut dyn Search, listed: Listed, up_to_symme
     Ok(summary)
 }
 
-/// Sets results of several lines apart with blank lines.
+/// Sets results of several lines apart with blank lines. Pictures go on one sheet, which is printed when this is
+/// dropped, so that a job that is stopped still prints what it found.
 pub struct Spacer {
     is_needed: bool,
     previous_had_several_lines: Option<bool>,
+    sheet: Option<Sheet>,
 }
 
 impl Spacer {
     pub fn new(format: Format) -> Self {
-        Self { is_needed: format == Format::Text, previous_had_several_lines: None }
+        let sheet = (format == Format::Svg).then(Sheet::default);
+        Self { is_needed: format == Format::Text, previous_had_several_lines: None, sheet }
     }
 
     pub fn print(&mut self, text: &str) {
+        if let Some(sheet) = &mut self.sheet {
+            return sheet.add(text);
+        }
         if let gap @ "\n" = self.before(text) {
             console::print(gap);
         }
@@ -99,6 +109,14 @@ impl Spacer {
             "\n"
         } else {
             ""
+        }
+    }
+}
+
+impl Drop for Spacer {
+    fn drop(&mut self) {
+        if let Some(sheet) = self.sheet.take() {
+            console::print(&sheet.finish());
         }
     }
 }

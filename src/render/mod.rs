@@ -1,12 +1,13 @@
-//! Solutions, plans and values as text, lines and JSON.
+//! Solutions, plans and values as text, lines, JSON and SVG.
 
 pub mod json;
 mod line;
 pub mod picture;
+pub mod svg;
 pub mod text;
 
 use crate::diagnostic::Halt;
-use crate::eval::{Evaluator, Group, Puzzle};
+use crate::eval::{Clue, Evaluator, Group, Puzzle};
 use crate::program::{Figure, Role};
 use crate::solve::Solution;
 use crate::solve::plan::Plan;
@@ -24,6 +25,8 @@ pub enum Format {
     Line,
     /// One JSON object on one line.
     Json,
+    /// A picture, as a whole SVG document.
+    Svg,
 }
 
 /// Writes the results of one puzzle. Each method appends whole lines.
@@ -31,16 +34,28 @@ pub struct Printer {
     puzzle: Arc<Puzzle>,
     format: Format,
     line: line::Layout,
+    painter: svg::Painter,
 }
 
 impl Printer {
     pub fn new(puzzle: &Arc<Puzzle>, format: Format) -> Self {
-        Self { puzzle: puzzle.clone(), format, line: line::Layout::of(puzzle) }
+        Self::with_clues(puzzle, format, &[])
+    }
+
+    /// Its pictures set these clues apart from the other values.
+    pub fn with_clues(puzzle: &Arc<Puzzle>, format: Format, clues: &[Clue]) -> Self {
+        Self {
+            puzzle: puzzle.clone(),
+            format,
+            line: line::Layout::of(puzzle),
+            painter: svg::Painter::new(puzzle, clues),
+        }
     }
 
     pub fn solution(&self, solution: &Solution, out: &mut String) -> Result<(), Halt> {
         match (self.format, solution.answer) {
             (Format::Text, _) => return text::solution(&self.puzzle, solution, out),
+            (Format::Svg, _) => return self.painter.solution(solution).map(|picture| out.push_str(&picture)),
             (Format::Line, None) => self.line.write(&self.puzzle, solution.codes, out),
             (Format::Line, Some(answer)) => line::write_value(answer, out),
             (Format::Json, _) => out.push_str(&json::solution(&self.puzzle, solution)),
@@ -52,6 +67,7 @@ impl Printer {
     pub fn plan(&self, plan: &Plan, out: &mut String) -> Result<(), Halt> {
         match self.format {
             Format::Text => return text::plan(&self.puzzle, plan, out),
+            Format::Svg => return self.painter.plan(plan).map(|strip| out.push_str(&strip)),
             Format::Line => line::write_values(&plan.labels, out),
             Format::Json => out.push_str(&json::plan(plan)),
         }
@@ -71,7 +87,7 @@ impl Printer {
 
     /// A remark, such as "no solution", that holds the place of a result.
     pub fn remark(format: Format, remark: &str) -> String {
-        if format == Format::Json { json::string(remark) + "\n" } else { format!("{remark}\n") }
+        value(&remark.into(), format)
     }
 }
 
@@ -82,8 +98,9 @@ pub fn value(value: &Value, format: Format) -> String {
         Format::Text => text::write_shown(std::slice::from_ref(value), &mut out),
         Format::Line => line::write_value(value, &mut out),
         Format::Json => out = json::value(value),
+        Format::Svg => out = svg::value(value),
     }
-    if format == Format::Text { out } else { out + "\n" }
+    if matches!(format, Format::Text | Format::Svg) { out } else { out + "\n" }
 }
 
 /// The groups that are printed.

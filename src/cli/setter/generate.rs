@@ -2,10 +2,12 @@
 
 use super::load;
 use crate::cli::arguments::{Difficulty, Generate};
+use crate::cli::run::Spacer;
 use crate::cli::wording::{counted, duration};
 use crate::cli::{Job, Status, console};
 use crate::diagnostic::Halt;
 use crate::eval::Setting;
+use crate::render::svg::Painter;
 use crate::render::{self, Format, json};
 use crate::setter::{self, Creation, Grade, Recipe, Reload};
 
@@ -24,14 +26,24 @@ pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
     // These are the separators that `--each` reads, for a param and for a map.
     let (separator, mut made, mut total) = (if param.is_some() { "---\n" } else { "\n" }, 0, 0);
     let thin = param.map(|param| (param, &reload as &Reload));
+    let (mut pictures, mut drawn) = (Spacer::new(Format::Svg), Ok(()));
     setter::generate(&puzzle, &clues, thin, &recipe, &job.options, &mut |creation| {
-        console::print(&match arguments.question.output.format {
-            Format::Json => as_json(creation) + "\n",
-            Format::Line => creation.sheet.line(),
-            _ => format!("{}{}", if made > 0 { separator } else { "" }, creation.sheet.lines()),
-        });
+        match arguments.question.output.format {
+            Format::Text => {
+                console::print(&format!("{}{}", if made > 0 { separator } else { "" }, creation.sheet.lines()))
+            }
+            Format::Line => console::print(&creation.sheet.line()),
+            Format::Json => console::print(&(as_json(creation) + "\n")),
+            Format::Svg if drawn.is_ok() => {
+                let painter = Painter::new(&creation.puzzle, &creation.clues);
+                drawn = painter.question(&creation.solution.codes, thin.is_some()).map(|it| pictures.print(&it));
+            }
+            Format::Svg => {}
+        }
         (made, total) = (made + 1, total + creation.count as u64);
     })?;
+    drop(pictures);
+    drawn?;
     let average = if made > 1 { " on average" } else { "" };
     let clues = counted((total + made / 2) / made.max(1), "clue");
     console::note(&format!("{} with {clues}{average} in {}", counted(made, "puzzle"), duration(job.elapsed())));

@@ -5,7 +5,7 @@ mod drawing;
 mod summary;
 mod table;
 
-pub use summary::unknowns;
+pub use summary::{arrange, unknowns};
 
 use super::picture::{Picture, is_drawn};
 use crate::diagnostic::Halt;

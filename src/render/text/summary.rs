@@ -32,7 +32,7 @@ pub fn unknowns(puzzle: &Puzzle, value_of: &dyn Fn(u32) -> Value) -> String {
 }
 
 /// Plain values on one line, then the tables, then the pictures.
-fn arrange(named: &[Named<Value>]) -> String {
+pub fn arrange(named: &[Named<Value>]) -> String {
     let (mut plain, mut pictures, mut maps) = (vec![], vec![], vec![]);
     for (name, value) in named {
         match (value, draw(value)) {

@@ -1,0 +1,242 @@
+//! Draws layers on a board of square or hexagonal cells.
+
+use super::drawing::Drawing;
+use super::lattice::{Areas, Lattice, areas_of};
+use super::layer::{Layer, Source, overlaid};
+use super::marks;
+use super::scenery::Scenery;
+use super::style::{Anchor, CELL, Face, Font, INK, PAPER, Pen, SHADE, TINTS};
+use crate::render::picture::{Cell, Picture};
+use crate::render::text::cell_text;
+use crate::value::{Point, Shape, Value};
+
+/// `None` unless every key of every layer has a place on one flat board.
+pub fn draw(layers: &[Layer], scenery: Option<&Scenery>) -> Option<Drawing> {
+    let bare = overlaid(layers).filter(|picture| picture.shape != Shape::Ring)?;
+    let has = |source| layers.iter().any(|layer| layer.source == source);
+    let fits = |scenery: &&Scenery| bare.shape == Shape::Grid && scenery.size == (bare.rows, bare.columns);
+    let scenery = scenery.filter(fits).filter(|_| has(Source::Found));
+    // A `show` that has constants in it has chosen which clues to draw.
+    let implied = scenery.filter(|_| !has(Source::Fixed));
+    let layers = [implied.map_or(&[][..], |scenery| &scenery.backdrop.layers), layers].concat();
+    let mut board = Board::new(&layers)?;
+    board.fill_cells(scenery.is_none_or(|scenery| scenery.boxes.is_none() && scenery.backdrop.rooms.is_none()));
+    board.rule();
+    board.divide(scenery.and_then(|it| it.boxes.as_ref()), implied.and_then(|it| it.backdrop.rooms.as_ref()));
+    board.draw_lines();
+    board.draw_values(implied.is_some_and(|scenery| !scenery.backdrop.notes.is_empty()));
+    board.draw_headings();
+    if let Some(scenery) = implied {
+        board.draw_scenery(scenery);
+    }
+    Some(board.canvas)
+}
+
+struct Board<'a> {
+    layers: &'a [Layer],
+    picture: Picture,
+    /// The constant layers alone, which show through shading.
+    constants: Option<Picture>,
+    /// The cells that hold a clue where the solver has no cell. They are black.
+    blocks: Vec<Point>,
+    lattice: Lattice,
+    font_size: f64,
+    canvas: Drawing,
+}
+
+impl<'a> Board<'a> {
+    fn new(layers: &'a [Layer]) -> Option<Self> {
+        let picture = overlaid(layers)?;
+        let is_open = |layer: &&Layer| !layer.source.is_clue() && layer.map.board().is_some() && !layer.is_over_edges();
+        let open = overlaid(layers.iter().filter(is_open)).filter(|open| !open.cells.is_empty());
+        let is_block = |(point, cell): &(&Point, &Cell)| {
+            text_of(&cell.value) == Some("#")
+                || (!cell.is_empty() && open.as_ref().is_some_and(|open| !open.cells.contains_key(point)))
+        };
+        let blocks: Vec<_> = picture.cells.iter().filter(is_block).map(|(&point, _)| point).collect();
+        let written = picture.cells.iter().filter(|cell| !is_block(cell)).map(|(_, cell)| &cell.value);
+        let headings = picture.headings.iter().flat_map(|(_, columns)| columns.as_slice());
+        let (font_size, widest) = marks::fit(written.chain(headings), 0.75 * CELL);
+        let (width, is_hexagonal) = (CELL.max((widest + 0.25 * CELL).round()), picture.shape != Shape::Grid);
+        let pitch = if is_hexagonal { (1.15 * width, width) } else { (width, CELL) };
+        let constants = overlaid(layers.iter().filter(|layer| layer.source == Source::Fixed));
+        let lattice = Lattice { pitch, is_hexagonal };
+        Some(Self { layers, picture, constants, blocks, lattice, font_size, canvas: Drawing::default() })
+    }
+
+    /// Whether truths are shaded cells, as on a plain grid, and not discs.
+    fn shades(&self) -> bool {
+        let Picture { rows, columns, cells, .. } = &self.picture;
+        !self.lattice.is_hexagonal && self.blocks.is_empty() && cells.len() as i64 == rows * columns
+    }
+
+    /// Whether the solver's lines run along the cells' sides, or else through the cells.
+    fn has_paths(&self, on_corners: bool) -> bool {
+        self.layers.iter().any(|layer| {
+            let is_drawn = layer.source == Source::Found || (layer.source == Source::Derived && !on_corners);
+            is_drawn && layer.is_over_edges() && layer.board().is_some_and(|board| board.is_corners() == on_corners)
+        })
+    }
+
+    /// Whether every text in the picture is one of these.
+    fn uses_only(&self, texts: [&str; 2]) -> bool {
+        self.picture.cells.values().filter_map(|cell| text_of(&cell.value)).all(|text| texts.contains(&text))
+    }
+
+    fn fill_cells(&mut self, may_tint: bool) {
+        let cells = self.picture.cells.iter().map(|(&point, cell)| (point, &cell.value));
+        if let Some(pieces) = areas_of(cells).filter(|_| may_tint && self.picture.lines.is_empty()) {
+            for (&point, piece) in &pieces {
+                self.canvas.polygon(&self.lattice.outline(point), TINTS[piece % TINTS.len()]);
+            }
+            self.canvas.lines(self.lattice.borders(&pieces), Pen::new(INK, 3.0));
+        }
+        for &point in &self.blocks {
+            self.canvas.polygon(&self.lattice.outline(point), INK);
+        }
+        let shades = self.shades();
+        for (&point, cell) in &self.picture.cells {
+            let source = self.layers[cell.layer].source;
+            if shades && matches!(cell.value, Value::Bool(true)) && source != Source::Denied {
+                self.canvas.polygon(&self.lattice.outline(point), if source.is_clue() { INK } else { SHADE });
+            }
+        }
+    }
+
+    /// A dot at each corner if lines are to join them, and otherwise the sides of the cells.
+    fn rule(&mut self) {
+        if self.has_paths(true) {
+            for &point in self.picture.corners.keys() {
+                self.canvas.circle(self.lattice.corner(point), 2.2, INK, None);
+            }
+            return;
+        }
+        let mut cells: Areas = self.picture.cells.keys().copied().zip(0..).collect();
+        self.canvas.lines(self.lattice.borders(&cells), Pen::GRID);
+        cells.values_mut().for_each(|area| *area = 0);
+        self.canvas.lines(self.lattice.borders(&cells), Pen::WALL);
+    }
+
+    /// Rooms have thick walls, unless boxes have those. Then they are dashed cages.
+    fn divide(&mut self, boxes: Option<&Areas>, rooms: Option<&Areas>) {
+        let Some(walled) = boxes.or(rooms) else { return };
+        self.canvas.lines(self.lattice.borders(walled), Pen::WALL);
+        let cages = rooms.map(|rooms| self.lattice.inner_borders(rooms, 0.09)).unwrap_or_default();
+        if cages != self.lattice.inner_borders(walled, 0.09) {
+            self.canvas.lines(cages, Pen::CAGE);
+        }
+    }
+
+    fn draw_lines(&mut self) {
+        let lattice = self.lattice;
+        for line in self.picture.lines.iter().rev() {
+            let source = self.layers[line.layer].source;
+            let mut ends = line.ends.map(|end| if line.on_corners { lattice.corner(end) } else { lattice.centre(end) });
+            if !line.on_corners && !self.picture.cells.contains_key(&line.ends[1]) {
+                ends[1] = (ends[0].0.midpoint(ends[1].0), ends[0].1.midpoint(ends[1].1));
+            }
+            marks::edge(&mut self.canvas, ends, &line.value, source, marks::pen(source, line.on_corners));
+        }
+    }
+
+    fn draw_values(&mut self, has_notes: bool) {
+        let (has_stones, has_diagonals) = (self.uses_only(["B", "W"]), self.uses_only(["/", "\\"]));
+        let (shades, has_paths) = (self.shades(), self.has_paths(false));
+        let Self { canvas, lattice, .. } = self;
+        let (size, offset) =
+            if has_notes { (0.85 * self.font_size, (0.04, 0.1)) } else { (self.font_size, (0.0, 0.0)) };
+        for (&point, cell) in self.picture.cells.iter().filter(|(_, cell)| !cell.is_empty()) {
+            let (source, centre) = (self.layers[cell.layer].source, lattice.centre(point));
+            let font = marks::font(source, size);
+            match (&cell.value, text_of(&cell.value)) {
+                (value, _) if self.blocks.binary_search(&point).is_ok() => draw_block(canvas, *lattice, point, value),
+                (Value::Bool(_), _) => {
+                    match source {
+                        Source::Denied => marks::cross(canvas, centre),
+                        _ if shades => {}
+                        _ => canvas.circle(centre, 0.32 * CELL, marks::colour(source), None),
+                    }
+                    let beneath = self.constants.as_ref().and_then(|constants| constants.cells.get(&point));
+                    if let Some(cell) = beneath.filter(|cell| !matches!(cell.value, Value::Blank | Value::Bool(_))) {
+                        let colour = if source == Source::Denied { INK } else { PAPER };
+                        canvas.text(centre, &cell_text(&cell.value), Font::new(size, colour, Face::Bold));
+                    }
+                }
+                (_, Some(stone)) if has_stones => {
+                    let colour = if stone == "B" { INK } else { PAPER };
+                    canvas.circle(centre, 0.32 * CELL, colour, Some(Pen::OUTLINE));
+                }
+                (_, Some(diagonal)) if has_diagonals && !lattice.is_hexagonal => {
+                    let rise = if diagonal == "/" { 0.5 } else { -0.5 };
+                    let ends = [(-0.5, rise), (0.5, -rise)].map(|end| lattice.within(point, end));
+                    canvas.lines([ends], Pen::new(marks::colour(source), 3.0));
+                }
+                (value, _) if has_paths => marks::token(canvas, centre, 0.38 * CELL, value, font),
+                (value, _) => canvas.text(lattice.within(point, offset), &cell_text(value), font),
+            }
+        }
+        for (&point, corner) in self.picture.corners.iter().filter(|(_, corner)| !corner.is_empty()) {
+            draw_corner(canvas, *lattice, point, &corner.value, self.layers[corner.layer].source);
+        }
+    }
+
+    fn draw_headings(&mut self) {
+        let Some((rows, columns)) = &self.picture.headings else { return };
+        let font = Font { size: self.font_size.min(Font::MARGIN.size), ..Font::CAPTION };
+        for (row, key) in (1..).zip(rows.as_slice()) {
+            self.canvas.text(self.lattice.within((row, 1), (-0.65, 0.0)), &key.to_string(), font.anchored(Anchor::End));
+        }
+        for (column, key) in (1..).zip(columns.as_slice()) {
+            self.canvas.text(self.lattice.within((1, column), (0.0, -0.85)), &key.to_string(), font);
+        }
+    }
+
+    fn draw_scenery(&mut self, scenery: &Scenery) {
+        let Self { canvas, lattice, .. } = self;
+        for (point, value) in &scenery.backdrop.notes {
+            let (text, font) = (cell_text(value), Font::new(10.0, INK, Face::Bold).anchored(Anchor::Start));
+            let (x, y) = lattice.within(*point, (-0.43, -0.32));
+            let right = x + 0.85 * font.width(&text);
+            canvas.polygon(&[(x - 1.0, y - 5.0), (right, y - 5.0), (right, y + 5.0), (x - 1.0, y + 5.0)], PAPER);
+            canvas.text((x, y), &text, font);
+        }
+        for (point, value) in &scenery.backdrop.corners {
+            draw_corner(canvas, *lattice, *point, value, Source::Fixed);
+        }
+        for (point, value) in &scenery.backdrop.margin {
+            canvas.text(lattice.centre(*point), &cell_text(value), Font::MARGIN);
+        }
+        for (&point, numbers) in scenery.totals.iter().filter(|_| scenery.backdrop.margin.is_empty()) {
+            for (place, number) in (if numbers.is_empty() { &[0] } else { &numbers[..] }).iter().rev().enumerate() {
+                let out = 0.1 - 0.6 * place as f64;
+                let spot = lattice.within(point, if point.1 == 0 { (out, 0.0) } else { (0.0, out) });
+                canvas.text(spot, &number.to_string(), Font::MARGIN);
+            }
+        }
+    }
+}
+
+/// The clue in a black cell. `#` and `X` are none, and `a\b` is two, on either hand of a diagonal.
+fn draw_block(canvas: &mut Drawing, lattice: Lattice, point: Point, value: &Value) {
+    let text = cell_text(value);
+    let font = |size| Font::new(size, PAPER, Face::Bold);
+    if let Some((below, above)) = text.split_once('\\') {
+        canvas.lines([[-0.5, 0.5].map(|end| lattice.within(point, (end, end)))], Pen::GRID);
+        for (half, offset) in [(below, (-0.2, 0.25)), (above, (0.2, -0.25))] {
+            canvas.text(lattice.within(point, offset), half, font(13.0));
+        }
+    } else if !matches!(&*text, "#" | "X" | "x") {
+        canvas.text(lattice.centre(point), &text, font(marks::fit([value].into_iter(), 0.75 * CELL).0));
+    }
+}
+
+fn draw_corner(canvas: &mut Drawing, lattice: Lattice, point: Point, value: &Value, source: Source) {
+    match value {
+        Value::Bool(_) => canvas.circle(lattice.corner(point), 0.15 * CELL, marks::colour(source), None),
+        _ => marks::token(canvas, lattice.corner(point), 0.26 * CELL, value, marks::font(source, 14.0)),
+    }
+}
+
+fn text_of(value: &Value) -> Option<&str> {
+    if let Value::Text(text) = value { Some(text.as_str()) } else { None }
+}

@@ -1,0 +1,149 @@
+//! SVG elements, and the rectangle that they cover. This is the only file that writes markup.
+
+use super::style::{Anchor, Colour, Face, Font, PAPER, Pen};
+use std::fmt::{self, Display, Write};
+
+/// Pixels rightward and downward.
+pub type Spot = (f64, f64);
+
+/// How a document ends. No text in one can spell this.
+pub const END: &str = "</svg>\n";
+/// The blank border of a document.
+const BORDER: f64 = 8.0;
+
+#[derive(Default)]
+pub struct Drawing {
+    elements: String,
+    /// The top left and the bottom right, once anything has been drawn.
+    bounds: Option<[Spot; 2]>,
+}
+
+impl Drawing {
+    /// Takes back what [`Self::document`] gave, to be part of a larger drawing.
+    pub fn of_document(document: &str) -> Option<Self> {
+        let length = |attribute| document.split_once(attribute)?.1.split('"').next()?.parse().ok();
+        let size = (length(" width=\"")?, length(" height=\"")?);
+        Some(Self { elements: document.into(), bounds: Some([(0.0, 0.0), size]) })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bounds.is_none()
+    }
+
+    pub fn size(&self) -> Spot {
+        let [low, high] = self.bounds.unwrap_or_default();
+        (high.0 - low.0, high.1 - low.1)
+    }
+
+    pub fn polygon(&mut self, corners: &[Spot], colour: Colour) {
+        self.elements.push_str("<path d=\"");
+        self.trace(corners);
+        let _ = writeln!(self.elements, "z\" fill=\"{colour}\"/>");
+    }
+
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = [Spot; 2]>, pen: Pen) {
+        let mut lines = lines.into_iter().peekable();
+        if lines.peek().is_some() {
+            self.elements.push_str("<path d=\"");
+            lines.for_each(|ends| self.trace(&ends));
+            let _ = writeln!(self.elements, "\"{pen}/>");
+        }
+    }
+
+    pub fn circle(&mut self, centre: Spot, radius: f64, colour: Colour, rim: Option<Pen>) {
+        self.cover((centre.0 - radius, centre.1 - radius));
+        self.cover((centre.0 + radius, centre.1 + radius));
+        let [x, y, radius] = [centre.0, centre.1, radius].map(rounded);
+        let rim = rim.map(|pen| pen.to_string()).unwrap_or_default();
+        let _ = writeln!(self.elements, r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{colour}"{rim}/>"#);
+    }
+
+    /// One line of text, whose capitals are centred on the spot's height.
+    pub fn text(&mut self, (x, y): Spot, text: &str, font: Font) {
+        let (width, Font { size, colour, .. }) = (font.width(text), font);
+        let (left, anchor) = match font.anchor {
+            Anchor::Start => (x, ""),
+            Anchor::Middle => (x - width / 2.0, r#" text-anchor="middle""#),
+            Anchor::End => (x - width, r#" text-anchor="end""#),
+        };
+        let face = match font.face {
+            Face::Regular => "",
+            Face::Bold => r#" font-weight="bold""#,
+            Face::Typewriter => r#" font-family="monospace" xml:space="preserve""#,
+        };
+        self.cover((left, y - 0.6 * size));
+        self.cover((left + width, y + 0.6 * size));
+        let ([x, y, size], text) = ([x, y + 0.36 * size, size].map(rounded), Escaped(text));
+        let _ = writeln!(
+            self.elements,
+            r#"<text x="{x}" y="{y}" font-size="{size}" fill="{colour}"{face}{anchor}>{text}</text>"#
+        );
+    }
+
+    /// Adds another drawing, with its top left at a spot.
+    pub fn place(&mut self, other: &Self, at: Spot) {
+        let Some([low, high]) = other.bounds else { return };
+        let shift = (at.0 - low.0, at.1 - low.1);
+        self.cover(at);
+        self.cover((high.0 + shift.0, high.1 + shift.1));
+        // Whole pixels keep thin lines sharp.
+        let [x, y] = [shift.0.round(), shift.1.round()].map(rounded);
+        let _ = writeln!(self.elements, "<g transform=\"translate({x} {y})\">\n{}</g>", other.elements);
+    }
+
+    pub fn document(&self, title: Option<&str>) -> String {
+        let [low, high] = self.bounds.unwrap_or_default();
+        let (x, y) = ((low.0 - BORDER).floor(), (low.1 - BORDER).floor());
+        let (width, height) = ((high.0 + BORDER).ceil() - x, (high.1 + BORDER).ceil() - y);
+        let title = title.map(|title| format!("<title>{}</title>\n", Escaped(title))).unwrap_or_default();
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"{x} {y} {width} {height}\" font-family=\"Helvetica, Arial, sans-serif\" stroke-linecap=\"round\">\n\
+             {title}<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"{PAPER}\"/>\n{}{END}",
+            self.elements
+        )
+    }
+
+    fn trace(&mut self, spots: &[Spot]) {
+        for (position, &spot) in spots.iter().enumerate() {
+            self.cover(spot);
+            let command = if position == 0 { 'M' } else { 'L' };
+            let _ = write!(self.elements, "{command}{} {}", rounded(spot.0), rounded(spot.1));
+        }
+    }
+
+    fn cover(&mut self, spot: Spot) {
+        let [low, high] = self.bounds.get_or_insert([spot, spot]);
+        *low = (low.0.min(spot.0), low.1.min(spot.1));
+        *high = (high.0.max(spot.0), high.1.max(spot.1));
+    }
+}
+
+/// To a tenth of a pixel, and never the negative zero.
+fn rounded(length: f64) -> f64 {
+    (length * 10.0).round() / 10.0 + 0.0
+}
+
+impl Display for Pen {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let dashes = if self.is_dashed { r#" stroke-dasharray="2 3""# } else { "" };
+        write!(out, r#" stroke="{}" stroke-width="{}"{dashes}"#, self.colour, self.width)
+    }
+}
+
+/// Text that stays text. Characters that XML forbids become U+FFFD.
+struct Escaped<'a>(&'a str);
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match character {
+            '<' => out.write_str("&lt;"),
+            '>' => out.write_str("&gt;"),
+            '&' => out.write_str("&amp;"),
+            '"' => out.write_str("&quot;"),
+            '\t' | '\n' | '\r' => out.write_char(' '),
+            '\0'..' ' | '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => out.write_char(char::REPLACEMENT_CHARACTER),
+            _ => out.write_char(character),
+        })
+    }
+}

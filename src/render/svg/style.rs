@@ -1,0 +1,80 @@
+//! Colours, pens and fonts. Clues differ from answers in weight as well as colour, so a grey print keeps them apart.
+
+use unicode_width::UnicodeWidthStr;
+
+pub type Colour = &'static str;
+
+pub const PAPER: Colour = "#fff";
+pub const INK: Colour = "#1b1f24";
+pub const ANSWER: Colour = "#2860b4";
+pub const SHADE: Colour = "#6d93cc";
+pub const CAPTION: Colour = "#555d68";
+pub const FAINT: Colour = "#b4bac2";
+/// Pale enough to write on.
+pub const TINTS: [Colour; 12] = [
+    "#fbd9d3", "#d3e6fb", "#d8f0cf", "#fdf0bd", "#e6d9f5", "#fddfbb", "#c9efec", "#f9d7ea", "#e4e6b8", "#dcdff0",
+    "#ead9c8", "#e4e4e4",
+];
+
+/// The height of a cell, in pixels.
+pub const CELL: f64 = 40.0;
+
+#[derive(Clone, Copy)]
+pub struct Pen {
+    pub colour: Colour,
+    pub width: f64,
+    pub is_dashed: bool,
+}
+
+impl Pen {
+    pub const GRID: Self = Self::new(FAINT, 1.0);
+    pub const OUTLINE: Self = Self::new(INK, 1.5);
+    pub const WALL: Self = Self::new(INK, 2.5);
+    pub const CAGE: Self = Self { is_dashed: true, ..Self::new(INK, 0.8) };
+
+    pub const fn new(colour: Colour, width: f64) -> Self {
+        Self { colour, width, is_dashed: false }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Face {
+    Regular,
+    Bold,
+    /// Of fixed width, with every space kept.
+    Typewriter,
+}
+
+/// Which part of a text is put at its spot.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+#[derive(Clone, Copy)]
+pub struct Font {
+    pub size: f64,
+    pub colour: Colour,
+    pub face: Face,
+    pub anchor: Anchor,
+}
+
+impl Font {
+    pub const CAPTION: Self = Self::new(13.0, CAPTION, Face::Regular);
+    pub const MARGIN: Self = Self::new(16.0, INK, Face::Bold);
+
+    pub const fn new(size: f64, colour: Colour, face: Face) -> Self {
+        Self { size, colour, face, anchor: Anchor::Middle }
+    }
+
+    pub const fn anchored(self, anchor: Anchor) -> Self {
+        Self { anchor, ..self }
+    }
+
+    /// A generous estimate, as the viewer chooses the typeface.
+    pub fn width(self, text: &str) -> f64 {
+        text.width() as f64 * self.size * if self.face == Face::Bold { 0.7 } else { 0.62 }
+    }
+}
