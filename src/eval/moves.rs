@@ -102,8 +102,7 @@ impl<'a> Evaluator<'a> {
         }
         let values = self.read_outline(value)?;
         if !values.is_sequence() || values.len() != target.len() {
-            let given =
-                if values.is_sequence() { format!("{} values", values.len()) } else { values.described().to_string() };
+            let given = if values.is_sequence() { format!("{} values", values.len()) } else { values.described() };
             let mistake = Diagnostic::error(format!("this sets {} targets, but it is given {given}", target.len()));
             let help = "give a value for each, or set them one at a time: `set m[k] = … for k in …`";
             return Err(mistake.at(*span).at(expr.span).help(help).into());

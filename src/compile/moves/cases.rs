@@ -26,6 +26,7 @@ impl Compiler<'_> {
         // Each case has the number of cases that there would be if all were split like it, to give up early by.
         let (mut pending, mut cases) = (vec![(known.clone(), 1)], vec![]);
         while let Some((conditions, breadth)) = pending.pop() {
+            self.puzzle.stop.check().map_err(|_| Obstacle::Mistake)?;
             let sought = Cell::new(None);
             let variable = match self.evaluate_under(&conditions, &sought, work) {
                 Err(Fault::Needs(unknown)) => unknown as Var,

@@ -102,7 +102,9 @@ impl Compiler<'_> {
             draft.narrow(variable, &rows.iter().map(|row| row.0).collect::<Vec<_>>())?;
             let column = |position: usize| {
                 let mut table = vec![0; scales.variables[variable].top as usize + 1];
-                rows.iter().for_each(|(value, row)| table[*value as usize] = row[position]);
+                for (value, row) in &rows {
+                    table[*value as usize] = row[position];
+                }
                 if rows.iter().all(|(_, row)| row[position] == rows[0].1[position]) {
                     Source::Constant(rows[0].1[position])
                 } else {

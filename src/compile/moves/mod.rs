@@ -18,6 +18,7 @@ pub use scale::Scales;
 use crate::diagnostic::Halt;
 use crate::eval::{Frame, Instance, Puzzle};
 use crate::model::moves::{Action, MoveModel, Predicate};
+use crate::program::Expr;
 use draft::Draft;
 use oracle::{Remainder, Test};
 use rustc_hash::FxHashMap;
@@ -47,7 +48,7 @@ struct Compiler<'p> {
     tests: Vec<Test>,
     remainders: Vec<Remainder>,
     /// The tests of one expression share a copy of it, found by its address.
-    copies: FxHashMap<usize, Arc<crate::program::Expr>>,
+    copies: FxHashMap<usize, Arc<Expr>>,
 }
 
 pub fn compile_moves(

@@ -3,7 +3,7 @@
 use super::Scales;
 use crate::diagnostic::Halt;
 use crate::eval::{Evaluator, Fault, Frame, Instance, Puzzle};
-use crate::model::moves::{Judge, Oracle};
+use crate::model::moves::{Judge, Oracle, Successors};
 use crate::program::{Clause, Expr};
 use std::sync::Arc;
 
@@ -50,7 +50,7 @@ impl Judge for InState<'_> {
         verdict.map_err(|fault| self.leftovers.puzzle.in_state(fault, self.codes))
     }
 
-    fn moves(&mut self, outcome: u32, found: &mut dyn FnMut(&[u64], u64) -> Result<(), Halt>) -> Result<(), Halt> {
+    fn moves(&mut self, outcome: u32, found: &mut Successors) -> Result<(), Halt> {
         let Leftovers { puzzle, scales, remainders, .. } = self.leftovers;
         let Remainder { of, clause, frame } = &remainders[outcome as usize];
         let (of, mut transitions) = (&puzzle.program.moves[*of], vec![]);

@@ -33,12 +33,11 @@ const fn room(slots: usize) -> usize {
 }
 
 impl<S: Packed> Shard<S> {
+    /// On average, with the room that is kept spare.
+    pub const BYTES_PER_NODE: u64 = (3 * size_of::<Node<S>>() / 2 + 5 * size_of::<Slot>() / 2) as u64;
+
     pub fn new() -> Self {
         Shard { slots: vec![], nodes: vec![] }
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.slots[..]) + size_of_val(&self.nodes[..])
     }
 
     /// The position of a state's node, or else the slot for it.

@@ -5,7 +5,8 @@ use super::check::Check;
 use super::packing::{ChunkTable, Field, Layout, Packed};
 use super::transition::{Builder, Extras, Transition};
 use crate::diagnostic::Halt;
-use crate::model::moves::{Conditions, Judge, MoveModel, Oracle};
+use crate::model::moves::{Conditions, Judge, MoveModel, Oracle, Var};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// A bit for each of a block of transitions.
@@ -49,7 +50,11 @@ impl<S> Block<S> {
             set
         };
         let all = those(&|_| true);
-        let allowing = |variable, value| those(&|conditions| conditions.allows(variable, value));
+        let tested: FxHashSet<Var> =
+            conditions.iter().flat_map(|conditions| conditions.iter()).map(|(variable, _)| variable).collect();
+        let allowing = |variable, value| {
+            if tested.contains(&variable) { those(&|conditions| conditions.allows(variable, value)) } else { all }
+        };
         Block { all, candidates: layout.tabulate(&all, allowing, |a, b| common(*a, b)), transitions }
     }
 }
@@ -130,8 +135,8 @@ impl<S: Packed> Stepper<S> {
         visit: &mut dyn FnMut(S, u64),
     ) -> Result<(), Halt> {
         if let Some(check) = &extras.before {
-            let evaluated = |judge: &mut &mut dyn Judge| check.evaluated_part_holds(*judge);
-            if !check.compiled_part_holds(state, &self.layout) || !judge.as_mut().map_or(Ok(true), evaluated)? {
+            let compiled = check.compiled_part_holds(state, &self.layout);
+            if !compiled || !judge.as_mut().map_or(Ok(true), |judge| check.evaluated_part_holds(*judge))? {
                 return Ok(());
             }
         }

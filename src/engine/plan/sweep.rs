@@ -29,8 +29,6 @@ pub struct Sweep<S> {
     /// The nodes that are not expanded, by cost. One that has become cheaper is also still listed at its old cost.
     open: BTreeMap<u64, Vec<Place>>,
     states: u64,
-    /// As of the last large layer.
-    bytes: u64,
 }
 
 fn shard_of(digest: u64) -> usize {
@@ -41,7 +39,7 @@ impl<S: Packed> Sweep<S> {
     /// Starts from different states, each standing for some number of them.
     pub fn new(sources: impl IntoIterator<Item = (S, u64)>) -> Result<Self, Stopped> {
         let shards = (0..SHARDS).map(|_| Shard::new()).collect();
-        let mut sweep = Sweep { shards, open: BTreeMap::new(), states: 0, bytes: 0 };
+        let mut sweep = Sweep { shards, open: BTreeMap::new(), states: 0 };
         for (state, paths) in sources {
             sweep.record(Node { state, cost: 0, paths: Paths::Few(paths) })?;
         }
@@ -53,7 +51,7 @@ impl<S: Packed> Sweep<S> {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.bytes
+        self.states * Shard::<S>::BYTES_PER_NODE
     }
 
     /// The cost and size of the next layer, if there is one. All cheaper states are expanded, so costs and paths are
@@ -170,7 +168,7 @@ impl<S: Packed> Sweep<S> {
             }
         }
         self.states = self.shards.iter().map(|shard| shard.nodes.len() as u64).sum();
-        self.bytes = self.shards.iter().map(|shard| shard.bytes() as u64).sum();
+
         Ok(())
     }
 

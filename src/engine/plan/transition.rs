@@ -54,7 +54,7 @@ impl<S: Packed> Transition<S> {
             Source::Constant(value) => self.flip.flip(to, *value),
             Source::Copy(from) => self.lookups.push(Lookup { from: fields[*from], to, table: None }),
             Source::Table(from, table) => {
-                self.lookups.push(Lookup { from: fields[*from], to, table: Some(table.clone()) })
+                self.lookups.push(Lookup { from: fields[*from], to, table: Some(table.clone()) });
             }
         }
         self.keep.flip(to, to.mask);

@@ -151,10 +151,13 @@ pub trait Oracle: Send + Sync {
     fn consult(&self, state: &[u64], ask: &mut dyn FnMut(&mut dyn Judge) -> Result<(), Halt>) -> Result<(), Halt>;
 }
 
+/// Takes each next state, and the cost of the move to it.
+pub type Successors<'a> = dyn FnMut(&[u64], u64) -> Result<(), Halt> + 'a;
+
 pub trait Judge {
     /// Answers one of [`Predicate::evaluated`].
     fn holds(&mut self, test: u32) -> Result<bool, Halt>;
 
-    /// Gives the next state and the cost of each move of an [`Outcome::Evaluated`], whether or not it keeps the rules.
-    fn moves(&mut self, outcome: u32, found: &mut dyn FnMut(&[u64], u64) -> Result<(), Halt>) -> Result<(), Halt>;
+    /// Gives each move of an [`Outcome::Evaluated`], whether or not it keeps the rules.
+    fn moves(&mut self, outcome: u32, found: &mut Successors) -> Result<(), Halt>;
 }

@@ -17,7 +17,7 @@ enum Feature {
 }
 
 pub struct Features {
-    features: Vec<Feature>,
+    all: Vec<Feature>,
     /// How many values each feature has.
     sizes: Vec<u64>,
     /// The features that every action changes, such as the gap among sliding tiles. Every pattern follows them.
@@ -82,12 +82,12 @@ impl Features {
             actions.push(Cases { action: action.clone(), source, changes: changes.collect() });
         }
         shared.truncate(2);
-        (features.len() > shared.len()).then_some(Features { features, sizes, shared, actions })
+        (features.len() > shared.len()).then_some(Features { all: features, sizes, shared, actions })
     }
 
     /// Divides the features that are not shared into the largest groups whose tables have `entries` between them.
     pub fn groups(&self, entries: u64) -> Vec<Vec<usize>> {
-        let own: Vec<usize> = (0..self.features.len()).filter(|feature| !self.shared.contains(feature)).collect();
+        let own: Vec<usize> = (0..self.all.len()).filter(|feature| !self.shared.contains(feature)).collect();
         let fits = |groups: &Vec<Vec<usize>>| {
             groups.iter().fold(0, |sum: u64, group| sum.saturating_add(self.entries(group))) <= entries
         };
@@ -115,7 +115,7 @@ impl Features {
         let mut followed: Vec<BTreeSet<u64>> = vec![BTreeSet::new(); weights.len()];
         let mut stride = 1;
         for &feature in self.shared.iter().chain(group) {
-            let facts: Vec<(Var, u64)> = match &self.features[feature] {
+            let facts: Vec<(Var, u64)> = match &self.all[feature] {
                 Feature::Token { places, value } => places.iter().map(|&place| (place, *value)).collect(),
                 Feature::Variable(variable) => (0..self.sizes[feature]).map(|value| (*variable, value)).collect(),
             };
