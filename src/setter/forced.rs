@@ -22,7 +22,7 @@ pub fn forced(solver: &mut Solver) -> Result<Option<Vec<BTreeSet<i64>>>, Halt> {
         })?;
         return Ok(taken);
     }
-    let Some(first) = solver.example(&[], None)? else { return Ok(None) };
+    let Some(first) = solver.example(&[])? else { return Ok(None) };
     solver.confirm(&first)?;
     note(&mut taken, &first);
     for unknown in visible_unknowns(&puzzle) {
@@ -33,7 +33,7 @@ pub fn forced(solver: &mut Solver) -> Result<Option<Vec<BTreeSet<i64>>>, Halt> {
             let floor = min.checked_sub(1).map(|below| !Lit::at_most(unknown, below));
             let bounds: Vec<Lit> = floor.into_iter().chain([Lit::at_most(unknown, max)]).collect();
             let single = [Lit::is(unknown, min)];
-            if let Some(codes) = solver.example(if min == max { &single } else { &bounds }, None)? {
+            if let Some(codes) = solver.example(if min == max { &single } else { &bounds })? {
                 solver.confirm(&codes)?;
                 note(&mut taken, &codes);
                 intervals.extend(IntSet::range(min, max).without(&IntSet::single(codes[unknown as usize])).runs());

@@ -81,7 +81,7 @@ impl<'a> GivenMap<'a> {
         // Any other solution must differ in one of the orbit's cells.
         for clue in orbit {
             let facts: Vec<Lit> = rest.iter().map(fact).chain([!fact(clue)]).collect();
-            if solver.example(&facts, None)?.is_some() {
+            if solver.count_where(&facts, 1, None)? > 0 {
                 return Ok(false);
             }
         }

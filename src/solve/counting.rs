@@ -21,14 +21,14 @@ pub type Save<'a> = dyn FnMut(&Checkpoint) -> ControlFlow<()> + 'a;
 /// Finished parts are a better guide to the count than the first estimate once there are this many.
 const FAIR_SAMPLE: usize = 16;
 
-struct Counting<'a> {
+pub struct Counting<'a> {
     facts: &'a [Lit],
     limit: Option<u64>,
     stop: &'a Stop,
     memory: Option<u64>,
     /// The counting engine, which keeps its work between turns.
     counter: Option<Counter>,
-    count: BigUint,
+    pub count: BigUint,
 }
 
 impl Task for Counting<'_> {
@@ -86,14 +86,14 @@ impl Job<'_> {
             return Err(Diagnostic::error("cannot resume: the checkpoint divides the search in another way").into());
         }
         (state.division, state.parts) = identity;
-        self.add_up(portfolio, &division, Start::Unknown, None, state, save)?;
+        self.add_up(portfolio, &division, Start::Unsampled, None, state, save)?;
         if state.done < state.parts {
             return Err(Stopped::Interrupted.into());
         }
         Ok(state.solutions.clone())
     }
 
-    fn counting<'a>(&self, facts: &'a [Lit], limit: Option<u64>, stop: &'a Stop) -> Counting<'a> {
+    pub fn counting<'a>(&self, facts: &'a [Lit], limit: Option<u64>, stop: &'a Stop) -> Counting<'a> {
         Counting { facts, limit, stop, memory: self.options.memory, counter: None, count: BigUint::ZERO }
     }
 

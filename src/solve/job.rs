@@ -1,7 +1,7 @@
 //! A model with some facts assumed, and the means to solve it.
 
 use super::Options;
-use super::auto::{self, Start, Task};
+use super::auto::{self, Rest, Start, Task};
 use super::division::Division;
 use super::portfolio::Portfolio;
 use crate::model::Lit;
@@ -17,11 +17,11 @@ pub struct Job<'a> {
 
 impl Job<'_> {
     /// Finishes the task on this thread, or else gives the parts in which the rest of it should be done.
-    pub fn begin(&self, portfolio: &mut Portfolio, task: &mut dyn Task) -> Result<Option<(Division, Start)>, Stopped> {
+    pub fn begin(&self, portfolio: &mut Portfolio, task: &mut dyn Task) -> Result<Rest, Stopped> {
         if self.options.shard.is_some() {
-            return Ok(Some((self.division(portfolio)?, Start::Unknown)));
+            return Ok(Some((self.division(portfolio)?, Start::Unsampled)));
         }
-        auto::finish_or_divide(portfolio, task, &self.options.progress, self.stop)
+        auto::finish_or_divide(self, portfolio, task)
     }
 
     /// The parts of this job's shard. They are the same on every machine.

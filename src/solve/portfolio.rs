@@ -47,7 +47,8 @@ pub struct Portfolio {
     shared: Arc<Shared>,
     engines: [Option<Box<dyn Engine>>; 3],
     answered: [bool; 4],
-    /// The engine that finished the last count, and the budget that it had.
+    /// The engine that won the last contest, and the favourite's budget then. Listings start on a fork, so that their
+    /// order does not depend on it.
     pub last_winner: Option<(Kind, u64)>,
 }
 

@@ -156,14 +156,19 @@ fn every_step_of_a_solve_is_sound_and_minimal() {
 #[test]
 fn no_fewer_instances_than_a_hints_force_anything() {
     let hint = &objects(&spec(&sudoku(SPARSE), "hint --format json").succeeds())[0];
-    assert_eq!(items(&hint["rules"]).len(), 3);
+    assert_eq!(items(&hint["rules"]).len(), 2);
     let units: Vec<String> = UNITS.iter().flat_map(|unit| (1..=4).map(|number| unit_rule(unit.0, &number.into()))).collect();
-    for (place, first) in units.iter().enumerate() {
-        for second in &units[..place] {
-            let marks = spec(&format!("{BOARD}{first}{second}given g = \"{SPARSE}\""), "forced --format line --engine search").succeeds();
-            assert_eq!(marks.split_whitespace().filter(|cell| cell.len() == 1).count(), 4, "{first}{second}");
-        }
+    for unit in units {
+        let marks = spec(&format!("{BOARD}{unit}given g = \"{SPARSE}\""), "forced --format line --engine search").succeeds();
+        assert_eq!(marks.split_whitespace().filter(|cell| cell.len() == 1).count(), 4, "{unit}");
     }
+}
+
+#[test]
+fn the_shortest_of_several_chains_is_the_hint() {
+    let chain = |name: &str, links: usize| format!("var {name}[0..{links}] in 0..{links}\nrule {name}[i] < {name}[i + 1] for i in 0..{links} - 1\n");
+    let hint = &objects(&spec(&[chain("a", 5), chain("b", 3), chain("c", 4)].concat(), "hint --format json").succeeds())[0];
+    assert_eq!((equation(hint), items(&hint["rules"]).len()), ("b[0] == 0".into(), 3));
 }
 
 #[test]
@@ -219,9 +224,10 @@ fn symmetric_clues_look_the_same_after_a_half_turn() {
 
 #[test]
 fn a_generated_puzzle_has_the_grade_that_was_asked_for() {
+    let latin = |clues: &str| format!("var g[grid(5)] in 1..5\nrule distinct(u) for u in rows(g) ++ cols(g)\ngiven g = {clues}");
     for grade in ["easy", "medium"] {
-        let line = spec(&sudoku(SPARSE), &format!("generate --difficulty {grade} --format line")).succeeds();
-        assert!(spec(&sudoku(line.trim()), "hint --steps").succeeds().contains(&format!("grade: {grade}")));
+        let line = spec(&latin("{}"), &format!("generate --difficulty {grade} --format line")).succeeds();
+        assert!(spec(&latin(&format!("{:?}", line.trim())), "hint --steps").succeeds().contains(&format!("grade: {grade}")));
     }
     spec("var g[1..2] in 1..2 distinct\ngiven g = {}", "generate --difficulty hard").fails(2, "was hard");
 }

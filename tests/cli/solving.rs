@@ -35,7 +35,7 @@ fn an_objective_of_any_ordered_kind_is_best_over_the_hidden_choices() {
 
 #[test]
 fn the_best_solution_so_far_is_printed_after_a_stop() {
-    let stopped = puzzlec("run golomb --set n=18 --timeout 1 --format line").exits(3);
+    let stopped = spec("var x[1..40] in 0..1\nmaximize (f\"{count(x)}\", 0)", "run --timeout 1 --format line").exits(3);
     assert_eq!(stopped.stdout.lines().count(), 1);
 }
 

@@ -45,7 +45,7 @@ pub fn clue_text(wording: &Wording, clue: &Clue) -> String {
 }
 
 /// Each board that is involved, after a blank line: the clues, `*` for the other cells of the instances, and any
-/// conclusion in brackets.
+/// conclusion in brackets or as a double line.
 pub fn on_board(wording: &Wording, grounds: &Grounds, conclusion: Option<(u32, i64)>) -> String {
     let puzzle = wording.puzzle;
     let involved: FxHashSet<u32> = grounds.rules.iter().flat_map(|cited| cited.unknowns.iter().copied()).collect();
@@ -53,13 +53,16 @@ pub fn on_board(wording: &Wording, grounds: &Grounds, conclusion: Option<(u32, i
     let mut marks: FxHashMap<u32, String> =
         grounds.clues.iter().map(|clue| (clue.unknown, written(clue.unknown, clue.code))).collect();
     marks.extend(conclusion.map(|(unknown, code)| (unknown, format!("[{}]", written(unknown, code)))));
-    let cell = |unknown: u32| match marks.get(&unknown) {
-        Some(mark) if mark == "#" && is_edge(puzzle, unknown) => Value::Bool(true),
-        Some(mark) => Value::text(mark),
-        None if involved.contains(&unknown) => "*".into(),
-        None => Value::Blank,
+    // Any mark on an edge would draw it as a line.
+    let cell = |unknown: u32| match (marks.get(&unknown).map(String::as_str), is_edge(puzzle, unknown)) {
+        (Some("#"), true) => Value::Bool(true),
+        (Some("[#]"), true) => Value::Int(2),
+        (Some("o" | "[o]" | "0" | "[0]") | None, true) => Value::Blank,
+        (Some(mark), _) => Value::text(mark),
+        (None, false) if involved.contains(&unknown) => "*".into(),
+        (None, false) => Value::Blank,
     };
-    let is_shown = |unknown| marks.contains_key(&unknown) || involved.contains(&unknown);
+    let is_shown = |unknown| !matches!(cell(unknown), Value::Blank);
     let boards = puzzle.groups.iter().filter(|group| group.unknowns.clone().any(is_shown));
     let pictures = boards.filter_map(|group| Some((&group.name, text::draw(&render::filled(group, &cell))?)));
     let titled = |(name, picture)| {

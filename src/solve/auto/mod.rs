@@ -1,0 +1,156 @@
+//! Which engine does a task, and whether it is worth dividing.
+//!
+//! The model's features name a favourite. It and its rivals take turns on growing budgets, the favourite having the
+//! most, until one finishes. Budgets count steps and not time, so every run makes the same choices.
+//!
+//! The search cannot resume a turn that ran out. So after a short first turn it only samples a few parts of the task.
+//! Once they finish, the cost of the whole is roughly known: the rivals get a share of that, and then the search does
+//! all the parts. A part that proves far harder than the sample starts a contest of its own.
+
+mod entrant;
+mod outlook;
+mod sampler;
+mod task;
+
+pub use outlook::Outlook;
+pub use task::{Goal, Task, Turn};
+
+use super::division::{Division, FINE};
+use super::job::Job;
+use super::portfolio::{Kind, Portfolio};
+use crate::stop::Stopped;
+use entrant::{Entrant, field};
+use sampler::{LONG, Sample, Sampler};
+use smallvec::smallvec;
+
+/// The favourite's first budget.
+const FIRST_BUDGET: u64 = 1000;
+const GROWTH: u64 = 4;
+/// How many times the usual budget a part may take before rivals are called in.
+const PATIENCE: u64 = 64;
+/// How many times the favourite's budget the counting engine may have while it is promising.
+const TRUST: u64 = 8;
+/// A task that wants no more solutions than this cannot have a dense sample.
+const FEW: u64 = 2;
+
+/// How the engines should begin on a task that will not be divided.
+#[derive(Clone, Copy)]
+pub enum Start {
+    /// One of many small questions. It may have a budget, beyond which it ends in [`Stopped::Budget`].
+    Question(Option<u64>),
+    /// A part of a long job, of unknown cost.
+    Unsampled,
+    /// A part for which the search has this budget before rivals are called in.
+    Search(u64),
+    /// This engine has no rivals.
+    Only(Kind),
+}
+
+/// Finishes a task on this thread.
+pub fn finish(portfolio: &mut Portfolio, task: &mut dyn Task, start: Start) -> Result<(), Stopped> {
+    let ceiling = if let Start::Question(ceiling) = start { ceiling } else { None };
+    let usual = if portfolio.outlook().favours_learning { Kind::Learn } else { Kind::Search };
+    let (favourite, mut budget) = match (start, portfolio.chosen()) {
+        (Start::Only(kind), _) | (_, Some(kind)) => return run_alone(portfolio, task, kind, ceiling),
+        (Start::Question(_), _) if open(portfolio, task, FIRST_BUDGET)? == Turn::Finished => return Ok(()),
+        (Start::Question(_), _) => (portfolio.last_winner.map_or(usual, |winner| winner.0), FIRST_BUDGET * GROWTH),
+        (Start::Unsampled, _) => portfolio.last_winner.unwrap_or((usual, FIRST_BUDGET * PATIENCE)),
+        (Start::Search(budget), _) => (Kind::Search, budget),
+    };
+    let mut field = field(favourite, task.goal());
+    while ceiling.is_none_or(|ceiling| budget <= ceiling) {
+        for entrant in &mut field {
+            match entrant.take_turn(portfolio, task, budget, budget)? {
+                Turn::Fruitful => return run_alone(portfolio, task, entrant.kind, None),
+                Turn::Finished => {
+                    portfolio.last_winner = Some((entrant.kind, budget));
+                    return Ok(());
+                }
+                _ => {}
+            }
+        }
+        budget = budget.saturating_mul(GROWTH);
+    }
+    Err(Stopped::Budget)
+}
+
+/// The parts in which the rest of a task should be done, or nothing if it is finished.
+pub type Rest = Option<(Division, Start)>;
+
+/// Finishes a task, unless it is better done in parts.
+pub fn finish_or_divide(job: &Job, portfolio: &mut Portfolio, task: &mut dyn Task) -> Result<Rest, Stopped> {
+    let wanted = task.goal().limit().unwrap_or(u64::MAX);
+    let mut sampler = (wanted > 1).then(Sampler::default);
+    let mut budget = FIRST_BUDGET;
+    let mut field = match portfolio.chosen() {
+        Some(kind) if kind == Kind::Learn || sampler.is_none() => return run_alone(portfolio, task, kind, None).map(|()| None),
+        Some(kind) => smallvec![Entrant::alone(kind)],
+        None if portfolio.outlook().favours_learning => {
+            let opening = FIRST_BUDGET.max(portfolio.outlook().encoding_cost / 2);
+            match open(portfolio, task, opening)? {
+                Turn::Finished => return Ok(None),
+                Turn::Fruitful => return carry_on(job, portfolio, task, Kind::Search),
+                _ => budget = opening * GROWTH,
+            }
+            sampler.take_if(|_| wanted <= FEW);
+            field(Kind::Learn, task.goal())
+        }
+        None => field(Kind::Search, task.goal()),
+    };
+    loop {
+        for place in 0..field.len() {
+            let (kind, allowed) = (field[place].kind, field[place].share(budget));
+            if let Some(sampling) = sampler.as_mut().filter(|_| is_divisible(kind) && budget > FIRST_BUDGET) {
+                match sampling.advance(job, portfolio, task, kind, allowed)? {
+                    Some(sample) if place == 0 || sample.is_dense => return divide(portfolio, task, sample, &mut field),
+                    Some(_) => sampler = None,
+                    None => continue,
+                }
+            }
+            match field[place].take_turn(portfolio, task, budget, budget.saturating_mul(TRUST))? {
+                Turn::Finished => return Ok(None),
+                Turn::Fruitful => return carry_on(job, portfolio, task, kind),
+                _ => {}
+            }
+        }
+        budget = budget.saturating_mul(GROWTH);
+    }
+}
+
+fn is_divisible(kind: Kind) -> bool {
+    matches!(kind, Kind::Search | Kind::Naive)
+}
+
+/// The search starts at once, so it has a short turn before any other engine is prepared.
+fn open(portfolio: &mut Portfolio, task: &mut dyn Task, budget: u64) -> Result<Turn, Stopped> {
+    if portfolio.outlook().rules_out_search {
+        return Ok(Turn::Unfinished);
+    }
+    Entrant::alone(Kind::Search).take_turn(portfolio, task, budget, budget)
+}
+
+/// Gives the search's rivals a last turn. Other threads wait meanwhile, so their share falls as the cost grows.
+fn divide(portfolio: &mut Portfolio, task: &mut dyn Task, sample: Sample, field: &mut [Entrant]) -> Result<Rest, Stopped> {
+    let cost = sample.cost();
+    // Learning does not help where the time goes on visiting solutions.
+    let has_hope = |rival: &&mut Entrant| rival.kind == Kind::Count || rival.kind == Kind::Learn && !sample.is_dense;
+    for rival in field.iter_mut().filter(has_hope) {
+        if rival.take_turn(portfolio, task, cost.min(LONG) + cost / 8, cost)? == Turn::Finished {
+            return Ok(None);
+        }
+    }
+    Ok(Some((sample.division, Start::Search(sample.budget.saturating_mul(PATIENCE)))))
+}
+
+/// Leaves a task to the engine that is listing its solutions freely.
+fn carry_on(job: &Job, portfolio: &mut Portfolio, task: &mut dyn Task, kind: Kind) -> Result<Rest, Stopped> {
+    if is_divisible(kind) {
+        return Ok(Some((Division::new(portfolio, task.facts(), FINE / 4, job.stop)?, Start::Only(kind))));
+    }
+    run_alone(portfolio, task, kind, None).map(|()| None)
+}
+
+fn run_alone(portfolio: &mut Portfolio, task: &mut dyn Task, kind: Kind, budget: Option<u64>) -> Result<(), Stopped> {
+    portfolio.credit(kind);
+    if task.attempt(portfolio, kind, budget)? == Turn::Finished { Ok(()) } else { Err(Stopped::Budget) }
+}

@@ -1,0 +1,42 @@
+//! What a model's features say about the engines.
+
+use crate::model::{Constraint, Model, Shape};
+
+/// With this many open variables, a search mostly repeats the same failures, which learning avoids.
+const MANY_VARIABLES: usize = 80;
+/// The same, for a model with rules about graphs.
+const MANY_IN_A_GRAPH: usize = 40;
+/// A domain up to this size takes few clauses for each value, and a larger one several.
+const NARROW: u64 = 16;
+/// Wider domains are not encoded value by value.
+const WIDEST: u64 = 4096;
+
+pub struct Outlook {
+    pub favours_learning: bool,
+    /// Roughly what it costs to write the model as clauses, in the units of a budget.
+    pub encoding_cost: u64,
+    /// Whether the search is so unlikely to be quick that it should not even go first.
+    pub rules_out_search: bool,
+}
+
+impl Outlook {
+    pub fn of(model: &Model) -> Self {
+        let is_about_graph = |it: &Constraint| matches!(it.shape, Shape::Connected { .. } | Shape::Edges { .. } | Shape::Region(_));
+        let open = model.variables.iter().filter(|variable| variable.domain.len() > 1).count();
+        let rules_out_search = open >= MANY_IN_A_GRAPH && model.constraints.iter().any(is_about_graph);
+        let encoding_cost = model.constraints.iter().map(|constraint| encoding_cost(model, &constraint.shape)).sum();
+        Self { favours_learning: rules_out_search || open >= MANY_VARIABLES, encoding_cost, rules_out_search }
+    }
+}
+
+fn encoding_cost(model: &Model, shape: &Shape) -> u64 {
+    let cost = |size: u64| if size <= NARROW { size } else { 4 * size.min(WIDEST) };
+    let values = || shape.scope().into_iter().map(|var| cost(model.domain(var).len())).sum::<u64>();
+    match shape {
+        Shape::Clause(_) | Shape::In(..) | Shape::Evaluate(_) => 1,
+        Shape::Region(region) => region.cells.len() as u64 / 4,
+        Shape::Table(_, rows) => values() + rows.cells.len() as u64 / 2,
+        Shape::Blocks(lits, lengths) => (lits.len() * lengths.len()) as u64,
+        _ => values(),
+    }
+}
