@@ -60,7 +60,10 @@ impl Encoder {
             }
             nodes.push(self.formula.or(around));
         }
-        self.defer(Global::Connected { guard, network: Network { graph: graph.clone(), nodes, edges: edges.to_vec() } });
+        self.defer(Global::Connected {
+            guard,
+            network: Network { graph: graph.clone(), nodes, edges: edges.to_vec() },
+        });
     }
 
     fn none_or_two(&mut self, guard: Bit, bits: &[Bit]) {

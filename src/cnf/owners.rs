@@ -46,7 +46,9 @@ impl Encoder {
             let is_only = counted.get(&mark).is_some_and(|it| it.total.max() <= marks.weights[mark as usize].into());
             let is_rival = |node: u32| is_only && node != mark && is_marked(node);
             let open = |node: u32| {
-                is_possible(node) && !is_rival(node) && !marks.graph.links[node as usize].iter().any(|it| is_rival(it.0))
+                is_possible(node)
+                    && !is_rival(node)
+                    && !marks.graph.links[node as usize].iter().any(|it| is_rival(it.0))
             };
             let reach = within(&marks.graph, mark, size.total.max() - 1, open);
             bits += reach.len();

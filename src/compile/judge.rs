@@ -5,12 +5,12 @@ use super::term::each_combination;
 use crate::diagnostic::Halt;
 use crate::eval::{Callable, Evaluator, Fault, Instance, Puzzle};
 use crate::int_set::IntSet;
-use crate::model::{Judge, Model, Var, Verdict};
-use crate::program::{Definition, Expr, GlobalId, Kind};
+use crate::model::{Judge, MAGNITUDE, Model, Var, Verdict};
+use crate::program::{Clause, Definition, Expr, GlobalId, Kind};
 use crate::stop::Stopped;
 use crate::value::Value;
 use rustc_hash::FxHashSet;
-use std::convert::Infallible;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -39,19 +39,21 @@ impl Judge for Evaluation {
     }
 }
 
+/// The values for which an instance holds.
+pub enum Allowed {
+    All,
+    None,
+    /// Of the unknowns that have a choice, row by row.
+    Rows(Vec<Var>, Vec<i64>),
+}
+
 impl Evaluation {
-    /// The unknowns in scope that have a choice, and their values for which the instance holds, row by row. There is no
-    /// table if that would take more than `budget` evaluations, which it spends, or if one of them is an error.
-    pub fn tabulated(&self, model: &Model, budget: &mut u64) -> Result<Option<(Vec<Var>, Vec<i64>, bool)>, Stopped> {
+    /// There is no table if it would take more than `budget` evaluations, which it spends, or if one is an error.
+    pub fn tabulated(&self, model: &Model, budget: &mut u64) -> Result<Option<Allowed>, Stopped> {
         let open: Vec<Var> = self.scope.iter().copied().filter(|&var| model.domain(var).only().is_none()).collect();
         let size = open.iter().fold(1, |size: u64, &var| size.saturating_mul(model.domain(var).len()));
-        let narrow = |var: &Var| {
-            open.len() == 1
-                || model
-                    .domain(*var)
-                    .without(&IntSet::range(-crate::model::MAGNITUDE, crate::model::MAGNITUDE))
-                    .is_empty()
-        };
+        let narrow =
+            |var: &Var| open.len() == 1 || model.domain(*var).without(&IntSet::range(-MAGNITUDE, MAGNITUDE)).is_empty();
         if size == 0
             || size > (*budget).min(if open.len() == 1 { LARGEST_FILTER } else { LARGEST_TABLE })
             || !open.iter().all(narrow)
@@ -60,7 +62,7 @@ impl Evaluation {
         }
         *budget -= size;
         let axes: Vec<Arc<[i64]>> = open.iter().map(|&var| model.domain(var).iter().collect()).collect();
-        let (mut cells, mut ever) = (vec![], false);
+        let (mut cells, mut allowed) = (vec![], 0);
         let ended = each_combination(&axes, |row| {
             let code =
                 |var: Var| open.binary_search(&var).ok().map(|column| row[column]).or_else(|| model.domain(var).only());
@@ -72,7 +74,7 @@ impl Evaluation {
                 .and_then(|()| Evaluator::partial(&self.puzzle, &code).holds(&self.instance))
             {
                 Ok(holds) => {
-                    ever |= holds;
+                    allowed += u64::from(holds);
                     cells.extend(row.iter().filter(|_| holds));
                     ControlFlow::Continue(())
                 }
@@ -80,7 +82,9 @@ impl Evaluation {
             }
         });
         match ended {
-            ControlFlow::Continue(()) => Ok(Some((open, cells, ever))),
+            ControlFlow::Continue(()) if allowed == 0 => Ok(Some(Allowed::None)),
+            ControlFlow::Continue(()) if allowed == size => Ok(Some(Allowed::All)),
+            ControlFlow::Continue(()) => Ok(Some(Allowed::Rows(open, cells))),
             ControlFlow::Break(Fault::Halt(Halt::Stopped(reason))) => Err(reason),
             ControlFlow::Break(_) => Ok(None),
         }
@@ -96,7 +100,7 @@ pub fn scope(puzzle: &Puzzle, instance: &Instance, reach: Reach) -> Arc<[Var]> {
     let mut named = Named { puzzle, unknowns: vec![], seen: FxHashSet::default(), pending: vec![] };
     body.clauses[instance.expanded as usize..]
         .iter()
-        .map(|clause| clause.expr())
+        .map(Clause::expr)
         .chain([&body.expr])
         .for_each(|expr| named.expression(expr));
     instance.frame.locals.iter().filter_map(|local| local.value()).for_each(|value| named.value(value));

@@ -67,11 +67,9 @@ impl Narrowing<'_> {
         let Node::In(base, set) = &self.terms[truth].node else { return };
         match (self.terms[*base].node.clone(), set.only()) {
             (Node::Sum(parts, _), _) => self.bound(&parts, set.min(), set.max()),
-            (Node::Product(..), Some(product)) if product != 0 => {
-                let (base, arguments) = (*base, &mut [Some(Value::from(product.unsigned_abs()))]);
-                let found = library::find("divisors").map(|entry| Evaluator::new(puzzle, &[]).run(entry, arguments, Span::default()));
-                if let Some(Ok(divisors)) = found {
-                    self.keep_factors(base, &divisors.iter().filter_map(|divisor| divisor.as_i64()).flat_map(|d| [d, -d]).collect());
+            (Node::Product(..), Some(product)) => {
+                if let Some(divisors) = signed_divisors(puzzle, product) {
+                    self.keep_factors(*base, &divisors);
                 }
             }
             _ => {}
@@ -91,7 +89,10 @@ impl Narrowing<'_> {
             let (a, b) = (weight * terms[id].range.min(), weight * terms[id].range.max());
             (a.min(b), a.max(b))
         };
-        let (least, greatest) = parts.iter().map(|&part| ends(self.terms, part)).fold((0, 0), |total, own| (total.0 + own.0, total.1 + own.1));
+        let (least, greatest) = parts
+            .iter()
+            .map(|&part| ends(self.terms, part))
+            .fold((0, 0), |total, own| (total.0 + own.0, total.1 + own.1));
         for &(weight, id) in parts {
             if matches!(self.terms[id].node, Node::Unknown(_)) && self.terms[id].range.len() > SMALL_DOMAIN {
                 let own = ends(self.terms, (weight, id));
@@ -100,4 +101,12 @@ impl Narrowing<'_> {
             }
         }
     }
+}
+
+/// Every integer that divides one other than 0.
+pub fn signed_divisors(puzzle: &Puzzle, product: i64) -> Option<IntSet> {
+    let arguments = &mut [Some(Value::from((product != 0).then_some(product.unsigned_abs())?))];
+    let divisors = Evaluator::new(puzzle, &[]).run(library::find("divisors")?, arguments, Span::default()).ok()?;
+    let either_sign = |divisor: Value| divisor.as_i64().map_or([i64::MIN; 2], |divisor| [divisor, -divisor]);
+    Some(divisors.iter().flat_map(either_sign).collect())
 }

@@ -1,21 +1,16 @@
 //! Things in a spec that are allowed, but are likely to be slips.
 
+use super::symbolic::Meaning;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::{Instance, Puzzle};
-use crate::program::{Clause, Kind, Rule};
+use crate::eval::{Group, Instance, Puzzle};
+use crate::program::{Clause, Rule};
 
 /// A warning for each name with unknowns that no rule looks at.
 pub fn unused_unknowns(puzzle: &Puzzle, used: &[bool]) -> Vec<Diagnostic> {
     // What comes after the rules can make sense of a free unknown.
     let program = &puzzle.program;
-    let read_later = |global| {
-        let mut named = false;
-        program.thens.iter().for_each(|then| {
-            then.expr.walk(&mut |part| named |= matches!(part.kind, Kind::Global(id) if id == global))
-        });
-        named
-    };
-    let warning = |group: &crate::eval::Group| {
+    let read_later = |global| program.thens.iter().any(|then| then.expr.names(|id| id == global));
+    let warning = |group: &Group| {
         let mut unused = group.unknowns.clone().filter(|&unknown| !used[unknown as usize]);
         let (first, others) = (unused.next().filter(|_| !read_later(group.global))?, unused.count());
         let text = match others {
@@ -35,13 +30,8 @@ pub fn unused_unknowns(puzzle: &Puzzle, used: &[bool]) -> Vec<Diagnostic> {
 
 /// A warning for each rule with no instance, unless a leading `if` on some name switches it off.
 pub fn idle_rules(puzzle: &Puzzle, instances: &[Instance]) -> Vec<Diagnostic> {
-    let is_switched = |rule: &Rule| {
-        let mut named = false;
-        if let Some(Clause::If(condition)) = rule.body.clauses.first() {
-            condition.walk(&mut |part| named |= matches!(part.kind, Kind::Global(_)));
-        }
-        named
-    };
+    let is_switched =
+        |rule: &Rule| matches!(rule.body.clauses.first(), Some(Clause::If(condition)) if condition.names(|_| true));
     let is_idle = |(number, rule): &(u32, &Rule)| {
         instances.binary_search_by_key(number, |instance| instance.rule).is_err() && !is_switched(rule)
     };
@@ -52,8 +42,18 @@ pub fn idle_rules(puzzle: &Puzzle, instances: &[Instance]) -> Vec<Diagnostic> {
     (0..).zip(&puzzle.program.rules).filter(is_idle).map(warning).collect()
 }
 
-/// An error that a rule gives only for some values of the unknowns.
-pub fn possible(mut mistake: Diagnostic) -> Diagnostic {
-    mistake.0.severity = Severity::Warning;
-    mistake.note("this is an error if a solution gets here")
+/// A warning for each rule that gives an error for some values of the unknowns.
+pub fn possible_errors(instances: &[Instance], meanings: &[Meaning]) -> Vec<Diagnostic> {
+    let mut mistakes: Vec<_> = instances
+        .iter()
+        .zip(meanings)
+        .filter_map(|(instance, meaning)| Some((instance.rule, meaning.mistake.as_ref()?)))
+        .collect();
+    mistakes.dedup_by_key(|mistake| mistake.0);
+    let warning = |(_, mistake): (u32, &Diagnostic)| {
+        let mut warning = mistake.clone().note("this is an error if a solution gets here");
+        warning.0.severity = Severity::Warning;
+        warning
+    };
+    mistakes.into_iter().map(warning).collect()
 }

@@ -19,9 +19,9 @@ impl Evaluator<'_> {
         match &expr.kind {
             Kind::Constant(value) => Ok(value.clone()),
             Kind::Local(slot) => match &frame.locals[*slot as usize] {
- Local::Constant(value) => Ok(value.clone()),
- _ => self.local(*slot, expr.span, frame),
- },
+                Local::Constant(value) => Ok(value.clone()),
+                _ => self.local(*slot, expr.span, frame),
+            },
             _ => self.evaluate_any(expr, frame),
         }
     }

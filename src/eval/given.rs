@@ -4,6 +4,7 @@ use super::{Evaluator, Frame, Group, Puzzle};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::program::{Definition, Expr, GlobalId, Kind};
 use crate::value::{Domain, Value};
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clue {
@@ -95,21 +96,16 @@ impl Puzzle {
     }
 
     fn clues_in_text(&self, text: &str, source: &Expr, group: &Group) -> Result<Vec<Clue>, Halt> {
-        let typed = |&&(param, span): &&(GlobalId, Span)| {
-            matches!(source.kind, Kind::Global(id) if id == param) && (span.end - span.start) as usize == text.len()
-        };
-        // Only a text that was typed as a setting stands in the source byte for byte.
-        let verbatim = self.typed.iter().find(typed).map(|setting| setting.1);
-        let place = |bytes: std::ops::Range<usize>| {
-            verbatim.map_or(source.span, |span| Span {
-                start: span.start + bytes.start as u32,
-                end: span.start + bytes.end as u32,
-                ..span
+        let written = self.where_written(text, source);
+        let place = |bytes: Range<usize>| {
+            written.as_ref().map_or(source.span, |(file, offsets)| {
+                let start = offsets[bytes.start];
+                Span { file: *file, start, end: if bytes.is_empty() { start } else { offsets[bytes.end - 1] + 1 } }
             })
         };
         let cells = crate::clues::read(text, &self.domains(group)).map_err(|error| {
             let mut mistake = Diagnostic::error(error.message).at(place(error.bytes.clone()));
-            if verbatim.is_none() && text.contains('\n') && error.bytes.len() < text.len() / 2 {
+            if written.is_none() && text.contains('\n') && error.bytes.len() < text.len() / 2 {
                 mistake = mistake
                     .note(format!("on line {} of the clues", text[..error.bytes.start].matches('\n').count() + 1));
             }
@@ -120,6 +116,29 @@ impl Puzzle {
             cell.map(|(code, bytes)| Clue { unknown, code, span: place(bytes) })
         };
         Ok(group.unknowns.clone().zip(cells).filter_map(clue).collect())
+    }
+
+    /// The file that a text was written in, and the offset there of each of its bytes and of its end.
+    fn where_written<'a>(&'a self, text: &str, mut source: &'a Expr) -> Option<(u32, Vec<u32>)> {
+        if let Kind::Global(id) = source.kind {
+            if let Some(&(_, span)) = self.typed.iter().find(|setting| setting.0 == id) {
+                return ((span.end - span.start) as usize == text.len())
+                    .then(|| (span.file, (span.start..=span.end).collect()));
+            }
+            let Definition::Param(default) = &self.program.globals[id as usize].definition else { return None };
+            source = &default.expr;
+        }
+        let (Kind::Constant(_), span) = (&source.kind, source.span) else { return None };
+        // A literal loses its quotes and some spaces, and nothing else unless it has escapes.
+        let literal = self.program.text.as_bytes().get(span.start as usize..span.end as usize)?;
+        let mut rest = (span.start..).zip(literal).skip_while(|(_, byte)| **byte == b'"');
+        let mut offset_of = |byte: u8| {
+            rest.find(|(_, own)| **own == byte || !own.is_ascii_whitespace())
+                .filter(|(_, own)| **own == byte)
+                .map(|found| found.0)
+        };
+        let offsets: Option<Vec<u32>> = text.bytes().map(&mut offset_of).chain([Some(span.end)]).collect();
+        Some((span.file, offsets?))
     }
 
     fn outside_domain(&self, unknown: u32, value: &Value, source: &Expr) -> Halt {

@@ -5,7 +5,6 @@ use crate::diagnostic::Span;
 use crate::program::{Expr, Kind};
 use crate::value::{self, Map, Value};
 
-
 /// The items of a list or map that is written out in place, of which a lookup evaluates only those it chooses.
 pub fn written_items(container: &Expr) -> Option<Vec<&Expr>> {
     match &container.kind {
@@ -25,9 +24,18 @@ impl Evaluator<'_> {
         };
         let (one, two, more);
         let keys: &[Value] = match keys {
-            [key] => { one = [self.whole(key, frame)?]; &one }
-            [row, column] => { two = [self.whole(row, frame)?, self.whole(column, frame)?]; &two }
-            _ => { more = keys.iter().map(|key| self.whole(key, frame)).collect::<Evaluated<Vec<_>>>()?; &more }
+            [key] => {
+                one = [self.whole(key, frame)?];
+                &one
+            }
+            [row, column] => {
+                two = [self.whole(row, frame)?, self.whole(column, frame)?];
+                &two
+            }
+            _ => {
+                more = keys.iter().map(|key| self.whole(key, frame)).collect::<Evaluated<Vec<_>>>()?;
+                &more
+            }
         };
         let (first, rest) = keys.split_at(if matches!(found, Value::Map(_)) { keys.len() } else { 1 });
         found = self.placed(value::lookup(&found, first), span, self.touches != before)?;

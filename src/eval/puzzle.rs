@@ -3,7 +3,7 @@
 use super::{Callable, Evaluator, Fault, Frame};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::files::Files;
-use crate::program::{Body, Definition, Expr, GlobalId, Kind, Program, Role};
+use crate::program::{Body, Definition, Expr, GlobalId, Program, Role};
 use crate::stop::Stop;
 use crate::value::{Domain, Failure, Outcome, Value};
 use std::ops::Range;
@@ -112,8 +112,7 @@ impl Puzzle {
 
     /// The value of a `let` that only passes unknowns around.
     fn without_reading(&self, body: &Body) -> Option<Value> {
-        let mut reads_a_let = false;
-        body.expr.walk(&mut |part| reads_a_let |= matches!(part.kind, Kind::Global(id) if self.constant(id).is_none()));
+        let reads_a_let = body.expr.names(|id| self.constant(id).is_none());
         if reads_a_let {
             None
         } else {
@@ -125,9 +124,7 @@ impl Puzzle {
     pub(super) fn blaming_settings(&self, mut fault: Fault, expr: &Expr) -> Halt {
         if let Some(diagnostic) = fault.diagnostic() {
             for &(param, span) in &self.typed {
-                let mut named = false;
-                expr.walk(&mut |part| named |= matches!(part.kind, Kind::Global(id) if id == param));
-                if named {
+                if expr.names(|id| id == param) {
                     let name = &self.program.globals[param as usize].name;
                     diagnostic.0.labels.push((Span { end: span.start, ..span }, format!("`{name}` comes from here")));
                 }

@@ -11,9 +11,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 /// The solutions left before a `then`, and what has been worked out about them.
 pub struct Company {
     solutions: Vec<Vec<i64>>,
-    /// For each call, and each setting of the local names around it.
-    partitions: Mutex<FxHashMap<(Span, Vec<Local>), Arc<Partition>>>,
+    partitions: Mutex<FxHashMap<Site, Arc<Partition>>>,
 }
+
+/// A call, and the local names around it.
+type Site = (Span, Vec<Local>);
 
 /// The solutions by their view.
 type Partition = FxHashMap<Value, Alike>;

@@ -27,7 +27,7 @@ mod turning;
 
 pub use automaton::Automaton;
 pub use call::arrange;
-pub use entry::{Arity, Depth, Entry, Need, Parameter};
+pub use entry::{Arity, Depth, Entry, Need};
 pub use network::Network;
 pub use surface::adjacency;
 pub use text::append_joined;

@@ -129,7 +129,6 @@ pub enum Pattern {
 pub struct Lambda {
     /// Only a `def` has one.
     pub name: Option<String>,
-    pub span: Span,
     /// Each with its default, which sees the parameters before it.
     pub parameters: Vec<(Pattern, Option<Expr>)>,
     /// The `where` names, each evaluated when it is first used.

@@ -17,6 +17,8 @@ pub type GlobalId = u32;
 #[derive(Default)]
 pub struct Program {
     pub title: Option<String>,
+    /// The spec itself, without the files that it uses.
+    pub text: Arc<str>,
     /// In order of declaration, those of used files included. Each refers only to earlier ones, and a `def` to itself.
     pub globals: Vec<Global>,
     /// The words of a `letters` statement in order of first mention, one-letter words included.

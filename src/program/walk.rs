@@ -1,8 +1,15 @@
 //! Visiting every part of an expression.
 
-use super::{Clause, Expr, Kind, Lambda, Piece};
+use super::{Clause, Expr, GlobalId, Kind, Lambda, Piece};
 
 impl Expr {
+    /// Whether it names a global that passes the test.
+    pub fn names(&self, test: impl Fn(GlobalId) -> bool) -> bool {
+        let mut named = false;
+        self.walk(&mut |part| named |= matches!(part.kind, Kind::Global(id) if test(id)));
+        named
+    }
+
     /// Calls `visit` on this expression and on each one inside it, parents first.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
@@ -25,7 +32,7 @@ impl Expr {
             Kind::Range { first, last, step } => [first, last].into_iter().chain(step).for_each(|end| each(end)),
             Kind::Negate(inner) | Kind::Not(inner) | Kind::Part { whole: inner, .. } => each(inner),
             Kind::Operation(first, rest) => {
-                [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).for_each(each)
+                [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).for_each(each);
             }
             Kind::Chain(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).for_each(each),
             Kind::If(parts) => parts.iter().for_each(each),

@@ -49,7 +49,7 @@ impl Resolver {
                 (this.bind_name(name, 0), value)
             });
             let (wheres, body) = (wheres.collect(), this.expr(&def.body));
-            Lambda { name: Some(def.name.text.to_string()), span, parameters, wheres, body, slots: this.frame.slots }
+            Lambda { name: Some(def.name.text.to_string()), parameters, wheres, body, slots: this.frame.slots }
         });
         let symbol = &mut self.symbols[id as usize];
         // Calling itself is not a use.

@@ -47,6 +47,7 @@ pub fn load(
 /// Resolves the spec in `file` and the files that it uses.
 pub fn analyse(sources: &mut Sources, file: u32, files: &dyn Files, stop: &Stop) -> Result<Analysis, Stopped> {
     let mut resolver = Resolver::new(file);
+    resolver.program.text = sources.get(file).text.clone();
     with_room(|| resolver.read_file(&mut modules::Loader::new(sources, file, files, stop)))?;
     resolver.check_whole_spec();
     Ok(resolver.finish())

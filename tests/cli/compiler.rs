@@ -35,6 +35,8 @@ fn lists_have_shapes() {
     compiles_to("linear sum", "var x[1..4] in 1..4", "x == sorted(x)");
     compiles_to("table", "var s[1..3] in \"a\"..\"h\"", "join(s) in words(3)");
     compiles_to("element", "var x[1..9] in 0..1\nvar i in 0..10", "x[i] + x[1] == 2");
+    compiles_to("clause", "var x[1..4] in bool", "not same(x)");
+    compiles_to("cover", "var a, b in 1..260", "sorted(f\"{a}{b}\") == sorted(\"1223\")");
     compiles_to("blocks", "var x[1..9] in bool", "blocks(x) == [2, 1, 3]");
     compiles_to("automaton", "var x[1..9] in 0..1", "matches(x, \"(01|1)*0\")");
     compiles_to("circuit", "var next[1..4] in 1..4", "circuit(next)");
@@ -65,8 +67,8 @@ fn sums_beyond_a_machine_word_are_exact() {
 
 #[test]
 fn large_domains_are_not_walked() {
-    let factors = "var a, b in 1..10^9\nrule a * b == 600_851_475_143 and a < b\n";
-    assert_eq!(spec(factors, "count").succeeds(), "6\n");
+    let factors = "var a, b in 1..10^12\nrule a * b == 600_851_475_143 and a < b\n";
+    assert_eq!(spec(factors, "count").succeeds(), "8\n");
     let cubes = "var n in 1..10^18\nrule is_square(n) and is_cube(n) and n < 10^6\n";
     assert_eq!(spec(cubes, "count").succeeds(), "9\n");
 }

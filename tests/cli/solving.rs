@@ -6,7 +6,9 @@ use std::collections::BTreeSet;
 #[test]
 fn a_listing_that_is_divided_has_each_solution_once_and_in_one_order() {
     for engine in ["auto", "search", "learn"] {
-        let list = |threads| puzzlec(&format!("run queens --set n=9 --format line --engine {engine} --threads {threads}")).succeeds();
+        let list = |threads| {
+            puzzlec(&format!("run queens --set n=9 --format line --engine {engine} --threads {threads}")).succeeds()
+        };
         let alone = list(1);
         assert_eq!((alone.lines().count(), alone.lines().collect::<BTreeSet<_>>().len()), (352, 352));
         assert_eq!(list(3), alone);
@@ -15,7 +17,8 @@ fn a_listing_that_is_divided_has_each_solution_once_and_in_one_order() {
 
 #[test]
 fn a_flood_of_solutions_has_each_once_and_in_one_order() {
-    let list = |threads| spec("var g[1..7] in 1..7 distinct", &format!("run --format line --threads {threads}")).succeeds();
+    let list =
+        |threads| spec("var g[1..7] in 1..7 distinct", &format!("run --format line --threads {threads}")).succeeds();
     let alone = list(1);
     assert_eq!((alone.lines().count(), alone.lines().collect::<BTreeSet<_>>().len()), (5040, 5040));
     assert_eq!(list(4), alone);
@@ -58,7 +61,9 @@ fn a_symmetry_that_merges_solutions_is_refused() {
 
 #[test]
 fn the_classes_of_shards_add_up() {
-    let classes = |shard| puzzlec(&format!("count queens --up-to-symmetry --shard {shard}/3")).succeeds().trim().parse::<u32>().unwrap();
+    let classes = |shard| {
+        puzzlec(&format!("count queens --up-to-symmetry --shard {shard}/3")).succeeds().trim().parse::<u32>().unwrap()
+    };
     assert_eq!((1..=3).map(classes).sum::<u32>(), 12);
 }
 

@@ -71,6 +71,14 @@ impl Lowering {
                 let region = self.region(map, anchor, weights, result);
                 self.define(region);
             }
+            Node::RegionOrZero { when, region } => {
+                let Node::Region { map, anchor, weights } = self.terms[region].node else {
+                    unreachable!("it sums a region")
+                };
+                let (when, region) = (self.lit(when), self.region(map, anchor, weights, result));
+                self.add(region, Mode::If(when), Origin::Definition);
+                self.define(Shape::Clause(vec![when, Lit::is(result, 0)]));
+            }
             Node::Together { .. } => {
                 let count = self.terms.count([id]).expect("a count of one truth");
                 let mut same = self.linear(&[(1, count)], Relation::Equal, 0);
@@ -142,18 +150,20 @@ impl Lowering {
                 lit
             }
             Node::Leads { map, anchor } => {
-                let earlier = (0..self.terms.maps[map as usize].cells.len() as u32).map(|cell| u32::from(cell < anchor)).collect();
+                let earlier = (0..self.terms.maps[map as usize].cells.len() as u32)
+                    .map(|cell| u32::from(cell < anchor))
+                    .collect();
                 let count = self.terms.region(map, anchor, earlier);
                 let none = self.terms.is(count, 0);
                 self.lit(none)
             }
-            Node::Predicate(number) => match self.spelt_out(number) {
-                Some(truth) => self.lit(truth),
-                None => {
-                    let shape = self.predicate(number, false);
-                    self.reified(shape)
+            Node::Predicate(number) => {
+                if let Some(truth) = self.spelt_out(number) {
+                    return self.lit(truth);
                 }
-            },
+                let shape = self.predicate(number, false);
+                self.reified(shape)
+            }
             Node::Table(inputs, table) => {
                 let shape = self.allowed_rows(&inputs, table, &IntSet::single(1));
                 self.reified(shape)

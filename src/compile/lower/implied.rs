@@ -16,10 +16,13 @@ const LARGEST_PART: u64 = 1 << 18;
 pub struct Notes {
     /// For each unknown, the numbers of the `distinct` rules that it is in.
     groups: FxHashMap<Var, Vec<u32>>,
-    /// The selector, literals and subsets of each choice that always holds.
-    pub choices: Vec<(Var, Vec<Lit>, Arc<[Vec<u32>]>)>,
+    /// The choices that always hold.
+    pub choices: Vec<Choice>,
     counts: Vec<Count>,
 }
+
+/// A selector, its literals and its subsets.
+type Choice = (Var, Vec<Lit>, Arc<[Vec<u32>]>);
 
 /// How many of some list-valued unknowns are each in a set.
 struct Count {
@@ -141,7 +144,7 @@ impl Lowering {
             self.model.domain(cell).without(&values.iter().copied().collect()).is_empty()
         };
         let counts = claimed.iter().map(|cell| (must_be_taken(cell).into(), 1)).collect();
-        let part = |(selector, lits, subsets): (Var, Vec<Lit>, Arc<[Vec<u32>]>)| {
+        let part = |(selector, lits, subsets): Choice| {
             let items = |subset: &Vec<u32>| {
                 subset.iter().map(|&at| cells.partition_point(|&cell| cell < lits[at as usize].var) as u32).collect()
             };

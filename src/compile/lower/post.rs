@@ -22,10 +22,13 @@ impl Lowering {
         if id == Id::FALSE || self.ready_lit(id).is_some() {
             return self.clause(&[excuses, &[id]].concat(), origin);
         }
-        if !self.is_plain(id)
-            && let Some(table) = self.tabulated(id)
-        {
-            return self.require(table, excuses, origin);
+        if !self.is_plain(id) {
+            if let Some(clauses) = self.as_clauses(id) {
+                return clauses.iter().for_each(|clause| self.clause(&[excuses, clause].concat(), origin));
+            }
+            if let Some(table) = self.tabulated(id) {
+                return self.require(table, excuses, origin);
+            }
         }
         match node {
             Node::In(base, set) => self.post_membership(id, base, &set, excuses, origin),

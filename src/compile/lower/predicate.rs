@@ -59,7 +59,7 @@ impl Lowering {
             PredicateKind::Distinct => Shape::Distinct(terms.iter().map(|&term| self.with_offset(term)).collect()),
             PredicateKind::Table(rows) => {
                 let vars = self.vars_of(&terms);
-                self.table_shape(&vars, rows.cells.clone())
+                self.table_shape(&vars, &rows.cells)
             }
             PredicateKind::Cover { options, counts } => {
                 let mut parts: Vec<(Var, Arc<_>)> = vec![];

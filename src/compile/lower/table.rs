@@ -13,6 +13,9 @@ const LARGEST_TABLE: [u64; 2] = [1 << 16, 1 << 8];
 const BUDGET: u64 = 30_000_000;
 /// A table on more than two unknowns prunes too slowly if it allows more rows than this.
 const MOST_WIDE_ROWS: usize = 5000;
+/// The most two-valued unknowns in a truth that is written as clauses, and the most clauses.
+const MOST_BINARY: u32 = 6;
+const MOST_CLAUSES: usize = 4;
 
 impl Lowering {
     /// A truth as one table, if that is likely to prune better than its parts would.
@@ -41,13 +44,33 @@ impl Lowering {
         fits.then(|| Shape::Table(self.vars_of(&unknowns), self.shared_rows(Rows { width: unknowns.len(), cells })))
     }
 
+    /// A truth on a few unknowns with two values each, as a clause against each way to break it, if those are few.
+    pub(super) fn as_clauses(&mut self, id: Id) -> Option<Vec<Vec<Id>>> {
+        let unknowns = self.terms.small_support([id], 1 << MOST_BINARY)?;
+        (unknowns.len() > 2 && unknowns.iter().all(|&unknown| self.terms[unknown].range.len() == 2)).then_some(())?;
+        let (mut probe, mut breaches) = (Probe::new(&self.terms, &unknowns, &[id]), vec![]);
+        let place = probe.place(id);
+        let ended = each_combination(&self.terms.axes(&unknowns), |row| {
+            breaches.extend((probe.run(row)[place] == 0).then(|| row.to_vec()));
+            if breaches.len() > MOST_CLAUSES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let mut against = |row: Vec<i64>| {
+            unknowns
+                .iter()
+                .zip(row)
+                .map(|(&unknown, code)| self.terms.within(unknown, &IntSet::single(code).complement()))
+                .collect()
+        };
+        ended.is_continue().then(|| breaches.into_iter().map(&mut against).collect())
+    }
+
     fn is_nonlinear(&self, id: Id) -> bool {
         let (mut pending, mut seen) = (vec![id], rustc_hash::FxHashSet::default());
         while let Some(id) = pending.pop() {
             match &self.terms[id].node {
                 Node::Unknown(_) | Node::Constant(_) => {}
                 node @ (Node::Sum(..) | Node::In(..) | Node::All(_)) => {
-                    pending.extend(node.inputs().into_iter().filter(|&input| seen.insert(input)))
+                    pending.extend(node.inputs().into_iter().filter(|&input| seen.insert(input)));
                 }
                 _ => return true,
             }
@@ -79,7 +102,7 @@ impl Lowering {
         let vars = [self.vars_of(inputs), vec![result]].concat();
         let shape = self.table_shape(
             &vars,
-            self.rows_of(table, |row, output, cells| {
+            &self.rows_of(table, |row, output, cells| {
                 cells.extend_from_slice(row);
                 cells.push(output);
             }),
@@ -92,7 +115,7 @@ impl Lowering {
         let vars = self.vars_of(inputs);
         self.table_shape(
             &vars,
-            self.rows_of(table, |row, output, cells| cells.extend(row.iter().filter(|_| set.contains(output)))),
+            &self.rows_of(table, |row, output, cells| cells.extend(row.iter().filter(|_| set.contains(output)))),
         )
     }
 
@@ -107,7 +130,7 @@ impl Lowering {
     }
 
     /// A table from ascending rows, with one column for each variable and no row that the domains rule out.
-    pub(super) fn table_shape(&mut self, vars: &[Var], cells: Vec<i64>) -> Shape {
+    pub(super) fn table_shape(&mut self, vars: &[Var], cells: &[i64]) -> Shape {
         let first_column: Vec<usize> =
             vars.iter().map(|var| vars.iter().position(|other| other == var).unwrap_or(0)).collect();
         let kept: Vec<usize> = (0..vars.len()).filter(|&column| first_column[column] == column).collect();

@@ -194,9 +194,12 @@ pub(super) fn distinct_constants(items: &[Guarded]) -> Option<FxHashMap<Value, u
 
 /// The positions of a constant list's items, if it can be made by leaving some out.
 pub(super) fn subset_of(positions: &FxHashMap<Value, u32>, list: &Value) -> Option<Vec<u32>> {
-    let position = |item: Value| match item.holds_a_map() {
-        true => positions.iter().find(|(known, _)| value::equal(known, &item)).map(|(_, at)| *at),
-        false => positions.get(&item).copied(),
+    let position = |item: Value| {
+        if item.holds_a_map() {
+            positions.iter().find(|(known, _)| value::equal(known, &item)).map(|(_, at)| *at)
+        } else {
+            positions.get(&item).copied()
+        }
     };
     let subset: Vec<u32> = (list.kind() == Kind::Sequence)
         .then(|| list.iter().take(positions.len() + 1).map(position).collect::<Option<_>>())??;

@@ -93,7 +93,15 @@ impl Symbolic<'_> {
             }
             Ok(text.into())
         };
-        self.finish(None, ("text", std::ptr::from_ref(expr).addr()), &holes, expr.span, before, write)
+        let mut values = holes.iter();
+        let plain = |piece: &Piece| match piece {
+            Piece::Literal(literal) => Some(Value::text(literal)),
+            Piece::Hole(_, format) => values.next().filter(|_| format.is_none()).cloned(),
+        };
+        let parts = pieces.iter().map(plain).collect::<Option<Vec<_>>>();
+        let too_many = holes.iter().any(Value::has_unknowns) && !self.fits_a_table(&holes);
+        let shaped = parts.filter(|_| too_many).and_then(|parts| self.printed(&parts));
+        self.finish(shaped, ("text", std::ptr::from_ref(expr).addr()), &holes, expr.span, before, write)
     }
 
     fn range(&mut self, ends: [&Expr; 2], step: Option<&Expr>, span: Span, frame: &mut Frame) -> Evaluated {

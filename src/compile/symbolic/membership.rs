@@ -1,31 +1,38 @@
-//! `in`, and the comparisons of `sorted(…)` that say which items a list holds.
+//! `in`.
 
 use super::Symbolic;
 use super::compare::{distinct_constants, subset_of};
 use super::form::{Class, Form};
-use crate::compile::term::{Id, Node, PredicateKind, Probe, Sort};
+use crate::compile::term::{Id, Node, PredicateKind, Sort};
 use crate::int_set::IntSet;
-use crate::model::{Options, Rows};
-use crate::value::{Coding, Kind, Value};
-use std::collections::BTreeMap;
+use crate::model::Rows;
+use crate::value::{Kind, Value};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// The most values in one part of a cover, or to be counted one by one.
-const LARGEST_PART: u64 = 1 << 18;
-const MOST_COUNTED: u64 = 4096;
+/// The most items to compare one by one.
+const MOST_CANDIDATES: u64 = 1 << 18;
+
+/// For each item, the codes of the lists that hold it.
+pub type Holders = FxHashMap<Value, Vec<i64>>;
 
 impl Symbolic<'_> {
     pub(super) fn member(&mut self, item: &Value, container: &Value) -> Option<Id> {
+        if let Some(truth) =
+            self.palette_symbol(container).filter(|_| !item.has_unknowns()).map(|id| self.holds_constant(id, item))
+        {
+            return truth;
+        }
         let is_tuple = |value: &Value| matches!(value, Value::Tuple(_));
         let over_board = |value: &Value| matches!(value, Value::Map(map) if map.board().is_some());
         let holds_lists =
             container.is_sequence() && container.iter().take(1).any(|first| self.class(&first) == Class::Sequence);
         if self.class(container) != Class::Sequence && !(container.kind() == Kind::Text && self.is_character(item))
             || self.may_be(container, over_board) && !holds_lists && self.may_be(item, is_tuple)
-            || self.palette_symbol(container).is_some() && !item.has_unknowns()
         {
             return None;
         }
+
         match self.form(container) {
             Some(Form::Span(first, last)) if self.integer(item).is_some() => {
                 let (item, from_zero) = (self.integer(item)?, IntSet::range(0, i64::MAX));
@@ -53,13 +60,28 @@ impl Symbolic<'_> {
             let pairs = self.symbol(item).map_or(u64::MAX, |item| self.terms.combinations([id, item]));
             (pairs > self.tables.largest()).then_some(())?;
         }
-        let items = self.items(container).filter(|items| items.len() as u64 <= LARGEST_PART)?;
+        let items = self.items(container).filter(|items| items.len() as u64 <= MOST_CANDIDATES)?;
         let mut cases = vec![];
         for (guard, candidate) in items {
             let equal = self.equal(item, &candidate)?;
             cases.push(self.terms.and(guard, equal));
         }
         Some(self.terms.any(cases))
+    }
+
+    /// Whether a list-valued term holds a constant, by an index of its palette that serves every constant.
+    fn holds_constant(&mut self, id: Id, item: &Value) -> Option<Id> {
+        (self.terms.codes_decide_equality(self.terms[id].sort) && !item.holds_a_map()).then_some(())?;
+        if !self.holders.contains_key(&id) {
+            self.terms.values(id).all(|list| matches!(list, Value::List(_) | Value::Tuple(_))).then_some(())?;
+            let mut holders = Holders::default();
+            for (code, list) in self.terms[id].range.iter().zip(self.terms.values(id)) {
+                list.iter().for_each(|item| holders.entry(item).or_default().push(code));
+            }
+            self.holders.insert(id, holders);
+        }
+        let codes = self.holders[&id].get(item).map(|codes| codes.iter().copied().collect());
+        Some(codes.map_or(Id::FALSE, |codes| self.terms.within(id, &codes)))
     }
 
     pub(super) fn is_character(&self, value: &Value) -> bool {
@@ -110,172 +132,5 @@ impl Symbolic<'_> {
         }
         let rows = Arc::new(Rows { width: columns.len(), cells: rows.concat() });
         Some(self.terms.predicate(columns, PredicateKind::Table(rows)))
-    }
-
-    /// `sorted(items) == constants`.
-    pub(super) fn sorts_to(&mut self, items: &[(Id, Id)], constants: &[Value]) -> Option<Id> {
-        let sort = self.terms[items.first()?.1].sort;
-        let coding: &Coding = self.terms.coding(sort);
-        let codes: Option<Vec<i64>> = constants.iter().map(|constant| coding.encode(constant)).collect();
-        let Some(codes) = codes.filter(|codes| codes.is_sorted() && codes.len() <= items.len()) else {
-            return Some(Id::FALSE);
-        };
-        let wanted: BTreeMap<i64, u32> = codes.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect();
-        if let Some(truth) = self.has_region_sizes(items, &wanted) {
-            return Some(truth);
-        }
-        let counts = wanted.values().map(|&count| (count, count)).collect();
-        if wanted.len() == items.len() && items.iter().all(|item| item.0 == Id::TRUE) {
-            let values = wanted.keys().copied().collect();
-            let mut parts: Vec<Id> = items.iter().map(|item| self.terms.within(item.1, &values)).collect();
-            parts.push(self.all_differ(items.iter().map(|item| item.1).collect())?);
-            return Some(self.terms.all(parts));
-        }
-        // The cover implies the length, but the length prunes by bounds, long before the items are known.
-        let length = self.terms.count(items.iter().map(|item| item.0))?;
-        let from_parts = items.iter().all(|item| self.terms[item.0].support.as_ref().is_some_and(|support| support.len() <= 1));
-        let long_enough = if from_parts { Id::TRUE } else { self.terms.is(length, codes.len() as i64) };
-        let cover = self.cover(items, &wanted.into_keys().collect::<Vec<_>>(), counts)?;
-        Some(self.terms.and(long_enough, cover))
-    }
-
-    /// Where the items are the sizes of regions, each counted at its first cell: `n` regions of size `k` are `n * k`
-    /// cells in regions of that size, and that needs no cell to be told from the rest of its region.
-    fn has_region_sizes(&mut self, items: &[(Id, Id)], wanted: &BTreeMap<i64, u32>) -> Option<Id> {
-        let at_every_cell = |&(guard, size): &(Id, Id)| {
-            let Node::Region { map, anchor, weights } = self.terms[size].node else { return None };
-            let mut parts = self.terms.conjuncts(guard);
-            parts.swap_remove(parts.iter().position(|&part| self.terms[part].node == Node::Leads { map, anchor })?);
-            let subject = |part: Id| if let Node::In(base, _) = self.terms[part].node { base } else { part };
-            let alike_throughout = |&part: &Id| [size, self.terms.maps[map as usize].cells[anchor as usize]].contains(&subject(part));
-            let counts_cells = self.terms.weights[weights as usize].iter().all(|&weight| weight == 1);
-            (counts_cells && parts.iter().all(alike_throughout)).then(|| (self.terms.all(parts), size))
-        };
-        let cells: Vec<(Id, Id)> = items.iter().map(at_every_cell).collect::<Option<_>>()?;
-        let (sizes, mut parts) = (wanted.keys().copied().collect(), vec![]);
-        for &(guard, size) in &cells {
-            let allowed = self.terms.within(size, &sizes);
-            parts.push(self.terms.implies(guard, allowed));
-        }
-        for (&size, &regions) in wanted {
-            let of_size = |&(guard, own): &(Id, Id)| {
-                let is_it = self.terms.is(own, size);
-                self.terms.and(guard, is_it)
-            };
-            let members: Vec<Id> = cells.iter().map(of_size).collect();
-            let count = self.terms.count(members)?;
-            parts.push(if size > 0 { self.terms.is(count, size.checked_mul(regions.into())?) } else { Id::FALSE });
-        }
-        Some(self.terms.all(parts))
-    }
-
-    /// Whether the items present are all among the ascending codes, and each code is there within its count.
-    pub(super) fn cover(&mut self, items: &[(Id, Id)], codes: &[i64], counts: Vec<(u32, u32)>) -> Option<Id> {
-        // The items that one unknown decides are a single part, such as all the digits of a number.
-        let mut groups: BTreeMap<Id, Vec<(Id, Id)>> = BTreeMap::new();
-        for &(guard, item) in items {
-            let (part, guard, item) = match self.terms.small_support([guard, item], LARGEST_PART).as_deref() {
-                Some([unknown]) => (*unknown, guard, item),
-                _ if guard == Id::TRUE => (item, guard, item),
-                _ => {
-                    let (item, absent) = (self.terms.as_integer(item)?, self.terms[item].range.min() - 1);
-                    let stand_in = self.terms.integer(absent);
-                    let part = self.terms.choose(guard, item, stand_in);
-                    (part, self.terms.at_least(part, absent + 1), part)
-                }
-            };
-            groups.entry(part).or_default().push((guard, item));
-        }
-        let (mut parts, mut options) = (vec![], vec![]);
-        for (part, members) in groups {
-            parts.push(part);
-            options.push(Arc::new(self.options(part, &members, codes, &counts)?));
-        }
-        Some(self.terms.predicate(parts, PredicateKind::Cover { options, counts }))
-    }
-
-    fn options(&mut self, part: Id, members: &[(Id, Id)], codes: &[i64], counts: &[(u32, u32)]) -> Option<Options> {
-        let mut values = self.terms[part].range.clone();
-        if members.iter().all(|member| *member == (Id::TRUE, part)) {
-            values = values.intersection(&codes.iter().copied().collect());
-        }
-        (values.len() <= LARGEST_PART).then_some(())?;
-        let outputs: Vec<Id> = members.iter().flat_map(|&(guard, item)| [guard, item]).collect();
-        // A guard on a part that is itself a choice may have been simplified to the choice's own condition.
-        let from_part = |id: Id| {
-            id == part
-                || self
-                    .terms
-                    .small_support([id], LARGEST_PART)
-                    .is_some_and(|support| support.iter().all(|unknown| *unknown == part))
-        };
-        if !outputs.iter().all(|&id| from_part(id)) {
-            let absent = values.min();
-            let brings = |value: i64| {
-                if value == absent {
-                    Some(vec![])
-                } else {
-                    codes.binary_search(&value).ok().map(|at| vec![at as u32; members.len()])
-                }
-            };
-            return Some(values.iter().filter_map(|value| Some((value, brings(value)?))).collect());
-        }
-        let mut probe = Probe::new(&self.terms, &[part], &outputs);
-        let places: Vec<usize> = outputs.iter().map(|&id| probe.place(id)).collect();
-        let option = |value: i64| {
-            let results = probe.run(&[value]);
-            let mut brought: Vec<u32> = Vec::new();
-            for member in places.chunks(2).filter(|member| results[member[0]] != 0) {
-                let item = codes.binary_search(&results[member[1]]).ok()? as u32;
-                (brought.iter().filter(|&&earlier| earlier == item).count() < counts[item as usize].1 as usize)
-                    .then_some(())?;
-                brought.push(item);
-            }
-            brought.sort_unstable();
-            Some((value, brought))
-        };
-        Some(values.iter().filter_map(option).collect())
-    }
-
-    /// `sorted(items) == other`, where `other` is symbolic too.
-    pub(super) fn sorted_equal(&mut self, items: &[(Id, Id)], other: &Value) -> Option<Id> {
-        (self.class(other) == Class::Sequence).then_some(())?;
-        let (others, mut parts) = if let Some(Form::Sorted(others)) = self.form(other) {
-            (others.iter().map(|&(guard, id)| (guard, id.into())).collect(), vec![])
-        } else {
-            let others = self.plain_items(other)?;
-            let in_order = |pair: &[Value]| self.less(&pair[1], &pair[0]).map(|above| self.terms.not(above));
-            let ascending = others.windows(2).map(in_order).collect::<Option<Vec<Id>>>()?;
-            (others.into_iter().map(|item| (Id::TRUE, item)).collect::<Vec<_>>(), ascending)
-        };
-        let values: Vec<Value> =
-            items.iter().map(|item| item.1.into()).chain(others.iter().map(|item| item.1.clone())).collect();
-        let ids = self.comparable(&values)?;
-        let guards = items.iter().map(|item| (1, item.0)).chain(others.iter().map(|item| (-1, item.0)));
-        // An item on both sides cancels, so `xs == sorted(xs)` leaves only the order.
-        let mut balance: BTreeMap<(Id, Id), i64> = BTreeMap::new();
-        for ((side, guard), id) in guards.zip(ids) {
-            *balance.entry((guard, id)).or_default() += side;
-        }
-        balance.retain(|_, weight| *weight != 0);
-        let codes = self.terms.joint_range(balance.keys().map(|item| item.1));
-        for code in (codes.len() <= MOST_COUNTED).then_some(&codes)?.iter() {
-            let mut counted = vec![];
-            for (&(guard, id), &weight) in &balance {
-                let is_it = self.terms.is(id, code);
-                counted.push((weight, self.terms.and(guard, is_it)));
-            }
-            let surplus = self.terms.sum(counted, 0)?;
-            parts.push(self.terms.is(surplus, 0));
-        }
-        Some(self.terms.all(parts))
-    }
-
-    pub(super) fn all_differ(&mut self, ids: Vec<Id>) -> Option<Id> {
-        match ids[..] {
-            [] | [_] => Some(Id::TRUE),
-            [a, b] => self.terms.equal(a, b).map(|equal| self.terms.not(equal)),
-            _ => Some(self.terms.predicate(ids, PredicateKind::Distinct)),
-        }
     }
 }

@@ -13,7 +13,9 @@ mod form;
 mod lookup;
 mod membership;
 mod merge;
+mod multiset;
 mod number;
+mod spelling;
 mod survey;
 mod tabulate;
 mod wide;
@@ -95,6 +97,7 @@ pub struct Symbolic<'p> {
     calls: call::Calls,
     tables: tabulate::Cache,
     graphs: builtin::GraphCache,
+    holders: FxHashMap<Id, membership::Holders>,
 }
 
 impl<'p> Symbolic<'p> {
@@ -114,6 +117,7 @@ impl<'p> Symbolic<'p> {
             calls: call::Calls::default(),
             tables: tabulate::Cache::default(),
             graphs: builtin::GraphCache::default(),
+            holders: FxHashMap::default(),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::Symbolic;
 use crate::diagnostic::Halt;
 use crate::eval::{Fault, Frame};
-use crate::program::{Clause, Expr, Kind};
+use crate::program::{Clause, Expr};
 
 /// A survey gives up after making this many terms, so that it costs little beside solving.
 const MOST_TERMS: usize = 20_000;
@@ -23,10 +23,9 @@ impl Symbolic<'_> {
     }
 
     fn survey_one(&mut self, clauses: &[Clause], expr: &Expr, slots: u32) -> Result<(), Halt> {
-        let (globals, mut varies) = (&self.puzzle.program.globals, false);
-        for part in clauses.iter().map(Clause::expr).chain([expr]) {
-            part.walk(&mut |inner| varies |= matches!(inner.kind, Kind::Global(id) if globals[id as usize].varies));
-        }
+        let globals = &self.puzzle.program.globals;
+        let varies =
+            clauses.iter().map(Clause::expr).chain([expr]).any(|part| part.names(|id| globals[id as usize].varies));
         self.begin();
         match varies.then(|| self.list_of(clauses, expr, &mut Frame::new(slots))) {
             Some(Err(Fault::Halt(halt))) if !self.conditional || matches!(halt, Halt::Stopped(_)) => Err(halt),

@@ -30,10 +30,12 @@ struct Tabled {
     defined: Option<u32>,
 }
 
+/// An operation, its operands with their inputs numbered, and the values of the inputs.
+type Key = (Operation, Exact, Vec<(Sort, IntSet)>);
+
 #[derive(Default)]
 pub struct Cache {
-    /// By operation, by operands with their inputs numbered, and by the values of the inputs.
-    known: FxHashMap<(Operation, Exact, Vec<(Sort, IntSet)>), Tabled>,
+    known: FxHashMap<Key, Tabled>,
     spent: u64,
 }
 
@@ -86,14 +88,13 @@ impl Symbolic<'_> {
             .replace_unknowns(number)
             .ok()
             .map(|numbered| (operation, Exact(numbered), ranges()));
-        let tabled = match key.as_ref().and_then(|key| self.tables.known.get(key)) {
-            Some(known) => *known,
-            None => {
-                let Some(entries) = self.entries(&inputs, &leaves, operands, run)? else { return Ok(None) };
-                let Some(tabled) = self.store(&inputs, entries)? else { return Ok(None) };
-                self.tables.known.extend(key.map(|key| (key, tabled)));
-                tabled
-            }
+        let tabled = if let Some(known) = key.as_ref().and_then(|key| self.tables.known.get(key)) {
+            *known
+        } else {
+            let Some(entries) = self.entries(&inputs, &leaves, operands, run)? else { return Ok(None) };
+            let Some(tabled) = self.store(&inputs, entries)? else { return Ok(None) };
+            self.tables.known.extend(key.map(|key| (key, tabled)));
+            tabled
         };
         if let Some(defined) = tabled.defined {
             let defined = self.terms.table(inputs.clone(), Sort::Truth, defined);
@@ -132,7 +133,7 @@ impl Symbolic<'_> {
                 Some(Form::Sorted(items)) => {
                     items.iter().flat_map(|&(guard, item)| [guard.into(), item.into()]).collect()
                 }
-                Some(Form::Blocks(truths)) => truths.iter().map(|&truth| truth.into()).collect(),
+                Some(Form::Blocks(ids) | Form::Factors(ids)) => ids.iter().map(|&id| id.into()).collect(),
                 Some(Form::Area { .. } | Form::Areas { .. }) => return Err(()),
             };
             parts.iter().try_for_each(|part| self.leaves(part, leaves)).map(|()| Value::Blank).ok_or(())
@@ -238,6 +239,9 @@ impl Symbolic<'_> {
                 Some(Form::Wide(sum)) => Value::from(
                     sum.weights.iter().map(|(&term, weight)| weight * code(term)).sum::<BigInt>() + &sum.constant,
                 ),
+                Some(Form::Factors(factors)) => {
+                    factors.iter().map(|&factor| BigInt::from(code(factor))).product::<BigInt>().into()
+                }
                 Some(Form::Span(a, b)) => crate::value::range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
                 Some(Form::Sparse(items)) => {
                     Value::list(items.iter().filter(|item| code(item.0) != 0).map(|item| self.concrete(&item.1, code)))

@@ -12,7 +12,9 @@ impl Terms {
     /// `if condition then a else b`, for terms of one sort.
     pub fn choose(&mut self, condition: Id, a: Id, b: Id) -> Id {
         // `if x != 0 then x else 0` is `x`.
-        if let (Some(code), Node::Unknown(_)) = (self.fixed(b), &self[a].node) && self.is(a, code) == self.not(condition) {
+        if let (Some(code), Node::Unknown(_)) = (self.fixed(b), &self[a].node)
+            && self.is(a, code) == self.not(condition)
+        {
             return a;
         }
         self.element(condition, vec![(0, b), (1, a)])

@@ -207,6 +207,11 @@ impl Terms {
         self.make(Node::Region { map, anchor, weights }, Sort::Integer, range)
     }
 
+    pub fn or_zero(&mut self, when: Id, region: Id) -> Id {
+        let range = self[region].range.union(&IntSet::single(0));
+        self.make(Node::RegionOrZero { when, region }, Sort::Integer, range)
+    }
+
     fn intern(&mut self, node: Node, sort: Sort, range: IntSet) -> Id {
         let hash = |node: &Node, sort: Sort| FxBuildHasher.hash_one((node, sort));
         let code = hash(&node, sort);
@@ -222,7 +227,15 @@ impl Terms {
     }
 
     fn support_of(&self, node: &Node) -> Option<Support> {
-        if matches!(node, Node::Predicate(_) | Node::Region { .. } | Node::Leads { .. } | Node::Together { .. } | Node::Form(_)) {
+        if matches!(
+            node,
+            Node::Predicate(_)
+                | Node::Region { .. }
+                | Node::RegionOrZero { .. }
+                | Node::Leads { .. }
+                | Node::Together { .. }
+                | Node::Form(_)
+        ) {
             return None;
         }
         self.joint_support(node.inputs())

@@ -48,8 +48,16 @@ pub enum Node {
         anchor: u32,
         weights: u32,
     },
+    /// A sum over a region where a truth holds, and 0 elsewhere. The sum need not be worked out there.
+    RegionOrZero {
+        when: Id,
+        region: Id,
+    },
     /// Whether a cell is the first of its region.
-    Leads { map: u32, anchor: u32 },
+    Leads {
+        map: u32,
+        anchor: u32,
+    },
     /// Whether two cells are in one region.
     Together {
         map: u32,

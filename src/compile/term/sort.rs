@@ -106,17 +106,17 @@ impl Terms {
                 return Some((sort, values.iter().filter_map(Value::as_i64).collect()));
             }
         }
-        let mut order: Vec<usize> = (0..values.len()).collect();
-        order.sort_by_key(|&at| &values[at]);
-        let (mut palette, mut codes): (Vec<Value>, _) = (vec![], vec![0; values.len()]);
-        for at in order {
-            match palette.last() {
-                Some(last) if Exact::same(last, &values[at]) => {}
-                Some(last) if *last == values[at] => return None,
-                _ => palette.push(values[at].clone()),
-            }
-            codes[at] = palette.len() as i64 - 1;
+        // Each value is first known by the position of its first equal.
+        let (mut firsts, mut codes) = (FxHashMap::<&Value, usize>::default(), Vec::with_capacity(values.len()));
+        for (at, value) in values.iter().enumerate() {
+            let first = *firsts.entry(value).or_insert(at);
+            codes.push((first == at || Exact::same(&values[first], value)).then_some(first)?);
         }
-        Some((self.palettes.sort_of(&Coding::Palette(palette.into())), codes))
+        let mut order: Vec<usize> = (0..values.len()).filter(|&at| codes[at] == at).collect();
+        order.sort_by_key(|&at| &values[at]);
+        let mut ranks = vec![0; values.len()];
+        (0..).zip(&order).for_each(|(rank, &at)| ranks[at] = rank);
+        let palette = Coding::Palette(order.iter().map(|&at| values[at].clone()).collect());
+        Some((self.palettes.sort_of(&palette), codes.into_iter().map(|first| ranks[first]).collect()))
     }
 }

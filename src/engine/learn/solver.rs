@@ -109,7 +109,11 @@ impl Solver {
     /// With a seed, the first order and phases of decisions are random.
     pub fn new(scheduler: Scheduler, reserved: Reserved, seed: Option<u64>) -> Self {
         let mut random = seed.map(Pcg64Mcg::seed_from_u64);
-        let mut options = SolverOpts { min_learnts_lim: LEARNT_CLAUSES, learntsize_factor: 1.0 / f64::from(CLAUSES_PER_LEARNT), ..SolverOpts::default() };
+        let mut options = SolverOpts {
+            min_learnts_lim: LEARNT_CLAUSES,
+            learntsize_factor: 1.0 / f64::from(CLAUSES_PER_LEARNT),
+            ..SolverOpts::default()
+        };
         if let Some(random) = &mut random {
             options.rnd_init_act = true;
             options.random_seed = f64::from(random.random_range(1..1 << 30));

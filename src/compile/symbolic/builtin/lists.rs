@@ -3,13 +3,10 @@
 use super::super::form::{Class, Form, Guarded};
 use super::{Call, Symbolic};
 use crate::compile::term::Id;
-use crate::library::append_joined;
 use crate::value::Value;
 
 /// The most items to compare or pair two by two.
 const MOST_PAIRED: usize = 400;
-/// The most values of an item that is spelt out.
-const MOST_SPELLINGS: u64 = 1 << 16;
 
 pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> {
     let xs = call.first;
@@ -59,7 +56,10 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
             }
             Some(symbolic.list(pairs))
         }
-        "join" if call.given(1).is_none_or(|separator| *separator == Value::text("")) => symbolic.spelt(xs),
+        "join" if call.given(1).is_none_or(|separator| *separator == Value::text("")) => {
+            symbolic.items(xs).and_then(|items| symbolic.spelt(items))
+        }
+        "text" if !symbolic.fits_a_table(std::slice::from_ref(xs)) => symbolic.printed(std::slice::from_ref(xs)),
         _ => None,
     }
 }
@@ -128,27 +128,5 @@ impl Symbolic<'_> {
         }
         self.touches += 1;
         Some(self.list(kept))
-    }
-
-    /// `join`, as the characters that each item is spelt with.
-    fn spelt(&mut self, xs: &Value) -> Option<Value> {
-        let spell = |value: &Value| {
-            let mut text = String::new();
-            append_joined(value, &mut text).ok().map(|()| Value::from(text))
-        };
-        let mut characters = vec![];
-        for (guard, item) in self.items(xs)? {
-            let text = match self.symbol(&item) {
-                _ if self.class(&item) == Class::Text => item,
-                Some(id) if self.terms[id].range.len() <= MOST_SPELLINGS => {
-                    let texts: Vec<Value> = self.terms.values(id).map(|value| spell(&value)).collect::<Option<_>>()?;
-                    self.terms.recoded(id, &texts)?.into()
-                }
-                _ => spell(Some(&item).filter(|item| !item.has_unknowns())?)?,
-            };
-            let own = if self.symbol(&text).is_some() && self.is_character(&text) { vec![(Id::TRUE, text)] } else { self.items(&text)? };
-            characters.extend(own.into_iter().map(|(present, character)| (self.terms.and(guard, present), character)));
-        }
-        Some(self.formed(Form::Text(characters.into())))
     }
 }

@@ -81,7 +81,7 @@ impl Symbolic<'_> {
         (roots.end() - roots.start() <= MOST_FIGURATES).then(|| roots.filter_map(member).collect())
     }
 
-    fn digits(&mut self, numbers: &Value, base: i64, width: i64) -> Option<Value> {
+    pub(in super::super) fn digits(&mut self, numbers: &Value, base: i64, width: i64) -> Option<Value> {
         let numbers = if self.class(numbers) == Class::Sequence {
             self.items(numbers)?
         } else {
@@ -108,15 +108,15 @@ impl Symbolic<'_> {
     }
 
     fn number(&mut self, digits: &Value, base: i64) -> Option<Value> {
- let mut number = Value::Int(0);
+        let mut number = Value::Int(0);
         for (guard, digit) in self.items(digits)? {
             let digit = self.integer(&digit)?;
             let fits = self.terms.within(digit, &IntSet::range(0, base - 1));
             let need = self.terms.implies(guard, fits);
             self.need(need);
             let shifted = self.any_arithmetic(Operator::Multiply, &number, &base.into())?;
- let longer = self.any_arithmetic(Operator::Add, &shifted, &digit.into())?;
- number = self.or_else(guard, longer, number)?;
+            let longer = self.any_arithmetic(Operator::Add, &shifted, &digit.into())?;
+            number = self.or_else(guard, longer, number)?;
         }
         Some(number)
     }

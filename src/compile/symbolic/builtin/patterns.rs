@@ -22,7 +22,9 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         "distinct" => symbolic.unordered_items(xs).and_then(|items| symbolic.distinct(&items))?,
         "same" => {
             let items = symbolic.items(xs)?;
-            symbolic.one_value(&items).or_else(|| symbolic.each_follows(&items, items.iter().any(|item| item.1.holds_a_map()), Symbolic::equal))?
+            symbolic.one_value(&items).or_else(|| {
+                symbolic.each_follows(&items, items.iter().any(|item| item.1.holds_a_map()), Symbolic::equal)
+            })?
         }
         "increasing" => {
             let (items, strict) = (symbolic.items(xs)?, call.or_true(1).truth().ok()?);
@@ -86,7 +88,8 @@ impl Symbolic<'_> {
         (guards.len() > 2 && !guards.contains(&Id::TRUE)).then_some(())?;
         let ids = self.comparable(&values)?;
         let shared = self.terms.extreme_of_present(true, &guards, &ids);
-        let agrees = |(&guard, &id): (&Id, &Id)| self.terms.equal(id, shared).map(|equal| self.terms.implies(guard, equal));
+        let agrees =
+            |(&guard, &id): (&Id, &Id)| self.terms.equal(id, shared).map(|equal| self.terms.implies(guard, equal));
         guards.iter().zip(&ids).map(agrees).collect::<Option<_>>().map(|parts| self.terms.all(parts))
     }
 

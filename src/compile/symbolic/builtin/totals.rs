@@ -2,7 +2,7 @@
 
 use super::super::form::{Form, Guarded};
 use super::{Call, Symbolic};
-use crate::compile::term::{Id, Sort};
+use crate::compile::term::Id;
 use crate::value::{Operator, Value};
 
 pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> {
@@ -79,10 +79,13 @@ impl Symbolic<'_> {
             Some((1, self.integer(item).and_then(|integer| self.terms.product(*guard, integer))?))
         };
         if let Some(terms) = items.iter().map(term).collect::<Option<Vec<_>>>()
- && let Some(total) = self.terms.sum(terms, 0) { return Some(total.into()); }
+            && let Some(total) = self.terms.sum(terms, 0)
+        {
+            return Some(total.into());
+        }
         items.into_iter().try_fold(Value::Int(0), |total, (guard, item)| {
             let term = self.or_else(guard, item, Value::Int(0))?;
- self.any_arithmetic(Operator::Add, &total, &term)
+            self.any_arithmetic(Operator::Add, &total, &term)
         })
     }
 
