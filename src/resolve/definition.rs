@@ -36,7 +36,7 @@ impl Resolver {
         }
     }
 
-    pub(super) fn def(&mut self, def: &Def, span: Span) {
+    pub(super) fn def(&mut self, def: &Def) {
         let id = self.declare(&def.name, Sort::Function, Trace::default());
         let framed = self.framed(Site::DEFINITION, |this| {
             let parameters = def.parameters.iter().map(|(pattern, default)| {

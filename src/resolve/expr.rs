@@ -59,7 +59,7 @@ impl Resolver {
             Written::If(parts) => Kind::If(Box::new(parts.each_ref().map(|part| self.expr(part)))),
             Written::Index(container, keys) => self.index(container, keys),
             Written::Call(call) => self.call(call, span),
-            Written::Lambda(parameters, body) => self.lambda(parameters, body, span),
+            Written::Lambda(parameters, body) => self.lambda(parameters, body),
         };
         Expr { kind, span }
     }
@@ -127,7 +127,7 @@ impl Resolver {
         Kind::Index(Box::new(resolved), self.exprs(keys))
     }
 
-    fn lambda(&mut self, parameters: &[ast::Pattern], body: &ast::Expr, span: Span) -> Kind {
+    fn lambda(&mut self, parameters: &[ast::Pattern], body: &ast::Expr) -> Kind {
         self.scoped(|this| {
             let siblings = this.frame.locals.len();
             let parameters = parameters.iter().map(|pattern| (this.bind_parameter(pattern, siblings), None)).collect();

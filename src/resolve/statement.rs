@@ -23,7 +23,7 @@ impl Resolver {
             Written::UseModule(name) => self.use_bundled(name, loader)?,
             Written::Param(name, default) => self.param(name, default),
             Written::Let(pattern, value) => self.let_statement(pattern, value),
-            Written::Def(def) => self.def(def, span),
+            Written::Def(def) => self.def(def),
             Written::Enum(name, members) => self.enumeration(name, members),
             Written::Unknowns(unknowns) => self.unknowns(unknowns, span),
             Written::Letters(letters) => self.letters(letters, span),
