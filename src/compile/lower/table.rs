@@ -4,6 +4,7 @@ use super::Lowering;
 use crate::compile::term::{Id, Node, Probe, each_combination};
 use crate::int_set::IntSet;
 use crate::model::{Rows, Shape, Var};
+use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
 
 /// The most values of one unknown for which a function of it is tabulated.
@@ -23,14 +24,18 @@ impl Lowering {
         if let Some((unknown, values)) = self.terms.as_filter(id, LARGEST_FUNCTION) {
             return Some(Shape::In(self.var(unknown), values));
         }
-        let unknowns = self.terms.small_support([id], LARGEST_TABLE[usize::from(self.tried > BUDGET)])?;
-        if unknowns.len() < 2 || unknowns.len() > 3 && !self.is_nonlinear(id) {
+        self.terms[id].support.as_ref()?;
+        let (inputs, nonlinear) = self.inputs(id);
+        let size = self.terms.combinations(inputs.iter().copied());
+        let small = size <= LARGEST_TABLE[usize::from(self.tried > BUDGET)]
+            && inputs.iter().all(|&input| self.terms.is_narrow(input));
+        if !small || inputs.len() < 2 || inputs.len() > 3 && !nonlinear {
             return None;
         }
-        self.tried += self.terms.combinations(unknowns.iter().copied());
-        let (mut probe, mut cells) = (Probe::new(&self.terms, &unknowns, &[id]), vec![]);
+        self.tried += size;
+        let (mut probe, mut cells) = (Probe::new(&self.terms, &inputs, &[id]), vec![]);
         let place = probe.place(id);
-        let ended = each_combination(&self.terms.axes(&unknowns), |row| {
+        let ended = each_combination(&self.terms.axes(&inputs), |row| {
             if probe.run(row)[place] != 0 {
                 cells.extend_from_slice(row);
             }
@@ -40,8 +45,9 @@ impl Lowering {
                 ControlFlow::Continue(())
             }
         });
-        let fits = ended.is_continue() && unknowns.iter().all(|&unknown| self.terms.is_narrow(unknown));
-        fits.then(|| Shape::Table(self.vars_of(&unknowns), self.shared_rows(Rows { width: unknowns.len(), cells })))
+        ended
+            .is_continue()
+            .then(|| Shape::Table(self.vars_of(&inputs), self.shared_rows(Rows { width: inputs.len(), cells })))
     }
 
     /// A truth on a few unknowns with two values each, as a clause against each way to break it, if those are few.
@@ -64,18 +70,22 @@ impl Lowering {
         ended.is_continue().then(|| breaches.into_iter().map(&mut against).collect())
     }
 
-    fn is_nonlinear(&self, id: Id) -> bool {
-        let (mut pending, mut seen) = (vec![id], rustc_hash::FxHashSet::default());
+    /// The columns of a table for a term, and whether more than sums and logic lie between. The least or greatest of
+    /// many terms is a column of its own: it is seldom used only once, and its table would be wide and loose.
+    fn inputs(&self, id: Id) -> (Vec<Id>, bool) {
+        let (mut pending, mut seen, mut inputs, mut nonlinear) = (vec![id], FxHashSet::default(), vec![], false);
         while let Some(id) = pending.pop() {
             match &self.terms[id].node {
-                Node::Unknown(_) | Node::Constant(_) => {}
-                node @ (Node::Sum(..) | Node::In(..) | Node::All(_)) => {
+                Node::Unknown(_) => inputs.push(id),
+                Node::Extreme { items, .. } if items.len() > 2 => inputs.push(id),
+                node => {
+                    nonlinear |= !matches!(node, Node::Constant(_) | Node::Sum(..) | Node::In(..) | Node::All(_));
                     pending.extend(node.inputs().into_iter().filter(|&input| seen.insert(input)));
                 }
-                _ => return true,
             }
         }
-        false
+        inputs.sort_unstable();
+        (inputs, nonlinear)
     }
 
     /// A helper for a function of one small unknown, tied to it by a table.
