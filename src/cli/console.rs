@@ -28,6 +28,13 @@ pub fn flush() {
     write_out(&mut pending());
 }
 
+/// For a thread that must not wait behind a blocked write.
+pub fn flush_unless_busy() {
+    if let Ok(mut pending) = PENDING.try_lock() {
+        write_out(&mut pending);
+    }
+}
+
 /// Leaves the terminal ready for the process to end.
 pub fn finish() {
     progress::clear();

@@ -4,7 +4,7 @@ use super::encoding;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -12,6 +12,11 @@ static STDIN_IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// Whether the user may be typing the input.
+pub fn reads_terminal() -> bool {
+    STDIN_IS_TAKEN.load(Ordering::Relaxed) && io::stdin().is_terminal()
 }
 
 /// What messages call a path.

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::num::NonZero;
+use std::path::Path;
 
 /// The address space that a thread may reserve, for its stack and its allocator.
 const THREAD_SPACE: u64 = 256 << 20;
@@ -40,11 +41,13 @@ pub fn resident_memory() -> Option<u64> {
 /// The tightest limit on this process's control group or those above it, as containers and batch systems set.
 fn control_group_limit() -> Option<u64> {
     let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
-    let Some(group) = groups.lines().find_map(|line| line.strip_prefix("0::/")) else {
-        return figure("/sys/fs/cgroup/memory/memory.limit_in_bytes", "");
-    };
-    let limit = |folder: &std::path::Path| figure(&format!("/sys/fs/cgroup/{}/memory.max", folder.display()), "");
-    std::path::Path::new(group).ancestors().filter_map(limit).min()
+    // The first version of the interface has a tree for each resource, and the second has one for all.
+    let versions = [(":memory:/", "memory/", "memory.limit_in_bytes"), ("0::/", "", "memory.max")];
+    let (group, tree, file) = versions.into_iter().find_map(|(label, tree, file)| {
+        Some((groups.lines().find_map(|line| line.split_once(label))?.1, tree, file))
+    })?;
+    let limit = |group: &Path| figure(&format!("/sys/fs/cgroup/{tree}{}/{file}", group.display()), "");
+    Path::new(group).ancestors().filter_map(limit).min()
 }
 
 /// The number that follows `label` at the start of a line.

@@ -5,8 +5,8 @@
 
 use super::arguments::Resources;
 use super::machine::{Machine, resident_memory};
-use super::wording::{approximately, duration, mebibytes};
-use super::{Status, console, progress};
+use super::wording::{approximately, duration, grouped, mebibytes};
+use super::{Status, console, disk, progress};
 use crate::solve::{Options, Progress};
 use crate::stop::{Stop, Stopped};
 use signal_hook::consts::{SIGABRT, SIGINT};
@@ -19,6 +19,8 @@ use std::time::{Duration, Instant};
 const TICK: Duration = Duration::from_millis(10);
 /// How long a command has to stop by itself, from the flag or from its latest output.
 const GRACE: Duration = Duration::from_millis(120);
+/// How far past the memory limit a command may go while it stops.
+const OVERDRAFT: u64 = 48 << 20;
 /// How often waiting results are written and the progress line is redrawn.
 const REFRESH: Duration = Duration::from_millis(50);
 /// Shorter jobs show no progress.
@@ -79,7 +81,7 @@ impl Watchdog {
         let mut lines = vec![format!("{cause} after {}: the result is incomplete", duration(self.started.elapsed()))];
         lines.extend(progress.status().map(|status| format!("  reached: {status}")));
         if let found @ 1.. = progress.solutions() {
-            lines.push(format!("  found so far: {}", super::wording::grouped(found)));
+            lines.push(format!("  found so far: {}", grouped(found)));
         }
         if let (Some(estimate), Some(share)) = (progress.estimate(), progress.share()) {
             let (estimate, percent) = (approximately(estimate), 100.0 * share);
@@ -100,7 +102,7 @@ impl Watchdog {
         };
         self.stop.raise(reason);
         let (mut quiet_since, mut writes) = (Instant::now(), console::activity().1);
-        while quiet_since.elapsed() < GRACE {
+        while quiet_since.elapsed() < GRACE && !self.is_over_memory(OVERDRAFT) {
             thread::sleep(TICK);
             // A slow reader still gets all that was found, unless the user will not wait for it.
             let (is_writing, writes_now) = console::activity();
@@ -108,7 +110,9 @@ impl Watchdog {
                 (quiet_since, writes) = (Instant::now(), writes_now);
             }
         }
-        std::process::exit(self.announce(reason) as i32);
+        let status = self.announce(reason);
+        console::flush_unless_busy();
+        std::process::exit(status as i32);
     }
 
     fn reason_to_stop(&self, interrupted: &AtomicBool) -> Option<Stopped> {
@@ -117,8 +121,12 @@ impl Watchdog {
         } else if self.timeout.is_some_and(|timeout| self.started.elapsed() >= timeout) {
             Some(Stopped::Timeout)
         } else {
-            self.options.memory.filter(|&limit| resident_memory() > Some(limit)).map(|_| Stopped::Memory)
+            self.is_over_memory(0).then_some(Stopped::Memory)
         }
+    }
+
+    fn is_over_memory(&self, margin: u64) -> bool {
+        self.options.memory.is_some_and(|limit| resident_memory() > Some(limit.saturating_add(margin)))
     }
 
     /// This has a thread to itself, because writing may block.
@@ -126,7 +134,8 @@ impl Watchdog {
         loop {
             console::flush();
             let elapsed = self.started.elapsed();
-            if console::is_interactive() && elapsed >= PROGRESS_DELAY && self.stop.check().is_ok() {
+            let is_wanted = console::is_interactive() && !disk::reads_terminal();
+            if is_wanted && elapsed >= PROGRESS_DELAY && self.stop.check().is_ok() {
                 progress::show(&self.options.progress, elapsed);
             }
             thread::sleep(REFRESH);

@@ -41,7 +41,10 @@ impl Layout {
                     }
                     match (&puzzle.unknowns[unknown as usize].domain.coding, codes[unknown as usize]) {
                         (Coding::Integer, code @ 0..10) => out.push(digit(code)),
-                        (Coding::Integer, code @ 10..100) => out.extend([digit(code / 10), digit(code % 10)]),
+                        (Coding::Integer, code @ 10..100) => {
+out.push(digit(code / 10));
+out.push(digit(code % 10));
+}
                         (coding, code) => write_cell(&coding.decode(code), out),
                     }
                 }
@@ -51,7 +54,8 @@ impl Layout {
 }
 
 fn digit(value: i64) -> char {
-    char::from(b'0' + value as u8)
+    // The mask lets the compiler see that this is one byte.
+    char::from(b'0' | (value as u8 & 15))
 }
 
 /// The character for each code, if every value prints as one and the domains agree on it.

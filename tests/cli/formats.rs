@@ -85,13 +85,14 @@ fn clues_for_another_genre_get_a_warning() {
 
 #[test]
 fn a_picture_is_read_through_titles_frames_and_commas() {
-    let saved =
-        ["Sunday puzzle\n# by hand\n3 .\n3 3\n", "+---+\n|3 .|\n|3 3|\n+---+\n", "3,\n3,3\n", "3\t\n3\t3\n", "3.\n33"];
-    let clean = given("slitherlink", "3 .\n3 3", "run --given");
-    for text in saved {
-        let outcome = given("slitherlink", text, "run --given");
-        assert_eq!((outcome.status, &outcome.stdout), (clean.status, &clean.stdout), "{text}");
+    let folder = Folder::with(&[("s.puz", "param clues = \"1 . .\\n. . 2\"\nshow picture(clues)")]);
+    let read = |text: &str| Outcome::of(&mut folder.command("run s.puz --given -"), text).succeeds();
+    let sheets = ["3,\n3,3\n", "3\t\n3\t3\n", "My sheet;;\n;;\n3;.;\n3;3;\n;;\n"];
+    for text in sheets.into_iter().chain(["Sunday puzzle\n# by hand\n3 .\n3 3\n", "+---+\n|3 .|\n|3 3|\n+---+\n", "3.\n33"]) {
+        assert_eq!(read(text), "3 .\n3 3\n", "{text}");
     }
+    assert_eq!(read("#WB\nWWB"), "# W B\nW W B\n");
+    assert_eq!(read(""), ". . .\n. . .\n");
     given("masyu", "W..\nWW\n...", "run --given").fails(2, "row");
 }
 
