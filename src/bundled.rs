@@ -31,6 +31,8 @@ pub fn examples() -> impl Iterator<Item = &'static Example> {
     FILES.iter().filter(|file| file.kind != MODULES)
 }
 
+/// The bundled spec of this name.
+#[must_use]
 pub fn example(name: &str) -> Option<&'static Example> {
     examples().find(|example| example.name == name)
 }

@@ -119,9 +119,9 @@ impl Batch<'_> {
 impl Outcome {
     /// A mistake is made to point at its entry, which is the source `file`, if it does not already.
     fn of(answer: Result<Answer, Halt>, file: u32, sources: impl FnOnce() -> Sources) -> Self {
-        let blame = |mistake: Diagnostic| match mistake.0.labels.iter().any(|label| label.0.file >= file) {
-            true => mistake,
-            false => mistake.label(Span { file, start: 0, end: 0 }, "for these clues"),
+        let blame = |mistake: Diagnostic| {
+            let points_at_entry = mistake.0.labels.iter().any(|label| label.0.file >= file);
+            if points_at_entry { mistake } else { mistake.label(Span { file, start: 0, end: 0 }, "for these clues") }
         };
         match answer {
             Ok(answer) => Self::Answered(answer),

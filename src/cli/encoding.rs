@@ -5,11 +5,13 @@ use std::io::{self, BufRead, ErrorKind};
 /// Across Lite crosswords are also called `.puz`. This is at byte 2 of each.
 const ACROSS_LITE: &[u8] = b"ACROSS&DOWN";
 
+type ByteOrder = fn([u8; 2]) -> u16;
+
 /// Reads UTF-8, or UTF-16 with a byte-order mark, a line at a time.
 pub struct Lines<R> {
     input: R,
     /// For UTF-16: how two bytes make a unit.
-    unit: Option<fn([u8; 2]) -> u16>,
+    unit: Option<ByteOrder>,
     /// The most bytes in a line.
     limit: usize,
     /// Whether the last line ended at a `\r`, so that a `\n` next is part of that ending.
@@ -24,7 +26,7 @@ impl<R: BufRead> Lines<R> {
         if start.get(2..).is_some_and(|rest| rest.starts_with(ACROSS_LITE)) {
             return Err(invalid("it is an Across Lite crossword, which only shares the `.puz` ending with a spec"));
         }
-        let (mark, unit): (usize, Option<fn([u8; 2]) -> u16>) = match start {
+        let (mark, unit): (usize, Option<ByteOrder>) = match start {
             [0xef, 0xbb, 0xbf, ..] => (3, None),
             [0xff, 0xfe, ..] => (2, Some(u16::from_le_bytes)),
             [0xfe, 0xff, ..] => (2, Some(u16::from_be_bytes)),

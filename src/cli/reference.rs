@@ -39,10 +39,9 @@ pub fn doc(name: Option<&str>) -> Status {
         return Status::Done;
     };
     let name = library::find(name).map_or(name, |entry| entry.name);
-    let wanted = match pages.iter().find(|page| page.name == name) {
-        Some(page) => vec![page.text.as_str()],
-        None => pages.iter().filter(|page| page.topic == name).map(|page| page.text.as_str()).collect(),
-    };
+    let (named, others): (Vec<_>, Vec<_>) = pages.iter().partition(|page| page.name == name);
+    let in_topic = others.into_iter().filter(|page| page.topic == name);
+    let wanted: Vec<_> = named.into_iter().chain(in_topic).map(|page| page.text.as_str()).collect();
     if wanted.is_empty() {
         return unknown("built-in", name, pages.iter().map(|page| page.name), "doc");
     }

@@ -19,7 +19,7 @@ fn sudokus_are_read_as_people_save_them() {
         let run = |option| puzzlec(&format!("run sudoku --format line {option} '{}'", file.display()));
         match name.split('_').next() {
             Some("one") => {
-                assert_eq!([run("--given").succeeds(), run("--each").succeeds()], [&solutions[..82]; 2], "{name}")
+                assert_eq!([run("--given").succeeds(), run("--each").succeeds()], [&solutions[..82]; 2], "{name}");
             }
             Some("two") => assert_eq!(run("--each").succeeds(), solutions, "{name}"),
             Some("bad") => _ = run("--given").fails(2, name),

@@ -88,7 +88,9 @@ fn a_picture_is_read_through_titles_frames_and_commas() {
     let folder = Folder::with(&[("s.puz", "param clues = \"1 . .\\n. . 2\"\nshow picture(clues)")]);
     let read = |text: &str| Outcome::of(&mut folder.command("run s.puz --given -"), text).succeeds();
     let sheets = ["3,\n3,3\n", "3\t\n3\t3\n", "My sheet;;\n;;\n3;.;\n3;3;\n;;\n"];
-    for text in sheets.into_iter().chain(["Sunday puzzle\n# by hand\n3 .\n3 3\n", "+---+\n|3 .|\n|3 3|\n+---+\n", "3.\n33"]) {
+    for text in
+        sheets.into_iter().chain(["Sunday puzzle\n# by hand\n3 .\n3 3\n", "+---+\n|3 .|\n|3 3|\n+---+\n", "3.\n33"])
+    {
         assert_eq!(read(text), "3 .\n3 3\n", "{text}");
     }
     assert_eq!(read("#WB\nWWB"), "# W B\nW W B\n");
@@ -116,10 +118,22 @@ fn a_damaged_text_is_decoded_or_refused_and_nothing_worse() {
         match spec.clone().set_clues(None, &text) {
             Ok(()) => accepted += 1,
             Err(Error::Mistakes(problems)) if problems[0].message.starts_with("cannot read these clues (") => {
-                refused += 1
+                refused += 1;
             }
             Err(other) => panic!("{text:?} gave {other}"),
         }
     }
     assert!(accepted > 0 && refused > 0);
+}
+
+#[test]
+fn what_could_be_cells_of_a_picture_is_kept() {
+    let read = |default: &str, text: &str| {
+        let source = format!("param clues = \"{default}\"\nshow p for p in pictures(clues)");
+        Outcome::of(&mut Folder::with(&[("s.puz", &source)]).command("run s.puz --given -"), text).succeeds()
+    };
+    assert_eq!(read(". ┐\\n. .", "│ ─\n┌ ."), "│ ─\n┌ .\n");
+    assert_eq!(read("AB\\nAB", "abc\nabd"), "a b c\na b d\n");
+    assert_eq!(read("1 .\\n. .", "+ -\n| 1"), "+ -\n| 1\n");
+    assert_eq!(read("a b\\na b\\n\\n1 .\\n. .", "Monday\na a\n---\nb b\n\n1 2\n. ."), "a a\nb b\n\n1 2\n. .\n");
 }

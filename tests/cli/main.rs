@@ -1,5 +1,4 @@
 //! Tests of the real binary, a module for each topic.
-#![allow(dead_code)]
 
 mod clues;
 mod commands;

@@ -60,11 +60,12 @@ fn on_canvas(picture: &Picture, is_plain: bool) -> Option<String> {
     let width = cells.iter().chain(&corners).map(|(_, text)| text.width()).chain(labels).max()?.max(1) as i64;
     let slanting_rows = if picture.shape == Shape::Grid { 0 } else { picture.rows };
     let has_corner_texts = picture.corners.values().any(|corner| !corner.is_empty());
+    let even = |characters: i64| characters + characters % 2;
     let across = match (is_plain, slanting_rows) {
         (true, 0) => width + 1,
-        (true, _) => (width + 2) / 2 * 2,
+        (true, _) => even(width + 1),
         _ if has_corner_texts || picture.lines.iter().any(|line| line.label().is_some()) => 2 * width + 2,
-        _ => (width + 4) / 2 * 2,
+        _ => even(width + 3),
     };
     let spacing = Spacing { down: if is_plain { 1 } else { 2 }, across, slanting_rows };
     let size = (picture.rows * spacing.down + 1, (picture.columns + slanting_rows / 2 + 2) * across);
