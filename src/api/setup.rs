@@ -4,7 +4,7 @@ use super::clue_file::MapReader;
 use super::formats;
 use super::picture_file;
 use crate::diagnostic::{Diagnostic, Halt, Sources, Span, nearest};
-use crate::eval::{Clue, Group, Puzzle, Setting};
+use crate::eval::{Clue, Puzzle, Setting};
 use crate::files::Files;
 use crate::program::{Body, Definition, GlobalId, Kind, Program, Role};
 use crate::resolve::{self, Place};

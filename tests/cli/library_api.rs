@@ -31,6 +31,7 @@ fn files_are_only_those_that_the_caller_supplies() {
 fn an_endless_search_can_be_broken_off_or_cancelled() {
     let (mut spec, cancel) = (Spec::new("mine", "var g[1..24] in 1..99").unwrap(), Cancel::default());
     spec.set_cancel(&cancel);
+    spec.set_threads(2);
     assert_eq!(spec.for_each(Which::default(), |_| ControlFlow::Break(())), Ok(()));
     let outcome = spec.for_each(Which::default(), |_| {
         cancel.cancel();
