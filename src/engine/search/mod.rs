@@ -7,6 +7,7 @@ mod lists;
 mod options;
 mod presolve;
 mod run;
+mod split;
 mod strategy;
 #[cfg(test)]
 mod tests;

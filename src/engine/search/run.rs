@@ -87,20 +87,26 @@ pub struct Harvest<'a, 'v> {
     pub found: u128,
     limit: Option<u64>,
     visit: Option<&'a mut Visitor<'v>>,
+    remembers: bool,
 }
 
 impl<'a, 'v> Harvest<'a, 'v> {
     pub fn listing(visit: &'a mut Visitor<'v>) -> Self {
-        Self { found: 0, limit: None, visit: Some(visit) }
+        Self { found: 0, limit: None, visit: Some(visit), remembers: false }
+    }
+
+    /// A listing whose visitor can tell if a later search shows it the same solutions.
+    pub fn remembering(visit: &'a mut Visitor<'v>) -> Self {
+        Self { remembers: true, ..Self::listing(visit) }
     }
 
     pub fn counting(limit: Option<u64>) -> Self {
-        Self { found: 0, limit, visit: None }
+        Self { found: 0, limit, visit: None, remembers: false }
     }
 
-    /// An empty count with the same limit.
-    pub fn tally(&self) -> Harvest<'static, 'static> {
-        Harvest::counting(self.limit)
+    /// Whether the search may be given up, and begun again by another method.
+    pub fn allows_restart(&self) -> bool {
+        self.found == 0 || self.visit.is_none() || self.remembers
     }
 
     /// Whether the search is sure to be run to its end.

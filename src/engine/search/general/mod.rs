@@ -5,16 +5,16 @@ mod layout;
 mod network;
 mod probe;
 mod propagators;
-mod split;
 mod store;
 mod tree;
 
 pub use store::Store;
 
 use super::run::Meter;
+use super::split::{Outline, log2_in_256ths};
 use crate::model::{Lit, Model, Test, Var};
 use crate::stop::{Stop, Stopped};
-use brancher::Brancher;
+use brancher::{Brancher, lower_half};
 use network::{Mark, Network};
 
 #[derive(Clone)]
@@ -53,6 +53,29 @@ impl General {
     /// Whether the domains say less than the facts assumed.
     pub fn has_gaps(&self) -> bool {
         !self.gaps.is_empty()
+    }
+
+    /// Under further facts, halves one of `vars`: the first that is open if they are `ranked`, and otherwise the one
+    /// with the fewest values for its constraints.
+    pub fn outline(
+        &mut self,
+        facts: &[Lit],
+        vars: &[Var],
+        ranked: bool,
+        meter: &mut Meter,
+    ) -> Result<Option<Outline>, Stopped> {
+        meter.spend(vars.len() as u64)?;
+        let mark = self.network.mark();
+        let outline = self.network.assume(facts, meter)?.then(|| {
+            let store = &self.network.store;
+            let mut open = vars.iter().copied().filter(|&var| !store.is_fixed(var));
+            let bulk = open.clone().map(|var| log2_in_256ths(store.size(var))).sum();
+            let score = |&var: &Var| store.size(var).saturating_mul(1024) / (self.network.degree(var) as u64 + 1);
+            let half = if ranked { open.next() } else { open.min_by_key(score) }.map(|var| lower_half(store, var));
+            Outline { bulk, branches: half.into_iter().flat_map(|half| [vec![half], vec![!half]]).collect() }
+        });
+        self.network.undo(mark);
+        Ok(outline)
     }
 
     /// Goes back to the root and assumes these facts instead. `false` is a conflict.

@@ -48,7 +48,7 @@ impl Ceiling {
 
 impl General {
     /// Reaps every solution below the current domains, and leaves them changed. It cannot go on after a pause, so it
-    /// does not pause once it has shown a solution.
+    /// pauses only while the harvest allows a restart.
     pub fn explore(&mut self, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
         self.brancher.reset();
         self.explore_with_restarts(meter, harvest, None)
@@ -120,7 +120,7 @@ impl General {
                 self.reap(place.weight, harvest, ceiling.as_deref_mut())?;
             }
             let Some(branch) = self.branches.pop() else { return Ok(true) };
-            if harvest.found == 0 || harvest.only_counts() || ceiling.is_some() {
+            if harvest.allows_restart() {
                 meter.may_pause()?;
             }
             patience -= 1;

@@ -38,7 +38,21 @@ pub struct System {
 impl System {
     /// A quick test that rules out most models for which `new` would fail. It gives the number of open unknowns.
     pub fn may_fit(model: &Model, store: &Store) -> Option<usize> {
-        if model.variables.len() > VARIABLES || model.constraints.len() > CONSTRAINTS {
+        let is_foreign = |constraint: &Constraint| {
+            use Shape::{Automaton, Blocks, Choice, Circuit, Connected, Edges, Region};
+            matches!(
+                constraint.shape,
+                Automaton(..)
+                    | Blocks(..)
+                    | Choice { .. }
+                    | Circuit { .. }
+                    | Connected { .. }
+                    | Edges { .. }
+                    | Region(_)
+            )
+        };
+        let is_large = model.variables.len() > VARIABLES || model.constraints.len() > CONSTRAINTS;
+        if is_large || model.constraints.iter().any(is_foreign) {
             return None;
         }
         let mut unknowns = 0;

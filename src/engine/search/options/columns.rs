@@ -1,7 +1,7 @@
 //! A board for large needs, as in tilings. The state is a bit for each option, and each need's options are counted
 //! afresh at every node, many needs to a vector.
 
-use super::walk::Board;
+use super::board::Board;
 use super::{Matrix, TABLE_BYTES};
 use crate::engine::search::bits;
 use crate::engine::search::vector::{Aligned, Lane};

@@ -7,7 +7,7 @@ use super::relation::Relation;
 use crate::engine::search::general::Store;
 use crate::engine::search::lists::Lists;
 use crate::engine::search::tuples::Tabulator;
-use crate::model::{self, Constraint, Cover, Linear, Lit, Mode, Model, Origin, Shape, Var};
+use crate::model::{self, Constraint, Cover, Linear, Lit, Mode, Model, Origin, Role, Shape, Var};
 
 /// Values in all domains together.
 const FACTS: u64 = 1 << 16;
@@ -49,7 +49,7 @@ pub fn matrix(model: &Model, store: &Store) -> Option<Matrix> {
     let naming = Naming::new(store, &mut relations, &tiles)?;
     let mut sets = Sets::new(&naming);
     for var in vars.filter(|&var| !naming.follows[var as usize]) {
-        sets.add(naming.facts_of(var).flat_map(|fact| naming.makers(fact)).copied(), (1, 1));
+        sets.add(naming.options_of(var), (1, 1));
     }
     grouped.into_iter().try_for_each(|shape| sets.add_shape(shape, store))?;
     relations.iter().try_for_each(|relation| sets.add_relation(relation))?;
@@ -59,7 +59,8 @@ pub fn matrix(model: &Model, store: &Store) -> Option<Matrix> {
     });
     let meets = Lists::grouped(naming.makes.len(), &members.collect::<Vec<_>>());
     let excludes = Lists::grouped(naming.makes.len(), &excludes);
-    Some(Matrix { naming, sets, needs, excludes, dead, meets, circuit })
+    let is_visible = model.variables.iter().map(|variable| variable.role == Role::Visible).collect();
+    Some(Matrix { naming, sets, needs, excludes, dead, meets, circuit, is_visible })
 }
 
 /// Whether the constraint is a number of groups, each with at most one or at least one member picked.

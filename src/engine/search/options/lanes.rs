@@ -1,7 +1,7 @@
 //! A board for small needs. Each need is one lane with a bit for each of its options, so the whole state is a few
 //! vectors, and picking an option is an AND with its row.
 
-use super::walk::Board;
+use super::board::Board;
 use super::{Matrix, TABLE_BYTES};
 use crate::engine::search::bits;
 use crate::engine::search::vector::{Aligned, Lane};

@@ -1,6 +1,7 @@
 //! Kernels for models that come down to picking *options*: sets of them exclude each other, and *needs* are sets of
 //! which one must be picked. Permutations, Latin squares, rules on pairs, tilings and circuits are all of this kind.
 
+mod board;
 mod chains;
 mod columns;
 mod extract;
@@ -11,14 +12,17 @@ mod walk;
 
 use super::general::Store;
 use super::lists::Lists;
-use super::run::Kernel;
+use super::run::{Kernel, Meter};
+use super::split::Outline;
 use super::vector::Vectors;
-use crate::model::Model;
+use crate::model::{Lit, Model};
+use crate::stop::Stopped;
+use board::Board;
 use columns::Columns;
 use lanes::Lanes;
 use naming::Naming;
 use std::sync::Arc;
-use walk::{Board, Walk};
+use walk::Walk;
 
 /// The most that a board's tables may take. Larger ones would not stay in the processor's caches.
 const TABLE_BYTES: usize = 4 << 20;
@@ -36,6 +40,8 @@ struct Matrix {
     /// By option, the needs that it meets, each with its position there.
     meets: Lists<(u32, u32)>,
     circuit: Option<chains::Circuit>,
+    /// By variable.
+    is_visible: Vec<bool>,
 }
 
 impl Matrix {
@@ -43,10 +49,29 @@ impl Matrix {
     fn need(&self, need: usize) -> &[u32] {
         &self.sets[self.needs[need] as usize]
     }
+
+    /// Facts about visible variables that hold exactly when the option is picked, if there are such.
+    fn describe(&self, option: u32) -> Option<Vec<Lit>> {
+        let naming = &self.naming;
+        let mut facts = naming.makes[option as usize].to_vec();
+        facts.retain(|&fact| self.is_visible[naming.facts[fact as usize].0 as usize]);
+        // If one variable leads every maker of the facts, they all come from one option.
+        let has_one_leader =
+            facts.iter().all(|&fact| naming.common_leader(naming.makers(fact)) == Some(naming.leader(option)));
+        let makes_all = |other: &&u32| facts.iter().all(|fact| naming.makes[**other as usize].contains(fact));
+        let is_alone = naming.makers(*facts.first()?).iter().filter(makes_all).count() == 1;
+        let lits = facts.iter().map(|&fact| naming.facts[fact as usize]).map(|(var, value)| Lit::is(var, value));
+        (has_one_leader && is_alone).then(|| lits.collect())
+    }
+}
+
+pub trait Search: Kernel {
+    /// The branches that the search would take first under these facts. `None` if they conflict.
+    fn outline(&mut self, facts: &[Lit], meter: &mut Meter) -> Result<Option<Outline>, Stopped>;
 }
 
 /// The tables, which all forks share.
-pub struct Prepared(Box<dyn Fn(Vectors) -> Box<dyn Kernel> + Send + Sync>);
+pub struct Prepared(Box<dyn Fn(Vectors) -> Box<dyn Search> + Send + Sync>);
 
 impl Prepared {
     /// `None` if the model is not of this kind, or too large. `store` holds the domains at the root.
@@ -71,7 +96,7 @@ impl Prepared {
         Some(Self(Box::new(move |vectors| Box::new(Walk::new(matrix.clone(), board.clone(), vectors)))))
     }
 
-    pub fn kernel(&self, vectors: Vectors) -> Box<dyn Kernel> {
+    pub fn kernel(&self, vectors: Vectors) -> Box<dyn Search> {
         self.0(vectors)
     }
 }

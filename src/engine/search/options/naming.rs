@@ -20,7 +20,7 @@ pub struct Naming {
     pub facts: Vec<(Var, i64)>,
     /// By option, the facts that it makes true.
     pub makes: Lists<u32>,
-    /// By fact.
+    /// By fact, ascending.
     makers: Lists<u32>,
     /// By variable: whether it is a function of another, so that it has its value when that has.
     pub follows: Vec<bool>,
@@ -132,6 +132,22 @@ impl Naming {
 
     pub fn makers(&self, fact: u32) -> &[u32] {
         &self.makers[fact as usize]
+    }
+
+    pub fn leader(&self, option: u32) -> Var {
+        self.facts[self.makes[option as usize][0] as usize].0
+    }
+
+    /// The variable that leads every one of some ascending options, if one does.
+    pub fn common_leader(&self, options: &[u32]) -> Option<Var> {
+        // Options are numbered in the order of their leaders.
+        Some(self.leader(*options.first()?))
+            .filter(|&leader| options.last().is_some_and(|&last| self.leader(last) == leader))
+    }
+
+    /// The options that give the variable a value.
+    pub fn options_of(&self, var: Var) -> impl Iterator<Item = u32> {
+        self.facts_of(var).flat_map(|fact| self.makers(fact)).copied()
     }
 
     /// The options that make the literal true.

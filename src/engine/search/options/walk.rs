@@ -1,13 +1,16 @@
 //! Depth-first search over options: pick all that are forced, then branch on the need with the fewest. The state is
 //! copied at a branch, so nothing has to be undone.
 
-use super::Matrix;
+use super::board::Board;
 use super::chains::{Chains, Joined};
+use super::{Matrix, Search};
 use crate::engine::search::bits;
 use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, Meter, Method};
+use crate::engine::search::split::{Outline, log2_in_256ths};
 use crate::engine::search::vector::{Aligned, Lane, Vectors, vectorized};
 use crate::model::{Lit, Test};
 use crate::stop::Stopped;
+use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
@@ -16,35 +19,6 @@ use std::sync::Arc;
 const DESCENTS: u32 = 64;
 /// Branches this near the root decide much of the tree's size, so they are chosen with more care.
 const CAREFUL_DEPTH: usize = 6;
-
-/// A way to hold which options are still possible. `open` and `singles` have a bit for each need.
-pub trait Board: Send + Sync + 'static {
-    type Word: Lane;
-
-    /// The state at the root, which is a whole number of blocks.
-    fn start(&self) -> &[Self::Word];
-
-    fn strike(matrix: &Matrix, state: &mut [Self::Word], option: u32);
-
-    /// Strikes what the picked options exclude, and finds the open needs that have one option left. It is `false` if
-    /// one has none, or a picked option is struck.
-    fn apply<S: Simd>(
-        &self,
-        simd: S,
-        state: &mut [Self::Word],
-        picked: &[u32],
-        open: &[u64],
-        singles: &mut [u64],
-    ) -> bool;
-
-    /// An open need with the fewest options, just after `apply`. If `careful`, ties are worth some work.
-    fn scarcest<S: Simd>(&self, simd: S, state: &[Self::Word], open: &[u64], careful: bool) -> usize;
-
-    fn options(&self, state: &[Self::Word], need: usize) -> impl Iterator<Item = u32>;
-
-    /// The cost of one `apply`, and what each picked option adds to it.
-    fn steps(&self) -> (u64, u64);
-}
 
 /// A branch that was taken by picking an option. The other branch strikes it.
 struct Branch {
@@ -73,6 +47,9 @@ pub struct Walk<B: Board> {
     picked: Vec<u32>,
     /// How many of the picked options the state has taken in.
     applied: usize,
+    /// By option, the last round of forced picks that it was in.
+    stamps: Vec<u64>,
+    round: u64,
     chains: Chains,
     values: Vec<i64>,
     /// How many of the picked options `values` has taken in.
@@ -89,6 +66,8 @@ impl<B: Board> Walk<B> {
             branches: vec![],
             picked: vec![],
             applied: 0,
+            stamps: vec![0; matrix.meets.len()],
+            round: 0,
             chains: Chains::new(matrix.circuit.as_ref().map_or(0, |circuit| circuit.nodes)),
             values: vec![0; matrix.naming.follows.len()],
             written: 0,
@@ -134,13 +113,22 @@ impl<B: Board> Walk<B> {
             if !board.apply(simd, state, fresh, open, singles) {
                 return Ok(Node::Dead);
             }
+            // Most forced options are forced by several needs. A stamp drops the repeats without a branch, and without
+            // making each need wait for the last.
+            self.round += 1;
+            let forced = singles.iter().zip(&*open).map(|(singles, open)| (singles & open).count_ones() as usize);
+            let mut end = self.applied;
+            self.picked.resize(end + forced.sum::<usize>(), 0);
             for word in 0..words {
-                while singles[word] & open[word] != 0 {
-                    let need = word * 64 + (singles[word] & open[word]).trailing_zeros() as usize;
-                    let Some(option) = board.options(state, need).next() else { return Ok(Node::Dead) };
-                    matrix.meets[option as usize].iter().for_each(|&(need, _)| bits::remove(open, need as usize));
-                    self.picked.push(option);
+                for bit in bits::ones(singles[word] & open[word]) {
+                    let option = board.options(state, word * 64 + bit).next().unwrap_or_default();
+                    self.picked[end] = option;
+                    end += usize::from(std::mem::replace(&mut self.stamps[option as usize], self.round) != self.round);
                 }
+            }
+            self.picked.truncate(end);
+            for &option in &self.picked[self.applied..] {
+                matrix.meets[option as usize].iter().for_each(|&(need, _)| bits::remove(open, need as usize));
             }
             if self.applied == self.picked.len() {
                 let is_solved = open.iter().all(|&word| word == 0);
@@ -249,6 +237,7 @@ impl<B: Board> Walk<B> {
 impl<B: Board> Kernel for Walk<B> {
     fn start(&mut self, facts: &[Lit]) {
         let matrix = self.matrix.clone();
+        let naming = &matrix.naming;
         self.branches.clear();
         self.picked.clear();
         self.chains.undo(0);
@@ -257,12 +246,19 @@ impl<B: Board> Kernel for Walk<B> {
         self.open.clear();
         self.open.extend((0..self.singles.len()).map(|word| bits::below(matrix.needs.len() - 64 * word)));
         for &lit in facts {
-            let fact = matrix.naming.fact(lit.var, lit.value).filter(|_| lit.test == Test::Is);
-            match fact.map(|fact| matrix.naming.makers(fact)) {
-                Some(&[option]) if bits::has(&self.open, matrix.meets[option as usize][0].0 as usize) => {
-                    self.pick(option)
-                }
-                _ => matrix.naming.supporters(!lit).for_each(|option| self.strike(option)),
+            let fact = naming.fact(lit.var, lit.value).filter(|_| lit.test == Test::Is);
+            let makers = fact.map_or(&[][..], |fact| naming.makers(fact));
+            if let &[option] = makers
+                && bits::has(&self.open, matrix.meets[option as usize][0].0 as usize)
+            {
+                self.pick(option);
+            } else if let Some(leader) = naming.common_leader(makers) {
+                naming
+                    .options_of(leader)
+                    .filter(|option| makers.binary_search(option).is_err())
+                    .for_each(|option| self.strike(option));
+            } else {
+                naming.supporters(!lit).for_each(|option| self.strike(option));
             }
         }
     }
@@ -273,5 +269,23 @@ impl<B: Board> Kernel for Walk<B> {
 
     fn estimate(&mut self, meter: &mut Meter) -> Result<Estimate, Stopped> {
         vectorized!(self.vectors, simd => self.probe(simd, meter))
+    }
+}
+
+impl<B: Board> Search for Walk<B> {
+    fn outline(&mut self, facts: &[Lit], meter: &mut Meter) -> Result<Option<Outline>, Stopped> {
+        self.start(facts);
+        // The portable path is quick enough here, and saves compiling the kernel once more for each width.
+        let need = match self.settle(Fallback::new(), meter)? {
+            Node::Dead => return Ok(None),
+            Node::Solved => return Ok(Some(Outline { bulk: 0, branches: vec![] })),
+            Node::Open(need) => need,
+        };
+        let (matrix, options) = (&*self.matrix, |need| self.board.options(&self.states[self.state()], need));
+        let bulk = bits::members(&self.open).map(|need| log2_in_256ths(options(need).count() as u64)).sum();
+        let branch = |option: u32| {
+            matrix.describe(option).filter(|_| matrix.excludes[option as usize].contains(&matrix.needs[need]))
+        };
+        Ok(Some(Outline { bulk, branches: options(need).map(branch).collect::<Option<_>>().unwrap_or_default() }))
     }
 }

@@ -1,6 +1,6 @@
 //! Decides between layers and the usual method.
 
-use super::{Shared, Strategy, turns};
+use super::{Shared, Strategy};
 use crate::engine::search::layers::{Plan, System};
 use crate::engine::search::run::{Cut, Estimate, Harvest, MILLISECOND, Meter};
 use crate::model::{Lit, Test};
@@ -22,19 +22,23 @@ pub struct Choice {
 }
 
 impl Strategy {
-    /// The choice for the whole model, if it also serves under these facts: as when `split` gave them.
-    pub(super) fn choice_of_whole(&mut self, facts: &[Lit], meter: &Meter) -> Result<Option<Choice>, Stopped> {
+    /// Whether the facts are of the kind that `split` gives where there may be layers.
+    pub(super) fn are_halves(&self, facts: &[Lit]) -> bool {
         let objective = self.shared.model.objective;
-        let halves = |fact: &Lit| matches!(fact.test, Test::AtMost | Test::Above) && Some(fact.var) != objective;
+        facts.iter().all(|fact| matches!(fact.test, Test::AtMost | Test::Above) && Some(fact.var) != objective)
+    }
+
+    /// The choice for the whole model, if it also serves under these facts.
+    pub(super) fn choice_of_whole(&mut self, facts: &[Lit], meter: &Meter) -> Result<Option<Choice>, Stopped> {
         if self.shared.trial.is_none() {
             return Ok(Some(Choice::default()));
-        } else if !facts.iter().all(halves) {
+        } else if !self.are_halves(facts) {
             return Ok(None);
         }
         if self.shared.whole.get().is_none() {
             let meter = &mut Meter::unlimited(meter.stop());
             let choice = match self.try_usual(&[], meter, &mut Harvest::counting(None)) {
-                Err(Cut::Paused) => self.choose(&[], PLANNING_STEPS, meter)?,
+                Ok(Some(_)) => self.choose(&[], PLANNING_STEPS, meter)?,
                 Err(Cut::Stopped(reason)) => return Err(reason),
                 _ => Choice::default(),
             };
@@ -45,17 +49,6 @@ impl Strategy {
             facts.iter().all(|fact| leading.contains(&fact.var))
         };
         Ok(self.shared.whole.get().filter(|choice| choice.plan.as_ref().is_none_or(serves)).cloned())
-    }
-
-    /// Counts with the usual method for the length of a trial.
-    pub(super) fn try_usual(&mut self, facts: &[Lit], meter: &mut Meter, tally: &mut Harvest) -> Result<(), Cut> {
-        let trial = self.shared.trial.unwrap_or(u64::MAX);
-        let Some(kernel) = &mut self.options else {
-            return turns::run_general(&mut self.general, facts, trial, meter, tally);
-        };
-        kernel.start(facts);
-        meter.pause_after(trial);
-        kernel.resume(meter, tally)
     }
 
     /// Plans layers for the domains that the facts leave, and compares them with the usual method.

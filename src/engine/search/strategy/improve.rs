@@ -34,7 +34,7 @@ impl Gap<'_> {
         search: impl FnOnce(&mut Harvest) -> Result<(), Cut>,
     ) -> Result<Result<(), Cut>, Cut> {
         let mut taken = Ok(());
-        let outcome = search(&mut Harvest::listing(&mut |values: &[i64]| {
+        let outcome = search(&mut Harvest::remembering(&mut |values: &[i64]| {
             let better = values[self.objective as usize].checked_sub(1).filter(|&better| better >= self.least);
             taken = harvest.take(values).and(better.map(|better| self.greatest = better).ok_or(Cut::Enough));
             if taken.is_err() || once { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -5,17 +5,20 @@
 
 mod choice;
 mod improve;
+mod trial;
 mod turns;
 
 use super::general::General;
 use super::layers::{Plan, System};
 use super::options;
-use super::run::{Cut, Estimate, Harvest, Kernel, Meter};
+use super::run::{Cut, Estimate, Harvest, Meter};
+use super::split::split;
 use super::vector::Vectors;
 use crate::model::{Lit, Model, Role, Var};
 use crate::stop::Stopped;
 use choice::{Choice, PLANNING_STEPS};
 use std::sync::{Arc, OnceLock};
+use trial::Shown;
 use turns::take_turns;
 
 /// A trial takes about what a plan costs: this many steps for each pair of unknowns, and for each constraint.
@@ -48,7 +51,7 @@ struct Shared {
 pub struct Strategy {
     shared: Arc<Shared>,
     general: General,
-    options: Option<Box<dyn Kernel>>,
+    options: Option<Box<dyn options::Search>>,
 }
 
 impl Strategy {
@@ -75,18 +78,29 @@ impl Strategy {
 
     /// Reaps every solution in which the facts hold.
     pub fn explore(&mut self, facts: &[Lit], meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
+        // A part of a long search, or the whole of one, is unlikely to end within a trial.
+        let skips_trial = self.are_halves(facts) && (harvest.wants_all() || !facts.is_empty());
+        let mut shown = Shown::default();
+        if self.shared.trial.is_some() && !skips_trial {
+            let Some(tried) = self.try_usual(facts, meter, harvest)? else { return Ok(()) };
+            shown = tried;
+        }
         // A plan made under the facts has taken them in. One made for the whole model must be told them.
-        let (choice, untold) = if let Some(whole) = self.choice_of_whole(facts, meter)? {
-            (whole, facts)
-        } else {
-            let mut tally = harvest.tally();
-            match self.try_usual(facts, meter, &mut tally) {
-                Err(Cut::Paused) => (self.choose(facts, PLANNING_STEPS, meter)?, &[][..]),
-                Err(Cut::Stopped(reason)) => return Err(reason.into()),
-                _ if harvest.only_counts() || tally.found == 0 => return harvest.add(tally.found),
-                _ => (Choice::default(), facts),
-            }
+        let (choice, untold) = match self.choice_of_whole(facts, meter)? {
+            Some(whole) => (whole, facts),
+            None => (self.choose(facts, PLANNING_STEPS, meter)?, &[][..]),
         };
+        shown.skip_in(harvest, |harvest| self.run(choice, facts, untold, meter, harvest))
+    }
+
+    fn run(
+        &mut self,
+        choice: Choice,
+        facts: &[Lit],
+        untold: &[Lit],
+        meter: &mut Meter,
+        harvest: &mut Harvest,
+    ) -> Result<(), Cut> {
         let lists = !harvest.only_counts();
         let is_dense = |usual: Estimate| usual.steps < STEPS_PER_LISTED * usual.solutions;
         // Of a long search often only the first solutions are wanted, and options reach those sooner.
@@ -106,13 +120,23 @@ impl Strategy {
         }
     }
 
-    /// Where there are layers, it divides by their first levels, so that all parts can run the one program.
+    /// Where there are layers, it divides by their first levels, so that all parts can run the one program. Where
+    /// there can only be options, it divides as their search would, which halving a tiling's cells is far from.
     pub fn split(&mut self, facts: &[Lit], parts: usize, meter: &mut Meter) -> Result<Vec<Vec<Lit>>, Stopped> {
+        if let (Some(kernel), None) = (&mut self.options, self.shared.trial) {
+            let division = split(parts, |more| kernel.outline(&[facts, more].concat(), meter))?;
+            if 2 * division.len() > parts {
+                return Ok(division);
+            }
+        }
         let leading = self.choice_of_whole(facts, meter)?.and_then(|whole| whole.plan).map(|plan| plan.leading());
         let visible = (0..).zip(&self.shared.model.variables).filter(|(_, variable)| variable.role == Role::Visible);
         let (ranked, mut vars) = (leading.is_some(), leading.unwrap_or_default());
         let rest: Vec<Var> = visible.map(|(var, _)| var).filter(|var| !vars.contains(var)).collect();
         vars.extend(rest);
-        if self.general.start(facts, meter)? { self.general.split(&vars, ranked, parts, meter) } else { Ok(vec![]) }
+        if !self.general.start(facts, meter)? {
+            return Ok(vec![]);
+        }
+        split(parts, |more| self.general.outline(more, &vars, ranked, meter))
     }
 }

@@ -85,6 +85,18 @@ fn a_long_count_goes_to_layers_and_its_parts_add_up() {
 }
 
 #[test]
+fn a_listing_that_changes_its_method_shows_each_solution_once() {
+    let (mut engine, mut listed) = (engine(without_diagonals(10)), vec![]);
+    let mut note = |values: &[i64]| {
+        listed.push(values.to_vec());
+        ControlFlow::Continue(())
+    };
+    engine.list(Query { assume: &[], budget: None, stop: &Stop::default() }, &mut note).unwrap();
+    assert!(has_used(&*engine, "nodes over options") && has_used(&*engine, "nodes in layers"));
+    assert_eq!((listed.len(), listed.iter().collect::<std::collections::BTreeSet<_>>().len()), (724, 724));
+}
+
+#[test]
 fn facts_that_the_plan_of_the_whole_cannot_take_get_a_plan_of_their_own() {
     let mut engine = engine(without_diagonals(11));
     let halves = [Lit::is(5, 6), !Lit::is(5, 6)].map(|fact| count(&mut *engine, &[fact]));

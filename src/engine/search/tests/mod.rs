@@ -21,6 +21,12 @@ fn the_general_method_alone_agrees_with_brute_force() {
 }
 
 #[test]
+fn the_engine_agrees_with_brute_force_when_it_has_no_layers() {
+    let kernels = Kernels { vectors: Vectors::chosen(), options: true, layers: false, compares: false };
+    harness::examine(69, |model, stop| prepare_with(model, kernels, stop));
+}
+
+#[test]
 fn the_engine_agrees_with_brute_force_when_it_always_prefers_layers() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: true, layers: true, compares: false };
     harness::examine(69, |model, stop| prepare_with(model, kernels, stop));
