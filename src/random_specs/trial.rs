@@ -7,12 +7,12 @@ use crate::engine::count::{Counter, Progress};
 use crate::engine::{Query, learn, search};
 use crate::eval::{Clue, Evaluator, Puzzle};
 use crate::files::{File, Files};
-use crate::model::Lit;
 use crate::model::random::Dice;
+use crate::model::{Lit, Shape};
 use crate::program::{Over, Role};
 use crate::resolve;
 use crate::solve::{self, EngineChoice, Finding, Listing, Options, Shard, Solver};
-use crate::stop::Stop;
+use crate::stop::{Stop, Stopped};
 use crate::value::Value;
 use num_bigint::BigUint;
 use std::collections::BTreeSet;
@@ -65,15 +65,21 @@ pub fn run(source: &str, seed: u64, stop: &Stop) -> Result<Agreed, Disagreement>
     let lawful = reference::lawful(&puzzle, &choices);
     let solutions = lawful.clone().and_then(|lawful| reference::select(&puzzle, &lawful));
     let trial = Trial { puzzle, clues, choices, solutions };
+    // Each route has its own dice, so that it is tried in the same way while a spec is shrunk.
     let mut dice = Dice::new(seed);
+    let mut own_dice = || Dice::new(dice.int(0, i64::MAX) as u64);
     for engine in ENGINES {
-        trial.solver(&Options { engine, ..Options::default() }, &mut dice)?;
+        trial.solver(&Options { engine, ..Options::default() }, &mut own_dice())?;
     }
-    trial.solver(&Options { engine: dice.pick(&ENGINES), threads: 3, ..Options::default() }, &mut dice)?;
-    trial.shards(dice.pick(&ENGINES), dice.int(2, 4) as u32)?;
+    let (mut model_dice, mut dice) = (own_dice(), own_dice());
+    if dice.chance(0.5) {
+        trial.solver(&Options { engine: dice.pick(&ENGINES), threads: 3, ..Options::default() }, &mut dice)?;
+    } else {
+        trial.shards(dice.pick(&ENGINES), dice.int(2, 3) as u32)?;
+    }
     trial.expectations()?;
     if let Ok(lawful) = lawful {
-        trial.models(&lawful, dice.chance(0.5))?;
+        trial.models(&lawful, &mut model_dice)?;
     }
     Ok(match trial.solutions {
         Err(_) => Agreed::Mistake,
@@ -97,10 +103,18 @@ fn brief(outcome: &Result<impl Debug, Halt>) -> String {
     }
 }
 
-/// The compiler sees the length and the keys of `[a + 1, b]` without reading `a`. The evaluator reads it first, and so
+/// The compiler sees the length, the keys and the 7 of `[a + 1, 7]` without reading `a`. The evaluator reads it first, and so
 /// takes such a failure for one that depends on an unknown.
-fn is_about_a_length_or_key(mistake: &Diagnostic) -> bool {
-    let signs = ["an empty sequence", "equal lengths", "there is no position", "there is no key", "is not a cell"];
+fn is_seen_only_by_the_compiler(mistake: &Diagnostic) -> bool {
+    let signs = [
+        "an empty sequence",
+        "equal lengths",
+        "there is no position",
+        "there is no key",
+        "is not a cell",
+        "is no digit",
+        "division by zero",
+    ];
     signs.iter().any(|sign| mistake.0.message.contains(sign))
 }
 
@@ -125,7 +139,7 @@ impl Trial {
     fn compiled<T>(&self, route: &str, outcome: Result<T, Halt>) -> Result<Option<T>, Disagreement> {
         match outcome {
             Ok(compiled) => Ok(Some(compiled)),
-            Err(Halt::Mistake(mistake)) if is_about_a_length_or_key(&mistake) => Ok(None),
+            Err(Halt::Mistake(mistake)) if is_seen_only_by_the_compiler(&mistake) => Ok(None),
             Err(Halt::Mistake(_))
                 if self.choices.is_empty() || reference::has_any_mistake(&self.puzzle, &self.choices) =>
             {
@@ -208,7 +222,8 @@ impl Trial {
     }
 
     /// Asks the engines directly, so that those which `auto` would not pick for so small a spec are tried too.
-    fn models(&self, lawful: &[Codes], keep_rules_apart: bool) -> Compared {
+    fn models(&self, lawful: &[Codes], dice: &mut Dice) -> Compared {
+        let keep_rules_apart = dice.chance(0.4);
         let clues = if keep_rules_apart { &[] } else { &self.clues[..] };
         let options = compile::Options { clues, keep_rules_apart, evaluate_only: false };
         let route = if keep_rules_apart { "rules apart" } else { "model" };
@@ -221,21 +236,23 @@ impl Trial {
             .collect::<BTreeSet<_>>()
             .len()
             .into());
+        let compare = |name: &str, count: Result<BigUint, Stopped>| {
+            let outcome = self.compare(&format!("{route} {name}"), &count.map_err(Halt::from), &right);
+            outcome.map_err(|fault| Disagreement { details: format!("{}\n{model}", fault.details), ..fault })
+        };
         match Counter::new(&model, &assume, None).advance(1_000_000, stop) {
-            Ok(Progress::Done(count)) => self.compare(&format!("{route} counter"), &Ok(count), &right)?,
+            Ok(Progress::Done(count)) => compare("counter", Ok(count))?,
             Ok(_) => {}
-            Err(reason) => self.compare(&format!("{route} counter"), &Err(reason.into()), &right)?,
+            Err(reason) => compare("counter", Err(reason))?,
         }
         let mut engines = search::variants(&model, stop).unwrap_or_default();
-        engines.extend(
-            keep_rules_apart
-                .then(|| learn::prepare(&model, stop).ok())
-                .flatten()
-                .map(|engine| ("learn".into(), engine)),
-        );
-        for (name, mut engine) in engines {
-            let count = engine.count(Query { assume: &assume, budget: None, stop }, None);
-            self.compare(&format!("{route} {name}"), &count.map_err(Halt::from), &right)?;
+        if keep_rules_apart {
+            engines.extend(learn::prepare(&model, stop).ok().map(|engine| ("learn".into(), engine)));
+        }
+        // Evaluation takes most of the time, and is the same at every vector width.
+        let evaluates = model.constraints.iter().any(|constraint| matches!(constraint.shape, Shape::Evaluate(_)));
+        for (name, mut engine) in dice.some(engines, if evaluates { 0.15 } else { 1.0 }) {
+            compare(&name, engine.count(Query { assume: &assume, budget: None, stop }, None))?;
         }
         Ok(())
     }

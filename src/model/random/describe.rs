@@ -1,20 +1,26 @@
 //! A model as text, for the message of a failed test.
 
 use super::Case;
-use crate::model::{Region, Shape};
+use crate::model::{Model, Region, Shape};
 use std::fmt;
 
 impl fmt::Display for Case {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "a model of the family \"{}\" (PUZZLEC_SEED={} PUZZLEC_CASES=1)", self.family, self.seed)?;
-        for (var, variable) in self.model.variables.iter().enumerate() {
+        self.model.fmt(out)
+    }
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for (var, variable) in self.variables.iter().enumerate() {
             writeln!(out, "  {var}: {:?} in {:?}", variable.role, variable.domain.runs())?;
         }
-        for constraint in &self.model.constraints {
+        for constraint in &self.constraints {
             let (origin, mode, shape) = (constraint.origin, constraint.mode, &constraint.shape);
             writeln!(out, "  {origin:?}, {mode:?}: {} {}", shape.name(), parts(shape))?;
         }
-        writeln!(out, "  objective {:?}", self.model.objective)
+        writeln!(out, "  objective {:?}", self.objective)
     }
 }
 
