@@ -38,7 +38,9 @@ impl<T: Copy + Default> Lists<T> {
     /// Each entry names the list that its item goes to. Items keep their order.
     pub fn grouped(lists: usize, entries: &[(u32, T)]) -> Self {
         let (mut starts, mut items) = (vec![0; lists + 1], vec![T::default(); entries.len()]);
-        entries.iter().for_each(|entry| starts[entry.0 as usize] += 1);
+        for entry in entries {
+            starts[entry.0 as usize] += 1;
+        }
         (0..lists).for_each(|list| starts[list + 1] += starts[list]);
         for &(list, item) in entries.iter().rev() {
             starts[list as usize] -= 1;

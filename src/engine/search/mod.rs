@@ -31,9 +31,12 @@ pub fn prepare(model: &Arc<Model>, stop: &Stop) -> Result<Box<dyn Engine>, Stopp
     prepare_with(model, Kernels { vectors: Vectors::chosen(), options: true, layers: true, compares: true }, stop)
 }
 
+#[cfg(test)]
+pub type Variant = (String, Box<dyn Engine>);
+
 /// Engines that each keep to one method and one vector width, where the model suits the method.
 #[cfg(test)]
-pub fn variants(model: &Model, stop: &Stop) -> Result<Vec<(String, Box<dyn Engine>)>, Stopped> {
+pub fn variants(model: &Model, stop: &Stop) -> Result<Vec<Variant>, Stopped> {
     let general = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
     let mut variants = vec![("general".to_owned(), general)];
     for (name, vectors) in Vectors::available() {

@@ -58,6 +58,10 @@ impl<'a> Meter<'a> {
         self.stop
     }
 
+    pub fn affords(&self, steps: u64) -> bool {
+        steps <= self.allowed.saturating_sub(self.steps)
+    }
+
     pub fn pause_after(&mut self, steps: u64) {
         self.pause = self.steps.saturating_add(steps);
     }

@@ -57,7 +57,9 @@ impl Brancher {
                 match &constraint.shape {
                     Shape::Choice { selector, .. } => decides[*selector as usize] = true,
                     Shape::Table(vars, _) if vars.iter().any(|&var| network.store.size(var) > ENUMERATED_VALUES) => {
-                        vars.iter().for_each(|&var| decides[var as usize] = true);
+                        for &var in vars {
+                            decides[var as usize] = true;
+                        }
                     }
                     _ => {}
                 }

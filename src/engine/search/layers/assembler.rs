@@ -54,7 +54,9 @@ impl Assembler {
     /// a last stage that would drop no node is left out, as its options can be counted instead.
     pub fn finish(mut self, outputs: &mut [Column]) -> (Vec<Stage>, usize) {
         let mut is_live = vec![false; self.values];
-        outputs.iter().for_each(|&value| is_live[value] = true);
+        for &value in &*outputs {
+            is_live[value] = true;
+        }
         let mut inherited = vec![];
         for (level, operations) in self.stages.iter_mut().enumerate().rev() {
             operations.reverse();
@@ -93,7 +95,9 @@ impl Assembler {
             (next_own, most) = (own.end, most.max(spare));
             stages.push(Stage { own, digit: reads_digit.then_some(first_spare), operations, passed: passed.collect() });
         }
-        outputs.iter_mut().for_each(|output| *output = columns[*output]);
+        for output in outputs {
+            *output = columns[*output];
+        }
         (stages, most)
     }
 }

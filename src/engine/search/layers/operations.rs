@@ -88,12 +88,12 @@ impl<L: Lane, S: Simd> Batch<'_, L, S> {
             Operation::Sum { result, left, weight, right } => self.sum(result, left, weight, right),
             Operation::Insert { result, set, place, checked } => self.insert(result, set, place, checked),
             Operation::Ban { set, constant_set, reversed, closed, shift } => {
-                self.ban(set, constant_set, reversed, closed, shift)
+                self.ban(set, constant_set, reversed, closed, shift);
             }
             Operation::Below { limit, inverted } => self.below(limit, inverted),
             Operation::Lookup { table, index } => self.lookup(&tables[table], index),
             Operation::Tally { result, sum, table, index, tops } => {
-                self.tally(result, sum, &tables[table], index, tops)
+                self.tally(result, sum, &tables[table], index, tops);
             }
             Operation::Check { value, span, inverted } => self.check(value, span, inverted),
         }

@@ -128,7 +128,8 @@ impl<'a, L: Lane> Planner<'a, L> {
             return Ok(false);
         };
         let operations: usize = program.stages.iter().map(|stage| stage.operations.len()).sum();
-        meter.spend((operations * (32 + program.stages.len() / 4) + 64 * program.columns) as u64)?;
+        let entries: usize = program.tables.iter().map(Vec::len).sum();
+        meter.spend((4 * entries + operations * (32 + program.stages.len() / 4) + 64 * program.columns) as u64)?;
         let machine = self.machine.get_or_insert_with(|| Machine::new(program.clone(), self.vectors));
         machine.load(program.clone());
         machine.start(&[]);

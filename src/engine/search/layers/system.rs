@@ -122,7 +122,7 @@ impl System {
     fn add(&mut self, constraint: &Constraint, store: &Store) -> Option<()> {
         match (&constraint.shape, constraint.mode) {
             (Shape::Linear(sum), Mode::Always) => {
-                self.sums.extend(Some(as_sum(sum, store)?).filter(|sum| !sum.terms.is_empty()))
+                self.sums.extend(Some(as_sum(sum, store)?).filter(|sum| !sum.terms.is_empty()));
             }
             (Shape::Distinct(items), Mode::Always)
                 if items.iter().all(|item| item.1.abs() <= MAGNITUDE) && self.extent(items).1 <= SPAN =>

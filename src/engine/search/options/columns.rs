@@ -43,7 +43,9 @@ fn rows(matrix: &Matrix, words: usize) -> Aligned<u64> {
     // A set with more members than words is quicker to take as bits.
     let as_bits = |set: &[u32]| {
         let mut members = vec![0; words];
-        set.iter().for_each(|&option| bits::insert(&mut members, option as usize));
+        for &option in set {
+            bits::insert(&mut members, option as usize);
+        }
         members
     };
     let dense: Vec<Option<Vec<u64>>> =

@@ -47,13 +47,13 @@ pub fn matrix(model: &Model, store: &Store) -> Option<Matrix> {
     let relations = paired.into_iter().map(|(constraint, vars)| Relation::new(constraint, vars, store, &mut tabulator));
     let mut relations: Vec<Relation> = relations.collect::<Option<_>>()?;
     let naming = Naming::new(store, &mut relations, &tiles)?;
-    let mut sets = Sets::new(&naming);
+    let mut extractor = Extractor::new(&naming);
     for var in vars.filter(|&var| !naming.follows[var as usize]) {
-        sets.add(naming.options_of(var), (1, 1));
+        extractor.add(naming.options_of(var), (1, 1));
     }
-    grouped.into_iter().try_for_each(|shape| sets.add_shape(shape, store))?;
-    relations.iter().try_for_each(|relation| sets.add_relation(relation))?;
-    let Sets { sets, needs, excludes, dead, circuit, .. } = sets;
+    grouped.into_iter().try_for_each(|shape| extractor.add_shape(shape, store))?;
+    relations.iter().try_for_each(|relation| extractor.add_relation(relation))?;
+    let Extractor { sets, needs, excludes, dead, circuit, .. } = extractor;
     let members = (0..).zip(&needs).flat_map(|(need, &set)| {
         (0..).zip(&sets[set as usize]).map(move |(position, &option)| (option, (need, position)))
     });
@@ -102,7 +102,7 @@ fn as_group(sum: &Linear, store: &Store) -> Option<(Vec<Lit>, (u32, u32))> {
     counted.iter().all(|term| term.0 == weight).then(|| (counted.iter().map(|term| term.1).collect(), counts))
 }
 
-struct Sets<'a> {
+struct Extractor<'a> {
     naming: &'a Naming,
     sets: Lists<u32>,
     needs: Vec<u32>,
@@ -111,7 +111,7 @@ struct Sets<'a> {
     circuit: Option<Circuit>,
 }
 
-impl<'a> Sets<'a> {
+impl<'a> Extractor<'a> {
     fn new(naming: &'a Naming) -> Self {
         Self { naming, sets: Lists::default(), needs: vec![], excludes: vec![], dead: vec![], circuit: None }
     }

@@ -81,7 +81,8 @@ impl Prepared {
 
     /// The quickest first. Each is made only when it is asked for.
     pub fn on_every_board(model: &Model, store: &Store) -> impl Iterator<Item = Self> {
-        let boards: [fn(&Arc<Matrix>) -> Option<Self>; 4] = [
+        type Attempt = fn(&Arc<Matrix>) -> Option<Prepared>;
+        let boards: [Attempt; 4] = [
             |matrix| Self::on(matrix, Lanes::<u16>::new(matrix)),
             |matrix| Self::on(matrix, Lanes::<u32>::new(matrix)),
             |matrix| Self::on(matrix, Lanes::<u64>::new(matrix)),

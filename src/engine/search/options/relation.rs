@@ -18,8 +18,8 @@ impl Relation {
         let columns = values[1].len();
         let mut allowed = vec![false; values[0].len() * columns];
         if let (Shape::Linear(sum), Mode::Always, true) = (&constraint.shape, constraint.mode, vars[0] != vars[1]) {
-            let shares =
-                [0, 1].map(|side| Vec::from_iter(values[side].iter().map(|&value| share(sum, vars[side], value))));
+            let shares: [Vec<i64>; 2] =
+                [0, 1].map(|side| values[side].iter().map(|&value| share(sum, vars[side], value)).collect());
             let fixed = constraint.scope().into_iter().filter(|var| !vars.contains(var));
             let total = sum.total - fixed.map(|var| share(sum, var, store.min(var))).sum::<i64>();
             for (row, first) in allowed.chunks_exact_mut(columns).zip(&shares[0]) {

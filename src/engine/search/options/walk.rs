@@ -103,9 +103,8 @@ impl<B: Board> Walk<B> {
             if let Some(circuit) = &matrix.circuit {
                 for arc in fresh.iter().filter_map(|&option| circuit.arcs[option as usize]) {
                     match self.chains.join(circuit, arc) {
-                        Joined::Chain(closing) => {
-                            closing.into_iter().for_each(|option| B::strike(matrix, state, option))
-                        }
+                        Joined::Chain(Some(closing)) => B::strike(matrix, state, closing),
+                        Joined::Chain(None) => {}
                         Joined::Broken => return Ok(Node::Dead),
                     }
                 }

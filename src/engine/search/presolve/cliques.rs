@@ -50,7 +50,9 @@ pub fn gather(constraints: &[Constraint], variables: usize, stop: &Stop) -> Resu
                 if rules.len() - known == items.len() { items.push((z, offset)) } else { rules.truncate(known) }
             }
             if items.len() > 2 && 2 * rules.iter().filter(|&&rule| !gathered[rule]).count() > rules.len() {
-                rules.iter().for_each(|&rule| gathered[rule] = true);
+                for &rule in &rules {
+                    gathered[rule] = true;
+                }
                 let origin = constraints[rule as usize].origin;
                 cliques.push(Constraint { shape: Shape::Distinct(items), mode: Mode::Always, origin });
             }

@@ -15,10 +15,15 @@ pub fn reduce(equations: impl IntoIterator<Item = Row>) -> Option<Vec<(usize, Ro
         }
         let (total, weights) = row.split_last()?;
         let Some(pivot) = weights.iter().rposition(|&weight| weight != 0) else {
-            if *total == 0 { continue } else { return None }
+            if *total != 0 {
+                return None;
+            }
+            continue;
         };
         let divisor = common_divisor(&row) * row[pivot].signum();
-        row.iter_mut().for_each(|weight| *weight /= divisor);
+        for weight in &mut row {
+            *weight /= divisor;
+        }
         for (_, other) in &mut reduced {
             eliminate(other, pivot, &row)?;
         }
@@ -35,7 +40,9 @@ fn eliminate(row: &mut Row, pivot: usize, by: &Row) -> Option<()> {
         }
         let divisor = common_divisor(row);
         if divisor > 1 {
-            row.iter_mut().for_each(|weight| *weight /= divisor);
+            for weight in &mut *row {
+                *weight /= divisor;
+            }
         }
     }
     Some(())

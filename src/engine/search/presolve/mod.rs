@@ -56,7 +56,7 @@ fn narrow_domains(constraint: &Constraint, model: &mut Model) -> bool {
             }
         }
         Shape::Choice { selector, subsets, .. } => {
-            narrow(*selector, false, &|| IntSet::range(0, subsets.len() as i64 - 1))
+            narrow(*selector, false, &|| IntSet::range(0, subsets.len() as i64 - 1));
         }
         Shape::Element { index, items, .. } => narrow(*index, false, &|| items.iter().map(|item| item.0).collect()),
         _ => {}

@@ -21,8 +21,10 @@ use std::sync::{Arc, OnceLock};
 use trial::Shown;
 use turns::take_turns;
 
-/// A trial takes about what a plan costs: this many steps for each pair of unknowns, and for each constraint.
+/// A trial takes about what one order costs to plan: this many steps for each pair of unknowns, and for each constraint.
 const TRIAL_STEPS: (u64, u64) = (64, 256);
+/// The least that a plan costs.
+const PLAN_TRIALS: u64 = 4;
 /// A listing that takes fewer steps than this for each solution is held up by its reader, who gains from the usual
 /// method's order: there, one solution differs little from the last.
 const STEPS_PER_LISTED: f64 = 64.0;
@@ -78,12 +80,21 @@ impl Strategy {
 
     /// Reaps every solution in which the facts hold.
     pub fn explore(&mut self, facts: &[Lit], meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
+        // The plan of the whole is charged to no call, so one with a small budget must not set it off.
+        let is_brief = facts.is_empty() && self.shared.trial.is_some_and(|trial| !meter.affords(PLAN_TRIALS * trial));
+        if is_brief && harvest.only_counts() {
+            return self.run(Choice::default(), facts, facts, meter, harvest);
+        }
         // A part of a long search, or the whole of one, is unlikely to end within a trial.
         let skips_trial = self.are_halves(facts) && (harvest.wants_all() || !facts.is_empty());
         let mut shown = Shown::default();
         if self.shared.trial.is_some() && !skips_trial {
             let Some(tried) = self.try_usual(facts, meter, harvest)? else { return Ok(()) };
             shown = tried;
+        }
+        // A listing cannot go on without the plan, as its order must not depend on the budget.
+        if is_brief {
+            return Err(Stopped::Budget.into());
         }
         // A plan made under the facts has taken them in. One made for the whole model must be told them.
         let (choice, untold) = match self.choice_of_whole(facts, meter)? {

@@ -9,7 +9,9 @@ pub fn post(selector: Var, lits: &[Lit], subsets: &[Vec<u32>], builder: &mut Bui
     let (mut allowed, mut holders) = (vec![0; layout.words()], vec![0; lits.len() * layout.words()]);
     for (place, subset) in (0..).zip(subsets).filter_map(|(value, subset)| Some((layout.place(value)?, subset))) {
         bits::insert(&mut allowed, place);
-        subset.iter().for_each(|&lit| bits::insert(&mut holders[lit as usize * layout.words()..], place));
+        for &lit in subset {
+            bits::insert(&mut holders[lit as usize * layout.words()..], place);
+        }
     }
     let settled = builder.store.add_cells(vec![0; lits.len().div_ceil(64)]);
     builder.add(Choice { selector, lits: lits.to_vec(), allowed, holders, settled });

@@ -5,7 +5,9 @@ use crate::model::{IntSet, Var};
 
 pub fn post(next: &[Var], codes: &[i64], builder: &mut Builder) {
     let set: IntSet = codes.iter().copied().collect();
-    next.iter().for_each(|&var| builder.add(Member { var, set: set.clone() }));
+    for &var in next {
+        builder.add(Member { var, set: set.clone() });
+    }
     distinct::post(next.iter().map(|&var| (var, 0)).collect(), builder);
     let mut nodes: Vec<(i64, u32)> = codes.iter().copied().zip(0..).collect();
     nodes.sort_unstable();

@@ -58,7 +58,9 @@ impl Product {
 
 impl Propagator for Product {
     fn watch(&self, watch: &mut Watch) {
-        [self.left, self.right, self.result].into_iter().for_each(|var| watch(var, Event::Bounds));
+        for var in [self.left, self.right, self.result] {
+            watch(var, Event::Bounds);
+        }
     }
 
     fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {

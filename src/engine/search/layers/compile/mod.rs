@@ -42,7 +42,9 @@ pub fn compile(system: &System, order: &[Var], width: i64, lists: bool) -> Optio
     let (mut outputs, mut packing) = if lists { compiler.pack_digits() } else { <_>::default() };
     let Compiler { assembler, mut digits, tables, forms, .. } = compiler;
     let (stages, columns) = assembler.finish(&mut outputs);
-    packing.iter_mut().for_each(|packed| packed.0 = outputs[packed.0]);
+    for packed in &mut packing {
+        packed.0 = outputs[packed.0];
+    }
     digits.push(1);
     Some(Program { stages, digits, tables, columns, variables, packing, forms: if lists { forms } else { vec![] } })
 }
