@@ -65,7 +65,9 @@ impl Expander<'_> {
         match global {
             Global::Sum { guard, terms, limit } => {
                 let mut sum = BitSum::default();
-                terms.iter().for_each(|term| sum.add(1, &formula.spell(term)));
+                for term in &terms {
+                    sum.add(1, &formula.spell(term));
+                }
                 let truth = formula.sum_at_most(&sum, limit);
                 formula.implies(guard, truth);
             }

@@ -58,11 +58,8 @@ impl Clauses {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[Bit]> {
-        self.starting_at(0)
-    }
-
-    pub fn starting_at(&self, first: usize) -> impl Iterator<Item = &[Bit]> {
-        (first..self.len()).map(|at| &self.bits[at.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[at]])
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.bits[start..end])
     }
 }
 

@@ -40,7 +40,9 @@ impl Encoder {
                 self.strand(guard, graph, &edges, &[a, b]);
                 // Where the path differs from any fixed one between its ends, the edges make loops.
                 let mut loops = edges.clone();
-                way_between(graph, a, b).into_iter().for_each(|edge| loops[edge as usize] = !loops[edge as usize]);
+                for edge in way_between(graph, a, b) {
+                    loops[edge as usize] = !loops[edge as usize];
+                }
                 self.inside_and_outside(guard, graph, &loops);
             }
         }
@@ -102,7 +104,9 @@ impl Encoder {
             self.confine(guard, var, &targets.clone().map(|to| codes[to]).collect());
             let exits = targets.map(|to| (to as u32, self.is(var, codes[to])));
             let exits: Vec<(u32, Bit)> = exits.filter(|arc| arc.1 != Bit::FALSE).collect();
-            exits.iter().for_each(|&(to, bit)| entries[to as usize].push(bit));
+            for &(to, bit) in &exits {
+                entries[to as usize].push(bit);
+            }
             arcs.push(exits);
         }
         for bits in entries {

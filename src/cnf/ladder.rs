@@ -48,11 +48,10 @@ impl Ladder {
     /// The weight is not 0.
     #[must_use]
     pub fn times(&self, weight: i64) -> Self {
-        let rungs = self.rungs.iter().enumerate();
         let rungs = if weight > 0 {
-            rungs.map(|(_, rung)| (rung.0 * weight, rung.1)).collect()
+            self.rungs.iter().map(|rung| (rung.0 * weight, rung.1)).collect()
         } else {
-            rungs.rev().map(|(at, rung)| (rung.0 * weight, !self.above(at + 1))).collect()
+            self.rungs.iter().enumerate().rev().map(|(at, rung)| (rung.0 * weight, !self.above(at + 1))).collect()
         };
         Self { rungs }
     }
@@ -76,7 +75,9 @@ pub struct Sum {
 
 impl Sum {
     pub fn new(mut terms: Vec<Ladder>, formula: &Formula) -> Self {
-        terms.iter_mut().for_each(|term| term.trim(formula));
+        for term in &mut terms {
+            term.trim(formula);
+        }
         let constant = terms.extract_if(.., |term| term.rungs.len() == 1).map(|term| term.min()).sum();
         Self { terms, constant }
     }

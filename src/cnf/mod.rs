@@ -108,7 +108,9 @@ impl Encoder {
         match shape {
             Shape::Clause(lits) => {
                 let bits = self.bits(lits);
-                bits.iter().for_each(|&bit| self.formula.implies(no, !bit));
+                for &bit in &bits {
+                    self.formula.implies(no, !bit);
+                }
                 self.formula.some(yes, bits);
             }
             Shape::In(var, set) => {
@@ -157,7 +159,7 @@ impl Encoder {
             }
             Shape::Circuit { next, codes } => self.circuit(guard, next, codes),
             Shape::Connected { graph, nodes, edges } => {
-                self.connected(guard, graph, nodes.as_deref(), edges.as_deref())
+                self.connected(guard, graph, nodes.as_deref(), edges.as_deref());
             }
             Shape::Edges { graph, edges, figure } => self.figure(guard, graph, edges, *figure),
             _ => return false,

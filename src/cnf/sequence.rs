@@ -6,7 +6,7 @@ use crate::model::{Automaton, Var};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A transition at one position: from a state, by a value, to a state.
-type Step = (u32, i64, u32);
+pub type Step = (u32, i64, u32);
 
 impl Encoder {
     /// The steps at each position that lie on some accepting run.
@@ -30,8 +30,17 @@ impl Encoder {
 
     /// Whether the automaton accepts. When the guard holds it must, and each value must lie on an accepting run.
     pub(super) fn automaton(&mut self, guard: Bit, vars: &[Var], automaton: &Automaton) -> Bit {
+        let arrives = self.follow(guard, vars, &self.unroll(vars, automaton));
+        let accepts = if vars.is_empty() { Bit::constant(automaton.accepting[0]) } else { arrives };
+        self.formula.implies(guard, accepts);
+        accepts
+    }
+
+    /// Whether the values lead from state 0 through all the layers, as they must when the guard holds. The steps from
+    /// one state are side by side, and every step lies on a way through.
+    pub(super) fn follow(&mut self, guard: Bit, vars: &[Var], layers: &[Vec<Step>]) -> Bit {
         let mut states = BTreeMap::from([(0, Bit::TRUE)]);
-        for (&var, steps) in vars.iter().zip(self.unroll(vars, automaton)) {
+        for (&var, steps) in vars.iter().zip(layers) {
             let mut supports = Supports::new();
             let mut entries: BTreeMap<u32, Vec<Bit>> = BTreeMap::new();
             for leaving in steps.chunk_by(|a, b| a.0 == b.0) {
@@ -49,10 +58,7 @@ impl Encoder {
             self.support(guard, var, &supports);
             states = entries.into_iter().map(|(state, steps)| (state, self.formula.or(steps))).collect();
         }
-        let accepts =
-            self.formula.or(states.iter().filter(|end| automaton.accepting[*end.0 as usize]).map(|end| *end.1));
-        self.formula.implies(guard, accepts);
-        accepts
+        self.formula.or(states.into_values())
     }
 
     /// Each block's start is a number in the order encoding, and a cell holds when some block lies over it.

@@ -1,8 +1,10 @@
 //! Shapes that list what is allowed: tables, covers, choices and elements.
 
 use super::linear::count;
+use super::sequence::Step;
 use super::{Bit, Encoder};
 use crate::model::{Cover, IntSet, Lit, Relation, Rows, Var};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// For each value of a variable, bits of which one must hold for it to be taken.
@@ -28,8 +30,17 @@ impl Encoder {
                     self.support(guard, vars[from], &supports);
                 }
             }
-            _ if forbidden <= live.len() as u64 => self.forbid_the_rest(vars, 0, &live, &mut vec![!guard]),
-            _ => self.select_a_row(guard, vars, &live),
+            _ => {
+                let layers = if open.len() > 2 { diagram(&live) } else { vec![] };
+                let steps = layers.iter().map(Vec::len).sum::<usize>() as u64;
+                if (1..live.len() as u64).contains(&steps) && 4 * steps < forbidden {
+                    self.follow(guard, vars, &layers);
+                } else if forbidden <= live.len() as u64 {
+                    self.forbid_the_rest(vars, 0, &live, &mut vec![!guard]);
+                } else {
+                    self.select_a_row(guard, vars, &live);
+                }
+            }
         }
     }
 
@@ -102,7 +113,9 @@ impl Encoder {
             self.confine(guard, *var, &options.iter().map(|option| option.0).collect());
             for (value, items) in options.iter() {
                 let taken = self.is(*var, *value);
-                items.iter().for_each(|&item| bringers[item as usize].push(taken));
+                for &item in items {
+                    bringers[item as usize].push(taken);
+                }
             }
         }
         for (bits, &(min, max)) in bringers.iter().zip(&cover.counts) {
@@ -147,4 +160,26 @@ impl Encoder {
             self.formula.some(guard, held.into_iter().chain([!taken]));
         }
     }
+}
+
+/// The ascending rows as a decision diagram with a layer for each column. Beginnings that can be continued in the same
+/// ways lead to the same state.
+fn diagram(rows: &[&[i64]]) -> Vec<Vec<Step>> {
+    let mut layers = vec![vec![]; rows[0].len()];
+    // A row for each different beginning, and the state after it.
+    let mut ends: Vec<(&[i64], u32)> = rows.iter().map(|&row| (row, 0)).collect();
+    for (column, layer) in layers.iter_mut().enumerate().rev() {
+        let mut states: FxHashMap<Vec<(i64, u32)>, u32> = FxHashMap::default();
+        let shorten = |alike: &[(&[i64], u32)]| {
+            let new = states.len() as u32;
+            let exits = alike.iter().map(|&(row, state)| (row[column], state)).collect();
+            *states.entry(exits).or_insert_with_key(|exits| {
+                layer.extend(exits.iter().map(|&(value, to)| (new, value, to)));
+                new
+            })
+        };
+        let groups = ends.chunk_by(|a, b| a.0[..column] == b.0[..column]);
+        ends = groups.clone().map(|alike| alike[0].0).zip(groups.map(shorten)).collect();
+    }
+    layers
 }

@@ -40,6 +40,9 @@ impl Display for Dimacs<'_> {
                     write!(out, "c binary {base} ")?;
                     write_numbers(out, digits)?;
                     writeln!(out, "0 {}", unknown.name)?;
+                    for code in unknown.coded(&variable.domain) {
+                        writeln!(out, "c code {code} {} = {}", unknown.name, unknown.value(code))?;
+                    }
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! The spec's names and values for a model's variables.
 
 use crate::eval::Puzzle;
-use crate::model::Var;
+use crate::model::{IntSet, Var};
 use crate::value::{Coding, Value};
 use std::ops::Range;
 
@@ -45,6 +45,11 @@ impl Legend {
 }
 
 impl Unknown {
+    /// The codes that need explaining: none for an integer, which is its own code.
+    pub fn coded<'a>(&'a self, codes: &'a IntSet) -> impl Iterator<Item = i64> + 'a {
+        codes.iter().take_while(|_| !matches!(self.coding, Coding::Integer))
+    }
+
     /// The value with this code, as a spec would write it.
     pub fn value(&self, code: i64) -> String {
         one_line(&format!("{:?}", self.coding.decode(code)))

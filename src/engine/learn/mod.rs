@@ -35,13 +35,8 @@ struct Learn {
 impl Learn {
     fn oracle(&mut self, stop: &Stop) -> Result<&mut Oracle, Stopped> {
         stop.check()?;
-        let encoding = match self.encoding.get() {
-            Some(encoding) => encoding,
-            None => {
-                let encoding = Encoding::new(&self.model, stop)?;
-                self.encoding.get_or_init(|| encoding)
-            }
-        };
+        let encoding = self.encoding.get().cloned().map_or_else(|| Encoding::new(&self.model, stop), Ok)?;
+        let encoding = self.encoding.get_or_init(|| encoding);
         Ok(self.oracle.get_or_insert_with(|| Oracle { session: Session::new(encoding.clone()) }))
     }
 

@@ -211,7 +211,9 @@ impl Hook<'_, '_> {
         let trail = &mut self.scheduler.trail;
         let news = &sat.model()[trail.bits.len()..];
         trail.work += ASSIGNMENT_STEPS * news.len() as u64;
-        news.iter().for_each(|&lit| trail.push(self.signs.bit(lit)));
+        for &lit in news {
+            trail.push(self.signs.bit(lit));
+        }
         let affordable = if trail.work > self.allowance { Err(Stopped::Budget) } else { self.stop.check() };
         if let Err(stopped) = affordable {
             return self.halt(sat, Err(stopped));

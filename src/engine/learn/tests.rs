@@ -1,12 +1,16 @@
 use super::{Answer, Oracle, Probe, prepare};
 use crate::engine::Query;
 use crate::model::random::{Dice, harness};
-use crate::model::{Constraint, Graph, IntSet, Linear, Lit, Mode, Model, Origin, Region, Relation, Role, Shape, Var};
+use crate::model::{
+    Constraint, Graph, IntSet, Linear, Lit, Mode, Model, Origin, Region, Relation, Role, Rows, Shape, Var,
+};
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+
+type Test<'a> = &'a dyn Fn(&[i64]) -> bool;
 
 fn model_of(domains: impl IntoIterator<Item = IntSet>) -> Model {
     let mut model = Model::default();
@@ -62,18 +66,18 @@ fn the_oracle_gives_a_solution_or_a_true_core_and_its_probe_loses_no_solution() 
                 }
                 _ => {}
             }
-            let passing = |assume: &[Lit], passes: &dyn Fn(&[i64]) -> bool| -> Vec<Vec<i64>> {
+            let passing = |assume: &[Lit], passes: Test| -> Vec<Vec<i64>> {
                 let kept = |values: &[i64]| clauses.iter().all(|lits| lits.iter().any(|lit| lit.holds(values)));
                 case.solutions_under(assume).filter(|values| kept(values) && passes(values)).cloned().collect()
             };
             let has_one = |values: &[i64]| any_of.iter().any(|lit| lit.holds(values));
-            let answers: [(_, &dyn Fn(&[i64]) -> bool); 2] =
+            let answers: [(_, Test); 2] =
                 [(oracle.solve_with(query, &any_of), &has_one), (oracle.solve(query), &|_| true)];
             for (answer, passes) in answers {
                 match answer.unwrap() {
                     Answer::Solution(values) => assert!(passing(&assume, passes).contains(&values)),
                     Answer::Core(core) => {
-                        assert!(core.iter().all(|it| assume.contains(it)) && passing(&core, passes).is_empty())
+                        assert!(core.iter().all(|it| assume.contains(it)) && passing(&core, passes).is_empty());
                     }
                 }
             }
@@ -232,5 +236,18 @@ fn permutations_whose_values_follow_each_other_agree_with_brute_force() {
             post(&mut model, Mode::Always, Shape::Clause(places.chain(condition).collect()));
         }
         assert_eq!(count(&model), count_by_trying_everything(&model), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_regular_table_agrees_with_brute_force_in_every_mode() {
+    let triples = (0..216).map(|n: i64| [n / 36, n / 6 % 6, n % 6]);
+    let cells = triples.flat_map(|[a, b, c]| [a, b, c, a.max(b).max(c)]).collect();
+    let rows = Arc::new(Rows { width: 4, cells });
+    for mode in [Mode::Always, Mode::If(Lit::is(4, 1)), Mode::Iff(Lit::is(4, 1))] {
+        let mut model = model_of(vec![IntSet::range(0, 5); 4].into_iter().chain([IntSet::range(0, 1)]));
+        post(&mut model, mode, Shape::Table(vec![0, 1, 2, 3], rows.clone()));
+        post(&mut model, Mode::Always, linear(vec![(1, 0), (1, 3), (-2, 4)], Relation::Equal, 4));
+        assert_eq!(count(&model), count_by_trying_everything(&model), "{mode:?}");
     }
 }

@@ -5,9 +5,8 @@ mod shapes;
 
 use super::legend::Legend;
 use crate::cnf::{Bit, Encoder, Integer, Obstacle};
-use crate::model::{Constraint, IntSet, Lit, Model, Origin, Role, Shape, Test, Var};
+use crate::model::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape, Test, Var};
 use crate::stop::Stop;
-use crate::value::Coding;
 use rustc_hash::FxHashMap;
 use std::fmt::Display;
 
@@ -35,7 +34,7 @@ pub fn write(model: &Model, legend: &Legend, stop: &Stop) -> Result<String, Obst
         stop.check()?;
         if constraint.origin == Origin::Implied || writer.constraint(constraint) {
             // Positions are kept, since they name the constraint in an obstacle.
-            *remaining = Constraint { shape: Shape::Distinct(vec![]), mode: crate::model::Mode::Always, ..*constraint };
+            *remaining = Constraint { shape: Shape::Distinct(vec![]), mode: Mode::Always, ..*constraint };
         }
     }
     writer.clauses(as_clauses, stop)?;
@@ -55,7 +54,7 @@ fn comments(model: &Model, legend: &Legend, group_names: &[String]) -> Vec<Strin
         {
             let unknown = &legend.unknowns[var as usize];
             let output = if group.is_map { format!("{name}[{place}]") } else { name.clone() };
-            let coded = model.domain(var).iter().take_while(|_| !matches!(unknown.coding, Coding::Integer));
+            let coded = unknown.coded(model.domain(var));
             let codes: Vec<String> = coded.map(|code| format!("{code} for {}", unknown.value(code))).collect();
             if !codes.is_empty() {
                 lines.push(format!("{output} is {}, with {}", unknown.name, codes.join(", ")));

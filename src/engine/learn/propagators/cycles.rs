@@ -82,7 +82,9 @@ impl Cycles {
         let links = moved.iter().flat_map(|&node| &self.graph.links[node as usize]);
         let closing: Vec<u32> = links.filter(closes).map(|link| link.1).collect();
         trail.work += 4 * moved.len() as u64;
-        moved.iter().for_each(|&node| self.trees[node as usize] = large);
+        for &node in &moved {
+            self.trees[node as usize] = large;
+        }
         self.members[large as usize].extend(&moved);
         self.members[small as usize] = moved;
         if !closing.is_empty()
@@ -157,7 +159,9 @@ impl Propagator for Cycles {
     fn undo(&mut self, level: usize) {
         while let Some((small, large)) = self.joins.pop_above(level) {
             let moved = &self.members[small as usize];
-            moved.iter().for_each(|&node| self.trees[node as usize] = small);
+            for &node in moved {
+                self.trees[node as usize] = small;
+            }
             let kept = self.members[large as usize].len() - moved.len();
             self.members[large as usize].truncate(kept);
             if let Some(edge) = self.drawn.pop() {

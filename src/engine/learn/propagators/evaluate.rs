@@ -54,7 +54,9 @@ impl Evaluate {
         if verdict == Verdict::Fails {
             read.sort_unstable();
             read.dedup();
-            read.iter().for_each(|&var| self.integer(var).evidence(|bit| trail.holds(bit), &mut evidence));
+            for &var in &read {
+                self.integer(var).evidence(|bit| trail.holds(bit), &mut evidence);
+            }
         }
         (verdict, evidence)
     }

@@ -4,16 +4,19 @@ use super::{Journal, Propagator};
 use crate::cnf::Bit;
 use crate::engine::learn::trail::{Outcome, Reason, Trail};
 
+/// A chain as seen from one end: the other end, and the number of nodes.
+type Chain = (u32, usize);
+
 pub struct Tour {
     guard: Bit,
     /// Each from a node to a node, in ascending order.
     arcs: Vec<(u32, u32, Bit)>,
     /// For each node, the arc out of it that holds.
     taken: Vec<Option<(u32, Bit)>>,
-    /// For each end of a chain, the other end and the number of nodes.
-    chains: Vec<(u32, usize)>,
+    /// Up to date only at the ends.
+    chains: Vec<Chain>,
     /// The node that was left, and the ends that were changed, as they were before.
-    joins: Journal<(u32, [(u32, (u32, usize)); 2])>,
+    joins: Journal<(u32, [(u32, Chain); 2])>,
 }
 
 impl Tour {
