@@ -35,10 +35,10 @@ impl Oracle {
         Ok(Self { session: Session::new(Encoding::new(model, stop)?) })
     }
 
-    /// An oracle with the same model and added clauses, and no memory of earlier calls.
+    /// An oracle for the same model, with no memory of earlier calls.
     #[must_use]
     pub fn fork(&self) -> Self {
-        Self { session: self.session.fork() }
+        Self { session: Session::new(self.session.encoding.clone()) }
     }
 
     pub fn solve(&mut self, mut query: Query) -> Result<Answer, Stopped> {
@@ -59,11 +59,6 @@ impl Oracle {
         let answer = self.answer(&mut query, switch);
         self.session.retire(switch);
         answer
-    }
-
-    /// From now on, one of the literals must hold.
-    pub fn add_clause(&mut self, lits: &[Lit]) {
-        self.session.add_clause(lits);
     }
 
     /// What follows from the assumptions without any guess. Clauses learnt in earlier calls take part, so a probe of a

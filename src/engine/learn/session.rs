@@ -48,33 +48,24 @@ pub struct Session {
     /// Loaded when first needed.
     solver: Option<Solver>,
     seed: Option<u64>,
-    /// The clauses added for good.
-    added: Vec<Vec<Lit>>,
     earlier_counts: [u64; 3],
 }
 
 impl Session {
     pub fn new(encoding: Arc<Encoding>) -> Self {
         let encoder = encoding.encoder.clone();
-        Self { encoding, encoder, solver: None, seed: None, added: vec![], earlier_counts: [0; 3] }
-    }
-
-    /// A session with the same added clauses, and nothing learnt.
-    pub fn fork(&self) -> Self {
-        let mut fork = Self::new(self.encoding.clone());
-        self.added.iter().for_each(|lits| fork.add_clause(lits));
-        fork
+        Self { encoding, encoder, solver: None, seed: None, earlier_counts: [0; 3] }
     }
 
     /// Forgets what was learnt, and every bit that calls have added. With a seed, decisions start out at random.
     pub fn restart(&mut self, seed: Option<u64>) {
-        *self = Self { seed, earlier_counts: self.counts(), ..self.fork() };
+        *self = Self { seed, earlier_counts: self.counts(), ..Self::new(self.encoding.clone()) };
     }
 
     /// Restarts if calls have added too many bits, and says whether it did.
     pub fn tidy(&mut self) -> bool {
         let original = self.encoding.encoder.formula.variables();
-        let overgrown = self.encoder.formula.variables() > original + original.max(ADDED_BITS) + 64 * self.added.len();
+        let overgrown = self.encoder.formula.variables() > original + original.max(ADDED_BITS);
         if overgrown {
             self.restart(self.seed);
         }
@@ -83,11 +74,6 @@ impl Session {
 
     pub fn bits(&mut self, lits: &[Lit]) -> Vec<Bit> {
         lits.iter().map(|&lit| self.encoder.bit(lit)).collect()
-    }
-
-    pub fn add_clause(&mut self, lits: &[Lit]) {
-        self.add_clause_under(Bit::TRUE, lits);
-        self.added.push(lits.to_vec());
     }
 
     pub fn add_clause_under(&mut self, switch: Bit, lits: &[Lit]) {

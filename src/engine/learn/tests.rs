@@ -53,22 +53,16 @@ fn the_oracle_gives_a_solution_or_a_true_core_and_its_probe_loses_no_solution() 
     harness::for_cases(115, |case| {
         let (mut dice, stop) = (Dice::new(case.seed), Stop::default());
         let mut oracle = Oracle::new(&case.model, &stop).unwrap();
-        let mut clauses: Vec<Vec<Lit>> = vec![];
         for round in 0..6 {
             let (assume, any_of) = (case.assumptions(&mut dice), case.assumptions(&mut dice));
             let query = Query { assume: &assume, budget: None, stop: &stop };
             match round {
                 2 => oracle.shuffle(case.seed),
                 3 => oracle.prefer(&any_of, &stop).unwrap(),
-                4 => {
-                    oracle.add_clause(&any_of);
-                    clauses.push(any_of.clone());
-                }
                 _ => {}
             }
             let passing = |assume: &[Lit], passes: Test| -> Vec<Vec<i64>> {
-                let kept = |values: &[i64]| clauses.iter().all(|lits| lits.iter().any(|lit| lit.holds(values)));
-                case.solutions_under(assume).filter(|values| kept(values) && passes(values)).cloned().collect()
+                case.solutions_under(assume).filter(|values| passes(values)).cloned().collect()
             };
             let has_one = |values: &[i64]| any_of.iter().any(|lit| lit.holds(values));
             let answers: [(_, Test); 2] =
