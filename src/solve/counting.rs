@@ -1,11 +1,11 @@
 //! Counting the solutions of a model.
 
-use super::Checkpoint;
 use super::auto::{self, Goal, Start, Task, Turn};
 use super::division::Division;
 use super::job::Job;
 use super::pool::stream_in_order;
 use super::portfolio::{Kind, Portfolio};
+use super::{Checker, Checkpoint, Options};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::Query;
 use crate::engine::count::{self, Counter};
@@ -64,19 +64,21 @@ impl Task for Counting<'_> {
 
 impl Job<'_> {
     /// The number of solutions, or `limit` if there are at least that many.
-    pub fn count(&self, portfolio: &mut Portfolio, limit: Option<u64>) -> Result<BigUint, Stopped> {
+    pub fn count(&self, portfolio: &mut Portfolio, limit: Option<u64>) -> Result<BigUint, Halt> {
         let mut task = self.counting(self.facts, limit, self.stop);
         let Some((division, start)) = self.begin(portfolio, &mut task)? else { return Ok(task.count) };
         drop(task);
         let (division, mut state) = (division.shuffled(), Checkpoint::new(""));
-        self.add_up(portfolio, &division, start, limit, &mut state, &mut |_| ControlFlow::Continue(()))?;
+        let count_part = |part: Job, portfolio: &mut Portfolio| part.count_undivided(portfolio, limit, start);
+        self.add_up(portfolio, &division, &count_part, limit, &mut state, &mut |_| ControlFlow::Continue(()))?;
         Ok(capped(state.solutions, limit))
     }
 
-    /// Counts the parts that the checkpoint lacks, and keeps it up to date.
+    /// Counts the parts that the checkpoint lacks, and keeps it up to date. With a checker, it is shown every solution.
     pub fn count_resuming(
         &self,
         portfolio: &Portfolio,
+        checker: Option<&Checker>,
         state: &mut Checkpoint,
         save: &mut Save,
     ) -> Result<BigUint, Halt> {
@@ -86,7 +88,11 @@ impl Job<'_> {
             return Err(Diagnostic::error("cannot resume: the checkpoint divides the search in another way").into());
         }
         (state.division, state.parts) = identity;
-        self.add_up(portfolio, &division, Start::Unsampled, None, state, save)?;
+        let count_part = |part: Job, portfolio: &mut Portfolio| match checker {
+            Some(checker) => part.count_checked(portfolio, &mut checker.clone()),
+            None => part.count_undivided(portfolio, None, Start::Unsampled),
+        };
+        self.add_up(portfolio, &division, &count_part, None, state, save)?;
         if state.done < state.parts {
             return Err(Stopped::Interrupted.into());
         }
@@ -97,24 +103,38 @@ impl Job<'_> {
         Counting { facts, limit, stop, memory: self.options.memory, counter: None, count: BigUint::ZERO }
     }
 
+    fn count_undivided(&self, portfolio: &mut Portfolio, limit: Option<u64>, start: Start) -> Result<BigUint, Halt> {
+        let mut task = self.counting(self.facts, limit, self.stop);
+        auto::finish(portfolio, &mut task, start)?;
+        Ok(task.count)
+    }
+
+    fn count_checked(&self, portfolio: &Portfolio, checker: &mut Checker) -> Result<BigUint, Halt> {
+        let mut count = 0_u64;
+        self.stream(portfolio, checker, None, &|_, _, _| Ok(true), &mut |_, _| {
+            count += 1;
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(count.into())
+    }
+
     fn add_up(
         &self,
         portfolio: &Portfolio,
         division: &Division,
-        start: Start,
+        count_part: &(dyn Fn(Job, &mut Portfolio) -> Result<BigUint, Halt> + Sync),
         limit: Option<u64>,
         state: &mut Checkpoint,
         save: &mut Save,
-    ) -> Result<(), Stopped> {
+    ) -> Result<(), Halt> {
         let (stop, mut outcome) = (self.stop.child(), Ok(()));
+        let options = Options { engine: self.options.engine, memory: self.options.memory, ..Options::default() };
         let count_part = |portfolio: &mut Portfolio, part: &[Lit]| {
-            let facts = [self.facts, part].concat();
-            let mut task = self.counting(&facts, limit, &stop);
-            auto::finish(portfolio, &mut task, start).map(|()| task.count)
+            count_part(Job { facts: &[self.facts, part].concat(), options: &options, stop: &stop }, portfolio)
         };
         let parts = division.parts[state.done..].iter();
         self.report(state, division);
-        let add = |count: Result<BigUint, Stopped>| {
+        let add = |count: Result<BigUint, Halt>| {
             outcome = count.map(|count| {
                 state.solutions += count;
                 state.done += 1;

@@ -126,14 +126,14 @@ impl Solver {
         } else {
             &self.facts
         };
-        Ok(Job { facts, options: &self.options, stop: &self.puzzle.stop }.count(&mut self.portfolio, limit)?)
+        Job { facts, options: &self.options, stop: &self.puzzle.stop }.count(&mut self.portfolio, limit)
     }
 
     /// Counts what the checkpoint lacks, and offers it to `save` after each part.
     pub fn count_resuming(&mut self, checkpoint: &mut Checkpoint, save: &mut Save) -> Result<BigUint, Halt> {
         refuse_parts(&self.puzzle.program, "--checkpoint")?;
         let job = Job { facts: &self.facts, options: &self.options, stop: &self.puzzle.stop };
-        job.count_resuming(&self.portfolio, checkpoint, save)
+        job.count_resuming(&self.portfolio, self.compiled.model.may_fail.then_some(&self.checker), checkpoint, save)
     }
 
     /// A result that `expect` and `show` can name. Each is worked out once.

@@ -43,9 +43,9 @@ fn a_count_that_is_broken_off_resumes_from_its_checkpoint() {
                     ControlFlow::Continue(())
                 }
             };
-            if let Ok(count) =
-                on(case, &Options::default(), |job, portfolio| job.count_resuming(portfolio, &mut checkpoint, save))
-            {
+            if let Ok(count) = on(case, &Options::default(), |job, portfolio| {
+                job.count_resuming(portfolio, None, &mut checkpoint, save)
+            }) {
                 return agree(&count, &case.visible_solutions(&[]).len().into());
             }
         }

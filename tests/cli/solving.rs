@@ -1,6 +1,6 @@
 //! What happens between the engines and the output: threads, objectives, symmetries and stops.
 
-use crate::runner::{puzzlec, spec};
+use crate::runner::{Folder, puzzlec, spec};
 use std::collections::BTreeSet;
 
 #[test]
@@ -38,7 +38,7 @@ fn an_objective_of_any_ordered_kind_is_best_over_the_hidden_choices() {
 
 #[test]
 fn the_best_solution_so_far_is_printed_after_a_stop() {
-    let stopped = spec("var x[1..40] in 0..1\nmaximize (f\"{count(x)}\", 0)", "run --timeout 1 --format line").exits(3);
+    let stopped = spec("var x[1..40] in bool\nmaximize (f\"{count(x)}\", 0)", "run --timeout 1 --format line").exits(3);
     assert_eq!(stopped.stdout.lines().count(), 1);
 }
 
@@ -65,6 +65,12 @@ fn the_classes_of_shards_add_up() {
         puzzlec(&format!("count queens --up-to-symmetry --shard {shard}/3")).succeeds().trim().parse::<u32>().unwrap()
     };
     assert_eq!((1..=3).map(classes).sum::<u32>(), 12);
+}
+
+#[test]
+fn a_count_with_a_checkpoint_reports_a_mistake_that_depends_on_an_unknown() {
+    let folder = Folder::with(&[("mixed.puz", "var x in [1, \"#\"]\nrule x < 2")]);
+    folder.puzzlec("count mixed.puz --checkpoint saved").fails(2, "mixed.puz:2");
 }
 
 #[test]

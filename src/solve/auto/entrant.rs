@@ -18,21 +18,26 @@ pub struct Entrant {
     is_favourite: bool,
     last: Turn,
     spent: u64,
+    /// What preparing the learning engine would add to the task.
+    entry_cost: u64,
 }
 
 /// The engines that take turns, the favourite first.
-pub fn field(favourite: Kind, goal: Goal) -> SmallVec<[Entrant; 3]> {
+pub fn field(favourite: Kind, goal: Goal, entry_cost: u64) -> SmallVec<[Entrant; 3]> {
     let mut kinds: SmallVec<[Kind; 3]> = smallvec![Kind::Search, Kind::Learn];
     if matches!(goal, Goal::Count(limit) if limit.is_none_or(|limit| limit > MANY_SOLUTIONS)) {
         kinds.insert(0, Kind::Count);
     }
     kinds.sort_by_key(|&kind| kind != favourite);
-    kinds.into_iter().map(|kind| Entrant { is_favourite: kind == favourite, ..Entrant::alone(kind) }).collect()
+    kinds
+        .into_iter()
+        .map(|kind| Entrant { is_favourite: kind == favourite, entry_cost, ..Entrant::alone(kind) })
+        .collect()
 }
 
 impl Entrant {
     pub fn alone(kind: Kind) -> Self {
-        Self { kind, is_favourite: true, last: Turn::Unfinished, spent: 0 }
+        Self { kind, is_favourite: true, last: Turn::Unfinished, spent: 0, entry_cost: 0 }
     }
 
     /// Its budget in a round where the favourite has this one.
@@ -47,7 +52,13 @@ impl Entrant {
 
     /// Takes its share of the budget. The counting engine resumes where it left off, and goes on up to `if_promising`
     /// while it makes good progress. Learning, as a rival, waits for a budget that would pay for its clauses.
-    pub fn take_turn(&mut self, portfolio: &mut Portfolio, task: &mut dyn Task, budget: u64, if_promising: u64) -> Result<Turn, Stopped> {
+    pub fn take_turn(
+        &mut self,
+        portfolio: &mut Portfolio,
+        task: &mut dyn Task,
+        budget: u64,
+        if_promising: u64,
+    ) -> Result<Turn, Stopped> {
         let allowed = self.share(budget);
         match self.kind {
             Kind::Count => {
@@ -57,10 +68,9 @@ impl Entrant {
                     self.spent = self.spent.saturating_add(slice);
                 }
             }
-            Kind::Learn if !self.is_favourite && self.spent == 0 && budget / 3 < portfolio.outlook().encoding_cost.max(FIRST_BUDGET) => {}
+            Kind::Learn if !self.is_favourite && allowed < self.entry_cost => {}
             _ => {
                 self.last = task.attempt(portfolio, self.kind, Some(allowed))?;
-                self.spent = self.spent.saturating_add(allowed);
             }
         }
         if self.last == Turn::Finished {

@@ -28,8 +28,10 @@ const FIRST_BUDGET: u64 = 1000;
 const GROWTH: u64 = 4;
 /// How many times the usual budget a part may take before rivals are called in.
 const PATIENCE: u64 = 64;
-/// How many times the favourite's budget the counting engine may have while it is promising.
+/// How many times its usual share a rival may have while it is promising, or while the search only samples.
 const TRUST: u64 = 8;
+/// Dividing has a cost of its own, so as a rival the search does not sample until the favourite has had this budget.
+const SAMPLING_AS_RIVAL: u64 = 30_000;
 /// A task that wants no more solutions than this cannot have a dense sample.
 const FEW: u64 = 2;
 
@@ -57,7 +59,9 @@ pub fn finish(portfolio: &mut Portfolio, task: &mut dyn Task, start: Start) -> R
         (Start::Unsampled, _) => portfolio.last_winner.unwrap_or((usual, FIRST_BUDGET * PATIENCE)),
         (Start::Search(budget), _) => (Kind::Search, budget),
     };
-    let mut field = field(favourite, task.goal());
+    // Many questions share the cost of the clauses.
+    let entry_cost = if let Start::Question(_) = start { 0 } else { portfolio.outlook().encoding_cost };
+    let mut field = field(favourite, task.goal(), entry_cost);
     while ceiling.is_none_or(|ceiling| budget <= ceiling) {
         for entrant in &mut field {
             match entrant.take_turn(portfolio, task, budget, budget)? {
@@ -83,7 +87,9 @@ pub fn finish_or_divide(job: &Job, portfolio: &mut Portfolio, task: &mut dyn Tas
     let mut sampler = (wanted > 1).then(Sampler::default);
     let mut budget = FIRST_BUDGET;
     let mut field = match portfolio.chosen() {
-        Some(kind) if kind == Kind::Learn || sampler.is_none() => return run_alone(portfolio, task, kind, None).map(|()| None),
+        Some(kind) if kind == Kind::Learn || sampler.is_none() => {
+            return run_alone(portfolio, task, kind, None).map(|()| None);
+        }
         Some(kind) => smallvec![Entrant::alone(kind)],
         None if portfolio.outlook().favours_learning => {
             let opening = FIRST_BUDGET.max(portfolio.outlook().encoding_cost / 2);
@@ -93,21 +99,28 @@ pub fn finish_or_divide(job: &Job, portfolio: &mut Portfolio, task: &mut dyn Tas
                 _ => budget = opening * GROWTH,
             }
             sampler.take_if(|_| wanted <= FEW);
-            field(Kind::Learn, task.goal())
+            field(Kind::Learn, task.goal(), 0)
         }
-        None => field(Kind::Search, task.goal()),
+        None => field(Kind::Search, task.goal(), portfolio.outlook().encoding_cost.max(FIRST_BUDGET)),
     };
+    let searches_first = is_divisible(field[0].kind);
     loop {
+        let is_sampling = budget > if searches_first { FIRST_BUDGET } else { SAMPLING_AS_RIVAL };
         for place in 0..field.len() {
             let (kind, allowed) = (field[place].kind, field[place].share(budget));
-            if let Some(sampling) = sampler.as_mut().filter(|_| is_divisible(kind) && budget > FIRST_BUDGET) {
+            if let Some(sampling) = sampler.as_mut().filter(|_| is_sampling && is_divisible(kind)) {
                 match sampling.advance(job, portfolio, task, kind, allowed)? {
-                    Some(sample) if place == 0 || sample.is_dense => return divide(portfolio, task, sample, &mut field),
+                    Some(sample) if searches_first || sample.is_dense => {
+                        return divide(portfolio, task, sample, &mut field);
+                    }
                     Some(_) => sampler = None,
                     None => continue,
                 }
             }
-            match field[place].take_turn(portfolio, task, budget, budget.saturating_mul(TRUST))? {
+            // A sample is a small part of the search's work, so its rivals can be given far more meanwhile.
+            let generous = budget.saturating_mul(TRUST);
+            let offered = if searches_first && is_sampling && sampler.is_some() { generous } else { budget };
+            match field[place].take_turn(portfolio, task, offered, generous)? {
                 Turn::Finished => return Ok(None),
                 Turn::Fruitful => return carry_on(job, portfolio, task, kind),
                 _ => {}
@@ -130,7 +143,12 @@ fn open(portfolio: &mut Portfolio, task: &mut dyn Task, budget: u64) -> Result<T
 }
 
 /// Gives the search's rivals a last turn. Other threads wait meanwhile, so their share falls as the cost grows.
-fn divide(portfolio: &mut Portfolio, task: &mut dyn Task, sample: Sample, field: &mut [Entrant]) -> Result<Rest, Stopped> {
+fn divide(
+    portfolio: &mut Portfolio,
+    task: &mut dyn Task,
+    sample: Sample,
+    field: &mut [Entrant],
+) -> Result<Rest, Stopped> {
     let cost = sample.cost();
     // Learning does not help where the time goes on visiting solutions.
     let has_hope = |rival: &&mut Entrant| rival.kind == Kind::Count || rival.kind == Kind::Learn && !sample.is_dense;

@@ -4,8 +4,8 @@ use crate::model::{Constraint, Model, Shape};
 
 /// With this many open variables, a search mostly repeats the same failures, which learning avoids.
 const MANY_VARIABLES: usize = 80;
-/// The same, for a model with rules about graphs.
-const MANY_IN_A_GRAPH: usize = 40;
+/// The same, for a model with rules about graphs, or for variables with two values.
+const MANY_CHOICES: usize = 40;
 /// A domain up to this size takes few clauses for each value, and a larger one several.
 const NARROW: u64 = 16;
 /// Wider domains are not encoded value by value.
@@ -21,11 +21,14 @@ pub struct Outlook {
 
 impl Outlook {
     pub fn of(model: &Model) -> Self {
-        let is_about_graph = |it: &Constraint| matches!(it.shape, Shape::Connected { .. } | Shape::Edges { .. } | Shape::Region(_));
+        let is_about_graph =
+            |it: &Constraint| matches!(it.shape, Shape::Connected { .. } | Shape::Edges { .. } | Shape::Region(_));
         let open = model.variables.iter().filter(|variable| variable.domain.len() > 1).count();
-        let rules_out_search = open >= MANY_IN_A_GRAPH && model.constraints.iter().any(is_about_graph);
+        let rules_out_search = open >= MANY_CHOICES && model.constraints.iter().any(is_about_graph);
+        let two_valued = model.variables.iter().filter(|variable| variable.domain.len() == 2).count();
+        let favours_learning = rules_out_search || open >= MANY_VARIABLES || two_valued >= MANY_CHOICES;
         let encoding_cost = model.constraints.iter().map(|constraint| encoding_cost(model, &constraint.shape)).sum();
-        Self { favours_learning: rules_out_search || open >= MANY_VARIABLES, encoding_cost, rules_out_search }
+        Self { favours_learning, encoding_cost, rules_out_search }
     }
 }
 

@@ -16,6 +16,8 @@ const SAMPLE: usize = 4;
 pub const LONG: u64 = 2_000_000;
 /// Sampling is given up when a part costs more than this.
 const HOPELESS: u64 = 4_000_000;
+/// A search that finds solutions at about this cost is not beaten by learning.
+const WORK_PER_SOLUTION: u64 = 200;
 
 #[derive(Default)]
 pub struct Sampler {
@@ -44,16 +46,26 @@ impl Sample {
 
 impl Sampler {
     /// Goes on with the sample, giving no part more than `allowed`, and gives it once it is done.
-    pub fn advance(&mut self, job: &Job, portfolio: &mut Portfolio, task: &dyn Task, kind: Kind, allowed: u64) -> Result<Option<Sample>, Stopped> {
+    pub fn advance(
+        &mut self,
+        job: &Job,
+        portfolio: &mut Portfolio,
+        task: &dyn Task,
+        kind: Kind,
+        allowed: u64,
+    ) -> Result<Option<Sample>, Stopped> {
         let limit = if task.goal() == Goal::Minimize { Some(1) } else { task.goal().limit() };
         while self.budget() <= allowed {
             let Some((_, scattered)) = &self.division else {
-                let division = Division::new(portfolio, task.facts(), if self.is_long() { FINE } else { COARSE }, job.stop)?;
+                let division =
+                    Division::new(portfolio, task.facts(), if self.is_long() { FINE } else { COARSE }, job.stop)?;
                 (self.division, self.done) = (Some((division.clone(), division.shuffled())), 0);
                 continue;
             };
-            let Some(part) = scattered.parts.get(self.done).filter(|_| self.done < SAMPLE && self.budget() < HOPELESS) else {
-                let (budget, is_dense) = (self.budget(), self.solutions > BigUint::from(SAMPLE));
+            let Some(part) = scattered.parts.get(self.done).filter(|_| self.done < SAMPLE && self.budget() < HOPELESS)
+            else {
+                let budget = self.budget();
+                let is_dense = self.solutions > BigUint::from(SAMPLE as u64 + budget / WORK_PER_SOLUTION);
                 return Ok(self.division.take().map(|(division, _)| Sample { division, budget, is_dense }));
             };
             let query = Query { assume: &[task.facts(), part].concat(), budget: Some(self.budget()), stop: job.stop };
