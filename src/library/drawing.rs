@@ -37,15 +37,30 @@ fn overlay(maps: &Value) -> Outcome {
 }
 
 fn walls(map: &Value) -> Outcome {
-    let surface = Surface::grid(map)?;
-    let corners = Arc::new(surface.board.corners()?);
-    let value_at = |point| surface.board.at(point).map(|at| &surface.items()[at]);
-    let is_wall = |&(from, to): &(u32, u32)| {
-        // The cell whose top left is the earlier corner lies on one side, and the cell above or left of it on the other.
-        let (r, c) = corners.point(from as usize);
-        let across = if corners.point(to as usize).0 == r { (r - 1, c) } else { (r, c - 1) };
-        Value::Bool(value_at((r, c)).zip(value_at(across)).is_none_or(|(a, b)| !equal(a, b)))
-    };
-    let values: Vec<_> = corners.pairs()?.iter().map(is_wall).collect();
-    Ok(Map::new(Keys::Board(Arc::new(corners.edges()?)), values).into())
+    let (sides, items) = (Sides::of(map)?, map.items()?);
+    let is_wall =
+        |between: &Option<(usize, usize)>| Value::Bool(between.is_none_or(|(a, b)| !equal(&items[a], &items[b])));
+    Ok(Map::new(sides.edges, sides.between.iter().map(is_wall).collect::<Vec<_>>()).into())
+}
+
+/// The sides of a grid's cells.
+pub struct Sides {
+    pub edges: Keys,
+    /// For each edge, the positions of the two cells beside it, unless it is on the outside.
+    pub between: Vec<Option<(usize, usize)>>,
+}
+
+impl Sides {
+    pub fn of(map: &Value) -> Outcome<Self> {
+        let board = Surface::grid(map)?.board;
+        let corners = Arc::new(board.corners()?);
+        let between = |&(from, to): &(u32, u32)| {
+            // The cell whose top left is the earlier corner lies on one side, and the cell above or left of it on the other.
+            let (r, c) = corners.point(from as usize);
+            let across = if corners.point(to as usize).0 == r { (r - 1, c) } else { (r, c - 1) };
+            board.at((r, c)).zip(board.at(across))
+        };
+        let between = corners.pairs()?.iter().map(between).collect();
+        Ok(Self { edges: Keys::Board(Arc::new(corners.edges()?)), between })
+    }
 }

@@ -27,6 +27,7 @@ mod turning;
 
 pub use automaton::Automaton;
 pub use call::arrange;
+pub use drawing::Sides;
 pub use entry::{Arity, Depth, Entry, Need};
 pub use network::Network;
 pub use surface::adjacency;

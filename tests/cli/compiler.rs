@@ -22,6 +22,7 @@ fn compiles_to(shape: &str, unknowns: &str, rule: &str) {
 fn arithmetic_has_shapes() {
     compiles_to("domain filter", "var x in -50..50", "x % 7 == 3 and is_even(x^2 // 3)");
     compiles_to("linear sum", "var x[1..5] in 0..3", "sum(i * x[i] for i in 1..5 if x[i] != 1) == 12");
+    compiles_to("distinct", "var x[1..2] in -1..2", "distinct(7 // x[1], 3, x[2])");
     compiles_to("table", "var a, b in 1..12", "coprime(a, b)");
     compiles_to("product", "var a, b in -130..130", "a * b == a + b + 35 or a * b * b > 2_150_000 and excused");
     compiles_to("min or max", "var x[1..9] in 0..1", "max(x[1..5]) > min(x[4..9])");
@@ -51,6 +52,7 @@ fn boards_have_shapes() {
     compiles_to("region", cells, "sorted(len(area) for area in regions(g, true)) == [1, 1, 3]");
     compiles_to("region", cells, "len(regions(g)) == 3");
     compiles_to("choice of places", cells, "places(g) in placements([(1, 1), (1, 2), (2, 1)], grid(3))");
+    compiles_to("loop", cells, "single_loop(walls(g))");
     compiles_to("loop", edges, "single_loop(e)");
     compiles_to("path", edges, "single_path(e, (1, 1), (2, 4))");
     compiles_to("acyclic", edges, "acyclic(e)");

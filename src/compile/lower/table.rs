@@ -92,7 +92,9 @@ impl Lowering {
     pub(super) fn tabulated_var(&mut self, id: Id) -> Option<Var> {
         let is_direct = match &self.terms[id].node {
             Node::Sum(terms, _) => terms.len() == 1,
-            node => matches!(node, Node::Table(..) | Node::Digit { .. } | Node::Quotient(..) | Node::First(_)),
+            // A quotient is defined through its product with the divisor, so if that is tabulated it must be too.
+            Node::Quotient(_, divisor) => self.terms.fixed(*divisor).is_some(),
+            node => matches!(node, Node::Table(..) | Node::Digit { .. } | Node::First(_)),
         };
         let [unknown] = self.terms.small_support([id], LARGEST_FUNCTION).filter(|_| !is_direct)?[..] else {
             return None;

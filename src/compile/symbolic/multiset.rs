@@ -117,21 +117,23 @@ impl Symbolic<'_> {
             };
             return Some(values.iter().filter_map(|value| Some((value, brings(value)?))).collect());
         }
-        let mut probe = Probe::new(&self.terms, &[part], &outputs);
-        let places: Vec<usize> = outputs.iter().map(|&id| probe.place(id)).collect();
-        let option = |value: i64| {
-            let results = probe.run(&[value]);
-            let mut brought: Vec<u32> = Vec::new();
-            for member in places.chunks(2).filter(|member| results[member[0]] != 0) {
-                let item = codes.binary_search(&results[member[1]]).ok()? as u32;
-                (brought.iter().filter(|&&earlier| earlier == item).count() < counts[item as usize].1 as usize)
-                    .then_some(())?;
-                brought.push(item);
-            }
-            brought.sort_unstable();
-            Some((value, brought))
-        };
-        Some(values.iter().filter_map(option).collect())
+        // Member by member, since most values fail at one of the first.
+        let mut options: Options = values.iter().map(|value| (value, vec![])).collect();
+        for &(guard, item) in members {
+            let mut probe = Probe::new(&self.terms, &[part], &[guard, item]);
+            let (guard, item) = (probe.place(guard), probe.place(item));
+            options.retain_mut(|(value, brought)| {
+                let results = probe.run(&[*value]);
+                if results[guard] == 0 {
+                    return true;
+                }
+                let Ok(item) = codes.binary_search(&results[item]) else { return false };
+                let first = brought.partition_point(|&earlier| (earlier as usize) < item);
+                brought.insert(first, item as u32);
+                brought.get(first + counts[item].1 as usize) != Some(&(item as u32))
+            });
+        }
+        Some(options)
     }
 
     /// `sorted(items) == other`, where `other` is symbolic too.

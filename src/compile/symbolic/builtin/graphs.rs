@@ -3,9 +3,9 @@
 use super::super::form::Form;
 use super::{Call, Symbolic};
 use crate::compile::term::{Id, PredicateKind, RegionMap};
-use crate::library::{self, Network};
+use crate::library::{self, Network, Sides};
 use crate::model::{Figure, Graph};
-use crate::value::{self, Value};
+use crate::value::{self, Map, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -33,6 +33,7 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         "single_loop" => symbolic.draws(map, call.or_true(1), Figure::Loop)?,
         "acyclic" => symbolic.draws(map, call.or_true(1), Figure::Forest)?,
         "single_path" => symbolic.path(map, [call.given(1)?, call.given(2)?], call.or_true(3))?,
+        "walls" => return symbolic.walls(map),
         "region" => {
             let anchor = map.position(call.given(1).filter(|cell| !cell.has_unknowns())?)? as u32;
             let form = Form::Area {
@@ -63,6 +64,16 @@ impl Symbolic<'_> {
     /// For each item, whether it equals `wanted`.
     fn holding(&mut self, map: &Value, wanted: &Value) -> Option<Vec<Id>> {
         map.iter().map(|item| self.equal(&item, wanted)).collect()
+    }
+
+    fn walls(&mut self, map: &Value) -> Option<Value> {
+        let (sides, cells) = (Sides::of(map).ok()?, map.as_slice()?);
+        let is_wall = |between: &Option<(usize, usize)>| {
+            let open = between.map_or(Some(Id::FALSE), |(a, b)| self.equal(&cells[a], &cells[b]))?;
+            Some(Self::truth_value(self.terms.not(open)))
+        };
+        let walls: Vec<Value> = sides.between.iter().map(is_wall).collect::<Option<_>>()?;
+        Some(Map::new(sides.edges, walls).into())
     }
 
     fn shared_graph(&mut self, nodes: usize, pairs: Pairs) -> Arc<Graph> {
