@@ -1,1 +1,222 @@
 //! Solutions drawn as SVG.
+
+use crate::runner::{Folder, files_in, puzzlec, root, spec};
+use std::fs;
+
+/// Each file of docs/images, with the command that draws it.
+const IMAGES: [(&str, &str); 6] = [
+    ("kakuro", "run kakuro"),
+    ("killer", "run killer"),
+    ("magic_hexagon", "run magic_hexagon --sort --limit 1"),
+    ("map_colouring", "run map_colouring --sort --limit 1"),
+    ("masyu", "run masyu"),
+    ("sudoku", "run sudoku"),
+];
+
+const SMALL_SUDOKU: &str = "
+var g[grid(4, 4)] in 1..4
+rule distinct(unit) for unit in rows(g) ++ cols(g) ++ boxes(g, 2, 2)
+given g = \"12.. .... ..4. 4..3\"";
+
+const BOLD: &str = "font-weight=\"bold\"";
+const SHADED: &str = "fill=\"#6d93cc\"";
+
+fn draw(source: &str) -> String {
+    spec(source, "run --format svg").succeeds()
+}
+
+fn draw_bundled(name: &str) -> String {
+    puzzlec(&format!("run {name} --format svg")).succeeds()
+}
+
+/// The content of each `text` element that has `attribute`.
+fn texts<'a>(svg: &'a str, attribute: &str) -> Vec<&'a str> {
+    let elements = svg.lines().filter(|line| line.contains(attribute));
+    elements.filter_map(|line| Some(line.strip_suffix("</text>")?.split_once('>')?.1)).collect()
+}
+
+/// How many straight strokes have `attribute`.
+fn strokes(svg: &str, attribute: &str) -> usize {
+    svg.lines().filter(|line| line.contains(attribute)).map(|line| line.matches('M').count()).sum()
+}
+
+fn walls(svg: &str) -> usize {
+    strokes(svg, "stroke-width=\"2.5\"")
+}
+
+#[track_caller]
+fn assert_is_one_document(svg: &str) {
+    assert!(svg.starts_with("<svg xmlns=") && !svg.contains("NaN"), "{svg}");
+    let mut open = vec![];
+    for (position, tag) in svg.split('<').skip(1).map(|rest| rest.split_once('>').unwrap().0).enumerate() {
+        assert_eq!(open.is_empty(), position == 0, "a second root in {svg}");
+        match tag.strip_prefix('/') {
+            Some(name) => assert_eq!(open.pop(), Some(name)),
+            None if tag.ends_with('/') => {}
+            None => open.extend(tag.split(' ').next()),
+        }
+    }
+    assert!(open.is_empty(), "{svg}");
+}
+
+#[test]
+fn the_images_in_the_docs_are_current() {
+    assert_eq!(files_in("docs/images").len(), IMAGES.len());
+    for (name, command) in IMAGES {
+        let saved = fs::read_to_string(root().join(format!("docs/images/{name}.svg"))).unwrap();
+        let drawn = puzzlec(&format!("{command} --format svg")).succeeds();
+        assert!(saved == drawn, "run: puzzlec {command} --format svg > docs/images/{name}.svg");
+    }
+}
+
+#[test]
+fn every_pencil_genre_is_drawn_as_a_board() {
+    for example in puzzlec::examples().filter(|example| example.kind == "pencil") {
+        let svg = draw_bundled(example.name);
+        assert_is_one_document(&svg);
+        assert!(!svg.contains("monospace"), "{} is set as text", example.name);
+    }
+}
+
+#[test]
+fn clues_are_bold_and_found_values_are_not() {
+    let svg = draw(SMALL_SUDOKU);
+    assert_eq!(texts(&svg, "").concat(), "1234341223414123");
+    assert_eq!(texts(&svg, BOLD).concat(), "12443");
+}
+
+#[test]
+fn boxes_have_thick_lines_and_rows_and_columns_do_not() {
+    // The frame has 16 sides, and the boxes have those and 8 more.
+    assert_eq!(walls(&draw(SMALL_SUDOKU)), 16 + 24);
+    let latin = SMALL_SUDOKU.replace(" ++ boxes(g, 2, 2)", "") + "\nfind 1";
+    assert_eq!(walls(&draw(&latin)), 16);
+}
+
+#[test]
+fn cages_are_dashed_only_where_there_are_boxes_too() {
+    let (killer, kenken) = (draw_bundled("killer"), draw_bundled("kenken"));
+    assert!(strokes(&killer, "dasharray") > 81);
+    assert_eq!(walls(&killer), 36 + 72);
+    assert_eq!(strokes(&kenken, "dasharray"), 0);
+    assert_eq!(texts(&kenken, BOLD)[..4], ["2-", "6x", "6+", "1-"]);
+}
+
+#[test]
+fn totals_of_lines_go_in_the_margin_unless_all_are_alike() {
+    let grid = "var ink[grid(2, 3)] in bool\nfind 1\n";
+    let svg = draw(&format!("{grid}rule blocks(row) == clue for row, clue in zip(rows(ink), [[1, 1], []])"));
+    assert_eq!(texts(&svg, BOLD), ["1", "1", "0"]);
+    assert_eq!(svg.matches(SHADED).count(), 2);
+    assert!(texts(&draw(&format!("{grid}rule count(row) == 1 for row in rows(ink)")), "").is_empty());
+}
+
+#[test]
+fn a_picture_that_no_rule_uses_is_not_drawn() {
+    let svg = draw("let key = picture(\"ab\")\nvar g[grid(1, 2)] in 7..7\nexpect len(key) == 2");
+    assert_eq!(texts(&svg, ""), ["7", "7"]);
+}
+
+#[test]
+fn constant_layers_of_an_overlay_are_clues_and_show_through_shading() {
+    let svg = draw("var s[grid(1, 2)] in bool\nrule s[1, 1] and not s[1, 2]\nshow overlay(s, picture(\"56\"))");
+    assert_eq!(texts(&svg, BOLD), ["5", "6"]);
+    assert_eq!(texts(&svg, "fill=\"#fff\""), ["5"]);
+    assert_eq!(svg.matches(SHADED).count(), 1);
+}
+
+#[test]
+fn an_edge_is_no_line_one_line_or_two() {
+    let svg = draw("var e[edges(grid(1, 4))] in 0..2\nrule list(e) == [0, 1, 2]");
+    assert_eq!(strokes(&svg, "stroke-width=\"3.5\""), 3);
+}
+
+#[test]
+fn triangles_rings_and_graphs_have_their_own_shapes() {
+    // Three hexagons that all touch have 12 outer sides.
+    assert_eq!(walls(&draw("var t[triangle(2)] in 1..1")), 12);
+    assert_eq!(draw("var r[ring(5)] in 1..1").matches("<circle").count(), 5);
+    let graph = draw("var c[graph([(\"a\", \"b\")], nodes = \"abc\")] in 1..1");
+    assert_is_one_document(&graph);
+    assert_eq!(texts(&graph, ""), ["1", "1", "1", "a", "b", "c"]);
+}
+
+#[test]
+fn several_solutions_share_a_numbered_sheet_of_limited_size() {
+    let svg = draw("var x in [10, 20, 30]");
+    assert_is_one_document(&svg);
+    assert_eq!(texts(&svg, ""), ["1", "x = 10", "2", "x = 20", "3", "x = 30"]);
+    let many = spec("var x in 1..150", "run --format svg").fails(0, "there may be more").stdout;
+    assert_eq!(texts(&many, "monospace").len(), 100);
+    assert_eq!(texts(&spec("var x in 1..150", "run --format svg --all").succeeds(), "monospace").len(), 150);
+}
+
+#[test]
+fn no_solution_writes_nothing() {
+    assert_eq!(spec("var x in 1..2\nrule x > 2", "run --format svg").exits(1).stdout, "");
+}
+
+#[test]
+fn each_set_of_clues_keeps_its_place_on_the_sheet() {
+    let folder = Folder::with(&[("s.puz", SMALL_SUDOKU), ("all.txt", "11..............\n.2343412234141..\n")]);
+    let svg = folder.puzzlec("run s.puz --each all.txt --format svg").exits(1).stdout;
+    assert_is_one_document(&svg);
+    assert_eq!(texts(&svg, "")[..3], ["1", "no solution", "2"]);
+    assert_eq!(texts(&svg, BOLD).concat(), "2343412234141");
+}
+
+#[test]
+fn a_plan_is_a_strip_of_its_states() {
+    let svg = draw("state n in 0..2 = 0\nmove \"up\" set n = n + 1\ngoal n == 2");
+    assert_is_one_document(&svg);
+    assert_eq!(texts(&svg, ""), ["start", "n = 0", "1. up", "n = 1", "2. up", "n = 2"]);
+}
+
+#[test]
+fn a_state_that_is_a_cell_is_marked_on_the_board() {
+    let svg = draw(
+        "state lit[grid(1, 2)] in bool = false\nstate robot in keys(lit) = (1, 2)\nmove 1 set robot = (1, 1)\ngoal true",
+    );
+    assert_eq!(texts(&svg, ""), ["start", "r", "robot = (1, 2)"]);
+}
+
+#[test]
+fn a_generated_puzzle_has_its_new_clues_and_no_answers() {
+    let stale = "
+let start = picture(\"1...\\n....\\n....\\n...3\")
+var g[start] in 1..4
+rule distinct(unit) for unit in rows(g) ++ cols(g) ++ boxes(g, 2, 2)
+given g = start";
+    let clues = spec(stale, "generate --seed 3 --format line").succeeds().replace(['.', '\n'], "");
+    let svg = spec(stale, "generate --seed 3 --format svg").succeeds();
+    assert_eq!(texts(&svg, "").concat(), clues);
+    assert_eq!(walls(&svg), 16 + 24);
+    assert_is_one_document(&spec(stale, "generate --number 3 --format svg").succeeds());
+}
+
+#[test]
+fn a_thinned_picture_is_drawn_without_its_solution() {
+    let clues = puzzlec("generate minesweeper --thin clues --format line").succeeds().replace(['.', '\n'], "");
+    let svg = puzzlec("generate minesweeper --thin clues --format svg").succeeds();
+    assert_eq!(texts(&svg, "").concat(), clues);
+    assert!(!svg.contains(SHADED));
+}
+
+#[test]
+fn the_texts_of_a_spec_stay_text() {
+    let evil = "\"</svg>\\n<script>&\u{1}\"";
+    let svg = draw(&format!(
+        "puzzle {evil}\nvar g[[{evil}], [{evil}]], c[graph([({evil}, \"b\")])] in [{evil}]\nvar x in [{evil}, \"\"]"
+    ));
+    assert_is_one_document(&svg);
+    assert!(!svg.contains("<script") && !svg.contains('\u{1}'));
+    assert!(svg.contains("<title>&lt;/svg&gt; &lt;script&gt;&amp;\u{fffd}</title>"));
+}
+
+#[test]
+fn eval_draws_a_value_and_commands_with_no_picture_refuse() {
+    assert_eq!(texts(&puzzlec("eval 'picture(\"1.x\")' --format svg").succeeds(), BOLD), ["1", "x"]);
+    for command in ["count", "unique", "forced", "explain", "hint"] {
+        puzzlec(&format!("{command} sudoku --format svg")).fails(2, "no picture");
+    }
+}

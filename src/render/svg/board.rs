@@ -10,6 +10,9 @@ use crate::render::picture::{Cell, Picture};
 use crate::render::text::cell_text;
 use crate::value::{Point, Shape, Value};
 
+/// In cells.
+const CAGE_INSET: f64 = 0.09;
+
 /// `None` unless every key of every layer has a place on one flat board.
 pub fn draw(layers: &[Layer], scenery: Option<&Scenery>) -> Option<Drawing> {
     let bare = overlaid(layers).filter(|picture| picture.shape != Shape::Ring)?;
@@ -20,9 +23,11 @@ pub fn draw(layers: &[Layer], scenery: Option<&Scenery>) -> Option<Drawing> {
     let implied = scenery.filter(|_| !has(Source::Fixed));
     let layers = [implied.map_or(&[][..], |scenery| &scenery.backdrop.layers), layers].concat();
     let mut board = Board::new(&layers)?;
-    board.fill_cells(scenery.is_none_or(|scenery| scenery.boxes.is_none() && scenery.backdrop.rooms.is_none()));
+    let (boxes, rooms) = (scenery.and_then(|it| it.boxes.as_ref()), implied.and_then(|it| it.backdrop.rooms.as_ref()));
+    let pieces = board.pieces().filter(|_| boxes.or(rooms).is_none());
+    board.fill_cells(pieces.as_ref());
     board.rule();
-    board.divide(scenery.and_then(|it| it.boxes.as_ref()), implied.and_then(|it| it.backdrop.rooms.as_ref()));
+    board.divide(boxes.or(pieces.as_ref()), rooms);
     board.draw_lines();
     board.draw_values(implied.is_some_and(|scenery| !scenery.backdrop.notes.is_empty()));
     board.draw_headings();
@@ -83,13 +88,15 @@ impl<'a> Board<'a> {
         self.picture.cells.values().filter_map(|cell| text_of(&cell.value)).all(|text| texts.contains(&text))
     }
 
-    fn fill_cells(&mut self, may_tint: bool) {
+    /// The areas that the values mark out, as in a tiling.
+    fn pieces(&self) -> Option<Areas> {
         let cells = self.picture.cells.iter().map(|(&point, cell)| (point, &cell.value));
-        if let Some(pieces) = areas_of(cells).filter(|_| may_tint && self.picture.lines.is_empty()) {
-            for (&point, piece) in &pieces {
-                self.canvas.polygon(&self.lattice.outline(point), TINTS[piece % TINTS.len()]);
-            }
-            self.canvas.lines(self.lattice.borders(&pieces), Pen::new(INK, 3.0));
+        areas_of(cells).filter(|_| self.picture.lines.is_empty())
+    }
+
+    fn fill_cells(&mut self, pieces: Option<&Areas>) {
+        for (&point, piece) in pieces.into_iter().flatten() {
+            self.canvas.polygon(&self.lattice.outline(point), TINTS[piece % TINTS.len()]);
         }
         for &point in &self.blocks {
             self.canvas.polygon(&self.lattice.outline(point), INK);
@@ -121,8 +128,8 @@ impl<'a> Board<'a> {
     fn divide(&mut self, boxes: Option<&Areas>, rooms: Option<&Areas>) {
         let Some(walled) = boxes.or(rooms) else { return };
         self.canvas.lines(self.lattice.borders(walled), Pen::WALL);
-        let cages = rooms.map(|rooms| self.lattice.inner_borders(rooms, 0.09)).unwrap_or_default();
-        if cages != self.lattice.inner_borders(walled, 0.09) {
+        let cages = rooms.map(|rooms| self.lattice.inner_borders(rooms, CAGE_INSET)).unwrap_or_default();
+        if cages != self.lattice.inner_borders(walled, CAGE_INSET) {
             self.canvas.lines(cages, Pen::CAGE);
         }
     }

@@ -110,6 +110,17 @@ fn links(map: &Map) -> Option<Map> {
     Map::from_pairs(map.iter().map(link).collect::<Option<_>>()?, None).ok()
 }
 
+/// For each named value that is a cell of the layers, a layer with the name's initial there.
+pub fn pawns(named: &[(&str, Value)], layers: &[Layer]) -> Vec<Layer> {
+    let is_cell =
+        |value: &Value| value.as_pair().is_some() && layers.iter().any(|layer| layer.map.get(value).is_some());
+    let pawn = |(name, cell): &(&str, Value)| {
+        let map = Map::from_pairs(vec![(cell.clone(), name.chars().next()?.into())], None).ok()?;
+        Some(Layer { map: Arc::new(map), source: Source::Derived })
+    };
+    named.iter().filter(|(_, value)| is_cell(value)).filter_map(pawn).collect()
+}
+
 /// The value of each pass of each `show` about one solution, with its layers.
 pub fn shown(puzzle: &Puzzle, codes: &[i64], sources: &Sources) -> Result<Vec<(Value, Vec<Layer>)>, Halt> {
     let values = text::shown(puzzle, codes)?;

@@ -110,7 +110,8 @@ impl Painter {
         Ok(sheet::stacked(&panels))
     }
 
-    /// A map over cells shares its picture with maps over edges. Otherwise each has its own, above the plain values.
+    /// A map over cells shares its picture with maps over edges, and with unknowns that are one of its cells. Otherwise
+    /// each map has its own. The plain values come last.
     fn groups<'a>(
         &self,
         groups: impl Iterator<Item = &'a Group>,
@@ -129,7 +130,9 @@ impl Painter {
                 plain.push((group.name.as_str(), value));
             }
         }
-        let mut panels = match (pictures.len() > 1 && over_cells == 1).then(|| self.picture(&layers)).flatten() {
+        let pawns = layer::pawns(&plain, &layers);
+        let shares = over_cells == 1 && pictures.len() + pawns.len() > 1;
+        let mut panels = match shares.then(|| self.picture(&[layers, pawns].concat())).flatten() {
             Some(shared) => vec![shared],
             None if pictures.len() == 1 => pictures.into_iter().map(|(_, picture)| picture).collect(),
             None => pictures.iter().map(|(name, picture)| sheet::captioned(name, picture)).collect(),
