@@ -113,7 +113,7 @@ visit("a plan can be stepped through", async ({ page, write, press, pictures }) 
 visit("a copied link carries the spec", async ({ page, write, press, says }) => {
   const source = 'show "naïve 😀 +/="';
   await write(source);
-  await press("Copy link");
+  await press("Share");
   await says(/^Copied/);
   const link = await page.evaluate(() => navigator.clipboard.readText());
   const friend = await browser.open({ fragment: new URL(link).hash });
