@@ -112,6 +112,19 @@ fn totals_of_lines_go_in_the_margin_unless_all_are_alike() {
 }
 
 #[test]
+fn a_larger_picture_gives_a_margin_corners_or_signs() {
+    let drawn = |picture: &str| {
+        draw(&format!("let p = picture(\"{picture}\")\nvar g[grid(1, 2)] in 0..0\nrule len(p) > sum(g)"))
+    };
+    let (rim, margin, corners) = (drawn(".1..\\n2.9.\\n...3"), drawn("T.4\\n56."), drawn("7..\\n..8"));
+    assert_eq!(texts(&rim, BOLD), ["1", "2", "3"]);
+    assert_eq!((texts(&margin, BOLD), margin.matches("<circle").count()), (vec!["4", "5", "6"], 0));
+    assert_eq!((texts(&corners, BOLD), corners.matches("<circle").count()), (vec!["7", "8"], 2));
+    // Two strokes for each of its 15 inequalities.
+    assert_eq!(strokes(&draw_bundled("futoshiki"), "stroke-width=\"2\""), 30);
+}
+
+#[test]
 fn a_picture_that_no_rule_uses_is_not_drawn() {
     let svg = draw("let key = picture(\"ab\")\nvar g[grid(1, 2)] in 7..7\nexpect len(key) == 2");
     assert_eq!(texts(&svg, ""), ["7", "7"]);

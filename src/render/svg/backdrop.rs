@@ -1,6 +1,6 @@
 //! The spec's constant pictures, laid on or round its grid of unknowns according to their size.
 
-use super::lattice::{Areas, areas_of};
+use super::lattice::{Areas, areas_of, dominoes_of};
 use super::layer::{Layer, Source};
 use crate::eval::{Group, Puzzle};
 use crate::program::{Clause, Definition, Expr, GlobalId, Kind, Program};
@@ -14,15 +14,16 @@ pub struct Backdrop {
     pub rooms: Option<Areas>,
     /// Clues that share a cell with an unknown.
     pub notes: Vec<(Point, Value)>,
-    /// From a picture with one more row and column.
+    /// From a picture with one more row and column, and with numbers elsewhere than in those.
     pub corners: Vec<(Point, Value)>,
-    /// From the rim of a picture with two more rows and columns.
+    /// From a picture that has a row between each two rows, and likewise columns. The points are its own.
+    pub signs: Vec<(Point, Value)>,
+    /// From the rim of a picture with one or two more rows and columns.
     pub margin: Vec<(Point, Value)>,
 }
 
 impl Backdrop {
-    /// If the rules have totals for lines, one more row and column are taken to hold those.
-    pub fn of(puzzle: &Puzzle, group: &Group, size: Point, has_totals: bool) -> Self {
+    pub fn of(puzzle: &Puzzle, group: &Group, size: Point) -> Self {
         let (program, mut backdrop) = (&*puzzle.program, Self::default());
         let givens = || program.givens.iter().map(|given| &given.clues.expr);
         let rules = program.rules.iter().map(|rule| &rule.body);
@@ -32,12 +33,23 @@ impl Backdrop {
             let Some(Value::Map(map)) = puzzle.constant(global) else { continue };
             let Some(board) = map.board().filter(|board| board.shape() == Shape::Grid) else { continue };
             let cells: Vec<_> = map.values().iter().enumerate().map(|(at, value)| (board.point(at), value)).collect();
-            match (board.size().0 as i64 - size.0, board.size().1 as i64 - size.1) {
-                (0, 0) => backdrop.lay(map, &cells, puzzle, group, given.contains(&global)),
-                (1, 1) if !has_totals => backdrop.corners.extend(clues(&cells)),
-                (2, 2) => {
-                    let moved = clues(&cells).map(|((row, column), value)| ((row - 1, column - 1), value));
-                    let is_on = |(row, column): Point| (1..=size.0).contains(&row) && (1..=size.1).contains(&column);
+            let (rows, columns) = (board.size().0 as i64, board.size().1 as i64);
+            let is_given = given.contains(&global);
+            let is_on = |(row, column): Point| (1..=size.0).contains(&row) && (1..=size.1).contains(&column);
+            let is_frame =
+                |value: &Value| matches!(value, Value::Text(text) if ["|", "-", "+"].contains(&text.as_str()));
+            match (rows - size.0, columns - size.1) {
+                (0, 0) => backdrop.lay(map, &cells, puzzle, group, is_given),
+                _ if (rows + 1, columns + 1) == (2 * size.0, 2 * size.1) && map.values().iter().any(is_frame) => {
+                    let is_spent = |(row, column): Point| is_given && row % 2 == 1 && column % 2 == 1;
+                    backdrop.signs.extend(clues(&cells).filter(|(point, value)| !is_frame(value) && !is_spent(*point)));
+                }
+                (1, 1) if clues(&cells).any(|(point, value)| is_on(point) && value.is_number()) => {
+                    backdrop.corners.extend(clues(&cells));
+                }
+                extra @ ((1, 1) | (2, 2)) => {
+                    let before = extra.0 - 1;
+                    let moved = clues(&cells).map(|((row, column), value)| ((row - before, column - before), value));
                     backdrop.margin.extend(moved.filter(|(point, _)| !is_on(*point)));
                 }
                 _ => {}
@@ -52,7 +64,7 @@ impl Backdrop {
         let is_open = |point| unknowns.get(&Value::cell(point)).is_some();
         let open: Vec<_> = cells.iter().copied().filter(|(point, _)| is_open(*point)).collect();
         let is_truth = |unknown: u32| matches!(puzzle.unknowns[unknown as usize].domain.coding, Coding::Truth);
-        let rooms = areas_of(open.iter().copied()).filter(|_| !is_given);
+        let rooms = dominoes_of(&open).or_else(|| areas_of(open.iter().copied())).filter(|_| !is_given);
         let is_spent = is_given || rooms.is_some();
         let fills_cells = !is_spent && group.unknowns.clone().all(is_truth);
         if !is_spent && !fills_cells {

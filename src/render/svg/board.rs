@@ -1,11 +1,12 @@
 //! Draws layers on a board of square or hexagonal cells.
 
+use super::annotations::{self, draw_block, draw_corner};
 use super::drawing::Drawing;
 use super::lattice::{Areas, Lattice, areas_of};
 use super::layer::{Layer, Source, overlaid};
 use super::marks;
 use super::scenery::Scenery;
-use super::style::{Anchor, CELL, Face, Font, INK, PAPER, Pen, SHADE, TINTS};
+use super::style::{CELL, Face, Font, INK, PAPER, Pen, SHADE, TINTS};
 use crate::render::picture::{Cell, Picture};
 use crate::render::text::cell_text;
 use crate::value::{Point, Shape, Value};
@@ -18,8 +19,8 @@ pub fn draw(layers: &[Layer], scenery: Option<&Scenery>) -> Option<Drawing> {
     let bare = overlaid(layers).filter(|picture| picture.shape != Shape::Ring)?;
     let has = |source| layers.iter().any(|layer| layer.source == source);
     let fits = |scenery: &&Scenery| bare.shape == Shape::Grid && scenery.size == (bare.rows, bare.columns);
-    let scenery = scenery.filter(fits).filter(|_| has(Source::Found));
-    // A `show` that has constants in it has chosen which clues to draw.
+    let scenery = scenery.filter(fits).filter(|_| has(Source::Found) || has(Source::Derived));
+    // A `show` that has constants in it has chosen which clues to draw on the board.
     let implied = scenery.filter(|_| !has(Source::Fixed));
     let layers = [implied.map_or(&[][..], |scenery| &scenery.backdrop.layers), layers].concat();
     let mut board = Board::new(&layers)?;
@@ -30,9 +31,14 @@ pub fn draw(layers: &[Layer], scenery: Option<&Scenery>) -> Option<Drawing> {
     board.divide(boxes.or(pieces.as_ref()), rooms);
     board.draw_lines();
     board.draw_values(implied.is_some_and(|scenery| !scenery.backdrop.notes.is_empty()));
-    board.draw_headings();
+    if let Some((rows, columns)) = &board.picture.headings {
+        annotations::draw_headings(&mut board.canvas, board.lattice, [rows, columns], board.font_size);
+    }
     if let Some(scenery) = implied {
-        board.draw_scenery(scenery);
+        annotations::draw_within(&mut board.canvas, board.lattice, &scenery.backdrop);
+    }
+    if let Some(scenery) = scenery {
+        annotations::draw_margin(&mut board.canvas, board.lattice, scenery);
     }
     Some(board.canvas)
 }
@@ -81,6 +87,11 @@ impl<'a> Board<'a> {
             let is_drawn = layer.source == Source::Found || (layer.source == Source::Derived && !on_corners);
             is_drawn && layer.is_over_edges() && layer.board().is_some_and(|board| board.is_corners() == on_corners)
         })
+    }
+
+    /// Whether every cell has a value, so that circles round them would hide the lines.
+    fn is_crowded(&self) -> bool {
+        !self.picture.cells.values().any(Cell::is_empty)
     }
 
     /// Whether every text in the picture is one of these.
@@ -135,20 +146,22 @@ impl<'a> Board<'a> {
     }
 
     fn draw_lines(&mut self) {
-        let lattice = self.lattice;
+        let (lattice, is_crowded) = (self.lattice, self.is_crowded());
         for line in self.picture.lines.iter().rev() {
             let source = self.layers[line.layer].source;
             let mut ends = line.ends.map(|end| if line.on_corners { lattice.corner(end) } else { lattice.centre(end) });
             if !line.on_corners && !self.picture.cells.contains_key(&line.ends[1]) {
                 ends[1] = (ends[0].0.midpoint(ends[1].0), ends[0].1.midpoint(ends[1].1));
             }
-            marks::edge(&mut self.canvas, ends, &line.value, source, marks::pen(source, line.on_corners));
+            let is_band = is_crowded && !line.on_corners && !source.is_clue() && matches!(line.value, Value::Bool(_));
+            let pen = if is_band { Pen::BAND } else { marks::pen(source, line.on_corners) };
+            marks::edge(&mut self.canvas, ends, &line.value, source, pen);
         }
     }
 
     fn draw_values(&mut self, has_notes: bool) {
         let (has_stones, has_diagonals) = (self.uses_only(["B", "W"]), self.uses_only(["/", "\\"]));
-        let (shades, has_paths) = (self.shades(), self.has_paths(false));
+        let (shades, has_paths) = (self.shades(), self.has_paths(false) && !self.is_crowded());
         let Self { canvas, lattice, .. } = self;
         let (size, offset) =
             if has_notes { (0.85 * self.font_size, (0.04, 0.1)) } else { (self.font_size, (0.0, 0.0)) };
@@ -185,62 +198,6 @@ impl<'a> Board<'a> {
         for (&point, corner) in self.picture.corners.iter().filter(|(_, corner)| !corner.is_empty()) {
             draw_corner(canvas, *lattice, point, &corner.value, self.layers[corner.layer].source);
         }
-    }
-
-    fn draw_headings(&mut self) {
-        let Some((rows, columns)) = &self.picture.headings else { return };
-        let font = Font { size: self.font_size.min(Font::MARGIN.size), ..Font::CAPTION };
-        for (row, key) in (1..).zip(rows.as_slice()) {
-            self.canvas.text(self.lattice.within((row, 1), (-0.65, 0.0)), &key.to_string(), font.anchored(Anchor::End));
-        }
-        for (column, key) in (1..).zip(columns.as_slice()) {
-            self.canvas.text(self.lattice.within((1, column), (0.0, -0.85)), &key.to_string(), font);
-        }
-    }
-
-    fn draw_scenery(&mut self, scenery: &Scenery) {
-        let Self { canvas, lattice, .. } = self;
-        for (point, value) in &scenery.backdrop.notes {
-            let (text, font) = (cell_text(value), Font::new(10.0, INK, Face::Bold).anchored(Anchor::Start));
-            let (x, y) = lattice.within(*point, (-0.43, -0.32));
-            let right = x + 0.85 * font.width(&text);
-            canvas.polygon(&[(x - 1.0, y - 5.0), (right, y - 5.0), (right, y + 5.0), (x - 1.0, y + 5.0)], PAPER);
-            canvas.text((x, y), &text, font);
-        }
-        for (point, value) in &scenery.backdrop.corners {
-            draw_corner(canvas, *lattice, *point, value, Source::Fixed);
-        }
-        for (point, value) in &scenery.backdrop.margin {
-            canvas.text(lattice.centre(*point), &cell_text(value), Font::MARGIN);
-        }
-        for (&point, numbers) in scenery.totals.iter().filter(|_| scenery.backdrop.margin.is_empty()) {
-            for (place, number) in (if numbers.is_empty() { &[0] } else { &numbers[..] }).iter().rev().enumerate() {
-                let out = 0.1 - 0.6 * place as f64;
-                let spot = lattice.within(point, if point.1 == 0 { (out, 0.0) } else { (0.0, out) });
-                canvas.text(spot, &number.to_string(), Font::MARGIN);
-            }
-        }
-    }
-}
-
-/// The clue in a black cell. `#` and `X` are none, and `a\b` is two, on either hand of a diagonal.
-fn draw_block(canvas: &mut Drawing, lattice: Lattice, point: Point, value: &Value) {
-    let text = cell_text(value);
-    let font = |size| Font::new(size, PAPER, Face::Bold);
-    if let Some((below, above)) = text.split_once('\\') {
-        canvas.lines([[-0.5, 0.5].map(|end| lattice.within(point, (end, end)))], Pen::GRID);
-        for (half, offset) in [(below, (-0.2, 0.25)), (above, (0.2, -0.25))] {
-            canvas.text(lattice.within(point, offset), half, font(13.0));
-        }
-    } else if !matches!(&*text, "#" | "X" | "x") {
-        canvas.text(lattice.centre(point), &text, font(marks::fit([value].into_iter(), 0.75 * CELL).0));
-    }
-}
-
-fn draw_corner(canvas: &mut Drawing, lattice: Lattice, point: Point, value: &Value, source: Source) {
-    match value {
-        Value::Bool(_) => canvas.circle(lattice.corner(point), 0.15 * CELL, marks::colour(source), None),
-        _ => marks::token(canvas, lattice.corner(point), 0.26 * CELL, value, marks::font(source, 14.0)),
     }
 }
 

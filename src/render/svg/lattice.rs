@@ -98,6 +98,21 @@ pub fn areas_of<'a>(cells: impl Iterator<Item = (Point, &'a Value)> + Clone) -> 
     (3 * (touching((0, 1)) + touching((1, 0))) >= areas.len()).then_some(areas)
 }
 
+/// An area for each domino, if the cells all pair up as `< >`, or as `^` over `v`.
+pub fn dominoes_of(cells: &[(Point, &Value)]) -> Option<Areas> {
+    let (marks, mut areas): (BTreeMap<_, _>, _) = (cells.iter().copied().collect(), Areas::new());
+    for (area, &(point, value)) in cells.iter().enumerate() {
+        for (first, second, step) in [('<', '>', (0, 1)), ('^', 'v', (1, 0))] {
+            let other = moved(point, step);
+            if *value == Value::from(first) && marks.get(&other) == Some(&&Value::from(second)) {
+                areas.extend([(point, area), (other, area)]);
+            }
+        }
+    }
+    let marked = cells.iter().filter(|(_, value)| !matches!(value, Value::Blank)).count();
+    (marked > 0 && areas.len() == marked).then_some(areas)
+}
+
 /// Whether square cells are all joined by their sides.
 pub fn is_connected(cells: &[Point]) -> bool {
     let mut unreached: BTreeSet<_> = cells.iter().copied().collect();

@@ -6,7 +6,7 @@ use super::style::{ANSWER, CELL, Colour, FAINT, Face, Font, INK, PAPER, Pen};
 use crate::render::text::cell_text;
 use crate::value::Value;
 
-pub const LARGEST_FONT: f64 = 22.0;
+const LARGEST_FONT: f64 = 22.0;
 /// Cells grow, if their texts would need a smaller font than this.
 const SMALLEST_FONT: f64 = 13.0;
 

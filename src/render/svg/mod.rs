@@ -3,6 +3,7 @@
 //! A value becomes [`Layer`]s that know where their values came from. Those are drawn on a `board` or as a `network`,
 //! among the [`Scenery`] that the spec implies. Whatever has no shape is set as text.
 
+mod annotations;
 mod backdrop;
 mod board;
 mod drawing;

@@ -44,7 +44,7 @@ impl Scenery {
         if totals.len() as i64 >= size.0.min(size.1) && totals.values().min() == totals.values().max() {
             totals.clear();
         }
-        let backdrop = Backdrop::of(puzzle, group, size, !totals.is_empty());
+        let backdrop = Backdrop::of(puzzle, group, size);
         Some(Self { size, boxes, totals, backdrop })
     }
 }

@@ -30,6 +30,8 @@ impl Pen {
     pub const GRID: Self = Self::new(FAINT, 1.0);
     pub const OUTLINE: Self = Self::new(INK, 1.5);
     pub const WALL: Self = Self::new(INK, 2.5);
+    /// Broad and pale, to go behind values.
+    pub const BAND: Self = Self::new("#c3d6f3", 0.65 * CELL);
     pub const CAGE: Self = Self { is_dashed: true, ..Self::new(INK, 0.8) };
 
     pub const fn new(colour: Colour, width: f64) -> Self {
