@@ -47,13 +47,13 @@ pub fn lawful(puzzle: &Puzzle, choices: &[Codes]) -> Result<Vec<Codes>, Halt> {
     Ok(lawful)
 }
 
-/// Whether some rule, or the objective, fails with a mistake under some choice, whatever the other rules say.
+/// Whether a rule, the objective or the answer fails with a mistake under some choice, whatever the other rules say.
 pub fn has_any_mistake(puzzle: &Puzzle, choices: &[Codes]) -> bool {
     let Ok(instances) = puzzle.instances() else { return true };
+    let values = puzzle.program.objective.iter().map(|objective| &objective.body).chain(&puzzle.program.answer);
     choices.iter().any(|codes| {
-        let mut evaluator = Evaluator::new(puzzle, codes);
-        let in_objective = puzzle.program.objective.iter().any(|objective| evaluator.value(&objective.body).is_err());
-        in_objective || instances.iter().any(|instance| Evaluator::new(puzzle, codes).holds(instance).is_err())
+        values.clone().any(|body| Evaluator::new(puzzle, codes).value(body).is_err())
+            || instances.iter().any(|instance| Evaluator::new(puzzle, codes).holds(instance).is_err())
     })
 }
 

@@ -130,9 +130,9 @@ impl Trial {
         if agree { Ok(()) } else { Err(Disagreement { route: route.into(), details: details() }) }
     }
 
-    /// One hidden choice is enough to show a solution, so the others need not be looked at.
+    /// Neither a second hidden choice for a solution, nor a choice that cannot be the best, need be looked at.
     fn may_miss_mistakes(&self) -> bool {
-        self.puzzle.groups.iter().any(|group| group.role == Role::Hidden)
+        self.puzzle.program.objective.is_some() || self.puzzle.groups.iter().any(|group| group.role == Role::Hidden)
     }
 
     /// A mistake that needs no unknown's value is reported before solving, even if no solution would meet it.

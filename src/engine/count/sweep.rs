@@ -107,18 +107,20 @@ impl Sweep {
             turn.readers.iter().map(|reader| self.open[reader.machine].0.len().min(self.layer.len())).sum();
         // Most choices are refused by some machine, and a refusal costs a key nearly nothing.
         let adds = self.layer.len() as u64 * (2 + turn.choices.len() as u64 / 4);
-        meter.spend(STEP * (states as u64 * turn.choices.len() as u64 + 20) + ADD * adds)?;
+        let ticks = STEP * (states as u64 * turn.choices.len() as u64 + 20) + ADD * adds;
+        // Once this much has merged, and the rivals have had their time, they are very unlikely to finish first.
+        let is_far_ahead = self.layer.len() > 500_000 && self.layer.sharing() > 1000.0;
+        meter.spend(if is_far_ahead { ticks / 4 } else { ticks })?;
 
         let mut bits = self.bits.clone();
         let mut steps = self.steps_at(turn, &mut bits);
-        let mut layer = self.next_layer(turn, &mut steps, &mut bits, meter.stop)?;
+        let layer = self.next_layer(turn, &mut steps, &mut bits, meter.stop)?;
         let open: Vec<_> = steps.into_iter().map(|steps| (steps.after.unwrap_or_default(), steps.field)).collect();
         for (reader, mut open) in turn.readers.iter().zip(open) {
             open.0.seal();
             self.open[reader.machine] = open;
         }
-        std::mem::swap(&mut self.layer, &mut layer);
-        (self.bits, self.time) = (bits, self.time + 1);
+        (self.layer, self.bits, self.time) = (layer, bits, self.time + 1);
         Ok(())
     }
 
