@@ -1,7 +1,7 @@
 //! What follows from a model's clauses together with another constraint, and would take a long search to learn.
 
 use super::{Bit, Encoder, Global, Hitting, Ladder};
-use crate::model::{Constraint, Linear, Lit, Mode, Relation, Shape, Test, Var};
+use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Relation, Shape, Test, Var};
 use crate::stop::{Stop, Stopped};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -12,18 +12,18 @@ const HITTING_SIZES: std::ops::RangeInclusive<usize> = 16..=1024;
 impl Encoder {
     pub(super) fn add_implied(&mut self, constraints: &[Constraint], stop: &Stop) -> Result<(), Stopped> {
         let shapes = constraints.iter().filter(|it| it.mode == Mode::Always).map(|it| &it.shape);
-        let mut clauses: FxHashMap<Var, Vec<&[Lit]>> = FxHashMap::default();
-        for shape in shapes.clone() {
-            if let Shape::Clause(lits) = shape
-                && let Some(first) = lits.first()
-            {
-                clauses.entry(first.var).or_default().push(lits);
-            }
-        }
+        let clauses = plain_clauses(constraints);
         for shape in shapes.filter(|_| !clauses.is_empty()) {
             stop.check()?;
-            let near =
-                || shape.scope().into_iter().filter_map(|var| clauses.get(&var)).flatten().copied().collect::<Vec<_>>();
+            let near = || {
+                shape
+                    .scope()
+                    .into_iter()
+                    .filter_map(|var| clauses.get(&var))
+                    .flatten()
+                    .map(|lits| &lits[..])
+                    .collect::<Vec<_>>()
+            };
             match shape {
                 Shape::Distinct(items) if items.iter().all(|item| item.1 == 0) => self.follow_backwards(items, &near()),
                 Shape::Linear(linear) if linear.terms.len() + linear.lits.len() >= *HITTING_SIZES.start() => {
@@ -114,4 +114,31 @@ impl Encoder {
             }
         }
     }
+}
+
+/// The unconditional clauses, by the variable of their first literal. Where a clause is about one value of a variable,
+/// it is rid of the helpers that only say that the variable is among some others.
+fn plain_clauses(constraints: &[Constraint]) -> FxHashMap<Var, Vec<Vec<Lit>>> {
+    let mut memberships: FxHashMap<Lit, (Var, &IntSet)> = FxHashMap::default();
+    for constraint in constraints {
+        if let (Shape::In(var, set), Mode::Iff(helper)) = (&constraint.shape, constraint.mode)
+            && helper.var != *var
+        {
+            memberships.insert(helper, (*var, set));
+        }
+    }
+    let mut clauses: FxHashMap<Var, Vec<Vec<Lit>>> = FxHashMap::default();
+    for constraint in constraints {
+        let (Shape::Clause(lits), Mode::Always) = (&constraint.shape, constraint.mode) else { continue };
+        let condition = lits.iter().find(|lit| lit.test == Test::IsNot);
+        let is_idle = |lit: &&Lit| {
+            let both = memberships.get(lit).zip(condition);
+            both.is_some_and(|((var, set), condition)| *var == condition.var && !set.contains(condition.value))
+        };
+        let lits: Vec<Lit> = lits.iter().filter(|lit| !is_idle(lit)).copied().collect();
+        if let Some(first) = lits.first() {
+            clauses.entry(first.var).or_default().push(lits);
+        }
+    }
+    clauses
 }

@@ -224,10 +224,16 @@ fn permutations_whose_values_follow_each_other_agree_with_brute_force() {
     for seed in 0..12 {
         let (mut dice, mut model) = (Dice::new(seed), model_of(vec![IntSet::range(0, 4 + i64::from(seed == 0)); 5]));
         post(&mut model, Mode::Always, Shape::Distinct((0..5).map(|var| (var, 0)).collect()));
+        let excuse = Lit::is(model.add_variable(IntSet::range(0, 1), Role::Helper), 1);
+        post(&mut model, Mode::Iff(excuse), Shape::In(0, IntSet::range(1, 2)));
         for (var, value) in (0..5).flat_map(|var| (0..4).map(move |value| (var, value))) {
             let places = dice.shuffled(0..5).into_iter().take(dice.size(3, 5)).map(|next| Lit::is(next, value + 1));
             let condition = (dice.size(0, 12) > 0).then_some(!Lit::is(var, value));
-            post(&mut model, Mode::Always, Shape::Clause(places.chain(condition).collect()));
+            post(
+                &mut model,
+                Mode::Always,
+                Shape::Clause(places.chain(condition).chain((var < 2).then_some(excuse)).collect()),
+            );
         }
         assert_eq!(count(&model), count_by_trying_everything(&model), "seed {seed}");
     }
