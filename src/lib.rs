@@ -26,7 +26,6 @@
 //! assert_eq!(spec.count(Which::default()), Err(Error::Cancelled));
 //! # Ok::<(), Error>(())
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod api;
 mod bundled;

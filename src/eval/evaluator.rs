@@ -3,8 +3,8 @@
 use super::{Company, Evaluated, Fault, Frame, Instance, Local, Puzzle, deeper, explain};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::library::Entry;
-use crate::program::{Body, Definition, Expr, Figure, GlobalId, Repeated, Slot};
-use crate::value::{Failure, Outcome, Value};
+use crate::program::{Body, Definition, Expr, Figure, GlobalId, Kind, Repeated, Slot};
+use crate::value::{Comparison, Failure, Outcome, Value, compare};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -89,12 +89,31 @@ impl<'a> Evaluator<'a> {
         let body = &self.puzzle.program.rules[instance.rule as usize].body;
         let mut frame = instance.frame.clone();
         let clauses = &body.clauses[instance.expanded as usize..];
-        let held = self.passes(clauses, &mut frame, &mut |this, frame| this.test_in(&body.expr, frame));
+        let held = match (clauses, &body.expr.kind) {
+            ([], Kind::Chain(item, links)) if matches!(links[..], [(Comparison::In, _)]) => self.is_member(item, &links[0].1, instance, &mut frame),
+            _ => self.passes(clauses, &mut frame, &mut |this, frame| this.test_in(&body.expr, frame)),
+        };
         match held {
             Err(Fault::Undefined(_)) => Ok(false),
             Err(fault) => Err(self.puzzle.in_instance(fault, instance)),
             held => held,
         }
+    }
+
+    /// `item in container` as a whole rule instance, which works out a constant container only once.
+    fn is_member(&mut self, item: &Expr, container: &Expr, instance: &Instance, frame: &mut Frame) -> Evaluated<bool> {
+        let (start, span) = (self.touches, Span { end: container.span.end, ..item.span });
+        let item = self.whole(item, frame)?;
+        let evaluated;
+        let container = if let Some(Some(constant)) = instance.container.get() {
+            &**constant
+        } else {
+            let before = self.touches;
+            evaluated = self.whole(container, frame)?;
+            instance.container.get_or_init(|| (self.touches == before).then(|| Box::new(evaluated.clone())));
+            &evaluated
+        };
+        self.placed(compare(Comparison::In, &item, container), span, self.touches != start)
     }
 
     pub fn test(&mut self, body: &Body) -> Evaluated<bool> {

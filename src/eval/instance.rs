@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Halt};
 use crate::limits;
 use crate::program::{Clause, Pattern};
 use crate::value::Value;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone)]
 pub struct Instance {
@@ -14,6 +14,8 @@ pub struct Instance {
     /// How many of the rule's clauses are bound in the frame. The next one, if any, needs the value of an unknown.
     pub expanded: u32,
     pub frame: Frame,
+/// For a rule `e in xs`, the value of `xs` once it is known to be constant: it may be costly, as `placements` is.
+pub(super) container: OnceLock<Option<Box<Value>>>,
 }
 
 impl Puzzle {
@@ -66,7 +68,7 @@ impl Evaluator<'_> {
             let text = format!("a spec may have at most {} rule instances", limits::RULE_INSTANCES);
             return Err(Diagnostic::error(text).label(source.span, "this rule goes past the limit").into());
         }
-        instances.push(Instance { rule, expanded, frame: frame.clone() });
+        instances.push(Instance { rule, expanded, frame: frame.clone(), container: OnceLock::new() });
         Ok(true)
     }
 }

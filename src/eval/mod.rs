@@ -19,7 +19,7 @@ mod reasoning;
 
 pub use call::{Callable, deeper, with_items};
 pub use clauses::{parts_of, passes_over};
-pub use evaluator::{Evaluator, Shortcut};
+pub use evaluator::Evaluator;
 pub use fault::{Evaluated, Fault, explain, not_a_truth};
 pub use frame::{Frame, Local};
 pub use given::Clue;

@@ -70,7 +70,7 @@ impl<'a> GivenMap<'a> {
             }
         }
         clues.sort_by_key(|clue| clue.unknown);
-        self.finish(solver, clues).map(Some)
+        self.finish(solver, &clues).map(Some)
     }
 
     /// Whether the solution stays unique without the orbit's clues, given that it is with them.
@@ -89,25 +89,25 @@ impl<'a> GivenMap<'a> {
     }
 
     /// Solves the puzzle afresh, so that the evaluator sees its solution.
-    fn finish(&self, solver: &mut Solver, clues: Vec<Clue>) -> Result<Creation, Halt> {
-        solver.assume(&clues);
+    fn finish(&self, solver: &mut Solver, clues: &[Clue]) -> Result<Creation, Halt> {
+        solver.assume(clues);
         let Ok([solution]) = <[_; 1]>::try_from(first_two(solver, false)?) else {
             return Err(
                 Diagnostic::error("internal error: the generated clues do not have exactly one solution").into()
             );
         };
         let mut values = vec![Value::Blank; self.group.unknowns.len()];
-        for clue in &clues {
+        for clue in clues {
             let value = self.puzzle.unknowns[clue.unknown as usize].domain.coding.decode(clue.code);
             values[(clue.unknown - self.group.unknowns.start) as usize] = value;
         }
-        let sheet = self.sheet(&clues);
+        let sheet = self.sheet(clues);
         let picture = match &self.group.value {
             Value::Map(map) => Map::new(map.keys().clone(), values).into(),
             _ => values.into(),
         };
         let (puzzle, count) = (solver.puzzle().clone(), clues.len());
-        Ok(Creation { puzzle, clues: [&self.other_clues[..], &clues].concat(), solution, picture, sheet, count })
+        Ok(Creation { puzzle, clues: [&self.other_clues[..], clues].concat(), solution, picture, sheet, count })
     }
 
     fn sheet(&self, clues: &[Clue]) -> Sheet {

@@ -58,6 +58,8 @@ pub fn default_limit(puzzle: &Puzzle) -> Result<Option<u64>, Halt> {
     }
 }
 
+type EachSolution<'a> = dyn FnMut(&[i64]) -> Result<ControlFlow<()>, Halt> + 'a;
+
 impl Solver {
     /// After a stop, it emits what was found, or the best so far, and then fails.
     pub fn list(&mut self, listing: Listing, print: &Print, emit: &mut Emit) -> Result<Listed, Halt> {
@@ -103,8 +105,7 @@ impl Solver {
     }
 
     /// Visits every solution, before `answer` merges them.
-    pub fn for_each(&mut self, visit: &mut dyn FnMut(&[i64]) -> Result<ControlFlow<()>, Halt>) -> Result<(), Halt> {
-        self.visit(Listing::default(), &|_, _| Ok(()), &mut |codes, _| visit(codes))
+    pub fn for_each(&mut self, visit: &mut EachSolution) -> Result<(), Halt> { self.visit(Listing::default(), &|_, _| Ok(()), &mut |codes, _| visit(codes))
     }
 
     /// Takes the solutions before `answer` merges them. The limit only says how many are likely to be taken.

@@ -78,7 +78,7 @@ impl Solver {
     pub fn assume(&mut self, clues: &[Clue]) {
         self.facts.clear();
         self.facts.extend(clues.iter().map(|clue| Lit::is(clue.unknown, clue.code)));
-        self.checker.set_clues(self.clues.iter().chain(clues).cloned());
+        self.checker.set_clues(self.clues.iter().chain(clues).copied());
         self.optimum.take();
         self.figures.clear();
     }

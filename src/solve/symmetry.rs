@@ -65,7 +65,7 @@ impl<'a> Orbits<'a> {
                 images.extend(shuffles.iter().map(|sources| (symmetry.span, shuffled(sources))));
                 continue;
             }
-            let passes = changes(self.puzzle, symmetry, codes, |evaluator, expr, frame| evaluator.whole(expr, frame));
+            let passes = changes(self.puzzle, symmetry, codes, Evaluator::whole);
             for pass in passes.map_err(|fault| on_solution(self.puzzle, codes, fault))? {
                 let mut image = codes.to_vec();
                 for (unknown, value) in pass {
@@ -112,16 +112,12 @@ fn shuffles(puzzle: &Puzzle, symmetry: &Symmetry) -> Option<Vec<Vec<u32>>> {
         }
         Some(sources)
     };
-    let passes = changes(puzzle, symmetry, &[], |evaluator, expr, frame| evaluator.evaluate(expr, frame));
+    let passes = changes(puzzle, symmetry, &[], Evaluator::evaluate);
     passes.ok()?.into_iter().map(shuffle).collect()
 }
 
 /// For each pass of the statement, the unknowns that it names and their new values.
-fn changes(
-    puzzle: &Puzzle,
-    symmetry: &Symmetry,
-    codes: &[i64],
-    evaluate: impl Fn(&mut Evaluator, &Expr, &mut Frame) -> Result<Value, Fault>,
+fn changes<'a>(puzzle: &'a Puzzle, symmetry: &Symmetry, codes: &'a [i64], evaluate: impl Fn(&mut Evaluator<'a>, &Expr, &mut Frame) -> Result<Value, Fault>,
 ) -> Result<Vec<Vec<(u32, Value)>>, Fault> {
     let mut passes = vec![];
     Evaluator::new(puzzle, codes).passes(

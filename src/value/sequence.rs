@@ -27,9 +27,7 @@ impl Value {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
+    
 
     /// The items of any sequence but a text or a range.
     #[inline]

@@ -1,6 +1,7 @@
 //! `puzzlec generate`.
 
 use super::load;
+use crate::api::setup::Target;
 use crate::cli::arguments::{Difficulty, Generate};
 use crate::cli::run::Spacer;
 use crate::cli::wording::{counted, duration};
@@ -20,7 +21,7 @@ pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
     });
     let recipe =
         Recipe { seed: arguments.seed.unwrap_or(0), number: arguments.number, symmetric: arguments.symmetric, grade };
-    let param = arguments.thin.as_deref().map(|name| job.setup.param(name)).transpose()?.map(|target| target.global());
+    let param = arguments.thin.as_deref().map(|name| job.setup.param(name)).transpose()?.map(Target::global);
     let (setup, stop) = (&job.setup, &job.stop);
     let reload = |value| setup.load(param.map(|param| (param, Setting::Value(value))).as_slice(), stop);
     // These are the separators that `--each` reads, for a param and for a map.
@@ -30,8 +31,8 @@ pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
     setter::generate(&puzzle, &clues, thin, &recipe, &job.options, &mut |creation| {
         match arguments.question.output.format {
             Format::Text => {
-                console::print(&format!("{}{}", if made > 0 { separator } else { "" }, creation.sheet.lines()))
-            }
+                console::print(&format!("{}{}", if made > 0 { separator } else { "" }, creation.sheet.lines()));
+ }
             Format::Line => console::print(&creation.sheet.line()),
             Format::Json => console::print(&(as_json(creation) + "\n")),
             Format::Svg if drawn.is_ok() => {
