@@ -90,11 +90,6 @@ impl Oracle {
         self.probe(Query { assume: lits, budget: None, stop }).map(drop)
     }
 
-    /// Forgets what was learnt, and starts again from a random order and random values.
-    pub fn shuffle(&mut self, seed: u64) {
-        self.session.restart(Some(seed));
-    }
-
     fn answer(&mut self, query: &mut Query, switch: Bit) -> Result<Answer, Stopped> {
         let encoding = self.session.encoding.clone();
         let mut values = vec![];

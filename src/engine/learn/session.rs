@@ -47,27 +47,21 @@ pub struct Session {
     encoder: Encoder,
     /// Loaded when first needed.
     solver: Option<Solver>,
-    seed: Option<u64>,
     earlier_counts: [u64; 3],
 }
 
 impl Session {
     pub fn new(encoding: Arc<Encoding>) -> Self {
         let encoder = encoding.encoder.clone();
-        Self { encoding, encoder, solver: None, seed: None, earlier_counts: [0; 3] }
+        Self { encoding, encoder, solver: None, earlier_counts: [0; 3] }
     }
 
-    /// Forgets what was learnt, and every bit that calls have added. With a seed, decisions start out at random.
-    pub fn restart(&mut self, seed: Option<u64>) {
-        *self = Self { seed, earlier_counts: self.counts(), ..Self::new(self.encoding.clone()) };
-    }
-
-    /// Restarts if calls have added too many bits, and says whether it did.
+    /// Starts afresh, without the bits that calls have added, if they are too many, and says whether it did.
     pub fn tidy(&mut self) -> bool {
         let original = self.encoding.encoder.formula.variables();
         let overgrown = self.encoder.formula.variables() > original + original.max(ADDED_BITS);
         if overgrown {
-            self.restart(self.seed);
+            *self = Self { earlier_counts: self.counts(), ..Self::new(self.encoding.clone()) };
         }
         overgrown
     }
@@ -99,7 +93,7 @@ impl Session {
     ) -> Result<Ending, Stopped> {
         let solver = match &mut self.solver {
             Some(solver) => solver,
-            empty => empty.insert(load(&self.encoding, self.seed, stop)?),
+            empty => empty.insert(load(&self.encoding, stop)?),
         };
         solver.grow(self.encoder.formula.variables());
         std::mem::take(&mut self.encoder.formula.clauses).iter().for_each(|clause| solver.add_clause(clause));
@@ -119,13 +113,13 @@ impl Session {
     }
 }
 
-fn load(encoding: &Encoding, seed: Option<u64>, stop: &Stop) -> Result<Solver, Stopped> {
+fn load(encoding: &Encoding, stop: &Stop) -> Result<Solver, Stopped> {
     let (mut propagators, integers) = (vec![], encoding.integers().into());
     for (constraint, global) in &encoding.globals {
         stop.check()?;
         propagators.push(propagator(global, *constraint, &encoding.model, &integers));
     }
-    let mut solver = Solver::new(Scheduler::new(propagators), encoding.reserved, seed);
+    let mut solver = Solver::new(Scheduler::new(propagators), encoding.reserved);
     solver.grow(encoding.encoder.formula.variables());
     for clause in encoding.clauses.iter() {
         stop.check()?;

@@ -5,8 +5,6 @@ use super::trail::Trail;
 use crate::cnf::{Bit, Formula};
 use crate::stop::{Stop, Stopped};
 use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, Theory, TheoryArg, Var, lbool};
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg64Mcg;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -78,27 +76,17 @@ impl Callbacks for Monitor {
     }
 }
 
-/// Which variables are negated on their way to batsat. It first tries each of its own variables as false, and has no
-/// other way to be given a first phase.
-#[derive(Default)]
-struct Signs(Vec<bool>);
+fn to_sat(bit: Bit) -> Lit {
+    Lit::new(Var::unsafe_from_idx(bit.variable() as u32), !bit.is_negated())
+}
 
-impl Signs {
-    fn lit(&self, bit: Bit) -> Lit {
-        Lit::new(Var::unsafe_from_idx(bit.variable() as u32), bit.is_negated() == self.0[bit.variable()])
-    }
-
-    fn bit(&self, lit: Lit) -> Bit {
-        let variable = lit.var().idx() as usize;
-        Bit::new(variable, lit.sign() == self.0[variable])
-    }
+fn from_sat(lit: Lit) -> Bit {
+    Bit::new(lit.var().idx() as usize, !lit.sign())
 }
 
 pub struct Solver {
     sat: batsat::Solver<Monitor>,
     scheduler: Scheduler,
-    signs: Signs,
-    random: Option<Pcg64Mcg>,
     reserved: Reserved,
     /// A propagator has shown that there is no solution at all.
     refuted: bool,
@@ -106,34 +94,27 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// With a seed, the first order and phases of decisions are random.
-    pub fn new(scheduler: Scheduler, reserved: Reserved, seed: Option<u64>) -> Self {
-        let mut random = seed.map(Pcg64Mcg::seed_from_u64);
-        let mut options = SolverOpts {
+    pub fn new(scheduler: Scheduler, reserved: Reserved) -> Self {
+        let options = SolverOpts {
             min_learnts_lim: LEARNT_CLAUSES,
             learntsize_factor: 1.0 / f64::from(CLAUSES_PER_LEARNT),
             ..SolverOpts::default()
         };
-        if let Some(random) = &mut random {
-            options.rnd_init_act = true;
-            options.random_seed = f64::from(random.random_range(1..1 << 30));
-        }
         let sat = batsat::Solver::new(options, Monitor::default());
-        Self { sat, scheduler, signs: Signs::default(), random, reserved, refuted: false, clause: vec![] }
+        Self { sat, scheduler, reserved, refuted: false, clause: vec![] }
     }
 
     /// Adds variables until there are this many.
     pub fn grow(&mut self, variables: usize) {
-        for variable in self.signs.0.len()..variables {
+        for variable in self.sat.num_vars() as usize..variables {
             self.sat.new_var(lbool::UNDEF, !self.reserved.has(Bit::new(variable, false)));
-            self.signs.0.push(self.random.as_mut().is_some_and(Rng::random));
         }
         self.scheduler.trail.grow(variables);
     }
 
     pub fn add_clause(&mut self, bits: &[Bit]) {
         self.clause.clear();
-        self.clause.extend(bits.iter().map(|&bit| self.signs.lit(bit)));
+        self.clause.extend(bits.iter().map(|&bit| to_sat(bit)));
         self.sat.add_clause_reuse(&mut self.clause);
     }
 
@@ -149,14 +130,13 @@ impl Solver {
         if self.refuted {
             return Ok(Ending::Core(vec![]));
         }
-        let assumptions: Vec<Lit> = assumptions.iter().map(|&bit| self.signs.lit(bit)).collect();
+        let assumptions: Vec<Lit> = assumptions.iter().map(|&bit| to_sat(bit)).collect();
         self.make_room_for_pairs();
         let halted = self.sat.cb().halted.clone();
         halted.store(false, Ordering::Relaxed);
         self.scheduler.trail.work = 0;
         let mut hook = Hook {
             scheduler: &mut self.scheduler,
-            signs: &self.signs,
             clash: self.reserved.clash,
             observer,
             stop,
@@ -171,7 +151,7 @@ impl Solver {
         *budget = budget.map(|units| units.saturating_sub(self.scheduler.trail.work / STEPS_PER_UNIT + 1));
         self.refuted = matches!(ending, Some(Ok(Ending::Core(_))));
         ending.unwrap_or_else(|| {
-            let core = self.sat.unsat_core().iter().map(|&lit| !self.signs.bit(lit));
+            let core = self.sat.unsat_core().iter().map(|&lit| !from_sat(lit));
             Ok(if status == lbool::FALSE { Ending::Core(core.collect()) } else { Ending::Halted })
         })
     }
@@ -194,7 +174,6 @@ impl Solver {
 /// The propagators and the observer, as the theory of one call.
 struct Hook<'a, 'b> {
     scheduler: &'a mut Scheduler,
-    signs: &'a Signs,
     clash: [Bit; 2],
     observer: &'a mut Observer<'b>,
     stop: &'a Stop,
@@ -212,7 +191,7 @@ impl Hook<'_, '_> {
         let news = &sat.model()[trail.bits.len()..];
         trail.work += ASSIGNMENT_STEPS * news.len() as u64;
         for &lit in news {
-            trail.push(self.signs.bit(lit));
+            trail.push(from_sat(lit));
         }
         let affordable = if trail.work > self.allowance { Err(Stopped::Budget) } else { self.stop.check() };
         if let Err(stopped) = affordable {
@@ -221,7 +200,7 @@ impl Hook<'_, '_> {
         let known = trail.bits.len();
         let outcome = self.scheduler.propagate();
         let trail = &self.scheduler.trail;
-        trail.bits[known..].iter().for_each(|&bit| _ = sat.propagate(self.signs.lit(bit)));
+        trail.bits[known..].iter().for_each(|&bit| _ = sat.propagate(to_sat(bit)));
         if let Err(conflict) = outcome {
             self.bits.clear();
             self.scheduler.explain_conflict(&conflict, &mut self.bits);
@@ -250,10 +229,10 @@ impl Hook<'_, '_> {
         if self.bits.iter().any(|&bit| trail.position(bit) >= current) {
             // batsat ages its activities and widens its limits only after conflicts in clauses, so this becomes one:
             // two clashing bits, each with the conflict as its reason.
-            self.clash.iter().for_each(|&bit| _ = sat.propagate(self.signs.lit(bit)));
+            self.clash.iter().for_each(|&bit| _ = sat.propagate(to_sat(bit)));
         } else {
             self.lits.clear();
-            self.lits.extend(self.bits.iter().map(|&bit| self.signs.lit(!bit)));
+            self.lits.extend(self.bits.iter().map(|&bit| to_sat(!bit)));
             sat.raise_conflict(&self.lits, false);
         }
     }
@@ -262,7 +241,7 @@ impl Hook<'_, '_> {
         self.ending = Some(ending);
         self.halted.store(true, Ordering::Relaxed);
         // A lemma, even one that says nothing, makes batsat look at the flag before it decides anything more.
-        let lit = self.signs.lit(self.clash[0]);
+        let lit = to_sat(self.clash[0]);
         sat.add_theory_lemma(&[lit, !lit]);
     }
 }
@@ -290,14 +269,14 @@ impl Theory for Hook<'_, '_> {
     }
 
     fn explain_propagation(&mut self, lit: Lit) -> &[Lit] {
-        let bit = self.signs.bit(lit);
+        let bit = from_sat(lit);
         // The clashing bits are the last on the trail, so they are explained before `bits` is used again.
         if !self.clash.contains(&bit) {
             self.bits.clear();
             self.scheduler.explain(bit, &mut self.bits);
         }
         self.lits.clear();
-        self.lits.extend(self.bits.iter().map(|&bit| self.signs.lit(bit)));
+        self.lits.extend(self.bits.iter().map(|&bit| to_sat(bit)));
         &self.lits
     }
 }

@@ -57,7 +57,7 @@ fn the_oracle_gives_a_solution_or_a_true_core_and_its_probe_loses_no_solution() 
             let (assume, any_of) = (case.assumptions(&mut dice), case.assumptions(&mut dice));
             let query = Query { assume: &assume, budget: None, stop: &stop };
             match round {
-                2 => oracle.shuffle(case.seed),
+                2 => oracle = oracle.fork(),
                 3 => oracle.prefer(&any_of, &stop).unwrap(),
                 _ => {}
             }
