@@ -129,10 +129,10 @@ impl<'a> Board<'a> {
             }
             return;
         }
-        let mut cells: Areas = self.picture.cells.keys().copied().zip(0..).collect();
+        let cells: Areas = self.picture.cells.keys().copied().zip(0..).collect();
         self.canvas.lines(self.lattice.borders(&cells), Pen::GRID);
-        cells.values_mut().for_each(|area| *area = 0);
-        self.canvas.lines(self.lattice.borders(&cells), Pen::WALL);
+        let whole: Areas = cells.into_keys().map(|point| (point, 0)).collect();
+        self.canvas.lines(self.lattice.borders(&whole), Pen::WALL);
     }
 
     /// Rooms have thick walls, unless boxes have those. Then they are dashed cages.
