@@ -104,6 +104,7 @@ pub fn with_items(sequence: &Value, items: Vec<Value>) -> Value {
 type Argument = (Value, bool);
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn call_builtin(
         &mut self,
         entry: &Entry,
@@ -114,8 +115,12 @@ impl Evaluator<'_> {
         let before = self.touches;
         let mut values: SmallVec<[Option<Value>; 4]> = SmallVec::new();
         for argument in arguments {
-            match argument.as_ref().map(|expr| self.evaluate(expr, frame)).transpose() {
-                Ok(value) => values.push(value),
+            let Some(expr) = argument else {
+                values.push(None);
+                continue;
+            };
+            match self.evaluate(expr, frame) {
+                Ok(value) => values.push(Some(value)),
                 Err(fault) => return if entry.gives_truth { as_test(Err(fault)) } else { Err(fault) },
             }
         }
@@ -147,7 +152,8 @@ impl Evaluator<'_> {
     fn read_to(&mut self, depth: Depth, value: &mut Value) -> Evaluated<()> {
         match (depth, &*value) {
             (Depth::Nothing, _) => {}
-            (Depth::Whole, _) | (_, Value::Unknown(_)) => *value = self.read(value)?,
+            (_, Value::Unknown(_)) => *value = self.read(value)?,
+            (Depth::Whole, _) if value.has_unknowns() => *value = self.read(value)?,
             (Depth::Items, _) if value.has_unknowns() => {
                 let items = value.iter().map(|item| self.read_outline(item)).collect::<Evaluated<_>>()?;
                 *value = with_items(value, items);

@@ -90,7 +90,9 @@ impl<'a> Evaluator<'a> {
         let mut frame = instance.frame.clone();
         let clauses = &body.clauses[instance.expanded as usize..];
         let held = match (clauses, &body.expr.kind) {
-            ([], Kind::Chain(item, links)) if matches!(links[..], [(Comparison::In, _)]) => self.is_member(item, &links[0].1, instance, &mut frame),
+            ([], Kind::Chain(item, links)) if matches!(links[..], [(Comparison::In, _)]) => {
+                self.is_member(item, &links[0].1, instance, &mut frame)
+            }
             _ => self.passes(clauses, &mut frame, &mut |this, frame| this.test_in(&body.expr, frame)),
         };
         match held {
@@ -165,8 +167,8 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub fn whole(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
         match self.evaluate(expr, frame)? {
-            value @ (Value::Int(_) | Value::Bool(_)) => Ok(value),
-            value => self.read(&value),
+            value if value.has_unknowns() => self.read(&value),
+            value => Ok(value),
         }
     }
 
@@ -237,13 +239,18 @@ impl<'a> Evaluator<'a> {
     /// Gives a failure its place. `varies` says whether the operands that caused it depend on unknowns.
     #[inline]
     pub(super) fn placed<T>(&mut self, outcome: Outcome<T>, span: Span, varies: bool) -> Evaluated<T> {
-        outcome.map_err(|failure| match failure {
+        outcome.map_err(|failure| self.fault(failure, span, varies))
+    }
+
+    #[cold]
+    fn fault(&mut self, failure: Failure, span: Span, varies: bool) -> Fault {
+        match failure {
             Failure::Undefined(message) if varies => Fault::Undefined(explain(message, span)),
             Failure::Undefined(message) | Failure::Mistake(message) => explain(message, span).into(),
             Failure::Abandoned => self
                 .abandoned
                 .take()
                 .unwrap_or_else(|| Diagnostic::error("this could not be worked out").at(span).into()),
-        })
+        }
     }
 }

@@ -15,13 +15,17 @@ impl Evaluator<'_> {
     /// The value may be, or hold, unknowns that have not been read.
     #[inline]
     pub fn evaluate(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
-        // Most expressions are these, and they are spared a call.
+        // Most expressions are these, and they are spared the large stack frame of the general case.
         match &expr.kind {
-            Kind::Constant(value) => Ok(value.clone()),
+            Kind::Constant(Value::Int(integer)) => Ok(Value::Int(*integer)),
             Kind::Local(slot) => match &frame.locals[*slot as usize] {
+                Local::Constant(Value::Int(integer)) => Ok(Value::Int(*integer)),
                 Local::Constant(value) => Ok(value.clone()),
                 _ => self.local(*slot, expr.span, frame),
             },
+            Kind::Index(container, keys) => self.index(container, keys, expr.span, frame),
+            Kind::Operation(first, rest) => self.operation(first, rest, frame),
+            Kind::CallBuiltin(entry, arguments) => self.call_builtin(entry, arguments, expr.span, frame),
             _ => self.evaluate_any(expr, frame),
         }
     }
@@ -51,9 +55,9 @@ impl Evaluator<'_> {
                 self.placed(value::negate(&operand), span, self.touches != before)
             }
             Kind::Operation(first, rest) => self.operation(first, rest, frame),
-            Kind::Chain(first, rest) => as_test(self.chain(first, rest, frame).map(Value::Bool)),
+            Kind::Chain(..) | Kind::Logic(..) => self.test_in(expr, frame).map(Value::Bool),
             Kind::Not(operand) => Ok(Value::Bool(!self.test_in(operand, frame)?)),
-            Kind::Logic(connective, operands) => self.logic(*connective, operands, frame).map(Value::Bool),
+
             Kind::If(parts) => {
                 let branch = if self.test_in(&parts[0], frame)? { &parts[1] } else { &parts[2] };
                 self.evaluate(branch, frame)
@@ -73,10 +77,16 @@ impl Evaluator<'_> {
 
     /// Evaluates an expression that stands where a truth is required.
     pub fn test_in(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<bool> {
-        match as_test(self.outline(expr, frame))? {
-            Value::Bool(truth) => Ok(truth),
-            other => Err(not_a_truth(other.kind_name(), expr.span).into()),
-        }
+        let truth = match &expr.kind {
+            Kind::Chain(first, rest) => self.chain(first, rest, frame),
+            Kind::Logic(connective, operands) => self.logic(*connective, operands, frame),
+            _ => match self.outline(expr, frame) {
+                Ok(Value::Bool(truth)) => return Ok(truth),
+                Ok(other) => Err(not_a_truth(other.kind_name(), expr.span).into()),
+                Err(fault) => Err(fault),
+            },
+        };
+        if let Err(Fault::Undefined(_)) = truth { Ok(false) } else { truth }
     }
 
     fn each(&mut self, items: &[Expr], frame: &mut Frame) -> Evaluated<Vec<Value>> {
@@ -110,12 +120,13 @@ impl Evaluator<'_> {
         self.placed(value::range(&first, &last, step.as_ref()), span, self.touches != before)
     }
 
+    #[inline(never)]
     fn operation(&mut self, first: &Expr, rest: &[(Operator, Expr)], frame: &mut Frame) -> Evaluated {
         let start = self.touches;
         let mut left = self.outline(first, frame)?;
         for (operator, operand) in rest {
             let joins = *operator == Operator::Join;
-            if !joins && !matches!(left, Value::Int(_)) {
+            if !joins && left.has_unknowns() {
                 left = self.read(&left)?;
             }
             let before_right = self.touches;
@@ -160,7 +171,7 @@ impl Evaluator<'_> {
         let value = self.evaluate(expr, frame)?;
         let unknown =
             if let (Value::Unknown(unknown), true) = (&value, self.touches == before) { Some(*unknown) } else { None };
-        let value = if let Value::Int(_) = value { value } else { self.read(&value)? };
+        let value = if value.has_unknowns() { self.read(&value)? } else { value };
         Ok(Comparand { value, unknown, constant: self.touches == before, span: expr.span })
     }
 

@@ -14,8 +14,8 @@ pub struct Instance {
     /// How many of the rule's clauses are bound in the frame. The next one, if any, needs the value of an unknown.
     pub expanded: u32,
     pub frame: Frame,
-/// For a rule `e in xs`, the value of `xs` once it is known to be constant: it may be costly, as `placements` is.
-pub(super) container: OnceLock<Option<Box<Value>>>,
+    /// For a rule `e in xs`, the value of `xs` once it is known to be constant: it may be costly, as `placements` is.
+    pub(super) container: OnceLock<Option<Box<Value>>>,
 }
 
 impl Puzzle {

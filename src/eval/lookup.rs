@@ -4,6 +4,7 @@ use super::{Evaluated, Evaluator, Frame};
 use crate::diagnostic::Span;
 use crate::program::{Expr, Kind};
 use crate::value::{self, Map, Value};
+use smallvec::SmallVec;
 
 /// The items of a list or map that is written out in place, of which a lookup evaluates only those it chooses.
 pub fn written_items(container: &Expr) -> Option<Vec<&Expr>> {
@@ -15,28 +16,31 @@ pub fn written_items(container: &Expr) -> Option<Vec<&Expr>> {
 }
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn index(&mut self, container: &Expr, keys: &[Expr], span: Span, frame: &mut Frame) -> Evaluated {
         let before = self.touches;
+        // The commonest case, which need not copy the map.
+        if let Kind::Global(global) = container.kind
+            && let Some(map @ Value::Map(_)) = self.puzzle.constant(global)
+            && let [_] | [_, _] = keys
+        {
+            let first = self.whole(&keys[0], frame)?;
+            let found = match keys.get(1) {
+                Some(second) => value::lookup(map, &[first, self.whole(second, frame)?]),
+                None => value::lookup(map, &[first]),
+            };
+            return self.placed(found, span, self.touches != before);
+        }
         let written = written_items(container);
         let mut found = match &written {
             Some(items) => self.positions(container, items.len(), frame)?,
             None => self.outline(container, frame)?,
         };
-        let (one, two, more);
-        let keys: &[Value] = match keys {
-            [key] => {
-                one = [self.whole(key, frame)?];
-                &one
-            }
-            [row, column] => {
-                two = [self.whole(row, frame)?, self.whole(column, frame)?];
-                &two
-            }
-            _ => {
-                more = keys.iter().map(|key| self.whole(key, frame)).collect::<Evaluated<Vec<_>>>()?;
-                &more
-            }
-        };
+        let mut values: SmallVec<[Value; 2]> = SmallVec::new();
+        for key in keys {
+            values.push(self.whole(key, frame)?);
+        }
+        let keys = &values[..];
         let (first, rest) = keys.split_at(if matches!(found, Value::Map(_)) { keys.len() } else { 1 });
         found = self.placed(value::lookup(&found, first), span, self.touches != before)?;
         if let Some(items) = written {

@@ -81,6 +81,7 @@ pub(super) fn reading<'a>(host: &'a mut dyn Host, sequence: &'a Value) -> Outcom
     Ok(positions(sequence)?.map(move |position| {
         pace(host, position)?;
         match stored.map(|items| &items[position]) {
+            Some(&Value::Int(integer)) => Ok(Value::Int(integer)),
             Some(item) if item.has_unknowns() => host.read(item),
             Some(item) => Ok(item.clone()),
             None => Ok(sequence.item(position).expect("the position is below the length")),

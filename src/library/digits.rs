@@ -37,11 +37,20 @@ fn digits(host: &mut dyn Host, a: &Arguments) -> Outcome {
 }
 
 fn append_digits(host: &mut dyn Host, digits: &mut Vec<Value>, n: &Value, base: &Value, width: usize) -> Outcome<()> {
-    if n.clamped_integer()? < 0 {
+    if n.as_i64().map_or_else(|| n.clamped_integer(), Ok)? < 0 {
         return Err(Failure::undefined("a negative number has no digits").help("take `abs` of it first"));
     }
     let start = digits.len();
-    if let (Value::Big(big), &Value::Int(radix @ ..=256)) = (n, base) {
+    if let (Some(word), Some(radix)) = (n.as_i64(), base.as_i64()) {
+        // Dividing by a constant is several times as fast, and nearly every base is 10. The black box keeps
+        // the optimiser from merging the two divisions.
+        let mut rest = word.unsigned_abs();
+        while rest != 0 {
+            let higher = if radix == 10 { rest / 10 } else { rest / std::hint::black_box(radix).unsigned_abs() };
+            digits.push(Value::Int((rest - higher * radix.unsigned_abs()) as i64));
+            rest = higher;
+        }
+    } else if let (Value::Big(big), &Value::Int(radix @ ..=256)) = (n, base) {
         digits.extend(big.to_radix_le(radix as u32).1.into_iter().map(|digit| Value::Int(digit.into())));
     } else {
         let mut rest = n.clone();

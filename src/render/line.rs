@@ -42,9 +42,9 @@ impl Layout {
                     match (&puzzle.unknowns[unknown as usize].domain.coding, codes[unknown as usize]) {
                         (Coding::Integer, code @ 0..10) => out.push(digit(code)),
                         (Coding::Integer, code @ 10..100) => {
-out.push(digit(code / 10));
-out.push(digit(code % 10));
-}
+                            out.push(digit(code / 10));
+                            out.push(digit(code % 10));
+                        }
                         (coding, code) => write_cell(&coding.decode(code), out),
                     }
                 }

@@ -105,7 +105,8 @@ impl Solver {
     }
 
     /// Visits every solution, before `answer` merges them.
-    pub fn for_each(&mut self, visit: &mut EachSolution) -> Result<(), Halt> { self.visit(Listing::default(), &|_, _| Ok(()), &mut |codes, _| visit(codes))
+    pub fn for_each(&mut self, visit: &mut EachSolution) -> Result<(), Halt> {
+        self.visit(Listing::default(), &|_, _| Ok(()), &mut |codes, _| visit(codes))
     }
 
     /// Takes the solutions before `answer` merges them. The limit only says how many are likely to be taken.

@@ -21,6 +21,8 @@ pub type Take<'a> = dyn FnMut(&[i64], &str) -> Result<ControlFlow<()>, Halt> + '
 
 /// An engine that lists this many solutions within its budgets is left to go on.
 const FRUITFUL: usize = 512;
+/// A turn that finds this many new solutions is worth following with a longer one.
+const PROMISING: usize = 3;
 /// The most codes that travel from a worker together.
 const BATCH_CODES: usize = 8192;
 
@@ -49,6 +51,7 @@ impl Task for Listing<'_> {
     }
 
     fn attempt(&mut self, portfolio: &mut Portfolio, kind: Kind, budget: Option<u64>) -> Result<Turn, Stopped> {
+        let seen_before = self.seen.len();
         let (mut key, mut fruitful) = (vec![], false);
         let query = Query { assume: self.facts, budget, stop: self.stop };
         let outcome = portfolio.engine(kind, self.stop)?.list(query, &mut |values| {
@@ -61,7 +64,11 @@ impl Task for Listing<'_> {
             fruitful = budget.is_some() && self.seen.insert(key.clone()) && self.seen.len() >= FRUITFUL;
             if fruitful { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        if fruitful { Ok(Turn::Fruitful) } else { Turn::after(outcome) }
+        Ok(match Turn::after(outcome) {
+            _ if fruitful => Turn::Fruitful,
+            Ok(Turn::Unfinished) if self.seen.len() >= seen_before + PROMISING => Turn::Promising,
+            turn => turn?,
+        })
     }
 }
 

@@ -117,7 +117,11 @@ fn shuffles(puzzle: &Puzzle, symmetry: &Symmetry) -> Option<Vec<Vec<u32>>> {
 }
 
 /// For each pass of the statement, the unknowns that it names and their new values.
-fn changes<'a>(puzzle: &'a Puzzle, symmetry: &Symmetry, codes: &'a [i64], evaluate: impl Fn(&mut Evaluator<'a>, &Expr, &mut Frame) -> Result<Value, Fault>,
+fn changes<'a>(
+    puzzle: &'a Puzzle,
+    symmetry: &Symmetry,
+    codes: &'a [i64],
+    evaluate: impl Fn(&mut Evaluator<'a>, &Expr, &mut Frame) -> Result<Value, Fault>,
 ) -> Result<Vec<Vec<(u32, Value)>>, Fault> {
     let mut passes = vec![];
     Evaluator::new(puzzle, codes).passes(

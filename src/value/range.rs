@@ -15,6 +15,15 @@ pub struct Range {
 
 /// `first..last by step`.
 pub fn range(first: &Value, last: &Value, step: Option<&Value>) -> Outcome {
+    if let (&Value::Int(low), &Value::Int(high), None) = (first, last, step) {
+        let count = (i128::from(high) - i128::from(low) + 1).max(0).into();
+        return Ok(Value::Range(Arc::new(Range {
+            first: first.clone(),
+            step: Value::Int(1),
+            count,
+            of_characters: false,
+        })));
+    }
     let step = step.map_or(Ok(Value::Int(1)), whole)?;
     if matches!(step, Value::Int(0)) {
         return Err(Failure::undefined("a range cannot step by 0"));

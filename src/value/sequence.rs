@@ -27,8 +27,6 @@ impl Value {
         }
     }
 
-    
-
     /// The items of any sequence but a text or a range.
     #[inline]
     pub fn as_slice(&self) -> Option<&[Value]> {

@@ -21,7 +21,7 @@ fn compiles_to(shape: &str, unknowns: &str, rule: &str) {
 #[test]
 fn arithmetic_has_shapes() {
     compiles_to("domain filter", "var x in -50..50", "x % 7 == 3 and is_even(x^2 // 3)");
-    compiles_to("linear sum", "var x[1..5] in 0..3", "sum(i * x[i] for i in 1..5 if x[i] != 1) == 12");
+    compiles_to("linear sum", "var x[1..9] in 0..1", "sum(i * x[i] for i in 2..9 if x[i - 1] != 1) == 12");
     compiles_to("distinct", "var x[1..2] in -1..2", "distinct(7 // x[1], 3, x[2])");
     compiles_to("table", "var a, b in 1..12", "coprime(a, b)");
     compiles_to("product", "var a, b in -130..130", "a * b == a + b + 35 or a * b * b > 2_150_000 and excused");

@@ -33,8 +33,11 @@ fn equation(fact: &Json) -> String {
 /// Asserts that the rule instances and clues clash with the background, and that none can be left out.
 fn assert_minimal_clash(grounds: &Json, background: &str) {
     let rules = items(&grounds["rules"]).iter().map(|rule| unit_rule(rule["name"].as_str().unwrap(), &rule["number"]));
-    let rules: Vec<String> = rules.chain(items(&grounds["clues"]).iter().map(|clue| format!("rule {}\n", equation(clue)))).collect();
-    let count = |rules: &[String]| spec(&format!("{BOARD}{background}\n{}", rules.concat()), "count --limit 1 --engine search").succeeds();
+    let rules: Vec<String> =
+        rules.chain(items(&grounds["clues"]).iter().map(|clue| format!("rule {}\n", equation(clue)))).collect();
+    let count = |rules: &[String]| {
+        spec(&format!("{BOARD}{background}\n{}", rules.concat()), "count --limit 1 --engine search").succeeds()
+    };
     assert_eq!(count(&rules), "0\n", "{grounds}");
     for spare in 0..rules.len() {
         assert_eq!(count(&[&rules[..spare], &rules[spare + 1..]].concat()), "1\n", "{} in {grounds}", rules[spare]);
@@ -46,7 +49,8 @@ fn assert_minimal_puzzle(arguments: &str, map: &str, line: &str, engine: &str) {
     let without = |place: usize| format!("{}.{}\n", &line[..place], &line[place + 1..]);
     let thinner: Vec<String> = line.char_indices().filter(|cell| cell.1 != '.').map(|cell| without(cell.0)).collect();
     let folder = Folder::with(&[("clues", &format!("{line}\n{}", thinner.concat()))]);
-    let counts = folder.puzzlec(&format!("count {arguments} --each {map}=clues --limit 2 --engine {engine}")).succeeds();
+    let counts =
+        folder.puzzlec(&format!("count {arguments} --each {map}=clues --limit 2 --engine {engine}")).succeeds();
     assert_eq!(counts, format!("1\n{}", "2\n".repeat(thinner.len())), "{line}");
 }
 
@@ -78,7 +82,8 @@ fn the_redundant_clues_are_just_those_that_can_go() {
     let answer = &objects(&spec(&sudoku(clues), "unique --redundant --format json").succeeds())[0];
     let listed: Vec<&str> = items(&answer["redundant"]).iter().map(|clue| clue["unknown"].as_str().unwrap()).collect();
     let can_go = |&place: &usize| {
-        spec(&sudoku(&format!("{}.{}", &clues[..place], &clues[place + 1..])), "count --engine naive").succeeds() == "1\n"
+        spec(&sudoku(&format!("{}.{}", &clues[..place], &clues[place + 1..])), "count --engine naive").succeeds()
+            == "1\n"
     };
     let places = clues.char_indices().filter(|cell| cell.1 != '.').map(|cell| cell.0).filter(can_go);
     let right: Vec<String> = places.map(|place| format!("g[{}, {}]", place / 4 + 1, place % 4 + 1)).collect();
@@ -90,14 +95,22 @@ fn the_redundant_clues_are_just_those_that_can_go() {
 fn the_forced_values_are_those_of_the_listed_solutions() {
     let source = sudoku("1... ...2 .... .3..");
     let solutions = spec(&source, "run --format line --engine naive").succeeds();
-    let marks = |cell: usize| solutions.lines().map(|line| &line[cell..=cell]).collect::<BTreeSet<_>>().into_iter().collect::<String>();
-    assert_eq!(spec(&source, "forced --format line").succeeds(), (0..16).map(marks).collect::<Vec<_>>().join(" ") + "\n");
+    let marks = |cell: usize| {
+        solutions.lines().map(|line| &line[cell..=cell]).collect::<BTreeSet<_>>().into_iter().collect::<String>()
+    };
+    assert_eq!(
+        spec(&source, "forced --format line").succeeds(),
+        (0..16).map(marks).collect::<Vec<_>>().join(" ") + "\n"
+    );
 }
 
 #[test]
 fn forced_values_respect_wide_domains_objectives_and_then() {
     let forced = |source| spec(source, "forced").succeeds();
-    assert_eq!(forced("var a in 1..10^12\nvar b in 1..9\nrule a == 1000 * b and b != 2 and b < 6"), "a = {1000,3000,4000,5000}, b = {1,3..5}\n");
+    assert_eq!(
+        forced("var a in 1..10^12\nvar b in 1..9\nrule a == 1000 * b and b != 2 and b < 6"),
+        "a = {1000,3000,4000,5000}, b = {1,3..5}\n"
+    );
     assert_eq!(forced("var a, b in 1..3\nmaximize a"), "a = 3, b = {1..3}\n");
     assert_eq!(forced("var a, b in 1..2\nthen knows(a + b)\nthen a > 1"), "a = 2, b = 2\n");
     assert_eq!(spec("var a in 1..2\nrule a > 2", "forced").exits(1).stdout, "no solution\n");
@@ -119,7 +132,13 @@ fn two_equal_clues_in_a_row_are_explained_by_that_row() {
 
 #[test]
 fn every_clash_is_sound_and_minimal() {
-    for clues in ["1.4. ...2 ..4. .3..", "1... ...2 ..4. .3.3", "14.. ...2 ..4. .3..", "1... ...2 ..4. 23..", "1... ...2 ..41 .3.."] {
+    for clues in [
+        "1.4. ...2 ..4. .3..",
+        "1... ...2 ..4. .3.3",
+        "14.. ...2 ..4. .3..",
+        "1... ...2 ..4. 23..",
+        "1... ...2 ..41 .3..",
+    ] {
         assert_minimal_clash(&objects(&spec(&sudoku(clues), "explain --format json").exits(1).stdout)[0], "");
     }
 }
@@ -144,7 +163,8 @@ fn every_step_of_a_solve_is_sound_and_minimal() {
     let lines = objects(&spec(&sudoku(SPARSE), "hint --steps --format json").succeeds());
     let (grade, steps) = lines.split_last().unwrap();
     assert_eq!(steps.len(), 12);
-    let mut known: Vec<String> = ["g[1, 1] == 1", "g[2, 4] == 2", "g[3, 3] == 4", "g[4, 2] == 3"].map(Into::into).into();
+    let mut known: Vec<String> =
+        ["g[1, 1] == 1", "g[2, 4] == 2", "g[3, 3] == 4", "g[4, 2] == 3"].map(Into::into).into();
     for step in steps {
         assert_minimal_clash(step, &format!("rule not {}", equation(step)));
         assert!(items(&step["clues"]).iter().all(|clue| known.contains(&equation(clue))), "{step}");
@@ -157,17 +177,22 @@ fn every_step_of_a_solve_is_sound_and_minimal() {
 fn no_fewer_instances_than_a_hints_force_anything() {
     let hint = &objects(&spec(&sudoku(SPARSE), "hint --format json").succeeds())[0];
     assert_eq!(items(&hint["rules"]).len(), 2);
-    let units: Vec<String> = UNITS.iter().flat_map(|unit| (1..=4).map(|number| unit_rule(unit.0, &number.into()))).collect();
+    let units: Vec<String> =
+        UNITS.iter().flat_map(|unit| (1..=4).map(|number| unit_rule(unit.0, &number.into()))).collect();
     for unit in units {
-        let marks = spec(&format!("{BOARD}{unit}given g = \"{SPARSE}\""), "forced --format line --engine search").succeeds();
+        let marks =
+            spec(&format!("{BOARD}{unit}given g = \"{SPARSE}\""), "forced --format line --engine search").succeeds();
         assert_eq!(marks.split_whitespace().filter(|cell| cell.len() == 1).count(), 4, "{unit}");
     }
 }
 
 #[test]
 fn the_shortest_of_several_chains_is_the_hint() {
-    let chain = |name: &str, links: usize| format!("var {name}[0..{links}] in 0..{links}\nrule {name}[i] < {name}[i + 1] for i in 0..{links} - 1\n");
-    let hint = &objects(&spec(&[chain("a", 5), chain("b", 3), chain("c", 4)].concat(), "hint --format json").succeeds())[0];
+    let chain = |name: &str, links: usize| {
+        format!("var {name}[0..{links}] in 0..{links}\nrule {name}[i] < {name}[i + 1] for i in 0..{links} - 1\n")
+    };
+    let hint =
+        &objects(&spec(&[chain("a", 5), chain("b", 3), chain("c", 4)].concat(), "hint --format json").succeeds())[0];
     assert_eq!((equation(hint), items(&hint["rules"]).len()), ("b[0] == 0".into(), 3));
 }
 
@@ -224,17 +249,22 @@ fn symmetric_clues_look_the_same_after_a_half_turn() {
 
 #[test]
 fn a_generated_puzzle_has_the_grade_that_was_asked_for() {
-    let latin = |clues: &str| format!("var g[grid(5)] in 1..5\nrule distinct(u) for u in rows(g) ++ cols(g)\ngiven g = {clues}");
+    let latin = |clues: &str| {
+        format!("var g[grid(5)] in 1..5\nrule distinct(u) for u in rows(g) ++ cols(g)\ngiven g = {clues}")
+    };
     for grade in ["easy", "medium"] {
         let line = spec(&latin("{}"), &format!("generate --difficulty {grade} --format line")).succeeds();
-        assert!(spec(&latin(&format!("{:?}", line.trim())), "hint --steps").succeeds().contains(&format!("grade: {grade}")));
+        assert!(
+            spec(&latin(&format!("{:?}", line.trim())), "hint --steps").succeeds().contains(&format!("grade: {grade}"))
+        );
     }
     spec("var g[1..2] in 1..2 distinct\ngiven g = {}", "generate --difficulty hard").fails(2, "was hard");
 }
 
 #[test]
 fn generated_truths_read_back_as_clues() {
-    let source = |clues: &str| format!("var g[grid(2, 3)] in bool\nrule count(g) == 3\ngiven g = \"\"\"\n{clues}\"\"\"");
+    let source =
+        |clues: &str| format!("var g[grid(2, 3)] in bool\nrule count(g) == 3\ngiven g = \"\"\"\n{clues}\"\"\"");
     let clues = spec(&source("......\n"), "generate").succeeds();
     assert_eq!(spec(&source(&clues), "unique --redundant").succeeds(), "unique\nno clue could be dropped\n");
 }
@@ -242,7 +272,8 @@ fn generated_truths_read_back_as_clues() {
 #[test]
 fn a_thinned_picture_keeps_its_solution_and_has_no_clue_to_spare() {
     let full = "1 2 . 1\n. 2 1 1\n1 2 1 1\n0 1 . 1";
-    let run = |command: &str, picture: &str| puzzlec(&format!("{command} minesweeper --set 'clues={picture}'")).succeeds();
+    let run =
+        |command: &str, picture: &str| puzzlec(&format!("{command} minesweeper --set 'clues={picture}'")).succeeds();
     let thin = run("generate --thin clues --engine learn", full);
     let solve = |picture: &str| run("run --format line --limit 2 --engine search", picture);
     assert!(thin.matches('.').count() > 3);

@@ -32,7 +32,7 @@ pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
         match arguments.question.output.format {
             Format::Text => {
                 console::print(&format!("{}{}", if made > 0 { separator } else { "" }, creation.sheet.lines()));
- }
+            }
             Format::Line => console::print(&creation.sheet.line()),
             Format::Json => console::print(&(as_json(creation) + "\n")),
             Format::Svg if drawn.is_ok() => {

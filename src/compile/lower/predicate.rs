@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::compile::term::{Id, Node, Predicate, PredicateKind};
 use crate::int_set::IntSet;
-use crate::model::{Cover, Origin, Shape, Var};
+use crate::model::{Cover, Linear, Origin, Relation, Shape, Var};
 use std::sync::Arc;
 
 /// A predicate whose truth is in question is written out in simple parts if they are at most this many.
@@ -99,12 +99,7 @@ impl Lowering {
     fn copy_of(&mut self, var: Var) -> Var {
         let copy = self.helper(self.model.domain(var).clone());
         let terms = vec![(1, var), (-1, copy)];
-        self.define(Shape::Linear(crate::model::Linear {
-            terms,
-            lits: vec![],
-            relation: crate::model::Relation::Equal,
-            total: 0,
-        }));
+        self.define(Shape::Linear(Linear { terms, lits: vec![], relation: Relation::Equal, total: 0 }));
         copy
     }
 }

@@ -8,12 +8,15 @@ mod builtin;
 mod call;
 mod clauses;
 mod compare;
+mod definedness;
+mod dispatch;
 mod expression;
 mod form;
 mod lookup;
 mod membership;
 mod merge;
 mod multiset;
+mod names;
 mod number;
 mod spelling;
 mod survey;
@@ -21,11 +24,11 @@ mod tabulate;
 mod wide;
 
 use self::form::Form;
-use super::term::{Id, Node, Sort, Terms};
+use super::term::{Id, Node, Terms};
 use crate::diagnostic::{Diagnostic, Halt, Span};
-use crate::eval::{Evaluated, Fault, Frame, Instance, Local, Puzzle, deeper, explain, not_a_truth};
+use crate::eval::{Evaluated, Fault, Frame, Instance, Puzzle, explain};
 use crate::model::Var;
-use crate::program::{Body, Definition, Expr, GlobalId, Quantifier, Slot};
+use crate::program::{Body, Expr, GlobalId, Quantifier};
 use crate::value::{Failure, Outcome, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::convert::Infallible;
@@ -67,14 +70,6 @@ struct Trace {
     may_fail: bool,
 }
 
-/// A `let` statement that depends on unknowns.
-struct Let {
-    value: Value,
-    defined: Id,
-    varies: bool,
-    trace: Trace,
-}
-
 pub struct Symbolic<'p> {
     puzzle: &'p Puzzle,
     pub terms: Terms,
@@ -93,7 +88,7 @@ pub struct Symbolic<'p> {
     /// During a survey, the number of terms at which it gives up.
     surveying: Option<usize>,
     trace: Trace,
-    lets: FxHashMap<GlobalId, Let>,
+    lets: FxHashMap<GlobalId, names::Let>,
     calls: call::Calls,
     tables: tabulate::Cache,
     graphs: builtin::GraphCache,
@@ -243,136 +238,6 @@ impl<'p> Symbolic<'p> {
         let before = self.touches;
         let value = self.evaluate(expr, frame)?;
         Ok((value, self.touches != before))
-    }
-
-    /// A `where` name is evaluated afresh if its value may be undefined, as each use may lie in a different test.
-    fn local(&mut self, slot: Slot, frame: &mut Frame) -> Evaluated {
-        match &frame.locals[slot as usize] {
-            Local::Constant(value) => Ok(value.clone()),
-            Local::Varying(value) => {
-                self.touches += 1;
-                Ok(value.clone())
-            }
-            Local::Empty | Local::Barred => {
-                let owner = frame.owner.clone();
-                let Some(expr) = owner.as_ref().and_then(|owner| owner.deferred(slot)) else {
-                    return Ok(self.skipped());
-                };
-                let mark = self.needs.len();
-                let (value, varies) = deeper(|| self.local_value(expr, frame))?;
-                if self.needs.len() == mark {
-                    frame.locals[slot as usize] = Local::new(value.clone(), varies);
-                }
-                Ok(value)
-            }
-        }
-    }
-
-    fn global(&mut self, global: GlobalId) -> Evaluated {
-        if let Some(value) = self.puzzle.constant(global) {
-            return Ok(value.clone());
-        }
-        let Definition::Let(body) = &self.puzzle.program.globals[global as usize].definition else {
-            return Ok(self.skipped());
-        };
-        if !self.lets.contains_key(&global) {
-            let (outer, mark) = (std::mem::take(&mut self.trace), self.needs.len());
-            let outcome = deeper(|| self.local_value(&body.expr, &mut Frame::new(body.slots)));
-            let trace = std::mem::replace(&mut self.trace, outer);
-            self.trace.skipped_code |= outcome.is_err();
-            self.trace.opaque |= trace.opaque;
-            self.trace.may_fail |= trace.may_fail;
-            let (value, varies) = outcome?;
-            let defined = self.take_needs(mark);
-            self.lets.insert(global, Let { value, defined, varies, trace });
-        }
-        let known = &self.lets[&global];
-        self.trace.lets.push(global);
-        self.trace.opaque |= known.trace.opaque;
-        self.trace.skipped_code |= known.trace.skipped_code;
-        self.trace.may_fail |= known.trace.may_fail;
-        self.touches += u64::from(known.varies);
-        let (value, defined) = (known.value.clone(), known.defined);
-        self.need(defined);
-        Ok(value)
-    }
-
-    fn need(&mut self, truth: Id) {
-        if truth != Id::TRUE {
-            self.needs.push(truth);
-        }
-    }
-
-    fn take_needs(&mut self, mark: usize) -> Id {
-        if self.needs.len() == mark {
-            return Id::TRUE;
-        }
-        let needs = self.needs.split_off(mark);
-        self.terms.all(needs)
-    }
-
-    /// The truth that `work` gives, or false where it is undefined.
-    fn as_test(&mut self, work: impl FnOnce(&mut Self) -> Evaluated<Id>) -> Evaluated<Id> {
-        let (mark, looks, conditional) = (self.needs.len(), self.looks, self.conditional);
-        let truth = match work(self) {
-            Err(Fault::Undefined(_)) => Id::FALSE,
-            outcome => outcome?,
-        };
-        self.conditional = conditional;
-        let defined = self.take_needs(mark);
-        let truth = self.terms.and(defined, truth);
-        let truth = self.terms.fixed(truth).map_or(truth, |code| (code != 0).into());
-        self.touches += u64::from(truth.is_truth_constant() && self.looks != looks);
-        Ok(truth)
-    }
-
-    /// Evaluates an expression that stands where a truth is required.
-    fn test(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<Id> {
-        self.as_test(|this| {
-            let before = this.touches;
-            let value = this.outline(expr, frame)?;
-            this.conditional |= this.touches != before;
-            this.required_truth(&value, expr.span)
-        })
-    }
-
-    fn required_truth(&mut self, value: &Value, span: Span) -> Evaluated<Id> {
-        if let Some(truth) = self.truth(value) {
-            return Ok(truth);
-        }
-        match self.symbol(value).map(|id| self.terms[id].sort) {
-            None if !self.is_opaque(value) && self.form(value).is_none() => {
-                Err(not_a_truth(value.kind_name(), span).into())
-            }
-            Some(Sort::Integer) => Err(not_a_truth("an integer", span).into()),
-            _ if self.is_opaque(value) => {
-                Ok(Id::of_symbol(if let Value::Unknown(symbol) = value { *symbol } else { Id::OPAQUE.symbol() }))
-            }
-            _ => {
-                self.trace.may_fail = true;
-                self.opaque();
-                Ok(Id::OPAQUE)
-            }
-        }
-    }
-
-    /// The value of a truth that needs no further mark of where it came from.
-    fn truth_value(truth: Id) -> Value {
-        if truth.is_truth_constant() { Value::Bool(truth == Id::TRUE) } else { truth.into() }
-    }
-
-    /// Runs code that the evaluator reaches only when the guard holds. There is no result if it is always undefined.
-    fn under<T>(&mut self, guard: Id, work: impl FnOnce(&mut Self) -> Evaluated<T>) -> Evaluated<Option<T>> {
-        let (mark, conditional) = (self.needs.len(), std::mem::replace(&mut self.conditional, true));
-        let result = match work(self) {
-            Err(Fault::Undefined(_)) => None,
-            outcome => Some(outcome?),
-        };
-        self.conditional = conditional;
-        let defined = self.take_needs(mark);
-        let need = self.terms.implies(guard, if result.is_some() { defined } else { Id::FALSE });
-        self.need(need);
-        Ok(result)
     }
 
     /// Gives a failure its place. `varies` says whether the operands that caused it depend on unknowns.

@@ -3,10 +3,10 @@
 use super::form::Form;
 use super::{Symbolic, undefined};
 use crate::compile::term::{Exact, Id, Probe, Sort, Table, each_combination};
-use crate::diagnostic::Halt;
-use crate::eval::{Evaluated, Fault};
+use crate::diagnostic::{Diagnostic, Halt, Span};
+use crate::eval::{Evaluated, Fault, explain};
 use crate::int_set::IntSet;
-use crate::value::Value;
+use crate::value::{Failure, Outcome, Value, range};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow;
@@ -201,14 +201,8 @@ impl Symbolic<'_> {
         }
     }
 
-    /// A wrong kind is a mistake in the spec whatever the values are. Any other error counts only if a solution has it.
-    fn failed_entry(
-        &mut self,
-        mistake: crate::diagnostic::Diagnostic,
-        at_once: bool,
-        operands: &[Value],
-        leaves: &[Id],
-    ) -> Evaluated<()> {
+    /// An error counts only if a solution meets it. One at the first entry is likely a wrong kind, and gets a warning.
+    fn failed_entry(&mut self, mistake: Diagnostic, at_once: bool, operands: &[Value], leaves: &[Id]) -> Evaluated<()> {
         self.trace.may_fail = true;
         let has_kind_of_its_own = |id: &Id| !matches!(self.terms[*id].sort, Sort::Palette(_));
         if at_once && leaves.iter().all(has_kind_of_its_own) && !operands.iter().any(holds_a_function) {
@@ -242,7 +236,7 @@ impl Symbolic<'_> {
                 Some(Form::Factors(factors)) => {
                     factors.iter().map(|&factor| BigInt::from(code(factor))).product::<BigInt>().into()
                 }
-                Some(Form::Span(a, b)) => crate::value::range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
+                Some(Form::Span(a, b)) => range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
                 Some(Form::Sparse(items)) => {
                     Value::list(items.iter().filter(|item| code(item.0) != 0).map(|item| self.concrete(&item.1, code)))
                 }
@@ -274,9 +268,9 @@ fn holds_a_function(value: &Value) -> bool {
 }
 
 /// A failure of an operation on values that depend on unknowns.
-pub fn on_varying(outcome: crate::value::Outcome, span: crate::diagnostic::Span) -> Evaluated {
+pub fn on_varying(outcome: Outcome, span: Span) -> Evaluated {
     outcome.map_err(|failure| match failure {
-        crate::value::Failure::Mistake(message) => crate::eval::explain(message, span).into(),
+        Failure::Mistake(message) => explain(message, span).into(),
         _ => undefined(),
     })
 }

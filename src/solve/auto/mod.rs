@@ -32,6 +32,8 @@ const PATIENCE: u64 = 64;
 const TRUST: u64 = 8;
 /// Dividing has a cost of its own, so as a rival the search does not sample until the favourite has had this budget.
 const SAMPLING_AS_RIVAL: u64 = 30_000;
+/// Parts are solved in order, and miss the bounds that the whole would find early, so only a long descent is divided.
+const UNDIVIDED_MINIMIZING: u64 = 2_000_000;
 /// A task that wants no more solutions than this cannot have a dense sample.
 const FEW: u64 = 2;
 
@@ -92,11 +94,16 @@ pub fn finish_or_divide(job: &Job, portfolio: &mut Portfolio, task: &mut dyn Tas
         }
         Some(kind) => smallvec![Entrant::alone(kind)],
         None if portfolio.outlook().favours_learning => {
-            let opening = FIRST_BUDGET.max(portfolio.outlook().encoding_cost / 2);
-            match open(portfolio, task, opening)? {
-                Turn::Finished => return Ok(None),
-                Turn::Fruitful => return carry_on(job, portfolio, task, Kind::Search),
-                _ => budget = opening * GROWTH,
+            budget = FIRST_BUDGET.max(portfolio.outlook().encoding_cost / 2);
+            loop {
+                let turn = open(portfolio, task, budget)?;
+                budget = budget.saturating_mul(GROWTH);
+                match turn {
+                    Turn::Finished => return Ok(None),
+                    Turn::Fruitful => return carry_on(job, portfolio, task, Kind::Search),
+                    Turn::Promising => {}
+                    _ => break,
+                }
             }
             sampler.take_if(|_| wanted <= FEW);
             field(Kind::Learn, task.goal(), 0)
@@ -104,8 +111,17 @@ pub fn finish_or_divide(job: &Job, portfolio: &mut Portfolio, task: &mut dyn Tas
         None => field(Kind::Search, task.goal(), portfolio.outlook().encoding_cost.max(FIRST_BUDGET)),
     };
     let searches_first = is_divisible(field[0].kind);
+    let minimizes = task.goal() == Goal::Minimize;
+    if minimizes && searches_first {
+        budget = FIRST_BUDGET * PATIENCE;
+    }
+    let undivided = match (minimizes, searches_first) {
+        (true, _) => UNDIVIDED_MINIMIZING,
+        (false, true) => FIRST_BUDGET,
+        (false, false) => SAMPLING_AS_RIVAL,
+    };
     loop {
-        let is_sampling = budget > if searches_first { FIRST_BUDGET } else { SAMPLING_AS_RIVAL };
+        let is_sampling = budget > undivided;
         for place in 0..field.len() {
             let (kind, allowed) = (field[place].kind, field[place].share(budget));
             if let Some(sampling) = sampler.as_mut().filter(|_| is_sampling && is_divisible(kind)) {

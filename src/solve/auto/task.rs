@@ -52,4 +52,3 @@ pub trait Task {
     fn facts(&self) -> &[Lit];
     fn attempt(&mut self, portfolio: &mut Portfolio, kind: Kind, budget: Option<u64>) -> Result<Turn, Stopped>;
 }
-
