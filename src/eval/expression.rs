@@ -120,8 +120,28 @@ impl Evaluator<'_> {
         self.placed(value::range(&first, &last, step.as_ref()), span, self.touches != before)
     }
 
-    #[inline(never)]
+    #[inline]
     fn operation(&mut self, first: &Expr, rest: &[(Operator, Expr)], frame: &mut Frame) -> Evaluated {
+        let word = |expr: &Expr| match &expr.kind {
+            Kind::Constant(Value::Int(integer)) => Some(*integer),
+            Kind::Local(slot) => {
+                if let Local::Constant(Value::Int(integer)) = frame.locals[*slot as usize] {
+                    Some(integer)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        };
+        let on_words =
+            |left| rest.iter().try_fold(left, |left, (operator, right)| operator.on_words(left, word(right)?));
+        word(first)
+            .and_then(on_words)
+            .map_or_else(|| self.any_operation(first, rest, frame), |result| Ok(Value::Int(result)))
+    }
+
+    #[inline(never)]
+    fn any_operation(&mut self, first: &Expr, rest: &[(Operator, Expr)], frame: &mut Frame) -> Evaluated {
         let start = self.touches;
         let mut left = self.outline(first, frame)?;
         for (operator, operand) in rest {

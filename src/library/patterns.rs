@@ -37,6 +37,9 @@ fn distinct(host: &mut dyn Host, xs: &Value) -> Outcome<bool> {
     if matches!(xs, Value::Range(_)) {
         return Ok(true);
     }
+    if let Some(answer) = xs.as_slice().and_then(distinct_digits) {
+        return Ok(answer);
+    }
     let mut seen = Seen::default();
     for item in reading(host, xs)? {
         if !seen.insert(item?) {
@@ -44,6 +47,16 @@ fn distinct(host: &mut dyn Host, xs: &Value) -> Outcome<bool> {
         }
     }
     Ok(true)
+}
+
+/// The answer for integers from 0 to 63. Going on to the end costs less than a branch that cannot be predicted.
+fn distinct_digits(items: &[Value]) -> Option<bool> {
+    let mut seen = 0u64;
+    for item in items {
+        let Value::Int(digit @ 0..64) = item else { return None };
+        seen |= 1 << digit;
+    }
+    Some(seen.count_ones() as usize == items.len())
 }
 
 /// A set under the language's `==`. It takes no allocation for small integers, or for a few of anything.

@@ -39,7 +39,7 @@ impl Operator {
 #[inline]
 pub fn operate(operator: Operator, a: &Value, b: &Value) -> Outcome {
     if let (Some(x), Some(y)) = (a.as_i64(), b.as_i64())
-        && let Some(result) = on_words(operator, x, y)
+        && let Some(result) = operator.on_words(x, y)
     {
         return Ok(Value::Int(result));
     }
@@ -55,18 +55,21 @@ pub fn negate(value: &Value) -> Outcome {
     }
 }
 
-/// The common case: the result is defined, and is an integer that fits.
-#[inline]
-fn on_words(operator: Operator, a: i64, b: i64) -> Option<i64> {
-    match operator {
-        Operator::Add => a.checked_add(b),
-        Operator::Subtract => a.checked_sub(b),
-        Operator::Multiply => a.checked_mul(b),
-        Operator::Divide => (a.checked_rem(b)? == 0).then(|| a / b),
-        Operator::FloorDivide => (b > 0).then(|| a.div_euclid(b)),
-        Operator::Remainder => (b > 0).then(|| a.rem_euclid(b)),
-        Operator::Power => a.checked_pow(b.try_into().ok()?),
-        Operator::Join => None,
+impl Operator {
+    /// The common case: the result is defined, and is an integer that fits.
+    #[inline]
+    pub fn on_words(self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Operator::Power if b == 2 => a.checked_mul(a),
+            Operator::Add => a.checked_add(b),
+            Operator::Subtract => a.checked_sub(b),
+            Operator::Multiply => a.checked_mul(b),
+            Operator::Divide => (a.checked_rem(b)? == 0).then(|| a / b),
+            Operator::FloorDivide => (b > 0).then(|| a.div_euclid(b)),
+            Operator::Remainder => (b > 0).then(|| a.rem_euclid(b)),
+            Operator::Power => a.checked_pow(b.try_into().ok()?),
+            Operator::Join => None,
+        }
     }
 }
 
