@@ -99,7 +99,7 @@ impl Symbolic<'_> {
             Piece::Hole(_, format) => values.next().filter(|_| format.is_none()).cloned(),
         };
         let parts = pieces.iter().map(plain).collect::<Option<Vec<_>>>();
-        let too_many = holes.iter().any(Value::has_unknowns) && !self.fits_a_table(&holes);
+        let too_many = self.surveying.is_none() && holes.iter().any(Value::has_unknowns) && !self.fits_a_table(&holes);
         let shaped = parts.filter(|_| too_many).and_then(|parts| self.printed(&parts));
         self.finish(shaped, ("text", std::ptr::from_ref(expr).addr()), &holes, expr.span, before, write)
     }
