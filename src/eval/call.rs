@@ -24,6 +24,10 @@ impl From<Callable> for Value {
 }
 
 impl Callable {
+    pub fn builtin(&self) -> Option<&'static Entry> {
+        if let Self::Builtin(entry) = self { Some(entry) } else { None }
+    }
+
     pub fn of(value: &Value, span: Span) -> Result<&Self, Diagnostic> {
         let callable = if let Value::Function(function) = value { function.downcast_ref() } else { None };
         callable.ok_or_else(|| {
@@ -101,7 +105,19 @@ pub fn with_items(sequence: &Value, items: Vec<Value>) -> Value {
 }
 
 /// A value, and whether it depends on the values of unknowns.
-type Argument = (Value, bool);
+pub type Argument = (Value, bool);
+
+/// One argument for each parameter of a built-in that is called as a value.
+pub fn arrange_values(
+    entry: &'static Entry,
+    positional: Vec<Argument>,
+    named: Vec<(String, Argument)>,
+    span: Span,
+) -> Result<Vec<Option<Value>>, Diagnostic> {
+    let positional = positional.into_iter().map(|argument| argument.0).collect();
+    let named = named.into_iter().map(|(name, argument)| (name, argument.0)).collect();
+    library::arrange(entry, positional, named, Value::from).map_err(|message| explain(message, span))
+}
 
 impl Evaluator<'_> {
     #[inline(never)]
@@ -182,7 +198,7 @@ impl Evaluator<'_> {
                 .collect::<Evaluated<_>>()?;
             self.apply(callable, positional, named, span, before)
         });
-        if matches!(callable, Callable::Builtin(entry) if entry.gives_truth) { as_test(result) } else { result }
+        if callable.builtin().is_some_and(|entry| entry.gives_truth) { as_test(result) } else { result }
     }
 
     /// Calls a function on values that are taken to depend on unknowns.
@@ -209,10 +225,7 @@ impl Evaluator<'_> {
     ) -> Evaluated {
         match callable {
             Callable::Builtin(entry) => {
-                let positional = positional.into_iter().map(|argument| argument.0).collect();
-                let named = named.into_iter().map(|(name, argument)| (name, argument.0)).collect();
-                let arranged = library::arrange(entry, positional, named, |items| Value::List(items.into()));
-                self.run_builtin(entry, &mut arranged.map_err(|message| explain(message, span))?, span, before)
+                self.run_builtin(entry, &mut arrange_values(entry, positional, named, span)?, span, before)
             }
             Callable::Closure(lambda, frame) => {
                 let arguments = lambda.arrange(positional, named, span)?;

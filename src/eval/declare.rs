@@ -1,7 +1,7 @@
 //! `var` and `state` statements.
 
 use super::{Evaluated, Evaluator, Frame, Group, Puzzle, Unknown, parts_of};
-use crate::diagnostic::{Diagnostic, Halt, Span};
+use crate::diagnostic::{Diagnostic, Halt};
 use crate::limits;
 use crate::program::{Declaration, Expr, GlobalId};
 use crate::value::{Domain, Keys, Map, Value};
@@ -52,7 +52,7 @@ fn too_many() -> Diagnostic {
 impl Evaluator<'_> {
     fn keys(&mut self, declaration: &Declaration, frame: &mut Frame) -> Evaluated<Option<Keys>> {
         let (Some(first), Some(last)) = (declaration.keys.first(), declaration.keys.last()) else { return Ok(None) };
-        let span = Span { end: last.1.span.end, ..first.1.span };
+        let span = first.1.span.to(last.1.span);
         let axes = declaration.keys.iter().map(|axis| self.axis(&axis.1, frame)).collect::<Evaluated<Vec<_>>>()?;
         if axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.len())) > limits::UNKNOWNS {
             return Err(too_many().at(span).into());

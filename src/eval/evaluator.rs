@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
 
     /// `item in container` as a whole rule instance, which works out a constant container only once.
     fn is_member(&mut self, item: &Expr, container: &Expr, instance: &Instance, frame: &mut Frame) -> Evaluated<bool> {
-        let (start, span) = (self.touches, Span { end: container.span.end, ..item.span });
+        let (start, span) = (self.touches, item.span.to(container.span));
         let item = self.whole(item, frame)?;
         let evaluated;
         let container = if let Some(Some(constant)) = instance.container.get() {

@@ -57,7 +57,6 @@ impl Evaluator<'_> {
             Kind::Operation(first, rest) => self.operation(first, rest, frame),
             Kind::Chain(..) | Kind::Logic(..) => self.test_in(expr, frame).map(Value::Bool),
             Kind::Not(operand) => Ok(Value::Bool(!self.test_in(operand, frame)?)),
-
             Kind::If(parts) => {
                 let branch = if self.test_in(&parts[0], frame)? { &parts[1] } else { &parts[2] };
                 self.evaluate(branch, frame)
@@ -155,7 +154,7 @@ impl Evaluator<'_> {
                 Ok(result) => result,
                 failure => {
                     let since = if operator.divides() && right == Value::Int(0) { before_right } else { start };
-                    return self.placed(failure, Span { end: operand.span.end, ..first.span }, self.touches != since);
+                    return self.placed(failure, first.span.to(operand.span), self.touches != since);
                 }
             };
         }
@@ -167,7 +166,7 @@ impl Evaluator<'_> {
         let mut left = self.comparand(first, frame)?;
         for (comparison, operand) in rest {
             let right = self.comparand(operand, frame)?;
-            let span = Span { end: operand.span.end, ..left.span };
+            let span = left.span.to(operand.span);
             if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
                 for (one, other) in [(&left, &right), (&right, &left)] {
                     if let (Some(unknown), true) = (one.unknown, other.constant)

@@ -17,7 +17,7 @@ pub mod moves;
 mod puzzle;
 mod reasoning;
 
-pub use call::{Callable, deeper, with_items};
+pub use call::{Argument, Callable, arrange_values, deeper, with_items};
 pub use clauses::{parts_of, passes_over};
 pub use evaluator::Evaluator;
 pub use fault::{Evaluated, Fault, explain, not_a_truth};

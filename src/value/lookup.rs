@@ -53,7 +53,7 @@ impl Value {
 }
 
 /// Whether an index stands for several keys.
-fn gathers(index: &Value) -> bool {
+pub fn gathers(index: &Value) -> bool {
     index.kind() == Kind::Sequence && !matches!(index, Value::Tuple(_))
 }
 

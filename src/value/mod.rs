@@ -32,7 +32,7 @@ pub use domain::{Coding, Domain};
 pub use failure::{Failure, Message, Outcome};
 pub use format::Format;
 pub use gcd::big_gcd;
-pub use lookup::lookup;
+pub use lookup::{gathers, lookup};
 pub use map::{Keys, Map};
 pub use membership::contains;
 pub use number::check_bits;

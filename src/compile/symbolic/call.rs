@@ -2,8 +2,7 @@
 
 use super::Symbolic;
 use crate::diagnostic::Span;
-use crate::eval::{Callable, Evaluated, Evaluator, Fault, Frame, deeper, explain};
-use crate::library;
+use crate::eval::{Argument, Callable, Evaluated, Evaluator, Fault, Frame, arrange_values, deeper};
 use crate::program::{Definition, Expr, Global, Lambda};
 use crate::value::Value;
 use std::sync::Arc;
@@ -18,9 +17,6 @@ pub struct Calls {
     open: Vec<usize>,
     recursive: u32,
 }
-
-/// A value, and whether it depends on the values of unknowns.
-type Argument = (Value, bool);
 
 impl Symbolic<'_> {
     pub(super) fn call_expression(
@@ -39,8 +35,7 @@ impl Symbolic<'_> {
         let example = if let Value::Unknown(_) = callee { &Value::Int(0) } else { &callee };
         let callable =
             Callable::of(example, function.span).inspect_err(|_| self.conditional |= self.touches != before)?;
-        let entry = if let Callable::Builtin(entry) = callable { Some(*entry) } else { None };
-        self.as_call_of(entry, span, |this| {
+        self.as_call_of(callable.builtin(), span, |this| {
             let positional = arguments.iter().map(|expr| this.local_value(expr, frame)).collect::<Evaluated<_>>()?;
             let named = named
                 .iter()
@@ -53,9 +48,8 @@ impl Symbolic<'_> {
     /// Calls a function as a built-in would.
     pub(super) fn call_back(&mut self, function: &Value, arguments: &[Value], span: Span, before: u64) -> Evaluated {
         let (callable, varies) = (Callable::of(function, span)?, self.touches != before);
-        let entry = if let Callable::Builtin(entry) = callable { Some(*entry) } else { None };
         let arguments = arguments.iter().map(|value| (value.clone(), varies)).collect();
-        self.as_call_of(entry, span, |this| this.apply(callable, arguments, vec![], span, before))
+        self.as_call_of(callable.builtin(), span, |this| this.apply(callable, arguments, vec![], span, before))
     }
 
     fn apply(
@@ -69,11 +63,7 @@ impl Symbolic<'_> {
         let (lambda, frame) = match callable {
             Callable::Closure(lambda, frame) => (lambda, frame),
             Callable::Builtin(entry) => {
-                let positional = positional.into_iter().map(|argument| argument.0).collect();
-                let named = named.into_iter().map(|(name, argument)| (name, argument.0)).collect();
-                let arranged = library::arrange(entry, positional, named, Value::from)
-                    .map_err(|message| explain(message, span))?;
-                return self.run_builtin(entry, arranged, span, before);
+                return self.run_builtin(entry, arrange_values(entry, positional, named, span)?, span, before);
             }
         };
         self.check_size(span)?;

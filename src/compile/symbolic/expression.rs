@@ -121,7 +121,7 @@ impl Symbolic<'_> {
         let start = self.touches;
         let mut left = self.outline(first, frame)?;
         for (operator, operand) in rest {
-            let (span, before_right) = (Span { end: operand.span.end, ..first.span }, self.touches);
+            let (span, before_right) = (first.span.to(operand.span), self.touches);
             let right = self.outline(operand, frame)?;
             if operator.divides() && right == Value::Int(0) && self.touches == before_right {
                 return self.placed(value::operate(*operator, &Value::Int(1), &right), span, false);
@@ -172,7 +172,7 @@ impl Symbolic<'_> {
         let (mut left, mut links) = (self.comparand(first, frame)?, vec![]);
         for (comparison, operand) in rest {
             let right = self.comparand(operand, frame)?;
-            let span = Span { end: operand.span.end, ..left.span };
+            let span = left.span.to(operand.span);
             for (one, other) in [(&left, &right), (&right, &left)] {
                 if let (Comparison::Equal | Comparison::NotEqual, Some(unknown), true) =
                     (comparison, one.unknown, other.constant)

@@ -7,7 +7,7 @@ use crate::compile::term::{Id, Sort};
 use crate::diagnostic::Span;
 use crate::eval::{Evaluated, Frame, with_items, written_items};
 use crate::program::{Expr, Kind};
-use crate::value::{self, Map, Value};
+use crate::value::{self, Map, Value, gathers};
 
 /// The most items that an unknown key may choose between.
 const LARGEST_ELEMENT: usize = 1 << 18;
@@ -69,7 +69,7 @@ impl Symbolic<'_> {
             return self.placed(value::lookup(container, keys), span, self.touches != before);
         }
         let run = |operands: &[Value]| on_varying(value::lookup(&operands[0], &operands[1..]), span);
-        let gathers = |key: &Value| key.kind() == value::Kind::Sequence && !matches!(key, Value::Tuple(_));
+
         let shaped = match keys {
             [key] if !self.may_be(key, |key| !gathers(key)) => self.gather(container, key, span)?,
             _ if keys.iter().any(|key| self.may_be(key, gathers)) => None,
@@ -93,9 +93,7 @@ impl Symbolic<'_> {
         }
         let (before, mut gathered) = (self.touches, vec![]);
         let Some(keys) = self.items(keys) else { return Ok(None) };
-        if keys.iter().any(|(_, key)| {
-            self.may_be(key, |key| key.kind() == value::Kind::Sequence && !matches!(key, Value::Tuple(_)))
-        }) {
+        if keys.iter().any(|(_, key)| self.may_be(key, gathers)) {
             return Ok(None);
         }
         for (guard, key) in keys {
@@ -151,10 +149,8 @@ impl Symbolic<'_> {
         }
         if let (Some(Form::Span(first, last)), Some(position)) = (self.form(container), self.integer(key)) {
             let item = self.terms.sum([(1, first), (1, position)], -1).map(Value::from);
-            let inside = item
-                .as_ref()
-                .and_then(|item| self.member(item, &container.clone()))
-                .filter(|_| self.terms.is_narrow(last));
+            let inside =
+                item.as_ref().and_then(|item| self.member(item, container)).filter(|_| self.terms.is_narrow(last));
             return Ok(item.zip(inside).map(|(item, inside)| {
                 self.need(inside);
                 self.look(item)
