@@ -33,6 +33,8 @@ pub struct Evaluator<'a> {
     pub(super) depth: usize,
     /// The fault behind a [`Failure::Abandoned`].
     pub(super) abandoned: Option<Fault>,
+    #[cfg(test)]
+    pub has_met_a_failure: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -57,6 +59,8 @@ impl<'a> Evaluator<'a> {
             lets: FxHashMap::default(),
             depth: 0,
             abandoned: None,
+            #[cfg(test)]
+            has_met_a_failure: false,
         }
     }
 
@@ -244,6 +248,10 @@ impl<'a> Evaluator<'a> {
 
     #[cold]
     fn fault(&mut self, failure: Failure, span: Span, varies: bool) -> Fault {
+        #[cfg(test)]
+        {
+            self.has_met_a_failure = true;
+        }
         match failure {
             Failure::Undefined(message) if varies => Fault::Undefined(explain(message, span)),
             Failure::Undefined(message) | Failure::Mistake(message) => explain(message, span).into(),

@@ -1,6 +1,6 @@
 //! Checks that the random specs reach the whole language.
 
-use super::{random_spec, reference, trial};
+use super::{campaign, reference, small_specs};
 use crate::library;
 use crate::program::{Definition, Expr, Kind, Program};
 use crate::stop::Stop;
@@ -47,13 +47,14 @@ fn specs_that_can_be_solved_use_every_statement_operator_and_built_in() {
         show find expect";
     let wanted = library::entries().map(|entry| entry.name).chain(OPERATORS.split(' ')).chain(statements.split(' '));
     let mut missing: BTreeSet<&str> = wanted.collect();
+    let specs = small_specs();
     for seed in 0..40_000 {
-        let source = random_spec(seed).1.to_string();
+        let source = specs.spec(seed).1.to_string();
         // Loading takes the time, so a spec is passed over if it can have nothing new.
         if !missing.iter().any(|name| source.contains(name) || OPERATORS.split(' ').any(|operator| operator == *name)) {
             continue;
         }
-        let Ok((puzzle, clues)) = trial::load(&source, &Stop::default()) else { continue };
+        let Ok((puzzle, clues)) = campaign::load(&source, &Stop::default()) else { continue };
         let mut seen: BTreeSet<String> =
             source.lines().filter_map(|line| line.split(' ').next()).map(Into::into).collect();
         for expr in expressions(&puzzle.program) {

@@ -12,12 +12,6 @@
 use crate::model::random::Dice;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::sync::LazyLock;
-
-pub static SCENES: LazyLock<Vec<Grammar>> = LazyLock::new(|| {
-    let scenes = include_str!("scenes.grammar").split("\n== ").skip(1);
-    scenes.map(|scene| Grammar::new(include_str!("common.grammar"), scene)).collect()
-});
 
 #[derive(Clone, Copy)]
 enum Token {
@@ -72,6 +66,11 @@ fn parse_form(mut rest: &'static str) -> Form {
 }
 
 impl Grammar {
+    /// One grammar for each part of `scenes` that starts with `== `.
+    pub fn scenes(common: &'static str, scenes: &'static str) -> Vec<Self> {
+        scenes.split("\n== ").skip(1).map(|scene| Self::new(common, scene)).collect()
+    }
+
     /// The scene's first line is its title. Its simplest forms replace the common ones, and its others add to them.
     fn new(common: &'static str, scene: &'static str) -> Self {
         let (mut symbols, mut current) = (BTreeMap::<_, Forms>::new(), "");

@@ -1,7 +1,7 @@
 //! The solutions of a spec by plain enumeration. It shares nothing with the solver but the evaluator.
 
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::eval::{Clue, Company, Evaluator, Frame, Puzzle};
+use crate::eval::{Clue, Company, Evaluator, Frame, Puzzle, Unknown};
 use crate::program::{Role, Symmetry};
 use crate::value::{self, Comparison, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,8 +12,15 @@ pub type Codes = Vec<i64>;
 pub fn choices(puzzle: &Puzzle, clues: &[Clue], most: usize) -> Option<Vec<Codes>> {
     let mut choices = vec![vec![]];
     for (number, unknown) in (0..).zip(&puzzle.unknowns) {
+        let codes: Codes = match clues.iter().find(|clue| clue.unknown == number) {
+            Some(clue) => vec![clue.code],
+            None if is_vast(unknown) => {
+                window(puzzle)?.iter().filter_map(|it| unknown.domain.coding.encode(&it)).collect()
+            }
+            None => unknown.domain.codes.iter().collect(),
+        };
         let fits = |&code: &i64| clues.iter().all(|clue| clue.unknown != number || clue.code == code);
-        let codes: Codes = unknown.domain.codes.iter().take(most + 1).filter(fits).collect();
+        let codes: Codes = codes.into_iter().filter(|&code| unknown.domain.codes.contains(code)).filter(fits).collect();
         if choices.len() * codes.len() > most {
             return None;
         }
@@ -21,6 +28,15 @@ pub fn choices(puzzle: &Puzzle, clues: &[Clue], most: usize) -> Option<Vec<Codes
             choices.iter().flat_map(|known| codes.iter().map(move |&code| [known, &[code][..]].concat())).collect();
     }
     Some(choices)
+}
+
+pub fn is_vast(unknown: &Unknown) -> bool {
+    unknown.domain.codes.len() > 1000
+}
+
+/// The values, ascending, to which a scene's rules confine the unknowns with vast domains.
+fn window(puzzle: &Puzzle) -> Option<&Value> {
+    puzzle.constant(puzzle.program.globals.iter().position(|global| global.name == "window")? as u32)
 }
 
 /// The codes with those of hidden unknowns made 0.
@@ -47,14 +63,18 @@ pub fn lawful(puzzle: &Puzzle, choices: &[Codes]) -> Result<Vec<Codes>, Halt> {
     Ok(lawful)
 }
 
-/// Whether a rule, the objective or the answer fails with a mistake under some choice, whatever the other rules say.
-pub fn has_any_mistake(puzzle: &Puzzle, choices: &[Codes]) -> bool {
+/// Whether a rule instance or the objective meets a failed operation under every choice, even if a test absorbs it.
+/// Only then may the compiler call the failure a constant one.
+pub fn always_fails(puzzle: &Puzzle, choices: &[Codes]) -> bool {
+    let fails_in = |succeeds: &dyn Fn(&mut Evaluator) -> bool| {
+        choices.iter().all(|codes| {
+            let mut evaluator = Evaluator::new(puzzle, codes);
+            !succeeds(&mut evaluator) || evaluator.has_met_a_failure
+        })
+    };
     let Ok(instances) = puzzle.instances() else { return true };
-    let values = puzzle.program.objective.iter().map(|objective| &objective.body).chain(&puzzle.program.answer);
-    choices.iter().any(|codes| {
-        values.clone().any(|body| Evaluator::new(puzzle, codes).value(body).is_err())
-            || instances.iter().any(|instance| Evaluator::new(puzzle, codes).holds(instance).is_err())
-    })
+    instances.iter().any(|instance| fails_in(&|evaluator| evaluator.holds(instance).is_ok()))
+        || puzzle.program.objective.iter().any(|it| fails_in(&|evaluator| evaluator.value(&it.body).is_ok()))
 }
 
 /// Applies the objective and the `then`s, and gives the solutions' visible codes, ascending.

@@ -29,7 +29,9 @@ pub fn shrink(mut tree: Tree, grammar: &Grammar, fails: impl Fn(&str) -> bool) -
         }
     }
     let mut lines: Vec<String> = tree.to_string().lines().map(|line| format!("{line}\n")).collect();
-    for line in (0..lines.len()).rev() {
+    // The reference may rely on the rules in a setup.
+    let setup = tree.children.iter().find(|child| child.symbol == "setup").map(ToString::to_string).unwrap_or_default();
+    for line in (setup.lines().count()..lines.len()).rev() {
         let dropped = std::mem::take(&mut lines[line]);
         if !fails(&lines.concat()) {
             lines[line] = dropped;

@@ -1,16 +1,15 @@
 //! Solves one spec by every route, and compares each with the reference.
 
+use super::campaign::{Agreed, Disagreement, Verdict, brief, load};
 use super::reference::{self, Codes};
 use crate::compile;
-use crate::diagnostic::{Diagnostic, Halt, Sources};
+use crate::diagnostic::Halt;
 use crate::engine::count::{Counter, Progress};
 use crate::engine::{Query, learn, search};
 use crate::eval::{Clue, Evaluator, Puzzle};
-use crate::files::{File, Files};
 use crate::model::random::Dice;
 use crate::model::{Lit, Shape};
 use crate::program::{Over, Role};
-use crate::resolve;
 use crate::solve::{self, EngineChoice, Finding, Listing, Options, Shard, Solver};
 use crate::stop::{Stop, Stopped};
 use crate::value::Value;
@@ -24,42 +23,9 @@ use std::sync::Arc;
 const MOST_CHOICES: usize = 1100;
 const ENGINES: [EngineChoice; 4] = [EngineChoice::Naive, EngineChoice::Search, EngineChoice::Learn, EngineChoice::Auto];
 
-/// What became of a spec on which all routes agreed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Agreed {
-    /// It is too large, or its declarations have a mistake, so nothing was compared.
-    PassedOver,
-    Mistake,
-    NoSolution,
-    Solutions,
-}
-
-pub struct Disagreement {
-    pub route: String,
-    pub details: String,
-}
-
 type Compared = Result<(), Disagreement>;
 
-struct OneNote;
-
-impl Files for OneNote {
-    fn read(&self, path: &str, _: Option<&str>) -> Result<File, String> {
-        Ok(File { name: path.into(), text: "ab 12 c".into() })
-    }
-}
-
-pub fn load(source: &str, stop: &Stop) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> {
-    let mut sources = Sources::default();
-    let file = sources.add("random.puz", source);
-    let (program, _) = resolve::load(&mut sources, file, &OneNote).map_err(|mut mistakes| mistakes.remove(0))?;
-    let puzzle = Puzzle::load(Arc::new(program), &[], Arc::new(OneNote), stop.clone())?;
-    let clues = puzzle.clues(&[])?;
-    Ok((Arc::new(puzzle), clues))
-}
-
-/// `seed` chooses among the options that are not all tried.
-pub fn run(source: &str, seed: u64, stop: &Stop) -> Result<Agreed, Disagreement> {
+pub fn run(source: &str, seed: u64, stop: &Stop) -> Verdict {
     let Ok((puzzle, clues)) = load(source, stop) else { return Ok(Agreed::PassedOver) };
     let Some(choices) = reference::choices(&puzzle, &clues, MOST_CHOICES) else { return Ok(Agreed::PassedOver) };
     let lawful = reference::lawful(&puzzle, &choices);
@@ -68,14 +34,16 @@ pub fn run(source: &str, seed: u64, stop: &Stop) -> Result<Agreed, Disagreement>
     // Each route has its own dice, so that it is tried in the same way while a spec is shrunk.
     let mut dice = Dice::new(seed);
     let mut own_dice = || Dice::new(dice.int(0, i64::MAX) as u64);
-    for engine in ENGINES {
+    // The naive engine tries every value, and an unknown with a vast domain is confined only by rules.
+    let engines = &ENGINES[usize::from(trial.puzzle.unknowns.iter().any(reference::is_vast))..];
+    for &engine in engines {
         trial.solver(&Options { engine, ..Options::default() }, &mut own_dice())?;
     }
     let (mut model_dice, mut dice) = (own_dice(), own_dice());
     if dice.chance(0.5) {
-        trial.solver(&Options { engine: dice.pick(&ENGINES), threads: 3, ..Options::default() }, &mut dice)?;
+        trial.solver(&Options { engine: dice.pick(engines), threads: 3, ..Options::default() }, &mut dice)?;
     } else {
-        trial.shards(dice.pick(&ENGINES), dice.int(2, 3) as u32)?;
+        trial.shards(dice.pick(engines), dice.int(2, 3) as u32)?;
     }
     trial.expectations()?;
     if let Ok(lawful) = lawful {
@@ -93,29 +61,6 @@ struct Trial {
     clues: Vec<Clue>,
     choices: Vec<Codes>,
     solutions: Result<Vec<Codes>, Halt>,
-}
-
-fn brief(outcome: &Result<impl Debug, Halt>) -> String {
-    match outcome {
-        Ok(value) => format!("{value:?}").chars().take(300).collect(),
-        Err(Halt::Mistake(mistake)) => format!("the error \"{}\" {:?}", mistake.0.message, mistake.0.notes),
-        Err(Halt::Stopped(reason)) => format!("no result ({reason:?})"),
-    }
-}
-
-/// The compiler sees the length, the keys and the 7 of `[a + 1, 7]` without reading `a`. The evaluator reads it first, and so
-/// takes such a failure for one that depends on an unknown.
-fn is_seen_only_by_the_compiler(mistake: &Diagnostic) -> bool {
-    let signs = [
-        "an empty sequence",
-        "equal lengths",
-        "there is no position",
-        "there is no key",
-        "is not a cell",
-        "is no digit",
-        "division by zero",
-    ];
-    signs.iter().any(|sign| mistake.0.message.contains(sign))
 }
 
 impl Trial {
@@ -139,12 +84,7 @@ impl Trial {
     fn compiled<T>(&self, route: &str, outcome: Result<T, Halt>) -> Result<Option<T>, Disagreement> {
         match outcome {
             Ok(compiled) => Ok(Some(compiled)),
-            Err(Halt::Mistake(mistake)) if is_seen_only_by_the_compiler(&mistake) => Ok(None),
-            Err(Halt::Mistake(_))
-                if self.choices.is_empty() || reference::has_any_mistake(&self.puzzle, &self.choices) =>
-            {
-                Ok(None)
-            }
+            Err(Halt::Mistake(_)) if reference::always_fails(&self.puzzle, &self.choices) => Ok(None),
             Err(halt) => Err(Disagreement { route: format!("{route} compile"), details: brief(&Err::<(), _>(halt)) }),
         }
     }
