@@ -55,6 +55,8 @@ mod setter;
 mod solve;
 mod stop;
 mod syntax;
+#[cfg(test)]
+mod testing;
 mod value;
 
 pub use api::{Cancel, Error, Place, Problem, Solution, Spec, Step, Which};

@@ -1,6 +1,8 @@
 //! The engines, which find the solutions of a model. They know no syntax and no puzzle.
 
 pub mod count;
+#[cfg(test)]
+mod harness;
 pub mod learn;
 pub mod naive;
 pub mod plan;

@@ -1,6 +1,6 @@
 use super::legend::{Group, Legend, Unknown};
 use super::{dimacs, flatzinc};
-use crate::model::random::harness::{Finding, for_cases};
+use crate::model::random::{Finding, for_cases};
 use crate::model::{Model, Role, Var};
 use crate::stop::Stop;
 use crate::value::Coding;

@@ -5,7 +5,7 @@ use super::shrink::shrink;
 use crate::diagnostic::{Halt, Sources};
 use crate::eval::{Clue, Puzzle};
 use crate::files::{File, Files};
-use crate::model::random::{Dice, seeds};
+use crate::testing::{Dice, seeds};
 use crate::resolve;
 use crate::stop::{Stop, Stopped};
 use std::collections::BTreeMap;

@@ -9,7 +9,7 @@
 //!
 //! A form is passed over if it needs a symbol that the scene lacks, or a local name that is not there.
 
-use crate::model::random::Dice;
+use crate::testing::Dice;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 

@@ -3,7 +3,7 @@
 
 use super::campaign::{Agreed, Disagreement, Verdict, brief, load, within};
 use crate::diagnostic::Halt;
-use crate::model::random::Dice;
+use crate::testing::Dice;
 use crate::solve::{self, EngineChoice, Listing, Options, Shard, Solver};
 use crate::stop::Stop;
 use num_bigint::BigUint;

@@ -1,7 +1,7 @@
 //! Making a spec smaller while it still shows a fault.
 
 use super::grammar::{Grammar, Tree};
-use crate::model::random::Dice;
+use crate::testing::Dice;
 
 /// How many fresh derivations are tried in place of each part.
 const TRIES: usize = 4;

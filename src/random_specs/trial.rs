@@ -7,7 +7,7 @@ use crate::diagnostic::Halt;
 use crate::engine::count::{Counter, Progress};
 use crate::engine::{Query, learn, search};
 use crate::eval::{Clue, Evaluator, Puzzle};
-use crate::model::random::Dice;
+use crate::testing::Dice;
 use crate::model::{Lit, Shape};
 use crate::program::{Over, Role};
 use crate::solve::{self, EngineChoice, Finding, Listing, Options, Shard, Solver};

@@ -3,8 +3,7 @@
 use super::job::Job;
 use super::portfolio::Portfolio;
 use super::{Checkpoint, EngineChoice, Options, Shard};
-use crate::model::random::Case;
-use crate::model::random::harness::for_cases;
+use crate::model::random::{Case, for_cases};
 use crate::stop::Stop;
 use num_bigint::BigUint;
 use std::ops::ControlFlow;

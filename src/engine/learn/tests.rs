@@ -1,10 +1,12 @@
 use super::{Answer, Oracle, Probe, prepare};
 use crate::engine::Query;
-use crate::model::random::{Dice, harness};
+use crate::engine::harness;
+use crate::model::random::for_cases;
 use crate::model::{
     Constraint, Graph, IntSet, Linear, Lit, Mode, Model, Origin, Region, Relation, Role, Rows, Shape, Var,
 };
 use crate::stop::{Stop, Stopped};
+use crate::testing::Dice;
 use num_bigint::BigUint;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -50,7 +52,7 @@ fn agrees_with_brute_force() {
 
 #[test]
 fn the_oracle_gives_a_solution_or_a_true_core_and_its_probe_loses_no_solution() {
-    harness::for_cases(115, |case| {
+    for_cases(115, |case| {
         let (mut dice, stop) = (Dice::new(case.seed), Stop::default());
         let mut oracle = Oracle::new(&case.model, &stop).unwrap();
         for round in 0..6 {

@@ -93,7 +93,7 @@ fn intervals(var: Var, domain: &IntSet, pieces: usize) -> Vec<[Lit; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::random::harness::examine;
+    use crate::engine::harness::examine;
 
     /// Trying every value is only feasible on small models, so the search engine is examined on the others.
     #[test]

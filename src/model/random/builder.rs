@@ -1,7 +1,8 @@
 //! A random model under construction.
 
-use super::Dice;
+use super::random_lit;
 use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Model, Origin, Relation, Role, Rows, Shape, Var};
+use crate::testing::Dice;
 use std::sync::Arc;
 
 pub struct Builder {
@@ -91,7 +92,7 @@ impl Builder {
     }
 
     pub fn lit_on(&mut self, var: Var) -> Lit {
-        self.dice.lit(var, &self.candidates[var as usize])
+        random_lit(&mut self.dice, var, &self.candidates[var as usize])
     }
 
     pub fn lit(&mut self) -> Lit {

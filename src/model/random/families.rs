@@ -1,8 +1,9 @@
 //! Kinds of model: free mixtures of constraints, and the structures that engines have special code for.
 
 use super::builder::{Builder, distinct, linear, rows};
-use super::{Dice, graphs, shapes};
+use super::{graphs, shapes};
 use crate::model::{Cover, IntSet, Lit, Mode, Origin, Relation, Role, Shape, Var};
+use crate::testing::Dice;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

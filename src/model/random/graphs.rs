@@ -1,8 +1,9 @@
 //! Families of models on small boards and graphs.
 
 use super::builder::{Builder, distinct};
-use super::{Dice, shapes};
+use super::shapes;
 use crate::model::{Figure, Graph, IntSet, Linear, Lit, Mode, Origin, Region, Relation, Shape, Var};
+use crate::testing::Dice;
 use std::sync::Arc;
 
 pub fn grid(rows: u32, cols: u32) -> Arc<Graph> {

@@ -1,20 +1,30 @@
-//! Small random models whose solutions are known, to test engines with.
-//!
-//! `PUZZLEC_SEED` sets the first seed and `PUZZLEC_CASES` how many follow it. A seed always gives the same model.
+//! Small random models whose solutions are known, to test engines with. A seed always gives the same model.
 
 mod builder;
 mod describe;
-mod dice;
 mod families;
 mod graphs;
-pub mod harness;
 mod shapes;
 
-pub use dice::{Dice, seeds};
-
-use super::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape};
+use super::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape, Test, Var};
+use crate::testing::{Dice, seeds};
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+
+/// `Err` says what went wrong.
+pub type Finding = Result<(), String>;
+
+/// Runs any check on `usual` models, and panics with a shrunk model at its first finding or panic.
+pub fn for_cases(usual: u64, check: impl Fn(&Case) -> Finding) {
+    let guarded = |case: &Case| catch_unwind(AssertUnwindSafe(|| check(case))).unwrap_or(Err("a panic".into()));
+    for case in seeds(usual).map(Case::new) {
+        if guarded(&case).is_err() {
+            let case = case.shrink(|smaller| guarded(smaller).is_err());
+            panic!("{}\nin {case}", guarded(&case).err().unwrap_or("a fault that does not repeat".into()));
+        }
+    }
+}
 
 #[derive(Clone)]
 pub struct Case {
@@ -62,7 +72,7 @@ impl Case {
         let sample = (!self.solutions.is_empty() && dice.chance(0.8)).then(|| dice.pick(&self.solutions));
         let fact = |_| {
             let var = dice.below(self.candidates.len());
-            let lit = dice.lit(var as u32, &self.candidates[var]);
+            let lit = random_lit(dice, var as Var, &self.candidates[var]);
             if sample.as_ref().is_none_or(|values| lit.holds(values)) { lit } else { !lit }
         };
         (0..count).map(fact).collect()
@@ -95,6 +105,12 @@ impl Case {
             _ => is_small && constraints.iter().all(|constraint| constraint.origin != Origin::Implied),
         }
     }
+}
+
+/// A fact about a value in or beside the variable's candidates.
+fn random_lit(dice: &mut Dice, var: Var, candidates: &IntSet) -> Lit {
+    let value = dice.member(candidates).saturating_add(dice.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 1, -1]));
+    Lit { var, test: dice.pick(&[Test::Is, Test::Is, Test::IsNot, Test::AtMost, Test::Above]), value }
 }
 
 /// Tries the candidates variable by variable, and checks each constraint once its last variable has a value.

@@ -1,8 +1,8 @@
 //! Random constraints on a model's existing variables.
 
-use super::Dice;
 use super::builder::{Builder, rows};
 use crate::model::{Automaton, Cover, IntSet, Judge, Linear, Lit, Relation, Shape, Var, Verdict};
+use crate::testing::Dice;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

@@ -3,9 +3,10 @@ mod known;
 use super::layers::{Plan, System};
 use super::run::Kernel;
 use super::*;
+use crate::engine::harness;
 use crate::model::Role;
-use crate::model::random::harness::{self, Finding};
-use crate::model::random::{Case, Dice};
+use crate::model::random::{Case, Finding, for_cases};
+use crate::testing::Dice;
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
@@ -83,7 +84,7 @@ fn check_kernel(
 #[test]
 fn the_kernel_for_options_agrees_with_brute_force_at_every_vector_width() {
     let suited = Cell::new(0);
-    harness::for_cases(92, |case| {
+    for_cases(92, |case| {
         let Some((model, general)) = presolved(case) else { return Ok(()) };
         for prepared in options::Prepared::on_every_board(&model, general.store()) {
             suited.set(suited.get() + 1);
@@ -99,7 +100,7 @@ fn the_kernel_for_options_agrees_with_brute_force_at_every_vector_width() {
 #[test]
 fn layers_agree_with_brute_force_at_every_vector_width() {
     let (suited, stop) = (Cell::new(0), Stop::default());
-    harness::for_cases(138, |case| {
+    for_cases(138, |case| {
         let Some((model, mut general)) = presolved(case) else { return Ok(()) };
         let (mut dice, meter) = (Dice::new(case.seed), &mut Meter::unlimited(&stop));
         for assumed in [vec![], case.assumptions(&mut dice)]

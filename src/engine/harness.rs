@@ -1,37 +1,21 @@
 //! Puts an engine through everything that `Engine` promises, on random models.
 
-use super::{Case, Dice, seeds};
-use crate::engine::{Engine, Query};
+use super::{Engine, Query};
+use crate::model::random::{Case, Finding, for_cases};
 use crate::model::{Lit, Model, Role};
 use crate::stop::{Stop, Stopped};
+use crate::testing::Dice;
 use num_bigint::BigUint;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-/// `Err` says what went wrong.
-pub type Finding = Result<(), String>;
-
-pub type Prepared = Result<Box<dyn Engine>, Stopped>;
-
 /// Tests an engine on `usual` models, and panics with a shrunk model at its first fault.
-pub fn examine(usual: u64, prepare: impl Fn(&Arc<Model>, &Stop) -> Prepared) {
+pub fn examine(usual: u64, prepare: impl Fn(&Arc<Model>, &Stop) -> Result<Box<dyn Engine>, Stopped>) {
     for_cases(usual, |case| {
         let engine = prepare(&case.model, &Stop::default()).map_err(|why| format!("prepare stopped: {why:?}"))?;
         Trial { case, engine, dice: Dice::new(case.seed), stop: Stop::default() }.run()
     });
-}
-
-/// Runs any check on `usual` models, and panics with a shrunk model at its first finding or panic.
-pub fn for_cases(usual: u64, check: impl Fn(&Case) -> Finding) {
-    let guarded = |case: &Case| catch_unwind(AssertUnwindSafe(|| check(case))).unwrap_or(Err("a panic".into()));
-    for case in seeds(usual).map(Case::new) {
-        if guarded(&case).is_err() {
-            let case = case.shrink(|smaller| guarded(smaller).is_err());
-            panic!("{}\nin {case}", guarded(&case).err().unwrap_or("a fault that does not repeat".into()));
-        }
-    }
 }
 
 fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Finding {

@@ -1,12 +1,13 @@
 //! Seeded random choices.
 
-use crate::model::{IntSet, Lit, Test, Var};
+use crate::int_set::IntSet;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use std::ops::Range;
 
-/// The seeds that a property test runs: `usual` of them, unless the environment says otherwise.
+/// The seeds that a property test runs: `usual` of them from 0, unless `PUZZLEC_SEED` sets the first or
+/// `PUZZLEC_CASES` how many.
 pub fn seeds(usual: u64) -> Range<u64> {
     let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().expect("a whole number"));
     let first = setting("PUZZLEC_SEED").unwrap_or(0);
@@ -56,11 +57,5 @@ impl Dice {
     /// A member of a small set, or 0 if it is empty.
     pub fn member(&mut self, set: &IntSet) -> i64 {
         set.iter().nth(self.below(set.len().max(1) as usize)).unwrap_or(0)
-    }
-
-    /// A fact about a value in or beside the variable's candidates.
-    pub fn lit(&mut self, var: Var, candidates: &IntSet) -> Lit {
-        let value = self.member(candidates).saturating_add(self.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 1, -1]));
-        Lit { var, test: self.pick(&[Test::Is, Test::Is, Test::IsNot, Test::AtMost, Test::Above]), value }
     }
 }

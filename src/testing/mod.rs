@@ -1,0 +1,5 @@
+//! What the random tests share.
+
+mod dice;
+
+pub use dice::{Dice, seeds};

@@ -1,1 +1,0 @@
-//! The engines give the same answers.

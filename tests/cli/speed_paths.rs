@@ -1,1 +1,0 @@
-//! The search engine's special paths give the general one's answers.
