@@ -57,6 +57,7 @@ mod stop;
 mod syntax;
 #[cfg(test)]
 mod testing;
+mod union_find;
 mod value;
 
 pub use api::{Cancel, Error, Place, Problem, Solution, Spec, Step, Which};

@@ -3,9 +3,9 @@
 
 use super::campaign::{Agreed, Disagreement, Verdict, brief, load, within};
 use crate::diagnostic::Halt;
-use crate::testing::Dice;
 use crate::solve::{self, EngineChoice, Listing, Options, Shard, Solver};
 use crate::stop::Stop;
+use crate::testing::Dice;
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;

@@ -3,6 +3,7 @@
 use super::{Builder, Conflict, Outcome, Propagator, Scratch, Status, Store, Watch, clause::Clause, watch_lits};
 use crate::engine::search::general::store::Pruned;
 use crate::model::{Figure, Graph, Linear, Lit, Relation};
+use crate::union_find::root;
 use std::sync::Arc;
 
 pub fn post(graph: &Arc<Graph>, edges: &[Lit], figure: Figure, builder: &mut Builder) {
@@ -54,14 +55,6 @@ struct Pieces {
     figure: Figure,
 }
 
-fn find(leaders: &mut [u32], mut node: u32) -> u32 {
-    while leaders[node as usize] != node {
-        leaders[node as usize] = leaders[leaders[node as usize] as usize];
-        node = leaders[node as usize];
-    }
-    node
-}
-
 impl Pieces {
     fn iter(&self) -> impl Iterator<Item = (Lit, (u32, u32))> {
         self.edges.iter().copied().zip(self.graph.edges.iter().copied())
@@ -70,11 +63,11 @@ impl Pieces {
     /// Erases the edges that cannot be joined to `start`.
     fn erase_beyond(&self, start: u32, leaders: &mut [u32], store: &mut Store) -> Pruned {
         for (_, (a, b)) in self.iter().filter(|edge| store.truth(edge.0).is_none()) {
-            let a = find(leaders, a);
-            leaders[a as usize] = find(leaders, b);
+            let a = root(leaders, a);
+            leaders[a as usize] = root(leaders, b);
         }
-        let home = find(leaders, start);
-        self.iter().filter(|edge| find(leaders, edge.1.0) != home).try_for_each(|edge| store.impose(!edge.0))
+        let home = root(leaders, start);
+        self.iter().filter(|edge| root(leaders, edge.1.0) != home).try_for_each(|edge| store.impose(!edge.0))
     }
 }
 
@@ -88,7 +81,7 @@ impl Propagator for Pieces {
         leaders.iter_mut().zip(0..).for_each(|(leader, node)| *leader = node);
         let (mut drawn, mut start, mut closed) = (0, None, None);
         for (_, (a, b)) in self.iter().filter(|edge| store.truth(edge.0) == Some(true)) {
-            let (a, b) = (find(leaders, a), find(leaders, b));
+            let (a, b) = (root(leaders, a), root(leaders, b));
             (drawn, start) = (drawn + 1, Some(a));
             lengths[b as usize] += 1;
             if a == b {
@@ -99,14 +92,14 @@ impl Propagator for Pieces {
             }
         }
         let is_whole_loop = |leader: u32| self.figure == Figure::Loop && lengths[leader as usize] == drawn;
-        if closed.is_some_and(|node| !is_whole_loop(find(leaders, node))) {
+        if closed.is_some_and(|node| !is_whole_loop(root(leaders, node))) {
             return Err(Conflict);
         }
         // Erasing an edge may draw another of the same variable, which `leaders` would not know of.
         let events = store.events.len();
         for (lit, (a, b)) in self.iter() {
-            let leader = find(leaders, a);
-            if store.truth(lit).is_none() && (closed.is_some() || leader == find(leaders, b) && !is_whole_loop(leader))
+            let leader = root(leaders, a);
+            if store.truth(lit).is_none() && (closed.is_some() || leader == root(leaders, b) && !is_whole_loop(leader))
             {
                 store.impose(!lit)?;
             }
