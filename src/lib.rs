@@ -40,6 +40,8 @@ mod engine;
 mod eval;
 mod export;
 mod files;
+#[cfg(test)]
+mod fuzz;
 mod int_set;
 mod library;
 mod limits;

@@ -10,7 +10,7 @@ mod reader;
 mod row;
 mod splitter;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use reader::Reader;
 pub use splitter::{Entry, Splitter};

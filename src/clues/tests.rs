@@ -1,14 +1,12 @@
 use super::*;
 use crate::value::{Value, range};
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg64;
 
 /// The cells of a 4 by 4 grid, with 0 for an empty one.
 const FIRST: [i64; 16] = [1, 0, 0, 4, 0, 0, 0, 0, 0, 3, 2, 0, 4, 0, 0, 1];
 const SECOND: [i64; 16] = [0, 2, 0, 0, 3, 0, 0, 1, 0, 0, 4, 0, 2, 0, 0, 0];
 
 /// `FIRST`, as people save it.
-const FORMS: &[&str] = &[
+pub const FORMS: &[&str] = &[
     "1..4.....32.4..1",
     "1004000003204001\n",
     "1--4-----32-4--1",
@@ -35,11 +33,11 @@ const FORMS: &[&str] = &[
     "1,,,4,,,,,,3,2,,4,,,1,hard",
 ];
 
-fn integers(min: i64, max: i64) -> Domain {
+pub fn integers(min: i64, max: i64) -> Domain {
     Domain::of(&range(&min.into(), &max.into(), None).unwrap()).unwrap()
 }
 
-fn listed(values: &[Value]) -> Domain {
+pub fn listed(values: &[Value]) -> Domain {
     Domain::of(&Value::List(values.into())).unwrap()
 }
 
@@ -63,7 +61,7 @@ fn outcome(text: &str, domain: &Domain) -> String {
     }
 }
 
-fn split(reader: &Reader, file: &str) -> Vec<Entry> {
+pub fn split(reader: &Reader, file: &str) -> Vec<Entry> {
     let (mut splitter, mut entries) = (Splitter::new(reader), vec![]);
     file.split('\n').for_each(|line| splitter.push(line, &mut entries));
     splitter.finish(&mut entries);
@@ -208,52 +206,4 @@ fn a_file_holds_one_entry_or_nothing_at_all() {
 fn an_entry_knows_its_line() {
     let entries = split(&small_grid(), "Title\n\n1..4\n....\n.32.\n4..1\n# more\n1..4.....32.4..1");
     assert_eq!(entries.iter().map(|entry| entry.line).collect::<Vec<_>>(), [3, 8]);
-}
-
-fn mutated(random: &mut Pcg64) -> String {
-    let marks: Vec<_> = "0123479.-*+=|,;#xoZé─\"\t\r\n\n  \u{feff}".chars().collect();
-    let forms = (0..random.random_range(1..4)).map(|_| FORMS[random.random_range(0..FORMS.len())]);
-    let mut text: Vec<_> = forms.collect::<Vec<_>>().join("\n").chars().collect();
-    for _ in 0..random.random_range(0..6) {
-        let at = random.random_range(0..=text.len());
-        let end = text.len().min(at + [0, 1, 1, 5, 40][random.random_range(0..5)]);
-        let mark = marks[random.random_range(0..marks.len())];
-        text.splice(at..end, std::iter::repeat_n(mark, [0, 1, 1, 4][random.random_range(0..4)]));
-    }
-    text.into_iter().collect()
-}
-
-/// `PUZZLEC_FUZZ_CASES` sets the length of the run.
-#[test]
-fn mutated_files_give_clues_from_the_domain_or_an_error_within_the_text() {
-    let cases = std::env::var("PUZZLEC_FUZZ_CASES").map_or(2000, |cases| cases.parse().expect("a number of cases"));
-    let domains = [
-        integers(1, 4),
-        integers(-9, 9999),
-        listed(&[false.into(), true.into()]),
-        listed(&[Value::Blank, "é".into(), "#".into(), "+".into(), "12".into(), Value::Int(1)]),
-    ];
-    let mut random = Pcg64::seed_from_u64(1);
-    for _ in 0..cases {
-        let (domain, size) =
-            (&domains[random.random_range(0..4)], [0, 1, 4, 15, 16, 16, 16][random.random_range(0..7)]);
-        let (reader, file) = (Reader::new(&vec![domain; size]), mutated(&mut random));
-        let check = |text: &str, result: Result<Cells, ClueError>| match result {
-            Ok(cells) => {
-                let is_sound = |(code, bytes): &(i64, Range<usize>)| {
-                    domain.codes.contains(*code) && text.get(bytes.clone()).is_some()
-                };
-                assert!(cells.len() == size && cells.iter().flatten().all(is_sound), "{file:?}");
-            }
-            Err(error) => assert!(text.get(error.bytes).is_some(), "{file:?}"),
-        };
-        check(&file, reader.text(&file));
-        check(&file, reader.file(&file));
-        let entries = split(&reader, &file);
-        assert!(entries.is_sorted_by(|a, b| a.offset + a.text.len() < b.offset), "{file:?}");
-        for entry in entries {
-            assert!(file[entry.offset..].starts_with(&entry.text), "{file:?}");
-            check(&entry.text, reader.entry(&entry));
-        }
-    }
 }

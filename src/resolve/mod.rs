@@ -6,8 +6,6 @@ mod call;
 mod conflicts;
 mod definition;
 mod expr;
-#[cfg(test)]
-mod fuzz;
 mod letters;
 mod modules;
 mod number;

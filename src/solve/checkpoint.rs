@@ -81,7 +81,6 @@ pub fn digest(bytes: impl Iterator<Item = u8>) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use rand::{Rng, SeedableRng};
 
     fn sample() -> Checkpoint {
         Checkpoint {
@@ -107,29 +106,5 @@ mod tests {
         assert!(reason(&text.replace("checkpoint 1", "checkpoint 2"), "ab").contains("version 2"));
         assert!(reason(&text.replace("done 12", "done 13"), "ab").contains("damaged"));
         assert!(reason(&text[..text.len() - 1], "ab").contains("damaged"));
-    }
-
-    /// `PUZZLEC_FUZZ_CASES` sets the length of the run.
-    #[test]
-    fn no_mutation_of_a_checkpoint_is_accepted() {
-        let cases = std::env::var("PUZZLEC_FUZZ_CASES").map_or(5000, |cases| cases.parse::<u64>().unwrap());
-        let original = sample().to_string().into_bytes();
-        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
-        for _ in 0..cases {
-            let mut bytes = original.clone();
-            for _ in 0..random.random_range(1..4) {
-                let start = random.random_range(0..=bytes.len());
-                let end = bytes.len().min(start + [0, 1, 1, 8, 200][random.random_range(0..5)]);
-                let from = random.random_range(0..original.len());
-                let patch = match random.random_range(0..4) {
-                    0 => vec![],
-                    1 => vec![random.random()],
-                    2 => vec![random.random_range(b'0'..=b'9'); random.random_range(1..30)],
-                    _ => original[from..random.random_range(from..=original.len())].to_vec(),
-                };
-                bytes.splice(start..end, patch);
-            }
-            assert_eq!(Checkpoint::parse(&bytes, "ab").is_ok(), bytes == original, "{bytes:?}");
-        }
     }
 }

@@ -1,9 +1,6 @@
 //! Clues in the formats of other programs. The game IDs are output of Simon Tatham's puzzles.
 
 use crate::runner::{Folder, Outcome};
-use puzzlec::{Error, Spec};
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg64;
 
 /// Prints the clues as they were decoded.
 const ECHO: &str = "param clues = \"\"\nshow clues";
@@ -96,34 +93,6 @@ fn a_picture_is_read_through_titles_frames_and_commas() {
     assert_eq!(read("#WB\nWWB"), "# W B\nW W B\n");
     assert_eq!(read(""), ". . .\n. . .\n");
     given("masyu", "W..\nWW\n...", "run --given").fails(2, "row");
-}
-
-/// `PUZZLEC_FUZZ_CASES` sets how many mutants are tried.
-#[test]
-fn a_damaged_text_is_decoded_or_refused_and_nothing_worse() {
-    let cases = std::env::var("PUZZLEC_FUZZ_CASES").map_or(1500, |cases| cases.parse().unwrap());
-    let (mut random, spec) = (Pcg64::seed_from_u64(1), Spec::new("echo", ECHO).unwrap());
-    let pieces =
-        ["0", "9", "99999999999999999999", "a", "z", "é", "-", "+", ".", "/", ":", "x", "\n", " ", "#", "?", "rows"];
-    let (mut accepted, mut refused) = (0, 0);
-    for _ in 0..cases {
-        let mut text: Vec<char> = SAMPLES[random.random_range(0..SAMPLES.len())].0.chars().collect();
-        for _ in 0..random.random_range(1..4) {
-            let start = random.random_range(0..=text.len());
-            let end = text.len().min(start + random.random_range(0..3));
-            let piece = pieces.get(random.random_range(0..pieces.len() + 4)).unwrap_or(&"");
-            text.splice(start..end, piece.chars());
-        }
-        let text: String = text.into_iter().collect();
-        match spec.clone().set_clues(None, &text) {
-            Ok(()) => accepted += 1,
-            Err(Error::Mistakes(problems)) if problems[0].message.starts_with("cannot read these clues (") => {
-                refused += 1;
-            }
-            Err(other) => panic!("{text:?} gave {other}"),
-        }
-    }
-    assert!(accepted > 0 && refused > 0);
 }
 
 #[test]

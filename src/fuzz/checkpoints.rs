@@ -1,0 +1,56 @@
+//! The reader of checkpoints.
+
+use super::mutate::Mutator;
+use super::{Target, run};
+use crate::solve::Checkpoint;
+use rand::Rng;
+use rand_pcg::Pcg64;
+
+const FINGERPRINT: &str = "ab";
+const COUNTS: [&str; 3] = [
+    "division 0000000000000000\nparts 0\ndone 0\nsolutions 0",
+    "division 000000000000004d\nparts 4096\ndone 12\nsolutions 6366805760909027985741435139224001",
+    "division ffffffffffffffff\nparts 7\ndone 7\nsolutions 92",
+];
+const WORDS: [&str; 12] = ["0", "1", "f", "F", "+", "-", "_", " ", "\n", "\r\n", "done ", "checksum "];
+
+/// The text with its last line, which holds the FNV-1a hash of the others.
+fn sealed(body: &str) -> String {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    format!("{body}checksum {:016x}\n", body.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+}
+
+/// Its corpus lacks the checksums.
+struct Checkpoints(Mutator);
+
+impl Target for Checkpoints {
+    /// Half are damaged under a correct checksum, so that the fields are read too.
+    fn input(&self, random: &mut Pcg64) -> String {
+        if random.random() {
+            return sealed(&self.0.mutant(random));
+        }
+        let mut text = sealed(self.0.sample(random));
+        self.0.mutate(&mut text, random);
+        text
+    }
+
+    fn check(&self, text: &str, _: &mut Pcg64) -> bool {
+        // Without their continuation bytes, characters beyond ASCII are not UTF-8.
+        let bytes: Vec<u8> = text.bytes().filter(|byte| !(0x80..0xc0).contains(byte)).collect();
+        let Ok(checkpoint) = Checkpoint::parse(&bytes, FINGERPRINT) else {
+            assert!(self.0.corpus.iter().all(|body| sealed(body) != text), "an intact checkpoint is refused");
+            return false;
+        };
+        let (done, parts) = checkpoint.parts_done();
+        assert!(done <= parts);
+        assert_eq!(checkpoint.to_string(), text);
+        assert_eq!(sealed(&text[..text.rfind("checksum ").unwrap()]), text);
+        true
+    }
+}
+
+#[test]
+fn the_checkpoint_reader_accepts_only_what_it_would_write() {
+    let corpus = COUNTS.map(|counts| format!("puzzlec checkpoint 1\nfingerprint {FINGERPRINT}\n{counts}\n")).into();
+    run(2000, Checkpoints(Mutator { corpus, words: WORDS.into(), wrappers: &[("0", "0")] }));
+}
