@@ -10,12 +10,16 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+type Prepared = Result<Box<dyn Engine>, Stopped>;
+
 /// Tests an engine on `usual` models, and panics with a shrunk model at its first fault.
-pub fn examine(usual: u64, prepare: impl Fn(&Arc<Model>, &Stop) -> Result<Box<dyn Engine>, Stopped>) {
-    for_cases(usual, |case| {
-        let engine = prepare(&case.model, &Stop::default()).map_err(|why| format!("prepare stopped: {why:?}"))?;
-        Trial { case, engine, dice: Dice::new(case.seed), stop: Stop::default() }.run()
-    });
+pub fn examine(usual: u64, prepare: impl Fn(&Arc<Model>, &Stop) -> Prepared) {
+    for_cases(usual, |case| examine_on(case, &prepare));
+}
+
+pub fn examine_on(case: &Case, prepare: impl Fn(&Arc<Model>, &Stop) -> Prepared) -> Finding {
+    let engine = finished("prepare", prepare(&case.model, &Stop::default()))?;
+    Trial { case, engine, dice: Dice::new(case.seed), stop: Stop::default() }.run()
 }
 
 fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Finding {

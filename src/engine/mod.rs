@@ -39,6 +39,7 @@ pub trait Engine: Send {
     fn count(&mut self, query: Query, limit: Option<u64>) -> Result<BigUint, Stopped>;
 
     /// Visits solutions with ever smaller objectives. If it is neither stopped nor broken off, the last is the best.
+    /// The model must have an objective.
     fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped>;
 
     /// Further assumptions on visible variables that divide the solutions into about `parts` disjoint parts. The

@@ -153,10 +153,17 @@ impl Linear {
     pub fn holds(&self, values: &[i64]) -> bool {
         let terms: i64 = self.terms.iter().map(|&(weight, var)| weight * values[var as usize]).sum();
         let lits: i64 = self.lits.iter().filter(|term| term.1.holds(values)).map(|term| term.0).sum();
-        match self.relation {
-            Relation::Equal => terms + lits == self.total,
-            Relation::NotEqual => terms + lits != self.total,
-            Relation::AtMost => terms + lits <= self.total,
+        self.relation.holds(terms + lits, self.total)
+    }
+}
+
+impl Relation {
+    #[inline]
+    pub fn holds(self, sum: i64, total: i64) -> bool {
+        match self {
+            Self::Equal => sum == total,
+            Self::NotEqual => sum != total,
+            Self::AtMost => sum <= total,
         }
     }
 }

@@ -50,6 +50,8 @@ impl Engine for Naive {
                 if Some(count) == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
         }
+        // A rule whose evaluation was stopped may have been misjudged.
+        query.stop.check()?;
         Ok(count.into())
     }
 
@@ -93,14 +95,15 @@ fn intervals(var: Var, domain: &IntSet, pieces: usize) -> Vec<[Lit; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::harness::examine;
+    use crate::engine::harness::examine_on;
+    use crate::model::random::for_cases;
 
-    /// Trying every value is only feasible on small models, so the search engine is examined on the others.
+    /// Trying every value is only feasible on small models.
     #[test]
     fn agrees_with_brute_force() {
-        examine(100, |model, stop| {
-            let choices: f64 = model.variables.iter().map(|variable| variable.domain.len() as f64).product();
-            if choices < 5000.0 { prepare(model, stop) } else { crate::engine::search::prepare(model, stop) }
+        for_cases(100, |case| {
+            let choices: f64 = case.model.variables.iter().map(|variable| variable.domain.len() as f64).product();
+            if choices < 5000.0 { examine_on(case, prepare) } else { Ok(()) }
         });
     }
 }

@@ -41,8 +41,14 @@ impl<'a> Walk<'a> {
     }
 
     pub fn run(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
-        if self.domains.iter().any(IntSet::is_empty) || !(0..self.model.constraints.len()).all(|at| self.judge(at, 0)) {
+        if self.domains.iter().any(IntSet::is_empty) {
             return Ok(());
+        }
+        for constraint in 0..self.model.constraints.len() {
+            query.stop.check()?;
+            if !self.judge(constraint, 0) {
+                return Ok(());
+            }
         }
         let visible = self.model.variables.iter().filter(|variable| variable.role == Role::Visible).count();
         // The first `assigned` variables have values, which no constraint has yet refused if `consistent`.

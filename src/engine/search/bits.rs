@@ -1,5 +1,7 @@
 //! Sets of small numbers as words of bits.
 
+use std::ops::Range;
+
 /// The positions of the bits that are set, ascending.
 #[inline]
 pub fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
@@ -13,6 +15,23 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
 #[inline]
 pub fn members(words: &[u64]) -> impl Iterator<Item = usize> + Clone {
     words.iter().enumerate().flat_map(|(at, &word)| ones(word).map(move |bit| at * 64 + bit))
+}
+
+/// The member that has `rank` smaller ones.
+pub fn nth(words: &[u64], mut rank: u64) -> Option<usize> {
+    for (at, &word) in words.iter().enumerate() {
+        match rank.checked_sub(word.count_ones().into()) {
+            Some(left) => rank = left,
+            None => return ones(word).nth(rank as usize).map(|bit| at * 64 + bit),
+        }
+    }
+    None
+}
+
+/// Word `at` of the set that has these places.
+#[inline]
+pub fn word_of(places: &Range<usize>, at: usize) -> u64 {
+    below(places.end.saturating_sub(at * 64)) & !below(places.start.saturating_sub(at * 64))
 }
 
 #[inline]
@@ -44,6 +63,13 @@ pub fn is_subset(a: &[u64], b: &[u64]) -> bool {
 #[inline]
 pub fn below(count: usize) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }
+}
+
+/// The 64 bits from this position on. Those outside the words are 0.
+#[inline]
+pub fn window(words: &[u64], from: i64) -> u64 {
+    let word = |at: i64| usize::try_from(at).ok().and_then(|at| words.get(at)).map_or(0, |&word| word);
+    word(from >> 6) >> (from & 63) | shifted(word((from >> 6) + 1), 64 - (from & 63))
 }
 
 /// Moves bits up by any distance, or down if it is negative.

@@ -1,5 +1,7 @@
 //! Many short lists in one allocation.
 
+use std::ops::{Index, Range};
+
 #[derive(Clone)]
 pub struct Lists<T> {
     starts: Vec<u32>,
@@ -29,6 +31,12 @@ impl<T> Lists<T> {
         self.items.len()
     }
 
+    /// The items of several neighbouring lists.
+    #[inline]
+    pub fn joined(&self, lists: Range<usize>) -> &[T] {
+        &self.items[self.starts[lists.start] as usize..self.starts[lists.end] as usize]
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
         (0..self.len()).map(|list| &self[list])
     }
@@ -50,7 +58,7 @@ impl<T: Copy + Default> Lists<T> {
     }
 }
 
-impl<T> std::ops::Index<usize> for Lists<T> {
+impl<T> Index<usize> for Lists<T> {
     type Output = [T];
 
     #[inline(always)]

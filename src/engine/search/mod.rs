@@ -4,6 +4,7 @@ mod bits;
 mod general;
 mod layers;
 mod lists;
+mod loose;
 mod options;
 mod presolve;
 mod run;
@@ -17,9 +18,10 @@ mod vector;
 pub use vector::force_vectors;
 
 use super::{Engine, Query, Visitor};
-use crate::model::{IntSet, Lit, Model, Role, Var};
+use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use general::General;
+use loose::Loose;
 use num_bigint::BigUint;
 use run::{Cut, Harvest, Meter};
 use std::borrow::Cow;
@@ -49,20 +51,16 @@ pub fn variants(model: &Model, stop: &Stop) -> Result<Vec<Variant>, Stopped> {
 fn prepare_with(model: &Model, kernels: Kernels, stop: &Stop) -> Result<Box<dyn Engine>, Stopped> {
     let model = presolve::simplify(model, stop)?;
     let general = General::new(&model, stop)?;
-    let visible = (0..).zip(&model.variables).filter(|(_, variable)| variable.role == Role::Visible);
-    let loose = visible.filter_map(|(var, _)| {
-        Some((var, general.as_ref().filter(|general| general.is_loose(var))?.store().to_set(var)))
-    });
-    let loose = loose.collect();
-    let strategy = general.map(|general| Strategy::new(model, general, kernels));
-    Ok(Box::new(Search { strategy, loose, nodes: [0; 3] }))
+    let loose = general.as_ref().map(|general| Loose::new(&model, general)).unwrap_or_default();
+    let strategy = general.map(|general| Strategy::new(model, general, kernels, stop));
+    stop.check()?;
+    Ok(Box::new(Search { strategy, loose: Arc::new(loose), nodes: [0; 3] }))
 }
 
 struct Search {
     /// `None` if propagation alone shows that the model has no solution.
     strategy: Option<Strategy>,
-    /// The visible variables that nothing constrains, ascending, with their values. A count multiplies by them.
-    loose: Arc<[(Var, IntSet)]>,
+    loose: Arc<Loose>,
     /// By [`run::Method`].
     nodes: [u64; 3],
 }
@@ -92,16 +90,11 @@ impl Engine for Search {
     }
 
     fn count(&mut self, query: Query, limit: Option<u64>) -> Result<BigUint, Stopped> {
-        let (mut harvest, mut facts, mut factor) =
-            (Harvest::counting(limit), Cow::from(query.assume), BigUint::from(1u8));
-        for (var, values) in self.loose.iter() {
-            query.stop.check()?;
-            let own = query.assume.iter().filter(|fact| fact.var == *var);
-            let values = own.fold(values.clone(), |values, fact| values.intersection(&fact.values()));
-            factor *= values.runs().iter().map(|run| u128::from(run.1.abs_diff(run.0)) + 1).sum::<u128>();
-            facts.to_mut().push(Lit::is(*var, values.min()));
-        }
+        let (mut harvest, mut facts) = (Harvest::counting(limit), Cow::from(query.assume));
+        let factor = self.loose.fix(&mut facts, query.stop)?;
         self.run(query, |strategy, meter| strategy.explore(&facts, meter, &mut harvest))?;
+        // Even a count that reached its limit may have taken in a rule whose evaluation was stopped.
+        query.stop.check()?;
         let count = factor * harvest.found;
         Ok(limit.map(BigUint::from).filter(|limit| *limit < count).unwrap_or(count))
     }

@@ -54,32 +54,19 @@ pub fn force_vectors(name: &str) -> Result<(), String> {
 /// Evaluates `$body` with `$simd` bound to a token for the instructions. Only code that is inlined into the body is
 /// compiled for them.
 macro_rules! vectorized {
+    (@with $simd:ident, $body:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+    };
     ($vectors:expr, $simd:ident => $body:expr) => {{
         use $crate::engine::search::vector::Vectors;
         match $vectors {
-            Vectors::Portable($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
+            Vectors::Portable($simd) => vectorized!(@with $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx2($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
+            Vectors::Avx2($simd) => vectorized!(@with $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx512($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
+            Vectors::Avx512($simd) => vectorized!(@with $simd, $body),
             #[cfg(target_arch = "aarch64")]
-            Vectors::Neon($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
+            Vectors::Neon($simd) => vectorized!(@with $simd, $body),
         }
     }};
 }

@@ -3,6 +3,7 @@
 use super::random_lit;
 use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Model, Origin, Relation, Role, Rows, Shape, Var};
 use crate::testing::Dice;
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 pub struct Builder {
@@ -195,8 +196,8 @@ pub fn linear(terms: Vec<(i64, Var)>, relation: Relation, total: i64) -> Shape {
     Shape::Linear(Linear { terms, lits: vec![], relation, total })
 }
 
-pub fn distinct(vars: &[Var]) -> Shape {
-    Shape::Distinct(vars.iter().map(|&var| (var, 0)).collect())
+pub fn distinct(vars: impl IntoIterator<Item = impl Borrow<Var>>) -> Shape {
+    Shape::Distinct(vars.into_iter().map(|var| (*var.borrow(), 0)).collect())
 }
 
 pub fn rows(width: usize, mut rows: Vec<Vec<i64>>) -> Arc<Rows> {

@@ -107,7 +107,7 @@ fn long_domains(b: &mut Builder) {
         b.unknown(IntSet::range(min, min + length - 1));
     }
     let terms = (0..3).map(|var| (b.weight(), var)).collect();
-    let shape = if b.dice.chance(0.6) { b.equation(terms) } else { distinct(&[0, 1, 2]) };
+    let shape = if b.dice.chance(0.6) { b.equation(terms) } else { distinct(0..3) };
     b.rule(shape);
     let count = b.dice.size(1, 2);
     any_rules(b, count, &shapes::ALL);
@@ -168,7 +168,7 @@ fn cliques(b: &mut Builder) {
         b.rule(distinct(row));
     }
     for col in 0..width {
-        b.rule(distinct(&cells.iter().copied().skip(col).step_by(width).collect::<Vec<_>>()));
+        b.rule(distinct(cells.iter().skip(col).step_by(width)));
     }
     disturb(b);
 }
@@ -183,7 +183,7 @@ fn colouring(b: &mut Builder) {
     let kind = b.dice.below(4);
     for &(x, y) in &graph.edges {
         b.rule(match kind {
-            0 => distinct(&[x, y]),
+            0 => distinct([x, y]),
             1 => Shape::Clause(vec![!Lit::is(x, 1), !Lit::is(y, 1)]),
             _ => linear(vec![(1, x), (-1, y)], Relation::NotEqual, 0),
         });
@@ -265,7 +265,7 @@ fn differences(b: &mut Builder) {
     let mut gaps_at = |apart| (apart..count).map(|var| b.define_sum(&[(1, var), (-1, var - apart)])).collect();
     let gaps: Vec<Vec<Var>> = (1..count).map(&mut gaps_at).collect();
     if is_ruler {
-        b.rule(distinct(&gaps.concat()));
+        b.rule(distinct(gaps.concat()));
         for var in 1..count {
             b.rule(linear(vec![(1, var - 1), (-1, var)], Relation::AtMost, -1));
         }

@@ -6,6 +6,8 @@ mod families;
 mod graphs;
 mod shapes;
 
+pub use builder::{distinct, linear};
+
 use super::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape, Test, Var};
 use crate::testing::{Dice, seeds};
 use std::collections::BTreeSet;

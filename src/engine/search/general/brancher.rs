@@ -8,10 +8,19 @@ use crate::stop::Stopped;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use smallvec::SmallVec;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// Open variables compared at one node, so that a node of a huge model stays cheap.
-const CANDIDATES: usize = 2048;
+/// The open variables compared at one node. There are fewer in a huge model, so that a whole descent compares about
+/// `COMPARED_IN_DESCENT`.
+const COMPARED: RangeInclusive<usize> = 16..=2048;
+const COMPARED_IN_DESCENT: usize = 1 << 24;
+/// For each variable that may be compared, this many are looked at in case they are open.
+const SCANNED_PER_COMPARED: usize = 8;
+/// The steps of a decision, besides one for each variable compared.
+const DECISION_STEPS: u64 = 24;
+/// Keeps the weight of a variable without constraints above 0.
+const LEAST_WEIGHT: f32 = 0.01;
 /// Domains larger than this are halved instead of tried value by value.
 const ENUMERATED_VALUES: u64 = 128;
 /// The most values that are tried to choose between them.
@@ -23,6 +32,8 @@ pub struct Brancher {
     /// need a witness.
     order: Arc<[Var]>,
     deciding: usize,
+    /// See [`COMPARED`].
+    compared: usize,
     degrees: Arc<[f32]>,
     /// By variable.
     weights: Vec<f32>,
@@ -70,8 +81,9 @@ impl Brancher {
         let (mut order, rest): (Vec<Var>, Vec<Var>) = open.partition(|&var| decides[var as usize]);
         let deciding = order.len();
         order.extend(rest);
-        let degrees: Arc<[f32]> = all.map(|var| network.degree(var) as f32 + 0.01).collect();
+        let degrees: Arc<[f32]> = all.map(|var| network.degree(var) as f32 + LEAST_WEIGHT).collect();
         Self {
+            compared: (COMPARED_IN_DESCENT / order.len().max(1)).clamp(*COMPARED.start(), *COMPARED.end()),
             order: order.into(),
             deciding,
             weights: degrees.to_vec(),
@@ -104,20 +116,25 @@ impl Brancher {
     }
 
     pub fn blame(&mut self, suspects: &[Var], decided: Option<Var>) {
-        for &var in suspects.iter().take(CANDIDATES) {
+        for &var in suspects.iter().take(*COMPARED.end()) {
             self.weights[var as usize] += 1.0;
         }
         self.stubborn = decided.or(self.stubborn);
     }
 
+    /// The variables from a position on that compete with the one there.
+    fn candidates(&self, cursor: usize) -> &[Var] {
+        let end = if cursor < self.deciding { self.deciding } else { self.order.len() };
+        &self.order[cursor..end.min(cursor + SCANNED_PER_COMPARED * self.compared)]
+    }
+
     /// `None` if every variable is fixed. `cursor` is a position before which all are, and is moved on.
     pub fn decide(&mut self, store: &Store, cursor: &mut usize) -> Option<Decision> {
         *cursor += self.order[*cursor..].iter().position(|&var| !store.is_fixed(var))?;
-        let is_witness = *cursor >= self.deciding;
-        let candidates = &self.order[*cursor..if is_witness { self.order.len() } else { self.deciding }];
-        let (mut best, mut least, mut steps) = (candidates[0], f32::INFINITY, 24);
+        let (is_witness, candidates) = (*cursor >= self.deciding, self.candidates(*cursor));
+        let (mut best, mut least, mut steps) = (candidates[0], f32::INFINITY, DECISION_STEPS);
         let is_tight = matches!(self.style, Style::Tightest);
-        for &var in candidates.iter().filter(|&&var| !store.is_fixed(var)).take(CANDIDATES) {
+        for &var in candidates.iter().filter(|&&var| !store.is_fixed(var)).take(self.compared) {
             let score = if self.stubborn == Some(var) { 0.0 } else { store.size(var) as f32 };
             let weight = if is_tight { 1.0 } else { self.weights[var as usize] };
             if score < least * weight {
@@ -129,19 +146,20 @@ impl Brancher {
         Some(Decision { lit: self.first_branch(store, best), is_witness, steps })
     }
 
-    /// Under [`Style::Tightest`], tries the variable's values to improve on a decision.
-    pub fn refine(&self, lit: Lit, network: &mut Network, meter: &mut Meter) -> Result<Lit, Stopped> {
+    /// Under [`Style::Tightest`], tries the variable's values to improve on the decision made at `cursor`.
+    pub fn refine(&self, lit: Lit, cursor: usize, network: &mut Network, meter: &mut Meter) -> Result<Lit, Stopped> {
         let (var, mut best) = (lit.var, ((usize::MAX, None), lit));
         if !matches!(self.style, Style::Tightest) || network.store.size(var) > TRIED_VALUES {
             return Ok(lit);
         }
+        let candidates = self.candidates(cursor);
         for value in network.store.iter(var).collect::<SmallVec<[i64; TRIED_VALUES as usize]>>() {
             let mark = network.mark();
             if network.assume(&[Lit::is(var, value)], meter)? {
-                let sizes = self.order[..self.deciding].iter().map(|&var| network.store.size(var));
+                let sizes = candidates.iter().map(|&var| network.store.size(var));
                 let open = sizes.filter(|&size| size > 1);
                 best = best.min(((open.clone().count(), open.min()), Lit::is(var, value)));
-                meter.spend(self.deciding as u64)?;
+                meter.spend(candidates.len() as u64)?;
             }
             network.undo(mark);
         }
@@ -149,20 +167,18 @@ impl Brancher {
     }
 
     fn first_branch(&mut self, store: &Store, var: Var) -> Lit {
-        let (min, size) = (store.min(var), store.size(var));
+        let size = store.size(var);
         if let (Style::RandomValue(dice), true) = (&mut self.style, store.is_listed(var)) {
-            Lit::is(var, store.iter(var).nth(dice.random_range(0..size) as usize).unwrap_or(min))
+            Lit::is(var, store.nth(var, dice.random_range(0..size)))
         } else if size > ENUMERATED_VALUES {
             lower_half(store, var)
         } else {
-            Lit::is(var, min)
+            Lit::is(var, store.min(var))
         }
     }
 }
 
 /// A fact that about half the values of an open variable satisfy.
 pub fn lower_half(store: &Store, var: Var) -> Lit {
-    let half = (store.size(var) - 1) / 2;
-    let middle = store.iter(var).nth(half as usize).unwrap_or(store.min(var).saturating_add_unsigned(half));
-    Lit::at_most(var, middle)
+    Lit::at_most(var, store.nth(var, (store.size(var) - 1) / 2))
 }

@@ -1,7 +1,9 @@
 //! How the values of a variable are stored.
 
+use crate::engine::search::bits;
 use crate::model::{IntSet, Model, Shape, Var};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A domain of up to this many values gets a bit for each.
@@ -10,6 +12,12 @@ const LISTED_VALUES: u64 = 1 << 12;
 const TABULATED_VALUES: u64 = 1 << 21;
 /// Words of bits in all domains together. Further domains are intervals.
 const TOTAL_WORDS: usize = 1 << 22;
+/// The gaps of a domain get bits too if it spans less than this, or less than so many places for each value.
+const DENSE_SPAN: u64 = 256;
+const DENSE_PLACES_PER_VALUE: u64 = 8;
+
+/// Equal for two listed variables only if they give every value the same place.
+pub type Identity = (i64, usize, usize);
 
 /// A *listed* variable has a bit for each value, and the value's *place* is the position of that bit.
 #[derive(Clone)]
@@ -36,7 +44,7 @@ impl Layout {
             let most = if tabulated { TABULATED_VALUES } else { LISTED_VALUES };
             let layout = if span >= 64 && (size > most || words > TOTAL_WORDS) {
                 Self::Interval(domain.clone())
-            } else if span < 256.max(size.saturating_mul(8)) {
+            } else if span < DENSE_SPAN.max(size.saturating_mul(DENSE_PLACES_PER_VALUE)) {
                 Self::Dense { base: domain.min(), places: span as usize + 1 }
             } else {
                 Self::Sparse(lists.entry(domain).or_insert_with(|| domain.iter().collect()).clone())
@@ -69,6 +77,19 @@ impl Layout {
         }
     }
 
+    /// The places of the values from `min` to `max`.
+    #[inline]
+    pub fn places_within(&self, min: i64, max: i64) -> Range<usize> {
+        self.places_below(min)..max.checked_add(1).map_or(self.places(), |above| self.places_below(above))
+    }
+
+    /// Sets the bits of the values that are in the set.
+    pub fn insert(&self, set: &IntSet, words: &mut [u64]) {
+        for places in set.runs().iter().map(|&(min, max)| self.places_within(min, max)) {
+            (places.start / 64..places.end.div_ceil(64)).for_each(|at| words[at] |= bits::word_of(&places, at));
+        }
+    }
+
     #[inline]
     pub fn place(&self, value: i64) -> Option<usize> {
         Some(self.places_below(value)).filter(|&place| place < self.places() && self.value(place) == value)
@@ -83,8 +104,7 @@ impl Layout {
         }
     }
 
-    /// Equal for two listed variables only if they give every value the same place.
-    pub fn identity(&self) -> (i64, usize, usize) {
+    pub fn identity(&self) -> Identity {
         match self {
             Self::Dense { base, places } => (*base, *places, 0),
             Self::Sparse(values) => (0, values.len(), values.as_ptr().addr()),

@@ -33,10 +33,7 @@ impl General {
         if model.variables.iter().any(|variable| variable.domain.is_empty()) {
             return Ok(None);
         }
-        let mut network = Network::new(model, stop)?;
-        if !network.assume(&[], &mut Meter::unlimited(stop))? {
-            return Ok(None);
-        }
+        let Some(mut network) = Network::new(model, stop)? else { return Ok(None) };
         let (root, brancher) = (network.mark(), Brancher::new(model, &network));
         Ok(Some(Self { network, root, brancher, branches: vec![], gaps: vec![] }))
     }

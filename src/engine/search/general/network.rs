@@ -2,6 +2,7 @@
 
 use super::propagators::{self, Propagator, Scratch, Status};
 use super::store::{self, Event, Store};
+use crate::engine::search::lists::Lists;
 use crate::engine::search::run::Meter;
 use crate::model::{Lit, Model, Var};
 use crate::stop::{Stop, Stopped};
@@ -12,50 +13,40 @@ use std::sync::Arc;
 const CHEAP_STEPS: u32 = 54;
 /// The steps that it takes to wake and call a propagator.
 const CALL_STEPS: u32 = 12;
+const MOST_STEPS: usize = 1 << 24;
+const EVENTS: usize = Event::Fixed as usize + 1;
 
 /// The propagators, and who wakes them.
 struct Wiring {
     propagators: Vec<Box<dyn Propagator>>,
     steps: Vec<u32>,
-    /// Propagator `p` watches `scopes[scope_starts[p]..scope_starts[p + 1]]`.
-    scopes: Vec<Var>,
-    scope_starts: Vec<u32>,
-    /// By variable and then by event, so that those which an event wakes are contiguous.
-    watchers: Vec<u32>,
-    watcher_starts: Vec<u32>,
+    /// By propagator, the variables that it watches.
+    scopes: Lists<Var>,
+    /// By [`slot`], so that those which an event wakes are contiguous.
+    watchers: Lists<u32>,
+}
+
+#[inline]
+fn slot(var: Var, event: Event) -> usize {
+    EVENTS * var as usize + event as usize
 }
 
 impl Wiring {
-    fn new(propagators: Vec<Box<dyn Propagator>>, variables: usize) -> Self {
-        let (mut scopes, mut slots, mut scope_starts, mut steps) = (vec![], vec![], vec![0], vec![]);
-        let mut watcher_starts = vec![0; 3 * variables + 1];
-        for propagator in &propagators {
-            let start = scopes.len();
-            propagator.watch(&mut |var, event| {
-                scopes.push(var);
-                slots.push(3 * var + event as u32);
-                watcher_starts[3 * var as usize + event as usize] += 1;
-            });
-            scope_starts.push(scopes.len() as u32);
-            steps.push(CALL_STEPS + propagator.steps(scopes.len() - start).min(1 << 24) as u32);
+    fn new(propagators: Vec<Box<dyn Propagator>>, variables: usize, stop: &Stop) -> Result<Self, Stopped> {
+        let (mut scopes, mut watches, mut steps) = (Lists::default(), vec![], vec![]);
+        for (id, propagator) in (0..).zip(&propagators) {
+            stop.check()?;
+            let start = watches.len();
+            propagator.watch(&mut |var, event| watches.push((slot(var, event) as u32, id)));
+            scopes.push(watches[start..].iter().map(|watch| watch.0 / EVENTS as u32));
+            steps.push(CALL_STEPS + propagator.steps(watches.len() - start).min(MOST_STEPS) as u32);
         }
-        for slot in 1..watcher_starts.len() {
-            watcher_starts[slot] += watcher_starts[slot - 1];
-        }
-        let mut watchers = vec![0; slots.len()];
-        for (id, range) in scope_starts.windows(2).enumerate().rev() {
-            for &slot in &slots[range[0] as usize..range[1] as usize] {
-                watcher_starts[slot as usize] -= 1;
-                watchers[watcher_starts[slot as usize] as usize] = id as u32;
-            }
-        }
-        Self { propagators, steps, scopes, scope_starts, watchers, watcher_starts }
+        Ok(Self { propagators, steps, scopes, watchers: Lists::grouped(EVENTS * variables, &watches) })
     }
 
     #[inline]
     fn woken_by(&self, var: Var, event: Event) -> &[u32] {
-        let slot = 3 * var as usize;
-        &self.watchers[self.watcher_starts[slot] as usize..self.watcher_starts[slot + event as usize + 1] as usize]
+        self.watchers.joined(slot(var, Event::Changed)..slot(var, event) + 1)
     }
 }
 
@@ -87,15 +78,32 @@ pub struct Network {
 }
 
 impl Network {
-    /// Every propagator starts out queued. No domain of the model may be empty.
-    pub fn new(model: &Model, stop: &Stop) -> Result<Self, Stopped> {
+    /// `None` if propagation shows that there is no solution. No domain of the model may be empty.
+    pub fn new(model: &Model, stop: &Stop) -> Result<Option<Self>, Stopped> {
         let mut store = Store::new(model);
-        let wiring = Wiring::new(propagators::build(model, &mut store, stop)?, model.variables.len());
+        let propagators = propagators::build(model, &mut store, stop)?;
+        let wiring = Arc::new(Wiring::new(propagators, model.variables.len(), stop)?);
         let ids = 0..wiring.propagators.len() as u32;
         let (cheap, costly) = ids.partition(|&id| wiring.steps[id as usize] <= CHEAP_STEPS);
         let (states, scratch) = (vec![State::Queued; wiring.propagators.len()], Scratch::default());
-        let wiring = Arc::new(wiring);
-        Ok(Self { store, wiring, states, queues: [cheap, costly], entailed: vec![], scratch, culprit: None })
+        let mut network =
+            Self { store, wiring, states, queues: [cheap, costly], entailed: vec![], scratch, culprit: None };
+        let meter = &mut Meter::unlimited(stop);
+        Ok((network.sweep(meter)? && network.assume(&[], meter)?).then_some(network))
+    }
+
+    /// Runs the cheap propagators in rounds, each the reverse of the last, so that bounds travel down a long chain of
+    /// rules in one round and up it in the next. `false` is a conflict.
+    fn sweep(&mut self, meter: &mut Meter) -> Result<bool, Stopped> {
+        while !self.queues[0].is_empty() {
+            for id in std::mem::take(&mut self.queues[0]) {
+                if !self.run(id, meter)? {
+                    return Ok(false);
+                }
+            }
+            self.queues[0].make_contiguous().reverse();
+        }
+        Ok(true)
     }
 
     /// Only to be called when nothing is queued.
@@ -119,29 +127,35 @@ impl Network {
         }
         self.wake();
         while let Some(id) = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front()) {
-            let index = id as usize;
-            let status = self.wiring.propagators[index].propagate(&mut self.store, &mut self.scratch);
-            self.states[index] = State::Asleep;
-            match status {
-                Err(_) => self.culprit = Some(id),
-                Ok(Status::Open) => self.wake(),
-                Ok(Status::Stable) => {
-                    self.states[index] = State::Queued;
-                    self.wake();
-                    self.states[index] = State::Asleep;
-                }
-                Ok(Status::Entailed) => {
-                    self.states[index] = State::Entailed;
-                    self.entailed.push(id);
-                    self.wake();
-                }
-            }
-            meter.spend(u64::from(self.wiring.steps[index]) + std::mem::take(&mut self.scratch.extra_steps))?;
-            if status.is_err() {
+            if !self.run(id, meter)? {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    /// Calls a propagator that has been taken from its queue. `false` is a conflict.
+    #[inline(always)]
+    fn run(&mut self, id: u32, meter: &mut Meter) -> Result<bool, Stopped> {
+        let index = id as usize;
+        let status = self.wiring.propagators[index].propagate(&mut self.store, &mut self.scratch);
+        self.states[index] = State::Asleep;
+        match status {
+            Err(_) => self.culprit = Some(id),
+            Ok(Status::Open) => self.wake(),
+            Ok(Status::Stable) => {
+                self.states[index] = State::Queued;
+                self.wake();
+                self.states[index] = State::Asleep;
+            }
+            Ok(Status::Entailed) => {
+                self.states[index] = State::Entailed;
+                self.entailed.push(id);
+                self.wake();
+            }
+        }
+        meter.spend(u64::from(self.wiring.steps[index]) + std::mem::take(&mut self.scratch.extra_steps))?;
+        Ok(status.is_ok())
     }
 
     #[inline]
@@ -158,9 +172,7 @@ impl Network {
 
     /// The variables of the propagator that found the last conflict.
     pub fn suspects(&self) -> &[Var] {
-        let starts = &self.wiring.scope_starts;
-        self.culprit
-            .map_or(&[], |id| &self.wiring.scopes[starts[id as usize] as usize..starts[id as usize + 1] as usize])
+        self.culprit.map_or(&[], |id| &self.wiring.scopes[id as usize])
     }
 
     /// The number of watches on the variable.

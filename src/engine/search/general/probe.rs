@@ -48,8 +48,7 @@ impl General {
             };
             let rank = if dice.random_bool(leaning) { favourite } else { dice.random_range(0..size) };
             weight /= (1.0 - leaning) / size as f64 + if rank == favourite { leaning } else { 0.0 };
-            let value = store.iter(var).nth(rank as usize).unwrap_or(store.min(var).saturating_add_unsigned(rank));
-            alive = self.network.assume(&[Lit::is(var, value)], meter)?;
+            alive = self.network.assume(&[Lit::is(var, store.nth(var, rank))], meter)?;
             total.steps += weight * (meter.steps - before + decision.steps) as f64;
         }
         total.solutions += if alive { weight } else { 0.0 };

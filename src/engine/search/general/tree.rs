@@ -103,7 +103,7 @@ impl General {
             while alive && let Some(decision) = self.brancher.decide(&self.network.store, &mut place.cursor) {
                 meter.spend(decision.steps)?;
                 let is_witness = decision.is_witness;
-                let mut lit = self.brancher.refine(decision.lit, &mut self.network, meter)?;
+                let mut lit = self.brancher.refine(decision.lit, place.cursor, &mut self.network, meter)?;
                 if let Some(weight) = self.weight_without(lit.var, place.weight, is_witness, harvest) {
                     (place.weight, lit) = (weight, Lit::is(lit.var, self.network.store.min(lit.var)));
                 } else {

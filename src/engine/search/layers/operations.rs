@@ -1,4 +1,7 @@
 //! Carries out operations on a batch of nodes, a vector at a time.
+//!
+//! Lanes are unsigned and wrap, so one comparison tests both ends of a range. What a shift by the lane's width or more
+//! gives differs between processors, so the result of each such shift is masked out.
 
 use super::program::{Column, Operand, Operation};
 use crate::engine::search::vector::{Aligned, Lane};
@@ -205,6 +208,7 @@ fn entries<L: Lane, S: Simd>(simd: S, table: &[L], indices: Vector<L, S>) -> Vec
     let step = Vector::<L, S>::LEN;
     // Only the widest vectors have a shuffle across two of them that beats reading the lanes one by one.
     if step == L::BLOCK && table.len() == 2 * step {
+        // The positions of each entry's bytes.
         let (stride, bytes) = (L::of(0x0101_0101_0101_0101 * size_of::<L>() as u64), L::of(0x0706_0504_0302_0100));
         let places = (indices * stride + bytes).to_bytes();
         return load(simd, &table[..step]).concat_swizzle_dyn(load(simd, &table[step..]), places);

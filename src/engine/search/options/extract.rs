@@ -8,6 +8,7 @@ use crate::engine::search::general::Store;
 use crate::engine::search::lists::Lists;
 use crate::engine::search::tuples::Tabulator;
 use crate::model::{self, Constraint, Cover, Linear, Lit, Mode, Model, Origin, Role, Shape, Var};
+use crate::stop::Stop;
 
 /// Values in all domains together.
 const FACTS: u64 = 1 << 16;
@@ -16,14 +17,15 @@ const PAIRS: u64 = 1 << 20;
 /// Members in all sets together.
 const MEMBERS: usize = 1 << 20;
 
-/// `None` if some constraint cannot be said so.
-pub fn matrix(model: &Model, store: &Store) -> Option<Matrix> {
+/// `None` if some constraint cannot be said so, or the flag is raised.
+pub fn matrix(model: &Model, store: &Store, stop: &Stop) -> Option<Matrix> {
     let vars = 0..model.variables.len() as Var;
     if vars.clone().any(|var| !store.is_listed(var)) || vars.clone().map(|var| store.size(var)).sum::<u64>() > FACTS {
         return None;
     }
     let (mut tiles, mut grouped, mut paired, mut pairs) = (vec![], vec![], vec![], 0);
     for constraint in model.constraints.iter().filter(|constraint| constraint.origin != Origin::Implied) {
+        stop.check().ok()?;
         match (&constraint.shape, constraint.mode) {
             (Shape::Choice { selector, lits, subsets }, Mode::Always) => {
                 tiles.push(Tile { selector: *selector, lits, subsets });
@@ -44,15 +46,15 @@ pub fn matrix(model: &Model, store: &Store) -> Option<Matrix> {
         }
     }
     let mut tabulator = Tabulator::new(store);
-    let relations = paired.into_iter().map(|(constraint, vars)| Relation::new(constraint, vars, store, &mut tabulator));
-    let mut relations: Vec<Relation> = relations.collect::<Option<_>>()?;
+    let relation = |(constraint, vars)| stop.check().ok().and(Relation::new(constraint, vars, store, &mut tabulator));
+    let mut relations: Vec<Relation> = paired.into_iter().map(relation).collect::<Option<_>>()?;
     let naming = Naming::new(store, &mut relations, &tiles)?;
     let mut extractor = Extractor::new(&naming);
     for var in vars.filter(|&var| !naming.follows[var as usize]) {
         extractor.add(naming.options_of(var), (1, 1));
     }
-    grouped.into_iter().try_for_each(|shape| extractor.add_shape(shape, store))?;
-    relations.iter().try_for_each(|relation| extractor.add_relation(relation))?;
+    grouped.into_iter().try_for_each(|shape| stop.check().ok().and(extractor.add_shape(shape, store)))?;
+    relations.iter().try_for_each(|relation| stop.check().ok().and(extractor.add_relation(relation)))?;
     let Extractor { sets, needs, excludes, dead, circuit, .. } = extractor;
     let members = (0..).zip(&needs).flat_map(|(need, &set)| {
         (0..).zip(&sets[set as usize]).map(move |(position, &option)| (option, (need, position)))

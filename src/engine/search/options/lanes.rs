@@ -5,6 +5,7 @@ use super::board::Board;
 use super::{Matrix, TABLE_BYTES};
 use crate::engine::search::bits;
 use crate::engine::search::vector::{Aligned, Lane};
+use crate::stop::Stop;
 use fearless_simd::prelude::*;
 
 /// The most needs that a careful choice looks into.
@@ -21,7 +22,8 @@ pub struct Lanes<L> {
 }
 
 impl<L: Lane> Lanes<L> {
-    pub fn new(matrix: &Matrix) -> Option<Self> {
+    /// `None` if the needs or the tables are too large, or the flag is raised.
+    pub fn new(matrix: &Matrix, stop: &Stop) -> Option<Self> {
         let (length, count) = (matrix.needs.len().next_multiple_of(L::BLOCK), matrix.meets.len());
         let fits = (0..matrix.needs.len()).all(|need| matrix.need(need).len() <= L::WIDTH);
         if !fits || length * count * size_of::<L>() > TABLE_BYTES {
@@ -35,6 +37,7 @@ impl<L: Lane> Lanes<L> {
             options[need * L::WIDTH..][..matrix.need(need).len()].copy_from_slice(matrix.need(need));
         }
         for (option, row) in (0..).zip(rows.chunks_exact_mut(length)) {
+            stop.check().ok()?;
             row.copy_from_slice(&start);
             let excluded = matrix.excludes[option as usize].iter().flat_map(|&set| &matrix.sets[set as usize]);
             excluded.filter(|&&other| other != option).for_each(|&other| Self::strike(matrix, row, other));

@@ -16,7 +16,7 @@ use super::run::{Kernel, Meter};
 use super::split::Outline;
 use super::vector::Vectors;
 use crate::model::{Lit, Model};
-use crate::stop::Stopped;
+use crate::stop::{Stop, Stopped};
 use board::Board;
 use columns::Columns;
 use lanes::Lanes;
@@ -58,7 +58,7 @@ impl Matrix {
         // If one variable leads every maker of the facts, they all come from one option.
         let has_one_leader =
             facts.iter().all(|&fact| naming.common_leader(naming.makers(fact)) == Some(naming.leader(option)));
-        let makes_all = |other: &&u32| facts.iter().all(|fact| naming.makes[**other as usize].contains(fact));
+        let makes_all = |other: &&u32| facts.iter().all(|&fact| naming.makers(fact).binary_search(other).is_ok());
         let is_alone = naming.makers(*facts.first()?).iter().filter(makes_all).count() == 1;
         let lits = facts.iter().map(|&fact| naming.facts[fact as usize]).map(|(var, value)| Lit::is(var, value));
         (has_one_leader && is_alone).then(|| lits.collect())
@@ -74,22 +74,22 @@ pub trait Search: Kernel {
 pub struct Prepared(Box<dyn Fn(Vectors) -> Box<dyn Search> + Send + Sync>);
 
 impl Prepared {
-    /// `None` if the model is not of this kind, or too large. `store` holds the domains at the root.
-    pub fn new(model: &Model, store: &Store) -> Option<Self> {
-        Self::on_every_board(model, store).next()
+    /// `None` if the model is not of this kind, is too large, or the flag is raised. `store` holds the domains at the root.
+    pub fn new(model: &Model, store: &Store, stop: &Stop) -> Option<Self> {
+        Self::on_every_board(model, store, stop).next()
     }
 
     /// The quickest first. Each is made only when it is asked for.
-    pub fn on_every_board(model: &Model, store: &Store) -> impl Iterator<Item = Self> {
-        type Attempt = fn(&Arc<Matrix>) -> Option<Prepared>;
+    pub fn on_every_board(model: &Model, store: &Store, stop: &Stop) -> impl Iterator<Item = Self> {
+        type Attempt = fn(&Arc<Matrix>, &Stop) -> Option<Prepared>;
         let boards: [Attempt; 4] = [
-            |matrix| Self::on(matrix, Lanes::<u16>::new(matrix)),
-            |matrix| Self::on(matrix, Lanes::<u32>::new(matrix)),
-            |matrix| Self::on(matrix, Lanes::<u64>::new(matrix)),
-            |matrix| Self::on(matrix, Columns::new(matrix)),
+            |matrix, stop| Self::on(matrix, Lanes::<u16>::new(matrix, stop)),
+            |matrix, stop| Self::on(matrix, Lanes::<u32>::new(matrix, stop)),
+            |matrix, stop| Self::on(matrix, Lanes::<u64>::new(matrix, stop)),
+            |matrix, _| Self::on(matrix, Columns::new(matrix)),
         ];
-        let matrix = extract::matrix(model, store).filter(|matrix| !matrix.needs.is_empty()).map(Arc::new);
-        boards.into_iter().filter_map(move |board| board(matrix.as_ref()?))
+        let matrix = extract::matrix(model, store, stop).filter(|matrix| !matrix.needs.is_empty()).map(Arc::new);
+        boards.into_iter().filter_map(move |board| board(matrix.as_ref()?, stop))
     }
 
     fn on(matrix: &Arc<Matrix>, board: Option<impl Board>) -> Option<Self> {

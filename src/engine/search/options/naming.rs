@@ -5,6 +5,7 @@ use super::relation::Relation;
 use crate::engine::search::general::Store;
 use crate::engine::search::lists::Lists;
 use crate::model::{Lit, Test, Var};
+use crate::union_find::root;
 
 /// A [`crate::model::Shape::Choice`].
 pub struct Tile<'a> {
@@ -45,15 +46,14 @@ impl Naming {
         if tiles.iter().any(|tile| in_tiles[tile.selector as usize]) {
             return None;
         }
-        let mut parents: Vec<Option<Var>> = vec![None; variables];
+        let mut leaders: Vec<Var> = (0..variables as Var).collect();
         relations.retain(|relation| {
             let is_linked = |from: usize| {
-                let (leader, follower) = (relation.vars[from], relation.vars[1 - from]);
-                let mut ancestors = std::iter::successors(Some(leader), |&var| parents[var as usize]);
-                let may_follow = parents[follower as usize].is_none() && ancestors.all(|var| var != follower);
+                let (leader, follower) = (root(&mut leaders, relation.vars[from]), relation.vars[1 - from]);
+                let may_follow = !naming.follows[follower as usize] && leader != follower;
                 let is_linked = may_follow && naming.link_function(relation, from, &mut links);
                 if is_linked {
-                    (parents[follower as usize], naming.follows[follower as usize]) = (Some(leader), true);
+                    (leaders[follower as usize], naming.follows[follower as usize]) = (leader, true);
                 }
                 is_linked
             };

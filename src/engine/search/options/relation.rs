@@ -2,7 +2,7 @@
 
 use crate::engine::search::general::Store;
 use crate::engine::search::tuples::Tabulator;
-use crate::model::{Constraint, Linear, Mode, Relation as Comparison, Shape, Var};
+use crate::model::{Constraint, Linear, Mode, Shape, Var};
 
 /// Values are given by their ranks in the domains at the root.
 pub struct Relation {
@@ -18,17 +18,14 @@ impl Relation {
         let columns = values[1].len();
         let mut allowed = vec![false; values[0].len() * columns];
         if let (Shape::Linear(sum), Mode::Always, true) = (&constraint.shape, constraint.mode, vars[0] != vars[1]) {
-            let shares: [Vec<i64>; 2] =
-                [0, 1].map(|side| values[side].iter().map(|&value| share(sum, vars[side], value)).collect());
-            let fixed = constraint.scope().into_iter().filter(|var| !vars.contains(var));
-            let total = sum.total - fixed.map(|var| share(sum, var, store.min(var))).sum::<i64>();
+            let shares = [0, 1].map(|side| shares(sum, vars[side], &values[side]));
+            let is_fixed = |var: Var| !vars.contains(&var);
+            let terms = sum.terms.iter().filter(|term| is_fixed(term.1)).map(|term| term.0 * store.min(term.1));
+            let lits = sum.lits.iter().filter(|term| is_fixed(term.1.var) && term.1.holds(&store.values));
+            let total = sum.total - terms.chain(lits.map(|term| term.0)).sum::<i64>();
             for (row, first) in allowed.chunks_exact_mut(columns).zip(&shares[0]) {
                 for (verdict, second) in row.iter_mut().zip(&shares[1]) {
-                    *verdict = match sum.relation {
-                        Comparison::Equal => first + second == total,
-                        Comparison::NotEqual => first + second != total,
-                        Comparison::AtMost => first + second <= total,
-                    };
+                    *verdict = sum.relation.holds(first + second, total);
                 }
             }
         } else {
@@ -52,8 +49,12 @@ impl Relation {
     }
 }
 
-/// What one variable adds to a sum.
-fn share(sum: &Linear, var: Var, value: i64) -> i64 {
-    let terms = sum.terms.iter().filter(|term| term.1 == var).map(|term| term.0 * value);
-    terms.chain(sum.lits.iter().filter(|term| term.1.var == var && term.1.admits(value)).map(|term| term.0)).sum()
+/// What one variable adds to a sum with each of these values.
+fn shares(sum: &Linear, var: Var, values: &[i64]) -> Vec<i64> {
+    let weight = sum.terms.iter().find(|term| term.1 == var).map_or(0, |term| term.0);
+    let mut shares: Vec<i64> = values.iter().map(|value| weight * value).collect();
+    for &(weight, lit) in sum.lits.iter().filter(|term| term.1.var == var) {
+        shares.iter_mut().zip(values).for_each(|(share, &value)| *share += weight * i64::from(lit.admits(value)));
+    }
+    shares
 }

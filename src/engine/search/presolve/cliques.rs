@@ -1,7 +1,7 @@
 //! Gathers rules of the form `x - y != c` into `Distinct` constraints.
 
 use crate::engine::search::lists::Lists;
-use crate::model::{Constraint, Mode, Origin, Relation, Shape, Var};
+use crate::model::{Constraint, Mode, Model, Origin, Relation, Shape, Var};
 use crate::stop::{Stop, Stopped};
 
 /// Adjacency tests allowed for each rule, which keeps the work linear.
@@ -21,14 +21,15 @@ fn as_edge(constraint: &Constraint) -> Option<(Var, Var, i64)> {
     })
 }
 
-/// The constraints, with the rules that lie in a clique of three or more replaced by the clique.
-pub fn gather(constraints: &[Constraint], variables: usize, stop: &Stop) -> Result<Vec<Constraint>, Stopped> {
+/// The cliques of three or more, and for each constraint whether they replace it.
+pub fn gather(model: &Model, stop: &Stop) -> Result<(Vec<Constraint>, Vec<bool>), Stopped> {
+    let constraints = &model.constraints;
     let edges = (0..)
         .zip(constraints)
         .filter_map(|(rule, constraint)| as_edge(constraint).map(|(x, y, difference)| (x, (y, difference, rule))));
     let mut edges: Vec<(Var, (Var, i64, u32))> = edges.collect();
     edges.sort_unstable();
-    let later = Lists::grouped(variables, &edges);
+    let later = Lists::grouped(model.variables.len(), &edges);
     // The rule that keeps two items apart, of which the first has the lesser variable.
     let rule_between = |(x, a): (Var, i64), (y, b): (Var, i64)| {
         let edges = &later[x as usize];
@@ -37,13 +38,13 @@ pub fn gather(constraints: &[Constraint], variables: usize, stop: &Stop) -> Resu
     let (mut gathered, mut cliques) = (vec![false; constraints.len()], vec![]);
     let mut tests_left = TESTS_PER_RULE * edges.len();
     for (x, edges) in (0..).zip(later.iter()) {
-        stop.check()?;
         for (place, &(y, offset, rule)) in edges.iter().enumerate() {
             if gathered[rule as usize] || tests_left == 0 {
                 continue;
             }
             let (mut items, mut rules) = (vec![(x, 0), (y, offset)], vec![rule as usize]);
             for &(z, offset, _) in &edges[place + 1..] {
+                stop.check()?;
                 let known = rules.len();
                 rules.extend(items.iter().rev().map_while(|&item| rule_between(item, (z, offset))));
                 tests_left = tests_left.saturating_sub(rules.len() - known + 1);
@@ -58,6 +59,5 @@ pub fn gather(constraints: &[Constraint], variables: usize, stop: &Stop) -> Resu
             }
         }
     }
-    let others = constraints.iter().zip(gathered).filter(|(_, gathered)| !gathered).map(|(other, _)| other.clone());
-    Ok(others.chain(cliques).collect())
+    Ok((cliques, gathered))
 }

@@ -12,7 +12,9 @@ use crate::stop::{Stop, Stopped};
 const WIDE_DOMAIN: u64 = 1 << 12;
 
 pub fn simplify(model: &Model, stop: &Stop) -> Result<Model, Stopped> {
-    let constraints = cliques::gather(&model.constraints, model.variables.len(), stop)?;
+    let (cliques, gathered) = cliques::gather(model, stop)?;
+    let others = model.constraints.iter().zip(gathered).filter(|(_, gathered)| !gathered);
+    let constraints = others.map(|(other, _)| other.clone()).chain(cliques);
     let mut model = Model { variables: model.variables.clone(), constraints: vec![], ..*model };
     for mut constraint in constraints {
         stop.check()?;
@@ -26,6 +28,7 @@ pub fn simplify(model: &Model, stop: &Stop) -> Result<Model, Stopped> {
     if model.variables.iter().all(|variable| !variable.domain.is_empty()) {
         sums::add_permutation_totals(&mut model);
         sums::fix_determined(&mut model);
+        stop.check()?;
         differences::bound(&mut model);
     }
     Ok(model)

@@ -3,6 +3,7 @@
 use super::echelon;
 use crate::model::{Constraint, IntSet, Linear, Mode, Model, Origin, Relation, Role, Shape, Var};
 use num_integer::Integer;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
 /// Equations are combined only if they have at most this many variables and rows.
@@ -43,11 +44,12 @@ pub fn add_permutation_totals(model: &mut Model) {
     }
     let total_of = |constraint: &Constraint| {
         let (Shape::Distinct(items), Mode::Always) = (&constraint.shape, constraint.mode) else { return None };
-        if !items.iter().all(|&(var, offset)| is_summed[var as usize] && offset == 0) {
+        if items.is_empty() || !items.iter().all(|&(var, offset)| is_summed[var as usize] && offset == 0) {
             return None;
         }
         let vars: BTreeSet<Var> = items.iter().map(|item| item.0).collect();
-        let values = vars.iter().map(|&var| model.domain(var).clone()).reduce(|a, b| a.union(&b))?;
+        let domains: FxHashSet<&IntSet> = vars.iter().map(|&var| model.domain(var)).collect();
+        let values = IntSet::from_runs(domains.into_iter().flat_map(IntSet::runs).copied().collect());
         let is_tight = values.len() == vars.len() as u64 && -VALUE < values.min() && values.max() < VALUE;
         let terms = vars.iter().map(|&var| (1, var)).collect();
         is_tight.then(|| Linear { terms, lits: vec![], relation: Relation::Equal, total: values.iter().sum() })
@@ -64,7 +66,10 @@ pub fn fix_determined(model: &mut Model) {
     }
     let vars = equations(model).flat_map(|sum| sum.terms.iter().map(|term| term.1));
     let vars = Vec::from_iter(vars.filter(|&var| model.domain(var).only().is_none()).collect::<BTreeSet<Var>>());
-    let rows = equations(model).filter(|_| vars.len() <= COMBINED).map(|sum| {
+    if vars.len() > COMBINED {
+        return;
+    }
+    let rows = equations(model).map(|sum| {
         let mut row = vec![0; vars.len() + 1];
         row[vars.len()] = sum.total;
         for &(weight, var) in &sum.terms {

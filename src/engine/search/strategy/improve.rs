@@ -11,6 +11,12 @@ use std::ops::ControlFlow;
 /// `GROWTH` times the work so far.
 const BOLD_STEPS: u64 = 4 * MILLISECOND;
 const GROWTH: u64 = 2;
+/// The low bounds that are considered at one turn of layers.
+const BOLD_BOUNDS: usize = 4;
+/// After layers have answered, the general method gets their steps divided by this.
+const HANDICAP: u64 = 16;
+/// Where they do not suit, its turn grows so many times.
+const TURN_GROWTH: u64 = 8;
 
 /// The values that the objective of a better solution may have.
 struct Gap<'a> {
@@ -26,7 +32,8 @@ impl Gap<'_> {
         self.given.iter().copied().chain(floor).chain([Lit::at_most(self.objective, at_most)]).collect()
     }
 
-    /// Runs a search, of which `once` keeps only the first solution, and narrows the gap by what it finds.
+    /// Runs a search, of which `once` keeps only the first solution, and narrows the gap by what it finds. The
+    /// outer error ends the minimising, and the inner one is the search's own.
     fn reap(
         &mut self,
         once: bool,
@@ -58,7 +65,7 @@ impl Strategy {
             }
             let before = meter.steps;
             let asked = self.ask_layers(&mut gap, &mut bold, meter, harvest)?;
-            turn = if asked { (meter.steps - before) / 16 } else { turn.max(1).saturating_mul(8) };
+            turn = if asked { (meter.steps - before) / HANDICAP } else { turn.max(1).saturating_mul(TURN_GROWTH) };
         }
         Ok(())
     }
@@ -75,7 +82,7 @@ impl Strategy {
         let allowed = BOLD_STEPS.max(GROWTH * meter.steps) as f64;
         let rises = std::iter::successors(Some((gap.greatest - gap.least) / 4), |rise| Some(rise / 2));
         let bounds: Vec<i64> =
-            rises.take_while(|&rise| *bold && rise > 0).take(4).map(|rise| gap.least + rise).collect();
+            rises.take_while(|&rise| *bold && rise > 0).take(BOLD_BOUNDS).map(|rise| gap.least + rise).collect();
         for bound in bounds.into_iter().chain([gap.greatest]) {
             let facts = gap.facts(bound);
             if !self.general.start(&facts, meter)? {

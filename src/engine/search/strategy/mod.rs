@@ -15,14 +15,17 @@ use super::run::{Cut, Estimate, Harvest, Meter};
 use super::split::split;
 use super::vector::Vectors;
 use crate::model::{Lit, Model, Role, Var};
-use crate::stop::Stopped;
+use crate::stop::{Stop, Stopped};
 use choice::{Choice, PLANNING_STEPS};
 use std::sync::{Arc, OnceLock};
 use trial::Shown;
 use turns::take_turns;
 
-/// A trial takes about what one order costs to plan: this many steps for each pair of unknowns, and for each constraint.
-const TRIAL_STEPS: (u64, u64) = (64, 256);
+/// A trial takes about what one order costs to plan, which grows with the pairs of unknowns and with the constraints.
+const TRIAL_STEPS_PER_PAIR: usize = 64;
+const TRIAL_STEPS_PER_CONSTRAINT: usize = 256;
+/// Fewer unknowns get as long a trial as this many.
+const TRIAL_UNKNOWNS: usize = 12;
 /// The least that a plan costs.
 const PLAN_TRIALS: u64 = 4;
 /// A listing that takes fewer steps than this for each solution is held up by its reader, who gains from the usual
@@ -57,15 +60,16 @@ pub struct Strategy {
 }
 
 impl Strategy {
-    pub fn new(model: Model, general: General, kernels: Kernels) -> Self {
+    /// If the flag is raised, it may lack a kernel that the model suits.
+    pub fn new(model: Model, general: General, kernels: Kernels, stop: &Stop) -> Self {
         let suits_kernels = model.variables.iter().all(|variable| variable.role != Role::Hidden);
         let options =
-            (suits_kernels && kernels.options).then(|| options::Prepared::new(&model, general.store())).flatten();
+            (suits_kernels && kernels.options).then(|| options::Prepared::new(&model, general.store(), stop)).flatten();
         let unknowns = System::may_fit(&model, general.store()).filter(|_| suits_kernels && kernels.layers);
         let trial = unknowns.map(|unknowns| {
-            let steps =
-                TRIAL_STEPS.0 * (unknowns as u64).max(12).pow(2) + TRIAL_STEPS.1 * model.constraints.len() as u64;
-            if kernels.compares { steps } else { 0 }
+            let pairs = unknowns.max(TRIAL_UNKNOWNS).pow(2);
+            let steps = TRIAL_STEPS_PER_PAIR * pairs + TRIAL_STEPS_PER_CONSTRAINT * model.constraints.len();
+            if kernels.compares { steps as u64 } else { 0 }
         });
         Self::sharing(Arc::new(Shared { model, kernels, options, trial, whole: OnceLock::new() }), general)
     }

@@ -5,8 +5,9 @@ use crate::engine::search::general::General;
 use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, MILLISECOND, Meter};
 use crate::model::Lit;
 
-/// The kernel's first turn. Each is four times as long as the last.
+/// The kernel's first turn. Each is `GROWTH` times as long as the last.
 const FIRST_TURN: u64 = 4 * MILLISECOND;
+const GROWTH: u64 = 4;
 
 /// Starts afresh, and pauses after `steps` if it can.
 pub fn run_general(
@@ -29,7 +30,11 @@ pub fn take_turns(
     meter: &mut Meter,
     harvest: &mut Harvest,
 ) -> Result<(), Cut> {
-    let share = estimate.map_or(4, |estimate| if estimate.is_long() && !harvest.wants_all() { 1 } else { 16 });
+    let handicap = match estimate {
+        Some(estimate) if estimate.is_long() && !harvest.wants_all() => 1,
+        None => 4,
+        Some(_) => 16,
+    };
     let mut turn = FIRST_TURN;
     loop {
         meter.pause_after(if harvest.found == 0 { turn } else { u64::MAX });
@@ -38,10 +43,10 @@ pub fn take_turns(
             Err(Cut::Paused) => {}
             outcome => return outcome,
         }
-        match run_general(general, facts, turn / share, meter, harvest) {
+        match run_general(general, facts, turn / handicap, meter, harvest) {
             Err(Cut::Paused) => harvest.found = 0,
             outcome => return outcome,
         }
-        turn = turn.saturating_mul(4);
+        turn = turn.saturating_mul(GROWTH);
     }
 }

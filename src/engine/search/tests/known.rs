@@ -1,7 +1,8 @@
 //! Models too large for brute force, whose answers are known. They reach the trials, plans and restarts.
 
 use super::*;
-use crate::model::{Constraint, Linear, Mode, Origin, Relation, Shape};
+use crate::model::random::{distinct, linear};
+use crate::model::{Constraint, Mode, Origin, Relation, Shape, Var};
 
 fn unknowns(count: Var, min: i64, max: i64) -> Model {
     let mut model = Model::default();
@@ -11,14 +12,6 @@ fn unknowns(count: Var, min: i64, max: i64) -> Model {
 
 fn post(model: &mut Model, shape: Shape) {
     model.constraints.push(Constraint { shape, mode: Mode::Always, origin: Origin::Rule(0) });
-}
-
-fn distinct(vars: impl IntoIterator<Item = Var>) -> Shape {
-    Shape::Distinct(vars.into_iter().map(|var| (var, 0)).collect())
-}
-
-fn linear(terms: Vec<(i64, Var)>, relation: Relation, total: i64) -> Shape {
-    Shape::Linear(Linear { terms, lits: vec![], relation, total })
 }
 
 fn pairs(count: Var) -> impl Iterator<Item = (Var, Var)> {
@@ -104,16 +97,35 @@ fn facts_that_the_plan_of_the_whole_cannot_take_get_a_plan_of_their_own() {
     assert!(has_used(&*engine, "nodes in layers"));
 }
 
-#[test]
-fn a_first_solution_comes_within_a_budget_where_the_whole_search_would_never_end() {
-    let model = without_diagonals(120);
-    let (mut found, query) = (vec![], Query { assume: &[], budget: Some(100_000), stop: &Stop::default() });
+fn assert_solved_within(budget: u64, model: &Model) {
+    let (mut found, query) = (vec![], Query { assume: &[], budget: Some(budget), stop: &Stop::default() });
     let mut note = |values: &[i64]| {
         found = values.to_vec();
         ControlFlow::Break(())
     };
     engine(model.clone()).list(query, &mut note).unwrap();
     assert!(model.constraints.iter().all(|constraint| constraint.holds(&found)));
+}
+
+#[test]
+fn a_first_solution_comes_within_a_budget_where_the_whole_search_would_never_end() {
+    assert_solved_within(100_000, &without_diagonals(120));
+}
+
+#[test]
+fn a_long_sum_is_not_added_up_at_every_node() {
+    let mut model = unknowns(30_000, 0, 3);
+    post(&mut model, linear((0..30_000).map(|var| (1, var)).collect(), Relation::Equal, 1000));
+    post(&mut model, Shape::Clause((0..30_000).map(|var| Lit::is(var, 2)).collect()));
+    assert_solved_within(100_000, &model);
+}
+
+#[test]
+fn bounds_travel_both_ways_along_a_long_chain() {
+    let mut model = unknowns(30_000, 0, 30_000);
+    (1..30_000).for_each(|var| post(&mut model, linear(vec![(1, var - 1), (-1, var)], Relation::AtMost, -1)));
+    let general = General::new(&model, &Stop::default()).unwrap().unwrap();
+    assert!((0..30_000).all(|var| general.store().to_set(var) == IntSet::range(var.into(), i64::from(var) + 1)));
 }
 
 #[test]

@@ -4,8 +4,8 @@ use super::layers::{Plan, System};
 use super::run::Kernel;
 use super::*;
 use crate::engine::harness;
-use crate::model::Role;
 use crate::model::random::{Case, Finding, for_cases};
+use crate::model::{IntSet, Role, Shape};
 use crate::testing::Dice;
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -31,6 +31,33 @@ fn the_engine_agrees_with_brute_force_when_it_has_no_layers() {
 fn the_engine_agrees_with_brute_force_when_it_always_prefers_layers() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: true, layers: true, compares: false };
     harness::examine(69, |model, stop| prepare_with(model, kernels, stop));
+}
+
+/// The same model, in which parts that add nothing have made each sum and clause long.
+fn lengthened(model: &Model, dice: &mut Dice) -> Model {
+    let mut model = model.clone();
+    let zeros: Vec<_> = (0..300).map(|_| model.add_variable(IntSet::single(0), Role::Helper)).collect();
+    let untrue = || zeros.iter().flat_map(|&zero| [Lit::is(zero, 1), Lit::is(zero, 2)]);
+    for constraint in &mut model.constraints {
+        match &mut constraint.shape {
+            Shape::Clause(lits) => *lits = dice.shuffled(lits.drain(..).chain(untrue())),
+            Shape::Linear(sum) => {
+                sum.terms = dice.shuffled(sum.terms.drain(..).chain(zeros.iter().map(|&zero| (1, zero))));
+                sum.lits = dice.shuffled(sum.lits.drain(..).chain(untrue().map(|lit| (1, lit))));
+            }
+            _ => {}
+        }
+    }
+    model
+}
+
+#[test]
+fn long_sums_and_clauses_agree_with_brute_force() {
+    let kernels = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
+    for_cases(92, |case| {
+        let model = lengthened(&case.model, &mut Dice::new(case.seed));
+        harness::examine_on(case, |_, stop| prepare_with(&model, kernels, stop))
+    });
 }
 
 /// The presolved model with its general method, if kernels may be tried on it.
@@ -86,7 +113,7 @@ fn the_kernel_for_options_agrees_with_brute_force_at_every_vector_width() {
     let suited = Cell::new(0);
     for_cases(92, |case| {
         let Some((model, general)) = presolved(case) else { return Ok(()) };
-        for prepared in options::Prepared::on_every_board(&model, general.store()) {
+        for prepared in options::Prepared::on_every_board(&model, general.store(), &Stop::default()) {
             suited.set(suited.get() + 1);
             for facts in [vec![], case.assumptions(&mut Dice::new(case.seed))] {
                 check_kernel(case, &facts, &facts, |_, vectors| prepared.kernel(vectors))?;

@@ -22,7 +22,7 @@ impl Propagator for Checked {
     }
 
     fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
-        let mut open = self.scope.iter().copied().filter(|&var| !store.is_fixed(var));
+        let mut open = self.scope.iter().rev().copied().filter(|&var| !store.is_fixed(var));
         match (open.next(), open.next()) {
             (None, _) if self.shape.holds(&store.values) == self.wanted => Ok(Status::Entailed),
             (None, _) => Err(Conflict),

@@ -1,7 +1,16 @@
 //! At least one of some literals.
 
-use super::{Conflict, Outcome, Propagator, Scratch, Status, Store, Watch, watch_lits};
-use crate::model::Lit;
+use super::{Builder, Conflict, Outcome, Propagator, Scratch, Status, Store, Watch, long_sum, watch_lits};
+use crate::model::{Linear, Lit, Relation};
+
+pub fn post(lits: &[Lit], builder: &mut Builder) {
+    if builder.is_long(lits.len()) {
+        let lits = lits.iter().map(|&lit| (-1, lit)).collect();
+        long_sum::post(Linear { terms: vec![], lits, relation: Relation::AtMost, total: -1 }, builder);
+    } else {
+        builder.add(Clause(lits.to_vec()));
+    }
+}
 
 pub struct Clause(pub Vec<Lit>);
 

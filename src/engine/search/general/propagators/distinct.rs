@@ -7,6 +7,8 @@ use crate::model::Var;
 
 /// Values are counted only where they span at most this many for each item.
 const SPAN_PER_ITEM: u64 = 4;
+/// With more items than this, they are counted only where none is to spare.
+const COUNTED_ITEMS: usize = 128;
 
 pub fn post(items: Vec<(Var, i64)>, builder: &mut Builder) {
     let store = &mut *builder.store;
@@ -18,7 +20,7 @@ pub fn post(items: Vec<(Var, i64)>, builder: &mut Builder) {
     } else {
         let spread = store.add_cells(vec![0; items.len().div_ceil(64)]);
         let counted = (span <= SPAN_PER_ITEM * items.len() as u64).then_some((min, span.div_ceil(64) as usize));
-        let counted = counted.filter(|_| span == items.len() as u64 || items.len() <= 128);
+        let counted = counted.filter(|_| span == items.len() as u64 || items.len() <= COUNTED_ITEMS);
         builder.add(Wide { items, spread, counted });
     }
 }
@@ -87,10 +89,14 @@ impl Wide {
         let mut open = 0;
         for &(var, offset) in self.items.iter().filter(|item| !store.is_fixed(item.0)) {
             open += 1;
-            for at in 0..words {
-                let values = store.window(var, from(at, offset));
+            let mut count = |at: usize, values: u64| {
                 twice[at] |= once[at] & values;
                 once[at] |= values;
+            };
+            if store.starts_at(var, min - offset) {
+                (0..words).zip(store.places(var)).for_each(|(at, &values)| count(at, values));
+            } else {
+                (0..words).for_each(|at| count(at, store.window(var, from(at, offset))));
             }
         }
         if once.iter().map(|word| word.count_ones()).sum::<u32>().checked_sub(open).ok_or(Conflict)? > 0 {

@@ -1,6 +1,6 @@
 //! Edges that draw a loop, a path or a forest.
 
-use super::{Builder, Conflict, Outcome, Propagator, Scratch, Status, Store, Watch, clause::Clause, watch_lits};
+use super::{Builder, Conflict, Outcome, Propagator, Scratch, Status, Store, Watch, clause, watch_lits};
 use crate::engine::search::general::store::Pruned;
 use crate::model::{Figure, Graph, Linear, Lit, Relation};
 use crate::union_find::root;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub fn post(graph: &Arc<Graph>, edges: &[Lit], figure: Figure, builder: &mut Builder) {
     if figure != Figure::Forest {
-        builder.add(Clause(edges.to_vec()));
+        clause::post(edges, builder);
         for (node, links) in (0..).zip(&graph.links) {
             let lits = links.iter().map(|link| edges[link.1 as usize]);
             if matches!(figure, Figure::Path(a, b) if node == a || node == b) {

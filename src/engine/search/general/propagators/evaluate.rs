@@ -28,7 +28,8 @@ impl Propagator for Evaluate {
 
     fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
         let old = Var::try_from(store.cells()[self.blocker]).ok().filter(|&var| !store.is_fixed(var));
-        let is_last = |var| self.judge.scope().iter().all(|&other| other == var || store.is_fixed(other));
+        // The search tends to fix early variables first, so an open one is found sooner from the end.
+        let is_last = |var| self.judge.scope().iter().rev().all(|&other| other == var || store.is_fixed(other));
         let blocker = match old {
             Some(var) if is_last(var) => var,
             Some(_) => return Ok(Status::Stable),

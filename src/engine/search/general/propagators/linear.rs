@@ -1,6 +1,6 @@
 //! Weighted sums of variables and literals.
 
-use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch, watch_lits};
+use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch, long_sum, watch_lits};
 use crate::engine::search::general::store::Pruned;
 use crate::model::{Linear, Relation, Var};
 
@@ -11,6 +11,9 @@ pub fn post(sum: &Linear, builder: &mut Builder) {
     match (&sum.terms[..], sum.relation) {
         (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], Relation::NotEqual) if sum.lits.is_empty() => {
             builder.add(Apart { x, y, difference: sum.total });
+        }
+        (_, Relation::Equal | Relation::AtMost) if builder.is_long(sum.terms.len() + sum.lits.len()) => {
+            long_sum::post(sum.clone(), builder);
         }
         _ => builder.add(sum.clone()),
     }
@@ -45,11 +48,11 @@ fn exclude(store: &mut Store, var: Var, value: i64) -> Outcome {
 
 /// What the sum can still come to.
 #[derive(Default)]
-struct Reach {
-    min: i64,
-    max: i64,
+pub struct Reach {
+    pub min: i64,
+    pub max: i64,
     /// The most that one term or literal can still vary.
-    widest: i64,
+    pub widest: i64,
     open_terms: usize,
     open_lits: usize,
     /// The last two open terms, the last first.
@@ -57,7 +60,7 @@ struct Reach {
 }
 
 #[inline]
-fn reach(sum: &Linear, store: &Store) -> Reach {
+pub fn reach(sum: &Linear, store: &Store) -> Reach {
     let mut reach = Reach::default();
     for &(weight, var) in &sum.terms {
         let (a, b) = (weight * store.min(var), weight * store.max(var));

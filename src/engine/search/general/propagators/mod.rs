@@ -16,6 +16,7 @@ mod evaluate;
 mod extreme;
 mod guarded;
 mod linear;
+mod long_sum;
 mod member;
 mod pairs;
 mod product;
@@ -50,7 +51,7 @@ pub trait Propagator: Send + Sync {
     /// conflict unless the constraint holds.
     fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome;
 
-    /// Whether the constraint is sure to hold or sure to fail. It must know once all its variables are fixed.
+    /// Whether the constraint is sure to hold or sure to fail. It may be `None` whenever `propagate` would not conflict.
     fn truth(&self, store: &mut Store, scratch: &mut Scratch) -> Option<bool> {
         let (events, mark) = (store.events.len(), store.mark());
         let outcome = self.propagate(store, scratch);
@@ -132,11 +133,16 @@ impl Builder<'_> {
         });
     }
 
+    /// Whether a sum of so many parts is to be posted in stretches. One stretch could not tell a guard much.
+    fn is_long(&self, parts: usize) -> bool {
+        parts > long_sum::PARTS && self.guard.is_none()
+    }
+
     fn require(&mut self, shape: &Shape) {
-        let store = &mut *self.store;
+        let store = &*self.store;
         let listed = |vars: &[Var]| vars.iter().all(|&var| store.is_listed(var));
         match shape {
-            Shape::Clause(lits) => self.add(clause::Clause(lits.clone())),
+            Shape::Clause(lits) => clause::post(lits, self),
             Shape::In(var, set) => self.add(member::Member { var: *var, set: set.clone() }),
             Shape::Linear(sum) => linear::post(sum, self),
             Shape::Distinct(items) => distinct::post(items.clone(), self),

@@ -2,6 +2,7 @@
 
 use super::{Builder, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
 use crate::engine::search::bits;
+use crate::engine::search::general::layout::Identity;
 use crate::model::{Rows, Var};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 const WORDS: usize = 1 << 12;
 
 /// By the address of the rows, and the layouts of the two columns.
-pub type Cache = FxHashMap<(usize, [(i64, usize, usize); 2]), Arc<[u64]>>;
+pub type Cache = FxHashMap<(usize, [Identity; 2]), Arc<[u64]>>;
 
 pub struct Pairs {
     /// The variable with fewer places.

@@ -2,13 +2,13 @@
 
 use super::{Builder, Event, Outcome, Propagator, Scratch, Status, Store, Watch, pairs::Pairs};
 use crate::engine::search::bits;
-use crate::engine::search::general::layout::Layout;
+use crate::engine::search::general::layout::{Identity, Layout};
 use crate::model::{Rows, Var};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// By the address of the rows, the column, and its variable's layout.
-pub type Cache = FxHashMap<(usize, usize, (i64, usize, usize)), Arc<Column>>;
+pub type Cache = FxHashMap<(usize, usize, Identity), Arc<Column>>;
 
 pub fn post(vars: &[Var], rows: &Arc<Rows>, builder: &mut Builder) {
     if let &[a, b] = vars

@@ -78,17 +78,15 @@ impl Store {
             let (set, start) = (&variable.domain, cells.len());
             let (min, max) = (set.min(), set.max());
             let mut domain = Domain { min, max, size: set.len(), word: 0, base: min, bits: Bits::None, saved: 0 };
-            match layout {
-                Layout::Interval(_) => domain.size = max.abs_diff(min).saturating_add(1),
-                Layout::Dense { places: ..=64, .. } => {
-                    domain.word = set.iter().fold(0, |word, value| word | 1 << (value - min));
-                    domain.bits = Bits::Inline;
-                }
-                _ => {
-                    cells.resize(start + layout.words(), 0);
-                    set.iter().for_each(|value| bits::insert(&mut cells[start..], layout.places_below(value)));
-                    domain.bits = Bits::Cells(start as u32);
-                }
+            if let Layout::Interval(_) = layout {
+                domain.size = max.abs_diff(min).saturating_add(1);
+            } else if let Layout::Dense { places: ..=64, .. } = layout {
+                layout.insert(set, std::slice::from_mut(&mut domain.word));
+                domain.bits = Bits::Inline;
+            } else {
+                cells.resize(start + layout.words(), 0);
+                layout.insert(set, &mut cells[start..]);
+                domain.bits = Bits::Cells(start as u32);
             }
             domain
         });
@@ -185,9 +183,17 @@ impl Store {
         bits::members(self.places(var)).map(move |place| self.layout(var).value(place))
     }
 
+    /// The value that has `rank` smaller ones, where `rank` is less than the size. An interval counts its gaps too.
+    pub fn nth(&self, var: Var, rank: u64) -> i64 {
+        let listed = bits::nth(self.places(var), rank).map(|place| self.layout(var).value(place));
+        listed.unwrap_or(self.min(var).saturating_add_unsigned(rank))
+    }
+
     pub fn to_set(&self, var: Var) -> IntSet {
+        let (min, max) = (self.min(var), self.max(var));
         match self.layout(var) {
-            Layout::Interval(set) => set.intersection(&IntSet::range(self.min(var), self.max(var))),
+            Layout::Interval(set) => set.intersection(&IntSet::range(min, max)),
+            _ if max.abs_diff(min) < self.size(var) => IntSet::range(min, max),
             _ => self.iter(var).collect(),
         }
     }
@@ -207,6 +213,12 @@ impl Store {
         }
     }
 
+    /// Whether place `i` stands for `from + i`.
+    #[inline]
+    pub fn starts_at(&self, var: Var, from: i64) -> bool {
+        matches!(self.layout(var), Layout::Dense { base, .. } if *base == from)
+    }
+
     /// Bit `i` tells whether `from + i` is in the domain.
     #[inline]
     pub fn window(&self, var: Var, from: i64) -> u64 {
@@ -215,9 +227,7 @@ impl Store {
             return bits::shifted(domain.word, domain.base.saturating_sub(from));
         }
         if let Layout::Dense { base, .. } = self.layout(var) {
-            let start = from.saturating_sub(*base);
-            let word = |at: i64| usize::try_from(at).ok().and_then(|at| self.places(var).get(at)).map_or(0, |&w| w);
-            return word(start >> 6) >> (start & 63) | bits::shifted(word((start >> 6) + 1), 64 - (start & 63));
+            return bits::window(self.places(var), from.saturating_sub(*base));
         }
         let values = from.max(domain.min)..=from.saturating_add(63).min(domain.max);
         values.filter(|&value| self.contains(var, value)).fold(0, |word, value| word | 1 << (value - from))

@@ -77,10 +77,8 @@ impl Store {
             self.record(var, min, max, max.abs_diff(min).saturating_add(1));
             return Ok(());
         }
-        let first = layout.places_below(min);
-        let end = max.checked_add(1).map_or(layout.places(), |above| layout.places_below(above));
-        let below = |place: usize, at: usize| bits::below(place.saturating_sub(at * 64));
-        self.keep_places(var, |_, at, _| below(end, at) & !below(first, at))
+        let kept = layout.places_within(min, max);
+        self.keep_places(var, |_, at, _| bits::word_of(&kept, at))
     }
 
     /// Removes `from + i` for each bit `i`.

@@ -9,6 +9,8 @@ use crate::model::{IntSet, Var};
 
 /// The most entries in a table made for a sum.
 const SUM_ENTRIES: i64 = 256;
+/// The most gaps in a set that get an operation each.
+const CHECKED_GAPS: usize = 4;
 
 impl Compiler<'_> {
     /// The digits of a level with which `weight * digit + rest` is in the set.
@@ -54,7 +56,7 @@ impl Compiler<'_> {
         } else if greatest - least < SUM_ENTRIES {
             let table = (least..=greatest).map(|rest| self.digits_within(&set, level, weight, rest)).collect();
             self.lookup(level - 1, table, &rest.plus(-least));
-        } else if gaps.runs().len() <= 4 {
+        } else if gaps.runs().len() <= CHECKED_GAPS {
             let checks = gaps.runs().iter().map(|&gap| (gap, true)).chain([((set.min(), set.max()), false)]);
             for ((from, to), inverted) in checks {
                 let value = self.assembler.operand(&form.plus(-from));

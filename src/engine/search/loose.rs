@@ -1,0 +1,46 @@
+//! Visible variables that nothing constrains. A count fixes them, and multiplies by the values that they had.
+
+use super::general::General;
+use crate::model::{IntSet, Lit, Model, Role, Var};
+use crate::stop::{Stop, Stopped};
+use num_bigint::BigUint;
+use std::borrow::Cow;
+
+/// Ascending, each with its values.
+#[derive(Default)]
+pub struct Loose(Vec<(Var, IntSet)>);
+
+impl Loose {
+    pub fn new(model: &Model, general: &General) -> Self {
+        let visible = (0..).zip(&model.variables).filter(|(_, variable)| variable.role == Role::Visible);
+        let loose = visible.filter(|&(var, _)| general.is_loose(var));
+        Self(loose.map(|(var, _)| (var, general.store().to_set(var))).collect())
+    }
+
+    /// Adds facts that fix each variable, and gives the number of ways in which that could have been done.
+    pub fn fix(&self, facts: &mut Cow<[Lit]>, stop: &Stop) -> Result<BigUint, Stopped> {
+        let mut left = self.0.clone();
+        for fact in facts.iter() {
+            if let Ok(place) = left.binary_search_by_key(&fact.var, |loose| loose.0) {
+                left[place].1 = left[place].1.intersection(&fact.values());
+            }
+        }
+        for (var, values) in &left {
+            facts.to_mut().push(Lit::is(*var, values.min()));
+        }
+        choices(&left, stop)
+    }
+}
+
+/// Multiplies by halves, as one factor after another would take quadratic time.
+fn choices(variables: &[(Var, IntSet)], stop: &Stop) -> Result<BigUint, Stopped> {
+    stop.check()?;
+    Ok(match variables {
+        [] => 1u8.into(),
+        [(_, values)] => values.runs().iter().map(|run| u128::from(run.1.abs_diff(run.0)) + 1).sum::<u128>().into(),
+        _ => {
+            let (first, second) = variables.split_at(variables.len() / 2);
+            choices(first, stop)? * choices(second, stop)?
+        }
+    })
+}
