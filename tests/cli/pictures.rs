@@ -233,3 +233,11 @@ fn eval_draws_a_value_and_commands_with_no_picture_refuse() {
         puzzlec(&format!("{command} sudoku --format svg")).fails(2, "no picture");
     }
 }
+
+#[test]
+fn a_stone_on_an_edge_is_a_dot_and_an_edge_to_itself_is_a_bulb() {
+    let svg = draw("var g[grid(1, 2)] in 1..1\nshow overlay(g, {((1, 1), (1, 2)): \"B\", ((1, 1), (1, 1)): true})");
+    let circles: Vec<_> = svg.lines().filter(|line| line.starts_with("<circle")).collect();
+    assert!(circles.len() == 2 && circles[0].contains(r#"cx="20""#) && circles[1].contains(r#"cx="40""#), "{svg}");
+    assert_eq!(texts(&svg, ""), ["1", "1"]);
+}

@@ -13,6 +13,8 @@ use crate::value::{Point, Shape, Value};
 
 /// In cells.
 const CAGE_INSET: f64 = 0.09;
+/// The radius of a stone, or of a truth that is not shading.
+const DISC: f64 = 0.32 * CELL;
 
 /// `None` unless every key of every layer has a place on one flat board.
 pub fn draw(layers: &[Layer], scenery: Option<&Scenery>) -> Option<Drawing> {
@@ -94,9 +96,9 @@ impl<'a> Board<'a> {
         !self.picture.cells.values().any(Cell::is_empty)
     }
 
-    /// Whether every text in the picture is one of these.
-    fn uses_only(&self, texts: [&str; 2]) -> bool {
-        self.picture.cells.values().filter_map(|cell| text_of(&cell.value)).all(|text| texts.contains(&text))
+    /// Whether every text in the picture is of this kind.
+    fn uses_only(&self, is_of_kind: fn(&str) -> bool) -> bool {
+        self.picture.cells.values().filter_map(|cell| text_of(&cell.value)).all(is_of_kind)
     }
 
     /// The areas that the values mark out, as in a tiling.
@@ -160,7 +162,8 @@ impl<'a> Board<'a> {
     }
 
     fn draw_values(&mut self, has_notes: bool) {
-        let (has_stones, has_diagonals) = (self.uses_only(["B", "W"]), self.uses_only(["/", "\\"]));
+        let (has_stones, has_diagonals) =
+            (self.uses_only(marks::is_stone), self.uses_only(|text| matches!(text, "/" | "\\")));
         let (shades, has_paths) = (self.shades(), self.has_paths(false) && !self.is_crowded());
         let Self { canvas, lattice, .. } = self;
         let (size, offset) =
@@ -174,7 +177,7 @@ impl<'a> Board<'a> {
                     match source {
                         Source::Denied => marks::cross(canvas, centre),
                         _ if shades => {}
-                        _ => canvas.circle(centre, 0.32 * CELL, marks::colour(source), None),
+                        _ => canvas.circle(centre, DISC, marks::colour(source), None),
                     }
                     let beneath = self.constants.as_ref().and_then(|constants| constants.cells.get(&point));
                     if let Some(cell) = beneath.filter(|cell| !matches!(cell.value, Value::Blank | Value::Bool(_))) {
@@ -182,10 +185,7 @@ impl<'a> Board<'a> {
                         canvas.text(centre, &cell_text(&cell.value), Font::new(size, colour, Face::Bold));
                     }
                 }
-                (_, Some(stone)) if has_stones => {
-                    let colour = if stone == "B" { INK } else { PAPER };
-                    canvas.circle(centre, 0.32 * CELL, colour, Some(Pen::OUTLINE));
-                }
+                (_, Some(stone)) if has_stones => marks::stone(canvas, centre, DISC, stone),
                 (_, Some(diagonal)) if has_diagonals && !lattice.is_hexagonal => {
                     let rise = if diagonal == "/" { 0.5 } else { -0.5 };
                     let ends = [(-0.5, rise), (0.5, -rise)].map(|end| lattice.within(point, end));

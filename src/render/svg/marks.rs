@@ -9,6 +9,9 @@ use crate::value::Value;
 const LARGEST_FONT: f64 = 22.0;
 /// Cells grow, if their texts would need a smaller font than this.
 const SMALLEST_FONT: f64 = 13.0;
+/// Radii, in pixels.
+const BULB: f64 = 0.36 * CELL;
+const DOT: f64 = 4.5;
 
 pub fn colour(source: Source) -> Colour {
     if source.is_clue() { INK } else { ANSWER }
@@ -38,11 +41,22 @@ pub fn token(drawing: &mut Drawing, centre: Spot, radius: f64, value: &Value, fo
     drawing.text(centre, &text, Font { size, ..font });
 }
 
-/// The line for an edge's value: double for 2, and labelled if it is more than a truth or a count of lines.
+pub fn is_stone(text: &str) -> bool {
+    matches!(text, "B" | "W")
+}
+
+pub fn stone(drawing: &mut Drawing, centre: Spot, radius: f64, text: &str) {
+    drawing.circle(centre, radius, if text == "B" { INK } else { PAPER }, Some(Pen::OUTLINE));
+}
+
+/// The line for an edge's value: double for 2, and labelled if it is more than a truth or a count of lines. A stone
+/// is a dot with no line, and a constant edge from a cell to itself is a bulb.
 pub fn edge(drawing: &mut Drawing, [from, to]: [Spot; 2], value: &Value, source: Source, pen: Pen) {
     let middle = (from.0.midpoint(to.0), from.1.midpoint(to.1));
     match value {
         _ if source == Source::Denied => cross(drawing, middle),
+        _ if from == to && source == Source::Fixed => drawing.circle(from, BULB, pen.colour, None),
+        Value::Text(stone) if is_stone(stone.as_str()) => self::stone(drawing, middle, DOT, stone.as_str()),
         Value::Int(2) => {
             let length = (to.0 - from.0).hypot(to.1 - from.1).max(1.0);
             let (x, y) = ((from.1 - to.1) / length, (to.0 - from.0) / length);
@@ -52,7 +66,7 @@ pub fn edge(drawing: &mut Drawing, [from, to]: [Spot; 2], value: &Value, source:
         Value::Bool(_) | Value::Int(1) => drawing.lines([[from, to]], pen),
         _ => {
             let (text, font) = (cell_text(value), font(source, 11.0));
-            drawing.lines([[from, to]], pen);
+            drawing.lines([[from, to]], if pen.colour == FAINT { Pen::LINK } else { pen });
             drawing.circle(middle, (font.width(&text) / 2.0 + 3.0).min(CELL / 2.0), PAPER, None);
             drawing.text(middle, &text, font);
         }

@@ -3,7 +3,7 @@
 use super::drawing::{Drawing, Spot};
 use super::layer::{Layer, Source};
 use super::marks;
-use super::style::{Anchor, CELL, FAINT, Font, PAPER, Pen, TINTS};
+use super::style::{Anchor, CELL, Font, PAPER, Pen, TINTS};
 use crate::render::picture::is_drawn;
 use crate::render::text::cell_text;
 use crate::value::{Board, Shape, Value};
@@ -33,7 +33,7 @@ pub fn draw(layers: &[Layer]) -> Option<Drawing> {
 
     let mut canvas = Drawing::default();
     let links = board.pairs().ok()?.iter().map(|&(from, to)| [spots[from as usize], spots[to as usize]]);
-    canvas.lines(links, Pen::new(FAINT, 1.5));
+    canvas.lines(links, Pen::LINK);
     for layer in layers.iter().rev().filter(|layer| layer.is_over_edges()) {
         for (edge, value) in layer.map.values().iter().enumerate().filter(|(_, value)| is_drawn(value)) {
             let (from, to) = layer.map.board()?.ends(edge)?;

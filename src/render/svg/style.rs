@@ -28,6 +28,7 @@ pub struct Pen {
 
 impl Pen {
     pub const GRID: Self = Self::new(FAINT, 1.0);
+    pub const LINK: Self = Self::new(FAINT, 1.5);
     pub const OUTLINE: Self = Self::new(INK, 1.5);
     pub const WALL: Self = Self::new(INK, 2.5);
     /// Broad and pale, to go behind values.
