@@ -6,7 +6,7 @@ const MODULES: &str = "std";
 static FILES: &[Example] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
 /// A spec that comes with puzzlec.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Example {
     /// The family that it belongs to, such as `pencil`.

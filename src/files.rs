@@ -18,6 +18,11 @@ pub struct NoFiles;
 
 impl Files for NoFiles {
     fn read(&self, path: &str, _: Option<&str>) -> Result<File, String> {
-        Err(format!("cannot read \"{path}\": no files are available here"))
+        Err(refusal(path, "no files are available here"))
     }
+}
+
+/// The error for a path that cannot be read.
+pub fn refusal(path: &str, reason: &str) -> String {
+    format!("cannot read \"{path}\": {reason}")
 }

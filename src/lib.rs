@@ -12,7 +12,7 @@
 //!     rule abs(q[a] - q[b]) != b - a for a, b in pairs(1..n)
 //! ";
 //! let mut spec = Spec::new("queens.puz", source)?;
-//! assert_eq!(spec.count(Which::default())?, 92_u32.into());
+//! assert_eq!(spec.count(Which::default())?, 92.into());
 //!
 //! spec.set("n", "6")?;
 //! spec.set_clues(None, "2 . . . . .")?;
@@ -26,6 +26,8 @@
 //! assert_eq!(spec.count(Which::default()), Err(Error::Cancelled));
 //! # Ok::<(), Error>(())
 //! ```
+
+#![warn(missing_docs)]
 
 mod api;
 mod bundled;
@@ -62,7 +64,6 @@ mod testing;
 mod union_find;
 mod value;
 
-pub use api::{Cancel, Error, Place, Problem, Solution, Spec, Step, Which};
+pub use api::{Cancel, Count, Error, Place, Problem, Solution, Spec, Step, Which};
 pub use bundled::{Example, example, examples};
-pub use num_bigint::BigUint;
 pub use render::Format;

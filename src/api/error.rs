@@ -2,6 +2,7 @@
 
 use super::setup::Rejection;
 use crate::diagnostic::{self, Diagnostic, Halt, Severity, Sources, Span};
+use crate::stop::Stopped;
 use std::fmt::{self, Display};
 use std::ops::Range;
 
@@ -13,6 +14,8 @@ pub enum Error {
     Mistakes(Vec<Problem>),
     /// [`Cancel::cancel`](super::Cancel::cancel) was called.
     Cancelled,
+    /// The search needed a larger table than it could get.
+    OutOfMemory,
 }
 
 /// A mistake or a warning. It displays as the command prints it, with the source quoted.
@@ -36,7 +39,7 @@ pub struct Problem {
 pub struct Place {
     /// The name of the spec, of a file that it uses, or of the param or clues that were replaced.
     pub source: String,
-    /// Offsets into that text.
+    /// Offsets into that text. Clues may first have been decoded, or had a frame taken off.
     pub bytes: Range<usize>,
     /// Of the start, from 1.
     pub line: usize,
@@ -48,6 +51,7 @@ impl Error {
     pub(super) fn new(halt: impl Into<Halt>, sources: &Sources) -> Self {
         match halt.into() {
             Halt::Mistake(mistake) => Self::Mistakes(vec![Problem::new(&mistake, sources)]),
+            Halt::Stopped(Stopped::Memory) => Self::OutOfMemory,
             Halt::Stopped(_) => Self::Cancelled,
         }
     }
@@ -99,6 +103,7 @@ impl Display for Error {
         match self {
             Self::Mistakes(all) => out.write_str(&all.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n")),
             Self::Cancelled => out.write_str("cancelled"),
+            Self::OutOfMemory => out.write_str("out of memory"),
         }
     }
 }

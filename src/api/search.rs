@@ -8,6 +8,7 @@ use crate::solve::plan::Planner;
 use crate::solve::{Listed, Listing, Options, Solver, refuse_parts};
 use crate::value::Value;
 use num_bigint::BigUint;
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -49,6 +50,12 @@ pub fn prepare(puzzle: &Arc<Puzzle>, clues: &[Clue], options: &Options) -> Resul
     } else {
         Box::new(Planner::new(puzzle, options)?)
     })
+}
+
+/// The `show`s that follow the last solution.
+pub fn closing(search: &mut dyn Search, printer: &Printer) -> Result<String, Halt> {
+    let (search, mut text) = (RefCell::new(search), String::new());
+    printer.closing(&|figure| search.borrow_mut().figure(figure), &mut text).map(|()| text)
 }
 
 impl Search for Solver {

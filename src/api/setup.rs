@@ -114,6 +114,15 @@ impl Setup {
         Ok(other.map(|title| Diagnostic::warning(doubt(title)).at(start)))
     }
 
+    /// Keeps only the sources that it started with, which are `own`, and those that replace something now.
+    pub fn drop_unused_sources(&mut self, own: &Sources) {
+        let all = std::mem::replace(&mut self.sources, own.clone());
+        for (_, file) in &mut self.replacements {
+            let source = all.get(*file);
+            *file = self.sources.add_part(&source.name, &source.text, source.first_line);
+        }
+    }
+
     /// Adds and resolves an expression from outside the spec.
     pub fn expression(&mut self, name: &str, text: &str, place: Place) -> Result<Body, Diagnostic> {
         let file = self.sources.add(name, text);

@@ -1,36 +1,51 @@
 //! One solution or plan, held apart from the search that found it.
 
 use super::Error;
+use super::stack::{self, Deep};
 use crate::diagnostic::Sources;
 use crate::eval::{Clue, Puzzle};
 use crate::render::{Format, Printer};
 use crate::solve;
 use crate::solve::plan::Plan;
 use crate::value::Value;
+use std::fmt::{self, Debug};
 use std::sync::Arc;
 
 /// A solution, or for a move puzzle a cheapest plan. It has been checked against the spec.
+#[derive(Clone)]
 pub struct Solution {
-    pub(super) context: Arc<Context>,
+    pub(super) context: Arc<Deep<Context>>,
     pub(super) found: Found,
 }
 
 /// What all the solutions of one search share.
 pub(super) struct Context {
-    pub puzzle: Arc<Puzzle>,
-    pub clues: Vec<Clue>,
-    pub sources: Sources,
+    /// One for each format, since a printer keeps what it works out about the puzzle.
+    printers: [Printer; 4],
+    sources: Sources,
 }
 
 impl Context {
-    fn printer(&self, format: Format) -> Printer {
-        Printer::with_clues(&self.puzzle, format, &self.clues)
+    pub fn new(puzzle: &Arc<Puzzle>, clues: &[Clue], sources: &Sources) -> Self {
+        let formats = [Format::Text, Format::Line, Format::Json, Format::Svg];
+        Self { printers: formats.map(|format| Printer::with_clues(puzzle, format, clues)), sources: sources.clone() }
+    }
+
+    fn printer(&self, format: Format) -> &Printer {
+        let [text, line, json, svg] = &self.printers;
+        match format {
+            Format::Text => text,
+            Format::Line => line,
+            Format::Json => json,
+            Format::Svg => svg,
+        }
     }
 }
 
+#[derive(Clone)]
 pub(super) enum Found {
-    Codes(Vec<i64>, Option<Value>),
-    Plan(Plan),
+    Codes(Vec<i64>, Option<Deep<Value>>),
+    Plan(Deep<Plan>),
 }
 
 /// One state in a plan.
@@ -47,22 +62,22 @@ impl Solution {
     /// What `puzzlec run` prints for it, in whole lines.
     ///
     /// # Errors
-    /// If one of the spec's `show`s fails on it.
+    /// If one of the spec's `show`s fails on it, or if the spec is cancelled. Neither affects lines or JSON.
     pub fn render(&self, format: Format) -> Result<String, Error> {
         let (printer, mut text) = (self.context.printer(format), String::new());
-        let printed = match &self.found {
+        let printed = stack::with_room(|| match &self.found {
             Found::Codes(codes, answer) => {
-                printer.solution(&solve::Solution { codes, answer: answer.as_ref() }, &mut text)
+                printer.solution(&solve::Solution { codes, answer: answer.as_deref() }, &mut text)
             }
             Found::Plan(plan) => printer.plan(plan, &mut text),
-        };
+        });
         printed.map(|()| text).map_err(|halt| Error::new(halt, &self.context.sources))
     }
 
     /// The start of a plan and the state after each move. It is empty unless the spec is a move puzzle.
     ///
     /// # Errors
-    /// If one of the spec's `show`s fails on a state.
+    /// As for [`Self::render`].
     pub fn steps(&self, format: Format) -> Result<Vec<Step>, Error> {
         let Found::Plan(plan) = &self.found else { return Ok(vec![]) };
         let printer = self.context.printer(format);
@@ -71,7 +86,13 @@ impl Solution {
             let mut state = String::new();
             printer.solution(&solve::Solution { codes, answer: None }, &mut state).map(|()| Step { label, state })
         };
-        let steps: Result<_, _> = labels.zip(&plan.states).map(step).collect();
+        let steps: Result<_, _> = stack::with_room(|| labels.zip(&plan.states).map(step).collect());
         steps.map_err(|halt| Error::new(halt, &self.context.sources))
+    }
+}
+
+impl Debug for Solution {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Solution({})", self.render(Format::Json).unwrap_or_default().trim_end())
     }
 }

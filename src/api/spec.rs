@@ -1,17 +1,20 @@
 //! A loaded spec, and the questions that can be asked of it.
 
+use super::caller_files::CallerFiles;
 use super::review::review;
-use super::search;
 use super::setup::Setup;
 use super::solution::{Context, Found};
-use super::{Error, Problem, Solution};
-use crate::diagnostic::Halt;
-use crate::files::{File, Files, NoFiles};
+use super::stack::{self, Deep};
+use super::{Count, Error, Problem, Solution, search};
+use crate::diagnostic::{Halt, Sources};
+use crate::eval::{Clue, Puzzle};
+use crate::files::{Files, NoFiles};
+use crate::render::{Format, Printer};
 use crate::setter;
 use crate::solve::plan::Planner;
 use crate::solve::{Listing, Options, Solver, default_limit};
 use crate::stop::{Stop, Stopped};
-use num_bigint::BigUint;
+use std::fmt::{self, Debug};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -19,6 +22,8 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Spec {
     setup: Setup,
+    /// The spec and the files that it uses.
+    own_sources: Sources,
     threads: usize,
     cancel: Cancel,
 }
@@ -28,7 +33,15 @@ pub struct Spec {
 pub struct Cancel(Stop);
 
 /// Which solutions are wanted. By default, all of them.
-#[derive(Clone, Copy, Debug, Default)]
+///
+/// ```
+/// let mut which = puzzlec::Which::default();
+/// which.limit = Some(2);
+/// let spec = puzzlec::Spec::new("mine", "var x in 1..9")?;
+/// assert_eq!(spec.solutions(which)?.len(), 2);
+/// # Ok::<(), puzzlec::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Which {
     /// At most this many.
@@ -55,8 +68,9 @@ impl Spec {
         Self::load(name, source, Arc::new(NoFiles))
     }
 
-    /// Loads a spec whose `use` and `read` get their files from `read`. That is given each path as the spec wrote it,
-    /// and gives the text or the reason for refusing.
+    /// Loads a spec whose `use` and `read` get their files from `read`, which gives a file's text or the reason for
+    /// refusing it. Each path starts from the spec's folder, has `/` between its names, and has no `.` or `..`; one
+    /// that would leave the folder is refused first. Whether to follow links is up to `read`.
     ///
     /// # Errors
     /// If it has mistakes of syntax or naming.
@@ -65,12 +79,12 @@ impl Spec {
         source: &str,
         read: impl Fn(&str) -> Result<String, String> + Send + Sync + 'static,
     ) -> Result<Self, Error> {
-        Self::load(name, source, Arc::new(Reader(read)))
+        Self::load(name, source, Arc::new(CallerFiles(read)))
     }
 
     fn load(name: &str, source: &str, files: Arc<dyn Files>) -> Result<Self, Error> {
         let setup = Setup::new(name, source, files, &Stop::default()).map_err(Error::rejected)?;
-        Ok(Self { setup, threads: 1, cancel: Cancel::default() })
+        Ok(Self { own_sources: setup.sources.clone(), setup, threads: 1, cancel: Cancel::default() })
     }
 
     /// What its `puzzle` statement calls it.
@@ -87,6 +101,7 @@ impl Spec {
         let target = self.setup.param(param).map_err(|mistake| self.error(mistake))?;
         let file = self.setup.sources.add(param, value);
         self.setup.replace(target, file);
+        self.setup.drop_unused_sources(&self.own_sources);
         Ok(())
     }
 
@@ -97,11 +112,13 @@ impl Spec {
     /// If there is no such place for them, or they are in another program's format and break its rules.
     pub fn set_clues(&mut self, name: Option<&str>, clues: &str) -> Result<(), Error> {
         let target = self.setup.clue_target(name).map_err(|mistake| self.error(mistake))?;
-        let file = self.setup.sources.add("clues", clues);
-        self.setup.give(target, file, &self.cancel.0).map(drop).map_err(|halt| self.error(halt))
+        let file = self.setup.sources.add("clues", clues.replace("\r\n", "\n").trim_end_matches('\n'));
+        let given = self.setup.give(target, file, &self.cancel.0).map(drop).map_err(|halt| self.error(halt));
+        self.setup.drop_unused_sources(&self.own_sources);
+        given
     }
 
-    /// Searches on this many threads. With one, the default, no thread is spawned. Results do not depend on it.
+    /// Searches on this many threads. With 0, or 1 as by default, no thread is spawned. Results do not depend on it.
     pub fn set_threads(&mut self, threads: usize) {
         self.threads = threads;
     }
@@ -116,7 +133,7 @@ impl Spec {
     /// # Errors
     /// On mistakes, or if it is cancelled.
     pub fn check(&self) -> Result<Vec<Problem>, Error> {
-        let findings = review(&self.setup, &self.cancel.0).map_err(|reason| self.error(reason))?;
+        let findings = stack::with_room(|| review(&self.setup, &self.cancel.0)).map_err(|reason| self.error(reason))?;
         let problems: Vec<_> = findings.iter().map(|finding| Problem::new(finding, &self.setup.sources)).collect();
         if problems.iter().all(|problem| problem.is_warning) { Ok(problems) } else { Err(Error::Mistakes(problems)) }
     }
@@ -127,19 +144,17 @@ impl Spec {
     /// # Errors
     /// On a mistake, or if it is cancelled.
     pub fn usual(&self) -> Result<Which, Error> {
-        let limit = self.setup.load(&[], &self.cancel.0).and_then(|(puzzle, _)| default_limit(&puzzle));
-        Ok(Which { limit: limit.map_err(|halt| self.error(halt))?, ..Which::default() })
+        Ok(Which { limit: self.ask(|puzzle, _| default_limit(&puzzle))?, ..Which::default() })
     }
 
     /// The exact number of solutions, found without listing them where that is possible.
     ///
     /// # Errors
     /// On a mistake, or if it is cancelled.
-    pub fn count(&self, which: Which) -> Result<BigUint, Error> {
-        let count = self.setup.load(&[], &self.cancel.0).and_then(|(puzzle, clues)| {
-            search::prepare(&puzzle, &clues, &self.options())?.count(which.limit, which.up_to_symmetry)
-        });
-        count.map_err(|halt| self.error(halt))
+    pub fn count(&self, which: Which) -> Result<Count, Error> {
+        self.ask(|puzzle, clues| {
+            search::prepare(&puzzle, &clues, &self.options())?.count(which.limit, which.up_to_symmetry).map(Count)
+        })
     }
 
     /// Gives each solution to `visit` as it is found, on the calling thread, until that breaks.
@@ -147,22 +162,19 @@ impl Spec {
     /// # Errors
     /// On a mistake, or if it is cancelled.
     pub fn for_each(&self, which: Which, mut visit: impl FnMut(Solution) -> ControlFlow<()>) -> Result<(), Error> {
-        let mut list = || {
-            let (puzzle, clues) = self.setup.load(&[], &self.cancel.0)?;
-            let context =
-                Arc::new(Context { puzzle: puzzle.clone(), clues: clues.clone(), sources: self.setup.sources.clone() });
+        self.ask(|puzzle, clues| {
+            let context = Arc::new(Deep::new(Context::new(&puzzle, &clues, &self.setup.sources)));
             let mut offer = |found| visit(Solution { context: context.clone(), found });
             if !puzzle.program.moves.is_empty() {
                 let mut planner = Planner::new(&puzzle, &self.options())?;
-                return planner.list(which.limit, &mut |plan| offer(Found::Plan(plan.clone())));
+                return planner.list(which.limit, &mut |plan| offer(Found::Plan(Deep::new(plan.clone()))));
             }
             let listing = Listing { limit: which.limit, sort: which.sorted, up_to_symmetry: which.up_to_symmetry };
             Solver::new(&puzzle, &clues, &self.options())?.list(listing, &|_, _| Ok(()), &mut |solution, _| {
-                offer(Found::Codes(solution.codes.to_vec(), solution.answer.cloned()))
+                offer(Found::Codes(solution.codes.to_vec(), solution.answer.cloned().map(Deep::new)))
             })?;
             Ok(())
-        };
-        list().map_err(|halt: Halt| self.error(halt))
+        })
     }
 
     /// Collects the solutions.
@@ -178,14 +190,34 @@ impl Spec {
         Ok(solutions)
     }
 
+    /// What `puzzlec run` prints after the last solution, in whole lines: the `show`s that name a figure such as
+    /// `solutions`. Those take a search of their own. If there are none, it is empty.
+    ///
+    /// # Errors
+    /// On a mistake, as when `best` is shown and there is no solution, or if it is cancelled.
+    pub fn closing(&self) -> Result<String, Error> {
+        if !self.setup.program.shows.iter().any(|show| show.at_end) {
+            return Ok(String::new());
+        }
+        self.ask(|puzzle, clues| {
+            search::closing(
+                &mut *search::prepare(&puzzle, &clues, &self.options())?,
+                &Printer::new(&puzzle, Format::Text),
+            )
+        })
+    }
+
     /// The easiest next deduction from the clues in one sentence, or why there is none.
     ///
     /// # Errors
     /// On a mistake, for a spec that `puzzlec hint` cannot serve, or if it is cancelled.
     pub fn hint(&self) -> Result<String, Error> {
-        let loaded = self.setup.load(&[], &self.cancel.0);
-        let hint = loaded.and_then(|(puzzle, clues)| setter::next_hint(&puzzle, &clues, &self.setup.sources));
-        hint.map_err(|halt| self.error(halt))
+        self.ask(|puzzle, clues| setter::next_hint(&puzzle, &clues, &self.setup.sources))
+    }
+
+    fn ask<T>(&self, question: impl FnOnce(Arc<Puzzle>, Vec<Clue>) -> Result<T, Halt>) -> Result<T, Error> {
+        let load = || self.cancel.0.check().map_err(Halt::from).and_then(|()| self.setup.load(&[], &self.cancel.0));
+        stack::with_room(|| load().and_then(|(puzzle, clues)| question(puzzle, clues))).map_err(|halt| self.error(halt))
     }
 
     fn options(&self) -> Options {
@@ -197,11 +229,8 @@ impl Spec {
     }
 }
 
-struct Reader<F>(F);
-
-impl<F: Fn(&str) -> Result<String, String> + Send + Sync> Files for Reader<F> {
-    fn read(&self, path: &str, _: Option<&str>) -> Result<File, String> {
-        let text = self.0(path).map_err(|reason| format!("cannot read \"{path}\": {reason}"))?;
-        Ok(File { name: path.into(), text })
+impl Debug for Spec {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Spec").field("title", &self.title()).field("threads", &self.threads).finish_non_exhaustive()
     }
 }

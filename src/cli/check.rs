@@ -1,7 +1,7 @@
 //! `puzzlec check`.
 
 use super::arguments::Check;
-use super::job::SpecFile;
+use super::spec_file::SpecFile;
 use super::watchdog::Watchdog;
 use super::wording::counted;
 use super::{Job, Status, console, disk};

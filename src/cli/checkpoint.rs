@@ -3,12 +3,10 @@
 use super::wording::grouped;
 use super::{Job, console, disk};
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::limits;
 use crate::solve::{Checkpoint, Solver, refuse_parts};
 use num_bigint::BigUint;
 use sha2::{Digest, Sha256};
-use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::ErrorKind;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -18,6 +16,9 @@ const INTERVAL: Duration = Duration::from_millis(250);
 
 pub fn count(job: &mut Job, path: &Path) -> Result<BigUint, Halt> {
     refuse_parts(&job.setup.program, "--checkpoint")?;
+    if disk::is_stdin(path) {
+        return Err(Diagnostic::error("`--checkpoint` needs the name of a file, not `-`").into());
+    }
     let (puzzle, clues) = job.load()?;
     let mut solver = Solver::new(&puzzle, &clues, &job.options)?;
     job.stats.lap("compile");
@@ -39,17 +40,13 @@ pub fn count(job: &mut Job, path: &Path) -> Result<BigUint, Halt> {
 }
 
 fn resume(path: &Path, fingerprint: &str) -> Result<Checkpoint, Diagnostic> {
-    let read = |file: File| {
-        let mut bytes = vec![];
-        file.take(limits::SOURCE_BYTES as u64).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    let bytes = match File::open(path).and_then(read) {
+    let bytes = match disk::read_bytes(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             // A place that cannot be written is better found now than after the first part.
             let fresh = Checkpoint::new(fingerprint);
             return disk::write_atomically(path, fresh.to_string().as_bytes()).map(|()| fresh);
         }
-        bytes => bytes.map_err(|error: io::Error| disk::cannot("read", path, &error))?,
+        bytes => bytes.map_err(|error| disk::cannot("read", path, &error))?,
     };
     let checkpoint = Checkpoint::parse(&bytes, fingerprint).map_err(|reason| {
         Diagnostic::error(format!("cannot resume from {}: {reason}", path.display()))
@@ -61,9 +58,10 @@ fn resume(path: &Path, fingerprint: &str) -> Result<Checkpoint, Diagnostic> {
     Ok(checkpoint)
 }
 
-/// Changes with anything that could change the parts or their counts.
+/// Changes with any input that could change the count. Later releases must work it out in the same way, to resume.
 fn fingerprint(job: &Job) -> String {
-    let options = format!("{} {:?} {:?}", env!("CARGO_PKG_VERSION"), job.options.engine, job.options.shard);
+    let shard = job.options.shard.map(|shard| format!("{}/{}", shard.index, shard.of)).unwrap_or_default();
+    let options = format!("{:?} {shard}", job.options.engine);
     let mut hash = Sha256::new_with_prefix(job.sandbox.digests());
     for text in job.setup.texts().into_iter().chain([options.as_str()]) {
         hash.update((text.len() as u64).to_le_bytes());

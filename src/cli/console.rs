@@ -1,38 +1,90 @@
 //! Standard output and standard error, shared by the command and the threads that watch it.
+//!
+//! Whatever they are connected to may pass text on to a terminal, so neither carries a spec's control characters.
 
 use super::{Status, progress};
 use crate::diagnostic::{self, Diagnostic, Sources};
+use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-/// Results wait until there are this many bytes of them, or until the next [`flush`].
-const BUFFER_BYTES: usize = 64 << 10;
+/// The most bytes of results that wait to be written to a file.
+const FILE_BYTES: usize = 64 << 10;
+/// A pipe takes this many bytes whole or not at all, so ending the process while one is blocked cuts no line short.
+const PIPE_BYTES: usize = 4 << 10;
 
 static PENDING: Mutex<String> = Mutex::new(String::new());
 static WRITING: AtomicBool = AtomicBool::new(false);
 static WRITES: AtomicU64 = AtomicU64::new(0);
-static STDOUT_IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+static DESTINATION: LazyLock<Destination> = LazyLock::new(Destination::inspect);
 static STDERR_IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
 
-/// Adds whole lines to the results. If they cannot be written, the process ends.
-pub fn print(text: &str) {
-    let mut pending = pending();
-    pending.push_str(text);
-    if pending.len() >= BUFFER_BYTES {
-        write_out(&mut pending);
+/// What standard output is connected to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Destination {
+    Terminal,
+    /// Or anything else whose reader can hold up a write for ever.
+    Pipe,
+    /// Or a device such as `/dev/null`.
+    File,
+}
+
+impl Destination {
+    fn inspect() -> Self {
+        if io::stdout().is_terminal() {
+            return Self::Terminal;
+        }
+        #[cfg(unix)]
+        {
+            use std::os::{fd::AsFd, unix::fs::FileTypeExt};
+            let about = io::stdout().as_fd().try_clone_to_owned().and_then(|it| std::fs::File::from(it).metadata());
+            if about.is_ok_and(|about| about.is_file() || about.file_type().is_char_device()) {
+                return Self::File;
+            }
+        }
+        Self::Pipe
     }
+}
+
+pub fn destination() -> Destination {
+    *DESTINATION
+}
+
+/// Adds whole lines to the results, which wait until the next [`flush`] at most. If they cannot be written, the
+/// process ends.
+pub fn print(text: &str) {
+    let capacity = if destination() == Destination::File { FILE_BYTES } else { PIPE_BYTES };
+    let mut pending = pending();
+    if pending.len() + text.len() > capacity {
+        write_pending(&mut pending);
+    }
+    if text.len() > capacity {
+        write_out(&harmless(text));
+    } else {
+        pending.push_str(text);
+    }
+}
+
+/// Prints the text of a spec, which must reach a file or an editor unchanged.
+pub fn print_source(text: &str) {
+    if destination() == Destination::Terminal {
+        return print(&text.replace("\r\n", "\n"));
+    }
+    let mut pending = pending();
+    write_pending(&mut pending);
+    write_out(text);
 }
 
 pub fn flush() {
-    write_out(&mut pending());
+    write_pending(&mut pending());
 }
 
-/// For a thread that must not wait behind a blocked write.
-pub fn flush_unless_busy() {
-    if let Ok(mut pending) = PENDING.try_lock() {
-        write_out(&mut pending);
-    }
+/// Flushes, and keeps every thread from starting another write, as the process is about to end.
+pub fn close() {
+    let mut pending = pending();
+    write_pending(&mut pending);
+    std::mem::forget(pending);
 }
 
 /// Leaves the terminal ready for the process to end.
@@ -49,23 +101,18 @@ pub fn note(line: &str) {
 
 /// Does not wait for standard output, which may be blocked.
 pub fn note_at_once(line: &str) {
-    // There is nowhere to report a failure to.
-    progress::hidden(|| _ = io::stderr().write_all(format!("{line}\n").as_bytes()));
+    write_error(&harmless(line));
 }
 
 pub fn report(diagnostic: &Diagnostic, sources: &Sources) {
-    note(describe(diagnostic, sources).trim_end());
+    flush();
+    write_error(diagnostic::report(diagnostic, sources, is_interactive() && wants_colour()).trim_end());
 }
 
 /// Reports a mistake that points at no source.
 pub fn refuse(mistake: &Diagnostic) -> Status {
     report(mistake, &Sources::default());
     Status::Mistake
-}
-
-/// A diagnostic as standard error would show it.
-pub fn describe(diagnostic: &Diagnostic, sources: &Sources) -> String {
-    diagnostic::report(diagnostic, sources, is_interactive() && wants_colour())
 }
 
 /// Whether a person is watching standard error.
@@ -78,31 +125,47 @@ fn wants_colour() -> bool {
         && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
 }
 
-/// Whether results are being written now, and how many writes there have been.
-pub fn activity() -> (bool, u64) {
-    (WRITING.load(Ordering::Relaxed), WRITES.load(Ordering::Relaxed))
+/// Whether results are being written now.
+pub fn is_writing() -> bool {
+    WRITING.load(Ordering::Relaxed)
+}
+
+/// How many writes of results have ended.
+pub fn writes() -> u64 {
+    WRITES.load(Ordering::Relaxed)
+}
+
+/// With U+FFFD for each character that a terminal would obey.
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    // Every such character starts with one of these bytes. With no early exit, the scan uses vector instructions.
+    let is_suspect = |byte: u8| (byte < b' ' && byte != b'\n' && byte != b'\t') || byte == 0x7f || byte == 0xc2;
+    if text.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
+        text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}").into()
+    } else {
+        text.into()
+    }
 }
 
 fn pending() -> MutexGuard<'static, String> {
     PENDING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn write_out(pending: &mut String) {
-    if pending.is_empty() {
-        return;
+fn write_pending(pending: &mut String) {
+    if !pending.is_empty() {
+        write_out(&harmless(pending));
+        pending.clear();
     }
-    let write = |text: &str| io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
+}
+
+/// The caller holds the lock on [`PENDING`].
+fn write_out(text: &str) {
     WRITING.store(true, Ordering::Relaxed);
-    let written = if *STDOUT_IS_TERMINAL {
-        // A spec's texts must not be able to give the terminal orders.
-        let harmless = pending.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}");
-        progress::hidden(|| write(&harmless))
-    } else {
-        write(pending)
+    let written = match destination() {
+        Destination::Terminal => progress::hidden(|| write_in_pieces(text.as_bytes(), PIPE_BYTES)),
+        Destination::Pipe => write_in_pieces(text.as_bytes(), PIPE_BYTES),
+        Destination::File => write_in_pieces(text.as_bytes(), usize::MAX),
     };
-    WRITES.fetch_add(1, Ordering::Relaxed);
     WRITING.store(false, Ordering::Relaxed);
-    pending.clear();
     if let Err(error) = written {
         progress::clear();
         if error.kind() == io::ErrorKind::BrokenPipe {
@@ -111,4 +174,22 @@ fn write_out(pending: &mut String) {
         note_at_once(&format!("error: cannot write the results: {error}"));
         std::process::exit(Status::Mistake as i32);
     }
+}
+
+/// A piece ends where a line does, unless one line is longer than `most` bytes.
+fn write_in_pieces(mut bytes: &[u8], most: usize) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    while !bytes.is_empty() {
+        let window = &bytes[..most.min(bytes.len())];
+        let length = window.iter().rposition(|&byte| byte == b'\n').map_or(window.len(), |at| at + 1);
+        out.write_all(&bytes[..length])?;
+        WRITES.fetch_add(1, Ordering::Relaxed);
+        bytes = &bytes[length..];
+    }
+    out.flush()
+}
+
+fn write_error(line: &str) {
+    // There is nowhere to report a failure to.
+    progress::hidden(|| _ = io::stderr().write_all(format!("{line}\n").as_bytes()));
 }

@@ -4,11 +4,14 @@ use super::encoding;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static STDIN_IS_TAKEN: AtomicBool = AtomicBool::new(false);
+/// Held while there is a draft on the disk.
+static SAVING: Mutex<()> = Mutex::new(());
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
@@ -24,14 +27,14 @@ pub fn name_of(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
 }
 
-pub fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
+pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     if !is_stdin(path) {
-        return Ok(Box::new(BufReader::new(File::open(path)?)));
+        return Ok(Box::new(File::open(path)?));
     }
     if STDIN_IS_TAKEN.swap(true, Ordering::Relaxed) {
         return Err(io::Error::other("standard input can be used for only one thing"));
     }
-    Ok(Box::new(io::stdin().lock()))
+    Ok(Box::new(io::stdin()))
 }
 
 pub fn read(path: &Path) -> Result<String, Diagnostic> {
@@ -42,6 +45,13 @@ pub fn read(path: &Path) -> Result<String, Diagnostic> {
 pub fn read_leniently(path: &Path) -> Result<String, Diagnostic> {
     let text = open(path).and_then(|input| encoding::read_all(input, limits::SOURCE_BYTES));
     text.map_err(|error| cannot("read", path, &error))
+}
+
+/// The file as it is, with no decoding.
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![];
+    open(path)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limits::SOURCE_BYTES { Err(encoding::too_large(limits::SOURCE_BYTES)) } else { Ok(bytes) }
 }
 
 pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
@@ -83,6 +93,7 @@ pub fn specs_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
 /// Replaces a file's contents so that, whenever the process or the machine dies, it has either the old or the new.
 /// It writes through a link, and keeps the file's permissions.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
+    let _saving = SAVING.lock();
     let write = || {
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = fs::canonicalize(target.parent().unwrap_or(&target))?;
@@ -100,4 +111,9 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> 
         draft.persist(target).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(|error| cannot("write", path, &error))
+}
+
+/// Waits for any file that is being saved, and lets no other begin, as the process is about to end.
+pub fn close() {
+    std::mem::forget(SAVING.lock());
 }

@@ -1,13 +1,15 @@
 //! `--each`: one answer for each of many sets of clues, in the order of their file.
 
-use super::entries::{EntryFile, Part};
-use super::run::Spacer;
+use super::entries::EntryFile;
+use super::feed::{Arrival, Part};
+use super::spacer::Spacer;
 use super::wording::counted;
 use super::{Job, Status, console, disk, encoding};
 use crate::api::clue_file::MapReader;
 use crate::api::formats;
 use crate::api::search::{self, Search};
 use crate::api::setup::{Setup, Target};
+use crate::clues::Entry;
 use crate::diagnostic::{Diagnostic, Halt, Sources, Span};
 use crate::render::{Format, Printer};
 use crate::solve::{Options, Progress, Solver, map_in_order};
@@ -16,6 +18,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
+/// Once there are this many answers, the progress line counts them in steps of this size.
+const PROGRESS_STEP: u64 = 1000;
+
 /// Whole lines to print, and the status that they call for.
 pub type Answer = (String, Status);
 /// Runs on any thread.
@@ -23,14 +28,13 @@ pub type Ask<'a> = dyn Fn(&mut dyn Search, &Printer) -> Result<Answer, Halt> + S
 
 enum Outcome {
     Answered(Answer),
-    /// The report of a mistake.
-    Faulty(String),
+    Faulty(Diagnostic, Sources),
     Stopped(Stopped),
 }
 
 pub fn answer_each(job: &mut Job, argument: &Path, format: Format, ask: &Ask) -> Result<Status, Halt> {
     let (target, path) = job.clue_file(argument)?;
-    let mut file = EntryFile::open(&path)?;
+    let mut file = EntryFile::open(&path, &job.stop)?;
     let batch = Batch { target, path: &path, format, ask, stop: job.stop.clone() };
     let mut results = Results::new(format, job.options.progress.clone());
     if !matches!(formats::decode(file.first_line(), Span::default(), &job.stop), Ok(None)) {
@@ -40,12 +44,27 @@ pub fn answer_each(job: &mut Job, argument: &Path, format: Format, ask: &Ask) ->
     } else {
         batch.compiling_once(job, &mut file, &mut results)?;
     }
-    if let Some(reason) = results.stopped {
+    if let Some(reason) = results.stopped.or(job.stop.check().err()) {
         job.options.progress.set_status(format!("{} answered", counted(results.count, "puzzle")));
         return Err(reason.into());
     }
     file.finish(results.count)?;
     Ok(results.worst)
+}
+
+/// Hands on each run of entries that arrive with no lull between them. Threads take many entries before they answer
+/// any, so this is what lets a program send one puzzle and wait for its answer.
+fn in_bursts<T>(
+    mut arrivals: impl Iterator<Item = Arrival<T>>,
+    results: &mut Results,
+    answer: impl Fn(&mut dyn Iterator<Item = T>, &mut Results),
+) {
+    while results.stopped.is_none()
+        && let Some(first) = arrivals.find_map(Arrival::item)
+    {
+        answer(&mut std::iter::once(first).chain(arrivals.by_ref().map_while(Arrival::item)).fuse(), results);
+        console::flush();
+    }
 }
 
 struct Batch<'a> {
@@ -66,31 +85,30 @@ impl Batch<'_> {
         let (map, printer) = (MapReader::new(&puzzle, self.target.global()), Printer::new(&puzzle, self.format));
         // An entry joins the sources, as the next, only if a mistake has to be shown.
         let (sources, next_source) = (&job.setup.sources, no_clues + 1);
-        let answer = |solver: &mut Solver, entry| {
-            let clues = self
-                .stop
-                .check()
-                .map_err(Halt::from)
-                .and_then(|()| Ok(map.clues(map.reader.entry(&entry), next_source)?));
-            let answer = clues.and_then(|clues| {
-                solver.assume(&clues);
-                match self.format {
-                    Format::Svg => (self.ask)(solver, &Printer::with_clues(&puzzle, self.format, &clues)),
-                    _ => (self.ask)(solver, &printer),
-                }
-            });
-            Outcome::of(answer, next_source, || {
+        let answer = |solver: &mut Solver, entry: &Entry| {
+            self.stop.check()?;
+            let clues = map.clues(map.reader.entry(entry), next_source)?;
+            solver.assume(&clues);
+            match self.format {
+                Format::Svg => (self.ask)(solver, &Printer::with_clues(&puzzle, self.format, &clues)),
+                _ => (self.ask)(solver, &printer),
+            }
+        };
+        let outcome = |solver: &mut Solver, entry: Entry| {
+            Outcome::of(answer(solver, &entry), next_source, || {
                 let mut sources = sources.clone();
                 sources.add_part(&disk::name_of(self.path), &entry.text, entry.line);
                 sources
             })
         };
-        solver.each(file.grids(&map.reader), answer, |outcome| results.take(outcome));
+        in_bursts(file.grids(&map.reader), results, |entries, results| {
+            solver.each(entries, outcome, |outcome| results.take(outcome));
+        });
         job.stats.record(&solver, &job.setup);
         Ok(())
     }
 
-    fn compiling_each(&self, job: &mut Job, parts: impl Iterator<Item = Part>, results: &mut Results) {
+    fn compiling_each(&self, job: &mut Job, parts: impl Iterator<Item = Arrival<Part>>, results: &mut Results) {
         let (threads, base) = (job.options.threads, &job.setup);
         let memory = job.options.memory.map(|bytes| bytes / threads as u64);
         let options = Options { threads: 1, memory, progress: Arc::default(), ..job.options.clone() };
@@ -103,7 +121,7 @@ impl Batch<'_> {
             let answer = intact.map_err(Halt::from).and_then(|_| self.answer(&mut setup, file, &options));
             Outcome::of(answer, file, || setup.sources)
         };
-        map_in_order(threads, parts, answer, |outcome| results.take(outcome));
+        in_bursts(parts, results, |parts, results| map_in_order(threads, parts, answer, |it| results.take(it)));
         job.stats.lap("solve");
     }
 
@@ -125,7 +143,7 @@ impl Outcome {
         };
         match answer {
             Ok(answer) => Self::Answered(answer),
-            Err(Halt::Mistake(mistake)) => Self::Faulty(console::describe(&blame(mistake), &sources())),
+            Err(Halt::Mistake(mistake)) => Self::Faulty(blame(mistake), sources()),
             Err(Halt::Stopped(reason)) => Self::Stopped(reason),
         }
     }
@@ -149,8 +167,8 @@ impl Results {
     fn take(&mut self, outcome: Outcome) -> ControlFlow<()> {
         let (text, status) = match outcome {
             Outcome::Answered(answer) => answer,
-            Outcome::Faulty(report) => {
-                console::note(report.trim_end());
+            Outcome::Faulty(mistake, sources) => {
+                console::report(&mistake, &sources);
                 (Printer::remark(self.format, "error"), Status::Mistake)
             }
             Outcome::Stopped(reason) => {
@@ -160,7 +178,7 @@ impl Results {
         };
         self.spacer.print(if text.is_empty() { "\n" } else { &text });
         (self.count, self.worst) = (self.count + 1, self.worst.max(status));
-        if console::is_interactive() && (self.count < 1024 || self.count.is_multiple_of(256)) {
+        if console::is_interactive() && (self.count < PROGRESS_STEP || self.count.is_multiple_of(PROGRESS_STEP)) {
             self.progress.set_status(format!("{} answered", counted(self.count, "puzzle")));
         }
         ControlFlow::Continue(())

@@ -1,15 +1,20 @@
 //! Turns the bytes of a file, as people's programs save them, into text with `\n` between its lines.
 
-use std::io::{self, BufRead, ErrorKind};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
 /// Across Lite crosswords are also called `.puz`. This is at byte 2 of each.
 const ACROSS_LITE: &[u8] = b"ACROSS&DOWN";
+
+/// All that a pipe holds.
+const BUFFER_BYTES: usize = 64 << 10;
+/// The most bytes of one line's ending that can be left to read with the next line.
+const LEFT_OVER: usize = 2;
 
 type ByteOrder = fn([u8; 2]) -> u16;
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark, a line at a time.
 pub struct Lines<R> {
-    input: R,
+    input: BufReader<R>,
     /// For UTF-16: how two bytes make a unit.
     unit: Option<ByteOrder>,
     /// The most bytes in a line.
@@ -20,8 +25,9 @@ pub struct Lines<R> {
     pub number: usize,
 }
 
-impl<R: BufRead> Lines<R> {
-    pub fn new(mut input: R, limit: usize) -> io::Result<Self> {
+impl<R: Read> Lines<R> {
+    pub fn new(input: R, limit: usize) -> io::Result<Self> {
+        let mut input = BufReader::with_capacity(BUFFER_BYTES, input);
         let start = input.fill_buf()?;
         if start.get(2..).is_some_and(|rest| rest.starts_with(ACROSS_LITE)) {
             return Err(invalid("it is an Across Lite crossword, which only shares the `.puz` ending with a spec"));
@@ -57,15 +63,19 @@ impl<R: BufRead> Lines<R> {
         Ok(Some(line))
     }
 
+    /// If so, the next line can be had without waiting.
+    pub fn has_line_in_hand(&self) -> bool {
+        self.input.buffer().iter().skip(LEFT_OVER).any(|&byte| is_ending(byte))
+    }
+
     /// Up to and including a `\n` or `\r`.
     fn raw_line(&mut self) -> io::Result<String> {
         let mut bytes = Vec::new();
-        let width = if self.unit.is_some() { 2 } else { 1 };
         self.after_return = false;
         loop {
             let available = self.input.fill_buf()?;
-            let ending = |byte: &u8| matches!(byte, b'\n' | b'\r');
-            let wanted = if width == 2 { 1 } else { available.iter().position(ending).map_or(usize::MAX, |at| at + 1) };
+            let to_ending = || available.iter().position(|&byte| is_ending(byte)).map_or(usize::MAX, |at| at + 1);
+            let wanted = if self.unit.is_some() { 1 } else { to_ending() };
             let taken = wanted.min(available.len());
             bytes.extend_from_slice(&available[..taken]);
             self.input.consume(taken);
@@ -95,7 +105,7 @@ impl<R: BufRead> Lines<R> {
 }
 
 /// All of a text that may have at most `limit` bytes.
-pub fn read_all(input: impl BufRead, limit: usize) -> io::Result<String> {
+pub fn read_all(input: impl Read, limit: usize) -> io::Result<String> {
     let (mut lines, mut text) = (Lines::new(input, limit)?, String::new());
     while let Some(line) = lines.next_line()? {
         text.push_str(&line);
@@ -114,11 +124,15 @@ pub fn intact(text: String, first_line: usize) -> io::Result<String> {
     }
 }
 
+fn is_ending(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
 fn invalid(reason: impl Into<String>) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, reason.into())
 }
 
-fn too_large(limit: usize) -> io::Error {
+pub fn too_large(limit: usize) -> io::Error {
     io::Error::new(ErrorKind::FileTooLarge, format!("it is too large: the limit is {} MiB", limit >> 20))
 }
 
@@ -134,7 +148,9 @@ mod tests {
             let wide = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect::<Vec<u8>>();
             let narrow = marked.as_bytes();
             for bytes in [narrow, &narrow[3..], &wide(u16::to_le_bytes), &wide(u16::to_be_bytes)] {
-                assert_eq!(read_all(io::BufReader::with_capacity(3, bytes), 100).unwrap(), clean);
+                for cut in 3..bytes.len() {
+                    assert_eq!(read_all(bytes[..cut].chain(&bytes[cut..]), 100).unwrap(), clean);
+                }
             }
         }
     }

@@ -1,26 +1,35 @@
 //! `puzzlec fmt`.
 
-use super::arguments::Fmt;
-use super::{Status, console, disk};
+use super::arguments::{Fmt, Resources};
+use super::watchdog::Watchdog;
+use super::{Status, console, disk, encoding};
 use crate::diagnostic::{Diagnostic, Sources};
+use crate::limits;
+use std::io;
 use std::path::Path;
 
 pub fn fmt(arguments: &Fmt) -> Status {
-    let format = |path: &Path| {
+    let watchdog = Watchdog::start(&Resources::default());
+    let specs = match disk::specs_in(&arguments.paths) {
+        Ok(specs) => specs,
+        Err(mistake) => return console::refuse(&mistake),
+    };
+    let mut worst = Status::Done;
+    for path in &specs {
+        if let Err(reason) = watchdog.stop.check() {
+            return watchdog.announce(reason);
+        }
         let mut sources = Sources::default();
-        format_file(path, arguments.check, &mut sources).unwrap_or_else(|mistake| {
+        worst = worst.max(format_file(path, arguments.check, &mut sources).unwrap_or_else(|mistake| {
             console::report(&mistake, &sources);
             Status::Mistake
-        })
-    };
-    match disk::specs_in(&arguments.paths) {
-        Ok(specs) => specs.iter().map(|path| format(path)).max().unwrap_or(Status::Done),
-        Err(mistake) => console::refuse(&mistake),
+        }));
     }
+    worst
 }
 
 fn format_file(path: &Path, only_check: bool, sources: &mut Sources) -> Result<Status, Diagnostic> {
-    let (name, text) = (disk::name_of(path), disk::read(path)?);
+    let (name, text) = (disk::name_of(path), read(path).map_err(|error| disk::cannot("read", path, &error))?);
     let file = sources.add(&name, &text);
     let formatted = crate::syntax::format(sources, file)?;
     if only_check && formatted != text {
@@ -28,11 +37,16 @@ fn format_file(path: &Path, only_check: bool, sources: &mut Sources) -> Result<S
         return Ok(Status::No);
     }
     if !only_check && disk::is_stdin(path) {
-        console::print(&formatted);
+        console::print_source(&formatted);
     } else if formatted != text {
-        let has_returns = std::fs::read(path).is_ok_and(|bytes| bytes.windows(2).any(|pair| pair == b"\r\n"));
-        let formatted = if has_returns { formatted.replace('\n', "\r\n") } else { formatted };
         disk::write_atomically(path, formatted.as_bytes())?;
     }
     Ok(Status::Done)
+}
+
+/// With any byte-order mark and `\r\n`s, for the formatter to keep. It knows nothing of UTF-16, or of a lone `\r`.
+fn read(path: &Path) -> io::Result<String> {
+    let bytes = disk::read_bytes(path)?;
+    let plain = encoding::intact(encoding::read_all(&bytes[..], limits::SOURCE_BYTES)?, 1)?;
+    Ok(String::from_utf8(bytes).ok().filter(|text| !text.replace("\r\n", "").contains('\r')).unwrap_or(plain))
 }

@@ -2,14 +2,14 @@
 
 use super::arguments::{Inputs, Subject};
 use super::sandbox::Sandbox;
+use super::spec_file::SpecFile;
 use super::stats::Stats;
 use super::watchdog::Watchdog;
 use super::{Status, console, disk};
 use crate::api::formats;
 use crate::api::search::{self, Search};
 use crate::api::setup::{Rejection, Setup, Target};
-use crate::bundled;
-use crate::diagnostic::{Diagnostic, Halt, Span, nearest};
+use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Clue, Puzzle};
 use crate::solve::Options;
 use crate::stop::Stop;
@@ -24,33 +24,6 @@ pub struct Job {
     pub stop: Stop,
     pub stats: Stats,
     started: Instant,
-}
-
-/// A spec's text, and the folder that its paths start from.
-pub struct SpecFile {
-    pub name: String,
-    pub text: String,
-    pub folder: PathBuf,
-}
-
-impl SpecFile {
-    /// A file, standard input, or else a bundled spec.
-    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let name = disk::name_of(path);
-        let wanted = name.strip_suffix(".puz").unwrap_or(&name);
-        if let Some(example) = bundled::example(&name).filter(|_| !path.exists() || path.is_dir()) {
-            return Ok(Self { name: format!("{name}.puz"), text: example.source.into(), folder: PathBuf::new() });
-        }
-        let suggest = |mistake: Diagnostic| match nearest(wanted, bundled::examples().map(|example| example.name)) {
-            _ if path.exists() || disk::is_stdin(path) => mistake,
-            Some(near) => mistake.help(format!("did you mean the bundled spec `{near}`?")),
-            None => mistake.help("`puzzlec examples` lists the bundled specs"),
-        };
-        let text = disk::read(path).map_err(suggest)?;
-        // A pipe, such as `<(…)` gives, has no folder of its own; the one that it is in holds devices.
-        let is_piped = !path.is_file() || path.starts_with("/dev");
-        Ok(Self { name, text, folder: path.parent().filter(|_| !is_piped).unwrap_or(Path::new("")).into() })
-    }
 }
 
 impl Job {
@@ -88,7 +61,10 @@ impl Job {
             Self { setup, sandbox, options: watchdog.options.clone(), stop: watchdog.stop.clone(), stats, started };
         let status = match job.apply(inputs).and_then(|()| command(&mut job)) {
             Ok(status) => status,
-            Err(Halt::Mistake(mistake)) => return job.reject(&mistake),
+            Err(Halt::Mistake(mistake)) => {
+                console::report(&mistake, &job.setup.sources);
+                return Status::Mistake;
+            }
             Err(Halt::Stopped(reason)) => {
                 console::flush();
                 watchdog.announce(reason)
@@ -124,11 +100,6 @@ impl Job {
 
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
-    }
-
-    pub fn reject(&self, mistake: &Diagnostic) -> Status {
-        console::report(mistake, &self.setup.sources);
-        Status::Mistake
     }
 
     /// Splits `[NAME=]FILE`.

@@ -1,4 +1,6 @@
 //! The `puzzlec` command: arguments, files, the terminal, signals and the exit status.
+//!
+//! It is public only so that the binary can call it, and is no part of the library's interface.
 
 mod arguments;
 mod check;
@@ -11,6 +13,7 @@ mod encoding;
 mod entries;
 mod eval;
 mod export;
+mod feed;
 mod fmt;
 mod job;
 mod machine;
@@ -19,11 +22,14 @@ mod reference;
 mod run;
 mod sandbox;
 mod setter;
+mod spacer;
+mod spec_file;
 mod stats;
 mod test;
 mod watchdog;
 mod wording;
 
+use crate::api::stack;
 use crate::diagnostic::Diagnostic;
 use crate::engine::search::force_vectors;
 use crate::render::Format;
@@ -31,9 +37,6 @@ use arguments::Command;
 use clap::Parser;
 use job::Job;
 use std::process::ExitCode;
-
-/// Dropping or comparing a value takes stack in step with its depth, and values nest as deep as calls do.
-const STACK_BYTES: usize = 64 << 20;
 
 /// How a command ended. Of several outcomes, the greatest is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,10 +55,11 @@ enum Status {
 pub fn main() -> ExitCode {
     let command = Command::parse();
     std::panic::set_hook(Box::new(|panic| {
-        eprintln!("internal error: {panic}\nThis is a fault in puzzlec. Please report it, with the spec.");
+        eprintln!("internal error: {}", console::harmless(&panic.to_string()));
+        eprintln!("This is a fault in puzzlec. Please report it, with the spec.");
         std::process::exit(Status::Bug as i32);
     }));
-    let status = stacker::grow(STACK_BYTES, || execute(&command));
+    let status = stack::with_room(|| execute(&command));
     console::finish();
     ExitCode::from(status as u8)
 }

@@ -2,18 +2,16 @@
 
 use super::arguments::Run;
 use super::each::{self, Answer};
+use super::spacer::Spacer;
 use super::wording::{counted, duration};
 use super::{Job, Status, console};
-use crate::api::search::Search;
+use crate::api::search::{self, Search};
 use crate::diagnostic::Halt;
 use crate::eval::Puzzle;
 use crate::limits;
 use crate::program::Figure;
-use crate::render::svg::Sheet;
-use crate::render::text::has_several_lines;
 use crate::render::{Format, Printer};
 use crate::solve::{Listed, Listing, default_limit};
-use std::cell::RefCell;
 
 pub fn run(job: &mut Job, arguments: &Run) -> Result<Status, Halt> {
     let (selection, format) = (&arguments.selection, arguments.output.format);
@@ -33,13 +31,11 @@ pub fn run(job: &mut Job, arguments: &Run) -> Result<Status, Halt> {
         let limit = default_limit(puzzle)?.or((format == Format::Svg).then_some(limits::SHEET_PICTURES));
         let listed = search.print(listing(limit), &printer, &mut |text| spacer.print(text))?;
         let summary = summary(puzzle, search, listed, selection.up_to_symmetry)?;
-        let (search, mut closing) = (RefCell::new(search), String::new());
-        match printer.closing(&|figure| search.borrow_mut().figure(figure), &mut closing) {
+        match search::closing(search, &printer) {
             // With no solution, a figure such as `best` has no value, and the summary says why.
             Err(Halt::Mistake(_)) if listed.count == 0 => {}
-            outcome => outcome?,
+            closing => spacer.print(&closing?),
         }
-        spacer.print(&closing);
         drop(spacer);
         console::note(&format!("{summary} in {}", duration(job.elapsed())));
         if listed.count == 0 && console::is_interactive() && puzzle.program.moves.is_empty() {
@@ -74,49 +70,4 @@ fn summary(puzzle: &Puzzle, search: &mut dyn Search, listed: Listed, up_to_symme
         summary += " (there may be more)";
     }
     Ok(summary)
-}
-
-/// Sets results of several lines apart with blank lines. Pictures go on one sheet, which is printed when this is
-/// dropped, so that a job that is stopped still prints what it found.
-pub struct Spacer {
-    is_needed: bool,
-    previous_had_several_lines: Option<bool>,
-    sheet: Option<Sheet>,
-}
-
-impl Spacer {
-    pub fn new(format: Format) -> Self {
-        let sheet = (format == Format::Svg).then(Sheet::default);
-        Self { is_needed: format == Format::Text, previous_had_several_lines: None, sheet }
-    }
-
-    pub fn print(&mut self, text: &str) {
-        if let Some(sheet) = &mut self.sheet {
-            return sheet.add(text);
-        }
-        if let gap @ "\n" = self.before(text) {
-            console::print(gap);
-        }
-        console::print(text);
-    }
-
-    fn before(&mut self, text: &str) -> &'static str {
-        if !self.is_needed || text.is_empty() {
-            return "";
-        }
-        let is_long = has_several_lines(text);
-        if self.previous_had_several_lines.replace(is_long).is_some_and(|was_long| was_long || is_long) {
-            "\n"
-        } else {
-            ""
-        }
-    }
-}
-
-impl Drop for Spacer {
-    fn drop(&mut self) {
-        if let Some(sheet) = self.sheet.take() {
-            console::print(&sheet.finish());
-        }
-    }
 }

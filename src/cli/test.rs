@@ -1,7 +1,7 @@
 //! `puzzlec test`.
 
 use super::arguments::Test;
-use super::job::SpecFile;
+use super::spec_file::SpecFile;
 use super::watchdog::Watchdog;
 use super::wording::{counted, duration};
 use super::{Job, Status, console, disk};
@@ -21,7 +21,7 @@ pub fn test(arguments: &Test) -> Status {
         Ok(specs) => specs,
         Err(mistake) => return console::refuse(&mistake),
     };
-    let (mut total, mut worst) = (Tally::default(), Status::Done);
+    let (mut total, mut faulty, mut worst) = (Tally::default(), 0, Status::Done);
     for path in &specs {
         let mut tally = Tally::default();
         let status = Job::run(SpecFile::read(path), &arguments.inputs, &watchdog, |job| check(job, &mut tally));
@@ -34,6 +34,7 @@ pub fn test(arguments: &Test) -> Status {
         };
         console::print(&format!("{}: {verdict}\n", disk::name_of(path)));
         total = Tally { met: total.met + tally.met, failed: total.failed + tally.failed };
+        faulty += u64::from(status == Status::Mistake);
         worst = worst.max(status);
     }
     if total.met == 0 && worst == Status::Done {
@@ -41,7 +42,8 @@ pub fn test(arguments: &Test) -> Status {
         return Status::No;
     }
     let (specs, time) = (counted(specs.len() as u64, "spec"), duration(started.elapsed()));
-    console::note(&format!("{specs}: {} passed, {} failed, in {time}", total.met, total.failed));
+    let faulty = if faulty == 0 { String::new() } else { format!(", {faulty} with mistakes") };
+    console::note(&format!("{specs}{faulty}: {} passed, {} failed, in {time}", total.met, total.failed));
     worst
 }
 

@@ -1,9 +1,11 @@
 //! Enforces the time limit, the memory limit and Ctrl-C from threads of their own.
 //!
 //! It first raises the stop flag, so that the command can print what it has. If the command is inside a step that
-//! does not look at the flag, such as one huge multiplication, the watchdog then ends the process.
+//! does not look at the flag, such as one huge multiplication, or is writing to a reader that has stalled, the
+//! watchdog then ends the process.
 
 use super::arguments::Resources;
+use super::console::Destination;
 use super::machine::{Machine, resident_memory};
 use super::wording::{approximately, duration, grouped, mebibytes};
 use super::{Status, console, disk, progress};
@@ -11,14 +13,18 @@ use crate::solve::{Options, Progress};
 use crate::stop::{Stop, Stopped};
 use signal_hook::consts::{SIGABRT, SIGINT};
 use signal_hook::flag;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Once, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(10);
 /// How long a command has to stop by itself, from the flag or from its latest output.
 const GRACE: Duration = Duration::from_millis(120);
+/// How long standard error has to take the last message. It gets less when the results are stalled, as it may well
+/// share their reader.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+const LAST_WORDS_IF_STALLED: Duration = Duration::from_millis(30);
 /// How far past the memory limit a command may go while it stops.
 const OVERDRAFT: u64 = 48 << 20;
 /// How often waiting results are written and the progress line is redrawn.
@@ -33,8 +39,9 @@ pub struct Watchdog {
     pub wants_stats: bool,
     started: Instant,
     timeout: Option<Duration>,
-    /// Whether the command has begun to say why it stopped.
-    announced: AtomicBool,
+    /// Whether there has been a Ctrl-C that is yet to be acted on.
+    interrupted: Arc<AtomicBool>,
+    announcement: Once,
 }
 
 impl Watchdog {
@@ -48,14 +55,12 @@ impl Watchdog {
             ..Options::default()
         };
         let (started, timeout, wants_stats) = (Instant::now(), resources.timeout, resources.stats);
-        let watchdog =
-            Arc::new(Self { stop: Stop::default(), options, wants_stats, started, timeout, announced: false.into() });
+        let (stop, announcement, interrupted) = (Stop::default(), Once::new(), Arc::default());
+        let watchdog = Arc::new(Self { stop, options, wants_stats, started, timeout, interrupted, announcement });
         let watcher = watchdog.clone();
-        let interrupted = Arc::new(AtomicBool::new(false));
-        let seen = interrupted.clone();
         // Where a signal cannot be handled, its default action is the best there is.
-        if spawn(move || watcher.watch(&seen)) {
-            let _ = flag::register(SIGINT, interrupted);
+        if spawn(move || watcher.watch()) {
+            let _ = flag::register(SIGINT, watchdog.interrupted.clone());
         }
         // Rust aborts, with a message, when the system refuses it memory.
         let _ = flag::register_conditional_shutdown(SIGABRT, Status::Limit as i32, Arc::new(true.into()));
@@ -64,11 +69,11 @@ impl Watchdog {
 
     /// Says why the results are incomplete, and how far the job got.
     pub fn announce(&self, reason: Stopped) -> Status {
-        if !self.announced.swap(true, Ordering::Relaxed) {
+        self.announcement.call_once(|| {
             progress::clear();
             console::note_at_once(&self.explanation(reason, &self.options.progress));
-        }
-        if reason == Stopped::Interrupted { Status::Interrupted } else { Status::Limit }
+        });
+        status_for(reason)
     }
 
     fn explanation(&self, reason: Stopped, progress: &Progress) -> String {
@@ -90,33 +95,61 @@ impl Watchdog {
         lines.join("\n")
     }
 
-    fn watch(self: Arc<Self>, interrupted: &AtomicBool) {
+    fn watch(self: Arc<Self>) {
         thread::sleep(TICK);
         let display = self.clone();
         spawn(move || display.refresh());
         let reason = loop {
-            if let Some(reason) = self.reason_to_stop(interrupted) {
+            if let Some(reason) = self.reason_to_stop() {
                 break reason;
             }
             thread::sleep(TICK);
         };
         self.stop.raise(reason);
-        let (mut quiet_since, mut writes) = (Instant::now(), console::activity().1);
-        while quiet_since.elapsed() < GRACE && !self.is_over_memory(OVERDRAFT) {
-            thread::sleep(TICK);
-            // A slow reader still gets all that was found, unless the user will not wait for it.
-            let (is_writing, writes_now) = console::activity();
-            if writes_now != writes || (is_writing && !interrupted.load(Ordering::Relaxed)) {
-                (quiet_since, writes) = (Instant::now(), writes_now);
-            }
-        }
-        let status = self.announce(reason);
-        console::flush_unless_busy();
-        std::process::exit(status as i32);
+        self.wait_for_command(reason);
+        self.end_process(reason);
     }
 
-    fn reason_to_stop(&self, interrupted: &AtomicBool) -> Option<Stopped> {
-        if interrupted.load(Ordering::Relaxed) {
+    /// Lasts as long as the command goes on printing what it found, unless the user will not wait for that: Ctrl-C
+    /// says so if the results are filling the terminal, or if the job has already been stopped.
+    fn wait_for_command(&self, reason: Stopped) {
+        let destination = console::destination();
+        let has_spare_time = destination == Destination::File || reason == Stopped::Memory;
+        let is_flooding = destination == Destination::Terminal && reason == Stopped::Interrupted;
+        let (mut quiet_since, mut writes) = (Instant::now(), console::writes());
+        while quiet_since.elapsed() < GRACE && !self.is_over_memory(OVERDRAFT) {
+            thread::sleep(TICK);
+            let is_printing = console::writes() != writes || (console::is_writing() && has_spare_time);
+            if is_printing && !is_flooding && !self.interrupted.load(Ordering::Relaxed) {
+                (quiet_since, writes) = (Instant::now(), console::writes());
+            }
+        }
+    }
+
+    /// Leaves no file half written. Writing to anything else may block, so that is left to another thread.
+    fn end_process(self: Arc<Self>, reason: Stopped) -> ! {
+        disk::close();
+        let is_to_file = console::destination() == Destination::File;
+        if is_to_file {
+            console::close();
+        }
+        let is_stalled = console::is_writing();
+        let (sender, finished) = mpsc::channel::<()>();
+        spawn(move || {
+            self.announce(reason);
+            if is_stalled {
+                console::note_at_once("  some of what was found has not been written");
+            } else if !is_to_file {
+                console::close();
+            }
+            drop(sender);
+        });
+        let _ = finished.recv_timeout(if is_stalled { LAST_WORDS_IF_STALLED } else { LAST_WORDS });
+        std::process::exit(status_for(reason) as i32);
+    }
+
+    fn reason_to_stop(&self) -> Option<Stopped> {
+        if self.interrupted.swap(false, Ordering::Relaxed) {
             Some(Stopped::Interrupted)
         } else if self.timeout.is_some_and(|timeout| self.started.elapsed() >= timeout) {
             Some(Stopped::Timeout)
@@ -141,6 +174,10 @@ impl Watchdog {
             thread::sleep(REFRESH);
         }
     }
+}
+
+fn status_for(reason: Stopped) -> Status {
+    if reason == Stopped::Interrupted { Status::Interrupted } else { Status::Limit }
 }
 
 /// Says whether the thread started.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 fn outcome(expression: &str) -> Result<bool, String> {
     let spec = Spec::with_files("test", &format!("rule {expression}"), |_| Ok("red\ngreen\n".into()));
     let count = spec.and_then(|spec| spec.count(Which::default()));
-    count.map(|count| count == 1u8.into()).map_err(|error| error.to_string())
+    count.map(|count| count == 1.into()).map_err(|error| error.to_string())
 }
 
 #[track_caller]

@@ -3,6 +3,7 @@
 use super::document::Document;
 use crate::api::review::review;
 use crate::api::setup::{Rejection, Setup};
+use crate::api::stack;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::eval::Puzzle;
 use crate::stop::{Stop, Stopped};
@@ -11,8 +12,6 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 const TIME_LIMIT: Duration = Duration::from_secs(2);
-/// Values nest as deeply as calls do, and comparing or dropping one recurses.
-const STACK_BYTES: usize = 64 << 20;
 
 pub enum Progress {
     /// The constants have their values.
@@ -32,7 +31,7 @@ impl Check {
         let check = Self { number, deadline: Instant::now() + TIME_LIMIT, stop: Stop::default() };
         let (name, text, files) = (document.uri.clone(), document.lines.text.clone(), document.files.clone());
         let stop = check.stop.clone();
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let work = move || {
             let setup = match Setup::new(&name, &text, files, &stop) {
                 Ok(setup) => setup,
                 Err(Rejection::Mistakes(mistakes, sources)) => return tell(Progress::Finished(sources, mistakes)),
@@ -44,7 +43,8 @@ impl Check {
             if let Ok(findings) = review(&setup, &stop) {
                 tell(Progress::Finished(setup.sources, findings));
             }
-        })?;
+        };
+        thread::Builder::new().spawn(|| stack::with_room(work))?;
         Ok(check)
     }
 }

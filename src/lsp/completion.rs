@@ -1,7 +1,9 @@
 //! Lists the words that may be typed at the cursor. The editor narrows them down to those that match.
 
 use super::document::{Document, OWN_FILE};
-use super::hover::{builtin, markdown};
+use super::hover::builtin;
+use super::markup::Block::{self, Prose};
+use super::markup::Markup;
 use crate::library::{self, Arity};
 use crate::program::{Definition, Global};
 use crate::resolve::{FIGURES, REASONERS};
@@ -23,42 +25,43 @@ enum Kind {
 const INNER_KEYWORDS: [&str; 9] = ["by", "distinct", "base", "some", "every", "with", "set", "cost", "var"];
 
 /// Of several items with one label, the first shadows the others.
-#[derive(Default)]
 struct Items {
+    markup: Markup,
     labels: FxHashSet<String>,
-    items: Vec<Json>,
+    list: Vec<Json>,
 }
 
 impl Items {
     fn add(&mut self, label: &str, kind: Kind) -> Option<&mut Json> {
         self.labels.insert(label.into()).then_some(())?;
-        self.items.push(json!({ "label": label, "kind": kind as u8 }));
-        self.items.last_mut()
+        self.list.push(json!({ "label": label, "kind": kind as u8 }));
+        self.list.last_mut()
     }
 
-    fn add_described(&mut self, label: &str, kind: Kind, detail: &str, doc: &str) {
+    fn add_described(&mut self, label: &str, kind: Kind, detail: &str, doc: &[Block]) {
+        let doc = self.markup.content(doc);
         if let Some(item) = self.add(label, kind) {
-            (item["detail"], item["documentation"]) = (detail.into(), markdown(doc));
+            (item["detail"], item["documentation"]) = (detail.into(), doc);
         }
     }
 }
 
 /// Nothing is offered within a comment or a text.
-pub fn complete(document: &Document, offset: usize) -> Option<Json> {
+pub fn complete(document: &Document, offset: usize, markup: Markup) -> Option<Json> {
     let text = &*document.lines.text;
     let tokens: Vec<_> = Tokens::new(text).collect();
     let earlier = tokens.partition_point(|token| token.start < offset);
     if tokens[..earlier].last().is_some_and(|token| is_prose_at(token, offset)) {
         return None;
     }
-    let mut items = Items::default();
+    let mut items = Items { markup, labels: FxHashSet::default(), list: vec![] };
     let margin = tokens.iter().find(|token| token.kind != TokenKind::Comment).and_then(|token| token.indent);
     let before_word = text[..offset].trim_end_matches(char::is_alphabetic).rsplit('\n').next();
     if margin.is_none() || before_word == margin {
         for keyword in &STATEMENTS {
-            items.add_described(keyword.word, Kind::Keyword, keyword.example, keyword.doc);
+            items.add_described(keyword.word, Kind::Keyword, keyword.example, &[Prose(keyword.doc)]);
         }
-        return Some(items.items.into());
+        return Some(items.list.into());
     }
     let starts_statement = |token: &Token| token.kind == TokenKind::Word && token.indent == margin;
     let start = tokens[..earlier].iter().rposition(starts_statement).unwrap_or(0);
@@ -77,7 +80,7 @@ pub fn complete(document: &Document, offset: usize) -> Option<Json> {
         items.add(&global.name, kind);
     }
     add_built_in_words(&mut items, matches!(tokens[start].text, "expect" | "show"));
-    Some(items.items.into())
+    Some(items.list.into())
 }
 
 fn is_prose_at(token: &Token, offset: usize) -> bool {
@@ -112,7 +115,7 @@ fn add_built_in_words(items: &mut Items, with_figures: bool) {
         items.add_described(entry.name, kind, &entry.signature(), &builtin(entry));
     }
     for reasoner in &REASONERS {
-        items.add_described(reasoner.name, Kind::Function, reasoner.signature, reasoner.doc);
+        items.add_described(reasoner.name, Kind::Function, reasoner.signature, &[Prose(reasoner.doc)]);
     }
     for (figure, _) in FIGURES.iter().filter(|_| with_figures) {
         items.add(figure, Kind::Constant);

@@ -58,7 +58,7 @@ impl Document {
     pub fn new(uri: &str, text: &str, version: Option<i64>, files_in: FilesIn) -> Self {
         let files =
             uri::to_path(uri).as_deref().and_then(Path::parent).map_or_else(|| Arc::new(NoFiles) as _, files_in);
-        let lines = Lines::new(text.into());
+        let lines = Lines::new(text);
         Self { uri: uri.into(), version, lines, files, check: None, puzzle: None, reading: OnceCell::new() }
     }
 
@@ -97,7 +97,7 @@ impl Document {
         }
         let source = sources.get(span.file);
         let uri = uri::from_path(&fs::canonicalize(&*source.name).ok()?);
-        Some(json!({ "uri": uri, "range": Lines::new(source.text.clone()).range(span) }))
+        Some(json!({ "uri": uri, "range": Lines::new(&source.text).range(span) }))
     }
 
     /// The parameters of `publishDiagnostics`.

@@ -1,6 +1,8 @@
-//! Describes the name or keyword under the cursor, in Markdown.
+//! Describes the name or keyword under the cursor.
 
 use super::document::{Document, OWN_FILE, Reading};
+use super::markup::Block::{self, Code, Prose};
+use super::markup::Markup;
 use crate::diagnostic::Span;
 use crate::library::Entry;
 use crate::program::{Definition, GlobalId};
@@ -12,32 +14,28 @@ use serde_json::{Value as Json, json};
 /// The most characters quoted from the line that declares a name.
 const QUOTED: usize = 200;
 
-pub fn hover(document: &Document, offset: usize) -> Option<Json> {
+pub fn hover(document: &Document, offset: usize, markup: Markup) -> Option<Json> {
     let reading = document.reading();
     let (span, description) = match reading.reference(offset) {
         Some((span, Target::Builtin(entry))) => (span, builtin(entry)),
-        Some((span, Target::Reasoner(reasoner))) => (span, [&code(reasoner.signature), reasoner.doc].join("\n\n")),
-        Some((span, Target::Local(bound_at))) => (span, code(&declaring_line(reading, bound_at))),
+        Some((span, Target::Reasoner(reasoner))) => (span, vec![Code(reasoner.signature.into()), Prose(reasoner.doc)]),
+        Some((span, Target::Local(bound_at))) => (span, vec![Code(declaring_line(reading, bound_at))]),
         Some((span, Target::Global(id))) => (span, global(document, id)),
         None => {
             let token = Tokens::new(&document.lines.text).find(|token| token.end() >= offset)?;
             let keyword = keywords::find(token.text).filter(|_| token.start <= offset && token.indent.is_some())?;
-            (token.span(OWN_FILE), [&code(keyword.example), keyword.doc].join("\n\n"))
+            (token.span(OWN_FILE), vec![Code(keyword.example.into()), Prose(keyword.doc)])
         }
     };
-    Some(json!({ "contents": markdown(&description), "range": document.lines.range(span) }))
+    Some(json!({ "contents": markup.content(&description), "range": document.lines.range(span) }))
 }
 
-pub fn markdown(text: &str) -> Json {
-    json!({ "kind": "markdown", "value": text })
-}
-
-pub fn builtin(entry: &Entry) -> String {
-    [&code(&entry.signature()), entry.doc, &code(entry.example)].join("\n\n")
+pub fn builtin(entry: &Entry) -> Vec<Block> {
+    vec![Code(entry.signature()), Prose(entry.doc), Code(entry.example.into())]
 }
 
 /// Its declaration, with the comment above it, and its value if that is known.
-fn global(document: &Document, id: GlobalId) -> String {
+fn global(document: &Document, id: GlobalId) -> Vec<Block> {
     let reading = document.reading();
     let global = &reading.analysis.program.globals[id as usize];
     let mut lines = comment_above(reading, global.span);
@@ -51,8 +49,8 @@ fn global(document: &Document, id: GlobalId) -> String {
         _ => None,
     };
     let value =
-        value.filter(|value| !value.has_unknowns()).map(|value| code(&format!("{} == {}", global.name, value.brief())));
-    std::iter::once(code(&lines.join("\n"))).chain(value).collect::<Vec<_>>().join("\n\n")
+        value.filter(|value| !value.has_unknowns()).map(|value| Code(format!("{} == {}", global.name, value.brief())));
+    std::iter::once(Code(lines.join("\n"))).chain(value).collect()
 }
 
 fn declaring_line(reading: &Reading, span: Span) -> String {
@@ -68,11 +66,4 @@ fn comment_above(reading: &Reading, span: Span) -> Vec<String> {
     let mut lines: Vec<_> = above.take_while(|line| line.starts_with('#')).map(String::from).collect();
     lines.reverse();
     lines
-}
-
-/// The fence is longer than any run of backticks in the text, so the spec's words are never read as Markdown.
-fn code(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}puz\n{text}\n{fence}")
 }

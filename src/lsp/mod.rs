@@ -7,6 +7,7 @@ mod check;
 mod completion;
 mod document;
 mod hover;
+mod markup;
 mod position;
 mod server;
 mod uri;
@@ -29,7 +30,7 @@ pub fn serve(files_in: FilesIn) -> io::Result<bool> {
         let mut input = io::stdin().lock();
         loop {
             let message = Message::read(&mut input);
-            let is_last = !matches!(message, Ok(Some(_)));
+            let is_last = message.as_ref().map_or_else(|error| !server::is_malformed(error), Option::is_none);
             if from_editor.send(Event::Editor(message)).is_err() || is_last {
                 break;
             }

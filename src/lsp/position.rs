@@ -13,9 +13,11 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn new(text: Arc<str>) -> Self {
-        let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
-        let starts = std::iter::once(0).chain(ends.map(|(at, _)| at + 1)).collect();
+    /// The text that is kept has `\n` for each lone `\r`, as a file has once it is read. That moves no offset.
+    pub fn new(text: &str) -> Self {
+        let pieces: Vec<_> = text.split("\r\n").map(|piece| piece.replace('\r', "\n")).collect();
+        let text: Arc<str> = pieces.join("\r\n").into();
+        let starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Self { text, starts }
     }
 
@@ -60,7 +62,7 @@ mod tests {
 
     #[test]
     fn positions_count_utf16_units_after_any_line_ending() {
-        let lines = Lines::new("a𐐀b\r\né\rx\n".into());
+        let lines = Lines::new("a𐐀b\r\né\rx\n");
         for (offset, line, character) in
             [(0, 0, 0), (1, 0, 1), (5, 0, 3), (6, 0, 4), (8, 1, 0), (10, 1, 1), (11, 2, 0), (13, 3, 0)]
         {
@@ -71,7 +73,7 @@ mod tests {
 
     #[test]
     fn a_position_that_does_not_exist_means_the_nearest_before_it() {
-        let lines = Lines::new("a𐐀b\r\nc".into());
+        let lines = Lines::new("a𐐀b\r\nc");
         assert_eq!(lines.offset(&at(0, 2)), Some(1));
         assert_eq!(lines.offset(&at(0, 99)), Some(6));
         assert_eq!(lines.offset(&at(7, 0)), Some(9));

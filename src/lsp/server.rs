@@ -2,11 +2,12 @@
 
 use super::check::{self, Check, Progress};
 use super::document::Document;
+use super::markup::Markup;
 use super::{FilesIn, completion, hover};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
-use std::io;
+use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -34,13 +35,16 @@ pub struct Server<'a> {
     files_in: FilesIn<'a>,
     events: Sender<Event>,
     checks_started: u64,
+    /// What the editor can show in a hover, and beside a completion.
+    markups: [Markup; 2],
 }
 
 type Refusal = (ErrorCode, String);
 
 impl<'a> Server<'a> {
     pub fn new(files_in: FilesIn<'a>, events: Sender<Event>) -> Self {
-        Self { stage: Stage::Starting, documents: FxHashMap::default(), files_in, events, checks_started: 0 }
+        let (documents, markups) = (FxHashMap::default(), [Markup::Plain; 2]);
+        Self { stage: Stage::Starting, documents, files_in, events, checks_started: 0, markups }
     }
 
     pub fn run(mut self, events: &Receiver<Event>) -> io::Result<bool> {
@@ -49,6 +53,7 @@ impl<'a> Server<'a> {
             let patience =
                 deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
             match events.recv_timeout(patience) {
+                Ok(Event::Editor(Err(error))) if is_malformed(&error) => refuse_unread(&error)?,
                 Ok(Event::Editor(message)) => match message? {
                     Some(Message::Request(request)) => send(self.respond(request))?,
                     Some(Message::Notification(notification)) if notification.method != "exit" => {
@@ -72,31 +77,46 @@ impl<'a> Server<'a> {
     }
 
     fn answer(&mut self, method: &str, params: &Json) -> Result<Json, Refusal> {
-        let at_position = match (self.stage, method) {
+        match (self.stage, method) {
             (Stage::Starting, "initialize") => {
-                self.stage = Stage::Serving;
-                return Ok(capabilities());
+                let abilities = &params["capabilities"]["textDocument"];
+                let formats = [
+                    &abilities["hover"]["contentFormat"],
+                    &abilities["completion"]["completionItem"]["documentationFormat"],
+                ];
+                (self.stage, self.markups) = (Stage::Serving, formats.map(Markup::preferred));
+                Ok(capabilities())
             }
-            (Stage::Starting, _) => {
-                return Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into()));
-            }
-            (Stage::ShutDown, _) => return Err((ErrorCode::InvalidRequest, "the server has shut down".into())),
-            (_, "initialize") => return Err((ErrorCode::InvalidRequest, "the server is already initialised".into())),
+            (Stage::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),
+            (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has shut down".into())),
+            (_, "initialize") => Err((ErrorCode::InvalidRequest, "the server is already initialised".into())),
             (_, "shutdown") => {
                 self.stage = Stage::ShutDown;
                 self.documents.clear();
-                return Ok(Json::Null);
+                Ok(Json::Null)
             }
-            (_, "textDocument/formatting") => return Ok(self.document(params)?.formatting().into()),
-            (_, "textDocument/hover") => hover::hover,
-            (_, "textDocument/completion") => completion::complete,
-            (_, "textDocument/definition") => Document::definition,
-            _ => return Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
-        };
+            _ => self.look_up(method, params).map(Json::from),
+        }
+    }
+
+    /// Each request is answered before the next message is read, so there is never one to cancel.
+    fn look_up(&self, method: &str, params: &Json) -> Result<Option<Json>, Refusal> {
+        let [in_hover, in_completion] = self.markups;
+        match method {
+            "textDocument/formatting" => self.document(params).map(Document::formatting),
+            "textDocument/hover" => self.cursor(params).map(|(document, at)| hover::hover(document, at, in_hover)),
+            "textDocument/completion" => {
+                self.cursor(params).map(|(document, at)| completion::complete(document, at, in_completion))
+            }
+            "textDocument/definition" => self.cursor(params).map(|(document, at)| document.definition(at)),
+            _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
+        }
+    }
+
+    fn cursor(&self, params: &Json) -> Result<(&Document, usize), Refusal> {
         let document = self.document(params)?;
         let offset = document.lines.offset(&params["position"]);
-        let offset = offset.ok_or((ErrorCode::InvalidParams, "a position needs a line and a character".into()))?;
-        Ok(at_position(document, offset).into())
+        Ok((document, offset.ok_or((ErrorCode::InvalidParams, "a position needs a line and a character".into()))?))
     }
 
     fn document(&self, params: &Json) -> Result<&Document, Refusal> {
@@ -177,6 +197,18 @@ fn capabilities() -> Json {
         },
         "serverInfo": { "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") },
     })
+}
+
+/// Whether a failure to read spoilt one message only. Half a surrogate pair in a document is enough for that.
+pub fn is_malformed(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::InvalidData
+}
+
+/// JSON-RPC answers these with a null `id`, which a [`Response`] cannot hold.
+fn refuse_unread(error: &io::Error) -> io::Result<()> {
+    let error = json!({ "code": ErrorCode::ParseError as i32, "message": error.to_string() });
+    let body = json!({ "jsonrpc": "2.0", "id": null, "error": error }).to_string();
+    write!(io::stdout(), "Content-Length: {}\r\n\r\n{body}", body.len()).and_then(|()| io::stdout().flush())
 }
 
 fn publish(diagnostics: Json) -> io::Result<()> {

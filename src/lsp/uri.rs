@@ -1,24 +1,21 @@
 //! Converts between paths and `file:` URIs.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use std::path::{Path, PathBuf};
 
-/// The path of a file on this machine, if that is what `uri` names.
-pub fn to_path(uri: &str) -> Option<PathBuf> {
-    let rest = uri.strip_prefix("file://")?;
-    let path = decode(Some(rest.strip_prefix("localhost").unwrap_or(rest)).filter(|path| path.starts_with('/'))?)?;
-    // On Windows, the drive letter comes after the slash.
-    Some(if cfg!(windows) { path[1..].into() } else { path.into() })
-}
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-fn decode(encoded: &str) -> Option<String> {
-    let mut pieces = encoded.split('%');
-    let mut bytes = pieces.next()?.as_bytes().to_vec();
-    for piece in pieces {
-        let (digits, plain) = piece.split_at_checked(2)?;
-        bytes.push(u8::from_str_radix(digits, 16).ok()?);
-        bytes.extend(plain.bytes());
-    }
-    String::from_utf8(bytes).ok()
+/// The path of a file on this machine, if that is what `uri` names. The `//` and the host after it may be left out.
+pub fn to_path(uri: &str) -> Option<PathBuf> {
+    let (scheme, rest) = uri.split(['?', '#']).next()?.split_once(':')?;
+    let (host, path) = match rest.strip_prefix("//") {
+        Some(rest) => rest.split_at(rest.find('/')?),
+        None => ("", rest),
+    };
+    let is_local = scheme.eq_ignore_ascii_case("file") && (host.is_empty() || host.eq_ignore_ascii_case("localhost"));
+    let path = percent_decode_str(path).decode_utf8().ok().filter(|path| is_local && path.starts_with('/'))?;
+    // On Windows, the drive letter comes after the slash.
+    Some(path[usize::from(cfg!(windows))..].into())
 }
 
 /// `path` is absolute.
@@ -26,14 +23,7 @@ pub fn from_path(path: &Path) -> String {
     let path = path.to_string_lossy();
     let path =
         if cfg!(windows) { format!("/{}", path.trim_start_matches(r"\\?\").replace('\\', "/")).into() } else { path };
-    let encode = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-            char::from(byte).into()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    std::iter::once("file://".into()).chain(path.bytes().map(encode)).collect()
+    format!("file://{}", utf8_percent_encode(&path, ESCAPED))
 }
 
 #[cfg(all(test, unix))]
@@ -48,8 +38,15 @@ mod tests {
     }
 
     #[test]
+    fn every_spelling_of_a_local_file_has_its_path() {
+        for uri in ["file:/a/b", "FILE:///a/b", "file://LocalHost/a/b", "file:///a/%62?v=1#top"] {
+            assert_eq!(to_path(uri), Some("/a/b".into()), "{uri}");
+        }
+    }
+
+    #[test]
     fn other_uris_have_no_path() {
-        for uri in ["untitled:Untitled-1", "file://server/a.puz", "file:///a%2", "file:///a%FF"] {
+        for uri in ["untitled:Untitled-1", "file://server/a.puz", "file:a.puz", "git:///a.puz", "file:///a%FF"] {
             assert_eq!(to_path(uri), None, "{uri}");
         }
     }

@@ -31,8 +31,13 @@ pub fn value(value: &Value) -> String {
     out
 }
 
+/// JSON would allow the control characters from U+007F up to stand as they are, but a terminal obeys them.
 pub fn string(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    let quoted = serde_json::Value::from(text).to_string();
+    if !quoted.contains(char::is_control) {
+        return quoted;
+    }
+    quoted.chars().map(|c| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
 }
 
 /// Takes items that are already JSON.

@@ -12,10 +12,10 @@ use crate::program::{Figure, Role};
 use crate::solve::Solution;
 use crate::solve::plan::Plan;
 use crate::value::Value;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A way to write a solution.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
     /// For people: the spec's `show`s, or else its unknowns in their natural shapes.
@@ -33,7 +33,7 @@ pub enum Format {
 pub struct Printer {
     puzzle: Arc<Puzzle>,
     format: Format,
-    line: line::Layout,
+    line: OnceLock<line::Layout>,
     painter: svg::Painter,
 }
 
@@ -44,19 +44,16 @@ impl Printer {
 
     /// Its pictures set these clues apart from the other values.
     pub fn with_clues(puzzle: &Arc<Puzzle>, format: Format, clues: &[Clue]) -> Self {
-        Self {
-            puzzle: puzzle.clone(),
-            format,
-            line: line::Layout::of(puzzle),
-            painter: svg::Painter::new(puzzle, clues),
-        }
+        Self { puzzle: puzzle.clone(), format, line: OnceLock::new(), painter: svg::Painter::new(puzzle, clues) }
     }
 
     pub fn solution(&self, solution: &Solution, out: &mut String) -> Result<(), Halt> {
         match (self.format, solution.answer) {
             (Format::Text, _) => return text::solution(&self.puzzle, solution, out),
             (Format::Svg, _) => return self.painter.solution(solution).map(|picture| out.push_str(&picture)),
-            (Format::Line, None) => self.line.write(&self.puzzle, solution.codes, out),
+            (Format::Line, None) => {
+                self.line.get_or_init(|| line::Layout::of(&self.puzzle)).write(&self.puzzle, solution.codes, out);
+            }
             (Format::Line, Some(answer)) => line::write_value(answer, out),
             (Format::Json, _) => out.push_str(&json::solution(&self.puzzle, solution)),
         }

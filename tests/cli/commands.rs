@@ -107,7 +107,7 @@ fn test_reports_each_spec_and_fails_if_any_expectation_does() {
     let report = "a/b/none.puz: nothing to check: it has no `expect`\na/good.puz: ok, 2 expects\n";
     assert_eq!(folder.puzzlec("test a").succeeds(), report);
     assert!(folder.puzzlec("test bad.puz a").fails(1, "this is 2").stdout.ends_with(report));
-    assert!(folder.puzzlec("test broken.puz a").exits(2).stdout.ends_with(report));
+    assert!(folder.puzzlec("test broken.puz a").fails(2, "3 specs, 1 with mistakes").stdout.ends_with(report));
     folder.puzzlec("test a/b").fails(1, "nothing was checked");
 }
 
@@ -174,6 +174,15 @@ fn fmt_rewrites_only_what_parses_and_keeps_line_endings() {
     assert_eq!((&*folder.read("a.puz"), &*folder.read("b.puz")), ("var x in 1..2\r\n", "var  x in (\n"));
     folder.puzzlec("fmt --check a.puz").succeeds();
     assert_eq!(spec("var  x in 1..2", "fmt").succeeds(), "var x in 1..2\n");
+}
+
+#[test]
+fn fmt_keeps_a_byte_order_mark_and_what_is_in_texts() {
+    let (before, after) = ("\u{feff}show  \"\u{1}\"\r\nshow 2\n", "\u{feff}show \"\u{1}\"\r\nshow 2\r\n");
+    let folder = Folder::with(&[("a.puz", before), ("old_mac.puz", "show  1\rshow 2\r")]);
+    folder.puzzlec("fmt .").succeeds();
+    assert_eq!((&*folder.read("a.puz"), &*folder.read("old_mac.puz")), (after, "show 1\nshow 2\n"));
+    assert_eq!(spec(before, "fmt").succeeds(), after);
 }
 
 #[cfg(unix)]

@@ -1,9 +1,9 @@
 //! `puzzlec lsp`, over its real standard input and output.
 
-use crate::runner::{Folder, command, root};
+use crate::runner::{Folder, Outcome, command, root};
 use lsp_server::{Message, Notification, Request, Response};
 use serde_json::{Value, json};
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::process::{Child, ChildStdin, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -34,7 +34,8 @@ impl Editor {
 
     fn open_as(uri: &str, text: &str) -> Self {
         let mut editor = Self::start();
-        let capabilities = editor.request("initialize", json!({ "capabilities": {} })).result.unwrap();
+        let abilities = json!({ "textDocument": { "hover": { "contentFormat": ["markdown"] } } });
+        let capabilities = editor.request("initialize", json!({ "capabilities": abilities })).result.unwrap();
         assert_eq!(capabilities["capabilities"]["positionEncoding"], "utf-16");
         editor.notify("initialized", json!({}));
         editor.uri = uri.into();
@@ -223,4 +224,43 @@ fn the_highlighter_knows_every_word_that_starts_a_statement() {
     let highlighted: Vec<_> = pattern.split(|c: char| !c.is_alphabetic()).collect();
     let keywords = Editor::open("").completions(0, 0);
     assert!(keywords.len() > 20 && keywords.iter().all(|word| highlighted.contains(&word.as_str())), "{keywords:?}");
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_line() {
+    let mut editor = Editor::open("let a = 1 # one\rshow a + b\r");
+    assert_eq!(editor.diagnostics()[0]["range"], range(1, 9, 10));
+    assert_eq!(editor.ask("definition", 1, 5)["range"], range(0, 4, 5));
+}
+
+#[test]
+fn markdown_is_sent_only_where_the_editor_can_show_it() {
+    let mut editor = Editor::open("show len([])");
+    assert!(editor.hover(0, 6).starts_with("```puz\nlen("));
+    let items = editor.ask("completion", 0, 6);
+    let described = items.as_array().unwrap().iter().find(|item| item["label"] == "len").unwrap();
+    assert_eq!(described["documentation"]["kind"], "plaintext");
+    assert!(described["documentation"]["value"].as_str().unwrap().starts_with("len("));
+}
+
+#[test]
+fn a_document_opens_no_file_outside_its_folder() {
+    let folder = Folder::with(&[("home/in.puz", ""), ("out.puz", "")]);
+    let spec = format!("file://{}", folder.path("home/spec.puz").display());
+    let mut editor = Editor::open_as(&spec, "use \"in.puz\"\nuse \"../out.puz\"");
+    let found = editor.diagnostics();
+    assert!(found.len() == 1 && says(&found[0], "outside"), "{found:?}");
+    editor.change("var x in read(\"../out.puz\")");
+    assert!(says(&editor.diagnostics()[0], "outside"));
+    assert!(says(&Editor::open("use \"Cargo.toml\"").diagnostics()[0], "no files"));
+}
+
+#[test]
+fn a_message_that_cannot_be_read_is_refused_and_the_next_is_served() {
+    let mut input = vec![];
+    for body in [r#"{"method": "\ud83d"}"#, r#"{"id": 1, "method": "initialize", "params": {}}"#] {
+        write!(input, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    }
+    let output = Outcome::of(&mut command("lsp"), str::from_utf8(&input).unwrap()).exits(1).stdout;
+    assert!(output.contains(r#""id":null,"error":{"code":-32700"#) && output.contains("hoverProvider"), "{output}");
 }

@@ -19,3 +19,4 @@ mod safety;
 mod setter;
 mod solving;
 mod specs;
+mod streams;

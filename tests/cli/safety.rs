@@ -1,7 +1,7 @@
 //! Hostile specs and files: the limits, and what `read` and `use` may open.
 #![cfg(unix)]
 
-use crate::runner::{BINARY, Folder, Outcome};
+use crate::runner::{BINARY, Folder, Outcome, spec};
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
@@ -59,20 +59,22 @@ fn running_out_of_address_space_is_status_3() {
     assert_eq!(confined(&folder, "run s.puz").fails(3, "memory").stdout, "");
 }
 
+/// A `~` in the path stands for the folder that the spec's own is in.
 fn reading(path: &str, options: &str) -> Outcome {
-    let source = format!("show read(\"{path}\")");
-    let folder =
-        Folder::with(&[("home/s.puz", &source), ("home/under/open", "open"), ("secret", "secret"), ("home2/x", "x")]);
+    let folder = Folder::with(&[("home/under/open", "open"), ("secret", "secret"), ("home2/x", "x")]);
+    folder.write("home/s.puz", format!("show read(\"{}\")", path.replace('~', folder.path("").to_str().unwrap())));
     symlink("../secret", folder.path("home/way_out")).unwrap();
     symlink("..", folder.path("home/up")).unwrap();
     symlink("under/open", folder.path("home/way_in")).unwrap();
+    symlink("../missing", folder.path("home/dangling")).unwrap();
+    symlink("../secret", folder.path("home2/pointer")).unwrap();
     assert!(Command::new("mkfifo").arg(folder.path("home/pipe")).status().unwrap().success());
     folder.puzzlec(&format!("run home/s.puz {options}"))
 }
 
 #[test]
 fn a_spec_reads_regular_files_in_and_under_its_folder() {
-    for path in ["under/open", "way_in", "under/../under/open"] {
+    for path in ["under/open", "way_in", "under/../under/open", "../home/under/open", "~/home/under/open"] {
         assert_eq!(reading(path, "").succeeds(), "open\n");
     }
     reading("pipe", "").fails(2, "not a regular file");
@@ -82,7 +84,9 @@ fn a_spec_reads_regular_files_in_and_under_its_folder() {
 
 #[test]
 fn a_spec_cannot_read_or_probe_outside_its_folder() {
-    for path in ["../secret", "way_out", "up/secret", "../home2/x", "../missing", "up/missing", "under/../../secret"] {
+    let existing = ["../secret", "~/secret", "way_out", "up/secret", "../home2/x", "under/../../secret", ".."];
+    let probing = ["../missing", "up/missing", "dangling", "../home2/../home/under/open", "../none/../home/under/open"];
+    for path in existing.into_iter().chain(probing) {
         assert_eq!(reading(path, "").fails(2, "--allow-read").stdout, "");
     }
 }
@@ -91,6 +95,8 @@ fn a_spec_cannot_read_or_probe_outside_its_folder() {
 fn allow_read_opens_a_file_or_a_folder() {
     assert_eq!(reading("way_out", "--allow-read secret").succeeds(), "secret\n");
     assert_eq!(reading("../home2/x", "--allow-read home2").succeeds(), "x\n");
+    assert_eq!(reading("../home2/pointer", "--allow-read home2/pointer").succeeds(), "secret\n");
+    reading("../home2/x", "--allow-read home2/pointer").fails(2, "outside");
     reading("../secret", "--allow-read home2").fails(2, "outside");
     reading("../secret", "--allow-read missing").fails(2, "missing");
 }
@@ -107,4 +113,45 @@ fn a_used_file_uses_those_beside_it_but_none_outside() {
     assert_eq!(folder.puzzlec("run home/s.puz").succeeds(), "2\n");
     folder.puzzlec("run home/t.puz").fails(2, "outside the spec's folder");
     assert_eq!(Outcome::of(&mut folder.command("run -"), "use \"outside.puz\"\nshow c").succeeds(), "1\n");
+}
+
+#[test]
+fn every_command_and_expression_is_kept_to_the_specs_folder() {
+    let folder = Folder::with(&[
+        ("home/s.puz", "use \"lib/a.puz\"\nvar g[1..2] in 1..len(stolen)\ngiven g = {}\nexpect solutions > 0"),
+        ("home/lib/a.puz", "let stolen = read(\"../secret\")"),
+        ("home/t.puz", "param n = 2\nvar x in 1..n"),
+        ("secret", "secret"),
+    ]);
+    let commands = ["run", "count", "test", "check", "unique", "forced", "explain", "hint", "generate"];
+    for command in commands.into_iter().chain(["export --to dimacs", "eval stolen --spec"]) {
+        folder.puzzlec(&format!("{command} home/s.puz")).fails(2, "outside the spec's folder");
+    }
+    for command in ["run --set 'n=len(R)'", "eval 'R' --spec", "explain --why 'x < len(R)'"] {
+        let command = command.replace('R', "read(\"../secret\")");
+        folder.puzzlec(&format!("{command} home/t.puz")).fails(2, "outside the spec's folder");
+    }
+}
+
+#[test]
+fn a_specs_control_characters_reach_neither_output() {
+    let evil = "\"\u{1b}[2J\u{9b}2J\u{7}\u{7f}\"";
+    let source = format!("puzzle {evil}\nvar g[1..2] in [{evil}, \"b\"]\nrule {evil}: g[1] != \"b\"\ngiven g = {{}}");
+    let commands = ["run --stats", "run --format line", "run --format json", "run --format svg", "unique", "forced"];
+    for command in commands.into_iter().chain(["hint", "explain --why 'g[1] != \"b\"'", "export --to flatzinc"]) {
+        let Outcome { stdout, stderr, .. } = spec(&source, command);
+        assert!(stdout.contains("2J"), "{command}: {stdout}{stderr}");
+        assert!(!(stdout + &stderr).contains(|c: char| c.is_control() && c != '\n'), "{command}");
+    }
+    let json = spec(&format!("answer {evil}"), "run --format json").succeeds();
+    assert_eq!(json, "{\"answer\": \"\\u001b[2J\\u009b2J\\u0007\\u007f\"}\n");
+}
+
+#[test]
+fn a_checkpoint_notices_two_files_changing_places() {
+    let folder = Folder::with(&[("s.puz", "var x in len(read(\"a\"))..len(read(\"b\"))"), ("a", "x"), ("b", "xxx")]);
+    assert_eq!(folder.puzzlec("count s.puz --checkpoint saved").succeeds(), "3\n");
+    folder.write("a", "xxx");
+    folder.write("b", "x");
+    folder.puzzlec("count s.puz --checkpoint saved").fails(2, "have changed");
 }

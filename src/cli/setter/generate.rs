@@ -3,7 +3,7 @@
 use super::load;
 use crate::api::setup::Target;
 use crate::cli::arguments::{Difficulty, Generate};
-use crate::cli::run::Spacer;
+use crate::cli::spacer::Spacer;
 use crate::cli::wording::{counted, duration};
 use crate::cli::{Job, Status, console};
 use crate::diagnostic::Halt;

@@ -1,0 +1,107 @@
+//! The lines of a file or a pipe, read ahead by a thread of their own, so that waiting for them holds nothing up.
+
+use super::disk;
+use super::encoding::Lines;
+use crate::limits;
+use crate::stop::Stop;
+use std::collections::VecDeque;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::Duration;
+
+/// A wait this long for the next line is a lull.
+const LULL: Duration = Duration::from_millis(10);
+/// The most lines that travel together, and the most that can be looked at before they are taken.
+const BATCH: usize = 1024;
+
+/// Some lines of the file, without the last one's ending.
+pub struct Part {
+    pub first_line: usize,
+    pub text: String,
+}
+
+/// What a wait for something to read brings.
+pub enum Arrival<T> {
+    Item(T),
+    /// Nothing yet. The writer may be waiting for the answers so far.
+    Lull,
+}
+
+/// It ends early on a stop, or on a failure to read.
+pub struct Feed {
+    batches: Receiver<io::Result<Vec<Part>>>,
+    ready: VecDeque<Part>,
+    stop: Stop,
+    pub failure: Option<io::Error>,
+}
+
+impl Feed {
+    pub fn open(path: &Path, stop: &Stop) -> io::Result<Self> {
+        let lines = Lines::new(disk::open(path)?, limits::SOURCE_BYTES)?;
+        let (sender, batches) = mpsc::sync_channel(1);
+        thread::Builder::new().spawn(move || read_ahead(lines, &sender))?;
+        Ok(Self { batches, ready: VecDeque::new(), stop: stop.clone(), failure: None })
+    }
+
+    /// The first line that is wanted, if it comes soon. It stays to be taken, and so do those before it.
+    pub fn peek(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<&str> {
+        while self.ready.len() < BATCH && !self.ready.iter().any(|line| is_wanted(&line.text)) && self.receive() {}
+        self.ready.iter().take(BATCH).map(|line| line.text.as_str()).find(|line| is_wanted(line))
+    }
+
+    /// Waits a little for more lines. Says whether any came or may yet come.
+    fn receive(&mut self) -> bool {
+        if self.failure.is_some() || self.stop.check().is_err() {
+            return false;
+        }
+        match self.batches.recv_timeout(LULL) {
+            Ok(Ok(lines)) => self.ready.extend(lines),
+            Ok(Err(failure)) => self.failure = Some(failure),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return false,
+        }
+        self.failure.is_none()
+    }
+
+    /// Ends the lines here.
+    pub fn fail(&mut self, failure: io::Error) {
+        self.ready.clear();
+        self.failure = Some(failure);
+    }
+}
+
+impl Iterator for Feed {
+    type Item = Arrival<Part>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        (!self.ready.is_empty() || self.receive()).then(|| self.ready.pop_front().map_or(Arrival::Lull, Arrival::Item))
+    }
+}
+
+impl<T> Arrival<T> {
+    pub fn item(self) -> Option<T> {
+        if let Self::Item(item) = self { Some(item) } else { None }
+    }
+}
+
+/// Sends the lines that it has before any read that could wait.
+fn read_ahead(mut lines: Lines<impl Read>, sender: &SyncSender<io::Result<Vec<Part>>>) -> Option<()> {
+    let mut batch = vec![];
+    loop {
+        match lines.next_line() {
+            Ok(Some(mut text)) => {
+                text.truncate(text.trim_end_matches('\n').len());
+                batch.push(Part { first_line: lines.number, text });
+            }
+            ending => {
+                sender.send(Ok(batch)).ok()?;
+                return sender.send(Err(ending.err()?)).ok();
+            }
+        }
+        if batch.len() == BATCH || !lines.has_line_in_hand() {
+            sender.send(Ok(std::mem::take(&mut batch))).ok()?;
+        }
+    }
+}
