@@ -1,4 +1,4 @@
-//! Runs every example in README.md and docs/.
+//! Runs every example in README.md and docs/, and follows every link between them.
 //!
 //! The blocks of a page run in order, in one temporary folder that starts with a copy of `specs/`.
 //!
@@ -12,7 +12,7 @@
 //! | any other | nothing |
 
 use crate::runner::{BINARY, Folder, Outcome, files_in, root};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -25,9 +25,8 @@ struct Block<'a> {
 
 #[test]
 fn every_example_in_the_docs_does_what_it_shows() {
-    let pages = files_in("docs").into_iter().filter(|path| path.extension().is_some_and(|ending| ending == "md"));
     let (mut failures, mut examples) = (vec![], 0);
-    for page in pages.chain([root().join("README.md")]) {
+    for page in pages() {
         let (text, folder) = (fs::read_to_string(&page).unwrap(), with_specs());
         for block in blocks(&text) {
             examples += usize::from(matches!(block.info.first(), Some(&("puz" | "console"))));
@@ -43,6 +42,33 @@ fn an_example_that_is_wrong_is_caught() {
     let page = "```console\n$ puzzlec eval 1+1\n3\n```\n```puz\nexpect 1 == 2\n```\n```console\n$ puzzlec evil\n```\n";
     let folder = Folder::with(&[]);
     assert_eq!(blocks(page).iter().filter(|block| run(block, &folder).is_err()).count(), 3);
+}
+
+#[test]
+fn every_link_in_the_docs_leads_to_a_file_and_a_heading() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose: String = text.split('`').step_by(2).collect();
+        let links = prose.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = || anchors(&fs::read_to_string(&target).unwrap()).any(|anchor| anchor == heading);
+            assert!(target.exists() && (heading.is_empty() || has_heading()), "{}: {link}", page.display());
+        }
+    }
+}
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let pages = files_in("docs").into_iter().filter(|path| path.extension().is_some_and(|ending| ending == "md"));
+    pages.chain([root().join("README.md")])
+}
+
+fn anchors(page: &str) -> impl Iterator<Item = String> {
+    let headings = page.lines().filter_map(|line| line.strip_prefix('#')).map(|line| line.trim_start_matches('#'));
+    headings.map(|words| {
+        words.trim().to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    })
 }
 
 fn with_specs() -> Folder {

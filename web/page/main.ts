@@ -119,6 +119,7 @@ function report(ending: Ending, time: string) {
   switch (ending.kind) {
     case "listed":
       status.textContent = `${solutions(ending.count)} ${time}.${ending.isComplete ? "" : " Count says if there are more."}`;
+      if (ending.closing !== "") results.append(element("pre", {}, ending.closing));
       break;
     case "count":
       say(`${solutions(BigInt(ending.count))}, counted ${time}.`);

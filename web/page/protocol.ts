@@ -11,7 +11,7 @@ export type Reply = { kind: "solution"; frames: Frame[] } | Ending;
 export type Ending =
   | { kind: "examples"; examples: Example[] }
   | { kind: "problems"; problems: Problem[] }
-  | { kind: "listed"; count: number; isComplete: boolean }
+  | { kind: "listed"; count: number; isComplete: boolean; closing: string }
   | { kind: "count"; count: string }
   | { kind: "hint" | "failed"; text: string };
 

@@ -27,7 +27,7 @@ pub extern "C" fn reserve(length: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 pub extern "C" fn answer() {
     std::panic::set_hook(Box::new(|panic| {
-        send(&json!({"kind": "failed", "text": format!("internal error: {panic}")}))
+        send(&json!({"kind": "failed", "text": format!("internal error: {panic}")}));
     }));
     match serde_json::from_slice(&REQUEST.take()) {
         Ok(request) => send(&requests::answer(&request, &send)),

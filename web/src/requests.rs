@@ -46,7 +46,13 @@ fn run(spec: &Spec, most: u64, send: &dyn Fn(&Value)) -> Result<Value, Error> {
         drawn = frames(&solution).map(|frames| send(&json!({"kind": "solution", "frames": frames})));
         if drawn.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
-    drawn.map(|()| json!({"kind": "listed", "count": count, "isComplete": count < limit}))
+    drawn?;
+    let closing = match spec.closing() {
+        // With no solution, a figure such as `best` has no value.
+        Err(Error::Mistakes(_)) if count == 0 => String::new(),
+        closing => closing?,
+    };
+    Ok(json!({"kind": "listed", "count": count, "isComplete": count < limit, "closing": closing}))
 }
 
 /// One frame for a solution, and one for each state of a plan.

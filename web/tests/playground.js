@@ -5,6 +5,9 @@ import { after, test } from "node:test";
 import { deflateSync, gzipSync } from "node:zlib";
 import { files, launch } from "./browser.js";
 
+/** @import { Locator } from "playwright-core" */
+/** @import { Options, Visitor } from "./browser.js" */
+
 /** It has one solution at once, and then a search with no end in sight. */
 const ENDLESS = `var d[1..30] in 0..9
 def mix(n, rounds) = if rounds == 0 then n else mix((n * n + 1) % (2^127 - 1), rounds - 1)
@@ -13,6 +16,11 @@ rule mix(number(d), 8) == mix(0, 8)`;
 const browser = await launch();
 after(() => browser.close());
 
+/**
+ * @param {string} name
+ * @param {(visitor: Visitor) => Promise<void>} steps
+ * @param {Options} [options]
+ */
 function visit(name, steps, options) {
   test(name, async (context) => {
     const visitor = await browser.open(options);
@@ -22,6 +30,13 @@ function visit(name, steps, options) {
   });
 }
 
+/** @param {Locator} picture */
+const decoded = (picture) => picture.evaluate((/** @type {HTMLImageElement} */ image) => image.decode());
+
+/** @param {Locator} part */
+const boxOf = async (part) => (await part.boundingBox()) ?? assert.fail("it is not visible");
+
+/** @param {string} source */
 const linkTo = (source) => ({ fragment: `#spec=${deflateSync(source).toString("base64url")}` });
 
 test("the download is under 3 MB compressed", (context) => {
@@ -33,9 +48,9 @@ test("the download is under 3 MB compressed", (context) => {
 visit("Run draws the first example's solution", async ({ press, says, pictures }) => {
   await press("Run");
   await says(/^1 solution in/);
-  assert.match(await pictures.getAttribute("alt"), /^4 1 7 3 6 9 8 2 5\n/);
-  await pictures.evaluate((image) => image.decode());
-  assert.ok((await pictures.boundingBox()).width > 300);
+  assert.match((await pictures.getAttribute("alt")) ?? "", /^4 1 7 3 6 9 8 2 5\n/);
+  await decoded(pictures);
+  assert.ok((await boxOf(pictures)).width > 300);
 });
 
 visit("Run and Count agree on a bundled example", async ({ choose, press, says, pictures }) => {
@@ -54,6 +69,13 @@ visit("a count is exact at any size, and Run stops at a hundred", async ({ write
   await press("Run");
   await says(/^100 solutions .* Count says/);
   assert.equal(await pictures.count(), 100);
+});
+
+visit("a show that names a figure follows the solutions", async ({ page, write, press, says }) => {
+  await write('var x in 1..2\nshow f"{solutions} in all"');
+  await press("Run");
+  await says(/^2 solutions in/);
+  assert.equal(await page.locator("#results > pre:last-child").textContent(), "2 in all\n");
 });
 
 visit("Hint gives a deduction", async ({ page, write, press, says }) => {
@@ -95,6 +117,7 @@ visit("a spec that takes for ever to check does not hold up the next check", asy
 
 visit("keywords, texts and comments are coloured", async ({ editor, write }) => {
   await write('rule "name": true # why');
+  /** @param {string} text */
   const colour = (text) => editor.getByText(text, { exact: true }).evaluate((span) => getComputedStyle(span).color);
   assert.equal(new Set(await Promise.all(["rule", '"name"', "true", "# why"].map(colour))).size, 4);
 });
@@ -130,8 +153,8 @@ visit(
   async ({ page, press, says, pictures }) => {
     await press("Run");
     await says(/^1 solution/);
-    await pictures.evaluate((image) => image.decode());
-    assert.match(decodeURIComponent(await pictures.getAttribute("src")), /<title>&lt;script&gt;<\/title>/);
+    await decoded(pictures);
+    assert.match(decodeURIComponent((await pictures.getAttribute("src")) ?? ""), /<title>&lt;script&gt;<\/title>/);
     await press("Next");
     assert.equal(await page.locator("figcaption").innerText(), "Move 1 of 1: <script>alert(1)</script>");
     await press("Hint");
@@ -155,7 +178,7 @@ visit("everything can be reached from the keyboard", async ({ page, says }) => {
   const reached = [];
   for (let stop = 0; stop < 6; stop++) {
     await page.keyboard.press("Tab");
-    reached.push(await page.evaluate(() => document.activeElement.id || document.activeElement.ariaLabel));
+    reached.push(await page.evaluate(() => document.activeElement?.id || document.activeElement?.ariaLabel));
   }
   assert.deepEqual(reached, ["examples", "run", "count", "hint", "share", "Spec"]);
   await page.keyboard.press("ControlOrMeta+a");
@@ -168,16 +191,16 @@ visit("everything can be reached from the keyboard", async ({ page, says }) => {
   await page.keyboard.press("Control+Enter");
   await says(/^1 solution in/);
   await page.keyboard.press("Shift+Tab");
-  assert.equal(await page.evaluate(() => document.activeElement.id), "share");
+  assert.equal(await page.evaluate(() => document.activeElement?.id), "share");
 });
 
 visit(
   "the controls and the picture fit a phone",
   async ({ page, press, pictures }) => {
     await press("Run");
-    await pictures.evaluate((image) => image.decode());
+    await decoded(pictures);
     for (const part of await page.locator("button, select, #editor, #results img").all()) {
-      const { x, width } = await part.boundingBox();
+      const { x, width } = await boxOf(part);
       assert.ok(x >= 0 && x + width <= 320);
     }
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
