@@ -6,6 +6,7 @@ mod campaign;
 mod coverage;
 mod grammar;
 mod larger;
+mod moves;
 mod reference;
 mod shrink;
 mod trial;

@@ -5,9 +5,8 @@ use super::plan::Planner;
 use super::{Options, Solver};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Evaluator, Frame, Puzzle, Setting};
-use crate::program::{Body, Connective, Expect, Expr, Figure, GlobalId, Kind, Over, Role};
+use crate::program::{Body, Connective, Expect, Expr, Figure, GlobalId, Kind, Over};
 use crate::value::Value;
-use num_bigint::BigInt;
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -60,10 +59,10 @@ type Visit<'a> = dyn FnMut(&[i64], Option<Value>) -> Result<ControlFlow<()>, Hal
 
 impl Subject {
     fn new((puzzle, clues): (Arc<Puzzle>, Vec<Clue>), options: &Options) -> Result<Self, Halt> {
-        let method = if puzzle.groups.iter().any(|group| group.role == Role::State) {
-            Method::Planner(Box::new(Planner::new(&puzzle, options)?))
-        } else {
+        let method = if puzzle.program.moves.is_empty() {
             Method::Solver(Box::new(Solver::new(&puzzle, &clues, options)?))
+        } else {
+            Method::Planner(Box::new(Planner::new(&puzzle, options)?))
         };
         Ok(Self { puzzle, method: RefCell::new(method) })
     }
@@ -150,21 +149,6 @@ impl Subject {
                 })?;
                 outcome.map(|_| ())
             }
-        }
-    }
-}
-
-impl Planner {
-    /// A result that `expect` and `show` can name.
-    pub fn figure(&mut self, figure: Figure) -> Result<Value, Halt> {
-        match figure {
-            Figure::Solutions | Figure::Classes => Ok(BigInt::from(self.count()?).into()),
-            Figure::Best => {
-                let cost = self.best()?.ok_or_else(|| Diagnostic::error("there is no plan, so there is no `best`"))?;
-                Ok(BigInt::from(cost).into())
-            }
-            Figure::Answers => Err(Diagnostic::error("a move puzzle has no `answers`").into()),
-            Figure::Plan => Err(Diagnostic::error("`plan` needs `expect some` or `expect every`").into()),
         }
     }
 }

@@ -96,3 +96,14 @@ fn costs_that_add_up_past_a_machine_word_are_refused() {
     spec("state n in 0..30 = 0\nmove 1 set n = n + 1 cost 10^18\ngoal n == 30", "count")
         .fails(2, "add up to more than");
 }
+
+#[test]
+fn a_mistake_that_needs_no_state_is_reported_even_if_no_search_would_meet_it() {
+    for lines in [
+        "move 1 set r[1] = 1\ngoal r[1] == 3\ngoal r[4] == 0",
+        "move 1 set r[1] = 1\ngoal r[1] == 1\nrule r[1] == 3\nrule r[4] == 0",
+        "move 1 set r[4] = 1\ngoal r[1] == 0",
+    ] {
+        spec(&format!("state r[1..3] in 0..3 = 0\n{lines}"), "count").fails(2, "r[4]");
+    }
+}

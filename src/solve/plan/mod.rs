@@ -1,19 +1,18 @@
 //! Solving a move puzzle: compiles it, asks the `plan` engine, and has the evaluator replay every plan.
 
-#[cfg(test)]
-mod random;
 mod replay;
 #[cfg(test)]
 mod tests;
 
 use super::Options;
 use crate::compile::moves::{Scales, compile_moves};
-use crate::diagnostic::Halt;
+use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::plan::{self, Context, Method, PlanEngine, Reach, Step};
 use crate::eval::Puzzle;
 use crate::model::moves::MoveModel;
+use crate::program::Figure;
 use crate::value::Value;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use replay::Referee;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -44,7 +43,8 @@ impl Planner {
         Self::with_patience(puzzle, options, plan::PATIENCE)
     }
 
-    fn with_patience(puzzle: &Arc<Puzzle>, options: &Options, patience: usize) -> Result<Self, Halt> {
+    /// `patience` is [`Context::patience`].
+    pub fn with_patience(puzzle: &Arc<Puzzle>, options: &Options, patience: usize) -> Result<Self, Halt> {
         let referee = Referee::new(puzzle, Arc::new(Scales::new(puzzle)))?;
         let model = plan::simplified(compile_moves(puzzle, &referee.scales, &referee.start, &referee.rules)?);
         let furthest = Arc::new(Mutex::new(Reach::default()));
@@ -75,6 +75,19 @@ impl Planner {
 
     pub fn count(&mut self) -> Result<BigUint, Halt> {
         self.engine.count()
+    }
+
+    /// A result that `expect` and `show` can name.
+    pub fn figure(&mut self, figure: Figure) -> Result<Value, Halt> {
+        match figure {
+            Figure::Solutions | Figure::Classes => Ok(BigInt::from(self.count()?).into()),
+            Figure::Best => {
+                let cost = self.best()?.ok_or_else(|| Diagnostic::error("there is no plan, so there is no `best`"))?;
+                Ok(BigInt::from(cost).into())
+            }
+            Figure::Answers => Err(Diagnostic::error("a move puzzle has no `answers`").into()),
+            Figure::Plan => Err(Diagnostic::error("`plan` needs `expect some` or `expect every`").into()),
+        }
     }
 
     /// Visits the cheapest plans in the order of their passes. A limit of 1 gives whichever is found fastest.

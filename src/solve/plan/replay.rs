@@ -5,7 +5,7 @@ use crate::compile::moves::Scales;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::plan::Step;
 use crate::eval::moves::Transition;
-use crate::eval::{Evaluated, Evaluator, Frame, Instance, Puzzle};
+use crate::eval::{Evaluated, Evaluator, Fault, Frame, Instance, Puzzle};
 use crate::program::Move;
 use crate::value::Value;
 use rustc_hash::FxHashMap;
@@ -42,11 +42,27 @@ impl Referee {
         let (start, rules) = (puzzle.start()?, puzzle.instances()?);
         let checked = FxHashMap::default();
         let mut referee = Referee { puzzle: puzzle.clone(), scales, start, rules, at_start: Standing::Open, checked };
+        referee.check_constant_parts()?;
         referee.at_start = referee.standing(&referee.start)?;
         if referee.at_start == Standing::Open {
             referee.each_transition(&referee.start, &mut |_, _, _, _| Ok(()))?;
         }
         Ok(referee)
+    }
+
+    /// Evaluates each statement until it needs the state, since a search may never reach it.
+    fn check_constant_parts(&self) -> Result<(), Halt> {
+        let halting = |fault| if let Fault::Halt(halt) = fault { Err(halt) } else { Ok(()) };
+        let mut blind = Evaluator::new(&self.puzzle, &[]);
+        for rule in &self.rules {
+            blind.holds(rule).map(drop).or_else(halting)?;
+        }
+        for goal in &self.puzzle.program.goals {
+            blind.test(goal).map(drop).or_else(halting)?;
+        }
+        self.puzzle.program.moves.iter().try_for_each(|of| {
+            blind.transitions(&self.start, of, 0, &mut Frame::new(of.slots), &mut |_, _, _| Ok(())).or_else(halting)
+        })
     }
 
     pub fn replay(&mut self, steps: &[Step]) -> Result<Plan, Halt> {

@@ -1,17 +1,9 @@
-//! The planner against a plain search that knows only the evaluator.
+//! What the planner compiles, proves and reports. `random_specs::moves` compares its answers with a plain search.
 
-use super::random::random_spec;
 use super::*;
 use crate::diagnostic::Sources;
-use crate::eval::{Evaluator, Frame};
 use crate::files::NoFiles;
 use crate::stop::{Stop, Stopped};
-use rand::SeedableRng;
-use rand_pcg::Pcg64Mcg;
-use std::collections::{BTreeMap, BTreeSet};
-
-/// The most plans that are compared move by move.
-const LISTED: usize = 12;
 
 fn load(text: &str) -> Arc<Puzzle> {
     let (mut sources, stop) = (Sources::default(), Stop::default());
@@ -29,125 +21,6 @@ fn figure(planner: &Planner, name: &str) -> String {
     planner.statistics().into_iter().find(|figure| figure.0 == name).unwrap().1
 }
 
-fn labels(planner: &mut Planner, limit: usize) -> Vec<Vec<Value>> {
-    let mut plans = vec![];
-    let mut keep = |plan: &Plan| {
-        plans.push(plan.labels.clone());
-        ControlFlow::Continue(())
-    };
-    planner.list(Some(limit as u64), &mut keep).unwrap();
-    plans
-}
-
-type State = Vec<i64>;
-
-/// Dijkstra's search, keeping every move that it sees.
-struct Plain {
-    start: State,
-    best: Option<u64>,
-    costs: BTreeMap<State, u64>,
-    moves: BTreeMap<State, Vec<(Value, u64, State)>>,
-    /// The number of cheapest plans onward from each state on one.
-    onward: BTreeMap<State, BigUint>,
-}
-
-impl Plain {
-    fn search(puzzle: &Puzzle) -> Self {
-        let (start, rules) = (puzzle.start().unwrap(), puzzle.instances().unwrap());
-        let mut plain =
-            Plain { start: start.clone(), best: None, costs: [].into(), moves: [].into(), onward: [].into() };
-        let (mut open, mut expanded) = (BTreeSet::from([(0, start)]), vec![]);
-        while let Some((cost, state)) = open.pop_first().filter(|node| plain.best.is_none_or(|best| node.0 <= best)) {
-            let mut evaluator = Evaluator::new(puzzle, &state);
-            if plain.costs.contains_key(&state) || !evaluator.keeps(&rules).unwrap() {
-                continue;
-            }
-            plain.costs.insert(state.clone(), cost);
-            if evaluator.is_at_goal().unwrap() {
-                plain.best = Some(cost);
-                plain.onward.insert(state.clone(), 1_u8.into());
-                continue;
-            }
-            let moves = plain.moves.entry(state.clone()).or_default();
-            for of in &puzzle.program.moves {
-                let ran =
-                    evaluator.transitions(&state, of, 0, &mut Frame::new(of.slots), &mut |evaluator, frame, to| {
-                        open.insert((cost + to.cost, to.next.clone()));
-                        moves.push((evaluator.whole(&of.label, frame)?, to.cost, to.next));
-                        Ok(())
-                    });
-                ran.unwrap();
-            }
-            expanded.push(state.clone());
-        }
-        for state in expanded.into_iter().rev() {
-            let plans = plain.useful_moves(&state).map(|(_, next)| &plain.onward[next]).sum();
-            plain.onward.extend((plans != BigUint::ZERO).then_some((state, plans)));
-        }
-        plain
-    }
-
-    fn useful_moves(&self, state: &State) -> impl Iterator<Item = (&Value, &State)> {
-        let (moves, cost) = (self.moves.get(state).into_iter().flatten(), self.costs.get(state));
-        let useful = move |(_, price, next): &&(Value, u64, State)| {
-            self.onward.contains_key(next) && cost.map(|cost| cost + price) == Some(self.costs[next])
-        };
-        moves.filter(useful).map(|(label, _, next)| (label, next))
-    }
-
-    fn count(&self) -> BigUint {
-        self.onward.get(&self.start).cloned().unwrap_or_default()
-    }
-
-    fn first_plans(&self, state: &State, path: &[Value], plans: &mut Vec<Vec<Value>>) {
-        if plans.len() < LISTED && self.onward.contains_key(state) {
-            plans.extend((!self.moves.contains_key(state)).then(|| path.to_vec()));
-            for (label, next) in self.useful_moves(state) {
-                self.first_plans(next, &[path, std::slice::from_ref(label)].concat(), plans);
-            }
-        }
-    }
-}
-
-/// Gives what the planner used.
-fn check(text: &str, puzzle: &Arc<Puzzle>, plain: &Plain, patience: usize, threads: usize) -> plan::Statistics {
-    let options = Options { threads, ..Options::default() };
-    let mut planner = Planner::with_patience(puzzle, &options, patience).unwrap();
-    let context = format!("patience {patience}, {threads} threads:\n{text}");
-    let mut one = None;
-    let mut keep = |plan: &Plan| {
-        one = Some(plan.cost);
-        ControlFlow::Continue(())
-    };
-    planner.list(Some(1), &mut keep).unwrap_or_else(|halt| panic!("{halt:?} with {context}"));
-    assert_eq!((one, planner.best().unwrap()), (plain.best, plain.best), "{context}");
-    assert_eq!(planner.count().unwrap(), plain.count(), "{context}");
-    let mut plans = vec![];
-    plain.first_plans(&plain.start, &[], &mut plans);
-    assert_eq!(labels(&mut planner, LISTED), plans, "{context}");
-    planner.engine.statistics()
-}
-
-#[test]
-fn every_strategy_agrees_with_a_plain_search_on_random_puzzles() {
-    let (mut methods, mut symmetric, mut widths) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-    for seed in 0..140 {
-        let text = random_spec(&mut Pcg64Mcg::seed_from_u64(seed));
-        let puzzle = load(&text);
-        let plain = Plain::search(&puzzle);
-        for (patience, threads) in [(plan::PATIENCE, 1), (1, 1), (12, 1 + usize::from(seed % 8 == 0))] {
-            let used = check(&text, &puzzle, &plain, patience, threads);
-            symmetric.extend(used.methods.iter().filter(|_| used.symmetries > 0).copied());
-            methods.extend(used.methods);
-            widths.insert(used.words.min(3));
-        }
-    }
-    let all = [Method::Invariant, Method::Forward, Method::BothEnds, Method::Beam, Method::Deepening, Method::Bounded];
-    assert_eq!(methods, all.into());
-    assert!(all[1..5].iter().all(|method| symmetric.contains(method)), "with symmetries, only {symmetric:?}");
-    assert_eq!(widths, [1, 2, 3].into());
-}
-
 #[test]
 fn each_way_of_writing_sliding_tiles_is_compiled() {
     for moves in [
@@ -160,6 +33,16 @@ fn each_way_of_writing_sliding_tiles_is_compiled() {
         let mut planner = planner(&format!("let b = grid(4)\nstate t[b] in 0..15 = {start}\n{moves}\ngoal t == 0..15"));
         assert_eq!(figure(&planner, "moves"), "48 compiled, 0 evaluated", "{moves}");
         assert_eq!(planner.best().unwrap(), Some(3));
+    }
+}
+
+#[test]
+fn a_goal_with_very_many_parts_is_compiled() {
+    for goal in ["not any(lit)", "all(not one for one in lit)", "places(lit) == []", "lit == [false for _ in 1..600]"] {
+        let moves = "move k for k in [1, 300, 600] set lit[k] = not lit[k]";
+        let mut planner =
+            planner(&format!("state lit[1..600] in bool = [k % 300 == 0 for k in 1..600]\n{moves}\ngoal {goal}"));
+        assert_eq!((figure(&planner, "goal").as_str(), planner.count().unwrap()), ("compiled", 2_u8.into()), "{goal}");
     }
 }
 
