@@ -63,7 +63,7 @@ impl Compiler<'_> {
         let repeats = targets.windows(2).any(|pair| pair[0] == pair[1]);
         let mut effects = vec![];
         for assignment in &assignments {
-            match self.sources(assignment, draft) {
+            match self.sources(assignment, &known, draft) {
                 Ok(sources) => effects.extend(assignment.unknowns().map(|unknown| unknown as Var).zip(sources)),
                 // Setting a target two ways is a mistake even if one of the values is outside its domain.
                 Err(_) if repeats => return Err(Obstacle::Mistake.into()),
@@ -81,7 +81,13 @@ impl Compiler<'_> {
         Ok(Change { effects, cost })
     }
 
-    fn sources(&mut self, assignment: &Assignment, draft: &mut Draft) -> Result<Vec<Source>, Setback> {
+    /// What one assignment does where `known` holds. Narrows the draft to the states where that is legal.
+    fn sources(
+        &mut self,
+        assignment: &Assignment,
+        known: &Conditions,
+        draft: &mut Draft,
+    ) -> Result<Vec<Source>, Setback> {
         let (puzzle, scales) = (self.puzzle, self.scales);
         let domain = |unknown: u32| &puzzle.unknowns[unknown as usize].domain;
         let work = |evaluator: &mut Evaluator| -> Evaluated<Sources> {
@@ -95,8 +101,8 @@ impl Compiler<'_> {
             };
             pairs.into_iter().map(source).collect()
         };
-        let cases = self.cases(&draft.conditions, &work)?;
-        if let [variable] = split_variables(&draft.conditions, &cases)[..]
+        let cases = self.cases(known, &work)?;
+        if let [variable] = split_variables(known, &cases)[..]
             && let Some(rows) = rows_by_value(variable, &cases)
         {
             draft.narrow(variable, &rows.iter().map(|row| row.0).collect::<Vec<_>>())?;

@@ -11,6 +11,9 @@ use crate::program::{Clause, Connective, Definition, Expr, Kind, Quantifier};
 use crate::value::{self, Comparison, Value};
 use std::sync::Arc;
 
+/// Each part of a conjunction copies the conditions that it is compiled under, so it sees those of few earlier parts.
+const PARTS_IN_SIGHT: usize = 256;
+
 /// One attempt to add to a draft.
 type Addition<'w, 'p> = dyn Fn(&mut Compiler<'p>, &mut Draft) -> Attempt + 'w;
 
@@ -51,6 +54,24 @@ impl<'p> Compiler<'p> {
             failing = joined(failing, &variables);
         }
         failing.iter().try_for_each(|case| draft.exclude(case, self.scales))
+    }
+
+    /// Adds each part of a conjunction that may be long.
+    fn require_parts<T>(
+        &mut self,
+        parts: impl IntoIterator<Item = T>,
+        draft: &mut Draft,
+        add: impl Fn(&mut Self, T, &mut Draft) -> Attempt,
+    ) -> Attempt {
+        let (known, mut parts) = (draft.conditions.clone(), parts.into_iter().peekable());
+        while parts.peek().is_some() {
+            let mut added = Draft::under(known.clone());
+            let attempt = parts.by_ref().take(PARTS_IN_SIGHT).try_for_each(|part| add(self, part, &mut added));
+            // Even after a failure, the caller has to know whether something was left to the evaluator.
+            let included = draft.include(added);
+            attempt.and(included)?;
+        }
+        Ok(())
     }
 
     /// Adds a conjunction, or its negation if that comes to a single exclusion.
@@ -115,11 +136,11 @@ impl<'p> Compiler<'p> {
         draft: &mut Draft,
     ) -> Attempt {
         let (frames, rest) = self.leading_passes(clauses, frame, &draft.conditions)?;
-        frames.iter().try_for_each(|frame| {
+        self.require_parts(&frames, draft, |this, frame, draft| {
             if rest.is_empty() {
-                return self.require(body, frame, wanted, draft);
+                return this.require(body, frame, wanted, draft);
             }
-            let attempt = self.tabulate(draft, &|evaluator| {
+            let attempt = this.tabulate(draft, &|evaluator| {
                 evaluator.passes(rest, &mut frame.clone(), &mut |evaluator, frame| {
                     Ok(evaluator.test_in(body, frame)? == wanted)
                 })
@@ -146,7 +167,7 @@ impl<'p> Compiler<'p> {
         };
         let items = items_of(arguments)?;
         self.all_or_not_all(wanted == each, draft, &|this, draft| {
-            items.windows(run).try_for_each(|run| {
+            this.require_parts(items.windows(run), draft, |this, run, draft| {
                 this.tabulate(draft, &|evaluator| {
                     Ok(evaluator.run(entry, &mut with_items(arguments, run), call.span)? == Value::Bool(each))
                 })
@@ -204,10 +225,10 @@ impl<'p> Compiler<'p> {
                 Err(Obstacle::Unwieldy)
             }
             _ if left.len() != right.len() => Err(Obstacle::Impossible),
-            _ => left.iter().enumerate().try_for_each(|(position, item)| {
+            _ => self.require_parts(left.iter().enumerate(), draft, |this, (position, item), draft| {
                 let by_key = matches!((left, right), (Value::Map(_), Value::Map(_)));
                 let other = if by_key { right.get(&left.key(position)) } else { right.item(position) };
-                self.require_alike(&item, &other.ok_or(Obstacle::Impossible)?, true, draft)
+                this.require_alike(&item, &other.ok_or(Obstacle::Impossible)?, true, draft)
             }),
         }
     }
@@ -233,10 +254,11 @@ impl<'p> Compiler<'p> {
             return Err(Obstacle::Unwieldy);
         }
         let mut keys = keys.iter().peekable();
-        for (position, item) in map.iter().enumerate() {
-            let listed = keys.next_if(|key| value::equal(key, &map.key(position))).is_some();
-            self.require_alike(&item, &sought, listed, draft)?;
-        }
+        let is_listed = |position| keys.next_if(|key| value::equal(key, &map.key(position))).is_some();
+        let items = map.iter().zip((0..map.len()).map(is_listed));
+        self.require_parts(items, draft, |this, (item, listed), draft| {
+            this.require_alike(&item, &sought, listed, draft)
+        })?;
         keys.next().map_or(Ok(()), |_| Err(Obstacle::Impossible))
     }
 

@@ -7,6 +7,7 @@ use super::space::Space;
 use super::walk::{self, Allowance};
 use super::{Attempt, Context, Reach};
 use crate::diagnostic::Halt;
+use crate::limits;
 use std::ops::ControlFlow;
 
 /// The dead ends that an iteration remembers. Its hash table is then as full as it can be without doubling.
@@ -31,7 +32,8 @@ impl Deepening {
         self.patterns.grow(space, &self.features, &self.goals, effort, context)?;
         let room = context.memory.map_or(usize::MAX, |bytes| bytes as usize / (16 * size_of::<(S, u64)>()));
         let mut allowance = Allowance { states: effort, dead_ends: DEAD_ENDS.min(room) };
-        loop {
+        // Beyond this a move might be lost to overflow, which the sweep reports.
+        while self.bound <= u64::MAX - limits::MOVE_COST {
             context.report(Reach { depth: self.bound, states: self.states, bytes: self.patterns.bytes() });
             let (mut found, mut next_bound, before) = (None, None::<u64>, allowance.states);
             let admit = |state: &S, cost: u64| {
@@ -54,5 +56,6 @@ impl Deepening {
                 (None, Some(bound)) => self.bound = bound,
             }
         }
+        Ok(Attempt::Unfinished)
     }
 }

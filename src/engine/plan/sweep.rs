@@ -12,10 +12,10 @@ use super::stepper::Stepper;
 use super::workers;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::stop::Stopped;
-
 use std::collections::BTreeMap;
 
 const SHARDS: usize = 256;
+/// The pieces of a batch.
 const PIECES: usize = 32;
 /// The most work in one piece of a batch, in compiled moves.
 const PIECE_WORK: usize = 1 << 19;
@@ -168,7 +168,6 @@ impl<S: Packed> Sweep<S> {
             }
         }
         self.states = self.shards.iter().map(|shard| shard.nodes.len() as u64).sum();
-
         Ok(())
     }
 

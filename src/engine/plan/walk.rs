@@ -51,7 +51,7 @@ pub fn plans<S: Packed>(
             if cost == bound && space.is_goal(&state)? {
                 plans += 1;
                 if visit(&plan(space, &path, &moves))?.is_break() {
-                    break;
+                    return Ok(());
                 }
             } else if dead.enter(&key, cost) {
                 allowance.states -= 1;
@@ -76,7 +76,8 @@ pub fn plans<S: Packed>(
             path.pop();
         }
     }
-    Ok(())
+    // `admit` may have turned a state away because its evaluation was stopped.
+    Ok(stop.check()?)
 }
 
 /// No plan reaches one of these keys at its cost or more. States on the current path are here too, since a cheapest

@@ -66,7 +66,7 @@ pub struct Change {
 pub enum Source {
     Constant(u64),
     Copy(Var),
-    /// By the value of a small variable. Entries for values that the guard excludes are 0.
+    /// By the value of a small variable. Entries for values that the guard excludes mean nothing.
     Table(Var, Arc<[u64]>),
 }
 

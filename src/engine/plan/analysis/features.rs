@@ -8,7 +8,11 @@ use crate::model::moves::{Action, MoveModel, Source, Var};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
+/// The most cases, of all the actions together, for which patterns are tried.
 const CASES: usize = 1 << 15;
+/// The most shared features. Each multiplies the size of every table.
+const SHARED: usize = 2;
+/// The most variables for which patterns are tried.
 const FEATURES: usize = 1 << 8;
 
 enum Feature {
@@ -81,7 +85,7 @@ impl Features {
             });
             actions.push(Cases { action: action.clone(), source, changes: changes.collect() });
         }
-        shared.truncate(2);
+        shared.truncate(SHARED);
         (features.len() > shared.len()).then_some(Features { all: features, sizes, shared, actions })
     }
 

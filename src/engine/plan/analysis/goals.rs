@@ -7,6 +7,7 @@ use crate::int_set::IntSet;
 use crate::model::moves::{Conditions, MoveModel, Var};
 use crate::stop::{Stop, Stopped};
 
+/// The most goal states that are listed.
 const GOALS: usize = 1 << 12;
 /// The values tried before giving up. A question to the evaluator counts as [`QUESTION`] of them.
 const TRIES: usize = 1 << 21;

@@ -27,6 +27,12 @@ use crate::model::moves::MoveModel;
 /// Rewrites the actions into simpler ones that behave the same in every state that can be reached.
 pub fn simplified(mut model: MoveModel) -> MoveModel {
     implications::pin_overwritten(&mut model);
-    Tokens::of(&model).simplify(&mut model);
-    model
+    // Dropping the actions that one pool rules out can make a pool of another family.
+    loop {
+        let actions = model.actions.len();
+        Tokens::of(&model).simplify(&mut model);
+        if model.actions.len() == actions {
+            return model;
+        }
+    }
 }

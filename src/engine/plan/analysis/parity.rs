@@ -10,6 +10,7 @@ use crate::model::moves::{Action, Change, MoveModel, Var};
 use num_bigint::BigUint;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// A model with more facts or actions than these is not analysed.
 const FACTS: usize = 1 << 11;
 const ACTIONS: usize = 1 << 13;
 

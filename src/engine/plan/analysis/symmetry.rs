@@ -37,7 +37,6 @@ pub fn symmetries(model: &MoveModel, stop: &Stop) -> Result<Vec<Symmetry>, Stopp
     if model.actions.len().saturating_mul(identity.len()) > MODEL_SIZE {
         return Ok(vec![]);
     }
-
     let describe = |facts: &[usize]| Describer { model, firsts: &firsts, held: &held, facts }.model();
     let Some(description) = describe(&identity) else { return Ok(vec![]) };
     let mut graph = Graph::new(identity.len());

@@ -92,9 +92,10 @@ impl Tokens {
         for pool in &self.pools {
             model.actions.retain_mut(|action| {
                 let Some(spare) = pool.spare(&action.guard.conditions) else { return false };
+                let spare_values = spare.iter().filter(|&&count| count > 0).count();
                 action.guard.conditions.retain(|variable, values| {
-                    let excludes = |value: usize| spare[value] > 0 && !values.contains(&(value as u64));
-                    !pool.contains(variable) || values.len() == 1 || (0..spare.len()).any(excludes)
+                    let allowed = || values.iter().filter(|&&value| spare[value as usize] > 0).count();
+                    !pool.contains(variable) || values.len() == 1 || allowed() < spare_values
                 });
                 true
             });
