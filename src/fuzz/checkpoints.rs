@@ -8,11 +8,12 @@ use rand_pcg::Pcg64;
 
 const FINGERPRINT: &str = "ab";
 const COUNTS: [&str; 3] = [
-    "division 0000000000000000\nparts 0\ndone 0\nsolutions 0",
-    "division 000000000000004d\nparts 4096\ndone 12\nsolutions 6366805760909027985741435139224001",
-    "division ffffffffffffffff\nparts 7\ndone 7\nsolutions 92",
+    "done 0\nsolutions 0",
+    "done 12\nsolutions 6366805760909027985741435139224001\npart 0<=3 0>-2 17=4\npart\npart 2!=-9223372036854775808",
+    "done 4294967295\nsolutions 92\npart 4294967295=0",
 ];
-const WORDS: [&str; 12] = ["0", "1", "f", "F", "+", "-", "_", " ", "\n", "\r\n", "done ", "checksum "];
+const WORDS: [&str; 15] =
+    ["0", "1", "=", "<", ">", "!", "+", "-", "_", " ", "\n", "\r\n", "done ", "part", "checksum "];
 
 /// The text with its last line, which holds the FNV-1a hash of the others.
 fn sealed(body: &str) -> String {

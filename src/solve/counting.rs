@@ -1,22 +1,26 @@
 //! Counting the solutions of a model.
 
 use super::auto::{self, Goal, Start, Task, Turn};
-use super::division::Division;
+use super::checkpoint::Ledger;
 use super::job::Job;
-use super::pool::stream_in_order;
+use super::pool::{Outlet, stream_in_order};
 use super::portfolio::{Kind, Portfolio};
 use super::{Checker, Checkpoint, Options};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::Query;
 use crate::engine::count::{self, Counter};
-use crate::model::Lit;
+use crate::model::{Lit, Role};
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 /// Told of each part that is finished. It breaks to end the count.
 pub type Save<'a> = dyn FnMut(&Checkpoint) -> ControlFlow<()> + 'a;
+
+/// Gives the count of one part.
+type CountPart<'a> = dyn Fn(Job, &mut Portfolio) -> Result<BigUint, Halt> + Sync + 'a;
 
 /// Finished parts are a better guide to the count than the first estimate once there are this many.
 const FAIR_SAMPLE: usize = 16;
@@ -68,10 +72,16 @@ impl Job<'_> {
         let mut task = self.counting(self.facts, limit, self.stop);
         let Some((division, start)) = self.begin(portfolio, &mut task)? else { return Ok(task.count) };
         drop(task);
-        let (division, mut state) = (division.shuffled(), Checkpoint::new(""));
+        let mut ledger = Ledger::new(division.shuffled().parts);
+        self.report(&ledger);
         let count_part = |part: Job, portfolio: &mut Portfolio| part.count_undivided(portfolio, limit, start);
-        self.add_up(portfolio, &division, &count_part, limit, &mut state, &mut |_| ControlFlow::Continue(()))?;
-        Ok(capped(state.solutions, limit))
+        self.count_parts(portfolio, ledger.left.clone(), &count_part, &mut |count| {
+            ledger.add(count);
+            self.report(&ledger);
+            let is_enough = limit.is_some_and(|limit| ledger.solutions >= limit.into());
+            if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        Ok(capped(ledger.solutions, limit))
     }
 
     /// Counts the parts that the checkpoint lacks, and keeps it up to date. With a checker, it is shown every solution.
@@ -79,24 +89,29 @@ impl Job<'_> {
         &self,
         portfolio: &Portfolio,
         checker: Option<&Checker>,
-        state: &mut Checkpoint,
+        checkpoint: &mut Checkpoint,
         save: &mut Save,
     ) -> Result<BigUint, Halt> {
-        let division = self.division(portfolio)?;
-        let identity = (division.digest(), division.parts.len());
-        if state.done > 0 && (state.division, state.parts) != identity {
-            return Err(Diagnostic::error("cannot resume: the checkpoint divides the search in another way").into());
+        if checkpoint.ledger.done == 0 {
+            checkpoint.ledger = Ledger::new(self.division(portfolio)?.parts);
         }
-        (state.division, state.parts) = identity;
+        let variables = &portfolio.model().variables;
+        let fits = |fact: &Lit| variables.get(fact.var as usize).is_some_and(|variable| variable.role == Role::Visible);
+        if !checkpoint.ledger.left.iter().flatten().all(fits) {
+            return Err(Diagnostic::error("cannot resume: the checkpoint is about unknowns that the spec lacks").into());
+        }
         let count_part = |part: Job, portfolio: &mut Portfolio| match checker {
             Some(checker) => part.count_checked(portfolio, &mut checker.clone()),
             None => part.count_undivided(portfolio, None, Start::Unsampled),
         };
-        self.add_up(portfolio, &division, &count_part, None, state, save)?;
-        if state.done < state.parts {
-            return Err(Stopped::Interrupted.into());
-        }
-        Ok(state.solutions.clone())
+        self.report(&checkpoint.ledger);
+        self.count_parts(portfolio, checkpoint.ledger.left.clone(), &count_part, &mut |count| {
+            checkpoint.ledger.add(count);
+            self.report(&checkpoint.ledger);
+            save(checkpoint)
+        })?;
+        let Ledger { solutions, left, .. } = &checkpoint.ledger;
+        if left.is_empty() { Ok(solutions.clone()) } else { Err(Stopped::Interrupted.into()) }
     }
 
     pub fn counting<'a>(&self, facts: &'a [Lit], limit: Option<u64>, stop: &'a Stop) -> Counting<'a> {
@@ -118,53 +133,32 @@ impl Job<'_> {
         Ok(count.into())
     }
 
-    fn add_up(
+    /// Counts the parts on all threads, and gives their counts to `take` in order.
+    fn count_parts(
         &self,
         portfolio: &Portfolio,
-        division: &Division,
-        count_part: &(dyn Fn(Job, &mut Portfolio) -> Result<BigUint, Halt> + Sync),
-        limit: Option<u64>,
-        state: &mut Checkpoint,
-        save: &mut Save,
+        parts: VecDeque<Vec<Lit>>,
+        count_part: &CountPart,
+        take: &mut dyn FnMut(BigUint) -> ControlFlow<()>,
     ) -> Result<(), Halt> {
-        let (stop, mut outcome) = (self.stop.child(), Ok(()));
+        let (stop, mut outcome) = (self.stop.child(), Ok(ControlFlow::Continue(())));
         let options = Options { engine: self.options.engine, memory: self.options.memory, ..Options::default() };
-        let count_part = |portfolio: &mut Portfolio, part: &[Lit]| {
-            count_part(Job { facts: &[self.facts, part].concat(), options: &options, stop: &stop }, portfolio)
+        let work = |portfolio: &mut Portfolio, part: Vec<Lit>, send: &mut Outlet<_>| {
+            send(count_part(Job { facts: &[self.facts, &part].concat(), options: &options, stop: &stop }, portfolio))
         };
-        let parts = division.parts[state.done..].iter();
-        self.report(state, division);
-        let add = |count: Result<BigUint, Halt>| {
-            outcome = count.map(|count| {
-                state.solutions += count;
-                state.done += 1;
-            });
-            self.report(state, division);
-            if outcome.is_err() || save(state).is_break() || limit.is_some_and(|limit| state.solutions >= limit.into())
-            {
-                stop.raise(Stopped::Interrupted);
-                return ControlFlow::Break(());
-            }
-            ControlFlow::Continue(())
-        };
-        let threads = self.options.threads;
-        stream_in_order(
-            threads,
-            parts,
-            portfolio.forker(),
-            |portfolio, part, send| send(count_part(portfolio, part)),
-            add,
-        );
-        outcome
+        stream_in_order(self.options.threads, parts.into_iter(), portfolio.forker(), work, |count| {
+            outcome = count.map(&mut *take);
+            outcome.as_ref().unwrap_or(&ControlFlow::Break(())).map_break(|()| stop.raise(Stopped::Interrupted))
+        });
+        outcome.map(drop)
     }
 
-    fn report(&self, state: &Checkpoint, division: &Division) {
-        let progress = &self.options.progress;
-        progress.set_share(state.done, division.parts.len());
-        progress.set_solutions(state.solutions.to_u64().unwrap_or(u64::MAX));
-        if state.done >= FAIR_SAMPLE || state.done > 0 && progress.estimate().is_none() {
-            let scale = division.parts.len() as f64 / state.done as f64;
-            progress.set_estimate(state.solutions.to_f64().unwrap_or(f64::INFINITY) * scale);
+    fn report(&self, ledger: &Ledger) {
+        let (progress, (done, parts)) = (&self.options.progress, ledger.parts_done());
+        progress.set_share(done, parts);
+        progress.set_solutions(ledger.solutions.to_u64().unwrap_or(u64::MAX));
+        if done >= FAIR_SAMPLE || done > 0 && progress.estimate().is_none() {
+            progress.set_estimate(ledger.solutions.to_f64().unwrap_or(f64::INFINITY) * parts as f64 / done as f64);
         }
     }
 }

@@ -14,6 +14,9 @@ use crate::value::Value;
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
 
+/// The progress is told of each solution up to this many, and then only of every such number.
+const REPORTED_SINGLY: u64 = 256;
+
 #[derive(Clone, Copy, Default)]
 pub struct Listing {
     pub limit: Option<u64>,
@@ -67,7 +70,7 @@ impl Solver {
         let mut listed = Listed { count: 0, complete: listing.limit != Some(0) };
         let mut pass_on = |solution: &Solution, text: &str| {
             listed.count += 1;
-            if listed.count < 1024 || listed.count.is_multiple_of(256) {
+            if listed.count < REPORTED_SINGLY || listed.count.is_multiple_of(REPORTED_SINGLY) {
                 progress.set_solutions(listed.count);
             }
             listed.complete = emit(solution, text).is_continue() && Some(listed.count) != listing.limit;
@@ -165,20 +168,23 @@ impl Solver {
         print: &PrintCodes,
         take: &mut Take,
     ) -> Result<(), Halt> {
+        if orbits.is_some() && self.options.shard.is_some() {
+            let text = "`--shard` cannot find classes with `--sort` or hidden unknowns, as that takes every solution";
+            return Err(Diagnostic::error(text).into());
+        }
         let mut table = Table::default();
         let outcome = self.tabulate(wanted, &mut table);
         if matches!(outcome, Err(Halt::Mistake(_))) || outcome.is_err() && orbits.is_some() {
             return outcome;
-        }
-        if orbits.is_some() && self.options.shard.is_some() {
-            let text = "`--shard` cannot find classes with `--sort` or hidden unknowns, as that takes every solution";
-            return Err(Diagnostic::error(text).into());
         }
         let mut vet = |image: &[i64], error: &dyn Fn() -> Diagnostic| {
             let found = table.solutions.binary_search_by(|solution| solution.as_slice().cmp(image));
             found.map(|_| ()).map_err(|_| error().into())
         };
         for codes in &table.solutions {
+            if outcome.is_ok() {
+                self.puzzle.stop.check()?;
+            }
             if orbits.map_or(Ok(true), |orbits| orbits.is_first(codes, &mut vet))? {
                 let mut pass_on = || print_and_take(codes, print, take);
                 let flow = if outcome.is_ok() { pass_on()? } else { stop::overriding(pass_on)? };

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
+use std::sync::{Arc, Mutex};
 
 /// Outputs of one task that may wait their turn before its worker has to.
 const WAITING_OUTPUTS: usize = 32;
@@ -11,6 +11,8 @@ const WAITING_OUTPUTS: usize = 32;
 const TASKS_AHEAD: usize = 16;
 /// The most entries that travel to a worker together.
 const BATCH: usize = 64;
+/// Batches grow by an entry when each thread has had this many.
+const BATCHES_OF_A_SIZE: usize = 4;
 const STACK_BYTES: usize = 8 << 20;
 
 /// Passes on one output of a task. It breaks when no more are wanted.
@@ -30,8 +32,9 @@ pub fn stream_in_order<Task: Send, State, Output: Send>(
     let wanted = if first.len() > 1 { first.len() } else { 0 };
     let mut tasks = first.into_iter().chain(tasks);
     let (hand_out, queue) = channel::<(Task, SyncSender<Output>)>();
-    let queue = Mutex::new(queue);
-    let serve = || {
+    // Only the workers hold the queue. If they all panic, the tasks in it are dropped and nothing waits for them.
+    let queue = Arc::new(Mutex::new(queue));
+    let serve = |queue: &Mutex<Receiver<(Task, SyncSender<Output>)>>| {
         let mut state = state();
         while let Some((task, outputs)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
             let mut send = |output| outputs.send(output).map_or(ControlFlow::Break(()), ControlFlow::Continue);
@@ -41,8 +44,10 @@ pub fn stream_in_order<Task: Send, State, Output: Send>(
         }
     };
     std::thread::scope(|scope| {
-        let spawn = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, serve).ok();
-        let workers = (0..wanted).map_while(spawn).count();
+        let spawn = |queue: Arc<_>| {
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || serve(&queue)).ok()
+        };
+        let workers = std::iter::repeat_n(queue, wanted).map_while(spawn).count();
         if workers == 0 {
             let mut state = state();
             let _ = tasks.try_for_each(|task| work(&mut state, task, &mut take));
@@ -54,7 +59,7 @@ pub fn stream_in_order<Task: Send, State, Output: Send>(
             for task in tasks.by_ref().take(workers * TASKS_AHEAD - pending.len()) {
                 let (sender, receiver) = sync_channel(WAITING_OUTPUTS);
                 pending.push_back(receiver);
-                // The queue outlives this loop, so sending cannot fail.
+                // This fails only when the workers have ended, and then so does waiting for the task.
                 let _ = hand_out.send((task, sender));
             }
             if pending.pop_front().is_none_or(|head| head.into_iter().try_for_each(&mut take).is_break()) {
@@ -78,7 +83,7 @@ pub fn map_in_order_with<Entry: Send, State, Answer: Send>(
         return;
     }
     // Batches start small, so that a few slow entries are still shared out.
-    let sizes = (0..).map(|number: usize| (1 + number / (4 * threads)).min(BATCH));
+    let sizes = (0..).map(|number: usize| (1 + number / threads / BATCHES_OF_A_SIZE).min(BATCH));
     let batches = sizes.map(|size| entries.by_ref().take(size).collect::<Vec<_>>());
     stream_in_order(
         threads,
@@ -115,6 +120,12 @@ mod tests {
             stream_in_order(threads, 0..100, || (), |(), task, send| (0..task).try_for_each(|n| send((task, n))), take);
             assert_eq!(taken, expected);
         }
+    }
+
+    #[test]
+    #[should_panic = "a scoped thread panicked"]
+    fn a_panic_in_every_worker_is_passed_on_and_not_waited_for() {
+        map_in_order(2, 0..100, |entry: u32| assert!(entry > 100), |()| ControlFlow::Continue(()));
     }
 
     #[test]

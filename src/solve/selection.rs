@@ -12,6 +12,9 @@ use crate::stop;
 use crate::value::{self, Comparison, Failure, Value};
 use std::ops::ControlFlow;
 
+/// A table that needs only its first few solutions is cut back when it has twice as many, or twice this many.
+const LEAST_KEPT: usize = 512;
+
 /// Solutions that are held at once, ascending, with their hidden unknowns set to their least values.
 #[derive(Default)]
 pub struct Table {
@@ -86,7 +89,7 @@ impl Solver {
         let job = Job { facts: &facts, options: &self.options, stop: &puzzle.stop };
         let outcome = job.stream(&self.portfolio, &mut self.checker, None, &|_, _, _| Ok(true), &mut |codes, _| {
             table.offer(puzzle, puzzle.program.objective.as_ref(), codes)?;
-            if let Some(first) = first.filter(|&first| table.solutions.len() / 2 > first.max(512)) {
+            if let Some(first) = first.filter(|&first| table.solutions.len() / 2 > first.max(LEAST_KEPT)) {
                 table.sort();
                 table.solutions.truncate(first);
             }

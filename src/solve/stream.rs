@@ -25,11 +25,14 @@ const FRUITFUL: usize = 512;
 const PROMISING: usize = 3;
 /// The most codes that travel from a worker together.
 const BATCH_CODES: usize = 8192;
+/// A batch holds one solution for every so many that have been taken.
+const TAKEN_PER_BATCHED: usize = 16;
 
 /// The visible values of solutions.
 type Seen = FxHashSet<Vec<i64>>;
 
-struct Listing<'a> {
+/// The task of showing each solution to `visit` once, whichever engines take turns at it.
+struct Visiting<'a> {
     facts: &'a [Lit],
     wanted: Option<u64>,
     stop: &'a Stop,
@@ -41,7 +44,7 @@ struct Listing<'a> {
     visit: &'a mut dyn FnMut(&[i64]) -> ControlFlow<()>,
 }
 
-impl Task for Listing<'_> {
+impl Task for Visiting<'_> {
     fn goal(&self) -> Goal {
         Goal::List(self.wanted)
     }
@@ -135,8 +138,8 @@ impl Stream<'_> {
         earlier: &'a Seen,
         stop: &'a Stop,
         visit: &'a mut dyn FnMut(&[i64]) -> ControlFlow<()>,
-    ) -> Listing<'a> {
-        Listing { facts, wanted: self.wanted, stop, visible: &self.visible, earlier, seen: Seen::default(), visit }
+    ) -> Visiting<'a> {
+        Visiting { facts, wanted: self.wanted, stop, visible: &self.visible, earlier, seen: Seen::default(), visit }
     }
 
     fn keeps(&self, checker: &mut Checker, values: &[i64], text: &mut String) -> Result<bool, Halt> {
@@ -189,8 +192,8 @@ impl Stream<'_> {
             Ok(true) => {
                 batch.codes.extend_from_slice(&values[..self.unknowns]);
                 batch.ends.push(batch.text.len());
-                let full =
-                    batch.codes.len() >= BATCH_CODES || batch.ends.len() > self.taken.load(Ordering::Relaxed) / 16;
+                let full = batch.codes.len() >= BATCH_CODES
+                    || batch.ends.len() > self.taken.load(Ordering::Relaxed) / TAKEN_PER_BATCHED;
                 if full { send(std::mem::take(batch)) } else { ControlFlow::Continue(()) }
             }
             Err(halt) => {

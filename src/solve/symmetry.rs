@@ -4,7 +4,7 @@ use super::checker::on_solution;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Evaluator, Fault, Frame, Group, Puzzle};
 use crate::program::{Expr, Symmetry};
-use crate::value::{self, Coding, Value};
+use crate::value::{self, Value};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicI64, Ordering};
 
@@ -69,8 +69,7 @@ impl<'a> Orbits<'a> {
             for pass in passes.map_err(|fault| on_solution(self.puzzle, codes, fault))? {
                 let mut image = codes.to_vec();
                 for (unknown, value) in pass {
-                    let domain = &self.puzzle.unknowns[unknown as usize].domain;
-                    let code = domain.coding.encode(&value).filter(|&code| domain.codes.contains(code));
+                    let code = self.puzzle.unknowns[unknown as usize].domain.code_of(&value);
                     let stray =
                         || format!("{} = {}, which is outside its domain", self.puzzle.name_of(unknown), value.brief());
                     image[unknown as usize] = code.ok_or_else(|| self.no_solution(symmetry.span, codes, &stray()))?;
@@ -96,14 +95,7 @@ impl<'a> Orbits<'a> {
 
 /// The statement as shuffles, if it reads no unknown and moves values only between unknowns of one domain.
 fn shuffles(puzzle: &Puzzle, symmetry: &Symmetry) -> Option<Vec<Vec<u32>>> {
-    let alike = |a: u32, b: u32| {
-        let (a, b) = (&puzzle.unknowns[a as usize].domain, &puzzle.unknowns[b as usize].domain);
-        a.codes == b.codes
-            && match (&a.coding, &b.coding) {
-                (Coding::Palette(a), Coding::Palette(b)) => a == b,
-                (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
-            }
-    };
+    let alike = |a: u32, b: u32| puzzle.unknowns[a as usize].domain == puzzle.unknowns[b as usize].domain;
     let shuffle = |pass: Vec<(u32, Value)>| {
         let mut sources: Vec<u32> = (0..puzzle.unknowns.len() as u32).collect();
         for (unknown, value) in pass {

@@ -36,11 +36,8 @@ fn a_count_that_is_broken_off_resumes_from_its_checkpoint() {
             let mut checkpoint = Checkpoint::parse(saved.as_bytes(), "f")?;
             let save = &mut |state: &Checkpoint| {
                 saved = state.to_string();
-                if state.done.is_multiple_of(state.parts / 3 + 1) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
+                let (done, parts) = state.parts_done();
+                if done.is_multiple_of(parts / 3 + 1) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
             if let Ok(count) = on(case, &Options::default(), |job, portfolio| {
                 job.count_resuming(portfolio, None, &mut checkpoint, save)

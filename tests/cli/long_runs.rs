@@ -64,6 +64,17 @@ fn the_shards_of_a_listing_and_of_a_count_add_up() {
 }
 
 #[test]
+fn a_shard_is_the_same_on_a_machine_with_other_vectors_and_cores() {
+    for name in ["queens --set n=11", "costas --set n=8", "langford"] {
+        let count = |vectors: Option<&str>, threads| {
+            let mut run = command(&format!("count {name} --shard 2/7 --threads {threads}"));
+            Outcome::from(run.envs(vectors.map(|name| ("PUZZLEC_VECTORS", name))).output().unwrap()).succeeds()
+        };
+        assert_eq!(count(Some("portable"), 1), count(None, 3), "{name}");
+    }
+}
+
+#[test]
 fn a_spec_whose_parts_do_not_add_up_cannot_be_split() {
     for name in ["golomb", "hanoi", "three_children"] {
         puzzlec(&format!("count {name} --shard 1/2")).fails(2, "--shard");

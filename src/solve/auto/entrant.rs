@@ -15,7 +15,7 @@ const MANY_SOLUTIONS: u64 = 100_000;
 
 pub struct Entrant {
     pub kind: Kind,
-    is_favourite: bool,
+    pub is_favourite: bool,
     last: Turn,
     spent: u64,
     /// What preparing the learning engine would add to the task.

@@ -8,6 +8,7 @@
 //! all the parts. A part that proves far harder than the sample starts a contest of its own.
 
 mod entrant;
+mod estimate;
 mod outlook;
 mod sampler;
 mod task;
@@ -21,7 +22,6 @@ use super::portfolio::{Kind, Portfolio};
 use crate::stop::Stopped;
 use entrant::{Entrant, field};
 use sampler::{LONG, Sample, Sampler};
-use smallvec::smallvec;
 
 /// The favourite's first budget.
 const FIRST_BUDGET: u64 = 1000;
@@ -86,15 +86,13 @@ pub type Rest = Option<(Division, Start)>;
 /// Finishes a task, unless it is better done in parts.
 pub fn finish_or_divide(job: &Job, portfolio: &mut Portfolio, task: &mut dyn Task) -> Result<Rest, Stopped> {
     let wanted = task.goal().limit().unwrap_or(u64::MAX);
-    let mut sampler = (wanted > 1).then(Sampler::default);
-    let mut budget = FIRST_BUDGET;
-    let mut field = match portfolio.chosen() {
-        Some(kind) if kind == Kind::Learn || sampler.is_none() => {
-            return run_alone(portfolio, task, kind, None).map(|()| None);
-        }
-        Some(kind) => smallvec![Entrant::alone(kind)],
-        None if portfolio.outlook().favours_learning => {
-            budget = FIRST_BUDGET.max(portfolio.outlook().encoding_cost / 2);
+    let sampler = |is_worthwhile: bool| is_worthwhile.then(Sampler::new);
+    let (outlook, goal) = (portfolio.outlook(), task.goal());
+    match portfolio.chosen() {
+        Some(kind) if kind == Kind::Learn || wanted <= 1 => run_alone(portfolio, task, kind, None).map(|()| None),
+        Some(kind) => contest(job, portfolio, task, &mut [Entrant::alone(kind)], sampler(true), FIRST_BUDGET),
+        None if outlook.favours_learning => {
+            let mut budget = FIRST_BUDGET.max(outlook.encoding_cost / 2);
             loop {
                 let turn = open(portfolio, task, budget)?;
                 budget = budget.saturating_mul(GROWTH);
@@ -102,14 +100,27 @@ pub fn finish_or_divide(job: &Job, portfolio: &mut Portfolio, task: &mut dyn Tas
                     Turn::Finished => return Ok(None),
                     Turn::Fruitful => return carry_on(job, portfolio, task, Kind::Search),
                     Turn::Promising => {}
-                    _ => break,
+                    Turn::Unfinished | Turn::Withdrawn => break,
                 }
             }
-            sampler.take_if(|_| wanted <= FEW);
-            field(Kind::Learn, task.goal(), 0)
+            contest(job, portfolio, task, &mut field(Kind::Learn, goal, 0), sampler(wanted > FEW), budget)
         }
-        None => field(Kind::Search, task.goal(), portfolio.outlook().encoding_cost.max(FIRST_BUDGET)),
-    };
+        None => {
+            let mut field = field(Kind::Search, goal, outlook.encoding_cost.max(FIRST_BUDGET));
+            contest(job, portfolio, task, &mut field, sampler(wanted > 1), FIRST_BUDGET)
+        }
+    }
+}
+
+/// Gives the field turns on growing budgets. With a sampler, the search's longer turns go to that.
+fn contest(
+    job: &Job,
+    portfolio: &mut Portfolio,
+    task: &mut dyn Task,
+    field: &mut [Entrant],
+    mut sampler: Option<Sampler>,
+    mut budget: u64,
+) -> Result<Rest, Stopped> {
     let searches_first = is_divisible(field[0].kind);
     let minimizes = task.goal() == Goal::Minimize;
     if minimizes && searches_first {
@@ -125,9 +136,13 @@ pub fn finish_or_divide(job: &Job, portfolio: &mut Portfolio, task: &mut dyn Tas
         for place in 0..field.len() {
             let (kind, allowed) = (field[place].kind, field[place].share(budget));
             if let Some(sampling) = sampler.as_mut().filter(|_| is_sampling && is_divisible(kind)) {
-                match sampling.advance(job, portfolio, task, kind, allowed)? {
-                    Some(sample) if searches_first || sample.is_dense => {
-                        return divide(portfolio, task, sample, &mut field);
+                let sample = sampling.advance(job, portfolio, task, kind, allowed)?;
+                if searches_first && sampling.is_long() {
+                    job.options.progress.set_share(0, FINE);
+                }
+                match sample {
+                    Some(sample) if searches_first || sample.is_dense() => {
+                        return divide(portfolio, task, sample, field);
                     }
                     Some(_) => sampler = None,
                     None => continue,
@@ -167,13 +182,17 @@ fn divide(
 ) -> Result<Rest, Stopped> {
     let cost = sample.cost();
     // Learning does not help where the time goes on visiting solutions.
-    let has_hope = |rival: &&mut Entrant| rival.kind == Kind::Count || rival.kind == Kind::Learn && !sample.is_dense;
+    let has_hope = |rival: &&mut Entrant| match rival.kind {
+        Kind::Learn if rival.is_favourite => !sample.outpaces_learning(),
+        Kind::Learn => !sample.is_dense(),
+        kind => kind == Kind::Count,
+    };
     for rival in field.iter_mut().filter(has_hope) {
         if rival.take_turn(portfolio, task, cost.min(LONG) + cost / 8, cost)? == Turn::Finished {
             return Ok(None);
         }
     }
-    Ok(Some((sample.division, Start::Search(sample.budget.saturating_mul(PATIENCE)))))
+    Ok(Some((sample.division, Start::Search(sample.budget.max(FIRST_BUDGET).saturating_mul(PATIENCE)))))
 }
 
 /// Leaves a task to the engine that is listing its solutions freely.

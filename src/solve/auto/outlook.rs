@@ -4,7 +4,8 @@ use crate::model::{Constraint, Model, Shape};
 
 /// With this many open variables, a search mostly repeats the same failures, which learning avoids.
 const MANY_VARIABLES: usize = 80;
-/// The same, for a model with rules about graphs, or for variables with two values.
+/// The same, for a model with rules about graphs, or for variables with two values. This many such rules also rule out
+/// a search, as each of its steps walks the graph for all of them.
 const MANY_CHOICES: usize = 40;
 /// A domain up to this size takes few clauses for each value, and a larger one several.
 const NARROW: u64 = 16;
@@ -24,7 +25,8 @@ impl Outlook {
         let is_about_graph =
             |it: &Constraint| matches!(it.shape, Shape::Connected { .. } | Shape::Edges { .. } | Shape::Region(_));
         let open = model.variables.iter().filter(|variable| variable.domain.len() > 1).count();
-        let rules_out_search = open >= MANY_CHOICES && model.constraints.iter().any(is_about_graph);
+        let graph_rules = model.constraints.iter().filter(|it| is_about_graph(it)).count();
+        let rules_out_search = graph_rules > 0 && open.max(graph_rules) >= MANY_CHOICES;
         let two_valued = model.variables.iter().filter(|variable| variable.domain.len() == 2).count();
         let favours_learning = rules_out_search || open >= MANY_VARIABLES || two_valued >= MANY_CHOICES;
         let encoding_cost = model.constraints.iter().map(|constraint| encoding_cost(model, &constraint.shape)).sum();

@@ -1,9 +1,10 @@
 //! Finds out what a task would cost the search, from a few of its parts.
 
+use super::estimate::estimate;
 use super::task::{Goal, Task};
 use super::{FIRST_BUDGET, GROWTH};
 use crate::engine::Query;
-use crate::solve::division::{self, Division, FINE};
+use crate::solve::division::{Division, FINE};
 use crate::solve::job::Job;
 use crate::solve::portfolio::{Kind, Portfolio};
 use crate::stop::Stopped;
@@ -16,25 +17,28 @@ const SAMPLE: usize = 4;
 pub const LONG: u64 = 2_000_000;
 /// Sampling is given up when a part costs more than this.
 const HOPELESS: u64 = 4_000_000;
-/// A search that finds solutions at about this cost is not beaten by learning.
-const WORK_PER_SOLUTION: u64 = 200;
+/// The budget for a part starts here.
+const LEAST_BUDGET: u64 = FIRST_BUDGET / 16;
+/// A search that finds solutions at about this cost is seldom beaten by learning.
+const DENSE_WORK: u64 = 200;
+/// Learning takes about this much for each solution, however easy they are to find.
+const LEARNING_WORK: u64 = 20;
 
-#[derive(Default)]
 pub struct Sampler {
     /// The parts, in their own order and scattered.
     division: Option<(Division, Division)>,
+    is_long: bool,
+    /// The parts that have been counted, their solutions, and a budget that was enough for each.
     done: usize,
     solutions: BigUint,
-    /// How often the budget for a part has had to grow.
-    growths: u32,
+    budget: u64,
 }
 
 pub struct Sample {
     pub division: Division,
     /// Enough for each part that was sampled.
     pub budget: u64,
-    /// Whether those parts had plenty of solutions. If not, other parts may be far harder than they were.
-    pub is_dense: bool,
+    solutions: BigUint,
 }
 
 impl Sample {
@@ -42,9 +46,30 @@ impl Sample {
     pub fn cost(&self) -> u64 {
         self.budget.saturating_mul(self.division.parts.len() as u64) / GROWTH
     }
+
+    /// Whether the parts had plenty of solutions. If not, other parts may be far harder than they were.
+    pub fn is_dense(&self) -> bool {
+        self.has_a_solution_every(DENSE_WORK)
+    }
+
+    pub fn outpaces_learning(&self) -> bool {
+        self.has_a_solution_every(LEARNING_WORK)
+    }
+
+    fn has_a_solution_every(&self, work: u64) -> bool {
+        self.solutions > BigUint::from(SAMPLE as u64 + self.budget / work)
+    }
 }
 
 impl Sampler {
+    pub fn new() -> Self {
+        Self { division: None, is_long: false, done: 0, solutions: BigUint::ZERO, budget: LEAST_BUDGET }
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.is_long
+    }
+
     /// Goes on with the sample, giving no part more than `allowed`, and gives it once it is done.
     pub fn advance(
         &mut self,
@@ -55,20 +80,19 @@ impl Sampler {
         allowed: u64,
     ) -> Result<Option<Sample>, Stopped> {
         let limit = if task.goal() == Goal::Minimize { Some(1) } else { task.goal().limit() };
-        while self.budget() <= allowed {
+        while self.budget <= allowed {
             let Some((_, scattered)) = &self.division else {
                 let division =
-                    Division::new(portfolio, task.facts(), if self.is_long() { FINE } else { COARSE }, job.stop)?;
-                (self.division, self.done) = (Some((division.clone(), division.shuffled())), 0);
+                    Division::new(portfolio, task.facts(), if self.is_long { FINE } else { COARSE }, job.stop)?;
+                self.division = Some((division.clone(), division.shuffled()));
                 continue;
             };
-            let Some(part) = scattered.parts.get(self.done).filter(|_| self.done < SAMPLE && self.budget() < HOPELESS)
+            let Some(part) = scattered.parts.get(self.done).filter(|_| self.done < SAMPLE && self.budget < HOPELESS)
             else {
-                let budget = self.budget();
-                let is_dense = self.solutions > BigUint::from(SAMPLE as u64 + budget / WORK_PER_SOLUTION);
-                return Ok(self.division.take().map(|(division, _)| Sample { division, budget, is_dense }));
+                let (budget, solutions) = (self.budget, std::mem::take(&mut self.solutions));
+                return Ok(self.division.take().map(|(division, _)| Sample { division, budget, solutions }));
             };
-            let query = Query { assume: &[task.facts(), part].concat(), budget: Some(self.budget()), stop: job.stop };
+            let query = Query { assume: &[task.facts(), part].concat(), budget: Some(self.budget), stop: job.stop };
             match portfolio.count(kind, query, limit) {
                 Ok(solutions) => {
                     self.solutions += solutions;
@@ -81,26 +105,18 @@ impl Sampler {
         Ok(None)
     }
 
-    /// When the task turns out to be long, its count is estimated, in case it is stopped before any part is done.
+    /// When the task turns out to be long, the sample starts again on finer parts. The count is then estimated, in case
+    /// it is stopped before any part is done.
     fn grow(&mut self, job: &Job, portfolio: &Portfolio, task: &dyn Task) -> Result<(), Stopped> {
-        let was_long = self.is_long();
-        self.growths += 1;
-        if self.is_long() && !was_long {
-            self.division = None;
+        self.budget *= GROWTH;
+        if !self.is_long && self.budget * COARSE as u64 > LONG {
+            *self = Self { is_long: true, budget: self.budget / (FINE / COARSE) as u64, ..Self::new() };
             if task.goal() == Goal::Count(None)
-                && let Some(estimate) = division::estimate(portfolio, task.facts(), job.stop)?
+                && let Some(estimate) = estimate(portfolio, task.facts(), job.stop)?
             {
                 job.options.progress.set_estimate(estimate);
             }
         }
         Ok(())
-    }
-
-    fn budget(&self) -> u64 {
-        FIRST_BUDGET / 16 * GROWTH.pow(self.growths)
-    }
-
-    fn is_long(&self) -> bool {
-        self.budget() * COARSE as u64 > LONG
     }
 }
