@@ -63,7 +63,7 @@ pub fn lawful(puzzle: &Puzzle, choices: &[Codes]) -> Result<Vec<Codes>, Halt> {
     Ok(lawful)
 }
 
-/// Whether a rule instance or the objective meets a failed operation under every choice, even if a test absorbs it.
+/// Whether some statement or rule instance meets a failed operation under every choice, even if a test absorbs it.
 /// Only then may the compiler call the failure a constant one.
 pub fn always_fails(puzzle: &Puzzle, choices: &[Codes]) -> bool {
     let fails_in = |succeeds: &dyn Fn(&mut Evaluator) -> bool| {
@@ -73,8 +73,12 @@ pub fn always_fails(puzzle: &Puzzle, choices: &[Codes]) -> bool {
         })
     };
     let Ok(instances) = puzzle.instances() else { return true };
+    let program = &puzzle.program;
+    let mut bodies = program.objective.iter().map(|it| &it.body).chain(&program.thens).chain(&program.answer);
     instances.iter().any(|instance| fails_in(&|evaluator| evaluator.holds(instance).is_ok()))
-        || puzzle.program.objective.iter().any(|it| fails_in(&|evaluator| evaluator.value(&it.body).is_ok()))
+        || bodies.any(|body| fails_in(&|evaluator| evaluator.value(body).is_ok()))
+        || program.shows.iter().any(|show| fails_in(&|evaluator| evaluator.values(&show.body).is_ok()))
+        || program.symmetries.iter().any(|it| choices.iter().all(|codes| images_under(puzzle, it, codes).is_err()))
 }
 
 /// Applies the objective and the `then`s, and gives the solutions' visible codes, ascending.

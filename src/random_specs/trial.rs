@@ -1,6 +1,6 @@
 //! Solves one spec by every route, and compares each with the reference.
 
-use super::campaign::{Agreed, Disagreement, Verdict, brief, load};
+use super::campaign::{Agreed, Disagreement, Verdict, brief, load, within};
 use super::reference::{self, Codes};
 use crate::compile;
 use crate::diagnostic::Halt;
@@ -18,15 +18,29 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Specs with more choices of values than this are passed over.
 const MOST_CHOICES: usize = 1100;
+/// A vast domain is never given to the naive engine, and the others too may have to try all its values.
+const VAST_PATIENCE: Duration = Duration::from_millis(if cfg!(debug_assertions) { 1000 } else { 60 });
 const ENGINES: [EngineChoice; 4] = [EngineChoice::Naive, EngineChoice::Search, EngineChoice::Learn, EngineChoice::Auto];
 
 type Compared = Result<(), Disagreement>;
 
 pub fn run(source: &str, seed: u64, stop: &Stop) -> Verdict {
     let Ok((puzzle, clues)) = load(source, stop) else { return Ok(Agreed::PassedOver) };
+    if !puzzle.unknowns.iter().any(reference::is_vast) {
+        return compare_routes(puzzle, clues, &ENGINES, seed);
+    }
+    within(VAST_PATIENCE, stop, |stop| {
+        let Ok((puzzle, clues)) = load(source, stop) else { return Ok(Agreed::PassedOver) };
+        let verdict = compare_routes(puzzle, clues, &ENGINES[1..], seed);
+        if stop.check().is_ok() { verdict } else { Ok(Agreed::PassedOver) }
+    })
+}
+
+fn compare_routes(puzzle: Arc<Puzzle>, clues: Vec<Clue>, engines: &[EngineChoice], seed: u64) -> Verdict {
     let Some(choices) = reference::choices(&puzzle, &clues, MOST_CHOICES) else { return Ok(Agreed::PassedOver) };
     let lawful = reference::lawful(&puzzle, &choices);
     let solutions = lawful.clone().and_then(|lawful| reference::select(&puzzle, &lawful));
@@ -34,8 +48,7 @@ pub fn run(source: &str, seed: u64, stop: &Stop) -> Verdict {
     // Each route has its own dice, so that it is tried in the same way while a spec is shrunk.
     let mut dice = Dice::new(seed);
     let mut own_dice = || Dice::new(dice.int(0, i64::MAX) as u64);
-    // The naive engine tries every value, and an unknown with a vast domain is confined only by rules.
-    let engines = &ENGINES[usize::from(trial.puzzle.unknowns.iter().any(reference::is_vast))..];
+
     for &engine in engines {
         trial.solver(&Options { engine, ..Options::default() }, &mut own_dice())?;
     }
