@@ -24,12 +24,13 @@ enum Token {
 
 type Form = Vec<Token>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Forms {
     simplest: Vec<Form>,
     weighted: Vec<(usize, Vec<Form>)>,
 }
 
+#[derive(Clone)]
 pub struct Grammar(BTreeMap<&'static str, Forms>);
 
 /// A derivation. A node with no children is its text.
@@ -66,9 +67,10 @@ fn parse_form(mut rest: &'static str) -> Form {
 }
 
 impl Grammar {
-    /// One grammar for each part of `scenes` that starts with `== `.
+    /// A grammar for each part of `scenes` that starts with `== `, and one more for each `+` that ends its title.
     pub fn scenes(common: &'static str, scenes: &'static str) -> Vec<Self> {
-        scenes.split("\n== ").skip(1).map(|scene| Self::new(common, scene)).collect()
+        let copies = |scene: &str| 1 + scene.lines().next().map_or(0, |title| title.matches('+').count());
+        scenes.split("\n== ").skip(1).flat_map(|scene| vec![Self::new(common, scene); copies(scene)]).collect()
     }
 
     /// The scene's first line is its title. Its simplest forms replace the common ones, and its others add to them.
