@@ -1,5 +1,5 @@
-//! Compares the routes with each other, on specs that take long enough for engines to restart, take turns and divide
-//! their work.
+//! Compares the routes with each other, on specs that are too large for tables, or that take long enough for engines to
+//! restart, take turns and divide their work.
 
 use super::campaign::{Agreed, Disagreement, Verdict, brief, load, within};
 use crate::diagnostic::Halt;
@@ -42,6 +42,8 @@ pub fn run(source: &str, seed: u64, stop: &Stop) -> Verdict {
     tasks.extend(solve::refuse_parts(&puzzle.program, "--shard").ok().map(|()| Task::Shards(dice.int(2, 5) as u32)));
     let mut engines = vec![EngineChoice::Auto, EngineChoice::Search];
     engines.extend((expected <= MOST_VISITED.into()).then_some(EngineChoice::Learn));
+    let choices: f64 = puzzle.unknowns.iter().map(|unknown| unknown.domain.codes.len() as f64).product();
+    engines.extend((choices <= 2.0 * f64::from(MOST_VISITED)).then_some(EngineChoice::Naive));
     let mut agreed = Agreed::PassedOver;
     for engine in engines {
         let task = dice.pick(&tasks);
