@@ -26,14 +26,20 @@ pub const LOOP_PASSES: u64 = 1_000_000_000;
 pub const UNKNOWNS: usize = 1_000_000;
 /// Rule instances in one spec: a rule has one for each pass of its clauses.
 pub const RULE_INSTANCES: usize = 2_000_000;
+/// Values held between all the domains of a spec, where a run of consecutive integers is one.
+pub const DOMAIN_VALUES: usize = 20_000_000;
+/// Passes of the clauses of all rules, with those that an `if` leaves out.
+pub const RULE_PASSES: u64 = 120_000_000;
+/// Steps in compiling the rule instances. A step is a pass, a call, or four uses of something unknown.
+pub const COMPILER_STEPS: u64 = 20_000_000;
 /// Bytes in the automaton of one regular expression.
 pub const REGEX_BYTES: usize = 16 << 20;
 /// The width, and the decimal places, of a format in an f-text.
 pub const FORMAT_WIDTH: usize = 100_000;
 /// Items held between the lists of one result, as of `permutations`.
 pub const NESTED_ITEMS: usize = 40_000_000;
-/// Operations on unknowns that the rules of one spec expand to.
-pub const TERMS: usize = 8_000_000;
+/// Bytes, by the compiler's own reckoning, in the terms and constraints that the rules of one spec expand to.
+pub const COMPILED_BYTES: u64 = 768 << 20;
 /// Clauses in one export.
 pub const EXPORT_CLAUSES: usize = 20_000_000;
 /// Evaluations to export one rule instance that has no known shape.

@@ -1,5 +1,7 @@
 //! Rule instances that only the evaluator understands.
 
+use super::effort::{Effort, block};
+use super::rules::Numbered;
 use super::symbolic::Reach;
 use super::term::each_combination;
 use crate::diagnostic::Halt;
@@ -10,7 +12,6 @@ use crate::program::{Clause, Definition, Expr, GlobalId, Kind};
 use crate::stop::Stopped;
 use crate::value::Value;
 use rustc_hash::FxHashSet;
-
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -50,7 +51,10 @@ pub enum Allowed {
 impl Evaluation {
     /// There is no table if it would take more than `budget` evaluations, which it spends, or if one is an error.
     pub fn tabulated(&self, model: &Model, budget: &mut u64) -> Result<Option<Allowed>, Stopped> {
-        let open: Vec<Var> = self.scope.iter().copied().filter(|&var| model.domain(var).only().is_none()).collect();
+        // One more than a table can take, as each has two values or more.
+        let too_many = LARGEST_TABLE.ilog2() as usize + 1;
+        let open = self.scope.iter().copied().filter(|&var| model.domain(var).only().is_none());
+        let open: Vec<Var> = open.take(too_many).collect();
         let size = open.iter().fold(1, |size: u64, &var| size.saturating_mul(model.domain(var).len()));
         let narrow =
             |var: &Var| open.len() == 1 || model.domain(*var).without(&IntSet::range(-MAGNITUDE, MAGNITUDE)).is_empty();
@@ -66,13 +70,8 @@ impl Evaluation {
         let ended = each_combination(&axes, |row| {
             let code =
                 |var: Var| open.binary_search(&var).ok().map(|column| row[column]).or_else(|| model.domain(var).only());
-            match self
-                .puzzle
-                .stop
-                .check()
-                .map_err(Fault::from)
-                .and_then(|()| Evaluator::partial(&self.puzzle, &code).holds(&self.instance))
-            {
+            let polled = self.puzzle.stop.check().map_err(Fault::from);
+            match polled.and_then(|()| Evaluator::partial(&self.puzzle, &code).holds(&self.instance)) {
                 Ok(holds) => {
                     allowed += u64::from(holds);
                     cells.extend(row.iter().filter(|_| holds));
@@ -91,11 +90,27 @@ impl Evaluation {
     }
 }
 
-/// The unknowns that an instance may read.
-pub fn scope(puzzle: &Puzzle, instance: &Instance, reach: Reach) -> Arc<[Var]> {
-    if let Reach::Only(unknowns) = reach {
-        return unknowns.into();
+/// The unknowns that each of some instances may read. Neighbours with the same ones share them.
+pub fn scopes(
+    puzzle: &Puzzle,
+    instances: &[Instance],
+    reaches: Vec<Numbered<Reach>>,
+    effort: &mut Effort,
+) -> Result<Vec<Numbered<Arc<[Var]>>>, Halt> {
+    let mut scopes: Vec<Numbered<Arc<[Var]>>> = vec![];
+    for (number, reach) in reaches {
+        let instance = &instances[number as usize];
+        let unknowns = if let Reach::Only(unknowns) = reach { unknowns } else { named(puzzle, instance) };
+        let shared = scopes.last().map(|latest| &latest.1).filter(|latest| latest[..] == unknowns[..]).cloned();
+        effort.spend_bytes(size_of::<Evaluation>() + if shared.is_some() { 0 } else { block(&unknowns) });
+        effort.verdict(effort.check(), puzzle.program.rules[instance.rule as usize].span)?;
+        scopes.push((number, shared.unwrap_or_else(|| unknowns.into())));
     }
+    Ok(scopes)
+}
+
+/// The unknowns that an instance can name.
+fn named(puzzle: &Puzzle, instance: &Instance) -> Vec<Var> {
     let body = &puzzle.program.rules[instance.rule as usize].body;
     let mut named = Named { puzzle, unknowns: vec![], seen: FxHashSet::default(), pending: vec![] };
     body.clauses[instance.expanded as usize..]
@@ -113,7 +128,7 @@ pub fn scope(puzzle: &Puzzle, instance: &Instance, reach: Reach) -> Arc<[Var]> {
     }
     named.unknowns.sort_unstable();
     named.unknowns.dedup();
-    named.unknowns.into()
+    named.unknowns
 }
 
 /// Collects the unknowns that can be named from some code and values.

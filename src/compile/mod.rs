@@ -3,6 +3,7 @@
 //! [`symbolic`] runs each rule instance with the unknowns left open and gives a [`term`]; [`lower`] turns terms into
 //! constraints; and [`judge`] leaves to the evaluator whatever has no term.
 
+mod effort;
 mod judge;
 mod lower;
 pub mod moves;
@@ -14,15 +15,14 @@ mod warnings;
 
 use self::judge::{Allowed, Evaluation};
 use self::lower::Lowering;
+use self::rules::{Meanings, Numbered, Rules};
 use self::term::Id;
-
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Instance, Puzzle};
 use crate::int_set::IntSet;
 use crate::model::{Constraint, Mode, Model, Origin, Role, Rows, Shape, Var};
 use crate::program;
 use crate::stop::Stopped;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The evaluations to spend, over all rules, on tables of whole rule instances.
@@ -49,46 +49,48 @@ pub struct Compiled {
 
 pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt> {
     let instances: Arc<[Instance]> = puzzle.instances()?.into();
-    let given = domains(puzzle, options.clues);
-    let mut narrowed = given.clone();
-    let mut rules = rules::evaluate(puzzle, &instances, &mut narrowed, !options.keep_rules_apart)?;
-    let scopes = rules
-        .meanings
-        .iter_mut()
-        .zip(instances.iter())
-        .map(|(meaning, instance)| meaning.rest.take().map(|reach| judge::scope(puzzle, instance, reach)));
-    let scopes: Vec<Option<Arc<[Var]>>> = scopes.collect();
-    scopes.iter().flatten().flat_map(|scope| scope.iter()).for_each(|&unknown| rules.used[unknown as usize] = true);
-    let warnings = [
-        warnings::unused_unknowns(puzzle, &rules.used),
-        warnings::idle_rules(puzzle, &instances),
-        warnings::possible_errors(&instances, &rules.meanings),
-    ]
-    .concat();
-    let mut tally = Tally::new();
+    let mut narrowed = domains(puzzle, options.clues);
+    let Rules { mut terms, meanings: Meanings { truths, rests, mistakes }, filters, objective, mut used } =
+        rules::evaluate(puzzle, &instances, &mut narrowed, !options.keep_rules_apart)?;
+    let scopes = judge::scopes(puzzle, &instances, rests, &mut terms.effort)?;
+    for shared in scopes.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
+        shared[0].1.iter().for_each(|&unknown| used[unknown as usize] = true);
+    }
+    let mut warnings = [warnings::unused_unknowns(puzzle, &used), warnings::idle_rules(puzzle, &instances)].concat();
+    warnings.extend(mistakes.into_iter().map(|mistake| warnings::possible_error(mistake.1)));
+    let mut tally = Tally::default();
     let model = if options.evaluate_only {
-        evaluated_model(puzzle, &instances, unknowns(puzzle, given), &mut tally)
+        evaluated_model(puzzle, &instances, unknowns(puzzle, domains(puzzle, options.clues)), &mut tally)
     } else {
-        let lowering = Lowering::new(rules.terms, unknowns(puzzle, narrowed), options.keep_rules_apart);
-        for &number in &rules.filters {
-            *tally.entry((instances[number as usize].rule, "domain filter")).or_default() += 1;
-        }
-        let parts = rules.meanings.into_iter().map(|meaning| meaning.truths).zip(scopes).collect();
-        lowered_model(puzzle, &instances, lowering, parts, rules.objective, &mut tally)?
+        let lowering = Lowering::new(terms, unknowns(puzzle, narrowed), options.keep_rules_apart);
+        lowered_model(puzzle, &instances, lowering, &Parts { truths, scopes, filters, objective }, &mut tally)?
     };
-    Ok(Compiled {
-        model,
-        instances,
-        shapes: tally.into_iter().map(|((rule, shape), count)| (rule, shape, count)).collect(),
-        warnings,
-    })
+    tally.0.sort_unstable();
+    Ok(Compiled { model, instances, shapes: tally.0, warnings })
 }
 
 /// How many constraints of each kind each rule became.
-type Tally = BTreeMap<(u32, &'static str), usize>;
+#[derive(Default)]
+struct Tally(Vec<(u32, &'static str, usize)>);
 
-/// An instance's truths, and the scope of whatever they leave to the evaluator.
-type Parts = (Vec<Id>, Option<Arc<[Var]>>);
+impl Tally {
+    /// The rules come in order.
+    fn add(&mut self, rule: u32, kind: &'static str) {
+        match self.0.iter_mut().rev().take_while(|entry| entry.0 == rule).find(|entry| entry.1 == kind) {
+            Some(entry) => entry.2 += 1,
+            None => self.0.push((rule, kind, 1)),
+        }
+    }
+}
+
+/// What is to be lowered.
+struct Parts {
+    truths: Vec<Numbered<Id>>,
+    /// For each instance whose truths leave something to the evaluator, the unknowns that it may read.
+    scopes: Vec<Numbered<Arc<[Var]>>>,
+    filters: Vec<bool>,
+    objective: Option<Id>,
+}
 
 fn domains(puzzle: &Puzzle, clues: &[Clue]) -> Vec<IntSet> {
     let mut domains: Vec<IntSet> = puzzle.unknowns.iter().map(|unknown| unknown.domain.codes.clone()).collect();
@@ -117,7 +119,7 @@ fn evaluated_model(puzzle: &Arc<Puzzle>, instances: &[Instance], mut model: Mode
             instance: instance.clone(),
             scope: scope.clone(),
         }));
-        *tally.entry((instance.rule, shape.name())).or_default() += 1;
+        tally.add(instance.rule, shape.name());
         model.constraints.push(Constraint { shape, mode: Mode::Always, origin: Origin::Rule(number) });
     }
     Model { may_fail: !instances.is_empty(), ..model }
@@ -127,31 +129,33 @@ fn lowered_model(
     puzzle: &Arc<Puzzle>,
     instances: &[Instance],
     mut lowering: Lowering,
-    parts: Vec<Parts>,
-    objective: Option<Id>,
+    parts: &Parts,
     tally: &mut Tally,
-) -> Result<Model, Stopped> {
-    parts.iter().flat_map(|part| &part.0).for_each(|&truth| lowering.foresee(truth));
+) -> Result<Model, Halt> {
+    parts.truths.iter().for_each(|truth| lowering.foresee(truth.1));
+    let (mut truths, mut scopes) = (parts.truths.iter().peekable(), parts.scopes.iter().peekable());
     let mut budget = EVALUATION_BUDGET;
-    for ((number, instance), (truths, scope)) in (0..).zip(instances).zip(parts) {
-        puzzle.stop.check()?;
+    for (number, instance) in (0..).zip(instances) {
         let (origin, first) = (Origin::Rule(number), lowering.model.constraints.len());
-        for truth in truths {
-            lowering.post(truth, &[], origin);
-        }
-        if let Some(scope) = scope {
-            let evaluation = Evaluation { puzzle: puzzle.clone(), instance: instance.clone(), scope };
+        let mut own_truths = std::iter::from_fn(|| truths.next_if(|truth| truth.0 == number));
+        let posted = own_truths.try_for_each(|truth| lowering.post(truth.1, &[], origin));
+        lowering.terms.effort.verdict(posted, puzzle.program.rules[instance.rule as usize].span)?;
+        if let Some((_, scope)) = scopes.next_if(|scope| scope.0 == number) {
+            let evaluation = Evaluation { puzzle: puzzle.clone(), instance: instance.clone(), scope: scope.clone() };
             if let Some(shape) = evaluated(&mut lowering, evaluation, &mut budget)? {
                 lowering.add(shape, Mode::Always, origin);
             }
         }
-        for constraint in &lowering.model.constraints[first..] {
-            *tally.entry((instance.rule, constraint.shape.name())).or_default() += 1;
-        }
+        let kinds = lowering.model.constraints[first..].iter().map(|constraint| constraint.shape.name());
+        kinds
+            .chain(parts.filters[number as usize].then_some("domain filter"))
+            .for_each(|kind| tally.add(instance.rule, kind));
     }
-    lowering.model.objective = objective.map(|objective| lowering.var(objective));
-    lowering.finish();
-    Ok(lowering.model)
+    if let (Some(cost), Some(objective)) = (parts.objective, &puzzle.program.objective) {
+        let var = lowering.var(cost);
+        lowering.model.objective = Some(lowering.terms.effort.verdict(var, objective.body.expr.span)?);
+    }
+    Ok(lowering.finish(&puzzle.stop)?)
 }
 
 /// A table made by evaluation if that is cheap, and otherwise evaluation during search.

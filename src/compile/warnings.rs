@@ -1,6 +1,5 @@
 //! Things in a spec that are allowed, but are likely to be slips.
 
-use super::symbolic::Meaning;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::{Group, Instance, Puzzle};
 use crate::program::{Clause, Rule};
@@ -42,18 +41,9 @@ pub fn idle_rules(puzzle: &Puzzle, instances: &[Instance]) -> Vec<Diagnostic> {
     (0..).zip(&puzzle.program.rules).filter(is_idle).map(warning).collect()
 }
 
-/// A warning for each rule that gives an error for some values of the unknowns.
-pub fn possible_errors(instances: &[Instance], meanings: &[Meaning]) -> Vec<Diagnostic> {
-    let mut mistakes: Vec<_> = instances
-        .iter()
-        .zip(meanings)
-        .filter_map(|(instance, meaning)| Some((instance.rule, meaning.mistake.as_ref()?)))
-        .collect();
-    mistakes.dedup_by_key(|mistake| mistake.0);
-    let warning = |(_, mistake): (u32, &Diagnostic)| {
-        let mut warning = mistake.clone().note("this is an error if a solution gets here");
-        warning.0.severity = Severity::Warning;
-        warning
-    };
-    mistakes.into_iter().map(warning).collect()
+/// The warning for a rule that gives an error for some values of the unknowns.
+pub fn possible_error(mistake: Diagnostic) -> Diagnostic {
+    let mut warning = mistake.note("this is an error if a solution gets here");
+    warning.0.severity = Severity::Warning;
+    warning
 }

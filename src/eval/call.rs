@@ -1,7 +1,7 @@
 //! Calls of built-ins, `def`s and lambdas.
 
 use super::expression::as_test;
-use super::{Evaluated, Evaluator, Fault, Frame, explain};
+use super::{Argument, Arguments, Evaluated, Evaluator, Fault, Frame, Interpreter, explain};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library::{self, Depth, Entry, Host};
 use crate::limits;
@@ -47,12 +47,7 @@ impl Lambda {
     }
 
     /// One argument for each parameter, with `None` only where there is a default.
-    pub fn arrange<T>(
-        &self,
-        positional: Vec<T>,
-        named: Vec<(String, T)>,
-        span: Span,
-    ) -> Result<Vec<Option<T>>, Diagnostic> {
+    pub fn arrange(&self, (positional, named): Arguments, span: Span) -> Result<Vec<Option<Argument>>, Diagnostic> {
         let mistake = |text: String| Diagnostic::error(text).at(span);
         let (wanted, given) = (self.parameters.len(), positional.len());
         if given > wanted {
@@ -104,14 +99,10 @@ pub fn with_items(sequence: &Value, items: Vec<Value>) -> Value {
     }
 }
 
-/// A value, and whether it depends on the values of unknowns.
-pub type Argument = (Value, bool);
-
 /// One argument for each parameter of a built-in that is called as a value.
 pub fn arrange_values(
     entry: &'static Entry,
-    positional: Vec<Argument>,
-    named: Vec<(String, Argument)>,
+    (positional, named): Arguments,
     span: Span,
 ) -> Result<Vec<Option<Value>>, Diagnostic> {
     let positional = positional.into_iter().map(|argument| argument.0).collect();
@@ -120,7 +111,6 @@ pub fn arrange_values(
 }
 
 impl Evaluator<'_> {
-    #[inline(never)]
     pub(super) fn call_builtin(
         &mut self,
         entry: &Entry,
@@ -165,6 +155,7 @@ impl Evaluator<'_> {
         if entry.gives_truth { as_test(result) } else { result }
     }
 
+    #[inline]
     fn read_to(&mut self, depth: Depth, value: &mut Value) -> Evaluated<()> {
         match (depth, &*value) {
             (Depth::Nothing, _) => {}
@@ -190,14 +181,8 @@ impl Evaluator<'_> {
         let before = self.touches;
         let callee = self.outline(function, frame)?;
         let callable = Callable::of(&callee, function.span)?;
-        let positional = arguments.iter().map(|expr| self.local_value(expr, frame)).collect::<Evaluated<_>>();
-        let result = positional.and_then(|positional| {
-            let named = named
-                .iter()
-                .map(|(name, expr)| Ok((name.clone(), self.local_value(expr, frame)?)))
-                .collect::<Evaluated<_>>()?;
-            self.apply(callable, positional, named, span, before)
-        });
+        let arguments = self.arguments(arguments, named, frame);
+        let result = arguments.and_then(|arguments| self.apply(callable, arguments, span, before));
         if callable.builtin().is_some_and(|entry| entry.gives_truth) { as_test(result) } else { result }
     }
 
@@ -206,7 +191,7 @@ impl Evaluator<'_> {
         let before = self.touches;
         self.touches += 1;
         let positional = arguments.into_iter().map(|value| (value, true)).collect();
-        self.apply(callable, positional, vec![], span, before)
+        self.apply(callable, (positional, vec![]), span, before)
     }
 
     /// Runs a built-in on one argument for each parameter. They are taken to depend on unknowns.
@@ -215,46 +200,27 @@ impl Evaluator<'_> {
         self.run_builtin(entry, arguments, span, self.touches - 1)
     }
 
-    fn apply(
-        &mut self,
-        callable: &Callable,
-        positional: Vec<Argument>,
-        named: Vec<(String, Argument)>,
-        span: Span,
-        before: u64,
-    ) -> Evaluated {
-        match callable {
+    fn apply(&mut self, callable: &Callable, arguments: Arguments, span: Span, before: u64) -> Evaluated {
+        let (lambda, frame) = match callable {
+            Callable::Closure(lambda, frame) => (lambda, frame),
             Callable::Builtin(entry) => {
-                self.run_builtin(entry, &mut arrange_values(entry, positional, named, span)?, span, before)
+                return self.run_builtin(entry, &mut arrange_values(entry, arguments, span)?, span, before);
             }
-            Callable::Closure(lambda, frame) => {
-                let arguments = lambda.arrange(positional, named, span)?;
-                if self.depth == limits::RECURSION {
-                    let text = format!("{} is more than {} calls deep", lambda.title(), limits::RECURSION);
-                    return Err(Diagnostic::error(text)
-                        .at(span)
-                        .help("give it a case in which it does not call itself")
-                        .into());
-                }
-                self.puzzle.stop.check()?;
-                self.depth += 1;
-                let result = deeper(|| self.enter(lambda, &mut frame.clone(), arguments));
-                self.depth -= 1;
-                result.map_err(|fault| fault.in_call(span))
-            }
+        };
+        let arguments = lambda.arrange(arguments, span)?;
+        if self.depth == limits::RECURSION {
+            let text = format!("{} is more than {} calls deep", lambda.title(), limits::RECURSION);
+            return Err(Diagnostic::error(text)
+                .at(span)
+                .help("give it a case in which it does not call itself")
+                .into());
         }
-    }
-
-    fn enter(&mut self, lambda: &Lambda, frame: &mut Frame, arguments: Vec<Option<Argument>>) -> Evaluated {
-        for ((pattern, default), argument) in lambda.parameters.iter().zip(arguments) {
-            let (value, varies) = match (argument, default) {
-                (Some(argument), _) => argument,
-                (None, Some(default)) => self.local_value(default, frame)?,
-                (None, None) => continue,
-            };
-            self.bind(pattern, value, varies, frame)?;
-        }
-        self.evaluate(&lambda.body, frame)
+        self.puzzle.stop.check()?;
+        self.depth += 1;
+        let enter = |this: &mut Self, arguments| deeper(|| this.enter(lambda, &mut frame.clone(), arguments));
+        let result = self.remembered_or(lambda, arguments, enter);
+        self.depth -= 1;
+        result.map_err(|fault| fault.in_call(span))
     }
 }
 
@@ -281,7 +247,7 @@ impl Host for Callback<'_, '_> {
         let arguments = arguments.iter().map(|value| (value.clone(), varies)).collect();
         let callable = Callable::of(function, self.span)
             .map_err(|_| Failure::mistake(format!("a function is needed, not {}", function.kind_name())))?;
-        let result = self.evaluator.apply(callable, arguments, vec![], self.span, self.before);
+        let result = self.evaluator.apply(callable, (arguments, vec![]), self.span, self.before);
         self.relay(result)
     }
 

@@ -1,18 +1,17 @@
 //! `for`, `if` and `let` clauses, and the expressions built on them.
 
 use super::expression::as_test;
-use super::{Evaluated, Evaluator, Frame, Local};
+use super::{Evaluated, Evaluator, Frame, Interpreter, Parts};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::program::{Clause, Expr, Pattern, Quantifier};
-use crate::value::{Failure, Map, Outcome, Value};
-use smallvec::SmallVec;
+use crate::value::{Failure, Outcome, Value};
 
 /// Runs once for each pass, and says whether to go on.
 pub type Pass<'p, 'a> = dyn FnMut(&mut Evaluator<'a>, &mut Frame) -> Evaluated<bool> + 'p;
 
 /// The items that a pattern of `count` names takes from a value.
-pub fn parts_of(whole: &Value, count: usize) -> Outcome<SmallVec<[Value; 3]>> {
+pub fn parts_of(whole: &Value, count: usize) -> Outcome<Parts> {
     if !whole.is_sequence() {
         let text = format!("this pattern needs {count} items, but it is given {}", whole.described());
         return Err(Failure::mistake(text).help("to get keys as well as values, go through `items(…)`"));
@@ -63,7 +62,7 @@ impl<'a> Evaluator<'a> {
             }
             Clause::For(pattern, expr) => {
                 let sequence = self.sequence(expr, frame)?;
-                self.go_through(pattern, &sequence, frame, &mut |this, frame| this.passes(rest, frame, pass))
+                self.go_through(pattern, &sequence, frame, |this, frame| this.passes(rest, frame, pass))
             }
         }
     }
@@ -81,7 +80,7 @@ impl<'a> Evaluator<'a> {
         pattern: &Pattern,
         (sequence, varies): &(Value, bool),
         frame: &mut Frame,
-        pass: &mut Pass<'_, 'a>,
+        mut pass: impl FnMut(&mut Self, &mut Frame) -> Evaluated<bool>,
     ) -> Evaluated<bool> {
         for item in sequence.iter() {
             self.puzzle.stop.check()?;
@@ -93,34 +92,10 @@ impl<'a> Evaluator<'a> {
         Ok(true)
     }
 
-    /// `varies` says whether the value was worked out from the values of unknowns.
-    pub fn bind(&mut self, pattern: &Pattern, value: Value, varies: bool, frame: &mut Frame) -> Evaluated<()> {
-        match pattern {
-            Pattern::Ignore => {}
-            Pattern::Name(slot, _) => frame.locals[*slot as usize] = Local::new(value, varies),
-            Pattern::Parts(patterns, span) => {
-                let varies = varies || matches!(value, Value::Unknown(_));
-                let whole = self.read_outline(value)?;
-                for (pattern, part) in
-                    patterns.iter().zip(self.placed(parts_of(&whole, patterns.len()), *span, varies)?)
-                {
-                    self.bind(pattern, part, varies, frame)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn list_of(&mut self, clauses: &[Clause], item: &Expr, frame: &mut Frame) -> Evaluated {
         let mut items = vec![];
         self.passes(clauses, frame, &mut |this, frame| push_item(&mut items, this.evaluate(item, frame)?, item.span))?;
         Ok(Value::List(items.into()))
-    }
-
-    pub(super) fn map(&mut self, entries: &[(Expr, Expr)], span: Span, frame: &mut Frame) -> Evaluated {
-        let before = self.touches;
-        let pairs = entries.iter().map(|entry| self.entry(entry, frame)).collect::<Evaluated<_>>()?;
-        self.placed(Map::from_pairs(pairs, None), span, self.touches != before).map(Value::from)
     }
 
     pub(super) fn map_of(
@@ -134,18 +109,13 @@ impl<'a> Evaluator<'a> {
         let mut add = |this: &mut Self, frame: &mut Frame| push_item(&mut pairs, this.entry(entry, frame)?, span);
         let source = if let [Clause::For(pattern, expr), rest @ ..] = clauses {
             let sequence = self.sequence(expr, frame)?;
-            self.go_through(pattern, &sequence, frame, &mut |this, frame| this.passes(rest, frame, &mut add))?;
+            self.go_through(pattern, &sequence, frame, |this, frame| this.passes(rest, frame, &mut add))?;
             sequence.0
         } else {
             self.passes(clauses, frame, &mut add)?;
             Value::Blank
         };
-        let board = if let Value::Board(board) = &source { Some(board) } else { None };
-        self.placed(Map::from_pairs(pairs, board), span, self.touches != before).map(Value::from)
-    }
-
-    fn entry(&mut self, (key, value): &(Expr, Expr), frame: &mut Frame) -> Evaluated<(Value, Value)> {
-        Ok((self.whole(key, frame)?, self.evaluate(value, frame)?))
+        self.map_from(pairs, &source, span, before)
     }
 
     pub(super) fn quantified(

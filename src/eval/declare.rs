@@ -1,10 +1,10 @@
 //! `var` and `state` statements.
 
-use super::{Evaluated, Evaluator, Frame, Group, Puzzle, Unknown, parts_of};
-use crate::diagnostic::{Diagnostic, Halt};
+use super::{Evaluated, Evaluator, Fault, Frame, Group, Interpreter, Puzzle, Unknown, are_one, parts_of};
+use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::limits;
 use crate::program::{Declaration, Expr, GlobalId};
-use crate::value::{Domain, Keys, Map, Value};
+use crate::value::{Coding, Domain, Keys, Map, Value};
 
 impl Puzzle {
     /// Adds the unknowns of one name, and gives the name's value.
@@ -16,12 +16,18 @@ impl Puzzle {
         if self.unknowns.len() + count > limits::UNKNOWNS {
             return Err(too_many().at(source.span).into());
         }
+        let mut stored = self.stored_in_domains;
         let domains = match &keys {
             Some(keys) if declaration.keys.iter().any(|axis| axis.0.is_some()) => {
-                evaluator.domains_by_key(declaration, keys, frame)?
+                evaluator.domains_by_key(declaration, keys, frame, &mut stored)?
             }
-            _ => vec![evaluator.domain(&declaration.domain, frame)?; count],
+            _ => {
+                let values = evaluator.constant(&declaration.domain, frame)?;
+                vec![evaluator.domain(&values, declaration.domain.span, &mut stored)?; count]
+            }
         };
+        drop(evaluator);
+        self.stored_in_domains = stored;
         let unknowns = self.unknowns.len() as u32..(self.unknowns.len() + count) as u32;
         let group = self.groups.len() as u32;
         let key = |position: usize| keys.as_ref().map(|keys| keys.as_slice()[position].clone());
@@ -69,28 +75,51 @@ impl Evaluator<'_> {
         keys.map_err(|fault| self.puzzle.not_constant(fault, expr.span))
     }
 
-    fn domain(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<Domain> {
-        let values = self.constant(expr, frame)?;
-        self.placed(Domain::of(&values), expr.span, false)
+    /// `stored` counts what all domains hold between them.
+    fn domain(&mut self, values: &Value, span: Span, stored: &mut usize) -> Evaluated<Domain> {
+        let domain = self.placed(Domain::of(values), span, false)?;
+        *stored +=
+            if let Coding::Palette(palette) = &domain.coding { palette.len() } else { domain.codes.runs().len() };
+        if *stored > limits::DOMAIN_VALUES {
+            let text = format!("the domains of a spec may hold at most {} values between them", limits::DOMAIN_VALUES);
+            let help = "consecutive integers count as one value, and a domain that does not use its key counts once";
+            return Err(Diagnostic::error(text).at(span).help(help).into());
+        }
+        Ok(domain)
     }
 
-    fn domains_by_key(&mut self, declaration: &Declaration, keys: &Keys, frame: &mut Frame) -> Evaluated<Vec<Domain>> {
-        let (axes, mut domains) = (&declaration.keys, vec![]);
-        let patterns = || axes.iter().filter_map(|axis| axis.0.as_ref());
+    fn domains_by_key(
+        &mut self,
+        declaration: &Declaration,
+        keys: &Keys,
+        frame: &mut Frame,
+        stored: &mut usize,
+    ) -> Evaluated<Vec<Domain>> {
+        let (source, mut domains, mut latest) = (&declaration.domain, Vec::<Domain>::new(), Value::Blank);
+        let patterns = || declaration.keys.iter().filter_map(|axis| axis.0.as_ref());
         for key in keys.as_slice() {
             self.puzzle.stop.check()?;
-            let parts =
-                if axes.len() == 1 { Ok(std::iter::once(key.clone()).collect()) } else { parts_of(key, axes.len()) };
-            for (axis, part) in axes.iter().zip(self.placed(parts, axes[0].1.span, false)?) {
-                if let Some(pattern) = &axis.0 {
-                    self.bind(pattern, part, false, frame)?;
-                }
-            }
-            let domain = self.domain(&declaration.domain, frame);
-            domains
-                .push(domain.map_err(|fault| patterns().fold(fault, |fault, pattern| fault.during(pattern, frame)))?);
+            self.bind_key(declaration, key, frame)?;
+            let domain = self.constant(source, frame).and_then(|values| match domains.last() {
+                Some(domain) if are_one(&values, &latest) => Ok(domain.clone()),
+                _ => self.domain(&values, source.span, stored).inspect(|_| latest = values),
+            });
+            let with_key = |fault| patterns().fold(fault, |fault: Fault, pattern| fault.during(pattern, frame));
+            domains.push(domain.map_err(with_key)?);
         }
         Domain::unify(&mut domains);
         Ok(domains)
+    }
+
+    fn bind_key(&mut self, declaration: &Declaration, key: &Value, frame: &mut Frame) -> Evaluated<()> {
+        let axes = &declaration.keys;
+        let parts =
+            if axes.len() == 1 { Ok(std::iter::once(key.clone()).collect()) } else { parts_of(key, axes.len()) };
+        for (axis, part) in axes.iter().zip(self.placed(parts, axes[0].1.span, false)?) {
+            if let Some(pattern) = &axis.0 {
+                self.bind(pattern, part, false, frame)?;
+            }
+        }
+        Ok(())
     }
 }

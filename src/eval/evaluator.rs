@@ -1,12 +1,16 @@
 //! The evaluator's state, its entry points, and how it reads names and unknowns.
 
-use super::{Company, Evaluated, Fault, Frame, Instance, Local, Puzzle, deeper, explain};
+use super::keep::{Keeping, Memo};
+use super::{Company, Evaluated, Fault, Frame, Instance, Interpreter, Local, Parts, Puzzle, deeper, explain, parts_of};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::library::Entry;
-use crate::program::{Body, Definition, Expr, Figure, GlobalId, Kind, Repeated, Slot};
-use crate::value::{Comparison, Failure, Outcome, Value, compare};
+use crate::program::{Body, Definition, Expr, Figure, GlobalId, Repeated, Slot};
+use crate::value::{self, Failure, Map, Outcome, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+/// Repeats are dropped from the list of reads when it is this much longer than two for each unknown.
+const SPARE_READS: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 enum Assignment<'a> {
@@ -28,8 +32,10 @@ pub struct Evaluator<'a> {
     /// Goes up whenever an unknown, or a name worked out from one, is read. If it is the same after an operand as
     /// before, the operand is constant.
     pub(super) touches: u64,
-    /// The `let`s worked out so far, each with the unknowns that it read.
-    lets: FxHashMap<GlobalId, (Value, Vec<u32>)>,
+    /// The `let`s worked out so far.
+    lets: FxHashMap<GlobalId, Value>,
+    pub(super) keeping: Keeping,
+    pub(super) memo: Memo,
     pub(super) depth: usize,
     /// The fault behind a [`Failure::Abandoned`].
     pub(super) abandoned: Option<Fault>,
@@ -57,6 +63,8 @@ impl<'a> Evaluator<'a> {
             reads: SmallVec::new(),
             touches: 0,
             lets: FxHashMap::default(),
+            keeping: Keeping::Nothing,
+            memo: Memo::default(),
             depth: 0,
             abandoned: None,
             #[cfg(test)]
@@ -84,7 +92,7 @@ impl<'a> Evaluator<'a> {
         self
     }
 
-    /// Every unknown read so far, in order and with repeats.
+    /// Every unknown read so far, in any order and maybe with repeats.
     pub fn reads(&self) -> &[u32] {
         &self.reads
     }
@@ -93,33 +101,16 @@ impl<'a> Evaluator<'a> {
         let body = &self.puzzle.program.rules[instance.rule as usize].body;
         let mut frame = instance.frame.clone();
         let clauses = &body.clauses[instance.expanded as usize..];
-        let held = match (clauses, &body.expr.kind) {
-            ([], Kind::Chain(item, links)) if matches!(links[..], [(Comparison::In, _)]) => {
-                self.is_member(item, &links[0].1, instance, &mut frame)
-            }
-            _ => self.passes(clauses, &mut frame, &mut |this, frame| this.test_in(&body.expr, frame)),
+        let held = if clauses.is_empty() {
+            self.keeping_in(instance, |this| this.test_in(&body.expr, &mut frame))
+        } else {
+            self.passes(clauses, &mut frame, &mut |this, frame| this.test_in(&body.expr, frame))
         };
         match held {
             Err(Fault::Undefined(_)) => Ok(false),
             Err(fault) => Err(self.puzzle.in_instance(fault, instance)),
             held => held,
         }
-    }
-
-    /// `item in container` as a whole rule instance, which works out a constant container only once.
-    fn is_member(&mut self, item: &Expr, container: &Expr, instance: &Instance, frame: &mut Frame) -> Evaluated<bool> {
-        let (start, span) = (self.touches, item.span.to(container.span));
-        let item = self.whole(item, frame)?;
-        let evaluated;
-        let container = if let Some(Some(constant)) = instance.container.get() {
-            &**constant
-        } else {
-            let before = self.touches;
-            evaluated = self.whole(container, frame)?;
-            instance.container.get_or_init(|| (self.touches == before).then(|| Box::new(evaluated.clone())));
-            &evaluated
-        };
-        self.placed(compare(Comparison::In, &item, container), span, self.touches != start)
     }
 
     pub fn test(&mut self, body: &Body) -> Evaluated<bool> {
@@ -163,8 +154,19 @@ impl<'a> Evaluator<'a> {
         };
         let code = code.ok_or(Fault::Needs(unknown))?;
         self.reads.push(unknown);
+        if self.reads.len() > SPARE_READS {
+            self.tidy_reads();
+        }
         self.touches += 1;
         Ok(self.puzzle.unknowns[unknown as usize].domain.coding.decode(code))
+    }
+
+    #[cold]
+    fn tidy_reads(&mut self) {
+        if self.reads.len() > SPARE_READS + 2 * self.puzzle.unknowns.len() {
+            self.reads.sort_unstable();
+            self.reads.dedup();
+        }
     }
 
     /// Evaluates an expression and reads every unknown in its value.
@@ -188,13 +190,7 @@ impl<'a> Evaluator<'a> {
         self.read_outline(value)
     }
 
-    /// Evaluates an expression for a name to hold, and says whether that took the value of an unknown.
-    pub fn local_value(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<(Value, bool)> {
-        let before = self.touches;
-        let value = self.evaluate(expr, frame)?;
-        Ok((value, self.touches != before))
-    }
-
+    #[inline]
     pub(super) fn local(&mut self, slot: Slot, span: Span, frame: &mut Frame) -> Evaluated {
         match &frame.locals[slot as usize] {
             Local::Constant(value) => Ok(value.clone()),
@@ -202,41 +198,41 @@ impl<'a> Evaluator<'a> {
                 self.touches += 1;
                 Ok(value.clone())
             }
-            Local::Barred => {
-                Err(Diagnostic::error("this name depends on an unknown, so it has no meaning in other solutions")
-                    .at(span)
-                    .help("write its expression here instead, or name it with a `let` statement")
-                    .into())
-            }
-            Local::Empty => {
-                let owner = frame.owner.clone();
-                let deferred = owner.as_ref().and_then(|owner| owner.deferred(slot));
-                let expr = deferred.ok_or_else(|| Diagnostic::error("this name has no value yet").at(span))?;
-                let (value, varies) = deeper(|| self.local_value(expr, frame))?;
-                frame.locals[slot as usize] = Local::new(value.clone(), varies);
-                Ok(value)
-            }
+            Local::Empty | Local::Barred => self.unbound_local(slot, span, frame),
         }
     }
 
+    #[inline(never)]
+    fn unbound_local(&mut self, slot: Slot, span: Span, frame: &mut Frame) -> Evaluated {
+        if let Local::Barred = frame.locals[slot as usize] {
+            let mistake = Diagnostic::error("this name depends on an unknown, so it has no meaning in other solutions");
+            return Err(mistake
+                .at(span)
+                .help("write its expression here instead, or name it with a `let` statement")
+                .into());
+        }
+        let owner = frame.owner.clone();
+        let deferred = owner.as_ref().and_then(|owner| owner.deferred(slot));
+        let expr = deferred.ok_or_else(|| Diagnostic::error("this name has no value yet").at(span))?;
+        let (value, varies) = deeper(|| self.local_value(expr, frame))?;
+        frame.locals[slot as usize] = Local::new(value.clone(), varies);
+        Ok(value)
+    }
+
+    #[inline(never)]
     pub(super) fn global(&mut self, global: GlobalId, span: Span) -> Evaluated {
         if let Some(value) = self.puzzle.constant(global) {
             return Ok(value.clone());
         }
-        if let Some((value, reads)) = self.lets.get(&global) {
+        if let Some(value) = self.lets.get(&global) {
             self.touches += 1;
-            self.reads.extend_from_slice(reads);
             return Ok(value.clone());
         }
         let Definition::Let(body) = &self.puzzle.program.globals[global as usize].definition else {
             return Err(Diagnostic::error("this name has no value yet").at(span).into());
         };
-        let first_read = self.reads.len();
         let value = deeper(|| self.evaluate(&body.expr, &mut Frame::new(body.slots)))?;
-        let mut reads = self.reads[first_read..].to_vec();
-        reads.sort_unstable();
-        reads.dedup();
-        self.lets.insert(global, (value.clone(), reads));
+        self.lets.insert(global, value.clone());
         Ok(value)
     }
 
@@ -260,5 +256,52 @@ impl<'a> Evaluator<'a> {
                 .take()
                 .unwrap_or_else(|| Diagnostic::error("this could not be worked out").at(span).into()),
         }
+    }
+}
+
+impl Interpreter for Evaluator<'_> {
+    #[inline]
+    fn touches(&self) -> u64 {
+        self.touches
+    }
+
+    #[inline]
+    fn evaluate(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
+        self.evaluate(expr, frame)
+    }
+
+    #[inline]
+    fn whole(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
+        self.whole(expr, frame)
+    }
+
+    #[inline]
+    fn read_outline(&mut self, value: Value) -> Evaluated {
+        self.read_outline(value)
+    }
+
+    fn parts(&mut self, whole: &Value, count: usize, span: Span, varies: bool) -> Evaluated<Parts> {
+        self.placed(parts_of(whole, count), span, varies)
+    }
+
+    fn map_from(&mut self, pairs: Vec<(Value, Value)>, source: &Value, span: Span, before: u64) -> Evaluated {
+        let board = if let Value::Board(board) = source { Some(board) } else { None };
+        self.placed(Map::from_pairs(pairs, board), span, self.touches != before).map(Value::from)
+    }
+
+    fn may_be_a_map(&self, value: &Value) -> bool {
+        matches!(value, Value::Map(_))
+    }
+
+    #[inline]
+    fn lookup(&mut self, container: &Value, keys: &[Value], span: Span, before: u64) -> Evaluated {
+        self.placed(value::lookup(container, keys), span, self.touches != before)
+    }
+
+    fn chosen(&mut self, position: &Value, items: &[&Expr], frame: &mut Frame) -> Evaluated {
+        if let Value::Int(position) = position {
+            return self.evaluate(items[*position as usize], frame);
+        }
+        position.iter().map(|position| self.chosen(&position, items, frame)).collect::<Evaluated<_>>().map(Value::List)
     }
 }

@@ -1,10 +1,11 @@
 //! Operators and literals.
 
-use super::{Callable, Evaluated, Evaluator, Fault, Frame, Local, not_a_truth, parts_of};
+use super::{Callable, Evaluated, Evaluator, Fault, Frame, Interpreter, Local, not_a_truth};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::library::Arity;
-use crate::program::{Connective, Expr, Kind, Piece};
+use crate::library::{Arity, Entry};
+use crate::program::{Connective, Expr, Figure, Kind, Lambda, Piece};
 use crate::value::{self, Comparison, Operator, Value};
+use std::sync::Arc;
 
 /// Turns an undefined operation into `false`, as every test does.
 pub(super) fn as_test(outcome: Evaluated) -> Evaluated {
@@ -15,61 +16,56 @@ impl Evaluator<'_> {
     /// The value may be, or hold, unknowns that have not been read.
     #[inline]
     pub fn evaluate(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
-        // Most expressions are these, and they are spared the large stack frame of the general case.
-        match &expr.kind {
-            Kind::Constant(Value::Int(integer)) => Ok(Value::Int(*integer)),
-            Kind::Local(slot) => match &frame.locals[*slot as usize] {
-                Local::Constant(Value::Int(integer)) => Ok(Value::Int(*integer)),
-                Local::Constant(value) => Ok(value.clone()),
-                _ => self.local(*slot, expr.span, frame),
-            },
-            Kind::Index(container, keys) => self.index(container, keys, expr.span, frame),
-            Kind::Operation(first, rest) => self.operation(first, rest, frame),
-            Kind::CallBuiltin(entry, arguments) => self.call_builtin(entry, arguments, expr.span, frame),
-            _ => self.evaluate_any(expr, frame),
-        }
+        self.word(expr, frame).map_or_else(|| self.dispatch(expr, frame), |integer| Ok(Value::Int(integer)))
     }
 
-    fn evaluate_any(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
-        let (span, before) = (expr.span, self.touches);
+    /// The value of a literal or a name that is a small constant integer, as most are.
+    #[inline]
+    fn word(&self, expr: &Expr, frame: &Frame) -> Option<i64> {
+        let value = match &expr.kind {
+            Kind::Constant(value) => value,
+            Kind::Global(global) => self.puzzle.constant(*global)?,
+            Kind::Local(slot) => match &frame.locals[*slot as usize] {
+                Local::Constant(value) => value,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        if let Value::Int(integer) = value { Some(*integer) } else { None }
+    }
+
+    /// Every arm that does more than copy is a call that is not inlined, so that this needs next to no stack frame.
+    fn dispatch(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
+        let span = expr.span;
         match &expr.kind {
             Kind::Constant(value) => Ok(value.clone()),
             Kind::Local(slot) => self.local(*slot, span, frame),
             Kind::Global(global) => self.global(*global, span),
-            Kind::Builtin(entry) if entry.arity == Arity::Constant => self.run_builtin(entry, &mut [], span, before),
-            Kind::Builtin(entry) => Ok(Callable::Builtin(entry).into()),
-            Kind::Figure(figure) => match self.figures {
-                Some(figures) => Ok(figures(*figure).map_err(|halt| placed_if_bare(halt.into(), span))?),
-                None => Err(Diagnostic::error("this is known only after solving").at(span).into()),
-            },
+            Kind::Builtin(entry) => self.builtin(entry, span),
+            Kind::Figure(figure) => self.figure(*figure, span),
             Kind::Text(pieces) => self.text(pieces, span, frame),
-            Kind::Tuple(items) => Ok(Value::Tuple(self.each(items, frame)?.into())),
-            Kind::List(items) => Ok(Value::List(self.each(items, frame)?.into())),
-            Kind::Map(entries) => self.map(entries, span, frame),
-            Kind::ListOf(clauses, item) => self.list_of(clauses, item, frame),
-            Kind::MapOf(clauses, entry) => self.map_of(clauses, entry, span, frame),
-            Kind::Quantified(quantifier, clauses, body) => self.quantified(*quantifier, clauses, body, frame),
+            Kind::Tuple(items) => self.each(items, frame).map(Value::Tuple),
+            Kind::List(items) => self.kept_or(expr, |this| this.each(items, frame)),
+            Kind::Map(entries) => self.kept_or(expr, |this| this.map(entries, span, frame)),
+            Kind::ListOf(clauses, item) => self.kept_or(expr, |this| this.list_of(clauses, item, frame)),
+            Kind::MapOf(clauses, entry) => self.kept_or(expr, |this| this.map_of(clauses, entry, span, frame)),
+            Kind::Quantified(quantifier, clauses, body) => {
+                self.kept_or(expr, |this| this.quantified(*quantifier, clauses, body, frame))
+            }
             Kind::Range { first, last, step } => self.range([first, last], step.as_deref(), span, frame),
-            Kind::Negate(operand) => {
-                let operand = self.whole(operand, frame)?;
-                self.placed(value::negate(&operand), span, self.touches != before)
-            }
+            Kind::Negate(operand) => self.negation(operand, span, frame),
             Kind::Operation(first, rest) => self.operation(first, rest, frame),
-            Kind::Chain(..) | Kind::Logic(..) => self.test_in(expr, frame).map(Value::Bool),
-            Kind::Not(operand) => Ok(Value::Bool(!self.test_in(operand, frame)?)),
-            Kind::If(parts) => {
-                let branch = if self.test_in(&parts[0], frame)? { &parts[1] } else { &parts[2] };
-                self.evaluate(branch, frame)
+            Kind::Chain(..) | Kind::Logic(..) | Kind::Not(_) => self.test_in(expr, frame).map(Value::Bool),
+            Kind::If(parts) => self.branch(parts, frame),
+            Kind::Index(container, keys) => self.item(container, keys, span, frame),
+            Kind::Part { whole, index, count } => self.part(whole, *index, *count, span, frame),
+            Kind::CallBuiltin(entry, arguments) => {
+                self.kept_or(expr, |this| this.call_builtin(entry, arguments, span, frame))
             }
-            Kind::Index(container, keys) => self.index(container, keys, span, frame),
-            Kind::Part { whole, index, count } => {
-                let whole = self.outline(whole, frame)?;
-                let parts = self.placed(parts_of(&whole, *count as usize), span, self.touches != before)?;
-                Ok(parts[*index as usize].clone())
+            Kind::Call { function, arguments, named } => {
+                self.kept_or(expr, |this| this.call_expression(function, arguments, named, span, frame))
             }
-            Kind::CallBuiltin(entry, arguments) => self.call_builtin(entry, arguments, span, frame),
-            Kind::Call { function, arguments, named } => self.call_expression(function, arguments, named, span, frame),
-            Kind::Lambda(lambda) => Ok(Callable::Closure(lambda.clone(), frame.clone()).into()),
+            Kind::Lambda(lambda) => Ok(closure(lambda, frame)),
             Kind::Reason { kind, view, fact } => self.reason(*kind, view, fact.as_deref(), span, frame),
         }
     }
@@ -79,6 +75,7 @@ impl Evaluator<'_> {
         let truth = match &expr.kind {
             Kind::Chain(first, rest) => self.chain(first, rest, frame),
             Kind::Logic(connective, operands) => self.logic(*connective, operands, frame),
+            Kind::Not(operand) => self.test_in(operand, frame).map(|truth| !truth),
             _ => match self.outline(expr, frame) {
                 Ok(Value::Bool(truth)) => return Ok(truth),
                 Ok(other) => Err(not_a_truth(other.kind_name(), expr.span).into()),
@@ -88,30 +85,64 @@ impl Evaluator<'_> {
         if let Err(Fault::Undefined(_)) = truth { Ok(false) } else { truth }
     }
 
-    fn each(&mut self, items: &[Expr], frame: &mut Frame) -> Evaluated<Vec<Value>> {
-        items.iter().map(|item| self.evaluate(item, frame)).collect()
+    #[inline(never)]
+    fn builtin(&mut self, entry: &'static Entry, span: Span) -> Evaluated {
+        if entry.arity == Arity::Constant {
+            return self.run_builtin(entry, &mut [], span, self.touches);
+        }
+        Ok(Callable::Builtin(entry).into())
     }
 
+    #[inline(never)]
+    fn figure(&self, figure: Figure, span: Span) -> Evaluated {
+        let figures = self.figures.ok_or_else(|| Diagnostic::error("this is known only after solving").at(span))?;
+        figures(figure).map_err(|halt| placed_if_bare(halt.into(), span))
+    }
+
+    #[inline(never)]
     fn text(&mut self, pieces: &[Piece], span: Span, frame: &mut Frame) -> Evaluated {
         let mut text = String::new();
         for piece in pieces {
-            match piece {
-                Piece::Literal(literal) => text.push_str(literal),
-                Piece::Hole(hole, format) => {
-                    let before = self.touches;
-                    let value = self.whole(hole, frame)?;
-                    let written = match format {
-                        Some(format) => format.apply(&value).map(|piece| text.push_str(&piece)),
-                        None => value.print_to(&mut text),
-                    };
-                    self.placed(written, hole.span, self.touches != before)?;
-                }
-            }
-            self.placed(value::check_text_bytes(text.len()), span, false)?;
+            let (before, hole) = (self.touches, piece.hole());
+            let value = hole.map(|hole| self.whole(hole, frame)).transpose()?;
+            let written = piece.write(value.as_ref(), &mut text);
+            self.placed(written, hole.map_or(span, |hole| hole.span), self.touches != before)?;
         }
-        Ok(text.as_str().into())
+        Ok(text.into())
     }
 
+    #[inline(never)]
+    fn negation(&mut self, operand: &Expr, span: Span, frame: &mut Frame) -> Evaluated {
+        let before = self.touches;
+        let operand = self.whole(operand, frame)?;
+        self.placed(value::negate(&operand), span, self.touches != before)
+    }
+
+    #[inline(never)]
+    fn branch(&mut self, [condition, yes, no]: &[Expr; 3], frame: &mut Frame) -> Evaluated {
+        let branch = if self.test_in(condition, frame)? { yes } else { no };
+        self.evaluate(branch, frame)
+    }
+
+    /// `container[keys…]`. Most often that is a global map, which need not be copied.
+    #[inline(never)]
+    fn item(&mut self, container: &Expr, keys: &[Expr], span: Span, frame: &mut Frame) -> Evaluated {
+        let before = self.touches;
+        let global = if let Kind::Global(global) = container.kind { self.puzzle.constant(global) } else { None };
+        match (global, keys) {
+            (Some(map @ Value::Map(_)), [key]) => {
+                let keys = [self.whole(key, frame)?];
+                self.lookup(map, &keys, span, before)
+            }
+            (Some(map @ Value::Map(_)), [row, column]) => {
+                let keys = [self.whole(row, frame)?, self.whole(column, frame)?];
+                self.lookup(map, &keys, span, before)
+            }
+            _ => self.index(container, keys, span, frame),
+        }
+    }
+
+    #[inline(never)]
     fn range(&mut self, ends: [&Expr; 2], step: Option<&Expr>, span: Span, frame: &mut Frame) -> Evaluated {
         let before = self.touches;
         let (first, last) = (self.whole(ends[0], frame)?, self.whole(ends[1], frame)?);
@@ -121,22 +152,11 @@ impl Evaluator<'_> {
 
     #[inline]
     fn operation(&mut self, first: &Expr, rest: &[(Operator, Expr)], frame: &mut Frame) -> Evaluated {
-        let word = |expr: &Expr| match &expr.kind {
-            Kind::Constant(Value::Int(integer)) => Some(*integer),
-            Kind::Local(slot) => {
-                if let Local::Constant(Value::Int(integer)) = frame.locals[*slot as usize] {
-                    Some(integer)
-                } else {
-                    None
-                }
-            }
-            _ => None,
-        };
-        let on_words =
-            |left| rest.iter().try_fold(left, |left, (operator, right)| operator.on_words(left, word(right)?));
-        word(first)
-            .and_then(on_words)
-            .map_or_else(|| self.any_operation(first, rest, frame), |result| Ok(Value::Int(result)))
+        let step = |left, (operator, right): &(Operator, Expr)| operator.on_words(left, self.word(right, frame)?);
+        match self.word(first, frame).and_then(|first| rest.iter().try_fold(first, step)) {
+            Some(result) => Ok(Value::Int(result)),
+            None => self.any_operation(first, rest, frame),
+        }
     }
 
     #[inline(never)]
@@ -163,35 +183,38 @@ impl Evaluator<'_> {
 
     fn chain(&mut self, first: &Expr, rest: &[(Comparison, Expr)], frame: &mut Frame) -> Evaluated<bool> {
         let start = self.touches;
-        let mut left = self.comparand(first, frame)?;
-        for (comparison, operand) in rest {
-            let right = self.comparand(operand, frame)?;
-            let span = left.span.to(operand.span);
-            if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
-                for (one, other) in [(&left, &right), (&right, &left)] {
-                    if let (Some(unknown), true) = (one.unknown, other.constant)
-                        && one.value.kind() != other.value.kind()
-                    {
-                        self.puzzle.check_kind(unknown, &other.value, span)?;
-                    }
-                }
+        let (mut left, mut left_source) = (self.evaluate(first, frame)?, first);
+        let mut left_side = self.read_side(&mut left, start)?;
+        for (place, (comparison, operand)) in rest.iter().enumerate() {
+            let before = self.touches;
+            let mut right = self.evaluate(operand, frame)?;
+            let right_side = self.read_side(&mut right, before)?;
+            let span = || left_source.span.to(operand.span);
+            if left.kind() != right.kind() {
+                self.puzzle.check_kinds(*comparison, [(left_side, &left), (right_side, &right)], span())?;
             }
-            if !self.placed(value::compare(*comparison, &left.value, &right.value), span, self.touches != start)? {
-                return Ok(false);
+            match value::compare(*comparison, &left, &right) {
+                Ok(true) if place + 1 < rest.len() => (left, left_side, left_source) = (right, right_side, operand),
+                Ok(truth) => return Ok(truth),
+                failure => return self.placed(failure, span(), self.touches != start),
             }
-            left = right;
         }
         Ok(true)
     }
 
+    /// Reads one side of a comparison. `before` is what `touches` was before it was evaluated.
     #[inline]
-    fn comparand(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<Comparand> {
-        let before = self.touches;
-        let value = self.evaluate(expr, frame)?;
-        let unknown =
-            if let (Value::Unknown(unknown), true) = (&value, self.touches == before) { Some(*unknown) } else { None };
-        let value = if value.has_unknowns() { self.read(&value)? } else { value };
-        Ok(Comparand { value, unknown, constant: self.touches == before, span: expr.span })
+    fn read_side(&mut self, value: &mut Value, before: u64) -> Evaluated<Side> {
+        let side = match *value {
+            _ if self.touches != before => Side::Other,
+            Value::Unknown(unknown) => Side::Unknown(unknown),
+            _ => Side::Constant,
+        };
+        if !value.has_unknowns() {
+            return Ok(side);
+        }
+        *value = self.read(value)?;
+        Ok(if side == Side::Constant { Side::Other } else { side })
     }
 
     fn logic(&mut self, connective: Connective, operands: &[Expr], frame: &mut Frame) -> Evaluated<bool> {
@@ -211,13 +234,18 @@ impl Evaluator<'_> {
     }
 }
 
-/// One side of a comparison.
-struct Comparand {
-    value: Value,
-    /// The unknown that it is, if it is nothing more.
-    unknown: Option<u32>,
-    constant: bool,
-    span: Span,
+/// What one side of a comparison is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Constant,
+    /// An unknown, and nothing more.
+    Unknown(u32),
+    Other,
+}
+
+#[inline(never)]
+pub fn closure(lambda: &Arc<Lambda>, frame: &Frame) -> Value {
+    Callable::Closure(lambda.clone(), frame.clone()).into()
 }
 
 impl Operator {

@@ -18,8 +18,9 @@ impl Puzzle {
     pub fn clues(&self, skip: &[GlobalId]) -> Result<Vec<Clue>, Halt> {
         let mut clues = vec![];
         for given in self.program.givens.iter().filter(|given| !skip.contains(&given.target)) {
-            let group = self.groups.iter().find(|group| group.global == given.target);
-            let group = group.ok_or_else(|| Diagnostic::error("`given` needs a map of unknowns").at(given.span))?;
+            let found = self.groups.binary_search_by_key(&given.target, |group| group.global);
+            let group =
+                &self.groups[found.map_err(|_| Diagnostic::error("`given` needs a map of unknowns").at(given.span))?];
             clues.extend(self.clues_in(&self.worked_out(&given.clues)?, &given.clues.expr, group)?);
         }
         Ok(clues)

@@ -1,5 +1,6 @@
 //! Rules, expanded into one instance for each pass of their constant clauses.
 
+use super::keep::InstanceValues;
 use super::{Evaluated, Evaluator, Fault, Frame, Puzzle};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::limits;
@@ -14,18 +15,18 @@ pub struct Instance {
     /// How many of the rule's clauses are bound in the frame. The next one, if any, needs the value of an unknown.
     pub expanded: u32,
     pub frame: Frame,
-    /// For a rule `e in xs`, the value of `xs` once it is known to be constant: it may be costly, as `placements` is.
-    pub(super) container: OnceLock<Option<Box<Value>>>,
+    /// The values of its costly parts that need no unknown's value, such as `placements(piece, board)`.
+    pub(super) kept: OnceLock<Arc<InstanceValues>>,
 }
 
 impl Puzzle {
     /// In the order of the rules, and then of their passes.
     pub fn instances(&self) -> Result<Vec<Instance>, Halt> {
-        let (mut evaluator, mut instances) = (Evaluator::new(self, &[]), vec![]);
+        let (mut evaluator, mut expansion) = (Evaluator::new(self, &[]), Expansion::default());
         for (number, rule) in (0..).zip(&self.program.rules) {
-            evaluator.expand(number, 0, &mut Frame::new(rule.body.slots), &mut instances)?;
+            evaluator.expand(number, 0, &mut Frame::new(rule.body.slots), &mut expansion)?;
         }
-        Ok(instances)
+        Ok(expansion.instances)
     }
 
     /// The instance's loop values, outermost first. A value may hold unknowns.
@@ -47,28 +48,39 @@ impl Puzzle {
     }
 }
 
+#[derive(Default)]
+struct Expansion {
+    instances: Vec<Instance>,
+    /// Of every `for` that has begun, whether or not an `if` lets them through.
+    passes: u64,
+}
+
 impl Evaluator<'_> {
-    fn expand(
-        &mut self,
-        rule: u32,
-        expanded: u32,
-        frame: &mut Frame,
-        instances: &mut Vec<Instance>,
-    ) -> Evaluated<bool> {
+    fn expand(&mut self, rule: u32, expanded: u32, frame: &mut Frame, expansion: &mut Expansion) -> Evaluated<bool> {
         let source = &self.puzzle.program.rules[rule as usize];
-        if let Some(clause) = source.body.clauses.get(expanded as usize) {
-            let before = instances.len();
-            let mut go_on = |this: &mut Self, frame: &mut Frame| this.expand(rule, expanded + 1, frame, instances);
-            match self.passes(std::slice::from_ref(clause), frame, &mut go_on) {
-                Err(Fault::Needs(_)) => instances.truncate(before),
-                done => return done,
+        let refusal =
+            |text: String| Err(Diagnostic::error(text).label(source.span, "this rule goes past the limit").into());
+        let before = expansion.instances.len();
+        let outcome = source.body.clauses.get(expanded as usize).map(|clause| {
+            let Clause::For(pattern, expr) = clause else {
+                let go_on = &mut |this: &mut Self, frame: &mut Frame| this.expand(rule, expanded + 1, frame, expansion);
+                return self.passes(std::slice::from_ref(clause), frame, go_on);
+            };
+            let sequence = self.sequence(expr, frame)?;
+            expansion.passes += sequence.0.len() as u64;
+            if expansion.passes > limits::RULE_PASSES {
+                return refusal(format!("the clauses of the rules may make at most {} passes", limits::RULE_PASSES));
             }
+            self.go_through(pattern, &sequence, frame, |this, frame| this.expand(rule, expanded + 1, frame, expansion))
+        });
+        match outcome {
+            None | Some(Err(Fault::Needs(_))) => expansion.instances.truncate(before),
+            Some(done) => return done,
         }
-        if instances.len() == limits::RULE_INSTANCES {
-            let text = format!("a spec may have at most {} rule instances", limits::RULE_INSTANCES);
-            return Err(Diagnostic::error(text).label(source.span, "this rule goes past the limit").into());
+        if before == limits::RULE_INSTANCES {
+            return refusal(format!("a spec may have at most {} rule instances", limits::RULE_INSTANCES));
         }
-        instances.push(Instance { rule, expanded, frame: frame.clone(), container: OnceLock::new() });
+        expansion.instances.push(Instance { rule, expanded, frame: frame.clone(), kept: OnceLock::new() });
         Ok(true)
     }
 }

@@ -1,11 +1,12 @@
 //! A program with its params chosen: its constants worked out and its unknowns declared.
 
-use super::{Callable, Evaluator, Fault, Frame};
+use super::keep::Sites;
+use super::{Callable, Evaluator, Fault, Frame, Side};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::files::Files;
 use crate::program::{Body, Definition, Expr, GlobalId, Program, Role};
-use crate::stop::Stop;
-use crate::value::{Domain, Failure, Outcome, Value};
+use crate::stop::{Stop, Stopped};
+use crate::value::{Comparison, Domain, Failure, Outcome, Value};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -20,6 +21,9 @@ pub struct Puzzle {
     constants: Vec<Option<Value>>,
     /// The params that were replaced by typed values, and where those were written.
     pub(super) typed: Vec<(GlobalId, Span)>,
+    pub(super) sites: Sites,
+    /// The runs of integers, and the other values, that the domains hold between them.
+    pub(super) stored_in_domains: usize,
 }
 
 pub struct Group {
@@ -60,8 +64,17 @@ impl Puzzle {
         stop: Stop,
     ) -> Result<Self, Halt> {
         let source = program.clone();
-        let mut puzzle =
-            Self { program, groups: vec![], unknowns: vec![], stop, files, constants: vec![], typed: vec![] };
+        let mut puzzle = Self {
+            sites: Sites::of(&program),
+            program,
+            groups: vec![],
+            unknowns: vec![],
+            stop,
+            files,
+            constants: vec![],
+            typed: vec![],
+            stored_in_domains: 0,
+        };
         for (id, global) in (0..).zip(&source.globals) {
             puzzle.stop.check()?;
             let constant = match &global.definition {
@@ -74,7 +87,7 @@ impl Puzzle {
                     let setting = settings.iter().rfind(|setting| setting.0 == id).map(|setting| &setting.1);
                     Some(puzzle.param(id, default, setting)?)
                 }
-                Definition::Let(body) if global.varies => puzzle.without_reading(body),
+                Definition::Let(body) if global.varies => puzzle.without_reading(body)?,
                 Definition::Let(body) => Some(puzzle.worked_out(body)?),
                 Definition::Unknowns(declaration) => Some(puzzle.declare(id, declaration)?),
             };
@@ -111,12 +124,13 @@ impl Puzzle {
     }
 
     /// The value of a `let` that only passes unknowns around.
-    fn without_reading(&self, body: &Body) -> Option<Value> {
-        let reads_a_let = body.expr.names(|id| self.constant(id).is_none());
-        if reads_a_let {
-            None
-        } else {
-            Evaluator::new(self, &[]).evaluate(&body.expr, &mut Frame::new(body.slots)).ok()
+    fn without_reading(&self, body: &Body) -> Result<Option<Value>, Stopped> {
+        if body.expr.names(|id| self.constant(id).is_none()) {
+            return Ok(None);
+        }
+        match Evaluator::new(self, &[]).evaluate(&body.expr, &mut Frame::new(body.slots)) {
+            Err(Fault::Halt(Halt::Stopped(reason))) => Err(reason),
+            result => Ok(result.ok()),
         }
     }
 
@@ -171,7 +185,22 @@ impl Puzzle {
     }
 
     /// Refuses `==` or `!=` between an unknown and a constant of a kind that is nowhere in its domain.
-    pub fn check_kind(&self, unknown: u32, constant: &Value, span: Span) -> Result<(), Diagnostic> {
+    #[inline]
+    pub fn check_kinds(
+        &self,
+        comparison: Comparison,
+        sides: [(Side, &Value); 2],
+        span: Span,
+    ) -> Result<(), Diagnostic> {
+        match sides {
+            _ if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) => Ok(()),
+            [(Side::Unknown(unknown), _), (Side::Constant, constant)]
+            | [(Side::Constant, constant), (Side::Unknown(unknown), _)] => self.check_kind(unknown, constant, span),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_kind(&self, unknown: u32, constant: &Value, span: Span) -> Result<(), Diagnostic> {
         let domain = &self.unknowns[unknown as usize].domain;
         let Some(example) = domain.values().next() else { return Ok(()) };
         if matches!(constant, Value::Blank) || domain.has_kind(constant.kind()) {

@@ -51,6 +51,7 @@ fn for_other_solutions(frame: &Frame) -> Frame {
 }
 
 impl<'a> Evaluator<'a> {
+    #[inline(never)]
     pub(super) fn reason(
         &mut self,
         kind: Reasoning,
@@ -84,6 +85,7 @@ impl<'a> Evaluator<'a> {
         let Some(fact) = fact else { return Ok(Value::Bool(alike.members.len() == 1)) };
         let mut facts = vec![];
         for &member in &alike.members {
+            self.puzzle.stop.check()?;
             let (mut other, frame) = (self.on(company, member), &mut frame.clone());
             facts.push(if kind == Reasoning::Sure {
                 Value::Bool(other.test_in(fact, frame)?)

@@ -13,7 +13,11 @@ impl Expr {
     /// Calls `visit` on this expression and on each one inside it, parents first.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
-        let mut each = |expr: &'a Expr| expr.walk(visit);
+        self.for_each_part(|part| part.walk(visit));
+    }
+
+    /// Calls `each` on the expressions directly inside this one. Those of clauses come first, in order.
+    pub fn for_each_part<'a>(&'a self, mut each: impl FnMut(&'a Expr)) {
         match &self.kind {
             Kind::Constant(_) | Kind::Local(_) | Kind::Global(_) | Kind::Builtin(_) | Kind::Figure(_) => {}
             Kind::Text(pieces) => {

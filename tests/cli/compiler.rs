@@ -90,3 +90,26 @@ fn likely_slips_get_warnings() {
     assert!(warnings("var x[1..2] in 1..3\nrule x[1] > x[2] or x[3] == 1\n").contains("if a solution gets here"));
     assert!(!warnings("param on = false\nvar a in 1..3\nrule a > 1\nrule a > 2 if on\n").contains("warning"));
 }
+
+#[test]
+fn rules_that_expand_without_end_are_refused() {
+    let refused = |rule: &str, reason| spec(&format!("var x in 1..9\nrule {rule}\n"), "check").fails(2, reason);
+    refused("sum(x * i for i in 1..10^8) == 0", "steps");
+    refused("count(x == i for i in 1..10^9) == 1", "steps");
+    refused("x != i for i in 1..10^9 if i < 0", "passes");
+    refused("x != j for i in 1..3 for j in 1..10^(8 * i - 7) if j < 0", "passes");
+}
+
+#[test]
+fn long_rules_compile_in_step_with_their_length() {
+    let terms: Vec<String> = (1..=20_000).map(|i| format!("x[{i}]")).collect();
+    let sum = format!("var x[1..20_000] in 0..1\nrule {} == 3\n", terms.join(" + "));
+    let gaps = "var x in 1..60_000\nrule x != i for i in 1..60_000 by 2\n";
+    let regions = "var g[grid(70)] in bool\nrule len(region(g, c)) <= 4 for c in grid(70)\n";
+    let row_by_row = "var g[grid(70)] in 1..2\nrule g[r, c] <= rows(g)[r][1] for r, c in grid(70)\n";
+    let one_domain = "var x[i in 1..1000] in 1..100_000 by 2\nrule x[1] > 1\n";
+    for source in [&sum, regions, row_by_row, one_domain] {
+        spec(source, "check").exits(0);
+    }
+    assert_eq!(spec(gaps, "count").succeeds(), "30000\n");
+}

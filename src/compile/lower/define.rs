@@ -1,6 +1,6 @@
 //! The helper variables and literals that hold terms.
 
-use super::Lowering;
+use super::{Lowered, Lowering};
 use crate::compile::term::{Id, Node, Sort};
 use crate::eval::deeper;
 use crate::int_set::IntSet;
@@ -8,102 +8,106 @@ use crate::model::{Lit, Mode, Origin, Region, Relation, Shape, Var};
 
 impl Lowering {
     /// A variable that always equals the term's code.
-    pub fn var(&mut self, id: Id) -> Var {
+    pub fn var(&mut self, id: Id) -> Lowered<Var> {
         if let Node::Unknown(var) = self.terms[id].node {
-            return var;
+            return Ok(var);
         }
         if let Some(&var) = self.vars.get(&id) {
-            return var;
+            return Ok(var);
         }
-        let var = deeper(|| self.new_var(id));
+        self.terms.effort.check()?;
+        let var = deeper(|| self.new_var(id))?;
         self.vars.insert(id, var);
-        var
+        Ok(var)
     }
 
-    fn new_var(&mut self, id: Id) -> Var {
-        let node = self.terms[id].node.clone();
-        match (&node, self.terms.fixed(id)) {
-            (_, Some(value)) => return self.constant(value),
+    fn new_var(&mut self, id: Id) -> Lowered<Var> {
+        match (&self.terms[id].node, self.terms.fixed(id)) {
+            (_, Some(value)) => return Ok(self.constant(value)),
             (Node::Sum(terms, 0), _) if matches!(terms[..], [(1, _)]) => return self.var(terms[0].1),
-            (Node::Table(..), _) => {}
-            _ if self.terms[id].sort == Sort::Truth && !matches!(node, Node::Together { .. }) => {
-                return self.truth_var(id);
-            }
+            (Node::Table(..) | Node::Together { .. }, _) => {}
+            _ if self.terms[id].sort == Sort::Truth => return self.truth_var(id),
             _ => {}
         }
-        if let Some(var) = self.tabulated_var(id) {
-            return var;
+        if let Some(var) = self.tabulated_var(id)? {
+            return Ok(var);
         }
         let result = self.helper(self.terms[id].range.clone());
         self.vars.insert(id, result);
-        match node {
+        self.define_helper(id, result)?;
+        Ok(result)
+    }
+
+    /// Makes a helper equal a term.
+    fn define_helper(&mut self, id: Id, result: Var) -> Lowered<()> {
+        match self.terms[id].node.clone() {
             Node::Sum(terms, constant) => {
-                let mut sum = self.linear(&terms, Relation::Equal, -constant);
+                let mut sum = self.linear(&terms, Relation::Equal, -constant)?;
                 sum.terms.push((-1, result));
                 self.define(Shape::Linear(sum));
             }
             Node::Abs(of) => {
                 let opposite = self.terms.sum([(-1, of)], 0).expect("it is as wide as its opposite");
-                let items = vec![self.var(of), self.var(opposite)];
+                let items = vec![self.var(of)?, self.var(opposite)?];
                 self.define(Shape::Extreme { largest: true, items, result });
             }
             Node::Product(a, b) => {
-                let (left, right) = (self.var(a), self.var(b));
+                let (left, right) = (self.var(a)?, self.var(b)?);
                 self.define(Shape::Product { left, right, result });
             }
-            Node::Quotient(dividend, divisor) => self.define_quotient(id, dividend, divisor),
+            Node::Quotient(dividend, divisor) => self.define_quotient(id, dividend, divisor)?,
             Node::Remainder(dividend, divisor) => {
                 let quotient = self.terms.quotient(dividend, divisor).expect("a remainder has a quotient");
-                let (multiple, _) =
-                    (self.terms.product(quotient, divisor).expect("it is near the dividend"), self.var(quotient));
-                let sum = self.linear(&[(1, dividend), (-1, multiple), (-1, id)], Relation::Equal, 0);
+                let multiple = self.terms.product(quotient, divisor).expect("it is near the dividend");
+                self.var(quotient)?;
+                let sum = self.linear(&[(1, dividend), (-1, multiple), (-1, id)], Relation::Equal, 0)?;
                 self.define(Shape::Linear(sum));
             }
-            Node::Digit { of, base, .. } => self.define_digits(id, of, base),
+            Node::Digit { of, base, place } => self.define_digits(id, of, base, place)?,
             Node::Extreme { largest, items } => {
-                let items = self.vars_of(&items);
+                let items = self.vars_of(&items)?;
                 self.define(Shape::Extreme { largest, items, result });
             }
-            Node::Element(index, items) => self.define_element(id, index, &items),
-            Node::First(truths) => self.define_first(id, &truths),
-            Node::Table(inputs, table) => self.define_table(&inputs, table, result),
+            Node::Element(index, items) => self.define_element(id, index, &items)?,
+            Node::First(truths) => self.define_first(id, &truths)?,
+            Node::Table(inputs, table) => self.define_table(&inputs, table, result)?,
             Node::Region { map, anchor, weights } => {
-                let region = self.region(map, anchor, weights, result);
+                let region = self.region(map, anchor, weights, result)?;
                 self.define(region);
             }
             Node::RegionOrZero { when, region } => {
                 let Node::Region { map, anchor, weights } = self.terms[region].node else {
                     unreachable!("it sums a region")
                 };
-                let (when, region) = (self.lit(when), self.region(map, anchor, weights, result));
+                let (when, region) = (self.lit(when)?, self.region(map, anchor, weights, result)?);
                 self.add(region, Mode::If(when), Origin::Definition);
                 self.define(Shape::Clause(vec![when, Lit::is(result, 0)]));
             }
             Node::Together { .. } => {
                 let count = self.terms.count([id]).expect("a count of one truth");
-                let mut same = self.linear(&[(1, count)], Relation::Equal, 0);
+                let mut same = self.linear(&[(1, count)], Relation::Equal, 0)?;
                 same.terms.push((-1, result));
                 self.define(Shape::Linear(same));
             }
             other => unreachable!("{other:?} needs no helper"),
         }
-        result
+        Ok(())
     }
 
-    pub(super) fn vars_of(&mut self, ids: &[Id]) -> Vec<Var> {
+    pub(super) fn vars_of(&mut self, ids: &[Id]) -> Lowered<Vec<Var>> {
         ids.iter().map(|&id| self.var(id)).collect()
     }
 
-    pub(super) fn lits_of(&mut self, ids: &[Id]) -> Vec<Lit> {
+    pub(super) fn lits_of(&mut self, ids: &[Id]) -> Lowered<Vec<Lit>> {
         ids.iter().map(|&id| self.lit(id)).collect()
     }
 
-    fn truth_var(&mut self, id: Id) -> Var {
-        let lit = self.lit(id);
+    fn truth_var(&mut self, id: Id) -> Lowered<Var> {
+        let lit = self.lit(id)?;
         if lit == Lit::is(lit.var, 1) && *self.model.domain(lit.var) == IntSet::range(0, 1) {
-            return lit.var;
+            return Ok(lit.var);
         }
-        self.reified(Shape::Clause(vec![lit])).var
+        Ok(self.reified(Shape::Clause(vec![lit])).var)
     }
 
     /// A new literal that holds exactly when the shape does.
@@ -114,13 +118,14 @@ impl Lowering {
     }
 
     /// A literal that holds exactly when the truth does.
-    pub(super) fn lit(&mut self, id: Id) -> Lit {
+    pub(super) fn lit(&mut self, id: Id) -> Lowered<Lit> {
         if let Some(lit) = self.ready_lit(id) {
-            return lit;
+            return Ok(lit);
         }
-        let lit = deeper(|| self.new_lit(id));
+        self.terms.effort.check()?;
+        let lit = deeper(|| self.new_lit(id))?;
         self.lits.insert(id, lit);
-        lit
+        Ok(lit)
     }
 
     /// The literal for a truth that needs no new helper.
@@ -136,15 +141,15 @@ impl Lowering {
         direct.or_else(|| self.lits.get(&id).copied())
     }
 
-    fn new_lit(&mut self, id: Id) -> Lit {
+    fn new_lit(&mut self, id: Id) -> Lowered<Lit> {
         if let Some(value) = self.terms.fixed(id) {
-            return Lit::is(self.constant(1), value);
+            return Ok(Lit::is(self.constant(1), value));
         }
-        match self.terms[id].node.clone() {
-            Node::In(base, _) if self.terms[base].sort == Sort::Truth => !self.lit(base),
-            Node::In(base, set) => self.membership_lit(id, base, &set),
+        Ok(match self.terms[id].node.clone() {
+            Node::In(base, _) if self.terms[base].sort == Sort::Truth => !self.lit(base)?,
+            Node::In(base, set) => self.membership_lit(id, base, &set)?,
             Node::All(parts) => {
-                let denials = self.lits_of(&parts).into_iter().map(|lit| !lit).collect();
+                let denials = self.lits_of(&parts)?.into_iter().map(|lit| !lit).collect();
                 let lit = Lit::is(self.helper(IntSet::range(0, 1)), 1);
                 self.add(Shape::Clause(denials), Mode::Iff(!lit), Origin::Definition);
                 lit
@@ -155,27 +160,27 @@ impl Lowering {
                     .collect();
                 let count = self.terms.region(map, anchor, earlier);
                 let none = self.terms.is(count, 0);
-                self.lit(none)
+                self.lit(none)?
             }
             Node::Predicate(number) => {
-                if let Some(truth) = self.spelt_out(number) {
+                if let Some(truth) = self.spelt_out(number)? {
                     return self.lit(truth);
                 }
-                let shape = self.predicate(number, false);
+                let shape = self.predicate(number, false)?;
                 self.reified(shape)
             }
             Node::Table(inputs, table) => {
-                let shape = self.allowed_rows(&inputs, table, &IntSet::single(1));
+                let shape = self.allowed_rows(&inputs, table, &IntSet::single(1))?;
                 self.reified(shape)
             }
-            _ => Lit::is(self.var(id), 1),
-        }
+            _ => Lit::is(self.var(id)?, 1),
+        })
     }
 
-    fn membership_lit(&mut self, id: Id, base: Id, set: &IntSet) -> Lit {
+    fn membership_lit(&mut self, id: Id, base: Id, set: &IntSet) -> Lowered<Lit> {
         let denial = self.terms.not(id);
         if let Some(&lit) = self.lits.get(&denial) {
-            return !lit;
+            return Ok(!lit);
         }
         if let Some((unknown, values)) =
             self.terms.as_filter(id, super::table::LARGEST_FUNCTION).filter(|filter| filter.0 != base)
@@ -186,34 +191,34 @@ impl Lowering {
         if let (Some([(sign, relation, total)]), false) =
             (self.relations(base, set).as_deref(), self.vars.contains_key(&base))
         {
-            let sum = self.linear(&[(*sign, base)], *relation, *total);
-            return self.reified(Shape::Linear(sum));
+            let sum = self.linear(&[(*sign, base)], *relation, *total)?;
+            return Ok(self.reified(Shape::Linear(sum)));
         }
-        let var = self.var(base);
-        self.as_lit(base, var, set).unwrap_or_else(|| self.reified(Shape::In(var, set.clone())))
+        let var = self.var(base)?;
+        Ok(self.as_lit(base, var, set).unwrap_or_else(|| self.reified(Shape::In(var, set.clone()))))
     }
 
     /// What is left over lies between 0 and the divisor.
-    fn define_quotient(&mut self, quotient: Id, dividend: Id, divisor: Id) {
+    fn define_quotient(&mut self, quotient: Id, dividend: Id, divisor: Id) -> Lowered<()> {
         let multiple = self.terms.product(quotient, divisor).expect("it is near the dividend");
         for sign in [1, -1] {
-            let applies = self
-                .terms
-                .within(divisor, &if sign > 0 { IntSet::range(1, i64::MAX) } else { IntSet::range(i64::MIN, -1) });
+            let side = if sign > 0 { IntSet::range(1, i64::MAX) } else { IntSet::range(i64::MIN, -1) };
+            let applies = self.terms.within(divisor, &side);
             if applies == Id::FALSE {
                 continue;
             }
-            let mode = if applies == Id::TRUE { Mode::Always } else { Mode::If(self.lit(applies)) };
-            let not_negative = self.linear(&[(-sign, dividend), (sign, multiple)], Relation::AtMost, 0);
+            let mode = if applies == Id::TRUE { Mode::Always } else { Mode::If(self.lit(applies)?) };
+            let not_negative = self.linear(&[(-sign, dividend), (sign, multiple)], Relation::AtMost, 0)?;
             let below_divisor =
-                self.linear(&[(sign, dividend), (-sign, multiple), (-sign, divisor)], Relation::AtMost, -1);
+                self.linear(&[(sign, dividend), (-sign, multiple), (-sign, divisor)], Relation::AtMost, -1)?;
             self.add(Shape::Linear(not_negative), mode, Origin::Definition);
             self.add(Shape::Linear(below_divisor), mode, Origin::Definition);
         }
+        Ok(())
     }
 
     /// One equation gives all the digits of a number.
-    fn define_digits(&mut self, digit: Id, of: Id, base: i64) {
+    fn define_digits(&mut self, digit: Id, of: Id, base: i64, own_place: u32) -> Lowered<()> {
         let mut parts = vec![(-1, of)];
         for place in 0..=self.terms[of].range.max().max(1).ilog(base) {
             let other = self.terms.digit(of, base, place).expect("its fellow digit fits");
@@ -227,35 +232,36 @@ impl Lowering {
         }
         // A number that was narrowed after its digits were made may no longer have this one.
         if parts[1..].iter().all(|part| part.1 != digit) {
-            let Node::Digit { place, .. } = self.terms[digit].node else { return };
-            let now = self.terms.digit(of, base, place).expect("it fitted before");
-            let same = self.linear(&[(1, digit), (-1, now)], Relation::Equal, 0);
+            let now = self.terms.digit(of, base, own_place).expect("it fitted before");
+            let same = self.linear(&[(1, digit), (-1, now)], Relation::Equal, 0)?;
             self.define(Shape::Linear(same));
         }
-        let sum = self.linear(&parts, Relation::Equal, 0);
+        let sum = self.linear(&parts, Relation::Equal, 0)?;
         self.define(Shape::Linear(sum));
+        Ok(())
     }
 
-    fn define_element(&mut self, id: Id, index: Id, items: &[(i64, Id)]) {
+    fn define_element(&mut self, id: Id, index: Id, items: &[(i64, Id)]) -> Lowered<()> {
         let is_sum = |item: &(i64, Id)| matches!(self.terms[item.1].node, Node::Sum(..));
         if self.terms[index].sort == Sort::Truth && items.iter().any(is_sum) {
-            let chosen = self.lit(index);
+            let chosen = self.lit(index)?;
             for &(key, item) in items {
-                let same = self.linear(&[(1, id), (-1, item)], Relation::Equal, 0);
+                let same = self.linear(&[(1, id), (-1, item)], Relation::Equal, 0)?;
                 self.add(Shape::Linear(same), Mode::If(if key == 1 { chosen } else { !chosen }), Origin::Definition);
             }
-            return;
+            return Ok(());
         }
         let shape = Shape::Element {
-            index: self.var(index),
-            items: items.iter().map(|&(key, item)| (key, self.var(item))).collect(),
-            result: self.var(id),
+            index: self.var(index)?,
+            items: items.iter().map(|&(key, item)| Ok((key, self.var(item)?))).collect::<Lowered<_>>()?,
+            result: self.var(id)?,
         };
         self.define(shape);
+        Ok(())
     }
 
-    fn define_first(&mut self, id: Id, truths: &[Id]) {
-        let (position, lits) = (self.var(id), self.lits_of(truths));
+    fn define_first(&mut self, id: Id, truths: &[Id]) -> Lowered<()> {
+        let (position, lits) = (self.var(id)?, self.lits_of(truths)?);
         let only_one = self.notes.exclude_each_other(&self.terms, truths);
         for (at, lit) in (0..).zip(lits) {
             self.define(Shape::Clause(vec![!Lit::is(position, at), lit]));
@@ -264,17 +270,17 @@ impl Lowering {
                 self.add(Shape::Clause(vec![!lit, Lit::is(position, at)]), Mode::Always, Origin::Implied);
             }
         }
+        Ok(())
     }
 
-    pub(super) fn region(&mut self, map: u32, anchor: u32, weights: u32, total: Var) -> Shape {
-        let cells = self
-            .cells
-            .get(&map)
-            .cloned()
-            .unwrap_or_else(|| self.vars_of(&self.terms.maps[map as usize].cells.clone()).into());
+    pub(super) fn region(&mut self, map: u32, anchor: u32, weights: u32, total: Var) -> Lowered<Shape> {
+        let cells = match self.cells.get(&map) {
+            Some(cells) => cells.clone(),
+            None => self.vars_of(&self.terms.maps[map as usize].cells.clone())?.into(),
+        };
         self.cells.insert(map, cells.clone());
         let (graph, weights) =
             (self.terms.maps[map as usize].graph.clone(), self.terms.weights[weights as usize].clone());
-        Shape::Region(Region { graph, cells, anchor, weights, total })
+        Ok(Shape::Region(Region { graph, cells, anchor, weights, total }))
     }
 }

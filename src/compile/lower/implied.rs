@@ -1,9 +1,11 @@
 //! What follows from several rules together, though none of them says it.
 
-use super::Lowering;
+use super::table::distinct_vars;
+use super::{Lowered, Lowering};
 use crate::compile::term::{Id, Node, PredicateKind, Sort, Terms};
 use crate::int_set::IntSet;
-use crate::model::{Cover, Lit, Mode, Options, Origin, Relation, Shape, Test, Var};
+use crate::model::{Cover, Lit, Mode, Model, Options, Origin, Relation, Shape, Test, Var};
+use crate::stop::Stop;
 use crate::value::Kind;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -34,24 +36,17 @@ struct Count {
 impl Notes {
     fn all_differ(&self, vars: &[Var]) -> bool {
         let groups_of = |var: &Var| self.groups.get(var).map_or(&[][..], Vec::as_slice);
-        let repeats = (1..vars.len()).any(|at| vars[..at].contains(&vars[at]));
-        !repeats
-            && vars.first().is_some_and(|first| {
-                groups_of(first).iter().any(|group| vars.iter().all(|var| groups_of(var).contains(group)))
-            })
+        let holds_all = |group: &u32| vars.iter().all(|var| groups_of(var).contains(group));
+        vars.first().is_some_and(|first| groups_of(first).iter().any(holds_all))
+            && distinct_vars(vars).len() == vars.len()
     }
 
     /// Whether at most one of the truths can hold, because each gives one value to a different unknown of a `distinct`.
     pub fn exclude_each_other(&self, terms: &Terms, truths: &[Id]) -> bool {
-        let fact = |&truth: &Id| match &terms[truth].node {
-            Node::In(base, set) => {
-                if let Node::Unknown(var) = terms[*base].node {
-                    Some((var, set.only()?))
-                } else {
-                    None
-                }
-            }
-            _ => None,
+        let fact = |&truth: &Id| {
+            let Node::In(base, set) = &terms[truth].node else { return None };
+            let Node::Unknown(var) = terms[*base].node else { return None };
+            Some((var, set.only()?))
         };
         let facts: Option<(Vec<Var>, Vec<i64>)> =
             truths.iter().filter(|truth| **truth != Id::FALSE).map(fact).collect();
@@ -92,17 +87,19 @@ impl Lowering {
     }
 
     /// Adds what waited for all the rules.
-    pub fn finish(&mut self) {
-        self.cover_by_counts();
+    pub fn finish(mut self, stop: &Stop) -> Lowered<Model> {
+        self.cover_by_counts(stop)?;
         self.cover_by_choices();
-        self.distinct_sums();
+        self.distinct_sums(stop)?;
+        Ok(self.model)
     }
 
-    fn cover_by_counts(&mut self) {
+    fn cover_by_counts(&mut self, stop: &Stop) -> Lowered<()> {
         let counts = std::mem::take(&mut self.notes.counts);
         let mut parts: BTreeMap<Id, Options> = BTreeMap::new();
         for (item, count) in (0..).zip(&counts) {
             for (unknown, values) in &count.members {
+                stop.check()?;
                 let options = parts
                     .entry(*unknown)
                     .or_insert_with(|| self.terms[*unknown].range.iter().map(|code| (code, vec![])).collect());
@@ -114,13 +111,14 @@ impl Lowering {
             }
         }
         if let Some(first) = counts.first() {
-            let parts = parts.into_iter().map(|(unknown, options)| (self.var(unknown), Arc::new(options))).collect();
+            let parts = parts.into_iter().map(|(unknown, options)| (unknown.symbol(), Arc::new(options))).collect();
             self.add(
                 Shape::Cover(Cover { parts, counts: counts.iter().map(|count| count.bounds).collect() }),
                 Mode::Always,
                 first.origin,
             );
         }
+        Ok(())
     }
 
     /// Where choices place different values in the same cells, each cell is taken by at most one of them.
@@ -157,8 +155,9 @@ impl Lowering {
         );
     }
 
-    fn distinct_sums(&mut self) {
+    fn distinct_sums(&mut self, stop: &Stop) -> Lowered<()> {
         for at in 0..self.model.constraints.len() {
+            stop.check()?;
             let constraint = &self.model.constraints[at];
             let (Shape::Linear(sum), Mode::Always) = (&constraint.shape, constraint.mode) else { continue };
             if sum.relation == Relation::Equal
@@ -172,5 +171,6 @@ impl Lowering {
                 }
             }
         }
+        Ok(())
     }
 }

@@ -6,15 +6,23 @@ mod post;
 mod predicate;
 mod table;
 
+use super::effort::{block, set_bytes};
 use super::term::{Id, Node, Sort, Terms};
 use crate::int_set::IntSet;
-use crate::model::{Constraint, Linear, Lit, Mode, Model, Origin, Relation, Role, Rows, Shape, Var};
+use crate::model::{Constraint, Linear, Lit, Mode, Model, Origin, Relation, Role, Rows, Shape, Var, Variable};
+use crate::stop::Stopped;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
+use smallvec::{SmallVec, smallvec};
 use std::sync::Arc;
 
 /// A sum that must miss at most this many values within its bounds gets a disequality for each.
-const MOST_HOLES: u64 = 2;
+const MOST_HOLES: usize = 2;
+
+/// Lowering ends early only when it is stopped, or has spent what compiling may take.
+type Lowered<T> = Result<T, Stopped>;
+
+/// A sign, a relation and a total, each for one linear constraint on a sum.
+type Relations = SmallVec<[(i64, Relation, i64); 4]>;
 
 pub struct Lowering {
     pub terms: Terms,
@@ -25,6 +33,7 @@ pub struct Lowering {
     lits: FxHashMap<Id, Lit>,
     constants: FxHashMap<i64, Var>,
     rows: FxHashSet<Arc<Rows>>,
+    table_rows: FxHashMap<table::Use, Arc<Rows>>,
     cells: FxHashMap<u32, Arc<[Var]>>,
     /// The combinations tried so far in making tables.
     tried: u64,
@@ -42,6 +51,7 @@ impl Lowering {
             lits: FxHashMap::default(),
             constants: FxHashMap::default(),
             rows: FxHashSet::default(),
+            table_rows: FxHashMap::default(),
             cells: FxHashMap::default(),
             tried: 0,
             notes: implied::Notes::default(),
@@ -49,6 +59,7 @@ impl Lowering {
     }
 
     pub fn add(&mut self, shape: Shape, mode: Mode, origin: Origin) {
+        self.terms.effort.spend_bytes(size_of::<Constraint>() + bytes(&shape));
         self.model.constraints.push(Constraint { shape, mode, origin });
     }
 
@@ -57,6 +68,7 @@ impl Lowering {
     }
 
     fn helper(&mut self, domain: IntSet) -> Var {
+        self.terms.effort.spend_bytes(size_of::<Variable>() + set_bytes(&domain));
         self.model.add_variable(domain, Role::Helper)
     }
 
@@ -67,6 +79,7 @@ impl Lowering {
     /// Equal tables share their rows.
     pub fn shared_rows(&mut self, rows: Rows) -> Arc<Rows> {
         self.rows.get(&rows).cloned().unwrap_or_else(|| {
+            self.terms.effort.spend_bytes(block(&rows.cells));
             let rows = Arc::new(rows);
             self.rows.insert(rows.clone());
             rows
@@ -87,22 +100,23 @@ impl Lowering {
         }
     }
 
-    /// The relations, each with a sign and a total, that together keep a sum in a set.
-    fn relations(&self, sum: Id, set: &IntSet) -> Option<Vec<(i64, Relation, i64)>> {
+    /// The relations that together keep a sum in a set.
+    fn relations(&self, sum: Id, set: &IntSet) -> Option<Relations> {
         let (Node::Sum(..), range) = (&self.terms[sum].node, &self.terms[sum].range) else { return None };
         if let Some(total) = set.only() {
-            return Some(vec![(1, Relation::Equal, total)]);
+            return Some(smallvec![(1, Relation::Equal, total)]);
         }
-        let holes = IntSet::range(set.min(), set.max()).without(set);
         let upper = (set.max() < range.max()).then_some((1, Relation::AtMost, set.max()));
         let lower = (set.min() > range.min()).then_some((-1, Relation::AtMost, -set.min()));
-        let misses = holes.iter().map(|hole| (1, Relation::NotEqual, hole));
-        (holes.len() <= MOST_HOLES).then(|| upper.into_iter().chain(lower).chain(misses).collect())
+        let holes = set.runs().windows(2).flat_map(|pair| pair[0].1 + 1..pair[1].0);
+        let misses = holes.clone().map(|hole| (1, Relation::NotEqual, hole));
+        holes.into_iter().nth(MOST_HOLES).is_none().then(|| upper.into_iter().chain(lower).chain(misses).collect())
     }
 
     /// `Σ weight * term`, compared with `total`.
-    fn linear(&mut self, parts: &[(i64, Id)], relation: Relation, mut total: i64) -> Linear {
-        let (mut terms, mut lits, mut pending) = (BTreeMap::<Var, i64>::new(), vec![], parts.to_vec());
+    fn linear(&mut self, parts: &[(i64, Id)], relation: Relation, mut total: i64) -> Lowered<Linear> {
+        let (mut terms, mut lits) = (SmallVec::<[(i64, Var); 4]>::new(), vec![]);
+        let mut pending = SmallVec::<[(i64, Id); 4]>::from_slice(parts);
         while let Some((weight, id)) = pending.pop() {
             match (&self.terms[id].node, self.terms.fixed(id)) {
                 (_, Some(value)) => total -= weight * value,
@@ -110,11 +124,37 @@ impl Lowering {
                     total -= weight * constant;
                     pending.extend(inner.iter().rev().map(|term| (weight * term.0, term.1)));
                 }
-                _ if self.terms[id].sort == Sort::Truth => lits.push((weight, self.lit(id))),
-                _ => *terms.entry(self.var(id)).or_default() += weight,
+                _ if self.terms[id].sort == Sort::Truth => lits.push((weight, self.lit(id)?)),
+                _ => terms.push((weight, self.var(id)?)),
             }
         }
-        let terms = terms.into_iter().filter(|term| term.1 != 0).map(|(var, weight)| (weight, var)).collect();
-        Linear { terms, lits, relation, total }
+        terms.sort_unstable_by_key(|term| term.1);
+        terms.dedup_by(|next, kept| {
+            kept.0 += if next.1 == kept.1 { next.0 } else { 0 };
+            next.1 == kept.1
+        });
+        terms.retain(|term| term.0 != 0);
+        Ok(Linear { terms: terms.to_vec(), lits, relation, total })
+    }
+}
+
+/// What a shape holds beyond itself, and shares with no term or other shape.
+fn bytes(shape: &Shape) -> usize {
+    match shape {
+        Shape::Clause(lits)
+        | Shape::Choice { lits, .. }
+        | Shape::Blocks(lits, _)
+        | Shape::Edges { edges: lits, .. } => block(lits),
+        Shape::DistinctSum { vars, .. }
+        | Shape::Table(vars, _)
+        | Shape::Extreme { items: vars, .. }
+        | Shape::Automaton(vars, _)
+        | Shape::Circuit { next: vars, .. } => block(vars),
+        Shape::In(_, set) => set_bytes(set),
+        Shape::Linear(sum) => block(&sum.terms) + block(&sum.lits),
+        Shape::Distinct(items) => block(items),
+        Shape::Element { items, .. } => block(items),
+        Shape::Connected { nodes, edges, .. } => nodes.iter().chain(edges).map(|lits| block(lits)).sum(),
+        _ => 0,
     }
 }

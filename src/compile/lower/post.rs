@@ -1,7 +1,7 @@
 //! Requiring a truth to hold.
 
-use super::Lowering;
-use crate::compile::term::{Id, Node, Sort};
+use super::{Lowered, Lowering};
+use crate::compile::term::{Id, Node, Sort, Term};
 use crate::eval::deeper;
 use crate::int_set::IntSet;
 use crate::model::{Lit, Mode, Origin, Shape};
@@ -9,24 +9,25 @@ use crate::model::{Lit, Mode, Origin, Shape};
 /// The most values of an unknown on which a disjunction is split into clauses.
 const LARGEST_PIVOT: u64 = 1024;
 
+/// Two weighted terms, and their total.
+type Equation = ([(i64, Id); 2], i64);
+
 impl Lowering {
     /// Requires the truth to hold, unless one of the excuses does.
-    pub fn post(&mut self, id: Id, excuses: &[Id], origin: Origin) {
+    pub fn post(&mut self, id: Id, excuses: &[Id], origin: Origin) -> Lowered<()> {
+        self.terms.effort.check()?;
         let node = self.terms[id].node.clone();
-        if id == Id::TRUE {
-            return;
-        }
         if let Node::All(parts) = &node {
-            return parts.iter().for_each(|&part| deeper(|| self.post(part, excuses, origin)));
+            return parts.iter().try_for_each(|&part| deeper(|| self.post(part, excuses, origin)));
         }
-        if id == Id::FALSE || self.ready_lit(id).is_some() {
+        if id.is_truth_constant() || self.ready_lit(id).is_some() {
             return self.clause(&[excuses, &[id]].concat(), origin);
         }
         if !self.is_plain(id) {
             if let Some(clauses) = self.as_clauses(id) {
-                return clauses.iter().for_each(|clause| self.clause(&[excuses, clause].concat(), origin));
+                return clauses.iter().try_for_each(|clause| self.clause(&[excuses, clause].concat(), origin));
             }
-            if let Some(table) = self.tabulated(id) {
+            if let Some(table) = self.tabulated(id)? {
                 return self.require(table, excuses, origin);
             }
         }
@@ -34,8 +35,8 @@ impl Lowering {
             Node::In(base, set) => self.post_membership(id, base, &set, excuses, origin),
             Node::Predicate(number) => self.post_predicate(id, number, excuses, origin),
             Node::Table(inputs, table) => {
-                let shape = self.allowed_rows(&inputs, table, &IntSet::single(1));
-                self.require(shape, excuses, origin);
+                let shape = self.allowed_rows(&inputs, table, &IntSet::single(1))?;
+                self.require(shape, excuses, origin)
             }
             _ => self.clause(&[excuses, &[id]].concat(), origin),
         }
@@ -59,45 +60,49 @@ impl Lowering {
         }
     }
 
-    pub(super) fn require(&mut self, shape: Shape, excuses: &[Id], origin: Origin) {
-        let excused = self.terms.any(excuses.to_vec());
-        let mode = if excused == Id::FALSE { Mode::Always } else { Mode::If(!self.lit(excused)) };
+    pub(super) fn require(&mut self, shape: Shape, excuses: &[Id], origin: Origin) -> Lowered<()> {
+        let excused = if excuses.is_empty() { Id::FALSE } else { self.terms.any(excuses.to_vec()) };
+        let mode = if excused == Id::FALSE { Mode::Always } else { Mode::If(!self.lit(excused)?) };
         self.add(shape, mode, origin);
+        Ok(())
     }
 
-    fn clause(&mut self, truths: &[Id], origin: Origin) {
+    fn clause(&mut self, truths: &[Id], origin: Origin) -> Lowered<()> {
         if !truths.contains(&Id::TRUE) {
             let possible: Vec<Id> = truths.iter().copied().filter(|&truth| truth != Id::FALSE).collect();
-            let lits = self.lits_of(&possible);
+            let lits = self.lits_of(&possible)?;
             self.add(Shape::Clause(lits), Mode::Always, origin);
         }
+        Ok(())
     }
 
-    fn post_membership(&mut self, id: Id, base: Id, set: &IntSet, excuses: &[Id], origin: Origin) {
-        if let Some(shape) = self.region_equation(base, set) {
+    fn post_membership(&mut self, id: Id, base: Id, set: &IntSet, excuses: &[Id], origin: Origin) -> Lowered<()> {
+        if let Some(((map, anchor, weights), total)) = self.region_equation(base, set) {
+            let total = self.var(total)?;
+            let shape = self.region(map, anchor, weights, total)?;
             return self.require(shape, excuses, origin);
         }
         if excuses.is_empty() && self.note_count(base, set, origin) {
-            return;
+            return Ok(());
         }
-        match (self.terms[base].node.clone(), self.relations(base, set)) {
-            (Node::All(parts), _) => {
-                let options = parts.into_iter().map(|part| self.terms.not(part)).collect();
-                self.post_disjunction(options, excuses, origin);
+        if let Some(relations) = self.relations(base, set) {
+            return relations.into_iter().try_for_each(|(sign, relation, total)| {
+                let sum = self.linear(&[(sign, base)], relation, total)?;
+                self.require(Shape::Linear(sum), excuses, origin)
+            });
+        }
+        match self.terms[base].node.clone() {
+            Node::All(parts) => {
+                let options = parts.iter().map(|&part| self.terms.not(part)).collect();
+                self.post_disjunction(options, excuses, origin)
             }
-            (Node::Sum(..), Some(relations)) => {
-                for (sign, relation, total) in relations {
-                    let sum = self.linear(&[(sign, base)], relation, total);
-                    self.require(Shape::Linear(sum), excuses, origin);
-                }
-            }
-            (Node::Table(inputs, table), _) if !self.vars.contains_key(&base) => {
-                let shape = self.allowed_rows(&inputs, table, set);
-                self.require(shape, excuses, origin);
+            Node::Table(inputs, table) if !self.vars.contains_key(&base) => {
+                let shape = self.allowed_rows(&inputs, table, set)?;
+                self.require(shape, excuses, origin)
             }
             _ if self.terms[base].sort == Sort::Truth => self.clause(&[excuses, &[id]].concat(), origin),
             _ => {
-                let var = self.var(base);
+                let var = self.var(base)?;
                 match self.as_lit(base, var, set) {
                     Some(_) if !excuses.is_empty() => self.clause(&[excuses, &[id]].concat(), origin),
                     _ => self.require(Shape::In(var, set.clone()), excuses, origin),
@@ -106,69 +111,68 @@ impl Lowering {
         }
     }
 
-    /// A sum over a region that must equal a constant or a variable, as one constraint.
-    fn region_equation(&mut self, base: Id, set: &IntSet) -> Option<Shape> {
-        let total = set.only()?;
-        let (region, total) = match self.terms[base].node {
-            Node::Sum(ref terms, _) => match terms[..] {
-                [(1, other), (-1, region)] if matches!(self.terms[region].node, Node::Region { .. }) => {
-                    (region, self.terms.sum([(1, other)], -total)?)
-                }
-                [(1, region), (-1, other)] => (region, self.terms.sum([(1, other)], total)?),
-                _ => return None,
-            },
-            _ => (base, self.terms.integer(total)),
+    /// Where a sum over a region must equal a constant or another term: its map, anchor and weights, and that term.
+    fn region_equation(&mut self, base: Id, set: &IntSet) -> Option<((u32, u32, u32), Id)> {
+        let region = |id: Id| match self.terms[id].node {
+            Node::Region { map, anchor, weights } => Some((map, anchor, weights)),
+            _ => None,
         };
-        let Node::Region { map, anchor, weights } = self.terms[region].node else { return None };
-        let total = self.var(total);
-        Some(self.region(map, anchor, weights, total))
+        let total = set.only()?;
+        let Node::Sum(terms, _) = &self.terms[base].node else {
+            return Some((region(base)?, self.terms.integer(total)));
+        };
+        let [(1, a), (-1, b)] = terms[..] else { return None };
+        match region(b) {
+            Some(region) => Some((region, self.terms.sum([(1, a)], -total)?)),
+            None => Some((region(a)?, self.terms.sum([(1, b)], total)?)),
+        }
     }
 
-    fn post_disjunction(&mut self, options: Vec<Id>, excuses: &[Id], origin: Origin) {
-        let is_light = |id: &Id| {
-            self.ready_lit(*id).is_some() || self.terms[*id].support.as_ref().is_some_and(|support| support.len() == 1)
-        };
+    fn post_disjunction(&mut self, options: Vec<Id>, excuses: &[Id], origin: Origin) -> Lowered<()> {
+        let is_light = |id: &Id| self.ready_lit(*id).is_some() || matches!(self.terms.support(*id), Some([_]));
         let (mut light, heavy): (Vec<Id>, Vec<Id>) = options.into_iter().partition(is_light);
         light.extend(excuses);
         if let [only] = heavy[..] {
             return deeper(|| self.post(only, &light, origin));
         }
-        if !self.split_on_pivot(&heavy, &light, origin) {
-            self.clause(&[light, heavy].concat(), origin);
+        match self.pivot(&heavy) {
+            Some((pivot, equations)) => self.split_on_pivot(pivot, &equations, &light, origin),
+            None => self.clause(&[light, heavy].concat(), origin),
         }
     }
 
-    /// Where each option compares one and the same unknown with another, as `x + 1 in ys` does, there is a clause on
-    /// the others for each of its values. That prunes far more than one clause of comparisons.
-    fn split_on_pivot(&mut self, options: &[Id], excuses: &[Id], origin: Origin) -> bool {
-        let pair = |&option: &Id| match &self.terms[option].node {
-            Node::In(base, set) if set.only().is_some() => match &self.terms[*base].node {
-                Node::Sum(terms, _) if terms.len() == 2 => Some(([terms[0], terms[1]], set.min())),
-                _ => None,
-            },
-            _ => None,
+    /// The small term that each option equates with some other, as in `x + 1 in ys`, and those equations.
+    fn pivot(&self, options: &[Id]) -> Option<(Id, Vec<Equation>)> {
+        let equation = |&option: &Id| {
+            let Node::In(base, set) = &self.terms[option].node else { return None };
+            let Node::Sum(terms, _) = &self.terms[*base].node else { return None };
+            Some((terms[..].try_into().ok()?, set.only()?))
         };
-        let Some(pairs) = options.iter().map(pair).collect::<Option<Vec<_>>>().filter(|pairs| !pairs.is_empty()) else {
-            return false;
-        };
-        let in_all = |id: &Id| pairs.iter().all(|(terms, _)| terms.iter().any(|term| term.1 == *id));
-        let usable = |id: &Id| self.terms[*id].range.len() <= LARGEST_PIVOT && self.terms[*id].sort != Sort::Truth;
-        let Some(pivot) = pairs[0].0.iter().map(|term| term.1).find(in_all).filter(usable) else { return false };
-        let excuses = self.lits_of(excuses);
-        let (pivot_var, values) = (self.var(pivot), self.terms[pivot].range.clone());
-        for value in values.iter().filter(|&value| !excuses.iter().any(|lit| lit.var == pivot_var && lit.admits(value)))
-        {
+        let equations: Vec<Equation> = options.iter().map(equation).collect::<Option<_>>()?;
+        let in_all = |id: &Id| equations.iter().all(|(terms, _)| terms.iter().any(|term| term.1 == *id));
+        let pivot = equations.first()?.0.iter().map(|term| term.1).find(in_all)?;
+        let Term { range, sort, .. } = &self.terms[pivot];
+        (range.len() <= LARGEST_PIVOT && *sort != Sort::Truth).then_some((pivot, equations))
+    }
+
+    /// Adds a clause on the other terms for each value of the pivot, which prunes far more than one of equations.
+    fn split_on_pivot(&mut self, pivot: Id, equations: &[Equation], excuses: &[Id], origin: Origin) -> Lowered<()> {
+        let excuses = self.lits_of(excuses)?;
+        let (pivot_var, values) = (self.var(pivot)?, self.terms[pivot].range.clone());
+        let is_excused = |value: i64| excuses.iter().any(|lit| lit.var == pivot_var && lit.admits(value));
+        for value in values.iter().filter(|&value| !is_excused(value)) {
+            self.terms.effort.check()?;
             let mut lits: Vec<Lit> = excuses.iter().copied().filter(|lit| lit.var != pivot_var).collect();
             lits.push(!Lit::is(pivot_var, value));
-            for (terms, total) in &pairs {
+            for (terms, total) in equations {
                 let (own, other) = if terms[0].1 == pivot { (terms[0], terms[1]) } else { (terms[1], terms[0]) };
                 let rest = total - own.0 * value;
                 if rest % other.0 == 0 && self.terms[other.1].range.contains(rest / other.0) {
-                    lits.push(Lit::is(self.var(other.1), rest / other.0));
+                    lits.push(Lit::is(self.var(other.1)?, rest / other.0));
                 }
             }
             self.add(Shape::Clause(lits), Mode::Always, origin);
         }
-        true
+        Ok(())
     }
 }

@@ -1,11 +1,12 @@
 //! Terms on a few small unknowns, as tables.
 
-use super::Lowering;
+use super::{Lowered, Lowering};
 use crate::compile::term::{Id, Node, Probe, each_combination};
 use crate::int_set::IntSet;
 use crate::model::{Rows, Shape, Var};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 /// The most values of one unknown for which a function of it is tabulated.
 pub const LARGEST_FUNCTION: u64 = 1 << 14;
@@ -18,13 +19,23 @@ const MOST_WIDE_ROWS: usize = 5000;
 const MOST_BINARY: u32 = 6;
 const MOST_CLAUSES: usize = 4;
 
+/// All that decides the rows for a table term: the table, the outputs allowed (or `None` if the output is a column),
+/// and the first column with each column's variable, and its domain.
+pub type Use = (u32, Option<IntSet>, Vec<(usize, IntSet)>);
+
 impl Lowering {
     /// A truth as one table, if that is likely to prune better than its parts would.
-    pub(super) fn tabulated(&mut self, id: Id) -> Option<Shape> {
+    pub(super) fn tabulated(&mut self, id: Id) -> Lowered<Option<Shape>> {
         if let Some((unknown, values)) = self.terms.as_filter(id, LARGEST_FUNCTION) {
-            return Some(Shape::In(self.var(unknown), values));
+            return Ok(Some(Shape::In(self.var(unknown)?, values)));
         }
-        self.terms[id].support.as_ref()?;
+        let Some((inputs, rows)) = self.rows_that_hold(id) else { return Ok(None) };
+        Ok(Some(Shape::Table(self.vars_of(&inputs)?, self.shared_rows(rows))))
+    }
+
+    /// The inputs of a truth, and the values of them for which it holds.
+    fn rows_that_hold(&mut self, id: Id) -> Option<(Vec<Id>, Rows)> {
+        self.terms.support(id)?;
         let (inputs, nonlinear) = self.inputs(id);
         let size = self.terms.combinations(inputs.iter().copied());
         let small = size <= LARGEST_TABLE[usize::from(self.tried > BUDGET)]
@@ -45,9 +56,8 @@ impl Lowering {
                 ControlFlow::Continue(())
             }
         });
-        ended
-            .is_continue()
-            .then(|| Shape::Table(self.vars_of(&inputs), self.shared_rows(Rows { width: inputs.len(), cells })))
+        let width = inputs.len();
+        ended.is_continue().then_some((inputs, Rows { width, cells }))
     }
 
     /// A truth on a few unknowns with two values each, as a clause against each way to break it, if those are few.
@@ -89,73 +99,82 @@ impl Lowering {
     }
 
     /// A helper for a function of one small unknown, tied to it by a table.
-    pub(super) fn tabulated_var(&mut self, id: Id) -> Option<Var> {
+    pub(super) fn tabulated_var(&mut self, id: Id) -> Lowered<Option<Var>> {
         let is_direct = match &self.terms[id].node {
             Node::Sum(terms, _) => terms.len() == 1,
             // A quotient is defined through its product with the divisor, so if that is tabulated it must be too.
             Node::Quotient(_, divisor) => self.terms.fixed(*divisor).is_some(),
             node => matches!(node, Node::Table(..) | Node::Digit { .. } | Node::First(_)),
         };
-        let [unknown] = self.terms.small_support([id], LARGEST_FUNCTION).filter(|_| !is_direct)?[..] else {
-            return None;
+        let unknown = self.terms.sole_unknown(id, LARGEST_FUNCTION);
+        let Some(unknown) = unknown.filter(|&unknown| !is_direct && self.terms.is_narrow(unknown)) else {
+            return Ok(None);
         };
-        self.terms.is_narrow(unknown).then_some(())?;
         let mut probe = Probe::new(&self.terms, &[unknown], &[id]);
         let place = probe.place(id);
         let cells: Vec<i64> =
             self.terms[unknown].range.iter().flat_map(|code| [code, probe.run(&[code])[place]]).collect();
         let result = self.helper(cells.chunks(2).map(|row| row[1]).collect());
-        let shape = Shape::Table(vec![self.var(unknown), result], self.shared_rows(Rows { width: 2, cells }));
+        let shape = Shape::Table(vec![self.var(unknown)?, result], self.shared_rows(Rows { width: 2, cells }));
         self.define(shape);
-        Some(result)
+        Ok(Some(result))
     }
 
-    pub(super) fn define_table(&mut self, inputs: &[Id], table: u32, result: Var) {
-        let vars = [self.vars_of(inputs), vec![result]].concat();
-        let shape = self.table_shape(
-            &vars,
-            &self.rows_of(table, |row, output, cells| {
-                cells.extend_from_slice(row);
-                cells.push(output);
-            }),
-        );
+    pub(super) fn define_table(&mut self, inputs: &[Id], table: u32, result: Var) -> Lowered<()> {
+        let vars = [self.vars_of(inputs)?, vec![result]].concat();
+        let shape = self.table_shape(&vars, table, None);
         self.define(shape);
+        Ok(())
     }
 
     /// The inputs for which a table's value is in the set.
-    pub(super) fn allowed_rows(&mut self, inputs: &[Id], table: u32, set: &IntSet) -> Shape {
-        let vars = self.vars_of(inputs);
-        self.table_shape(
-            &vars,
-            &self.rows_of(table, |row, output, cells| cells.extend(row.iter().filter(|_| set.contains(output)))),
-        )
+    pub(super) fn allowed_rows(&mut self, inputs: &[Id], table: u32, set: &IntSet) -> Lowered<Shape> {
+        let vars = self.vars_of(inputs)?;
+        Ok(self.table_shape(&vars, table, Some(set)))
     }
 
-    fn rows_of(&self, table: u32, write: impl Fn(&[i64], i64, &mut Vec<i64>)) -> Vec<i64> {
+    /// The entries of a table whose outputs are allowed, or else all of them with the output as the last column.
+    fn table_shape(&mut self, vars: &[Var], table: u32, allowed: Option<&IntSet>) -> Shape {
+        let domains = vars.iter().map(|&var| self.model.domain(var).clone());
+        let key: Use = (table, allowed.cloned(), first_columns(vars).into_iter().zip(domains).collect());
+        if let Some(rows) = self.table_rows.get(&key) {
+            return Shape::Table(distinct_vars(vars), rows.clone());
+        }
         let (table, mut cells) = (&self.terms.tables[table as usize], vec![]);
-        let mut outputs = table.outputs.iter();
-        let _ = each_combination::<()>(&table.axes, |row| {
-            write(row, outputs.next().copied().unwrap_or(0), &mut cells);
+        let mut outputs = table.outputs.iter().copied();
+        let _ = each_combination(&table.axes, |row| {
+            let Some(output) = outputs.next() else { return ControlFlow::Break(()) };
+            if allowed.is_none_or(|allowed| allowed.contains(output)) {
+                cells.extend(row.iter().copied().chain(allowed.is_none().then_some(output)));
+            }
             ControlFlow::Continue(())
         });
-        cells
+        let rows = self.rows_for(vars, &cells);
+        self.table_rows.insert(key, rows.clone());
+        Shape::Table(distinct_vars(vars), rows)
     }
 
-    /// A table from ascending rows, with one column for each variable and no row that the domains rule out.
-    pub(super) fn table_shape(&mut self, vars: &[Var], cells: &[i64]) -> Shape {
-        let first_column: Vec<usize> =
-            vars.iter().map(|var| vars.iter().position(|other| other == var).unwrap_or(0)).collect();
-        let kept: Vec<usize> = (0..vars.len()).filter(|&column| first_column[column] == column).collect();
-        let possible = |row: &&[i64]| {
-            (0..vars.len()).all(|column| {
-                row[column] == row[first_column[column]] && self.model.domain(vars[column]).contains(row[column])
-            })
+    /// Some ascending rows, with one column for each different variable and no row that the domains rule out.
+    pub(super) fn rows_for(&mut self, vars: &[Var], cells: &[i64]) -> Arc<Rows> {
+        let firsts = first_columns(vars);
+        let kept: Vec<usize> = (0..vars.len()).filter(|&column| firsts[column] == column).collect();
+        let fits = |row: &[i64], column: usize| {
+            row[column] == row[firsts[column]] && self.model.domain(vars[column]).contains(row[column])
         };
-        let cells =
-            cells.chunks(vars.len()).filter(possible).flat_map(|row| kept.iter().map(|&column| row[column])).collect();
-        Shape::Table(
-            kept.iter().map(|&column| vars[column]).collect(),
-            self.shared_rows(Rows { width: kept.len(), cells }),
-        )
+        let possible = cells.chunks(vars.len()).filter(|row| (0..vars.len()).all(|column| fits(row, column)));
+        let cells = possible.flat_map(|row| kept.iter().map(|&column| row[column])).collect();
+        self.shared_rows(Rows { width: kept.len(), cells })
     }
+}
+
+/// For each variable, the first position that has it.
+fn first_columns(vars: &[Var]) -> Vec<usize> {
+    let mut firsts = FxHashMap::default();
+    vars.iter().enumerate().map(|(column, var)| *firsts.entry(var).or_insert(column)).collect()
+}
+
+/// The variables without their repeats.
+pub fn distinct_vars(vars: &[Var]) -> Vec<Var> {
+    let mut seen = FxHashSet::default();
+    vars.iter().copied().filter(|&var| seen.insert(var)).collect()
 }

@@ -4,7 +4,7 @@ use super::cases::{Case, frames_of};
 use super::draft::Draft;
 use super::oracle::Remainder;
 use super::{Attempt, Compiler, Obstacle};
-use crate::eval::{Frame, deeper};
+use crate::eval::{Frame, Interpreter, deeper};
 use crate::model::moves::{Action, Conditions, Outcome};
 use crate::program::{Clause, Connective, Expr, Kind, Move, Pattern};
 use crate::value::{Comparison, Value};

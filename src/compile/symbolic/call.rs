@@ -2,9 +2,10 @@
 
 use super::Symbolic;
 use crate::diagnostic::Span;
-use crate::eval::{Argument, Callable, Evaluated, Evaluator, Fault, Frame, arrange_values, deeper};
-use crate::program::{Definition, Expr, Global, Lambda};
+use crate::eval::{Arguments, Callable, Evaluated, Evaluator, Fault, Frame, Interpreter, arrange_values, deeper};
+use crate::program::{Definition, Expr, Global, Program};
 use crate::value::Value;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// A recursion that depends on unknowns may never end, so one rule instance follows only so many calls.
@@ -16,6 +17,15 @@ pub struct Calls {
     /// The addresses of the functions that are running.
     open: Vec<usize>,
     recursive: u32,
+}
+
+/// The addresses of the `def`s that mention no unknown.
+pub fn constant_defs(program: &Program) -> FxHashSet<usize> {
+    let address = |global: &Global| match &global.definition {
+        Definition::Def(def) if !global.varies => Some(Arc::as_ptr(def).addr()),
+        _ => None,
+    };
+    program.globals.iter().filter_map(address).collect()
 }
 
 impl Symbolic<'_> {
@@ -36,12 +46,8 @@ impl Symbolic<'_> {
         let callable =
             Callable::of(example, function.span).inspect_err(|_| self.conditional |= self.touches != before)?;
         self.as_call_of(callable.builtin(), span, |this| {
-            let positional = arguments.iter().map(|expr| this.local_value(expr, frame)).collect::<Evaluated<_>>()?;
-            let named = named
-                .iter()
-                .map(|(name, expr)| Ok((name.clone(), this.local_value(expr, frame)?)))
-                .collect::<Evaluated<_>>()?;
-            this.apply(callable, positional, named, span, before)
+            let arguments = this.arguments(arguments, named, frame)?;
+            this.apply(callable, arguments, span, before)
         })
     }
 
@@ -49,27 +55,20 @@ impl Symbolic<'_> {
     pub(super) fn call_back(&mut self, function: &Value, arguments: &[Value], span: Span, before: u64) -> Evaluated {
         let (callable, varies) = (Callable::of(function, span)?, self.touches != before);
         let arguments = arguments.iter().map(|value| (value.clone(), varies)).collect();
-        self.as_call_of(callable.builtin(), span, |this| this.apply(callable, arguments, vec![], span, before))
+        self.as_call_of(callable.builtin(), span, |this| this.apply(callable, (arguments, vec![]), span, before))
     }
 
-    fn apply(
-        &mut self,
-        callable: &Callable,
-        positional: Vec<Argument>,
-        named: Vec<(String, Argument)>,
-        span: Span,
-        before: u64,
-    ) -> Evaluated {
+    fn apply(&mut self, callable: &Callable, arguments: Arguments, span: Span, before: u64) -> Evaluated {
         let (lambda, frame) = match callable {
             Callable::Closure(lambda, frame) => (lambda, frame),
             Callable::Builtin(entry) => {
-                return self.run_builtin(entry, arrange_values(entry, positional, named, span)?, span, before);
+                return self.run_builtin(entry, arrange_values(entry, arguments, span)?, span, before);
             }
         };
-        self.check_size(span)?;
+        self.step()?;
         let address = Arc::as_ptr(lambda).addr();
         if lambda.name.is_some() && self.calls.open.contains(&address) {
-            if let Some(value) = self.evaluated_call(callable, address, &positional, &named, span)? {
+            if let Some(value) = self.evaluated_call(callable, address, &arguments, span)? {
                 return Ok(value);
             }
             self.calls.recursive += 1;
@@ -78,7 +77,7 @@ impl Symbolic<'_> {
             self.calls.recursive = MOST_RECURSIVE_CALLS + 1;
             return Ok(self.skipped());
         }
-        let arguments = lambda.arrange(positional, named, span)?;
+        let arguments = lambda.arrange(arguments, span)?;
         self.calls.open.push(address);
         let result = deeper(|| self.enter(lambda, &mut frame.clone(), arguments));
         self.calls.open.pop();
@@ -90,13 +89,10 @@ impl Symbolic<'_> {
         &mut self,
         callable: &Callable,
         address: usize,
-        positional: &[Argument],
-        named: &[(String, Argument)],
+        (positional, named): &Arguments,
         span: Span,
     ) -> Evaluated<Option<Value>> {
-        let is_it =
-            |global: &&Global| matches!(&global.definition, Definition::Def(def) if Arc::as_ptr(def).addr() == address);
-        if !named.is_empty() || self.puzzle.program.globals.iter().find(is_it).is_none_or(|global| global.varies) {
+        if !named.is_empty() || !self.constant_defs.contains(&address) {
             return Ok(None);
         }
         let (puzzle, operands) =
@@ -112,17 +108,5 @@ impl Symbolic<'_> {
             Err(Fault::Undefined(_) | Fault::Needs(_)) => Ok(None),
             Err(fault) => Err(fault),
         }
-    }
-
-    fn enter(&mut self, lambda: &Lambda, frame: &mut Frame, arguments: Vec<Option<Argument>>) -> Evaluated {
-        for ((pattern, default), argument) in lambda.parameters.iter().zip(arguments) {
-            let (value, varies) = match (argument, default) {
-                (Some(argument), _) => argument,
-                (None, Some(default)) => self.local_value(default, frame)?,
-                (None, None) => continue,
-            };
-            self.bind(pattern, value, varies, frame)?;
-        }
-        self.evaluate(&lambda.body, frame)
     }
 }

@@ -1,13 +1,11 @@
 //! `for`, `if` and `let` clauses. Each pass has a guard that says when the evaluator makes it.
 
 use super::Symbolic;
-use super::tabulate::on_varying;
 use crate::compile::term::Id;
-use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::{Evaluated, Fault, Frame, Local, parts_of, passes_over};
-use crate::limits;
+use crate::diagnostic::Span;
+use crate::eval::{Evaluated, Fault, Frame, Interpreter, passes_over};
 use crate::program::{Clause, Expr, Pattern, Quantifier};
-use crate::value::{self, Map, Value};
+use crate::value::{self, Value};
 
 /// Whether to go on to further passes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,13 +22,13 @@ type Pass<'f, 'p> = dyn FnMut(&mut Symbolic<'p>, &mut Frame, Id) -> Evaluated<Fl
 struct Clauses<'c> {
     rest: &'c [Clause],
     guard: Id,
-    /// Whether making a pass twice is harmless.
-    repeats: bool,
+    /// Whether they are those of `all` or `any`, which may stop early, and do not mind a pass being made twice.
+    decides: bool,
 }
 
 impl<'c> Clauses<'c> {
-    fn all(rest: &'c [Clause], repeats: bool) -> Self {
-        Self { rest, guard: Id::TRUE, repeats }
+    fn all(rest: &'c [Clause], decides: bool) -> Self {
+        Self { rest, guard: Id::TRUE, decides }
     }
 }
 
@@ -77,16 +75,20 @@ impl<'p> Symbolic<'p> {
         frame: &mut Frame,
         pass: &mut Pass<'_, 'p>,
     ) -> Evaluated<Flow> {
-        let items: Box<dyn Iterator<Item = (Id, Value)>> = if let Value::Unknown(_) = sequence {
-            let Some(items) = self.items_with_repeats(sequence, clauses.repeats) else { return Ok(Flow::Unknowable) };
+        let items: Box<dyn ExactSizeIterator<Item = (Id, Value)>> = if let Value::Unknown(_) = sequence {
+            let Some(items) = self.items_with_repeats(sequence, clauses.decides) else { return Ok(Flow::Unknowable) };
             Box::new(items.into_iter())
         } else {
             passes_over(sequence, span).inspect_err(|_| self.conditional |= self.touches != before)?;
             Box::new(sequence.iter().map(|item| (Id::TRUE, item)))
         };
         let varies = self.touches != before;
+        // A loop that cannot stop early is paid for in advance, so that one too long is refused at once.
+        let (in_advance, each) = if clauses.decides { (0, 1) } else { (items.len(), 0) };
+        self.terms.effort.spend_steps(in_advance);
         for (guard, item) in items {
-            self.check_size(span)?;
+            self.terms.effort.spend_steps(each);
+            self.terms.effort.check()?;
             let step = |this: &mut Self, clauses: Clauses| {
                 this.bind(pattern, item, varies, frame)?;
                 this.passes(clauses, frame, pass).map_err(|fault| fault.during(pattern, frame))
@@ -100,49 +102,6 @@ impl<'p> Symbolic<'p> {
         Ok(Flow::Continue)
     }
 
-    pub(super) fn check_size(&mut self, span: Span) -> Evaluated<()> {
-        self.puzzle.stop.check()?;
-        if self.terms.len() > self.surveying.unwrap_or(limits::TERMS) {
-            self.conditional = self.surveying.is_some();
-            return Err(Diagnostic::error(format!("the rules may expand to at most {} operations", limits::TERMS))
-                .at(span)
-                .into());
-        }
-        Ok(())
-    }
-
-    pub(super) fn bind(&mut self, pattern: &Pattern, value: Value, varies: bool, frame: &mut Frame) -> Evaluated<()> {
-        match pattern {
-            Pattern::Ignore => {}
-            Pattern::Name(slot, _) => frame.locals[*slot as usize] = Local::new(value, varies),
-            Pattern::Parts(patterns, span) => {
-                let varies = varies || matches!(value, Value::Unknown(_));
-                let whole = self.look(value);
-                for (pattern, part) in patterns.iter().zip(self.parts(&whole, patterns.len(), *span, varies)?) {
-                    self.bind(pattern, part, varies, frame)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The items that a pattern of `count` names takes from a value that has been looked at.
-    pub(super) fn parts(&mut self, whole: &Value, count: usize, span: Span, varies: bool) -> Evaluated<Vec<Value>> {
-        if !matches!(whole, Value::Unknown(_)) {
-            return self.placed(parts_of(whole, count), span, varies).map(smallvec::SmallVec::into_vec);
-        }
-        if let Some(items) = self.plain_items(whole).filter(|items| items.len() == count) {
-            return Ok(items);
-        }
-        let operands = [self.settle(whole), count.into()];
-        let part = |index: usize| {
-            self.tabulate(("part", index), &operands, |operands| {
-                on_varying(parts_of(&operands[0], count).map(|parts| parts[index].clone()), span)
-            })
-        };
-        (0..count).map(part).collect()
-    }
-
     pub(super) fn list_of(&mut self, clauses: &[Clause], item: &Expr, frame: &mut Frame) -> Evaluated {
         let mut items = vec![];
         let flow = self.passes(Clauses::all(clauses, false), frame, &mut |this, frame, guard| {
@@ -153,12 +112,6 @@ impl<'p> Symbolic<'p> {
             return Ok(self.skipped());
         }
         Ok(self.list(items))
-    }
-
-    pub(super) fn map(&mut self, entries: &[(Expr, Expr)], span: Span, frame: &mut Frame) -> Evaluated {
-        let before = self.touches;
-        let pairs = entries.iter().map(|entry| self.entry(entry, frame)).collect::<Evaluated<_>>()?;
-        self.map_from(pairs, &Value::Blank, span, before)
     }
 
     pub(super) fn map_of(
@@ -181,18 +134,6 @@ impl<'p> Symbolic<'p> {
             self.passes(Clauses::all(clauses, false), frame, &mut add)?
         };
         if flow == Flow::Unknowable { Ok(self.skipped()) } else { self.map_from(pairs, &source, span, before) }
-    }
-
-    fn entry(&mut self, (key, value): &(Expr, Expr), frame: &mut Frame) -> Evaluated<(Value, Value)> {
-        Ok((self.whole(key, frame)?, self.evaluate(value, frame)?))
-    }
-
-    fn map_from(&mut self, pairs: Vec<(Value, Value)>, source: &Value, span: Span, before: u64) -> Evaluated {
-        if pairs.iter().any(|pair| pair.0.has_unknowns()) {
-            return Ok(self.skipped());
-        }
-        let board = if let Value::Board(board) = source { Some(board) } else { None };
-        self.placed(Map::from_pairs(pairs, board), span, self.touches != before).map(Value::from)
     }
 
     pub(super) fn quantified_value(
@@ -223,21 +164,14 @@ impl<'p> Symbolic<'p> {
         let flow = self.passes(Clauses::all(clauses, !counts), frame, &mut |this, frame, guard| {
             this.conditional |= !counts && (!hits.is_empty() || this.touches != before);
             let truth = this.test(body, frame)?;
-            if clauses.is_empty() && quantifier == Quantifier::All {
-                hits.push(truth);
-                return Ok(Flow::Stop);
-            }
             let hit = if quantifier == Quantifier::All {
                 this.terms.implies(guard, truth)
             } else {
                 this.terms.and(guard, truth)
             };
             hits.extend((hit != Id::from(quantifier == Quantifier::All)).then_some(hit));
-            Ok(if !counts && hits.last().is_some_and(|hit| hit.is_truth_constant()) {
-                Flow::Stop
-            } else {
-                Flow::Continue
-            })
+            let is_decided = !counts && hits.last().is_some_and(|hit| hit.is_truth_constant());
+            Ok(if is_decided { Flow::Stop } else { Flow::Continue })
         });
         // `any` may stop before a pass that is undefined.
         let unsure =

@@ -10,6 +10,22 @@ use rustc_hash::FxHashMap;
 impl Symbolic<'_> {
     /// The operands are settled. There is no shape for a comparison that may be a mistake.
     pub(super) fn comparison(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Option<Id> {
+        self.integer_comparison(comparison, a, b)
+            .or_else(|| self.any_comparison(comparison, a, b))
+            .or_else(|| self.wide_comparison(comparison, a, b))
+    }
+
+    /// Between integer symbols, or one and a constant. The latter needs no difference, so it suits any width.
+    fn integer_comparison(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Option<Id> {
+        match (self.integer_symbol(a), self.integer_symbol(b)) {
+            (Some(a), Some(b)) => self.terms.difference_within(a, b, &passing(comparison, 0)?),
+            (Some(id), None) => Some(self.terms.within(id, &passing(comparison, b.as_i64()?)?)),
+            (None, Some(id)) => Some(self.terms.within(id, &passing(mirrored(comparison)?, a.as_i64()?)?)),
+            (None, None) => None,
+        }
+    }
+
+    fn any_comparison(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Option<Id> {
         let is_text = |value: &Value| value.kind() == Kind::Text;
         let is_list = |value: &Value| value.kind() == Kind::Sequence && !matches!(value, Value::Tuple(_));
         let is_function = |value: &Value| matches!(value, Value::Function(_));
@@ -28,6 +44,10 @@ impl Symbolic<'_> {
     pub(super) fn equal(&mut self, a: &Value, b: &Value) -> Option<Id> {
         if !a.has_unknowns() && !b.has_unknowns() {
             return Some(value::equal(a, b).into());
+        }
+        self.may_go_on()?;
+        if let Some(truth) = self.integer_comparison(Comparison::Equal, a, b) {
+            return Some(truth);
         }
         for (one, other) in [(a, b), (b, a)] {
             if let Some(id) = self.symbol(one).filter(|_| !other.has_unknowns()) {
@@ -139,16 +159,9 @@ impl Symbolic<'_> {
         if !a.has_unknowns() && !b.has_unknowns() {
             return value::order(a, b).ok().map(|order| order.is_lt().into());
         }
-        // A comparison with a constant needs no difference, so it suits an unknown of any width.
-        match (self.symbol(a).filter(|_| self.palette_symbol(a).is_none()), b.as_i64()) {
-            (Some(id), Some(bound)) => {
-                return Some(self.terms.within(id, &IntSet::range(bound, i64::MAX).complement()));
-            }
-            _ => {
-                if let (Some(bound), Some(id), None) = (a.as_i64(), self.symbol(b), self.palette_symbol(b)) {
-                    return Some(self.terms.within(id, &IntSet::range(i64::MIN, bound).complement()));
-                }
-            }
+        self.may_go_on()?;
+        if let Some(truth) = self.integer_comparison(Comparison::Less, a, b) {
+            return Some(truth);
         }
         let negative = IntSet::range(i64::MIN, -1);
         if let Some([a, b, _]) = self.over_one_denominator(a, b) {
@@ -183,6 +196,31 @@ impl Symbolic<'_> {
         };
         possible.iter().all(|value| value.kind() == possible[0].kind() && flat(value)).then_some(ids)
     }
+}
+
+/// The integers `n` for which `n`, the comparison and the bound make a truth.
+pub(super) fn passing(comparison: Comparison, bound: i64) -> Option<IntSet> {
+    Some(match comparison {
+        Comparison::Equal => IntSet::single(bound),
+        Comparison::NotEqual => IntSet::single(bound).complement(),
+        Comparison::Less => IntSet::range(bound, i64::MAX).complement(),
+        Comparison::LessOrEqual => IntSet::range(i64::MIN, bound),
+        Comparison::Greater => IntSet::range(i64::MIN, bound).complement(),
+        Comparison::GreaterOrEqual => IntSet::range(bound, i64::MAX),
+        Comparison::In | Comparison::NotIn => return None,
+    })
+}
+
+/// The comparison that says the same with its sides changed over.
+fn mirrored(comparison: Comparison) -> Option<Comparison> {
+    Some(match comparison {
+        Comparison::Equal | Comparison::NotEqual => comparison,
+        Comparison::Less => Comparison::Greater,
+        Comparison::LessOrEqual => Comparison::GreaterOrEqual,
+        Comparison::Greater => Comparison::Less,
+        Comparison::GreaterOrEqual => Comparison::LessOrEqual,
+        Comparison::In | Comparison::NotIn => return None,
+    })
 }
 
 /// The position of each item, if they are all different constants.

@@ -57,7 +57,6 @@ impl Symbolic<'_> {
         match self.symbol(value).map(|id| self.terms[id].sort) {
             None if self.form(value).is_none() => Err(not_a_truth(value.kind_name(), span).into()),
             Some(Sort::Integer) => Err(not_a_truth("an integer", span).into()),
-
             _ => {
                 self.trace.may_fail = true;
                 self.opaque();

@@ -49,6 +49,7 @@ impl Symbolic<'_> {
         span: Span,
         before: u64,
     ) -> Evaluated {
+        self.terms.effort.check()?;
         let unsettled = arguments.first().cloned().flatten().map(|first| self.look(first));
         let mut open = vec![];
         for (place, (argument, parameter)) in arguments.iter_mut().zip(entry.parameters).enumerate() {
@@ -246,7 +247,7 @@ impl Host for Callback<'_, '_> {
     }
 
     fn poll(&mut self) -> Outcome<()> {
-        let polled = self.symbolic.puzzle.stop.check();
+        let polled = self.symbolic.terms.effort.check();
         self.relay(polled.map_err(Into::into))
     }
 }

@@ -1,16 +1,20 @@
-//! Operators and literals.
+//! Literals, comparisons and logic, and the way into every other expression.
 
-use super::form::{Class, Form};
+use super::form::Form;
 use super::tabulate::on_varying;
 use super::{Symbolic, undefined};
 use crate::compile::term::{Id, Node};
 use crate::diagnostic::Span;
-use crate::eval::{Callable, Evaluated, Evaluator, Frame};
+use crate::eval::{Evaluated, Evaluator, Frame, Interpreter, Side, closure};
 use crate::program::{Connective, Expr, Kind, Piece};
 use crate::value::{self, Comparison, Operator, Outcome, Value};
+use smallvec::SmallVec;
 
 impl Symbolic<'_> {
     pub(super) fn evaluate(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
+        if let Some(result) = self.puzzle.fixed_value(expr, frame.locals.len()) {
+            return result;
+        }
         let (span, before) = (expr.span, self.touches);
         match &expr.kind {
             Kind::Constant(value) => Ok(value.clone()),
@@ -19,8 +23,8 @@ impl Symbolic<'_> {
             Kind::Figure(_) | Kind::Reason { .. } => Ok(self.skipped()),
             Kind::Builtin(_) => Evaluator::new(self.puzzle, &[]).evaluate(expr, frame),
             Kind::Text(pieces) => self.text(expr, pieces, frame),
-            Kind::Tuple(items) => Ok(Value::tuple(self.each(items, frame)?)),
-            Kind::List(items) => Ok(self.each(items, frame)?.into()),
+            Kind::Tuple(items) => self.each(items, frame).map(Value::Tuple),
+            Kind::List(items) => self.each(items, frame),
             Kind::Map(entries) => self.map(entries, span, frame),
             Kind::ListOf(clauses, item) => self.list_of(clauses, item, frame),
             Kind::MapOf(clauses, entry) => self.map_of(clauses, entry, span, frame),
@@ -40,13 +44,10 @@ impl Symbolic<'_> {
             }
             Kind::If(parts) => self.branch(parts, frame),
             Kind::Index(container, keys) => self.index(container, keys, span, frame),
-            Kind::Part { whole, index, count } => {
-                let whole = self.outline(whole, frame)?;
-                Ok(self.parts(&whole, *count as usize, span, self.touches != before)?.swap_remove(*index as usize))
-            }
+            Kind::Part { whole, index, count } => self.part(whole, *index, *count, span, frame),
             Kind::CallBuiltin(entry, arguments) => self.call_builtin(entry, arguments, span, frame),
             Kind::Call { function, arguments, named } => self.call_expression(function, arguments, named, span, frame),
-            Kind::Lambda(lambda) => Ok(Callable::Closure(lambda.clone(), frame.clone()).into()),
+            Kind::Lambda(lambda) => Ok(closure(lambda, frame)),
         }
     }
 
@@ -70,27 +71,13 @@ impl Symbolic<'_> {
         }
     }
 
-    fn each(&mut self, items: &[Expr], frame: &mut Frame) -> Evaluated<Vec<Value>> {
-        items.iter().map(|item| self.evaluate(item, frame)).collect()
-    }
-
     fn text(&mut self, expr: &Expr, pieces: &[Piece], frame: &mut Frame) -> Evaluated {
-        let (before, mut holes) = (self.touches, vec![]);
-        for piece in pieces {
-            if let Piece::Hole(hole, _) = piece {
-                holes.push(self.whole(hole, frame)?);
-            }
-        }
+        let before = self.touches;
+        let holes = pieces.iter().filter_map(Piece::hole).map(|hole| self.whole(hole, frame));
+        let holes: Vec<Value> = holes.collect::<Evaluated<_>>()?;
         let write = |holes: &[Value]| {
             let (mut text, mut holes) = (String::new(), holes.iter());
-            for piece in pieces {
-                match (piece, if let Piece::Hole(..) = piece { holes.next() } else { None }) {
-                    (Piece::Literal(literal), _) => text.push_str(literal),
-                    (Piece::Hole(_, Some(format)), Some(value)) => text.push_str(&format.apply(value)?),
-                    (_, value) => value.map_or(Ok(()), |value| value.print_to(&mut text))?,
-                }
-                value::check_text_bytes(text.len())?;
-            }
+            pieces.iter().try_for_each(|piece| piece.write(piece.hole().and_then(|_| holes.next()), &mut text))?;
             Ok(text.into())
         };
         let mut values = holes.iter();
@@ -99,7 +86,7 @@ impl Symbolic<'_> {
             Piece::Hole(_, format) => values.next().filter(|_| format.is_none()).cloned(),
         };
         let parts = pieces.iter().map(plain).collect::<Option<Vec<_>>>();
-        let too_many = self.surveying.is_none() && holes.iter().any(Value::has_unknowns) && !self.fits_a_table(&holes);
+        let too_many = !self.surveying && holes.iter().any(Value::has_unknowns) && !self.fits_a_table(&holes);
         let shaped = parts.filter(|_| too_many).and_then(|parts| self.printed(&parts));
         self.finish(shaped, ("text", std::ptr::from_ref(expr).addr()), &holes, expr.span, before, write)
     }
@@ -117,103 +104,38 @@ impl Symbolic<'_> {
         self.finish(shaped, ("range", 0), &operands, span, before, |ends| value::range(&ends[0], &ends[1], ends.get(2)))
     }
 
-    fn operation(&mut self, first: &Expr, rest: &[(Operator, Expr)], frame: &mut Frame) -> Evaluated {
-        let start = self.touches;
-        let mut left = self.outline(first, frame)?;
-        for (operator, operand) in rest {
-            let (span, before_right) = (first.span.to(operand.span), self.touches);
-            let right = self.outline(operand, frame)?;
-            if operator.divides() && right == Value::Int(0) && self.touches == before_right {
-                return self.placed(value::operate(*operator, &Value::Int(1), &right), span, false);
-            }
-            left = self.operate(*operator, &left, &right, span, start)?;
-        }
-        Ok(left)
-    }
-
-    pub(super) fn operate(&mut self, operator: Operator, a: &Value, b: &Value, span: Span, before: u64) -> Evaluated {
-        if operator == Operator::Join && a.is_sequence() && b.is_sequence() {
-            return self.placed(value::operate(operator, a, b), span, self.touches != before);
-        }
-        let operands = [self.settle(a), self.settle(b)];
-        let [a, b] = &operands;
-        let shaped = if operator == Operator::Join { self.joined(a, b) } else { self.any_arithmetic(operator, a, b) };
-        self.finish(shaped, (operator.symbol(), 0), &operands, span, before, |pair| {
-            value::operate(operator, &pair[0], &pair[1])
-        })
-    }
-
-    fn joined(&mut self, a: &Value, b: &Value) -> Option<Value> {
-        if self.has_one_palette_leaf(&[a.clone(), b.clone()]) {
-            return None;
-        }
-        match (self.class(a), self.class(b)) {
-            (Class::Text, Class::Text) if !self.fits_a_table(&[a.clone(), b.clone()]) => {
-                let characters = [self.items(a)?, self.items(b)?].concat();
-                Some(self.formed(Form::Text(characters.into())))
-            }
-            (Class::Sequence, Class::Sequence | Class::Text) | (Class::Text, Class::Sequence) => {
-                let items = [self.items(a)?, self.items(b)?].concat();
-                Some(self.list(items))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether the values depend on a single symbol that is no integer, of which any function is best as a table.
-    pub(super) fn has_one_palette_leaf(&self, values: &[Value]) -> bool {
-        let mut leaves = vec![];
-        values.iter().try_for_each(|value| self.leaves(value, &mut leaves)).is_some()
-            && matches!(leaves[..], [only] if self.palette_symbol(&only.into()).is_some())
-    }
-
     fn chain(&mut self, first: &Expr, rest: &[(Comparison, Expr)], frame: &mut Frame) -> Evaluated<Id> {
-        let start = self.touches;
-        let (mut left, mut links) = (self.comparand(first, frame)?, vec![]);
+        let (start, mut links) = (self.touches, SmallVec::<[Id; 2]>::new());
+        let ((mut left_side, mut left), mut left_span) = (self.side(first, frame)?, first.span);
         for (comparison, operand) in rest {
-            let right = self.comparand(operand, frame)?;
-            let span = left.span.to(operand.span);
-            for (one, other) in [(&left, &right), (&right, &left)] {
-                if let (Comparison::Equal | Comparison::NotEqual, Some(unknown), true) =
-                    (comparison, one.unknown, other.constant)
-                {
-                    self.puzzle.check_kind(unknown, &other.value, span)?;
-                }
-            }
-            let operands = [left.value, right.value.clone()];
+            let ((right_side, right), span) = (self.side(operand, frame)?, left_span.to(operand.span));
+            self.puzzle.check_kinds(*comparison, [(left_side, &left), (right_side, &right)], span)?;
+            let operands = [left, right];
             let symbolic = operands.iter().any(Value::has_unknowns);
-            let shaped = symbolic
-                .then(|| {
-                    self.comparison(*comparison, &operands[0], &operands[1])
-                        .or_else(|| self.wide_comparison(*comparison, &operands[0], &operands[1]))
-                })
-                .flatten();
+            let shaped = symbolic.then(|| self.comparison(*comparison, &operands[0], &operands[1])).flatten();
             let compare = |pair: &[Value]| value::compare(*comparison, &pair[0], &pair[1]).map(Value::Bool);
-            let link = self.finish(
-                shaped.map(Self::truth_value),
-                ("compare", *comparison as usize),
-                &operands,
-                span,
-                start,
-                compare,
-            )?;
+            let operation = ("compare", *comparison as usize);
+            let link = self.finish(shaped.map(Self::truth_value), operation, &operands, span, start, compare)?;
             links.push(self.required_truth(&link, span)?);
             if links.last() == Some(&Id::FALSE) {
                 break;
             }
             self.conditional |= symbolic || self.touches != start;
-            left = right;
+            let [_, right] = operands;
+            (left_side, left, left_span) = (right_side, right, operand.span);
         }
-        Ok(if let [only] = links[..] { only } else { self.terms.all(links) })
+        Ok(if let [only] = links[..] { only } else { self.terms.all(links.into_vec()) })
     }
 
-    fn comparand(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<Comparand> {
+    /// One side of a comparison, and its settled value.
+    fn side(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<(Side, Value)> {
         let before = (self.touches, self.looks);
         let value = self.evaluate(expr, frame)?;
         let node = self.symbol(&value).filter(|_| (self.touches, self.looks) == before).map(|id| &self.terms[id].node);
-        let unknown = if let Some(Node::Unknown(unknown)) = node { Some(*unknown) } else { None };
-        let value = self.settle(&value);
-        Ok(Comparand { constant: (self.touches, self.looks) == before, value, unknown, span: expr.span })
+        let unknown = if let Some(Node::Unknown(unknown)) = node { Some(Side::Unknown(*unknown)) } else { None };
+        let value = if value.has_unknowns() { self.settle(&value) } else { value };
+        let otherwise = if (self.touches, self.looks) == before { Side::Constant } else { Side::Other };
+        Ok((unknown.unwrap_or(otherwise), value))
     }
 
     fn logic(&mut self, connective: Connective, operands: &[Expr], frame: &mut Frame) -> Evaluated<Id> {
@@ -263,6 +185,7 @@ impl Symbolic<'_> {
     ) -> Evaluated {
         let mut options = vec![];
         for (key, case) in cases {
+            self.step()?;
             let chosen = self.terms.is(index, key);
             if chosen != Id::FALSE {
                 options.extend(self.under(chosen, |this| work(this, case))?.map(|value| (key, value)));
@@ -275,13 +198,4 @@ impl Symbolic<'_> {
         let merged = if self.terms[index].opaque { None } else { self.merge(index, options) };
         Ok(merged.unwrap_or_else(|| self.opaque_on(&values)))
     }
-}
-
-/// One side of a comparison.
-struct Comparand {
-    value: Value,
-    /// The unknown that it is, if it is nothing more.
-    unknown: Option<u32>,
-    constant: bool,
-    span: Span,
 }

@@ -2,6 +2,7 @@
 
 use super::Symbolic;
 use super::wide::Wide;
+use crate::compile::effort::block;
 use crate::compile::term::{Id, Node, Sort};
 use crate::int_set::IntSet;
 use crate::limits;
@@ -57,6 +58,17 @@ impl Form {
             _ => vec![],
         }
     }
+
+    /// What it holds beyond itself.
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Ratio(..) | Self::Span(..) | Self::Area { .. } => 0,
+            Self::Wide(sum) => sum.bytes(),
+            Self::Factors(ids) | Self::Blocks(ids) | Self::Areas { guards: ids, .. } => block(ids),
+            Self::Sparse(items) | Self::Text(items) => block(items),
+            Self::Sorted(items) => block(items),
+        }
+    }
 }
 
 /// What can be said of a value's kind, whatever the unknowns are.
@@ -72,6 +84,7 @@ pub enum Class {
 
 impl Symbolic<'_> {
     pub(super) fn formed(&mut self, form: Form) -> Value {
+        self.terms.effort.spend_bytes(size_of::<Form>() + form.bytes());
         self.forms.push(form);
         self.terms.make(Node::Form(self.forms.len() as u32 - 1), Sort::Integer, IntSet::range(0, 1)).into()
     }
@@ -88,6 +101,11 @@ impl Symbolic<'_> {
     pub(super) fn symbol(&self, value: &Value) -> Option<Id> {
         let Value::Unknown(symbol) = value else { return None };
         Some(Id::of_symbol(*symbol)).filter(|&id| !self.terms[id].opaque && self.form_of(id).is_none())
+    }
+
+    /// A symbol that is always an integer or always a truth, so that its code is its value as a number.
+    pub(super) fn integer_symbol(&self, value: &Value) -> Option<Id> {
+        self.symbol(value).filter(|&id| !matches!(self.terms[id].sort, Sort::Palette(_)))
     }
 
     /// A symbol that may be a text, a list or anything else that is not coded as itself.
@@ -159,6 +177,12 @@ impl Symbolic<'_> {
 
     /// With `repeats`, an item may come more than once, which `all` and `any` do not mind.
     pub(super) fn items_with_repeats(&mut self, value: &Value, repeats: bool) -> Option<Vec<Guarded>> {
+        let items = self.may_go_on().and_then(|()| self.list_items(value, repeats))?;
+        self.terms.effort.spend_looks(items.len());
+        Some(items)
+    }
+
+    fn list_items(&mut self, value: &Value, repeats: bool) -> Option<Vec<Guarded>> {
         let present = |item: Value| (Id::TRUE, item);
         if value.is_sequence() {
             return (value.len() <= limits::LIST_LENGTH).then(|| value.iter().map(present).collect());
@@ -206,6 +230,7 @@ impl Symbolic<'_> {
             return None;
         }
         let item = |position: usize| {
+            self.may_go_on()?;
             let filler = values.iter().find_map(|value| value.item(position))?;
             let items: Vec<Value> =
                 values.iter().map(|value| value.item(position).unwrap_or_else(|| filler.clone())).collect();
@@ -234,6 +259,7 @@ impl Symbolic<'_> {
     pub(super) fn nth(&mut self, items: &[Guarded], position: usize) -> Option<Guarded> {
         let (mut before, mut is_it) = (self.terms.integer(0), vec![]);
         for (guard, _) in items {
+            self.may_go_on()?;
             let in_turn = self.terms.is(before, position as i64);
             is_it.push(self.terms.and(*guard, in_turn));
             before = self.terms.sum([(1, before), (1, *guard)], 0)?;

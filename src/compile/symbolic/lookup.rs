@@ -3,65 +3,15 @@
 use super::form::{Class, Form};
 use super::tabulate::on_varying;
 use super::{Symbolic, undefined};
-use crate::compile::term::{Id, Sort};
+use crate::compile::term::Id;
 use crate::diagnostic::Span;
-use crate::eval::{Evaluated, Frame, with_items, written_items};
-use crate::program::{Expr, Kind};
-use crate::value::{self, Map, Value, gathers};
+use crate::eval::{Evaluated, Interpreter, with_items};
+use crate::value::{self, Value, gathers};
 
 /// The most items that an unknown key may choose between.
 const LARGEST_ELEMENT: usize = 1 << 18;
 
 impl Symbolic<'_> {
-    pub(super) fn index(&mut self, container: &Expr, keys: &[Expr], span: Span, frame: &mut Frame) -> Evaluated {
-        let before = self.touches;
-        let written = written_items(container);
-        let mut found = match &written {
-            Some(items) => self.positions(container, items.len(), frame)?,
-            None => self.outline(container, frame)?,
-        };
-        let keys = keys.iter().map(|key| self.whole(key, frame)).collect::<Evaluated<Vec<_>>>()?;
-        let together = keys.len() == 1 || self.may_be(&found, |found| matches!(found, Value::Map(_)));
-        let (first, rest) = keys.split_at(if together { keys.len() } else { 1 });
-        found = self.lookup(&found, first, span, before)?;
-        if let Some(items) = written {
-            found = self.chosen(&found, &items, frame)?;
-        }
-        for key in rest {
-            let row = self.look(found);
-            found = self.lookup(&row, std::slice::from_ref(key), span, before)?;
-        }
-        Ok(found)
-    }
-
-    /// A list or map with the keys of the written one, holding positions from 0 in place of its items.
-    fn positions(&mut self, container: &Expr, length: usize, frame: &mut Frame) -> Evaluated {
-        let positions = (0..length).map(Value::from);
-        let Kind::Map(entries) = &container.kind else { return Ok(Value::list(positions)) };
-        let before = self.touches;
-        let keys = entries.iter().map(|entry| self.whole(&entry.0, frame)).collect::<Evaluated<Vec<_>>>()?;
-        if keys.iter().any(Value::has_unknowns) {
-            return Ok(self.skipped());
-        }
-        let map = Map::from_pairs(keys.into_iter().zip(positions).collect(), None);
-        self.placed(map, container.span, self.touches != before).map(Value::from)
-    }
-
-    fn chosen(&mut self, position: &Value, items: &[&Expr], frame: &mut Frame) -> Evaluated {
-        match (position, self.symbol(position)) {
-            (Value::Int(position), _) => self.evaluate(items[*position as usize], frame),
-            (Value::List(gathered), _) => gathered
-                .iter()
-                .map(|position| self.chosen(position, items, frame))
-                .collect::<Evaluated<_>>()
-                .map(Value::List),
-            (_, Some(index)) if self.terms[index].sort == Sort::Integer => {
-                self.cases(index, (0..).zip(items), |this, item| this.evaluate(item, frame))
-            }
-            _ => Ok(self.skipped()),
-        }
-    }
-
     /// The container has been looked at, and the keys settled.
     pub(super) fn lookup(&mut self, container: &Value, keys: &[Value], span: Span, before: u64) -> Evaluated {
         let open_key = keys.iter().any(Value::has_unknowns);
@@ -69,7 +19,6 @@ impl Symbolic<'_> {
             return self.placed(value::lookup(container, keys), span, self.touches != before);
         }
         let run = |operands: &[Value]| on_varying(value::lookup(&operands[0], &operands[1..]), span);
-
         let shaped = match keys {
             [key] if !self.may_be(key, |key| !gathers(key)) => self.gather(container, key, span)?,
             _ if keys.iter().any(|key| self.may_be(key, gathers)) => None,
@@ -144,7 +93,7 @@ impl Symbolic<'_> {
 
     /// An item of a sequence that is itself symbolic.
     fn item_of_symbol(&mut self, container: &Value, key: &Value, span: Span) -> Evaluated<Option<Value>> {
-        if self.may_be(container, |container| matches!(container, Value::Map(_))) {
+        if self.may_be_a_map(container) {
             return Ok(None);
         }
         if let (Some(Form::Span(first, last)), Some(position)) = (self.form(container), self.integer(key)) {

@@ -32,7 +32,6 @@ impl Symbolic<'_> {
         {
             return None;
         }
-
         match self.form(container) {
             Some(Form::Span(first, last)) if self.integer(item).is_some() => {
                 let (item, from_zero) = (self.integer(item)?, IntSet::range(0, i64::MAX));

@@ -12,6 +12,7 @@ const LARGEST_JOINT_PALETTE: u64 = 500_000;
 impl Symbolic<'_> {
     /// The value under the index, or any of them if there is none. There is at least one option.
     pub(super) fn merge(&mut self, index: Id, mut options: Vec<(i64, Value)>) -> Option<Value> {
+        self.may_go_on()?;
         let fallback = options.first()?.1.clone();
         options.retain(|option| self.terms[index].range.contains(option.0));
         let first = options.first().map_or(fallback, |option| option.1.clone());
@@ -116,9 +117,7 @@ impl Symbolic<'_> {
 
     /// A term for each value, such that codes are equal exactly when the values are.
     pub(super) fn comparable(&mut self, values: &[Value]) -> Option<Vec<Id>> {
-        let is_integer = |value: &Value| {
-            value.as_i64().is_some() || self.symbol(value).is_some() && self.palette_symbol(value).is_none()
-        };
+        let is_integer = |value: &Value| value.as_i64().is_some() || self.integer_symbol(value).is_some();
         if values.iter().all(is_integer) {
             return values.iter().map(|value| self.integer(value)).collect();
         }

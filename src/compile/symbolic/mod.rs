@@ -12,26 +12,29 @@ mod definedness;
 mod dispatch;
 mod expression;
 mod form;
+mod interpreter;
+mod looking;
 mod lookup;
 mod membership;
 mod merge;
 mod multiset;
 mod names;
 mod number;
+mod operation;
 mod spelling;
 mod survey;
 mod tabulate;
 mod wide;
 
 use self::form::Form;
-use super::term::{Id, Node, Terms};
+use super::effort::block;
+use super::term::{Id, Terms};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Evaluated, Fault, Frame, Instance, Puzzle, explain};
 use crate::model::Var;
-use crate::program::{Body, Expr, GlobalId, Quantifier};
+use crate::program::{Body, GlobalId, Quantifier};
 use crate::value::{Failure, Outcome, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::convert::Infallible;
 
 /// What a rule instance comes to.
 pub struct Meaning {
@@ -41,15 +44,6 @@ pub struct Meaning {
     pub rest: Option<Reach>,
     /// An error that the instance gives for some values of the unknowns.
     pub mistake: Option<Diagnostic>,
-}
-
-impl Meaning {
-    /// Says whether there were any to drop.
-    pub fn drop_truths(&mut self, mut is_spent: impl FnMut(Id) -> bool) -> bool {
-        let before = self.truths.len();
-        self.truths.retain(|&truth| !is_spent(truth));
-        self.truths.len() < before
-    }
 }
 
 /// The unknowns that evaluating something may read.
@@ -65,7 +59,8 @@ struct Trace {
     unknowns: Vec<Var>,
     lets: Vec<GlobalId>,
     opaque: bool,
-    skipped_code: bool,
+    /// Whether it may read unknowns other than those listed.
+    unlisted: bool,
     /// A table had an error among its entries.
     may_fail: bool,
 }
@@ -85,14 +80,15 @@ pub struct Symbolic<'p> {
     looks: u64,
     /// Whether the evaluator gets here for only some values of the unknowns. It stays set while an error passes out.
     conditional: bool,
-    /// During a survey, the number of terms at which it gives up.
-    surveying: Option<usize>,
+    surveying: bool,
     trace: Trace,
     lets: FxHashMap<GlobalId, names::Let>,
     calls: call::Calls,
+    constant_defs: FxHashSet<usize>,
     tables: tabulate::Cache,
     graphs: builtin::GraphCache,
     holders: FxHashMap<Id, membership::Holders>,
+    latest_settled: Option<looking::Settled>,
 }
 
 impl<'p> Symbolic<'p> {
@@ -106,23 +102,37 @@ impl<'p> Symbolic<'p> {
             touches: 0,
             looks: 0,
             conditional: false,
-            surveying: None,
+            surveying: false,
             trace: Trace::default(),
             lets: FxHashMap::default(),
             calls: call::Calls::default(),
+            constant_defs: call::constant_defs(&puzzle.program),
             tables: tabulate::Cache::default(),
             graphs: builtin::GraphCache::default(),
             holders: FxHashMap::default(),
+            latest_settled: None,
         }
     }
 
     /// Fails with any mistake that needs no unknown's value.
     pub fn instance(&mut self, instance: &Instance) -> Result<Meaning, Halt> {
-        let body = &self.puzzle.program.rules[instance.rule as usize].body;
-        let (clauses, frame) = (&body.clauses[instance.expanded as usize..], &mut instance.frame.clone());
+        let rule = &self.puzzle.program.rules[instance.rule as usize];
+        let (clauses, frame) = (&rule.body.clauses[instance.expanded as usize..], &mut instance.frame.clone());
         self.begin();
-        let outcome = self.as_test(|this| this.quantified(Quantifier::All, clauses, &body.expr, frame));
-        match outcome.map_err(|fault| self.puzzle.in_instance(fault, instance).into()) {
+        let outcome = if clauses.is_empty() {
+            self.test(&rule.body.expr, frame)
+        } else {
+            self.as_test(|this| this.quantified(Quantifier::All, clauses, &rule.body.expr, frame))
+        };
+        let meaning = self.meaning(outcome.map_err(|fault| self.puzzle.in_instance(fault, instance).into()));
+        if let Ok(Meaning { rest: Some(Reach::Only(unknowns)), .. }) = &meaning {
+            self.terms.effort.spend_bytes(block(unknowns));
+        }
+        self.terms.effort.verdict(meaning, rule.span)
+    }
+
+    fn meaning(&self, outcome: Result<Id, Halt>) -> Result<Meaning, Halt> {
+        match outcome {
             Ok(truth) => {
                 let rest = self.trace.opaque.then(|| self.reach());
                 let mut truths = self.terms.conjuncts(truth);
@@ -139,6 +149,11 @@ impl<'p> Symbolic<'p> {
     /// A term to make as small as possible, if the objective has one. It is least where the objective is undefined, so
     /// that such a solution is found, and the evaluator reports it.
     pub fn objective(&mut self, body: &Body, maximize: bool) -> Result<Option<Id>, Halt> {
+        let cost = self.cost(body, maximize);
+        self.terms.effort.verdict(cost, body.expr.span)
+    }
+
+    fn cost(&mut self, body: &Body, maximize: bool) -> Result<Option<Id>, Halt> {
         self.begin();
         let value = match self.whole(&body.expr, &mut Frame::new(body.slots)) {
             Ok(value) => value,
@@ -162,8 +177,19 @@ impl<'p> Symbolic<'p> {
         self.trace = Trace { unknowns, ..Trace::default() };
     }
 
+    /// Counts a pass or a call.
+    fn step(&mut self) -> Evaluated<()> {
+        self.terms.effort.spend_steps(1);
+        Ok(self.terms.effort.check()?)
+    }
+
+    /// Lets a shape give up when compiling has to end, which the next check then reports.
+    fn may_go_on(&self) -> Option<()> {
+        self.terms.effort.check().ok()
+    }
+
     fn reach(&self) -> Reach {
-        if self.trace.skipped_code {
+        if self.trace.unlisted {
             return Reach::Named;
         }
         let (mut unknowns, mut pending, mut seen) = (vec![], vec![&self.trace], FxHashSet::default());
@@ -175,6 +201,7 @@ impl<'p> Symbolic<'p> {
         }
         unknowns.sort_unstable();
         unknowns.dedup();
+        unknowns.shrink_to_fit();
         Reach::Only(unknowns)
     }
 
@@ -187,57 +214,12 @@ impl<'p> Symbolic<'p> {
 
     /// The result of code that has not been looked into.
     fn skipped(&mut self) -> Value {
-        self.trace.skipped_code = true;
+        self.trace.unlisted = true;
         self.opaque()
     }
 
     fn is_opaque(&self, value: &Value) -> bool {
         matches!(value, Value::Unknown(symbol) if self.terms[Id::of_symbol(*symbol)].opaque)
-    }
-
-    /// The value of a term: a constant if it can take only one.
-    fn value(&mut self, id: Id) -> Value {
-        self.looks += 1;
-        if let Node::Unknown(var) = self.terms[id].node {
-            self.used[var as usize] = true;
-            self.trace.unknowns.push(var);
-        }
-        let Some(code) = self.terms.fixed(id) else { return id.into() };
-        self.touches += 1;
-        self.terms.coding(self.terms[id].sort).decode(code)
-    }
-
-    /// What reading is to the evaluator, for the value itself but not its items.
-    fn look(&mut self, value: Value) -> Value {
-        if let Value::Unknown(symbol) = value { self.value(Id::of_symbol(symbol)) } else { value }
-    }
-
-    /// Looks at every symbol in the value.
-    fn settle(&mut self, value: &Value) -> Value {
-        let Ok(settled) = value.replace_unknowns(&mut |symbol| {
-            let id = Id::of_symbol(symbol);
-            for part in self.form_of(id).map(Form::values).unwrap_or_default() {
-                self.settle(&part);
-            }
-            Ok::<_, Infallible>(self.value(id))
-        });
-        settled
-    }
-
-    fn outline(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
-        let value = self.evaluate(expr, frame)?;
-        Ok(self.look(value))
-    }
-
-    fn whole(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
-        let value = self.evaluate(expr, frame)?;
-        Ok(self.settle(&value))
-    }
-
-    fn local_value(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<(Value, bool)> {
-        let before = self.touches;
-        let value = self.evaluate(expr, frame)?;
-        Ok((value, self.touches != before))
     }
 
     /// Gives a failure its place. `varies` says whether the operands that caused it depend on unknowns.

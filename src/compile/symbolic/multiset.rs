@@ -34,8 +34,7 @@ impl Symbolic<'_> {
         }
         // The cover implies the length, but the length prunes by bounds, long before the items are known.
         let length = self.terms.count(items.iter().map(|item| item.0))?;
-        let from_parts =
-            items.iter().all(|item| self.terms[item.0].support.as_ref().is_some_and(|support| support.len() <= 1));
+        let from_parts = items.iter().all(|item| self.terms.support(item.0).is_some_and(|support| support.len() <= 1));
         let long_enough = if from_parts { Id::TRUE } else { self.terms.is(length, codes.len() as i64) };
         let cover = self.cover(items, &wanted.into_keys().collect::<Vec<_>>(), counts)?;
         Some(self.terms.and(long_enough, cover))
@@ -44,21 +43,24 @@ impl Symbolic<'_> {
     /// Where the items are the sizes of regions, each counted at its first cell: `n` regions of size `k` are `n * k`
     /// cells in regions of that size, and that needs no cell to be told from the rest of its region.
     fn has_region_sizes(&mut self, items: &[(Id, Id)], wanted: &BTreeMap<i64, u32>) -> Option<Id> {
+        let Node::Region { weights, .. } = self.terms[items.first()?.1].node else { return None };
+        let counts_cells = self.terms.weights[weights as usize].iter().all(|&weight| weight == 1);
         let at_every_cell = |&(guard, size): &(Id, Id)| {
-            let Node::Region { map, anchor, weights } = self.terms[size].node else { return None };
+            let Node::Region { map, anchor, weights: own } = self.terms[size].node else { return None };
             let mut parts = self.terms.conjuncts(guard);
             parts.swap_remove(parts.iter().position(|&part| self.terms[part].node == Node::Leads { map, anchor })?);
             let subject = |part: Id| if let Node::In(base, _) = self.terms[part].node { base } else { part };
             let alike_throughout =
                 |&part: &Id| [size, self.terms.maps[map as usize].cells[anchor as usize]].contains(&subject(part));
-            let counts_cells = self.terms.weights[weights as usize].iter().all(|&weight| weight == 1);
-            (counts_cells && parts.iter().all(alike_throughout)).then(|| (self.terms.all(parts), size))
+            (counts_cells && own == weights && parts.iter().all(alike_throughout))
+                .then(|| (self.terms.all(parts), size))
         };
         let cells: Vec<(Id, Id)> = items.iter().map(at_every_cell).collect::<Option<_>>()?;
         let (sizes, mut parts) = (wanted.keys().copied().chain([0]).collect(), vec![]);
         let own_sizes: Vec<Id> = cells.into_iter().map(|(guard, size)| self.terms.or_zero(guard, size)).collect();
         parts.extend(own_sizes.iter().map(|&own| self.terms.within(own, &sizes)));
         for (&size, &regions) in wanted {
+            self.may_go_on()?;
             let members: Vec<Id> = own_sizes.iter().map(|&own| self.terms.is(own, size)).collect();
             let count = self.terms.count(members)?;
             parts.push(if size > 0 { self.terms.is(count, size.checked_mul(regions.into())?) } else { Id::FALSE });
@@ -85,6 +87,7 @@ impl Symbolic<'_> {
         }
         let (mut parts, mut options) = (vec![], vec![]);
         for (part, members) in groups {
+            self.may_go_on()?;
             parts.push(part);
             options.push(Arc::new(self.options(part, &members, codes, &counts)?));
         }
@@ -120,6 +123,7 @@ impl Symbolic<'_> {
         // Member by member, since most values fail at one of the first.
         let mut options: Options = values.iter().map(|value| (value, vec![])).collect();
         for &(guard, item) in members {
+            self.may_go_on()?;
             let mut probe = Probe::new(&self.terms, &[part], &[guard, item]);
             let (guard, item) = (probe.place(guard), probe.place(item));
             options.retain_mut(|(value, brought)| {
@@ -159,6 +163,7 @@ impl Symbolic<'_> {
         balance.retain(|_, weight| *weight != 0);
         let codes = self.terms.joint_range(balance.keys().map(|item| item.1));
         for code in (codes.len() <= MOST_COUNTED).then_some(&codes)?.iter() {
+            self.may_go_on()?;
             let mut counted = vec![];
             for (&(guard, id), &weight) in &balance {
                 let is_it = self.terms.is(id, code);

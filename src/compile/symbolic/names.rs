@@ -2,7 +2,7 @@
 
 use super::{Symbolic, Trace};
 use crate::compile::term::Id;
-use crate::eval::{Evaluated, Frame, Local, deeper};
+use crate::eval::{Evaluated, Frame, Interpreter, Local, deeper};
 use crate::program::{Definition, GlobalId, Slot};
 use crate::value::Value;
 
@@ -49,7 +49,7 @@ impl Symbolic<'_> {
             let (outer, mark) = (std::mem::take(&mut self.trace), self.needs.len());
             let outcome = deeper(|| self.local_value(&body.expr, &mut Frame::new(body.slots)));
             let trace = std::mem::replace(&mut self.trace, outer);
-            self.trace.skipped_code |= outcome.is_err();
+            self.trace.unlisted |= outcome.is_err();
             self.trace.opaque |= trace.opaque;
             self.trace.may_fail |= trace.may_fail;
             let (value, varies) = outcome?;
@@ -59,7 +59,7 @@ impl Symbolic<'_> {
         let known = &self.lets[&global];
         self.trace.lets.push(global);
         self.trace.opaque |= known.trace.opaque;
-        self.trace.skipped_code |= known.trace.skipped_code;
+        self.trace.unlisted |= known.trace.unlisted;
         self.trace.may_fail |= known.trace.may_fail;
         self.touches += u64::from(known.varies);
         let (value, defined) = (known.value.clone(), known.defined);

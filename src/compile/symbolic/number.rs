@@ -29,6 +29,7 @@ impl Symbolic<'_> {
 
     /// The numerator and positive denominator of a value that is always an exact number. They may share a factor.
     pub(super) fn ratio(&mut self, value: &Value) -> Option<(Id, Id)> {
+        self.may_go_on()?;
         let (numerator, denominator) = match (self.form(value), self.symbol(value)) {
             (Some(Form::Ratio(numerator, denominator)), _) => (numerator, denominator),
             (_, Some(id)) if matches!(self.terms[id].sort, Sort::Palette(_)) => {
@@ -85,8 +86,11 @@ impl Symbolic<'_> {
             self.touches += 1;
             return Value::quotient(dividend.into(), divisor.into()).ok();
         }
+        if divisor == 1 {
+            return Some(self.value(numerator));
+        }
         let (terms, constant) = match &self.terms[numerator].node {
-            Node::Sum(terms, constant) if divisor > 1 => (terms.clone(), *constant),
+            Node::Sum(terms, constant) => (terms.to_vec(), *constant),
             _ => (vec![(1, numerator)], 0),
         };
         let factor = terms.iter().fold(divisor.gcd(&constant), |factor, term| factor.gcd(&term.0));

@@ -1,17 +1,29 @@
 //! Finding the mistakes that need no unknown's value in the statements that run only on solutions.
 
 use super::Symbolic;
+use crate::compile::effort::Effort;
 use crate::diagnostic::Halt;
 use crate::eval::{Fault, Frame};
 use crate::program::{Clause, Expr};
 
-/// A survey gives up after making this many terms, so that it costs little beside solving.
-const MOST_TERMS: usize = 20_000;
+/// A survey gives up after this much, so that it costs little beside solving.
+const MOST_STEPS: u64 = 1_000_000;
+const MOST_BYTES: u64 = 3 << 20;
 
 impl Symbolic<'_> {
     /// Goes through each `then`, `answer`, `symmetry` and `show` once. It makes no tables.
     pub fn survey(&mut self) -> Result<(), Halt> {
-        self.surveying = Some(self.terms.len() + MOST_TERMS);
+        let allowance = Effort::new(self.puzzle.stop.clone(), MOST_STEPS, MOST_BYTES);
+        let effort = std::mem::replace(&mut self.terms.effort, allowance);
+        self.surveying = true;
+        let outcome = self.survey_all();
+        self.surveying = false;
+        let gave_up = std::mem::replace(&mut self.terms.effort, effort).is_spent();
+        self.puzzle.stop.check()?;
+        if gave_up { Ok(()) } else { outcome }
+    }
+
+    fn survey_all(&mut self) -> Result<(), Halt> {
         let program = &self.puzzle.program;
         for body in program.thens.iter().chain(&program.answer) {
             self.survey_one(&[], &body.expr, body.slots)?;

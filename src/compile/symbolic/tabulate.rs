@@ -2,13 +2,14 @@
 
 use super::form::Form;
 use super::{Symbolic, undefined};
-use crate::compile::term::{Exact, Id, Probe, Sort, Table, each_combination};
+use crate::compile::term::{Exact, Id, Probe, Sort, each_combination};
 use crate::diagnostic::{Diagnostic, Halt, Span};
-use crate::eval::{Evaluated, Fault, explain};
+use crate::eval::{Evaluated, Fault, explain, weight};
 use crate::int_set::IntSet;
 use crate::value::{Failure, Outcome, Value, range};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::ops::ControlFlow;
 
 /// The most entries in a table of one input. It admits the whole word list.
@@ -18,6 +19,9 @@ const LARGEST_TABLE: [u64; 2] = [1 << 16, 1 << 10];
 const BUDGET: u64 = 4_000_000;
 /// The most words or items that the entries of one table may hold.
 const HEAVIEST_TABLE: usize = 1 << 23;
+const MOST_LEAVES: usize = 64;
+
+type Leaves = SmallVec<[Id; 4]>;
 
 /// Tells operations apart, so that equal ones share a table: a kind, and a number or address within that kind.
 pub type Operation = (&'static str, usize);
@@ -72,14 +76,8 @@ impl Symbolic<'_> {
         operands: &[Value],
         run: impl FnMut(&[Value]) -> Evaluated,
     ) -> Evaluated<Option<Value>> {
-        let mut leaves = vec![];
-        let Some(inputs) = operands
-            .iter()
-            .try_for_each(|operand| self.leaves(operand, &mut leaves))
-            .and_then(|()| self.inputs_for(&leaves))
-        else {
-            return Ok(None);
-        };
+        let Some(leaves) = self.leaves(operands) else { return Ok(None) };
+        let Some(inputs) = self.inputs_for(&leaves) else { return Ok(None) };
         let number = &mut |symbol| {
             inputs.iter().position(|input| input.symbol() == symbol).map(|at| Value::Unknown(at as u32)).ok_or(())
         };
@@ -105,45 +103,55 @@ impl Symbolic<'_> {
     }
 
     pub(super) fn fits_a_table(&self, operands: &[Value]) -> bool {
-        let mut leaves = vec![];
-        operands
-            .iter()
-            .try_for_each(|operand| self.leaves(operand, &mut leaves))
-            .and_then(|()| self.inputs_for(&leaves))
-            .is_some()
+        self.leaves(operands).and_then(|leaves| self.inputs_for(&leaves)).is_some()
     }
 
-    /// Adds the terms that decide a value. It fails if they are too many, or cannot be given values.
-    pub(super) fn leaves(&self, value: &Value, leaves: &mut Vec<Id>) -> Option<()> {
-        const MOST_LEAVES: usize = 64;
-        let mut visit = |symbol| {
-            let id = Id::of_symbol(symbol);
-            let parts: Vec<Value> = match self.form_of(id) {
-                None if self.terms[id].opaque || leaves.len() > MOST_LEAVES => return Err(()),
-                None => {
-                    leaves.extend((!leaves.contains(&id) && self.terms.fixed(id).is_none()).then_some(id));
-                    vec![]
-                }
-                Some(Form::Ratio(a, b) | Form::Span(a, b)) => vec![(*a).into(), (*b).into()],
-                Some(Form::Sparse(items) | Form::Text(items)) => {
-                    items.iter().flat_map(|(guard, item)| [(*guard).into(), item.clone()]).collect()
-                }
+    /// Whether the values depend on a single symbol that is no integer, of which any function is best as a table.
+    pub(super) fn has_one_palette_leaf(&self, values: &[Value]) -> bool {
+        matches!(self.leaves(values).as_deref(), Some(&[only]) if self.palette_symbol(&only.into()).is_some())
+    }
 
-                Some(Form::Wide(sum)) => sum.weights.keys().map(|&term| term.into()).collect(),
-                Some(Form::Sorted(items)) => {
-                    items.iter().flat_map(|&(guard, item)| [guard.into(), item.into()]).collect()
-                }
-                Some(Form::Blocks(ids) | Form::Factors(ids)) => ids.iter().map(|&id| id.into()).collect(),
-                Some(Form::Area { .. } | Form::Areas { .. }) => return Err(()),
-            };
-            parts.iter().try_for_each(|part| self.leaves(part, leaves)).map(|()| Value::Blank).ok_or(())
+    /// The terms that decide some values, unless they are too many or cannot be given values.
+    fn leaves(&self, values: &[Value]) -> Option<Leaves> {
+        let mut leaves = Leaves::new();
+        values.iter().try_for_each(|value| self.add_leaves(value, &mut leaves)).map(|()| leaves)
+    }
+
+    fn add_leaves(&self, value: &Value, leaves: &mut Leaves) -> Option<()> {
+        let items = match value {
+            Value::Unknown(symbol) => return self.add_leaves_of(Id::of_symbol(*symbol), leaves),
+            _ if !value.has_unknowns() => return Some(()),
+            Value::Picture(layers) => layers,
+            _ => value.as_slice()?,
         };
-        value.replace_unknowns(&mut visit).ok().map(|_| ())
+        self.may_go_on()?;
+        items.iter().try_for_each(|item| self.add_leaves(item, leaves))
+    }
+
+    fn add_leaves_of(&self, id: Id, leaves: &mut Leaves) -> Option<()> {
+        let Some(form) = self.form_of(id) else {
+            leaves.extend((!leaves.contains(&id) && self.terms.fixed(id).is_none()).then_some(id));
+            return (!self.terms[id].opaque && leaves.len() <= MOST_LEAVES).then_some(());
+        };
+        let mut add = |id: &Id| self.add_leaves_of(*id, leaves);
+        match form {
+            Form::Ratio(a, b) | Form::Span(a, b) => [a, b].into_iter().try_for_each(add),
+            Form::Wide(sum) => sum.weights.keys().try_for_each(add),
+            Form::Blocks(ids) | Form::Factors(ids) => ids.iter().try_for_each(add),
+            Form::Sorted(items) => items.iter().try_for_each(|(guard, item)| add(guard).and_then(|()| add(item))),
+            Form::Sparse(items) | Form::Text(items) => items.iter().try_for_each(|(guard, item)| {
+                self.add_leaves_of(*guard, leaves)?;
+                self.add_leaves(item, leaves)
+            }),
+            Form::Area { .. } | Form::Areas { .. } => None,
+        }
     }
 
     /// The leaves themselves or the unknowns under them, whichever make the smaller table.
     fn inputs_for(&self, leaves: &[Id]) -> Option<Vec<Id>> {
-        self.surveying.is_none().then_some(())?;
+        if self.surveying {
+            return None;
+        }
         let direct = self.terms.combinations(leaves.iter().copied());
         let inputs = self.terms.small_support(leaves.iter().copied(), direct - 1).unwrap_or_else(|| leaves.to_vec());
         let most = if inputs.len() == 1 { LARGEST_FUNCTION } else { self.tables.largest() };
@@ -161,7 +169,7 @@ impl Symbolic<'_> {
     ) -> Evaluated<Option<Vec<Option<Value>>>> {
         let mut probe = Probe::new(&self.terms, inputs, leaves);
         let places: Vec<usize> = leaves.iter().map(|&leaf| probe.place(leaf)).collect();
-        let (mut entries, mut weight, mut arguments) = (vec![], 0, vec![]);
+        let (mut entries, mut held, mut arguments) = (vec![], 0, vec![]);
         let ended = each_combination(&self.terms.axes(inputs), |codes| {
             let results = probe.run(codes);
             let code = |id: Id| {
@@ -172,16 +180,12 @@ impl Symbolic<'_> {
             };
             arguments.clear();
             arguments.extend(operands.iter().map(|operand| self.concrete(operand, &code)));
-            match self.puzzle.stop.check().map_err(Fault::from).and_then(|()| run(&arguments)) {
-                Ok(value) if value.has_unknowns() || holds_a_function(&value) || weight > HEAVIEST_TABLE => {
+            match self.terms.effort.check().map_err(Fault::from).and_then(|()| run(&arguments)) {
+                Ok(value) if value.has_unknowns() || holds_a_function(&value) || held > HEAVIEST_TABLE => {
                     return ControlFlow::Break(None);
                 }
                 Ok(value) => {
-                    weight += match &value {
-                        Value::Big(integer) => integer.bits() as usize / 64,
-                        Value::Fraction(fraction) => (fraction.numer().bits() + fraction.denom().bits()) as usize / 64,
-                        other => other.as_slice().map_or(0, <[Value]>::len),
-                    };
+                    held += weight(&value);
                     entries.push(Some(value));
                 }
                 Err(Fault::Undefined(_)) => entries.push(None),
@@ -215,12 +219,13 @@ impl Symbolic<'_> {
     fn store(&mut self, inputs: &[Id], entries: Vec<Option<Value>>) -> Evaluated<Option<Tabled>> {
         let filler = entries.iter().flatten().next().cloned().ok_or_else(undefined)?;
         let axes = self.terms.axes(inputs);
-        let defined = entries.iter().any(Option::is_none).then(|| {
-            self.terms.add_table(Table::new(axes.clone(), entries.iter().map(|entry| entry.is_some().into()).collect()))
-        });
+        let defined = entries
+            .iter()
+            .any(Option::is_none)
+            .then(|| self.terms.add_table(axes.clone(), entries.iter().map(|entry| entry.is_some().into()).collect()));
         let values: Vec<Value> = entries.into_iter().map(|entry| entry.unwrap_or_else(|| filler.clone())).collect();
         let coded = self.terms.encode_all(&values);
-        Ok(coded.map(|(sort, codes)| Tabled { values: self.terms.add_table(Table::new(axes, codes)), sort, defined }))
+        Ok(coded.map(|(sort, codes)| Tabled { values: self.terms.add_table(axes, codes), sort, defined }))
     }
 
     /// The value, given the code of each of its leaves.

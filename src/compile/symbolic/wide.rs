@@ -1,6 +1,7 @@
 //! Sums and products that may not fit a machine word, such as long alphametics and sums of 64-bit unknowns.
 
 use super::Symbolic;
+use super::compare::passing;
 use super::form::Form;
 use crate::compile::narrow::signed_divisors;
 use crate::compile::term::{Id, Node, Sort};
@@ -25,6 +26,11 @@ pub struct Wide {
 }
 
 impl Wide {
+    /// A rough figure, with the nodes of the map half full.
+    pub fn bytes(&self) -> usize {
+        self.weights.values().map(|weight| 2 * size_of::<(Id, BigInt)>() + weight.bits() as usize / 8).sum()
+    }
+
     fn add(&mut self, scale: &BigInt, other: &Self) {
         self.constant += scale * &other.constant;
         for (&id, weight) in &other.weights {
@@ -56,7 +62,7 @@ impl Symbolic<'_> {
     fn factors(&self, value: &Value) -> Option<Vec<Id>> {
         match self.form(value) {
             Some(Form::Factors(factors)) => Some(factors.to_vec()),
-            _ => self.symbol(value).filter(|_| self.palette_symbol(value).is_none()).map(|id| vec![id]),
+            _ => self.integer_symbol(value).map(|id| vec![id]),
         }
     }
 
@@ -84,6 +90,7 @@ impl Symbolic<'_> {
             let factors = [self.factors(a)?, self.factors(b)?].concat();
             return (factors.len() <= MOST_FACTORS).then(|| self.formed(Form::Factors(factors.into())));
         }
+        self.may_go_on()?;
         let (a, b, mut result) = (self.wide(a)?, self.wide(b)?, Wide::default());
         match operator {
             Operator::Add | Operator::Subtract => {
@@ -106,15 +113,7 @@ impl Symbolic<'_> {
         }
         let (mut difference, b) = (self.wide(a)?, self.wide(b)?);
         difference.add(&(-1).into(), &b);
-        let signs = match comparison {
-            Comparison::Equal => IntSet::single(0),
-            Comparison::NotEqual => [-1, 1].into_iter().collect(),
-            Comparison::Less => IntSet::single(-1),
-            Comparison::LessOrEqual => IntSet::range(-1, 0),
-            Comparison::Greater => IntSet::single(1),
-            Comparison::GreaterOrEqual => IntSet::range(0, 1),
-            Comparison::In | Comparison::NotIn => return None,
-        };
+        let signs = passing(comparison, 0)?.intersection(&IntSet::range(-1, 1));
         let Some((top, columns_are_zero)) = self.in_columns(&difference) else {
             // The bounds may narrow the unknowns enough for the sum to fit next time.
             let bounds = self.bounds_from(&difference, &signs);
@@ -137,6 +136,7 @@ impl Symbolic<'_> {
         let (mut rest, base) = (sum.clone(), self.terms.integer(COLUMN));
         let (mut carry, mut zeros) = (self.terms.integer(0), vec![]);
         loop {
+            self.may_go_on()?;
             let take = |number: &mut BigInt| {
                 let (higher, digit) = number.div_rem(&COLUMN.into());
                 *number = higher;

@@ -4,12 +4,23 @@ use super::{Id, Node, Sort, Terms};
 use crate::int_set::IntSet;
 use crate::model::MAGNITUDE;
 use num_integer::Integer;
+use smallvec::SmallVec;
 
 /// Leaves room to move a sum's constant to the other side of a comparison.
 const LARGEST: i128 = MAGNITUDE as i128 / 2;
 /// The remainder of a term with at most this many values is tabulated, which prunes more than an equation does.
 const TABULATED_DIVIDENDS: u64 = 1024;
 const LARGEST_REGION_WEIGHT: i64 = 1 << 20;
+
+/// A sum that is not yet a term.
+pub(super) struct Flat {
+    /// Ascending, with no sum, no constant and no weight of 0.
+    pub terms: Weighted,
+    pub constant: i64,
+    pub range: IntSet,
+}
+
+type Weighted = SmallVec<[(i64, Id); 4]>;
 
 impl Terms {
     fn bounds(&self, id: Id) -> (i128, i128) {
@@ -23,8 +34,21 @@ impl Terms {
     }
 
     /// The weighted sum of the terms' codes, and a constant.
-    pub fn sum(&mut self, terms: impl IntoIterator<Item = (i64, Id)>, mut constant: i64) -> Option<Id> {
-        let mut flat: Vec<(i64, Id)> = vec![];
+    pub fn sum(&mut self, terms: impl IntoIterator<Item = (i64, Id)>, constant: i64) -> Option<Id> {
+        let Flat { terms, constant, mut range } = self.flatten(terms, constant)?;
+        if let [(1, only)] = terms[..] {
+            if constant == 0 && self[only].sort == Sort::Integer {
+                return Some(only);
+            }
+            if let runs @ [_, _, ..] = self[only].range.runs() {
+                range = IntSet::from_runs(runs.iter().map(|run| (run.0 + constant, run.1 + constant)).collect());
+            }
+        }
+        Some(self.make(Node::Sum(terms[..].into(), constant), Sort::Integer, range))
+    }
+
+    pub(super) fn flatten(&mut self, terms: impl IntoIterator<Item = (i64, Id)>, mut constant: i64) -> Option<Flat> {
+        let mut flat = Weighted::new();
         for (weight, id) in terms {
             match (&self[id].node, self.fixed(id)) {
                 _ if self[id].opaque => return None,
@@ -38,9 +62,9 @@ impl Terms {
                 _ => flat.push((weight, id)),
             }
         }
-        self.gather_regions(&mut flat);
+        self.gather_regions(&mut flat)?;
         flat.sort_unstable_by_key(|term| term.1);
-        let (mut terms, mut ends, mut reach) = (vec![], [i128::from(constant); 2], i128::from(constant).abs());
+        let (mut terms, mut ends, mut reach) = (Weighted::new(), [i128::from(constant); 2], i128::from(constant).abs());
         for group in flat.chunk_by(|a, b| a.1 == b.1) {
             let weight = group.iter().try_fold(0, |total: i64, term| total.checked_add(term.0))?;
             let (min, max) = self.bounds(group[0].1);
@@ -50,22 +74,17 @@ impl Terms {
                 return None;
             }
             ends = [ends[0] + a.min(b), ends[1] + a.max(b)];
-            terms.extend((weight != 0).then_some((weight, group[0].1)));
-        }
-        match terms[..] {
-            [(1, only)] if constant == 0 && self[only].sort == Sort::Integer => Some(only),
-            [(1, only)] if self[only].range.runs().len() > 1 => {
-                let shifted = self[only].range.runs().iter().map(|run| (run.0 + constant, run.1 + constant)).collect();
-                Some(self.make(Node::Sum(terms, constant), Sort::Integer, IntSet::from_runs(shifted)))
+            if weight != 0 {
+                terms.push((weight, group[0].1));
             }
-            _ => self.make_integer(Node::Sum(terms, constant), &ends),
         }
+        (reach <= LARGEST).then(|| Flat { terms, constant, range: IntSet::range(ends[0] as i64, ends[1] as i64) })
     }
 
     /// Turns the cells that are counted in one region into a single weighted sum over it.
-    fn gather_regions(&mut self, terms: &mut Vec<(i64, Id)>) {
+    fn gather_regions(&mut self, terms: &mut Weighted) -> Option<()> {
         let mut counted = vec![];
-        terms.retain(|&(weight, id)| match self[id].node {
+        terms.retain(|&mut (weight, id)| match self[id].node {
             Node::Together { map, anchor, cell } if (1..LARGEST_REGION_WEIGHT).contains(&weight) => {
                 counted.push((map, anchor, cell, weight as u32));
                 false
@@ -75,12 +94,13 @@ impl Terms {
         counted.sort_unstable();
         for group in counted.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (map, anchor, ..) = group[0];
-            let mut weights = vec![0; self.maps[map as usize].cells.len()];
+            let mut weights = vec![0_u32; self.maps[map as usize].cells.len()];
             for &(_, _, cell, weight) in group {
-                weights[cell as usize] += weight;
+                weights[cell as usize] = weights[cell as usize].checked_add(weight)?;
             }
             terms.push((1, self.region(map, anchor, weights.into())));
         }
+        Some(())
     }
 
     pub fn count(&mut self, truths: impl IntoIterator<Item = Id>) -> Option<Id> {
@@ -135,7 +155,7 @@ impl Terms {
         let id = self.as_integer(id)?;
         let (is_zero, one) = (self.is(id, 0), self.integer(1));
         let safe = self.choose(is_zero, one, id);
-        self.narrow(safe, self[safe].range.without(&IntSet::single(0)));
+        self.narrow(safe, &IntSet::single(0).complement());
         Some(safe)
     }
 
@@ -195,7 +215,7 @@ impl Terms {
             return only;
         }
         let range = self.joint_range(items.iter().copied()).intersection(&IntSet::range(min, max));
-        self.make(Node::Extreme { largest, items }, sort, range)
+        self.make(Node::Extreme { largest, items: items.into() }, sort, range)
     }
 
     /// The same, of the items whose guards hold. It is arbitrary if none does.

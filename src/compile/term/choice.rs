@@ -1,8 +1,11 @@
 //! Making terms that pick one of several values.
 
 use super::{Id, Node, Sort, Table, Terms};
+use crate::compile::effort::{block, set_bytes};
 use crate::int_set::IntSet;
 use crate::value::Value;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// An element is given this many made-up items for values of its index that are no key, before it guards the index.
@@ -37,7 +40,7 @@ impl Terms {
         if missing.len() > MOST_FILLERS {
             let (is_key, stand_in) = (self.within(index, &keys), self.constant(self[index].sort, first_key));
             index = self.choose(is_key, index, stand_in);
-            self.narrow(index, keys);
+            self.narrow(index, &keys);
         } else {
             items.extend(missing.iter().map(|key| (key, first)));
             items.sort_unstable();
@@ -49,14 +52,10 @@ impl Terms {
             {
                 return linear;
             }
-            return self.tabled(
-                vec![index],
-                sort,
-                Table::new(vec![items.iter().map(|item| item.0).collect()], outputs),
-            );
+            return self.tabled(vec![index], sort, vec![items.iter().map(|item| item.0).collect()], outputs);
         }
         let range = self.joint_range(items.iter().map(|item| item.1));
-        self.make(Node::Element(index, items), sort, range)
+        self.make(Node::Element(index, items.into()), sort, range)
     }
 
     fn truth_element(&mut self, index: Id, items: &[(i64, Id)]) -> Id {
@@ -76,30 +75,43 @@ impl Terms {
         }
         let possible = (0..).zip(&truths).filter(|(_, truth)| **truth != Id::FALSE).map(|(position, _)| position);
         let range = possible.chain([truths.len() as i64]).collect();
-        self.make(Node::First(truths), Sort::Integer, range)
+        self.make(Node::First(truths.into()), Sort::Integer, range)
     }
 
     /// A function of one term's code.
     pub fn mapped(&mut self, id: Id, sort: Sort, function: impl FnMut(i64) -> i64) -> Id {
         let axis: Arc<[i64]> = self[id].range.iter().collect();
         let outputs = axis.iter().copied().map(function).collect();
-        self.tabled(vec![id], sort, Table::new(vec![axis], outputs))
+        self.tabled(vec![id], sort, vec![axis], outputs)
     }
 
     /// The term that has these values, one for each of a term's codes in order.
     pub fn recoded(&mut self, id: Id, values: &[Value]) -> Option<Id> {
         let (sort, codes) = self.encode_all(values)?;
-        Some(self.tabled(vec![id], sort, Table::new(self.axes(&[id]), codes)))
+        Some(self.tabled(vec![id], sort, self.axes(&[id]), codes))
     }
 
-    pub fn tabled(&mut self, inputs: Vec<Id>, sort: Sort, table: Table) -> Id {
-        let table = self.add_table(table);
+    fn tabled(&mut self, inputs: Vec<Id>, sort: Sort, axes: Vec<Arc<[i64]>>, outputs: Vec<i64>) -> Id {
+        let table = self.add_table(axes, outputs);
         self.table(inputs, sort, table)
     }
 
-    pub fn add_table(&mut self, table: Table) -> u32 {
-        self.tables.push(table);
-        self.tables.len() as u32 - 1
+    /// Gives the entry of `tables`. Equal tables are one entry.
+    pub fn add_table(&mut self, axes: Vec<Arc<[i64]>>, outputs: Vec<i64>) -> u32 {
+        let hash = FxBuildHasher.hash_one((&axes, &outputs));
+        let is_it = |known: &(u64, u32)| {
+            let table = &self.tables[known.1 as usize];
+            known.0 == hash && table.axes == axes && table.outputs == outputs
+        };
+        if let Some(known) = self.known_tables.find(hash, is_it) {
+            return known.1;
+        }
+        let (number, range) = (self.tables.len() as u32, outputs.iter().copied().collect());
+        let axis_bytes: usize = axes.iter().map(|axis| block(axis)).sum();
+        self.effort.spend_bytes(size_of::<Table>() + axis_bytes + block(&outputs) + set_bytes(&range));
+        self.tables.push(Table { axes, outputs, range });
+        self.known_tables.insert_unique(hash, (hash, number), |known| known.0);
+        number
     }
 
     /// The value of an entry of `tables` at the inputs.
@@ -116,9 +128,9 @@ impl Terms {
             if let Node::Table(inner_inputs, inner) = &self[*input].node {
                 let inner = &self.tables[*inner as usize];
                 let outputs = inner.outputs.iter().map(|&middle| table.at([middle].into_iter())).collect();
-                return self.tabled(inner_inputs.clone(), sort, Table::new(inner.axes.clone(), outputs));
+                return self.tabled(inner_inputs.to_vec(), sort, inner.axes.clone(), outputs);
             }
         }
-        self.make(Node::Table(inputs, number), sort, table.range.clone())
+        self.make(Node::Table(inputs.into(), number), sort, table.range.clone())
     }
 }

@@ -1,8 +1,13 @@
 //! Making terms that are truths.
 
 use super::{Id, Node, Sort, Terms};
+use crate::eval::deeper;
 use crate::int_set::IntSet;
 use num_integer::Integer;
+use smallvec::SmallVec;
+
+/// Going through this many runs of a range counts as one look.
+const RUNS_PER_LOOK: usize = 16;
 
 impl Terms {
     /// Whether the term's code is in the set.
@@ -11,6 +16,13 @@ impl Terms {
         if term.opaque {
             return if set.contains(1) && !set.contains(0) { id } else { Id::OPAQUE };
         }
+        if let Some(code) = lone_gap(set).or_else(|| set.only())
+            && !term.range.contains(code)
+        {
+            return set.only().is_none().into();
+        }
+        self.effort.spend_looks(self[id].range.runs().len() / RUNS_PER_LOOK);
+        let term = &self[id];
         let set = set.intersection(&term.range);
         if set.is_empty() || set == term.range {
             return (!set.is_empty()).into();
@@ -20,7 +32,10 @@ impl Terms {
         }
         match &term.node {
             Node::In(base, inner) => self.within(*base, &inner.complement()),
-            Node::Sum(terms, constant) => self.sum_within(id, &terms.clone(), *constant, &set),
+            Node::Sum(terms, 0) if terms.len() > 1 && common_factor(terms) == 1 => {
+                self.at_either_end(id, &set).unwrap_or_else(|| self.make_truth(Node::In(id, set)))
+            }
+            Node::Sum(terms, constant) => self.reduced_within(&terms.clone(), *constant, &set),
             Node::Abs(base) => {
                 let mirrored = set.runs().iter().flat_map(|&(min, max)| [(min, max), (-max, -min)]);
                 self.within(*base, &IntSet::from_runs(mirrored.collect()))
@@ -32,47 +47,43 @@ impl Terms {
             }
             Node::Element(index, items) if items.iter().filter(|item| self.fixed(item.1).is_none()).count() <= 1 => {
                 let (index, items) = (*index, items.clone());
-                let cases = items
-                    .into_iter()
-                    .map(|(key, item)| (key, crate::eval::deeper(|| self.within(item, &set))))
-                    .collect();
+                let cases = items.iter().map(|&(key, item)| (key, deeper(|| self.within(item, &set)))).collect();
                 self.element(index, cases)
             }
             _ => self.make_truth(Node::In(id, set)),
         }
     }
 
-    fn sum_within(&mut self, id: Id, terms: &[(i64, Id)], constant: i64, set: &IntSet) -> Id {
-        let factor = terms.iter().fold(0, |factor: i64, term| factor.gcd(&term.0)) * terms[0].0.signum();
-        if constant != 0 || factor != 1 || terms.len() == 1 {
-            let divided = |&(min, max): &(i64, i64)| {
-                let (low, high) = if factor > 0 { (min, max) } else { (max, min) };
-                (Integer::div_ceil(&(low - constant), &factor), Integer::div_floor(&(high - constant), &factor))
-            };
-            let base = match terms {
-                [(_, only)] => *only,
-                _ => {
-                    self.sum(terms.iter().map(|term| (term.0 / factor, term.1)), 0).expect("it is smaller than the sum")
-                }
-            };
-            return self.within(base, &IntSet::from_runs(set.runs().iter().map(divided).collect()));
+    /// Whether a sum is in a set, by way of the sum without its constant and common factor. It has at least one term,
+    /// and the set lies within its bounds.
+    fn reduced_within(&mut self, terms: &[(i64, Id)], constant: i64, set: &IntSet) -> Id {
+        let factor = common_factor(terms);
+        let base = match terms {
+            [(_, only)] => *only,
+            _ => self.sum(terms.iter().map(|term| (term.0 / factor, term.1)), 0).expect("it is smaller than the sum"),
+        };
+        if (factor, constant) == (1, 0) {
+            return self.within(base, set);
         }
-        // A sum of truths is at its least or its greatest in only one way.
-        let range = self[id].range.clone();
-        if terms.iter().all(|term| self[term.1].sort == Sort::Truth) {
-            let rest = range.without(set);
-            for (end, greatest) in [(range.min(), false), (range.max(), true)] {
-                if set.only() == Some(end) || rest.only() == Some(end) {
-                    let parts = terms
-                        .iter()
-                        .map(|&(weight, truth)| self.is(truth, ((weight > 0) == greatest).into()))
-                        .collect();
-                    let at_end = self.all(parts);
-                    return if set.contains(end) { at_end } else { self.not(at_end) };
-                }
-            }
+        let divided = |&(min, max): &(i64, i64)| {
+            let (low, high) = if factor > 0 { (min, max) } else { (max, min) };
+            (Integer::div_ceil(&(low - constant), &factor), Integer::div_floor(&(high - constant), &factor))
+        };
+        self.within(base, &IntSet::from_runs(set.runs().iter().map(divided).collect()))
+    }
+
+    /// A sum of truths is at its least or its greatest in only one way, so a set that asks no more is a conjunction.
+    fn at_either_end(&mut self, sum: Id, set: &IntSet) -> Option<Id> {
+        let (Node::Sum(terms, _), range) = (&self[sum].node, &self[sum].range) else { return None };
+        if !terms.iter().all(|term| self[term.1].sort == Sort::Truth) {
+            return None;
         }
-        self.make_truth(Node::In(id, set.clone()))
+        let lone_values = [set.only(), range.without(set).only()];
+        let end = [range.min(), range.max()].into_iter().find(|&end| lone_values.contains(&Some(end)))?;
+        let (terms, greatest) = (terms.clone(), end == range.max());
+        let parts = terms.iter().map(|&(weight, truth)| self.is(truth, ((weight > 0) == greatest).into())).collect();
+        let at_end = self.all(parts);
+        Some(if set.contains(end) { at_end } else { self.not(at_end) })
     }
 
     pub fn is(&mut self, id: Id, code: i64) -> Id {
@@ -89,7 +100,7 @@ impl Terms {
 
     pub fn all(&mut self, truths: Vec<Id>) -> Id {
         // Each part with the term that it restricts, so that the restrictions of one term meet.
-        let mut parts: Vec<(Id, Id)> = Vec::new();
+        let mut parts: SmallVec<[(Id, Id); 4]> = SmallVec::new();
         for truth in truths {
             let mut add =
                 |part: Id| parts.push((if let Node::In(base, _) = self[part].node { base } else { part }, part));
@@ -102,18 +113,9 @@ impl Terms {
         }
         parts.sort_unstable();
         parts.dedup();
-        let mut merged = vec![];
+        let mut merged: SmallVec<[Id; 4]> = SmallVec::new();
         for group in parts.chunk_by(|a, b| a.0 == b.0) {
-            let allowed = |part: &(Id, Id)| {
-                if let Node::In(_, set) = &self[part.1].node { set.clone() } else { IntSet::single(1) }
-            };
-            let part = match group {
-                [only] => only.1,
-                _ => self.within(
-                    group[0].0,
-                    &group[1..].iter().fold(allowed(&group[0]), |set, part| set.intersection(&allowed(part))),
-                ),
-            };
+            let part = if let [only] = group { only.1 } else { self.meeting(group) };
             match part {
                 Id::FALSE => return Id::FALSE,
                 Id::TRUE => {}
@@ -123,8 +125,18 @@ impl Terms {
         match merged[..] {
             [] => Id::TRUE,
             [only] => only,
-            _ => self.make_truth(Node::All(merged)),
+            _ => self.make_truth(Node::All(merged[..].into())),
         }
+    }
+
+    /// The one truth for several that restrict the same term.
+    fn meeting(&mut self, parts: &[(Id, Id)]) -> Id {
+        let mut barred = vec![];
+        for &(_, part) in parts {
+            let allowed = if let Node::In(_, set) = &self[part].node { set } else { &IntSet::single(1) };
+            barred.extend_from_slice(allowed.complement().runs());
+        }
+        self.within(parts[0].0, &IntSet::from_runs(barred).complement())
     }
 
     pub fn any(&mut self, truths: Vec<Id>) -> Id {
@@ -169,8 +181,13 @@ impl Terms {
 
     /// Whether `a - b` is in the set. There is no such term if the difference may overflow.
     pub fn difference_within(&mut self, a: Id, b: Id, set: &IntSet) -> Option<Id> {
-        let difference = self.sum([(1, a), (-1, b)], 0)?;
-        Some(self.within(difference, set))
+        let difference = self.flatten([(1, a), (-1, b)], 0)?;
+        let set = set.intersection(&difference.range);
+        Some(if set.is_empty() || set == difference.range {
+            (!set.is_empty()).into()
+        } else {
+            self.reduced_within(&difference.terms, difference.constant, &set)
+        })
     }
 
     /// The parts of a conjunction, or the truth itself.
@@ -180,5 +197,19 @@ impl Terms {
             _ if truth == Id::TRUE => vec![],
             _ => vec![truth],
         }
+    }
+}
+
+/// The greatest divisor of some weights, with the sign of the first.
+fn common_factor(terms: &[(i64, Id)]) -> i64 {
+    let divisor = terms.iter().fold(0, |divisor: i64, term| if divisor == 1 { 1 } else { divisor.gcd(&term.0) });
+    divisor * terms[0].0.signum()
+}
+
+/// The one integer that a set lacks.
+fn lone_gap(set: &IntSet) -> Option<i64> {
+    match *set.runs() {
+        [(i64::MIN, below), (above, i64::MAX)] if below + 1 == above - 1 => Some(below + 1),
+        _ => None,
     }
 }

@@ -9,18 +9,20 @@ mod logic;
 mod node;
 mod probe;
 mod sort;
+mod support;
 
 pub use node::{Node, Predicate, PredicateKind, RegionMap, Table};
 pub use probe::{Probe, each_combination};
 pub use sort::{Exact, Sort};
 
+use super::effort::{Effort, block, set_bytes};
 use crate::eval::Puzzle;
 use crate::int_set::IntSet;
+use crate::limits;
 use crate::model::{MAGNITUDE, Var};
 use crate::value::Value;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -33,7 +35,9 @@ impl Id {
     pub const TRUE: Self = Self(1);
     /// Any value that only the evaluator can work out.
     pub const OPAQUE: Self = Self(2);
-    const FIRST_UNKNOWN: u32 = 3;
+    /// The integer 1, which is the denominator of most numbers.
+    const ONE: Self = Self(3);
+    const FIRST_UNKNOWN: u32 = 4;
 
     /// The term that a [`Value::Unknown`] stands for. Numbers beyond the spec's unknowns are other terms.
     pub fn of_symbol(symbol: u32) -> Self {
@@ -65,33 +69,32 @@ impl From<Id> for Value {
     }
 }
 
-/// The unknowns that a term depends on, ascending.
-pub type Support = SmallVec<[Var; 4]>;
-
-/// A term on more unknowns than this is never tabulated, so its support is not kept.
-const LARGEST_SUPPORT: usize = 8;
-
 pub struct Term {
     pub node: Node,
     pub sort: Sort,
     /// Every value that it can take, and maybe more. Never empty.
     pub range: IntSet,
-    /// `None` if it is large, or if a [`Probe`] cannot work the term out.
-    pub support: Option<Support>,
+    support: support::Place,
     /// Whether it is [`Id::OPAQUE`] or a conjunction with that.
     pub opaque: bool,
 }
 
 pub struct Terms {
     all: Vec<Term>,
-    known: HashTable<Id>,
+    /// Each term with part of its hash, so that the table can grow without going back to the terms.
+    known: HashTable<(u32, Id)>,
+    /// The supports of the terms, end to end.
+    supports: Vec<Var>,
     palettes: sort::Palettes,
     pub tables: Vec<Table>,
+    known_tables: HashTable<(u64, u32)>,
     pub predicates: Vec<Predicate>,
     pub maps: Vec<RegionMap>,
     pub weights: Vec<Arc<[u32]>>,
     known_weights: FxHashMap<Arc<[u32]>, u32>,
-    truths: IntSet,
+    /// How often a term has been narrowed to one value.
+    fixings: u64,
+    pub effort: Effort,
 }
 
 impl std::ops::Index<Id> for Terms {
@@ -105,50 +108,39 @@ impl std::ops::Index<Id> for Terms {
 impl Terms {
     /// `domains` holds the codes still open to each unknown. An empty one is taken to be 0, and finds no solution later.
     pub fn new(puzzle: &Puzzle, domains: &[IntSet]) -> Self {
-        let truths = IntSet::range(0, 1);
-        let truth = |node, range, opaque: bool| Term {
-            node,
-            sort: Sort::Truth,
-            range,
-            support: (!opaque).then(Support::new),
-            opaque,
+        let constant = |sort, code| Term {
+            node: Node::Constant(code),
+            sort,
+            range: IntSet::single(code),
+            support: support::Place::EMPTY,
+            opaque: false,
         };
-        let mut all = vec![
-            truth(Node::Constant(0), IntSet::single(0), false),
-            truth(Node::Constant(1), IntSet::single(1), false),
-            truth(Node::Opaque, truths.clone(), true),
-        ];
+        let (range, support) = (IntSet::range(0, 1), support::Place::NONE);
+        let opaque = Term { node: Node::Opaque, sort: Sort::Truth, range, support, opaque: true };
+        let mut all = vec![constant(Sort::Truth, 0), constant(Sort::Truth, 1), opaque, constant(Sort::Integer, 1)];
         let mut palettes = sort::Palettes::default();
-        for (var, (unknown, domain)) in (0..).zip(puzzle.unknowns.iter().zip(domains)) {
+        all.extend((0..).zip(puzzle.unknowns.iter().zip(domains)).map(|(var, (unknown, domain))| {
             let (sort, range) = if domain.is_empty() {
                 (Sort::Integer, IntSet::single(0))
             } else {
                 (palettes.sort_of(&unknown.domain.coding), domain.clone())
             };
-            all.push(Term {
-                node: Node::Unknown(var),
-                sort,
-                range,
-                support: Some(Support::from_slice(&[var])),
-                opaque: false,
-            });
-        }
-        let (tables, predicates, maps, weights) = (vec![], vec![], vec![], vec![]);
+            Term { node: Node::Unknown(var), sort, range, support: support::Place::of_unknown(var), opaque: false }
+        }));
         Self {
             all,
             known: HashTable::new(),
+            supports: (0..domains.len() as Var).collect(),
             palettes,
-            tables,
-            predicates,
-            maps,
-            weights,
+            tables: vec![],
+            known_tables: HashTable::new(),
+            predicates: vec![],
+            maps: vec![],
+            weights: vec![],
             known_weights: FxHashMap::default(),
-            truths,
+            fixings: 0,
+            effort: Effort::new(puzzle.stop.clone(), limits::COMPILER_STEPS, limits::COMPILED_BYTES),
         }
-    }
-
-    pub fn len(&self) -> usize {
-        self.all.len()
     }
 
     /// The value of a term that can take only one.
@@ -162,16 +154,25 @@ impl Terms {
         -MAGNITUDE <= range.min() && range.max() <= MAGNITUDE
     }
 
-    /// Records that a term takes no value outside `range`, which must not be empty.
-    pub fn narrow(&mut self, id: Id, range: IntSet) {
-        self.all[id.index()].range = range;
+    /// Records that a term takes no value outside `set`, which must leave it some.
+    pub fn narrow(&mut self, id: Id, set: &IntSet) {
+        let term = &mut self.all[id.index()];
+        let range = term.range.intersection(set);
+        self.fixings += u64::from(range.only().is_some() && term.range.only().is_none());
+        self.effort.spend_bytes(set_bytes(&range).saturating_sub(set_bytes(&term.range)));
+        term.range = range;
+    }
+
+    /// Changes whenever a term that had several values is left with one.
+    pub fn fixings(&self) -> u64 {
+        self.fixings
     }
 
     pub fn constant(&mut self, sort: Sort, code: i64) -> Id {
-        if sort == Sort::Truth {
-            (code != 0).into()
-        } else {
-            self.intern(Node::Constant(code), sort, IntSet::single(code))
+        match (sort, code) {
+            (Sort::Truth, _) => (code != 0).into(),
+            (Sort::Integer, 1) => Id::ONE,
+            _ => self.intern(Node::Constant(code), sort, IntSet::single(code)),
         }
     }
 
@@ -188,11 +189,13 @@ impl Terms {
     }
 
     pub fn make_truth(&mut self, node: Node) -> Id {
-        self.intern(node, Sort::Truth, self.truths.clone())
+        self.intern(node, Sort::Truth, IntSet::range(0, 1))
     }
 
     pub fn predicate(&mut self, terms: Vec<Id>, kind: PredicateKind) -> Id {
-        self.predicates.push(Predicate { terms, kind });
+        let predicate = Predicate { terms, kind };
+        self.effort.spend_bytes(predicate.bytes());
+        self.predicates.push(predicate);
         self.make_truth(Node::Predicate(self.predicates.len() as u32 - 1))
     }
 
@@ -201,6 +204,7 @@ impl Terms {
         let range =
             IntSet::range(weights[anchor as usize].into(), weights.iter().map(|&weight| i64::from(weight)).sum());
         let weights = *self.known_weights.entry(weights).or_insert_with_key(|weights| {
+            self.effort.spend_bytes(block(weights));
             self.weights.push(weights.clone());
             self.weights.len() as u32 - 1
         });
@@ -213,47 +217,22 @@ impl Terms {
     }
 
     fn intern(&mut self, node: Node, sort: Sort, range: IntSet) -> Id {
-        let hash = |node: &Node, sort: Sort| FxBuildHasher.hash_one((node, sort));
-        let code = hash(&node, sort);
-        if let Some(&id) = self.known.find(code, |&id| self[id].sort == sort && self[id].node == node) {
+        // The table looks at both ends of a hash.
+        let spread = |hash: u32| u64::from(hash) << u32::BITS | u64::from(hash);
+        let hash = FxBuildHasher.hash_one((&node, sort)) as u32;
+        let is_it = |&(own, id): &(u32, Id)| own == hash && self[id].sort == sort && self[id].node == node;
+        if let Some(&(_, id)) = self.known.find(spread(hash), is_it) {
             return id;
         }
         let id = Id(self.all.len() as u32);
         let opaque = matches!(&node, Node::All(parts) if parts.contains(&Id::OPAQUE));
-        self.all.push(Term { support: self.support_of(&node), node, sort, range, opaque });
-        let all = &self.all;
-        self.known.insert_unique(code, id, |id| hash(&all[id.index()].node, all[id.index()].sort));
+        let shares_range = matches!(node, Node::Table(..));
+        let range_bytes = if shares_range { 0 } else { set_bytes(&range) };
+        self.effort.spend_bytes(size_of::<Term>() + 2 * size_of::<(u32, Id)>() + node.bytes() + range_bytes);
+        let support = self.place_support(&node);
+        self.all.push(Term { node, sort, range, support, opaque });
+        self.known.insert_unique(spread(hash), (hash, id), |known| spread(known.0));
         id
-    }
-
-    fn support_of(&self, node: &Node) -> Option<Support> {
-        if matches!(
-            node,
-            Node::Predicate(_)
-                | Node::Region { .. }
-                | Node::RegionOrZero { .. }
-                | Node::Leads { .. }
-                | Node::Together { .. }
-                | Node::Form(_)
-        ) {
-            return None;
-        }
-        self.joint_support(node.inputs())
-    }
-
-    pub fn joint_support(&self, ids: impl IntoIterator<Item = Id>) -> Option<Support> {
-        let mut support = Support::new();
-        for id in ids {
-            for var in self[id].support.as_ref()? {
-                if let Err(place) = support.binary_search(var) {
-                    if support.len() == LARGEST_SUPPORT {
-                        return None;
-                    }
-                    support.insert(place, *var);
-                }
-            }
-        }
-        Some(support)
     }
 
     /// How many ways there are to give each term a value in its range.

@@ -1,6 +1,7 @@
 //! The kinds of term.
 
 use super::Id;
+use crate::compile::effort::{block, options_bytes, set_bytes};
 use crate::int_set::IntSet;
 use crate::model::{Automaton, Figure, Graph, Options, Rows, Var};
 use smallvec::{SmallVec, smallvec};
@@ -14,11 +15,11 @@ pub enum Node {
     /// Not a number: this entry in the symbolic evaluator's forms.
     Form(u32),
     /// Weighted terms in ascending order, none of them a sum, and a constant.
-    Sum(Vec<(i64, Id)>, i64),
+    Sum(Box<[(i64, Id)]>, i64),
     /// Every comparison and negation. A sum here has no constant and no common factor.
     In(Id, IntSet),
     /// A conjunction.
-    All(Vec<Id>),
+    All(Box<[Id]>),
     Abs(Id),
     Product(Id, Id),
     /// Rounded down. The divisor is never 0.
@@ -32,14 +33,14 @@ pub enum Node {
     },
     Extreme {
         largest: bool,
-        items: Vec<Id>,
+        items: Box<[Id]>,
     },
     /// The item under the index, which is always one of the ascending keys.
-    Element(Id, Vec<(i64, Id)>),
+    Element(Id, Box<[(i64, Id)]>),
     /// The position, from 0, of the first truth that holds; or their number, if none does.
-    First(Vec<Id>),
+    First(Box<[Id]>),
     /// The inputs, and an entry of `Terms::tables`.
-    Table(Vec<Id>, u32),
+    Table(Box<[Id]>, u32),
     /// An entry of `Terms::predicates`.
     Predicate(u32),
     /// The sum of an entry of `Terms::weights` over the region of a cell, in an entry of `Terms::maps`.
@@ -79,6 +80,16 @@ impl Node {
             _ => smallvec![],
         }
     }
+
+    /// What it holds beyond itself.
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Self::Sum(items, _) | Self::Element(_, items) => block(items),
+            Self::All(items) | Self::Extreme { items, .. } | Self::First(items) | Self::Table(items, _) => block(items),
+            Self::In(_, set) => set_bytes(set),
+            _ => 0,
+        }
+    }
 }
 
 /// A function given by its values.
@@ -91,10 +102,6 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(axes: Vec<Arc<[i64]>>, outputs: Vec<i64>) -> Self {
-        Self { axes, range: outputs.iter().copied().collect(), outputs }
-    }
-
     /// A value that is off its axis counts as the first.
     pub fn at(&self, inputs: impl Iterator<Item = i64>) -> i64 {
         let place = |axis: &[i64], value: i64| {
@@ -124,6 +131,21 @@ pub enum PredicateKind {
     ConnectedNodes(Arc<Graph>),
     ConnectedEdges(Arc<Graph>),
     Edges(Arc<Graph>, Figure),
+}
+
+impl Predicate {
+    pub(super) fn bytes(&self) -> usize {
+        let own = match &self.kind {
+            PredicateKind::Table(rows) => block(&rows.cells),
+            PredicateKind::Cover { options, .. } => options.iter().map(|options| options_bytes(options)).sum(),
+            PredicateKind::Choice(subsets) => {
+                block(subsets) + subsets.iter().map(|subset| block(subset)).sum::<usize>()
+            }
+            PredicateKind::Automaton(automaton) => automaton.transitions.iter().map(|state| block(state)).sum(),
+            _ => 0,
+        };
+        size_of::<Self>() + block(&self.terms) + own
+    }
 }
 
 /// A map whose regions are asked about. Cells have equal codes exactly when they have equal values.

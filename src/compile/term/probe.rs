@@ -83,7 +83,7 @@ impl Terms {
         {
             return Some((*base, set.intersection(&self[*base].range)));
         }
-        let [unknown] = self.small_support([truth], most)?[..] else { return None };
+        let unknown = self.sole_unknown(truth, most)?;
         Some((unknown, self[unknown].range.iter().filter(self.test(truth, unknown)).collect()))
     }
 
@@ -92,12 +92,6 @@ impl Terms {
         let mut probe = Probe::new(self, &[unknown], &[truth]);
         let place = probe.place(truth);
         move |&code| probe.run(&[code])[place] != 0
-    }
-
-    /// The unknowns that the terms depend on, if they are few and have at most `most` combinations of values.
-    pub fn small_support(&self, ids: impl IntoIterator<Item = Id>, most: u64) -> Option<Vec<Id>> {
-        let unknowns: Vec<Id> = self.joint_support(ids)?.into_iter().map(Id::of_symbol).collect();
-        (self.combinations(unknowns.iter().copied()) <= most).then_some(unknowns)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the codes of a term stand for.
 
 use super::{Id, Terms};
+use crate::eval::weight;
 use crate::model::MAGNITUDE;
 use crate::value::{Coding, Value};
 use rustc_hash::FxHashMap;
@@ -117,6 +118,11 @@ impl Terms {
         let mut ranks = vec![0; values.len()];
         (0..).zip(&order).for_each(|(rank, &at)| ranks[at] = rank);
         let palette = Coding::Palette(order.iter().map(|&at| values[at].clone()).collect());
-        Some((self.palettes.sort_of(&palette), codes.into_iter().map(|first| ranks[first]).collect()))
+        let (known, sort) = (self.palettes.all.len(), self.palettes.sort_of(&palette));
+        if self.palettes.all.len() > known {
+            self.effort
+                .spend_bytes(order.iter().map(|&at| 1 + weight(&values[at])).sum::<usize>() * size_of::<Value>());
+        }
+        Some((sort, codes.into_iter().map(|first| ranks[first]).collect()))
     }
 }

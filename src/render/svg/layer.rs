@@ -1,7 +1,7 @@
 //! The maps in a picture, parted by where their values came from, so that clues can look unlike answers.
 
 use crate::diagnostic::Halt;
-use crate::eval::{Evaluated, Evaluator, Frame, Puzzle};
+use crate::eval::{Evaluated, Evaluator, Frame, Interpreter, Puzzle};
 use crate::library::Entry;
 use crate::program::{Expr, Kind};
 use crate::render::picture::{Picture, is_drawn};

@@ -17,6 +17,7 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call, function: &Value)
     };
     let mut results = vec![];
     for (guard, item) in &items {
+        symbolic.step()?;
         let (item, span) = (std::slice::from_ref(item), call.span);
         let result = symbolic.under(*guard, |this| match name {
             "count" => this.passes_test(function, item, span, before).map(Value::from),

@@ -2,7 +2,9 @@
 
 use super::super::form::Form;
 use super::{Call, Symbolic};
+use crate::compile::effort::block;
 use crate::compile::term::{Id, PredicateKind, RegionMap};
+use crate::eval::are_one;
 use crate::library::{self, Network, Sides};
 use crate::model::{Figure, Graph};
 use crate::value::{self, Map, Value};
@@ -16,6 +18,8 @@ type Pairs = Arc<[(u32, u32)]>;
 pub struct GraphCache {
     graphs: FxHashMap<(usize, Pairs), Arc<Graph>>,
     maps: FxHashMap<(usize, Vec<Id>), u32>,
+    /// A map, its steps and its entry of `Terms::maps`, since a rule often asks for the region of each cell in turn.
+    latest_map: Option<(Value, Option<Value>, u32)>,
 }
 
 pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> {
@@ -36,11 +40,8 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         "walls" => return symbolic.walls(map),
         "region" => {
             let anchor = map.position(call.given(1).filter(|cell| !cell.has_unknowns())?)? as u32;
-            let form = Form::Area {
-                map: symbolic.region_map(map, call.given(2))?,
-                anchor,
-                cells: entries.keys().as_slice().to_vec().into(),
-            };
+            let form =
+                Form::Area { map: symbolic.region_map(map, call.given(2))?, anchor, cells: entries.keys().to_value() };
             return Some(symbolic.formed(form));
         }
         "regions" => {
@@ -48,11 +49,8 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
                 .given(1)
                 .map_or_else(|| Some(vec![Id::TRUE; map.len()]), |wanted| symbolic.holding(map, wanted))?
                 .into();
-            let form = Form::Areas {
-                map: symbolic.region_map(map, call.given(2))?,
-                guards,
-                cells: entries.keys().as_slice().to_vec().into(),
-            };
+            let form =
+                Form::Areas { map: symbolic.region_map(map, call.given(2))?, guards, cells: entries.keys().to_value() };
             return Some(symbolic.formed(form));
         }
         _ => return None,
@@ -113,11 +111,24 @@ impl Symbolic<'_> {
     }
 
     fn region_map(&mut self, map: &Value, steps: Option<&Value>) -> Option<u32> {
+        if let Some((latest, own_steps, number)) = &self.graphs.latest_map
+            && are_one(latest, map)
+            && own_steps.as_ref() == steps
+        {
+            return Some(*number);
+        }
+        let number = self.find_region_map(map, steps)?;
+        self.graphs.latest_map = Some((map.clone(), steps.cloned(), number));
+        Some(number)
+    }
+
+    fn find_region_map(&mut self, map: &Value, steps: Option<&Value>) -> Option<u32> {
         let graph = self.board_graph(map, steps)?;
         let values = map.as_slice()?;
-        let cells =
-            self.in_one_sort(values).filter(|cells| self.terms.codes_decide_equality(self.terms[cells[0]].sort))?;
+        let cells = self.in_one_sort(values)?;
+        self.terms.codes_decide_equality(self.terms[*cells.first()?].sort).then_some(())?;
         Some(*self.graphs.maps.entry((Arc::as_ptr(&graph).addr(), cells)).or_insert_with_key(|key| {
+            self.terms.effort.spend_bytes(2 * block(&key.1));
             self.terms.maps.push(RegionMap { graph, cells: key.1.clone() });
             self.terms.maps.len() as u32 - 1
         }))

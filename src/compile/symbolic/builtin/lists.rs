@@ -3,6 +3,7 @@
 use super::super::form::{Class, Form, Guarded};
 use super::{Call, Symbolic};
 use crate::compile::term::Id;
+use crate::eval::Interpreter;
 use crate::value::Value;
 
 /// The most items to compare or pair two by two.
@@ -82,7 +83,9 @@ impl Symbolic<'_> {
         self.need(some);
         // Positions are a shift of the index, and stay one if the value for "none" follows suit.
         if let Some(start) = values.first().and_then(Value::as_i64)
-            && (start..).zip(&values).all(|(n, value)| matches!(value, Value::Int(own) if *own == n))
+            && (0..)
+                .zip(&values)
+                .all(|(n, value)| matches!(value, Value::Int(own) if Some(*own) == start.checked_add(n)))
         {
             return self.terms.sum([(1, index)], start).map(Value::from);
         }
@@ -91,13 +94,18 @@ impl Symbolic<'_> {
 
     /// For each item, whether it is present and equals `wanted`; and its key.
     fn keys_holding(&mut self, xs: &Value, wanted: &Value) -> Option<(Vec<Id>, Vec<Value>)> {
-        (xs.is_sequence() || !self.may_be(xs, |xs| matches!(xs, Value::Map(_)))).then_some(())?;
+        (xs.is_sequence() || !self.may_be_a_map(xs)).then_some(())?;
         let (mut position, mut truths, mut keys) = (self.terms.integer(0), vec![], vec![]);
         for (at, (guard, item)) in self.items(xs)?.into_iter().enumerate() {
+            self.may_go_on()?;
             let equal = self.equal(&item, wanted)?;
             truths.push(self.terms.and(guard, equal));
-            position = self.terms.sum([(1, position), (1, guard)], 0)?;
-            keys.push(if xs.is_sequence() { xs.key(at) } else { self.value(position) });
+            if xs.is_sequence() {
+                keys.push(xs.key(at));
+            } else {
+                position = self.terms.sum([(1, position), (1, guard)], 0)?;
+                keys.push(self.value(position));
+            }
         }
         self.touches += 1;
         Some((truths, keys))

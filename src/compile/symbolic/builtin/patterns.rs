@@ -69,6 +69,7 @@ impl Symbolic<'_> {
     fn each_at_most_once(&mut self, guards: &[Id], ids: &[Id]) -> Option<Id> {
         let mut holders: BTreeMap<i64, Vec<Id>> = BTreeMap::new();
         for (&guard, &id) in guards.iter().zip(ids) {
+            self.may_go_on()?;
             for code in self.terms[id].range.clone().iter() {
                 let is_it = self.terms.is(id, code);
                 holders.entry(code).or_default().push(self.terms.and(guard, is_it));
@@ -136,6 +137,7 @@ impl Symbolic<'_> {
         let (mut states, mut transitions) = (vec![source.start()], vec![]);
         let mut numbers = FxHashMap::from_iter([(source.start(), 0)]);
         while let Some(&state) = states.get(transitions.len()) {
+            self.may_go_on()?;
             (states.len() * alphabet.len() <= MOST_TRANSITIONS).then_some(())?;
             let mut number = |next| {
                 *numbers.entry(next).or_insert_with(|| {

@@ -21,7 +21,7 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         ("all" | "any", _) => {
             let mut parts = vec![];
             for (guard, item) in symbolic.items_with_repeats(xs, true)? {
-                let truth = symbolic.truth(&item)?;
+                let truth = symbolic.may_go_on().and_then(|()| symbolic.truth(&item))?;
                 parts.push(if name == "all" {
                     symbolic.terms.implies(guard, truth)
                 } else {
@@ -64,7 +64,10 @@ impl Symbolic<'_> {
     }
 
     pub(super) fn count_truths(&mut self, truths: &[Guarded]) -> Option<Value> {
-        let both = |(guard, item): &Guarded| self.truth(item).map(|truth| self.terms.and(*guard, truth));
+        let both = |(guard, item): &Guarded| {
+            self.may_go_on()?;
+            self.truth(item).map(|truth| self.terms.and(*guard, truth))
+        };
         let counted: Vec<Id> = truths.iter().map(both).collect::<Option<_>>()?;
         self.terms.count(counted).map(Value::from)
     }
