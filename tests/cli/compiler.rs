@@ -24,7 +24,8 @@ fn arithmetic_has_shapes() {
     compiles_to("linear sum", "var x[1..9] in 0..1", "sum(i * x[i] for i in 2..9 if x[i - 1] != 1) == 12");
     compiles_to("distinct", "var x[1..2] in -1..2", "distinct(7 // x[1], 3, x[2])");
     compiles_to("table", "var a, b in 1..12", "coprime(a, b)");
-    compiles_to("product", "var a, b in -130..130", "a * b == a + b + 35 or a * b * b > 2_150_000 and excused");
+    let signed = "var x[1..9] in 0..1\nlet a = number(x[1..5], 2) - 16\nlet b = number(x[6..9], 2) - 8";
+    compiles_to("product", signed, "a * b == a + b + 35 or a * b * b > 500 and excused");
     compiles_to("min or max", "var x[1..9] in 0..1", "max(x[1..5]) > min(x[4..9])");
 }
 
