@@ -77,6 +77,21 @@ impl IntSet {
         self.0.iter().fold(0, |total, run| total.saturating_add(run.1.abs_diff(run.0).saturating_add(1)))
     }
 
+    pub fn exact_len(&self) -> u128 {
+        self.0.iter().map(|run| u128::from(run.1.abs_diff(run.0)) + 1).sum()
+    }
+
+    /// The member that has `rank` smaller ones.
+    pub fn nth(&self, mut rank: u64) -> Option<i64> {
+        for &(min, max) in self.runs() {
+            if rank <= max.abs_diff(min) {
+                return Some(min.wrapping_add_unsigned(rank));
+            }
+            rank -= max.abs_diff(min) + 1;
+        }
+        None
+    }
+
     /// 0 for the empty set.
     pub fn min(&self) -> i64 {
         self.0.first().map_or(0, |run| run.0)

@@ -30,6 +30,7 @@
 #![warn(missing_docs)]
 
 mod api;
+mod bits;
 mod bundled;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]

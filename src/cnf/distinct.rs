@@ -49,14 +49,7 @@ impl Encoder {
 
     /// Whether two items are equal. `None` if a variable is in binary.
     pub(super) fn has_repeat(&mut self, items: &[(Var, i64)]) -> Option<Bit> {
-        let mut repeats = vec![];
-        for bits in self.takers(items)?.values() {
-            let mut earlier = Bit::FALSE;
-            for &bit in bits {
-                repeats.push(self.formula.and([earlier, bit]));
-                earlier = self.formula.or([earlier, bit]);
-            }
-        }
+        let repeats: Vec<Bit> = self.takers(items)?.values().map(|bits| self.formula.several(bits)).collect();
         Some(self.formula.or(repeats))
     }
 

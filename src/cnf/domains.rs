@@ -7,6 +7,8 @@ use crate::stop::{Stop, Stopped};
 const LISTED_SIZES: [u64; 4] = [4096, 512, 64, 16];
 /// The most values listed in all, unless the smallest size already gives more.
 const LISTED_VALUES: u64 = 2_000_000;
+/// How often taken values are removed from all groups. A longer chain is left to the clauses, which follow it faster.
+const MOST_ROUNDS: usize = 32;
 
 /// Each variable's domain, and whether to list it.
 pub fn narrow(model: &Model, stop: &Stop) -> Result<Vec<(IntSet, bool)>, Stopped> {
@@ -28,8 +30,11 @@ pub fn narrow(model: &Model, stop: &Stop) -> Result<Vec<(IntSet, bool)>, Stopped
             _ => {}
         }
     }
-    while groups.iter().filter(|items| remove_taken(items, &mut domains)).count() > 0 {
+    for _ in 0..MOST_ROUNDS {
         stop.check()?;
+        if groups.iter().filter(|items| remove_taken(items, &mut domains)).count() == 0 {
+            break;
+        }
     }
     let affordable =
         |most: &u64| domains.iter().map(IntSet::len).filter(|size| size <= most).sum::<u64>() <= LISTED_VALUES;

@@ -2,9 +2,9 @@
 
 use super::binary::BitSum;
 use super::linear::steps;
-use super::{Areas, Bit, Claim, Encoder, Global, Network};
+use super::{Areas, Bit, Claim, Encoder, Formula, Global, Network};
 use crate::limits::{EXPORT_CLAUSES, EXPORT_EVALUATIONS};
-use crate::model::{Constraint, Graph, Model, Shape, Var, Verdict};
+use crate::model::{Constraint, Graph, IntSet, Model, Shape, Var, Verdict};
 use crate::stop::{Stop, Stopped};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {
     Stopped(Stopped),
-    TooManyClauses(usize),
+    /// With no constraint if the variables alone take too many.
+    TooManyClauses(Option<usize>),
     TooManyEvaluations(usize),
 }
 
@@ -36,7 +37,9 @@ struct Contraction {
 impl Encoder {
     /// An encoding with no globals.
     pub fn expanded(model: &Model, stop: &Stop) -> Result<Self, Obstacle> {
-        let mut expander = Expander { encoder: Self::new(model, stop)?, model, stop };
+        let encoder = Self::watched(model, stop, &|formula, constraint| check(formula, constraint, stop))?;
+        let (domains, values) = (encoder.domains.clone(), vec![0; model.variables.len()]);
+        let mut expander = Expander { encoder, model, domains: &domains, values, stop };
         while let Some((constraint, global)) = expander.encoder.globals.pop() {
             expander.encoder.current = constraint;
             expander.expand(global)?;
@@ -49,15 +52,22 @@ impl Encoder {
 struct Expander<'a> {
     encoder: Encoder,
     model: &'a Model,
+    domains: &'a [IntSet],
+    /// By variable, for evaluations.
+    values: Vec<i64>,
     stop: &'a Stop,
+}
+
+fn check(formula: &Formula, constraint: Option<usize>, stop: &Stop) -> Result<(), Obstacle> {
+    if formula.clauses.len() > EXPORT_CLAUSES {
+        return Err(Obstacle::TooManyClauses(constraint));
+    }
+    Ok(stop.check()?)
 }
 
 impl Expander<'_> {
     fn check(&self) -> Result<(), Obstacle> {
-        if self.encoder.formula.clauses.len() > EXPORT_CLAUSES {
-            return Err(Obstacle::TooManyClauses(self.encoder.current));
-        }
-        Ok(self.stop.check()?)
+        check(&self.encoder.formula, Some(self.encoder.current), self.stop)
     }
 
     fn expand(&mut self, global: Global) -> Result<(), Obstacle> {
@@ -179,16 +189,15 @@ impl Expander<'_> {
     fn forbid_failures(&mut self) -> Result<(), Obstacle> {
         let position = self.encoder.current;
         let constraint = &self.model.constraints[position];
-        let (scope, domains) = (constraint.scope(), self.encoder.domains.clone());
-        let (mut values, mut chosen) = (vec![0; domains.len()], Vec::<Var>::new());
-        let mut untried = vec![];
+        let (scope, domains) = (constraint.scope(), self.domains);
+        let (mut chosen, mut untried) = (Vec::<Var>::new(), vec![]);
         for _ in 0..EXPORT_EVALUATIONS {
             self.check()?;
-            match verdict(constraint, &scope, &chosen, &values) {
+            match verdict(constraint, &scope, &chosen, &self.values) {
                 Verdict::Holds => {}
                 Verdict::Fails => {
                     let clause: Vec<Bit> =
-                        chosen.iter().map(|&var| !self.encoder.is(var, values[var as usize])).collect();
+                        chosen.iter().map(|&var| !self.encoder.is(var, self.values[var as usize])).collect();
                     self.encoder.formula.clause(clause);
                 }
                 Verdict::Needs(var) if domains[var as usize].len() > EXPORT_EVALUATIONS as u64 => break,
@@ -200,7 +209,7 @@ impl Expander<'_> {
             loop {
                 let Some((&var, rest)) = chosen.last().zip(untried.last_mut()) else { return Ok(()) };
                 if let Some(value) = rest.next() {
-                    values[var as usize] = value;
+                    self.values[var as usize] = value;
                     break;
                 }
                 chosen.pop();

@@ -5,10 +5,13 @@
 //! it is never wrong, but a plane graph with a long face may be missed.
 
 use crate::model::Graph;
+use crate::union_find::DisjointSets;
 use smallvec::SmallVec;
 
 /// The most steps, for each edge, spent on looking for faces.
 const STEPS_PER_EDGE: usize = 400;
+/// The most edges round a face that is looked for.
+const LONGEST: usize = 32;
 
 pub struct Faces {
     pub count: usize,
@@ -20,12 +23,10 @@ pub fn faces(graph: &Graph) -> Option<Faces> {
     if graph.edges.len() > 3 * graph.links.len() {
         return None;
     }
-    let wanted = graph.edges.len()
-        + pieces(graph.links.len(), graph.edges.iter().map(|e| (e.0 as usize, e.1 as usize)))
-        - graph.links.len();
+    let wanted = graph.edges.len() + pieces(graph.links.len(), graph.edges.iter().copied()) - graph.links.len();
     let faces = Faces { count: 0, sides: vec![SmallVec::new(); graph.edges.len()] };
     let mut finder = Finder { graph, faces, path: vec![], steps: STEPS_PER_EDGE * graph.edges.len() };
-    for length in 3..=graph.links.len() {
+    for length in 3..=graph.links.len().min(LONGEST) {
         if finder.faces.count >= wanted || finder.steps == 0 {
             break;
         }
@@ -35,7 +36,8 @@ pub fn faces(graph: &Graph) -> Option<Faces> {
     }
     // The cycles are independent when each can be reached from the outer face by crossing edges.
     let Faces { count, sides } = &finder.faces;
-    let crossings = sides.iter().filter_map(|sides| Some((*sides.first()?, sides.get(1).copied().unwrap_or(*count))));
+    let crossing = |sides: &[usize]| Some((*sides.first()? as u32, *sides.get(1).unwrap_or(count) as u32));
+    let crossings = sides.iter().filter_map(|sides| crossing(sides));
     (*count == wanted && pieces(count + 1, crossings) == 1).then_some(finder.faces)
 }
 
@@ -74,20 +76,10 @@ impl Finder<'_> {
 }
 
 /// The number of connected pieces in a graph.
-fn pieces(nodes: usize, edges: impl Iterator<Item = (usize, usize)>) -> usize {
-    let mut leaders: Vec<usize> = (0..nodes).collect();
-    let joins = edges.filter(|&(a, b)| {
-        let [a, b] = [a, b].map(|mut node| {
-            while leaders[node] != node {
-                leaders[node] = leaders[leaders[node]];
-                node = leaders[node];
-            }
-            node
-        });
-        leaders[a] = b;
-        a != b
-    });
-    nodes - joins.count()
+fn pieces(nodes: usize, edges: impl Iterator<Item = (u32, u32)>) -> usize {
+    let mut sets = DisjointSets::new(nodes);
+    edges.for_each(|(a, b)| sets.join(a, b));
+    nodes - sets.joins()
 }
 
 #[cfg(test)]

@@ -92,6 +92,11 @@ impl Formula {
         self.settled.len()
     }
 
+    /// The variables, the clauses and the bits in those, all counted together.
+    pub fn size(&self) -> usize {
+        self.variables() + self.clauses.len() + self.clauses.bits.len()
+    }
+
     /// Removes the clauses so far, and forgets their gates. The variables stay.
     pub fn take_clauses(&mut self) -> Clauses {
         self.conjunctions = FxHashMap::default();
@@ -209,6 +214,16 @@ impl Formula {
             gate
         };
         gate.negated_if(negate)
+    }
+
+    /// Whether at least two of the bits hold.
+    pub fn several(&mut self, bits: &[Bit]) -> Bit {
+        let (mut earlier, mut seconds) = (Bit::FALSE, vec![]);
+        for &bit in bits {
+            seconds.push(self.and([earlier, bit]));
+            earlier = self.or([earlier, bit]);
+        }
+        self.or(seconds)
     }
 
     /// Whether at least two of the three hold.

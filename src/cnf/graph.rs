@@ -2,11 +2,13 @@
 
 use super::faces::faces;
 use super::{Bit, Encoder, Global, Network};
-use crate::model::{Figure, Graph, Lit, Var};
+use crate::model::{Figure, Graph, Lit, Var, circuit_exits};
 use std::sync::Arc;
 
 /// Up to this many edges at a node, "at most two" is a clause for each three.
 const TRIPLES: usize = 6;
+/// Up to this many, "not just one" is a clause for each.
+const SINGLES: usize = 24;
 
 impl Encoder {
     pub(super) fn connected(&mut self, guard: Bit, graph: &Arc<Graph>, nodes: Option<&[Lit]>, edges: Option<&[Lit]>) {
@@ -69,8 +71,13 @@ impl Encoder {
     }
 
     fn none_or_two(&mut self, guard: Bit, bits: &[Bit]) {
-        for alone in 0..bits.len() {
-            self.formula.some(guard, bits.iter().enumerate().map(|(at, bit)| bit.negated_if(at == alone)));
+        if bits.len() > SINGLES {
+            let (any, several) = (self.formula.or(bits.iter().copied()), self.formula.several(bits));
+            self.formula.some(guard, [!any, several]);
+        } else {
+            for alone in 0..bits.len() {
+                self.formula.some(guard, bits.iter().enumerate().map(|(at, bit)| bit.negated_if(at == alone)));
+            }
         }
         if bits.len() > TRIPLES {
             return self.sum_between(guard, super::linear::count(bits), 0, 2);
@@ -99,10 +106,9 @@ impl Encoder {
     pub(super) fn circuit(&mut self, guard: Bit, next: &[Var], codes: &[i64]) {
         let mut entries = vec![vec![]; next.len()];
         let mut arcs = vec![];
-        for (from, &var) in next.iter().enumerate() {
-            let targets = (0..codes.len()).filter(|&to| to != from || next.len() == 1);
-            self.confine(guard, var, &targets.clone().map(|to| codes[to]).collect());
-            let exits = targets.map(|to| (to as u32, self.is(var, codes[to])));
+        for (targets, &var) in circuit_exits(next, codes, |var| &self.domains[var as usize]).into_iter().zip(next) {
+            self.confine(guard, var, &targets.iter().map(|&to| codes[to as usize]).collect());
+            let exits = targets.into_iter().map(|to| (to, self.is(var, codes[to as usize])));
             let exits: Vec<(u32, Bit)> = exits.filter(|arc| arc.1 != Bit::FALSE).collect();
             for &(to, bit) in &exits {
                 entries[to as usize].push(bit);

@@ -15,15 +15,8 @@ impl Encoder {
         let clauses = plain_clauses(constraints);
         for shape in shapes.filter(|_| !clauses.is_empty()) {
             stop.check()?;
-            let near = || {
-                shape
-                    .scope()
-                    .into_iter()
-                    .filter_map(|var| clauses.get(&var))
-                    .flatten()
-                    .map(|lits| &lits[..])
-                    .collect::<Vec<_>>()
-            };
+            let starting_with = |var: Var| clauses.get(&var).into_iter().flatten().map(Vec::as_slice);
+            let near = || shape.scope().into_iter().flat_map(starting_with).collect::<Vec<_>>();
             match shape {
                 Shape::Distinct(items) if items.iter().all(|item| item.1 == 0) => self.follow_backwards(items, &near()),
                 Shape::Linear(linear) if linear.terms.len() + linear.lits.len() >= *HITTING_SIZES.start() => {
@@ -61,22 +54,27 @@ impl Encoder {
                 _ => {}
             }
         }
-        for ((v, w), places) in steps {
-            let mut sources: FxHashMap<Var, Vec<Bit>> = FxHashMap::default();
-            let mut unbound = vec![];
-            for &(var, _) in items {
-                match (self.is(var, v), places.get(&var)) {
-                    (Bit::FALSE, _) => {}
-                    (here, Some(places)) => places.iter().for_each(|&to| sources.entry(to).or_default().push(here)),
-                    (here, None) => unbound.push(here),
-                }
+        for (values, places) in steps {
+            self.turn_round(items, values, &places);
+        }
+    }
+
+    /// `places` says, for some variables, which may have the value `w` if that one has `v`.
+    fn turn_round(&mut self, items: &[(Var, i64)], (v, w): (i64, i64), places: &FxHashMap<Var, Vec<Var>>) {
+        let mut sources: FxHashMap<Var, Vec<Bit>> = FxHashMap::default();
+        let mut unbound = vec![];
+        for &(var, _) in items {
+            match (self.is(var, v), places.get(&var)) {
+                (Bit::FALSE, _) => {}
+                (here, Some(places)) => places.iter().for_each(|&to| sources.entry(to).or_default().push(here)),
+                (here, None) => unbound.push(here),
             }
-            // The clauses are worth having only if most places of `v` are bound, and valid only if it has one.
-            if unbound.len() < places.len() && !(sources.is_empty() && unbound.is_empty()) {
-                for &(var, _) in items {
-                    let there = self.is(var, w);
-                    self.formula.some(there, sources.get(&var).into_iter().flatten().chain(&unbound).copied());
-                }
+        }
+        // The clauses are worth having only if most places of `v` are bound, and valid only if it has one.
+        if unbound.len() < places.len() && !(sources.is_empty() && unbound.is_empty()) {
+            for &(var, _) in items {
+                let there = self.is(var, w);
+                self.formula.some(there, sources.get(&var).into_iter().flatten().chain(&unbound).copied());
             }
         }
     }

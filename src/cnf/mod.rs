@@ -16,6 +16,7 @@ mod integer;
 mod ladder;
 mod linear;
 mod owners;
+mod parity;
 mod region;
 mod sequence;
 mod table;
@@ -31,6 +32,8 @@ use crate::stop::{Stop, Stopped};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+type Watch<'a, E> = dyn Fn(&Formula, Option<usize>) -> Result<(), E> + 'a;
+
 /// A model's encoding. It goes on making bits for literals when it is asked for them.
 #[derive(Clone)]
 pub struct Encoder {
@@ -41,11 +44,17 @@ pub struct Encoder {
     pub domains: Vec<IntSet>,
     /// Each with the position of the constraint that it came from.
     pub globals: Vec<(usize, Global)>,
+    /// The position of the constraint that is being encoded.
     current: usize,
 }
 
 impl Encoder {
     pub fn new(model: &Model, stop: &Stop) -> Result<Self, Stopped> {
+        Self::watched(model, stop, &|_, _| stop.check())
+    }
+
+    /// `watch` can end the work after each variable, and after each constraint, whose position it is given.
+    fn watched<E: From<Stopped>>(model: &Model, stop: &Stop, watch: &Watch<E>) -> Result<Self, E> {
         let mut encoder =
             Self { formula: Formula::new(), integers: vec![], domains: vec![], globals: vec![], current: 0 };
         let mut domains = domains::narrow(model, stop)?;
@@ -55,52 +64,61 @@ impl Encoder {
             domains.fill((IntSet::single(0), true));
         }
         for (domain, listed) in domains {
-            stop.check()?;
             let encode = if listed { Integer::listed } else { Integer::binary };
             encoder.integers.push(encode(&domain, &mut encoder.formula));
             encoder.domains.push(domain);
+            watch(&encoder.formula, None)?;
         }
         if !impossible {
-            encoder.constraints(&model.constraints, stop)?;
+            encoder.constraints(&model.constraints, watch)?;
+            encoder.share_out_areas(stop)?;
+            encoder.solve_parities(&model.constraints, stop)?;
+            encoder.add_implied(&model.constraints, stop)?;
         }
         Ok(encoder)
     }
 
-    fn constraints(&mut self, constraints: &[Constraint], stop: &Stop) -> Result<(), Stopped> {
+    fn constraints<E>(&mut self, constraints: &[Constraint], watch: &Watch<E>) -> Result<(), E> {
+        // The sizes of the regions in one map are encoded together, in the name of the first.
         let mut maps: Vec<(usize, Vec<(&Region, Mode)>)> = vec![];
         let mut places = FxHashMap::default();
         for (position, constraint) in constraints.iter().enumerate() {
-            stop.check()?;
             self.current = position;
-            let (yes, no) = match constraint.mode {
-                Mode::Always => (Bit::TRUE, Bit::FALSE),
-                Mode::If(lit) => (self.bit(lit), Bit::FALSE),
-                Mode::Iff(lit) => (self.bit(lit), self.bit(!lit)),
-            };
-            if (yes, no) == (Bit::FALSE, Bit::FALSE) || self.both_ways(&constraint.shape, yes, no) {
-                continue;
+            if let Some(region) = self.constraint(constraint) {
+                let map = (Arc::as_ptr(&region.graph), region.cells.as_ptr(), region.weights.as_ptr());
+                let place = *places.entry(map).or_insert(maps.len());
+                maps.resize(maps.len().max(place + 1), (position, vec![]));
+                maps[place].1.push((region, constraint.mode));
             }
-            let mut complete = no == Bit::FALSE;
-            match &constraint.shape {
-                Shape::Region(region) if self.can_measure(region) => {
-                    let map = (Arc::as_ptr(&region.graph), region.cells.as_ptr(), region.weights.as_ptr());
-                    let place = *places.entry(map).or_insert(maps.len());
-                    maps.resize(maps.len().max(place + 1), (position, vec![]));
-                    maps[place].1.push((region, constraint.mode));
-                }
-                shape => complete &= self.one_way(shape, yes),
-            }
-            if !complete {
-                self.defer(Global::Evaluate);
-            }
+            watch(&self.formula, Some(position))?;
         }
         for (position, regions) in &maps {
-            stop.check()?;
             self.current = *position;
             self.regions(regions);
+            watch(&self.formula, Some(*position))?;
         }
-        self.share_out_areas(stop)?;
-        self.add_implied(constraints, stop)
+        Ok(())
+    }
+
+    /// Encodes a constraint, except for a region that is left to [`Self::regions`].
+    fn constraint<'a>(&mut self, constraint: &'a Constraint) -> Option<&'a Region> {
+        let (yes, no) = match constraint.mode {
+            Mode::Always => (Bit::TRUE, Bit::FALSE),
+            Mode::If(lit) => (self.bit(lit), Bit::FALSE),
+            Mode::Iff(lit) => (self.bit(lit), self.bit(!lit)),
+        };
+        if (yes, no) == (Bit::FALSE, Bit::FALSE) || self.both_ways(&constraint.shape, yes, no) {
+            return None;
+        }
+        let region = match &constraint.shape {
+            Shape::Region(region) if self.can_measure(region) => Some(region),
+            _ => None,
+        };
+        let is_enforced = region.is_some() || self.one_way(&constraint.shape, yes);
+        if !is_enforced || no != Bit::FALSE {
+            self.defer(Global::Evaluate);
+        }
+        region
     }
 
     /// Makes the shape hold when `yes` does and fail when `no` does, if it has an encoding for that.

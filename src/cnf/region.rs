@@ -2,6 +2,7 @@
 
 use super::{Areas, Bit, Claim, Encoder, Global, Ladder};
 use crate::model::{Lit, Mode, Region};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Encoder {
@@ -12,7 +13,7 @@ impl Encoder {
 
     /// The regions share their graph, cells and weights. Each must hold when the literal of its mode does.
     pub(super) fn regions(&mut self, regions: &[(&Region, Mode)]) {
-        let mut claims: std::collections::BTreeMap<i64, Vec<Claim>> = std::collections::BTreeMap::new();
+        let mut claims: BTreeMap<i64, Vec<Claim>> = BTreeMap::new();
         for &(region, mode) in regions {
             let cell = region.cells[region.anchor as usize];
             for (value, taken) in self.choices(cell).unwrap_or_default() {

@@ -44,7 +44,7 @@ pub fn export(puzzle: &Arc<Puzzle>, clues: &[Clue], language: Language) -> Resul
         ("`answer`", program.answer.as_ref()),
         ("the objective", objective.filter(|_| language == Language::Dimacs)),
     ];
-    let mut remarks: Vec<String> = program.title.iter().cloned().collect();
+    let mut remarks: Vec<String> = program.title.iter().map(|title| format!("puzzle: {title}")).collect();
     for (name, body) in statements.into_iter().filter_map(|(name, body)| Some((name, body?))) {
         let remark = format!("{name} is left out of the export, which has every solution of the rules");
         warnings.push(Diagnostic::warning(&remark).at(body.expr.span));
@@ -57,7 +57,11 @@ pub fn export(puzzle: &Arc<Puzzle>, clues: &[Clue], language: Language) -> Resul
     let (constraint, cause) = match write(&model, &Legend::of(puzzle, &remarks), &puzzle.stop) {
         Ok(text) => return Ok(Export { text, warnings }),
         Err(Obstacle::Stopped(stopped)) => return Err(stopped.into()),
-        Err(Obstacle::TooManyClauses(at)) => (at, format!("it takes the export past {EXPORT_CLAUSES} clauses")),
+        Err(Obstacle::TooManyClauses(None)) => {
+            let text = format!("this spec cannot be exported: its unknowns alone take over {EXPORT_CLAUSES} clauses");
+            return Err(Diagnostic::error(text).into());
+        }
+        Err(Obstacle::TooManyClauses(Some(at))) => (at, format!("it takes the export past {EXPORT_CLAUSES} clauses")),
         Err(Obstacle::TooManyEvaluations(at)) => {
             (at, format!("it can only be evaluated, and has more than {EXPORT_EVALUATIONS} cases"))
         }

@@ -5,6 +5,7 @@ use super::entry::{Arguments, Entry, Topic, named, optional, outline, whole};
 use super::groups::STEPS;
 use super::surface::{Surface, off_board};
 use super::{Host, Network};
+use crate::union_find::DisjointSets;
 use crate::value::{Failure, Outcome, Shape, Value, equal};
 use rustc_hash::FxHashSet;
 
@@ -90,21 +91,21 @@ fn connected(host: &mut dyn Host, a: &Arguments) -> Outcome<bool> {
     let (map, wanted) = (a.at(0), a.or_true(1));
     if a.given(2).is_none() && Surface::find(map).is_some_and(|surface| surface.board.shape() == Shape::Edges) {
         let chosen = Chosen::of(host, map, wanted)?;
-        return Ok(chosen.sets.joins + 1 >= chosen.degrees.len());
+        return Ok(chosen.sets.joins() + 1 >= chosen.degrees.len());
     }
     let surface = coloured(map, a.given(2))?;
     let inside = holding(host, map, wanted)?;
-    let mut sets = Sets::new(inside.len());
+    let mut sets = DisjointSets::new(inside.len());
     for &(a, b) in surface.board.pairs()?.iter().filter(|&&(a, b)| inside[a as usize] && inside[b as usize]) {
         sets.join(a, b);
     }
-    Ok(sets.joins + 1 >= inside.iter().filter(|&&inside| inside).count())
+    Ok(sets.joins() + 1 >= inside.iter().filter(|&&inside| inside).count())
 }
 
 fn regions(_: &mut dyn Host, a: &Arguments) -> Outcome {
     let surface = coloured(a.at(0), a.given(2))?;
     let values = surface.items();
-    let mut sets = Sets::new(values.len());
+    let mut sets = DisjointSets::new(values.len());
     for &(a, b) in surface.board.pairs()?.iter().filter(|&&(a, b)| equal(&values[a as usize], &values[b as usize])) {
         sets.join(a, b);
     }
@@ -138,13 +139,14 @@ struct Chosen {
     network: Network,
     count: usize,
     degrees: Vec<u32>,
-    sets: Sets,
+    sets: DisjointSets,
 }
 
 impl Chosen {
     fn of(host: &mut dyn Host, map: &Value, wanted: &Value) -> Outcome<Self> {
         let network = Network::of(map)?;
-        let (mut count, mut degrees, mut sets) = (0, vec![0; network.nodes.len()], Sets::new(network.nodes.len()));
+        let (mut count, mut degrees, mut sets) =
+            (0, vec![0; network.nodes.len()], DisjointSets::new(network.nodes.len()));
         for (&(a, b), _) in network.edges.iter().zip(holding(host, map, wanted)?).filter(|(_, chosen)| *chosen) {
             count += 1;
             degrees[a as usize] += 1;
@@ -156,7 +158,7 @@ impl Chosen {
 
     /// How many edges closed a loop.
     fn loops(&self) -> usize {
-        self.count - self.sets.joins
+        self.count - self.sets.joins()
     }
 
     fn is_loop(&self) -> bool {
@@ -171,33 +173,5 @@ impl Chosen {
         let fits =
             |(node, &degree)| if node == ends.0 || node == ends.1 { degree == 1 } else { matches!(degree, 0 | 2) };
         self.loops() == 0 && self.degrees.iter().enumerate().all(fits)
-    }
-}
-
-/// Disjoint sets, each known by its least member.
-struct Sets {
-    parents: Vec<u32>,
-    /// How often two different sets were joined.
-    joins: usize,
-}
-
-impl Sets {
-    fn new(members: usize) -> Self {
-        Self { parents: (0..members as u32).collect(), joins: 0 }
-    }
-
-    fn least(&mut self, mut member: u32) -> u32 {
-        while self.parents[member as usize] != member {
-            let grandparent = self.parents[self.parents[member as usize] as usize];
-            self.parents[member as usize] = grandparent;
-            member = grandparent;
-        }
-        member
-    }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.least(a), self.least(b));
-        self.parents[a.max(b) as usize] = a.min(b);
-        self.joins += usize::from(a != b);
     }
 }

@@ -1,12 +1,14 @@
 //! A puzzle as integer variables and constraints, which is all that an engine sees.
 
 mod check;
+mod circuit;
 pub mod moves;
 #[cfg(test)]
 pub mod random;
 mod shape;
 
 pub use crate::int_set::IntSet;
+pub use circuit::circuit_exits;
 pub use shape::*;
 
 /// A position in [`Model::variables`].

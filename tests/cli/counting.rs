@@ -100,3 +100,31 @@ fn sums_are_counted_by_what_is_left_of_them() {
 fn a_limit_caps_a_count_that_was_not_visited() {
     assert_eq!(count(&DOMINOES, "--limit 100000000000"), 100_000_000_000_u64.into());
 }
+
+#[test]
+fn a_large_system_of_parities_is_solved_by_elimination() {
+    // Lights Out has 2^8 ways to light a dark board of side 16, and one for a side of 40. With a king's steps, 25 has one.
+    let lights = |board: &str, rule: &str| {
+        count(&[&format!("let b = {board}"), "var p[b] in bool", &format!("rule {rule} for c in b")], "--engine learn")
+    };
+    let lit = "(p[c] + count(neighbours(p, c))) % 2 == 1";
+    assert_eq!(lights("grid(16)", lit), 256u32.into());
+    assert_eq!(lights("grid(40)", lit), 1u8.into());
+    assert_eq!(lights("grid(25, steps = king)", lit), 1u8.into());
+    // Each edge is at two cells, so the cells cannot have an odd number of edges in all.
+    let odd_degrees = ["let b = grid(21)", "var e[edges(b)] in bool", "rule is_odd(count(e[edges(b, c)])) for c in b"];
+    assert_eq!(count(&odd_degrees, "--engine learn"), BigUint::ZERO);
+}
+
+#[test]
+fn elimination_keeps_the_solutions_whatever_the_signs_and_weights() {
+    for rule in [
+        "x[i] != x[i + 9] or i % 20 == 0",
+        "(x[i] - x[i + 1] + x[i + 9]) % 2 == (i % 3 == 0)",
+        "is_odd(i + sum((2 * k - 5) * x[i + k] for k in 0..8) - 3 * (x[i + 9] < 0))",
+    ] {
+        let source = format!("var x[1..90] in [-3, 2]\nrule {rule} for i in 1..81\ngiven x = {{1: 2, 2: -3, 4: -3}}");
+        let list = |engine| spec(&source, &format!("run --sort --format line --engine {engine}")).succeeds();
+        assert_eq!(list("learn"), list("search"), "{rule}");
+    }
+}

@@ -43,7 +43,7 @@ impl Layer {
     pub fn sharing(&self) -> f64 {
         let count =
             |entry: &[u64]| entry[self.words..].iter().rfold(0.0, |high, &limb| high * 2f64.powi(64) + limb as f64);
-        let sample = self.entries().take(4096);
+        let sample = self.entries().take(SAMPLE);
         sample.clone().map(count).sum::<f64>() / sample.len().max(1) as f64
     }
 }
@@ -58,19 +58,32 @@ pub struct Tally<'a> {
     /// Keys yet to be added, each with a count and a factor. Adding many at once overlaps their cache misses.
     keys: Vec<u64>,
     amounts: Vec<(&'a [u64], u64)>,
+    /// How many keys wait at most.
+    batch: usize,
     stop: &'a Stop,
     /// The bytes that it may take.
     pub room: u64,
 }
 
+/// The most keys that wait to be added, and the most limbs in their counts. The table keeps room for them, which
+/// would be most of the work in a small layer of very long counts.
 const BATCH: usize = 64;
+const BATCH_LIMBS: usize = 256;
+/// The table grows when more than this many tenths of it might be filled.
+const FULL_TENTHS: usize = 7;
+/// How many keys stand for a layer in an estimate.
+const SAMPLE: usize = 4096;
+/// Between looks at the stop flag, this many cells are cleared, and this many keys are moved.
+const CELLS_AT_ONCE: usize = 1 << 20;
+const KEYS_AT_ONCE: usize = 1 << 12;
 
 impl<'a> Tally<'a> {
     /// For the layer after `previous`.
     pub fn new(previous: &Layer, words: usize, seed: u64, room: u64, stop: &'a Stop) -> Metered<Self> {
         let table = Layer { cells: vec![], words, limbs: previous.limbs };
-        let mut tally = Self { table, slots: 0, filled: 0, seed, keys: vec![], amounts: vec![], stop, room };
-        tally.rebuild(2 * previous.len() + 2 * BATCH, previous.limbs)?;
+        let batch = (BATCH_LIMBS / previous.limbs).clamp(1, BATCH);
+        let mut tally = Self { table, slots: 0, filled: 0, seed, keys: vec![], amounts: vec![], batch, stop, room };
+        tally.rebuild(2 * previous.len() + 2 * batch, previous.limbs)?;
         Ok(tally)
     }
 
@@ -114,12 +127,12 @@ impl<'a> Tally<'a> {
         }
         while cells.len() < length as usize {
             self.stop.check()?;
-            cells.resize((cells.len() + (1 << 20)).min(length as usize), 0);
+            cells.resize((cells.len() + CELLS_AT_ONCE).min(length as usize), 0);
         }
         let old = std::mem::replace(&mut self.table, Layer { cells, words, limbs });
         (self.slots, self.filled) = (slots, 0);
         for entry in old.entries().filter(|entry| entry[0] != 0) {
-            if self.filled.is_multiple_of(1 << 12) {
+            if self.filled.is_multiple_of(KEYS_AT_ONCE) {
                 self.stop.check()?;
             }
             let (key, count) = entry.split_at(words);
@@ -132,7 +145,7 @@ impl<'a> Tally<'a> {
     /// Adds `count * factor` to a key's count. Gives the key's words to be completed before the next call.
     #[inline]
     pub fn add(&mut self, key: &[u64], count: &'a [u64], factor: u64) -> Metered<&mut [u64]> {
-        if self.amounts.len() == BATCH {
+        if self.amounts.len() == self.batch {
             self.flush()?;
         }
         let start = self.keys.len();
@@ -143,7 +156,7 @@ impl<'a> Tally<'a> {
 
     fn flush(&mut self) -> Metered<()> {
         self.stop.check()?;
-        if 10 * (self.filled + BATCH) > 7 * self.slots {
+        if 10 * (self.filled + self.batch) > FULL_TENTHS * self.slots {
             self.rebuild(2 * self.slots, self.table.limbs)?;
         }
         let (mut keys, mut homes) = (std::mem::take(&mut self.keys), [0; BATCH]);
@@ -151,6 +164,7 @@ impl<'a> Tally<'a> {
         for (home, key) in homes.iter_mut().zip(keys.chunks_exact(words)) {
             *home = self.home(key);
         }
+        // Touches every home first, so that the loads are in flight together.
         std::hint::black_box(homes.iter().fold(0, |any, home| any | self.table.cells[home * self.table.stride()]));
         for (number, key) in keys.chunks_exact(words).enumerate() {
             let (at, (count, factor)) = (self.locate(key, homes[number]), self.amounts[number]);

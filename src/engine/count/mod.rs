@@ -29,14 +29,19 @@ use std::rc::Rc;
 use std::sync::Arc;
 use sweep::Sweep;
 
-/// The bytes that a sweep may take, unless the caller has less to give.
+/// The bytes that a sweep may take, unless the caller knows how many there are.
 const MEMORY: u64 = if usize::BITS < 64 { 1 << 29 } else { 3 << 30 };
 /// A sweep is faster than search when at least about this many partial solutions share a state.
 const GOOD_SHARING: f64 = 12.0;
 /// A sweep that has not reached `GOOD_SHARING` with this many states is given up.
 const MOST_UNSHARED: usize = 2_000_000;
 /// Estimated sizes, as powers of 2, up to which a sweep is sure to be quick, and beyond which it hardly ever ends.
-const SIZES: (f64, f64) = (28.0, 80.0);
+const QUICK_SIZE: f64 = 28.0;
+const HOPELESS_SIZE: f64 = 80.0;
+/// Once the finished parts have 2 to this power of solutions, counting by parts is well ahead of a search of the whole.
+const HEAD_START: u64 = 4;
+/// The ticks for setting up a search, for each variable and constraint.
+const SEARCH_SETUP: u64 = 50;
 
 /// How a count stands.
 #[derive(Debug, PartialEq, Eq)]
@@ -131,9 +136,7 @@ impl Counter {
         let is_hidden = |&var: &u32| self.model.variables[var as usize].role == Role::Hidden;
         if part.constraints.is_empty() {
             meter.spend(10)?;
-            let runs = problem.domain(part.vars[0]).runs().iter();
-            let values = runs.map(|run| u128::from(run.1.abs_diff(run.0)) + 1).sum::<u128>();
-            return Ok(if is_hidden(&part.vars[0]) { 1 } else { values }.into());
+            return Ok(if is_hidden(&part.vars[0]) { 1 } else { problem.domain(part.vars[0]).exact_len() }.into());
         }
         if part.vars.iter().any(is_hidden) {
             self.method = Method::Search;
@@ -171,20 +174,20 @@ impl Counter {
     fn sweep_is_promising(&self) -> bool {
         let Method::Sweep(sweep) = &self.method else { return false };
         let size = sweep.plan().size;
-        size <= SIZES.0 || (size <= SIZES.1 && sweep.layer().sharing() >= GOOD_SHARING)
+        size <= QUICK_SIZE || (size <= HOPELESS_SIZE && sweep.layer().sharing() >= GOOD_SHARING)
     }
 
     /// A search of the whole would repeat its work for each solution of the other parts.
     fn is_promising(&self) -> bool {
         self.sweep_is_promising()
-            || self.factors.iter().map(|factor| factor.bits() - 1).sum::<u64>() >= 4
+            || self.factors.iter().map(|factor| factor.bits() - 1).sum::<u64>() >= HEAD_START
             || self.parts.len() > 1
     }
 }
 
 /// Spends all that is left, unless it finds the count.
 fn search_part(problem: &Problem, part: &Part, meter: &mut Meter) -> Metered<BigUint> {
-    meter.spend(50 * (problem.model.variables.len() + problem.model.constraints.len()) as u64)?;
+    meter.spend(SEARCH_SETUP * (problem.model.variables.len() + problem.model.constraints.len()) as u64)?;
     let mut engine = search::prepare(&Arc::new(problem.model_of(part)), meter.stop)?;
     let query = Query { assume: &[], budget: Some(meter.ticks.unsigned_abs() / TICKS_PER_UNIT), stop: meter.stop };
     engine.count(query, None).map_err(|reason| {

@@ -8,6 +8,10 @@ use std::collections::VecDeque;
 
 /// An order that needs no more than 2 to this power of states is not worth improving.
 const SMALL: f64 = 10.0;
+/// By how much an estimate must beat the best so far: for an order near the declared one, and for any other. The
+/// estimate is rough, and an order that the spec's writer chose is usually a natural one.
+const ROUNDING: f64 = 1e-3;
+const CLEAR_GAIN: f64 = 0.3;
 /// After how many rounds of smoothing the order is a candidate.
 const ROUNDS: [usize; 4] = [0, 20, 120, 600];
 
@@ -32,8 +36,8 @@ pub fn choose(
         candidates.extend(smoothed(&ties, meter)?);
         for (number, base) in candidates.iter().enumerate() {
             for candidate in [rated(base), rated(&greedy(&ties, base, meter)?)] {
-                // The estimate is rough, and an order that the spec's writer chose is usually a natural one.
-                if candidate.0 < best.0 - if number == 0 { 1e-3 } else { 0.3 } {
+                let margin = if number == 0 { ROUNDING } else { CLEAR_GAIN };
+                if candidate.0 < best.0 - margin {
                     best = candidate;
                 }
             }

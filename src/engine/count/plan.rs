@@ -6,7 +6,7 @@ use super::meter::{Break, CHECK, Meter, Metered, STEP};
 use super::order;
 use super::problem::{Part, Problem};
 use super::redundancy::essentials;
-use crate::model::{Constraint, IntSet, Mode, Relation, Shape, Var};
+use crate::model::{Constraint, Mode, Relation, Shape, Var};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -169,7 +169,7 @@ impl<'a> Planner<'a> {
     fn add_palette(&mut self, quotas: &[Quota], unequal: &[[Var; 2]], meter: &mut Meter) -> Metered<bool> {
         let reading =
             self.reading(quotas.iter().flat_map(|quota| &quota.vars).chain(unequal.as_flattened()).copied().collect());
-        let values = IntSet::from_runs(reading.domains.iter().flat_map(IntSet::runs).copied().collect());
+        let values = reading.values();
         if values.len() > Palette::MOST_VALUES {
             return Ok(false);
         }

@@ -2,6 +2,7 @@
 
 use super::meter::{CHECK, Meter, Metered};
 use crate::model::{Constraint, IntSet, Lit, Mode, Model, Origin, Shape, Var};
+use crate::union_find::DisjointSets;
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -130,24 +131,16 @@ impl Problem {
 
     /// Smallest first.
     fn parts(&self, constraints: Vec<(usize, Vec<Var>)>) -> Vec<Part> {
-        fn root(parents: &mut [Var], mut var: Var) -> usize {
-            while parents[var as usize] != var {
-                parents[var as usize] = parents[parents[var as usize] as usize];
-                var = parents[var as usize];
-            }
-            var as usize
-        }
-        let mut parents: Vec<Var> = (0..self.domains.len() as Var).collect();
+        let mut sets = DisjointSets::new(self.domains.len());
         for pair in constraints.iter().flat_map(|constraint| constraint.1.windows(2)) {
-            let (a, b) = (root(&mut parents, pair[0]), root(&mut parents, pair[1]));
-            parents[a.max(b)] = a.min(b) as Var;
+            sets.join(pair[0], pair[1]);
         }
         let mut parts: Vec<Part> = self.domains.iter().map(|_| Part::default()).collect();
         for var in (0..self.domains.len() as Var).filter(|&var| self.has_choice(var)) {
-            parts[root(&mut parents, var)].vars.push(var);
+            parts[sets.least(var) as usize].vars.push(var);
         }
         for constraint in constraints {
-            parts[root(&mut parents, constraint.1[0])].constraints.push(constraint);
+            parts[sets.least(constraint.1[0]) as usize].constraints.push(constraint);
         }
         parts.retain(|part| !part.vars.is_empty());
         parts.sort_by_key(|part| part.vars.len());

@@ -7,11 +7,17 @@ use super::machine::Machine;
 use super::meter::{ADD, Break, Meter, Metered, STEP};
 use super::plan::{Choice, Plan, Turn};
 use super::states::States;
+use crate::bits::ones;
 use crate::stop::Stop;
 use num_bigint::BigUint;
 
 /// How many choices are tried at a time: one for each bit of a mask.
 const BLOCK: usize = 64;
+/// With this many keys, each shared by this many partial solutions, a sweep's rivals have had their time and are very
+/// unlikely to finish first. Its ticks are then divided by the discount.
+const AHEAD_KEYS: usize = 500_000;
+const AHEAD_SHARING: f64 = 1000.0;
+const AHEAD_DISCOUNT: u64 = 4;
 
 pub struct Sweep {
     plan: Plan,
@@ -108,9 +114,8 @@ impl Sweep {
         // Most choices are refused by some machine, and a refusal costs a key nearly nothing.
         let adds = self.layer.len() as u64 * (2 + turn.choices.len() as u64 / 4);
         let ticks = STEP * (states as u64 * turn.choices.len() as u64 + 20) + ADD * adds;
-        // Once this much has merged, and the rivals have had their time, they are very unlikely to finish first.
-        let is_far_ahead = self.layer.len() > 500_000 && self.layer.sharing() > 1000.0;
-        meter.spend(if is_far_ahead { ticks / 4 } else { ticks })?;
+        let is_far_ahead = self.layer.len() > AHEAD_KEYS && self.layer.sharing() > AHEAD_SHARING;
+        meter.spend(if is_far_ahead { ticks / AHEAD_DISCOUNT } else { ticks })?;
 
         let mut bits = self.bits.clone();
         let mut steps = self.steps_at(turn, &mut bits);
@@ -180,9 +185,7 @@ impl Sweep {
             for ((base, word), kept) in base.iter_mut().zip(key).zip(kept) {
                 *base = word & kept;
             }
-            while accepted != 0 {
-                let bit = accepted.trailing_zeros() as usize;
-                accepted &= accepted - 1;
+            for bit in ones(accepted) {
                 let ways = rows.iter().fold(block[bit].ways, |ways, row| ways * u64::from(row[bit].1));
                 let next = tally.add(&base, count, ways)?;
                 for (row, steps) in rows.iter().zip(all) {

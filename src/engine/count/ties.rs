@@ -2,7 +2,7 @@
 
 use super::order::times;
 use super::problem::Problem;
-use crate::model::{Constraint, Graph, Linear, Lit, Mode, Relation, Shape, Var};
+use crate::model::{Constraint, Graph, Linear, Lit, Mode, Relation, Shape, Var, circuit_exits};
 
 /// Variables are named by their positions in `vars`.
 pub struct Ties {
@@ -113,8 +113,13 @@ fn stars(problem: &Problem, shape: &Shape) -> Option<Vec<Vec<Var>>> {
             Some(graph.edges.iter().map(|&(a, b)| vec![nodes[a as usize].var, nodes[b as usize].var]).collect())
         }
         Shape::Circuit { next, codes } => {
-            let sources = |code: i64| next.iter().copied().filter(move |&var| problem.domain(var).contains(code));
-            Some(next.iter().zip(codes).map(|(&own, &code)| sources(code).chain([own]).collect()).collect())
+            let mut stars: Vec<Vec<Var>> = next.iter().map(|&own| vec![own]).collect();
+            for (exits, &var) in circuit_exits(next, codes, |var| problem.domain(var)).into_iter().zip(next) {
+                for to in exits {
+                    stars[to as usize].push(var);
+                }
+            }
+            Some(stars)
         }
         _ => None,
     }

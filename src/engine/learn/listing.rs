@@ -90,7 +90,7 @@ impl Listing<'_> {
             }
             Response::Exclude(bits)
         };
-        self.session.solve(&assumptions, &mut self.query.budget, self.query.stop, &mut observer)
+        self.session.solve(&assumptions, &mut self.query, &mut observer)
     }
 
     /// Divides a part at the median of the variable that shares its solutions out most evenly.

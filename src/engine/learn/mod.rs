@@ -10,7 +10,7 @@ mod solver;
 mod tests;
 mod trail;
 
-pub use oracle::{Answer, Oracle, Probe};
+pub use oracle::{Answer, Oracle};
 
 use super::{Engine, Query, Visitor};
 use crate::model::{IntSet, Lit, Model, Role, Var};
@@ -70,7 +70,7 @@ impl Engine for Learn {
         let (mut assume, mut copies) = (query.assume.to_vec(), BigUint::from(1u8));
         for (var, domain) in self.free_variables(query.assume) {
             assume.push(Lit::is(var, domain.min()));
-            copies *= domain.runs().iter().map(|run| BigUint::from(run.1.abs_diff(run.0)) + 1u8).sum::<BigUint>();
+            copies *= domain.exact_len();
         }
         let (mut count, limit) = (BigUint::ZERO, limit.map(BigUint::from));
         self.list(Query { assume: &assume, ..query }, &mut |_| {
@@ -111,11 +111,10 @@ impl Engine for Learn {
     }
 
     fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
-        let Probe::Domains(domains) = self.oracle(query.stop)?.fork().probe(query)? else { return Ok(vec![vec![]]) };
+        let Some(domains) = self.oracle(query.stop)?.fork().probe(query)? else { return Ok(vec![vec![]]) };
         let mut cubes = vec![vec![]];
-        for ((var, domain), _) in
-            (0..).zip(&domains).zip(&self.model.variables).filter(|(_, it)| it.role == Role::Visible)
-        {
+        let is_visible = |var: Var| self.model.variables[var as usize].role == Role::Visible;
+        for (var, domain) in (0..).zip(&domains).filter(|&(var, _)| is_visible(var)) {
             let pieces = pieces(var, domain, parts.div_ceil(cubes.len()));
             cubes = cubes.iter().flat_map(|cube| pieces.iter().map(|piece| [&cube[..], piece].concat())).collect();
             if cubes.len() >= parts {
@@ -137,15 +136,9 @@ impl Engine for Learn {
 /// Bounds that divide a variable's values into up to `most` runs of about equal size.
 fn pieces(var: Var, domain: &IntSet, most: usize) -> Vec<Vec<Lit>> {
     let count = domain.len().min(most as u64).max(1);
-    let value_at = |mut rank: u64| {
-        domain.runs().iter().find_map(|&(min, max)| {
-            let value = (rank <= max.abs_diff(min)).then(|| min.wrapping_add_unsigned(rank));
-            rank = rank.wrapping_sub(max.abs_diff(min)).wrapping_sub(1);
-            value
-        })
-    };
+
     let last_of = |piece: u64| (u128::from(domain.len()) * u128::from(piece) / u128::from(count)) as u64 - 1;
-    let cuts: Vec<Lit> = (1..count).filter_map(|piece| Some(Lit::at_most(var, value_at(last_of(piece))?))).collect();
+    let cuts: Vec<Lit> = (1..count).filter_map(|piece| Some(Lit::at_most(var, domain.nth(last_of(piece))?))).collect();
     let between = |piece: usize| {
         let above = piece.checked_sub(1).map(|before| !cuts[before]);
         above.into_iter().chain(cuts.get(piece).copied()).collect()

@@ -18,14 +18,6 @@ pub enum Answer {
     Core(Vec<Lit>),
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Probe {
-    /// For every variable, the values that were not ruled out.
-    Domains(Vec<IntSet>),
-    /// As [`Answer::Core`].
-    Core(Vec<Lit>),
-}
-
 pub struct Oracle {
     pub(super) session: Session,
 }
@@ -61,33 +53,39 @@ impl Oracle {
         answer
     }
 
-    /// What follows from the assumptions without any guess. Clauses learnt in earlier calls take part, so a probe of a
-    /// fresh [`fork`](Self::fork) may find less.
-    pub fn probe(&mut self, mut query: Query) -> Result<Probe, Stopped> {
-        self.session.tidy();
-        let encoding = self.session.encoding.clone();
-        let mut domains = vec![];
-        let core = self.ask(&mut query, encoding.reserved.sentinel, &mut |trail, _| {
-            if !trail.holds(encoding.reserved.sentinel) {
-                return Response::Continue;
-            }
+    /// For every variable, the values that the assumptions leave it without any guess. `None` if they clash. Clauses
+    /// learnt in earlier calls take part, so a probe of a fresh [`fork`](Self::fork) may rule out less.
+    pub(super) fn probe(&mut self, query: Query) -> Result<Option<Vec<IntSet>>, Stopped> {
+        let (encoding, mut domains) = (self.session.encoding.clone(), None);
+        self.propagate(query, &mut |trail| {
             let variables = encoding.integers().iter().zip(&encoding.encoder.domains);
-            domains = variables.map(|(integer, domain)| remaining(integer, domain, trail)).collect();
-            Response::Halt
+            domains = Some(variables.map(|(integer, domain)| remaining(integer, domain, trail)).collect::<Vec<_>>());
         })?;
-        if let Some(core) = core {
-            return Ok(Probe::Core(core));
-        }
+        let Some(mut domains) = domains else { return Ok(None) };
         for lit in query.assume {
             domains[lit.var as usize] = domains[lit.var as usize].intersection(&lit.values());
         }
-        Ok(Probe::Domains(domains))
+        Ok(Some(domains))
     }
 
     /// Makes later calls lean towards these literals, as far as they agree with each other.
     pub fn prefer(&mut self, lits: &[Lit], stop: &Stop) -> Result<(), Stopped> {
         // The solver first tries each bit as it last was.
-        self.probe(Query { assume: lits, budget: None, stop }).map(drop)
+        self.propagate(Query { assume: lits, budget: None, stop }, &mut |_| {})
+    }
+
+    /// Makes the assumptions and no guess, and shows the result unless they clash.
+    fn propagate(&mut self, mut query: Query, look: &mut dyn FnMut(&Trail)) -> Result<(), Stopped> {
+        self.session.tidy();
+        let sentinel = self.session.encoding.reserved.sentinel;
+        let mut observer = |trail: &Trail, _| {
+            if !trail.holds(sentinel) {
+                return Response::Continue;
+            }
+            look(trail);
+            Response::Halt
+        };
+        self.ask(&mut query, sentinel, &mut observer).map(drop)
     }
 
     fn answer(&mut self, query: &mut Query, switch: Bit) -> Result<Answer, Stopped> {
@@ -106,7 +104,7 @@ impl Oracle {
     fn ask(&mut self, query: &mut Query, last: Bit, observer: &mut Observer) -> Result<Option<Vec<Lit>>, Stopped> {
         let mut bits = self.session.bits(query.assume);
         bits.push(last);
-        let Ending::Core(core) = self.session.solve(&bits, &mut query.budget, query.stop, observer)? else {
+        let Ending::Core(core) = self.session.solve(&bits, query, observer)? else {
             return Ok(None);
         };
         let mut core: FxHashSet<Bit> = core.into_iter().collect();

@@ -3,6 +3,7 @@
 use super::propagators::Propagator;
 use super::trail::{Conflict, Reason, Trail};
 use crate::cnf::Bit;
+use crate::stop::Stop;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -61,10 +62,11 @@ impl Scheduler {
         }
     }
 
-    /// Runs propagators until one implies something or none has more to say.
-    pub fn propagate(&mut self) -> Result<(), Conflict> {
+    /// Runs propagators until one implies something, none has more to say or the flag is raised.
+    pub fn propagate(&mut self, stop: &Stop) -> Result<(), Conflict> {
         self.tell();
         while self.told == self.trail.bits.len()
+            && stop.check().is_ok()
             && let Some(Reverse(number)) = self.queue.pop()
         {
             let slot = &mut self.slots[number as usize];

@@ -2,9 +2,10 @@
 
 use super::propagators::{propagator, rank};
 use super::scheduler::Scheduler;
-use super::solver::{Ending, Observer, Reserved, Solver};
+use super::solver::{CAPACITY, Ending, Observer, Reserved, Solver};
 use super::trail::Trail;
 use crate::cnf::{Bit, Clauses, Encoder, Global, Integer};
+use crate::engine::Query;
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use std::sync::Arc;
@@ -25,6 +26,9 @@ pub struct Encoding {
 impl Encoding {
     pub fn new(model: &Arc<Model>, stop: &Stop) -> Result<Arc<Self>, Stopped> {
         let mut encoder = Encoder::new(model, stop)?;
+        if encoder.formula.size() > CAPACITY {
+            return Err(Stopped::Memory);
+        }
         let reserved = Reserved::new(&mut encoder.formula);
         let mut globals = std::mem::take(&mut encoder.globals);
         globals.sort_by_key(|(_, global)| rank(global));
@@ -84,20 +88,20 @@ impl Session {
         self.encoder.formula.clause([!switch]);
     }
 
+    /// As [`Solver::solve`], after passing on the bits and clauses that have been made since the last call.
     pub fn solve(
         &mut self,
         assumptions: &[Bit],
-        budget: &mut Option<u64>,
-        stop: &Stop,
+        query: &mut Query,
         observer: &mut Observer,
     ) -> Result<Ending, Stopped> {
         let solver = match &mut self.solver {
             Some(solver) => solver,
-            empty => empty.insert(load(&self.encoding, stop)?),
+            empty => empty.insert(load(&self.encoding, query.stop)?),
         };
         solver.grow(self.encoder.formula.variables());
         std::mem::take(&mut self.encoder.formula.clauses).iter().for_each(|clause| solver.add_clause(clause));
-        solver.solve(assumptions, budget, stop, observer)
+        solver.solve(assumptions, query, observer)
     }
 
     fn counts(&self) -> [u64; 3] {

@@ -1,13 +1,29 @@
 //! The bridge to batsat. Nothing else in the crate knows which solver is used.
+//!
+//! It relies on these facts about batsat 0.6, which its documentation leaves partly unsaid.
+//!
+//! - The theory is consulted after every round of unit propagation that ends without a conflict, and before every
+//!   decision and assumption. An assumption that already holds gets a level with no bit in it.
+//! - Levels are undone only through `pop_levels`, and each call ends on level 0. What was assigned there stays.
+//! - A reason lists bits that *hold*, without the bit that they imply, and each lies earlier on the trail. They may
+//!   all be from lower levels. A reason is asked for during conflict analysis and for a core, before any level is undone.
+//! - A raised conflict lists bits that *fail*. It may have just one, or none from the current level, but not none at all.
+//! - A core lists the *negations* of assumptions, and is empty if the clauses alone have no solution.
+//! - Clauses and variables can safely be added only between calls.
+//! - The flag to stop is looked at only between rounds of propagation, and leaves the solver fit for another call.
 
 use super::scheduler::Scheduler;
 use super::trail::Trail;
 use crate::cnf::{Bit, Formula};
+use crate::engine::Query;
 use crate::stop::{Stop, Stopped};
 use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, Theory, TheoryArg, Var, lbool};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+/// The most bits and clauses that may be given, each mention of a bit counted. batsat keeps all clauses in one array
+/// with 32-bit positions and does not check for overflow, so most of that is left for the learnt ones.
+pub const CAPACITY: usize = 1 << 30;
 /// Steps of [`Trail::work`] in a unit of a budget.
 const STEPS_PER_UNIT: u64 = 150;
 /// The steps charged for an assignment by the solver, and for a conflict.
@@ -118,14 +134,14 @@ impl Solver {
         self.sat.add_clause_reuse(&mut self.clause);
     }
 
-    /// Takes the work done from the budget.
+    /// Takes the work done from the query's budget. The assumptions stand for the query's, and may go beyond them.
     pub fn solve(
         &mut self,
         assumptions: &[Bit],
-        budget: &mut Option<u64>,
-        stop: &Stop,
+        query: &mut Query,
         observer: &mut Observer,
     ) -> Result<Ending, Stopped> {
+        let Query { budget, stop, .. } = query;
         stop.check()?;
         if self.refuted {
             return Ok(Ending::Core(vec![]));
@@ -148,6 +164,8 @@ impl Solver {
         };
         let status = self.sat.solve_limited_th(&mut hook, &assumptions);
         let ending = hook.ending;
+        // A core is announced as a learnt clause, but is not kept.
+        self.sat.cb_mut().new_pairs -= u32::from(self.sat.unsat_core().len() == 2);
         *budget = budget.map(|units| units.saturating_sub(self.scheduler.trail.work / STEPS_PER_UNIT + 1));
         self.refuted = matches!(ending, Some(Ok(Ending::Core(_))));
         ending.unwrap_or_else(|| {
@@ -193,18 +211,20 @@ impl Hook<'_, '_> {
         for &lit in news {
             trail.push(from_sat(lit));
         }
-        let affordable = if trail.work > self.allowance { Err(Stopped::Budget) } else { self.stop.check() };
-        if let Err(stopped) = affordable {
-            return self.halt(sat, Err(stopped));
+        if trail.work > self.allowance {
+            return self.halt(sat, Err(Stopped::Budget));
         }
         let known = trail.bits.len();
-        let outcome = self.scheduler.propagate();
+        let outcome = self.scheduler.propagate(self.stop);
         let trail = &self.scheduler.trail;
         trail.bits[known..].iter().for_each(|&bit| _ = sat.propagate(to_sat(bit)));
         if let Err(conflict) = outcome {
             self.bits.clear();
             self.scheduler.explain_conflict(&conflict, &mut self.bits);
             self.raise(sat);
+        } else if let Err(stopped) = self.stop.check() {
+            // Propagators may have been left out, or have taken a rule to hold, so the observer must not see this.
+            self.halt(sat, Err(stopped));
         } else if trail.bits.len() == known {
             match (self.observer)(trail, complete) {
                 Response::Continue => {}
@@ -222,7 +242,7 @@ impl Hook<'_, '_> {
         let trail = &self.scheduler.trail;
         self.bits.retain(|&bit| trail.position(bit) >= trail.end_of_level(0));
         if self.bits.is_empty() {
-            // batsat would go on searching after an empty conflict.
+            // batsat panics at an empty conflict, and goes on searching after one that lies wholly on level 0.
             return self.halt(sat, Ok(Ending::Core(vec![])));
         }
         let current = trail.end_of_level(trail.level() - 1);

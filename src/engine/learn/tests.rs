@@ -1,9 +1,10 @@
-use super::{Answer, Oracle, Probe, prepare};
+use super::{Answer, Oracle, prepare};
 use crate::engine::Query;
 use crate::engine::harness;
 use crate::model::random::for_cases;
 use crate::model::{
-    Constraint, Graph, IntSet, Linear, Lit, Mode, Model, Origin, Region, Relation, Role, Rows, Shape, Var,
+    Constraint, Figure, Graph, IntSet, Judge, Linear, Lit, Mode, Model, Origin, Region, Relation, Role, Rows, Shape,
+    Var, Verdict,
 };
 use crate::stop::{Stop, Stopped};
 use crate::testing::Dice;
@@ -77,13 +78,9 @@ fn the_oracle_gives_a_solution_or_a_true_core_and_its_probe_loses_no_solution() 
                     }
                 }
             }
-            match oracle.probe(query).unwrap() {
-                Probe::Domains(domains) => assert!(
-                    passing(&assume, &|_| true)
-                        .iter()
-                        .all(|it| domains.iter().zip(it).all(|(set, &value)| set.contains(value)))
-                ),
-                Probe::Core(core) => assert!(passing(&core, &|_| true).is_empty()),
+            let domains = oracle.probe(query).unwrap();
+            for values in passing(&assume, &|_| true) {
+                assert!(domains.as_ref().unwrap().iter().zip(values).all(|(set, value)| set.contains(value)));
             }
         }
         Ok(())
@@ -96,7 +93,7 @@ fn a_probe_propagates_and_does_not_guess() {
     post(&mut model, Mode::Always, Shape::Distinct(vec![(0, 0), (1, 0), (2, 0)]));
     let mut oracle = Oracle::new(&Arc::new(model), &stop).unwrap();
     let probe = oracle.probe(Query { assume: &[Lit::is(0, 1)], budget: None, stop: &stop });
-    assert_eq!(probe, Ok(Probe::Domains(vec![IntSet::single(1), IntSet::range(2, 3), IntSet::range(2, 3)])));
+    assert_eq!(probe, Ok(Some(vec![IntSet::single(1), IntSet::range(2, 3), IntSet::range(2, 3)])));
 }
 
 #[test]
@@ -252,4 +249,39 @@ fn a_regular_table_agrees_with_brute_force_in_every_mode() {
         post(&mut model, Mode::Always, linear(vec![(1, 0), (1, 3), (-2, 4)], Relation::Equal, 4));
         assert_eq!(count(&model), count_by_trying_everything(&model), "{mode:?}");
     }
+}
+
+/// Raises the flag and gives up, as an evaluation does when it is stopped.
+struct Interrupted(Stop);
+
+impl Judge for Interrupted {
+    fn scope(&self) -> &[Var] {
+        &[0]
+    }
+
+    fn judge(&self, value: &dyn Fn(Var) -> Option<i64>) -> Verdict {
+        if value(0).is_none() {
+            return Verdict::Needs(0);
+        }
+        self.0.raise(Stopped::Interrupted);
+        Verdict::Holds
+    }
+}
+
+#[test]
+fn an_evaluation_that_is_cut_short_gives_no_solution() {
+    let (mut model, stop) = (model_of([IntSet::single(1)]), Stop::default());
+    post(&mut model, Mode::Always, Shape::Evaluate(Arc::new(Interrupted(stop.clone()))));
+    let mut oracle = Oracle::new(&Arc::new(model), &stop).unwrap();
+    assert_eq!(oracle.solve(Query { assume: &[], budget: None, stop: &stop }), Err(Stopped::Interrupted));
+}
+
+#[test]
+fn loops_through_a_node_with_many_edges_are_counted() {
+    // A wheel with 30 spokes has its rim, and a loop for each way to leave the hub by one spoke and return by another.
+    let edges: Vec<_> = (0..30).flat_map(|node| [(node, 30), (node, (node + 1) % 30)]).collect();
+    let mut model = model_of(vec![IntSet::range(0, 1); edges.len()]);
+    let (graph, edges) = (Arc::new(Graph::new(31, edges)), (0..60).map(|var| Lit::is(var, 1)).collect());
+    post(&mut model, Mode::Always, Shape::Edges { graph, edges, figure: Figure::Loop });
+    assert_eq!(count(&model), (1 + 30 * 29u32).into());
 }

@@ -36,6 +36,8 @@ pub struct Trail {
     pub running: u32,
     /// Bits that the running propagator wants to be woken by, until this level is undone.
     pub awaited: Vec<Bit>,
+    /// Room for a value of each variable, which all propagators share. What it holds means nothing between runs.
+    pub scratch: Vec<i64>,
     holding: Vec<bool>,
     entries: Vec<Entry>,
     stored: Vec<Bit>,

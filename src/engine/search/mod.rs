@@ -1,6 +1,5 @@
 //! The `search` engine: propagate and backtrack. docs/search.md tells how its parts fit together.
 
-mod bits;
 mod general;
 mod layers;
 mod lists;
@@ -18,6 +17,7 @@ mod vector;
 pub use vector::force_vectors;
 
 use super::{Engine, Query, Visitor};
+use crate::bits;
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use general::General;

@@ -7,6 +7,9 @@ use crate::engine::count::problem::Problem;
 use crate::model::{Constraint, IntSet, Var};
 use smallvec::smallvec;
 
+/// A word has a bit for each place.
+const MOST_PLACES: usize = 64;
+
 /// The state is how many of the values are placed, and the bits of the later places that are beside one.
 struct Crowd {
     values: IntSet,
@@ -45,16 +48,18 @@ pub fn crowding(
     reading: &Reading,
     meter: &mut Meter,
 ) -> Metered<Vec<Box<dyn Machine>>> {
-    let values: Vec<i64> =
-        reading.domains.iter().fold(IntSet::range(1, 0), |all, set| all.union(set)).iter().take(65).collect();
+    let values = reading.values();
+    if reading.len() > MOST_PLACES || values.len() != reading.len() as u64 {
+        return Ok(vec![]);
+    }
+    let values: Vec<i64> = values.iter().collect();
     let pairs: Vec<_> = pairs.iter().filter(|pair| pair.0.iter().all(|&var| reading.find(var).is_some())).collect();
     let allows = |([x, y], constraint): &([Var; 2], &Constraint), a: i64, b: i64| {
         let is_possible = problem.domain(*x).contains(a) && problem.domain(*y).contains(b);
         is_possible && problem.trying([(*x, a), (*y, b)], |values| constraint.holds(values))
     };
     let mut machines: Vec<Box<dyn Machine>> = vec![];
-    let Some(sample) = pairs.get(pairs.len() / 2).filter(|_| values.len() == reading.len() && values.len() <= 64)
-    else {
+    let Some(sample) = pairs.get(pairs.len() / 2) else {
         return Ok(machines);
     };
     meter.spend(4 * CHECK * values.len().pow(2) as u64)?;

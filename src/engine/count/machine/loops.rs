@@ -2,7 +2,7 @@
 
 use super::slots::Slots;
 use super::{Letter, Machine, Reading, State};
-use crate::model::{Graph, Lit, Var};
+use crate::model::{Graph, Lit, Var, circuit_exits};
 
 // A slot holds one of these, or the slot at the other end of the piece of line that ends in it.
 const UNUSED: i64 = -1;
@@ -34,17 +34,11 @@ impl Loop {
     /// Each node chooses one edge out, so a loop through all of them runs one way.
     pub fn of_circuit(next: &[Var], codes: &[i64], reading: &Reading) -> Self {
         let mut edges = vec![];
-        for (from, &var) in (0..).zip(next) {
-            let place = reading.place(var);
-            for (to, &code) in
-                (0..).zip(codes).filter(|&(to, &code)| to != from && reading.domains[place].contains(code))
-            {
-                edges.push(Edge {
-                    lit: Lit::is(var, code),
-                    from,
-                    to,
-                    needs_room: reading.place(next[to as usize]) > place,
-                });
+        let exits = circuit_exits(next, codes, |var| &reading.domains[reading.place(var)]);
+        for ((from, &var), exits) in (0..).zip(next).zip(exits) {
+            for to in exits {
+                let needs_room = reading.place(next[to as usize]) > reading.place(var);
+                edges.push(Edge { lit: Lit::is(var, codes[to as usize]), from, to, needs_room });
             }
         }
         Self::new(next.len(), edges.into_iter(), None, true, reading)

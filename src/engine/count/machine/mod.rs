@@ -77,6 +77,11 @@ impl Reading {
         self.vars.len()
     }
 
+    /// Every value that some variable may take.
+    pub fn values(&self) -> IntSet {
+        IntSet::from_runs(self.domains.iter().flat_map(IntSet::runs).copied().collect())
+    }
+
     fn find(&self, var: Var) -> Option<usize> {
         self.places.binary_search_by_key(&var, |entry| entry.0).ok().map(|at| self.places[at].1)
     }

@@ -232,6 +232,7 @@ fn claim_bits(claim: &Claim) -> impl Iterator<Item = Bit> {
 }
 
 impl Propagator for Measure {
+    /// Each member's failing, then each member's holding, then the bits of the claims.
     fn watches(&self) -> Vec<Bit> {
         let members = self.areas.members.iter().copied();
         let claims = self.areas.claims.iter().flat_map(claim_bits);

@@ -83,16 +83,19 @@ impl Connected {
     fn search(&mut self, a: u32, b: u32, trail: &mut Trail) -> Option<usize> {
         self.sides[0].restart(a);
         self.sides[1].restart(b);
-        (0..).find_map(|at| {
+        let mut at = 0;
+        loop {
             trail.work += 8;
-            (0..2).find_map(|side| {
+            for side in 0..2 {
                 if at == self.sides[side].nodes.len() {
-                    Some(Some(side))
-                } else {
-                    self.spread(side, at).then_some(None)
+                    return Some(side);
                 }
-            })
-        })?
+                if self.spread(side, at) {
+                    return None;
+                }
+            }
+            at += 1;
+        }
     }
 
     /// Makes a side the whole piece that holds a node. That piece has nothing of the other side.
@@ -179,6 +182,7 @@ impl Propagator for Connected {
         self.guard
     }
 
+    /// Each node's failing, then each node's holding, then each edge's failing.
     fn watches(&self) -> Vec<Bit> {
         let Network { nodes, edges, .. } = &self.network;
         nodes.iter().map(|&node| !node).chain(nodes.iter().copied()).chain(edges.iter().map(|&edge| !edge)).collect()

@@ -34,22 +34,17 @@ impl Evaluate {
 
     /// The verdict on the known values and a trial value, and the bits that show the known values that it read.
     fn judge(&self, trial: Option<(Var, i64)>, trail: &mut Trail) -> (Verdict, Vec<Bit>) {
-        let read = RefCell::new(vec![]);
+        let (read, mut values) = (RefCell::new(vec![]), std::mem::take(&mut trail.scratch));
         let value = |var: Var| match trial {
             Some((tried, value)) if tried == var => Some(value),
             _ => self.integer(var).read(|bit| trail.holds(bit)).inspect(|_| read.borrow_mut().push(var)),
         };
-        let constraint = &self.model.constraints[self.constraint];
-        let verdict = if let Shape::Evaluate(judge) = &constraint.shape {
-            judge.judge(&value)
-        } else if let Some(&missing) = self.scope.iter().find(|&&var| value(var).is_none()) {
-            Verdict::Needs(missing)
-        } else {
-            let mut values = vec![0; self.scope.last().map_or(0, |&last| last as usize + 1)];
-            self.scope.iter().for_each(|&var| values[var as usize] = value(var).unwrap_or_default());
-            if constraint.holds(&values) { Verdict::Holds } else { Verdict::Fails }
+        let verdict = match &self.model.constraints[self.constraint].shape {
+            Shape::Evaluate(judge) => judge.judge(&value),
+            _ => self.judge_shape(value, &mut values),
         };
         let (mut read, mut evidence) = (read.into_inner(), vec![]);
+        trail.scratch = values;
         trail.work += WORK_PER_READ * (read.len() as u64 + 1);
         if verdict == Verdict::Fails {
             read.sort_unstable();
@@ -59,6 +54,20 @@ impl Evaluate {
             }
         }
         (verdict, evidence)
+    }
+
+    /// A shape needs its whole scope, in order. `values` is room for them.
+    fn judge_shape(&self, value: impl Fn(Var) -> Option<i64>, values: &mut Vec<i64>) -> Verdict {
+        let known = match self.verdicts.last() {
+            Some(&Verdict::Needs(needed)) => self.scope.partition_point(|&var| var < needed),
+            _ => 0,
+        };
+        if let Some(&missing) = self.scope[known..].iter().find(|&&var| value(var).is_none()) {
+            return Verdict::Needs(missing);
+        }
+        values.resize(self.integers.len(), 0);
+        self.scope.iter().for_each(|&var| values[var as usize] = value(var).unwrap_or_default());
+        if self.model.constraints[self.constraint].holds(values) { Verdict::Holds } else { Verdict::Fails }
     }
 
     /// Removes the values of a variable that fail, until one needs yet another variable.

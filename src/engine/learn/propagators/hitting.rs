@@ -2,6 +2,7 @@
 //! are in none are ruled out. The reason is just the picks so far, where clause learning would list all the rest.
 
 use super::Propagator;
+use crate::bits::{self, members};
 use crate::cnf::{Bit, Hitting, Ladder};
 use crate::engine::learn::trail::{Outcome, Trail};
 
@@ -21,19 +22,12 @@ impl Matrix {
     }
 
     fn insert(&mut self, row: usize, column: usize) {
-        self.cells[row * self.words + column / 64] |= 1 << (column % 64);
+        bits::insert(&mut self.cells[row * self.words..], column);
     }
 
     fn row(&self, row: usize) -> &[u64] {
         &self.cells[row * self.words..][..self.words]
     }
-}
-
-fn members(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(at, &word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| 64 * at + rest.trailing_zeros() as usize)
-    })
 }
 
 type Set = smallvec::SmallVec<[u64; 4]>;
@@ -86,7 +80,7 @@ impl Lookahead {
         let mut possible = false;
         for bit in members(self.hitters.row(first)).filter(|_| picks > 0) {
             if self.finish(&without(open, self.hits.row(bit)), picks - 1, useful, tries)? {
-                useful[bit / 64] |= 1 << (bit % 64);
+                bits::insert(useful, bit);
                 possible = true;
             }
         }
@@ -113,7 +107,7 @@ impl Propagator for Lookahead {
         if !possible {
             return trail.imply(Bit::FALSE, reason);
         }
-        let is_useless = |&at: &usize| useful[at / 64] >> (at % 64) & 1 == 0 && !picked.contains(&at);
+        let is_useless = |&at: &usize| !bits::has(&useful, at) && !picked.contains(&at);
         (0..self.bits.len()).filter(is_useless).try_for_each(|at| trail.imply(!self.bits[at], reason))
     }
 }
