@@ -57,9 +57,13 @@ impl Unknown {
 }
 
 fn one_line(text: &str) -> String {
+    escaped(text, |character| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}'))
+}
+
+pub fn escaped(text: &str, is_unfit: fn(char) -> bool) -> String {
     let mut line = String::new();
     for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') {
+        if is_unfit(character) {
             line.extend(character.escape_default());
         } else {
             line.push(character);

@@ -111,3 +111,15 @@ fn a_rule_with_too_many_cases_is_named() {
 fn a_puzzle_with_moves_is_refused() {
     puzzlec("export hanoi --to flatzinc").fails(2, "a puzzle with moves cannot be exported");
 }
+
+#[test]
+fn flatzinc_is_all_ascii() {
+    let flatzinc = spec("puzzle \"Été\"\nvar größe in [\"é\", \"e\"]", "export --to flatzinc").succeeds();
+    assert!(flatzinc.is_ascii() && flatzinc.contains("% gr__e is gr\\u{f6}\\u{df}e, with "), "{flatzinc}");
+}
+
+#[test]
+fn a_rule_that_takes_too_many_constraints_is_named() {
+    let source = "var x[1..7000] in 1..10^6\nrule \"apart\": distinct(x)";
+    spec(source, "export --to flatzinc").fails(2, "the rule \"apart\" cannot be exported");
+}

@@ -3,50 +3,40 @@
 mod names;
 mod shapes;
 
-use super::legend::Legend;
+use super::legend::{Legend, escaped};
 use crate::cnf::{Bit, Encoder, Integer, Obstacle};
+use crate::limits::EXPORT_CLAUSES;
 use crate::model::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape, Test, Var};
 use crate::stop::Stop;
 use rustc_hash::FxHashMap;
-use std::fmt::Display;
+use std::fmt::{self, Display, Write};
 
 /// The most values that are written out as a set. A larger set is written as its bounds and gaps.
 const SET_VALUES: u64 = 1 << 20;
 
 pub fn write(model: &Model, legend: &Legend, stop: &Stop) -> Result<String, Obstacle> {
     let group_names = names::identifiers(legend.groups.iter().map(|group| &group.name[..]));
-    let mut writer = Writer {
-        model,
-        names: (0..model.variables.len()).map(|var| format!("X_{var}")).collect(),
-        parameters: vec![],
-        variables: vec![],
-        constraints: vec![],
-        truths: FxHashMap::default(),
-        counters: FxHashMap::default(),
-        columns: FxHashMap::default(),
-    };
-    for (group, name) in legend.groups.iter().zip(&group_names).filter(|(group, _)| !group.is_map) {
-        writer.names[group.vars.start as usize].clone_from(name);
-    }
-    writer.declare_variables(legend);
+    let mut writer = Writer::new(model, legend, &group_names);
     let mut as_clauses = model.clone();
-    for (constraint, remaining) in model.constraints.iter().zip(&mut as_clauses.constraints) {
+    for (position, (constraint, remaining)) in model.constraints.iter().zip(&mut as_clauses.constraints).enumerate() {
         stop.check()?;
+        if writer.constraints.items.saturating_add(shapes::items_at_least(constraint)) > EXPORT_CLAUSES {
+            return Err(Obstacle::TooManyClauses(Some(position)));
+        }
         if constraint.origin == Origin::Implied || writer.constraint(constraint) {
-            // Positions are kept, since they name the constraint in an obstacle.
+            // One that says nothing keeps the positions, which name the constraint in an obstacle.
             *remaining = Constraint { shape: Shape::Distinct(vec![]), mode: Mode::Always, ..*constraint };
         }
     }
     writer.clauses(as_clauses, stop)?;
-    let arrays = writer.outputs(legend, &group_names);
+    writer.declare_outputs(legend, &group_names);
     let goal = model.objective.map_or("satisfy".into(), |var| format!("minimize {}", writer.name(var)));
-    let sections =
-        [comments(model, legend, &group_names), writer.parameters, writer.variables, arrays, writer.constraints];
-    Ok(sections.into_iter().flatten().chain([format!("solve {goal};\n")]).collect::<Vec<_>>().join("\n"))
+    let sections = [comments(model, legend, &group_names), writer.parameters, writer.variables, writer.constraints];
+    Ok(sections.map(|section| section.text).concat() + &format!("solve {goal};\n"))
 }
 
 /// What each output stands for, and each code that is not its own value.
-fn comments(model: &Model, legend: &Legend, group_names: &[String]) -> Vec<String> {
+fn comments(model: &Model, legend: &Legend, group_names: &[String]) -> Section {
     let mut lines = legend.remarks.clone();
     for (group, name) in legend.groups.iter().zip(group_names) {
         for (place, var) in
@@ -63,17 +53,36 @@ fn comments(model: &Model, legend: &Legend, group_names: &[String]) -> Vec<Strin
             }
         }
     }
-    lines.iter().map(|line| format!("% {line}")).collect()
+    // FlatZinc allows nothing but ASCII outside its strings.
+    let mut comments = Section::default();
+    for line in &lines {
+        comments.push(format_args!("% {}", escaped(line, |c| !c.is_ascii())));
+    }
+    comments
 }
 
-/// The items of a file, by section.
+/// Items of one kind, a line each.
+#[derive(Default)]
+struct Section {
+    text: String,
+    items: usize,
+}
+
+impl Section {
+    fn push(&mut self, item: fmt::Arguments) {
+        let _ = writeln!(self.text, "{item}");
+        self.items += 1;
+    }
+}
+
+/// The items of a file, by section, in the order that FlatZinc prescribes.
 struct Writer<'a> {
     model: &'a Model,
     /// By variable.
     names: Vec<String>,
-    parameters: Vec<String>,
-    variables: Vec<String>,
-    constraints: Vec<String>,
+    parameters: Section,
+    variables: Section,
+    constraints: Section,
     /// The Boolean variable for a literal, and the 0 or 1 for it.
     truths: FxHashMap<Lit, String>,
     counters: FxHashMap<Lit, String>,
@@ -98,18 +107,37 @@ fn set(values: &IntSet) -> Option<String> {
     }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn new(model: &'a Model, legend: &Legend, group_names: &[String]) -> Self {
+        let mut names: Vec<String> = (0..model.variables.len()).map(|var| format!("X_{var}")).collect();
+        for (group, name) in legend.groups.iter().zip(group_names).filter(|(group, _)| !group.is_map) {
+            names[group.vars.start as usize].clone_from(name);
+        }
+        let mut writer = Self {
+            model,
+            names,
+            parameters: Section::default(),
+            variables: Section::default(),
+            constraints: Section::default(),
+            truths: FxHashMap::default(),
+            counters: FxHashMap::default(),
+            columns: FxHashMap::default(),
+        };
+        writer.declare_variables(legend);
+        writer
+    }
+
     fn name(&self, var: Var) -> String {
         self.names[var as usize].clone()
     }
 
     fn post(&mut self, predicate: &str, arguments: &[&dyn Display]) {
-        self.constraints.push(format!("constraint {predicate}({});", joined(arguments)));
+        self.constraints.push(format_args!("constraint {predicate}({});", joined(arguments)));
     }
 
     fn introduce(&mut self, kind: &str) -> String {
-        let name = format!("X_{}", self.variables.len());
-        self.variables.push(format!("var {kind}: {name} :: var_is_introduced;"));
+        let name = format!("X_{}", self.variables.items);
+        self.variables.push(format_args!("var {kind}: {name} :: var_is_introduced;"));
         name
     }
 
@@ -123,7 +151,7 @@ impl Writer<'_> {
                 Role::Visible => "",
                 Role::Hidden | Role::Helper => " :: var_is_introduced",
             };
-            self.variables.push(format!("var {kind}: {name}{annotation};"));
+            self.variables.push(format_args!("var {kind}: {name}{annotation};"));
         }
         for (var, variable) in (0..).zip(&self.model.variables).filter(|it| set(&it.1.domain).is_none()) {
             if variable.domain.is_empty() {
@@ -136,14 +164,14 @@ impl Writer<'_> {
         }
     }
 
-    fn outputs(&self, legend: &Legend, group_names: &[String]) -> Vec<String> {
+    fn declare_outputs(&mut self, legend: &Legend, group_names: &[String]) {
         let is_visible = |var: Var| self.model.variables[var as usize].role == Role::Visible;
         let maps = legend.groups.iter().zip(group_names).filter(|it| it.0.is_map && it.0.vars.clone().any(is_visible));
-        maps.map(|(group, name)| {
+        for (group, name) in maps {
             let (length, items) = (group.vars.len(), list(group.vars.clone().map(|var| self.name(var))));
-            format!("array [1..{length}] of var int: {name} :: output_array([1..{length}]) = {items};")
-        })
-        .collect()
+            let kind = format!("array [1..{length}] of var int");
+            self.variables.push(format_args!("{kind}: {name} :: output_array([1..{length}]) = {items};"));
+        }
     }
 
     fn truth(&mut self, lit: Lit) -> String {
@@ -174,14 +202,18 @@ impl Writer<'_> {
 
     /// Writes a model's constraints as clauses, and ties their bits to the variables.
     fn clauses(&mut self, mut model: Model, stop: &Stop) -> Result<(), Obstacle> {
-        let used: IntSet = model.constraints.iter().flat_map(Constraint::scope).map(i64::from).collect();
-        for (_, variable) in (0..).zip(&mut model.variables).filter(|it| !used.contains(it.0)) {
+        let mut is_used = vec![false; model.variables.len()];
+        for constraint in &model.constraints {
+            stop.check()?;
+            constraint.scope().into_iter().for_each(|var| is_used[var as usize] = true);
+        }
+        for (variable, _) in model.variables.iter_mut().zip(&is_used).filter(|(_, is_used)| !**is_used) {
             variable.domain = IntSet::single(0);
         }
         let Encoder { formula, integers, .. } = Encoder::expanded(&model, stop)?;
         let bits: Vec<String> =
             (0..formula.variables()).map(|at| if at == 0 { "true".into() } else { self.introduce("bool") }).collect();
-        for var in used.iter().map(|var| var as Var) {
+        for var in (0..is_used.len() as Var).filter(|&var| is_used[var as usize]) {
             let name = self.name(var);
             match &integers[var as usize] {
                 Integer::Listed { values, bits: choices, .. } => {

@@ -1,8 +1,18 @@
 //! The shapes that FlatZinc has built-in constraints for.
 
 use super::{Writer, list, set};
-use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Relation, Rows, Shape, Var};
+use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Origin, Relation, Rows, Shape, Var};
 use std::fmt::Display;
+
+/// The items that a constraint is sure to take. Only `distinct` can take far more than its own size.
+pub fn items_at_least(constraint: &Constraint) -> usize {
+    match (&constraint.shape, constraint.mode) {
+        (Shape::Distinct(items), Mode::Always) if constraint.origin != Origin::Implied => {
+            items.len().saturating_mul(items.len().saturating_sub(1)) / 2
+        }
+        _ => 0,
+    }
+}
 
 impl Writer<'_> {
     /// Says whether the constraint could be written.
@@ -108,8 +118,8 @@ impl Writer<'_> {
     /// The variable is the constant at this place.
     fn look_up(&mut self, place: &str, constants: Vec<i64>, var: Var) {
         let array = self.columns.entry(constants).or_insert_with_key(|constants| {
-            let name = format!("X_array_{}", self.parameters.len());
-            self.parameters.push(format!("array [1..{}] of int: {name} = {};", constants.len(), list(constants)));
+            let name = format!("X_array_{}", self.parameters.items);
+            self.parameters.push(format_args!("array [1..{}] of int: {name} = {};", constants.len(), list(constants)));
             name
         });
         let array = array.clone();
