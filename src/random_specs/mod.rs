@@ -8,6 +8,7 @@ mod grammar;
 mod larger;
 mod moves;
 mod reference;
+mod setting;
 mod shrink;
 mod trial;
 
@@ -28,4 +29,9 @@ fn every_route_agrees_with_plain_enumeration() {
 fn routes_agree_on_specs_too_large_to_enumerate() {
     let scenes = Grammar::scenes(include_str!("common.grammar"), include_str!("larger.grammar"));
     Campaign { scenes, fuel: &[3, 4, 5], trial: larger::run }.run(2);
+}
+
+#[test]
+fn the_setters_answers_agree_with_plain_enumeration() {
+    Campaign { trial: setting::run, fuel: &[3, 4, 4, 5], ..small_specs() }.run(60);
 }

@@ -1,11 +1,12 @@
 //! Why there is no solution, or why a fact must hold.
 
 use super::reasoner::{Grounds, Reasoner, fact};
-use crate::diagnostic::{Halt, Span};
+use super::selections;
+use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::engine::learn::Answer;
 use crate::eval::{Clue, Evaluator, Puzzle};
 use crate::model::Lit;
-use crate::program::{Body, Expr, Kind, Program, Repeated, Rule};
+use crate::program::{Body, Expr, Kind, Program, Repeated, Role, Rule};
 use crate::solve::{Options, Solver};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -18,7 +19,9 @@ pub enum Explanation {
     Clash(Grounds),
     /// These force the fact.
     Forced(Grounds),
-    /// The rules and clues do not settle it, but these statements do: the objective and the `then`s.
+    /// The rules and clues have solutions, but these statements leave none: the objective and the `then`s.
+    Excluded(Vec<Span>),
+    /// The rules and clues do not force the fact, but those statements do.
     Selected(Vec<Span>),
     /// A solution, in which the fact fails if there is one.
     Solution(Vec<i64>),
@@ -29,7 +32,7 @@ pub fn explain(puzzle: &Arc<Puzzle>, clues: &[Clue], options: &Options) -> Resul
     let instances: Vec<u32> = reasoner.guarded.instances().collect();
     Ok(match clash(&mut reasoner, &[], &instances, clues)? {
         Ok(grounds) => Explanation::Clash(grounds),
-        Err(values) if puzzle.program.thens.is_empty() && puzzle.program.objective.is_none() => {
+        Err(values) if selections(&puzzle.program).next().is_none() => {
             Explanation::Solution(reasoner.checked(&values, clues)?)
         }
         Err(_) => among_selected(puzzle, clues, options, None)?,
@@ -62,7 +65,7 @@ pub fn why(
     }
     Ok(match clash(&mut reasoner, &denial, &instances, clues)? {
         Ok(grounds) => Explanation::Forced(grounds),
-        Err(values) if puzzle.program.thens.is_empty() && puzzle.program.objective.is_none() => {
+        Err(values) if selections(&puzzle.program).next().is_none() => {
             Explanation::Solution(reasoner.checked(&values, clues)?)
         }
         Err(_) => among_selected(puzzle, clues, options, Some(claim))?,
@@ -108,16 +111,31 @@ fn among_selected(
     options: &Options,
     claim: Option<&Body>,
 ) -> Result<Explanation, Halt> {
-    let mut found = None;
+    let (mut found, mut is_solvable) = (None, false);
     Solver::new(puzzle, clues, options)?.for_each(&mut |codes| {
-        if claim.map_or(Ok(false), |claim| Evaluator::new(puzzle, codes).test(claim))? {
+        is_solvable = true;
+        if claim.map_or(Ok(false), |claim| holds_in(puzzle, claim, codes))? {
             return Ok(ControlFlow::Continue(()));
         }
         found = Some(codes.to_vec());
         Ok(ControlFlow::Break(()))
     })?;
-    let program = &puzzle.program;
-    let statements = program.objective.iter().map(|objective| &objective.body).chain(&program.thens);
-    Ok(found
-        .map_or_else(|| Explanation::Selected(statements.map(|body| body.expr.span).collect()), Explanation::Solution))
+    let statements = selections(&puzzle.program).collect();
+    Ok(match found {
+        Some(codes) => Explanation::Solution(codes),
+        None if is_solvable => Explanation::Selected(statements),
+        None => Explanation::Excluded(statements),
+    })
+}
+
+/// A selected solution stands for all its hidden choices, so it cannot answer for a claim that looks at them.
+fn holds_in(puzzle: &Puzzle, claim: &Body, codes: &[i64]) -> Result<bool, Halt> {
+    let mut evaluator = Evaluator::new(puzzle, codes);
+    let verdict = evaluator.test(claim);
+    let is_hidden =
+        |&&unknown: &&u32| puzzle.groups[puzzle.unknowns[unknown as usize].group as usize].role == Role::Hidden;
+    let Some(&hidden) = evaluator.reads().iter().find(is_hidden) else { return Ok(verdict?) };
+    let mistake =
+        Diagnostic::error("the rules alone do not force this, and an objective or a `then` keeps no hidden values");
+    Err(mistake.label(claim.expr.span, format!("`{}` is hidden", puzzle.name_of(hidden))).into())
 }

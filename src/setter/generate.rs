@@ -33,6 +33,8 @@ pub struct Creation {
     pub sheet: Sheet,
     /// How many new clues there are.
     pub count: usize,
+    /// Whether the sheet can be read as these clues, which it cannot if a value has a space or a comma in it.
+    pub reads_back: bool,
 }
 
 /// Makes clues for the `given` map, or else thins the picture in a param. Each try has a seed of its own, so the

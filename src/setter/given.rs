@@ -4,13 +4,13 @@ use super::generate::{Creation, Recipe};
 use super::mix::random_solution;
 use super::reasoner::fact;
 use super::turning::{orbits, points};
-use super::{Sheet, first_two, visible_unknowns};
+use super::{Sheet, first_two, selections, visible_unknowns};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Clue, Group, Puzzle};
 use crate::model::Lit;
-use crate::program::Role;
+use crate::program::{Program, Role};
 use crate::solve::Solver;
-use crate::value::{Map, Value};
+use crate::value::{Domain, Map, Value};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
@@ -35,10 +35,9 @@ impl<'a> GivenMap<'a> {
             )
             .help("add one, such as `given g = {}`; or if the clues are a picture in a param, use `--thin NAME`"));
         };
-        if let Some(selection) = program.objective.iter().map(|objective| &objective.body).chain(&program.thens).next()
-        {
+        if let Some(selection) = selections(program).next() {
             return Err(Diagnostic::error("`generate` needs a spec whose solutions its rules alone decide")
-                .label(selection.expr.span, "this makes them depend on each other"));
+                .label(selection, "this makes them depend on each other"));
         }
         let cells: Vec<_> = group.unknowns.clone().map(|unknown| key_points(puzzle, unknown)).collect();
         let other_clues = clues.iter().filter(|clue| !group.unknowns.contains(&clue.unknown)).copied().collect();
@@ -96,36 +95,52 @@ impl<'a> GivenMap<'a> {
                 Diagnostic::error("internal error: the generated clues do not have exactly one solution").into()
             );
         };
-        let mut values = vec![Value::Blank; self.group.unknowns.len()];
+        let mut codes = vec![None; self.group.unknowns.len()];
         for clue in clues {
-            let value = self.puzzle.unknowns[clue.unknown as usize].domain.coding.decode(clue.code);
-            values[(clue.unknown - self.group.unknowns.start) as usize] = value;
+            codes[(clue.unknown - self.group.unknowns.start) as usize] = Some(clue.code);
         }
-        let sheet = self.sheet(clues);
+        let domains: Vec<&Domain> =
+            self.group.unknowns.clone().map(|it| &self.puzzle.unknowns[it as usize].domain).collect();
+        let values: Vec<Option<Value>> =
+            domains.iter().zip(&codes).map(|(domain, code)| code.map(|code| domain.coding.decode(code))).collect();
+        let sheet = self.sheet(domains.iter().zip(&values).map(|(domain, value)| cell_text(domain, value.as_ref())));
+        let read = crate::clues::read(&sheet.lines(), &domains);
+        let reads_back = read.is_ok_and(|cells| cells.into_iter().map(|cell| cell.map(|cell| cell.0)).eq(codes));
+        let values: Vec<Value> = values.into_iter().map(|value| value.unwrap_or(Value::Blank)).collect();
         let picture = match &self.group.value {
             Value::Map(map) => Map::new(map.keys().clone(), values).into(),
             _ => values.into(),
         };
-        let (puzzle, count) = (solver.puzzle().clone(), clues.len());
-        Ok(Creation { puzzle, clues: [&self.other_clues[..], clues].concat(), solution, picture, sheet, count })
+        let (puzzle, count, clues) = (solver.puzzle().clone(), clues.len(), [&self.other_clues[..], clues].concat());
+        Ok(Creation { puzzle, clues, solution, picture, sheet, count, reads_back })
     }
 
-    fn sheet(&self, clues: &[Clue]) -> Sheet {
-        let cell = |&unknown: &u32| {
-            let domain = &self.puzzle.unknowns[unknown as usize].domain;
-            match clues.iter().find(|clue| clue.unknown == unknown).map(|clue| domain.coding.decode(clue.code)) {
-                Some(Value::Bool(truth)) => if truth { "#" } else { "o" }.into(),
-                Some(value) => value.to_string(),
-                None => [".", "_", "?"]
-                    .into_iter()
-                    .find(|&mark| domain.code_of(&mark.into()).is_none())
-                    .unwrap_or("*")
-                    .into(),
-            }
-        };
-        let row = |unknown: &u32| key_points(self.puzzle, *unknown).first().map(|point| point.0);
-        let unknowns: Vec<u32> = self.group.unknowns.clone().collect();
-        Sheet { rows: unknowns.chunk_by(|a, b| row(a) == row(b)).map(|row| row.iter().map(cell).collect()).collect() }
+    /// The map's cells, in the rows of their keys.
+    fn sheet(&self, cells: impl Iterator<Item = String>) -> Sheet {
+        let row = |unknown: u32| key_points(self.puzzle, unknown).first().map(|point| point.0);
+        let cells: Vec<_> = self.group.unknowns.clone().map(row).zip(cells).collect();
+        let rows = cells.chunk_by(|a, b| a.0 == b.0);
+        Sheet { rows: rows.map(|row| row.iter().map(|cell| cell.1.clone()).collect()).collect() }
+    }
+}
+
+/// Points out the `given`s of other maps than the one that gets new clues, if there are any.
+pub fn other_givens(program: &Program) -> Option<Diagnostic> {
+    let first = program.givens.first()?;
+    let other = program.givens.iter().find(|given| given.target != first.target)?;
+    let [map, other_map] = [first, other].map(|given| &program.globals[given.target as usize].name);
+    let warning = Diagnostic::warning(format!("`generate` makes clues only for `{map}`, whose `given` comes first"));
+    Some(warning.label(other.span, "these clues stay as they are").help(format!(
+        "read the new clues with `--given {map}=FILE`; to make clues for `{other_map}` instead, put its `given` first"
+    )))
+}
+
+/// A clue, or else a mark for an empty cell that is no value of the domain.
+fn cell_text(domain: &Domain, clue: Option<&Value>) -> String {
+    match clue {
+        Some(Value::Bool(truth)) => if *truth { "#" } else { "o" }.into(),
+        Some(value) => value.to_string(),
+        None => [".", "_", "?"].into_iter().find(|&mark| domain.code_of(&mark.into()).is_none()).unwrap_or("*").into(),
     }
 }
 

@@ -23,7 +23,7 @@ pub fn random_solution(solver: &mut Solver, order: &[u32], random: &mut impl Rng
     'choosing: for &unknown in order {
         let mut untried = solver.compiled().model.domain(unknown).clone();
         for _ in 0..untried.len().min(TRIES) {
-            let code = pick(&untried, random);
+            let Some(code) = untried.nth(random.random_range(0..untried.len())) else { break };
             facts.push(Lit::is(unknown, code));
             match solver.count_where(&facts, 2, Some(BUDGET)) {
                 Ok(0) => {}
@@ -40,16 +40,4 @@ pub fn random_solution(solver: &mut Solver, order: &[u32], random: &mut impl Rng
         }
     }
     solver.example(&facts)
-}
-
-/// A member of a set that is not empty.
-fn pick(set: &IntSet, random: &mut impl Rng) -> i64 {
-    let mut rank = random.random_range(0..set.len());
-    for &(min, max) in set.runs() {
-        if rank <= max.abs_diff(min) {
-            return min.wrapping_add_unsigned(rank);
-        }
-        rank -= max.abs_diff(min) + 1;
-    }
-    set.max()
 }

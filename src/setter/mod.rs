@@ -19,13 +19,14 @@ pub use clue_text::Sheet;
 pub use explain::{Explanation, deny, explain, why};
 pub use forced::forced;
 pub use generate::{Creation, Recipe, generate};
+pub use given::other_givens;
 pub use hint::{Grade, Hinter, Outcome as HintOutcome, Step, next_hint};
 pub use reasoner::Grounds;
 pub use thin::Reload;
 pub use unique::{Found, first_two, redundant};
 pub use wording::Wording;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::Puzzle;
 use crate::program::{Program, Role};
 
@@ -36,6 +37,11 @@ pub fn refuse_moves(program: &Program, command: &str) -> Result<(), Diagnostic> 
             .at(first.span)
             .help("`run` shows a cheapest plan, and `count` says how many there are"))
     })
+}
+
+/// Where the statements are that choose among the solutions of the rules: the objective and the `then`s.
+fn selections(program: &Program) -> impl Iterator<Item = Span> {
+    program.objective.iter().map(|objective| &objective.body).chain(&program.thens).map(|body| body.expr.span)
 }
 
 /// The unknowns that tell solutions apart.

@@ -9,6 +9,7 @@ use crate::eval::{Clue, Instance, Puzzle};
 use crate::model::Lit;
 use crate::solve::Checker;
 use crate::stop::Stopped;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// Rule instances and clues that force something, with none to spare.
@@ -38,6 +39,11 @@ pub fn fact(clue: &Clue) -> Lit {
     Lit::is(clue.unknown, clue.code)
 }
 
+fn keep_only(core: Vec<Lit>, facts: &mut Vec<Lit>) {
+    let core = FxHashSet::from_iter(core);
+    facts.retain(|fact| core.contains(fact));
+}
+
 impl Reasoner {
     pub fn new(puzzle: &Arc<Puzzle>) -> Result<Self, Halt> {
         let options = compile::Options { clues: &[], keep_rules_apart: true, evaluate_only: false };
@@ -52,8 +58,7 @@ impl Reasoner {
     }
 
     pub fn solve(&mut self, assume: &[Lit]) -> Result<Answer, Stopped> {
-        let answer = self.oracle.solve(Query { assume, budget: None, stop: &self.puzzle.stop });
-        self.puzzle.stop.check().and(answer)
+        self.oracle.solve(Query { assume, budget: None, stop: &self.puzzle.stop })
     }
 
     /// The codes in an answer to a question about all the rules, checked by the evaluator.
@@ -67,12 +72,12 @@ impl Reasoner {
     /// Drops facts for as long as the rest still clash with the background, which they must do at first.
     pub fn shrink(&mut self, background: &[Lit], mut facts: Vec<Lit>) -> Result<Vec<Lit>, Stopped> {
         if let Answer::Core(core) = self.solve(&[background, &facts].concat())? {
-            facts.retain(|fact| core.contains(fact));
+            keep_only(core, &mut facts);
         }
         let mut needed = vec![];
         while let Some(candidate) = facts.pop() {
             match self.solve(&[background, &needed, &facts].concat())? {
-                Answer::Core(core) => facts.retain(|fact| core.contains(fact)),
+                Answer::Core(core) => keep_only(core, &mut facts),
                 Answer::Solution(_) => needed.push(candidate),
             }
         }
@@ -83,9 +88,8 @@ impl Reasoner {
     /// The instances, none of which is to spare, and just the clues that they need to clash with the background.
     pub fn grounds(&mut self, background: &[Lit], instances: &[u32], clues: &[Clue]) -> Result<Grounds, Stopped> {
         let background = [background, &self.switches(instances.iter().copied())].concat();
-        let needed = self.shrink(&background, clues.iter().map(fact).collect())?;
-        let mut clues: Vec<Clue> =
-            needed.iter().filter_map(|&lit| clues.iter().find(|clue| fact(clue) == lit).copied()).collect();
+        let mut needed = FxHashSet::from_iter(self.shrink(&background, clues.iter().map(fact).collect())?);
+        let mut clues: Vec<Clue> = clues.iter().filter(|clue| needed.remove(&fact(clue))).copied().collect();
         clues.sort_by_key(|clue| clue.unknown);
         let mut instances = instances.to_vec();
         instances.sort_unstable();

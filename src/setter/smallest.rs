@@ -23,7 +23,7 @@ struct Witness {
 pub struct Seeker {
     pub reasoner: Reasoner,
     /// Its codes.
-    pub solution: Vec<i64>,
+    solution: Vec<i64>,
     known: Vec<Lit>,
     /// The solution, with every instance switched off.
     leaning: Vec<Lit>,

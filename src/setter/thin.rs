@@ -2,7 +2,8 @@
 
 use super::generate::{Creation, Recipe};
 use super::turning::{orbits, points};
-use super::{Found, Sheet, first_two};
+use super::unique::Solutions;
+use super::{Sheet, first_two};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Puzzle};
 use crate::program::GlobalId;
@@ -18,7 +19,6 @@ pub type Reload<'a> = dyn Fn(Value) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> + 
 const EMPTY: &str = ".";
 
 pub struct Picture<'a> {
-    puzzle: &'a Arc<Puzzle>,
     reload: &'a Reload<'a>,
     options: Options,
     /// The param's value: a text, or a map.
@@ -26,7 +26,7 @@ pub struct Picture<'a> {
     sheet: Sheet,
     /// Positions among the cells of the sheet, in reading order.
     orbits: Vec<Vec<usize>>,
-    solution: Found,
+    solution: Solutions,
 }
 
 impl<'a> Picture<'a> {
@@ -45,19 +45,27 @@ impl<'a> Picture<'a> {
         let rows = (0..).zip(&sheet.rows);
         let cells: Vec<_> =
             rows.flat_map(|(row, cells)| (0..cells.len() as i64).map(move |column| vec![(row, column)])).collect();
-        let solution = match <[_; 1]>::try_from(first_two(&mut Solver::new(puzzle, clues, options)?, false)?) {
-            Ok([only]) => only,
-            Err(found) if found.is_empty() => {
-                return Err(needs("a picture with one solution, but this has none").into());
-            }
-            Err(_) => return Err(needs("a picture with one solution, but this has several").into()),
-        };
+        let solution = Solutions::of(&mut Solver::new(puzzle, clues, options)?, Some(2))?;
+        if solution.len() != 1 {
+            let number = if solution.len() == 0 { "none" } else { "several" };
+            return Err(needs(&format!("a picture with one solution, but this has {number}")).into());
+        }
         let options = Options { threads: 1, progress: Arc::default(), ..options.clone() };
-        Ok(Self { puzzle, reload, options, value, orbits: orbits(&cells, recipe.symmetric)?, sheet, solution })
+        let picture = Self { reload, options, value, orbits: orbits(&cells, recipe.symmetric)?, sheet, solution };
+        if !picture.keeps_solution(&picture.blanks())? {
+            let help = "the spec should read it with `picture`, or take it as a map";
+            return Err(needs("a picture that means the same with spaces between its cells").help(help).into());
+        }
+        Ok(picture)
+    }
+
+    /// For each cell, whether it is blank from the start.
+    fn blanks(&self) -> Vec<bool> {
+        self.sheet.rows.iter().flatten().map(|cell| cell == EMPTY).collect()
     }
 
     pub fn create(&self, random: &mut impl Rng) -> Result<Creation, Halt> {
-        let mut blank: Vec<bool> = self.sheet.rows.iter().flatten().map(|cell| cell == EMPTY).collect();
+        let mut blank = self.blanks();
         let mut orbits: Vec<&Vec<usize>> =
             self.orbits.iter().filter(|orbit| orbit.iter().any(|&cell| !blank[cell])).collect();
         orbits.shuffle(random);
@@ -84,14 +92,14 @@ impl<'a> Picture<'a> {
         };
         let picture =
             sheet.rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().into()).collect::<Vec<Value>>().into();
-        Ok(Creation { puzzle, clues, solution, picture, sheet, count: blank.iter().filter(|&&blank| !blank).count() })
+        let count = blank.iter().filter(|&&blank| !blank).count();
+        Ok(Creation { puzzle, clues, solution, picture, sheet, count, reads_back: true })
     }
 
     /// A picture that the spec cannot read has no solution.
     fn keeps_solution(&self, blank: &[bool]) -> Result<bool, Halt> {
-        let verdict = (self.reload)(self.thinned(blank).1).and_then(|(puzzle, clues)| {
-            self.solution.is_only_solution(self.puzzle, &mut Solver::new(&puzzle, &clues, &self.options)?, false)
-        });
+        let verdict = (self.reload)(self.thinned(blank).1)
+            .and_then(|(puzzle, clues)| self.solution.are_all_of(&mut Solver::new(&puzzle, &clues, &self.options)?));
         if let Err(Halt::Mistake(_)) = verdict { Ok(false) } else { verdict }
     }
 

@@ -2,11 +2,11 @@
 
 use super::visible_unknowns;
 use crate::diagnostic::Halt;
-use crate::eval::{Clue, Puzzle};
+use crate::eval::Clue;
 use crate::solve::{Listing, Options, Solver};
 use crate::value::Value;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 pub struct Found {
     pub codes: Vec<i64>,
@@ -15,48 +15,52 @@ pub struct Found {
 
 /// No solution, the only one, or the first two.
 pub fn first_two(solver: &mut Solver, up_to_symmetry: bool) -> Result<Vec<Found>, Halt> {
+    first(solver, Listing { limit: Some(2), sort: false, up_to_symmetry })
+}
+
+fn first(solver: &mut Solver, listing: Listing) -> Result<Vec<Found>, Halt> {
     let mut found = vec![];
-    solver.list(Listing { limit: Some(2), sort: false, up_to_symmetry }, &|_, _| Ok(()), &mut |solution, _| {
+    solver.list(listing, &|_, _| Ok(()), &mut |solution, _| {
         found.push(Found { codes: solution.codes.to_vec(), answer: solution.answer.cloned() });
         ControlFlow::Continue(())
     })?;
     Ok(found)
 }
 
-impl Found {
-    /// Whether this is still the only solution. The solver's puzzle may have other params.
-    pub(super) fn is_only_solution(
-        &self,
-        of: &Puzzle,
-        solver: &mut Solver,
-        up_to_symmetry: bool,
-    ) -> Result<bool, Halt> {
-        let values = |puzzle: &Puzzle, codes: &[i64]| -> Vec<Value> {
+/// Solutions by their answers or else their visible values, which mean the same under other params, as codes do not.
+#[derive(PartialEq)]
+pub(super) struct Solutions(BTreeSet<Vec<Value>>);
+
+impl Solutions {
+    pub fn of(solver: &mut Solver, limit: Option<u64>) -> Result<Self, Halt> {
+        let found = first(solver, Listing { limit, ..Listing::default() })?;
+        let puzzle = solver.puzzle();
+        let values = |Found { codes, answer }| {
             let decode = |unknown: u32| puzzle.unknowns[unknown as usize].domain.coding.decode(codes[unknown as usize]);
-            visible_unknowns(puzzle).map(decode).collect()
+            answer.map_or_else(|| visible_unknowns(puzzle).map(decode).collect(), |answer| vec![answer])
         };
-        Ok(match &first_two(solver, up_to_symmetry)?[..] {
-            [only] if self.answer.is_some() => only.answer == self.answer,
-            [only] => values(solver.puzzle(), &only.codes) == values(of, &self.codes),
-            _ => false,
-        })
+        Ok(Self(found.into_iter().map(values).collect()))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn are_all_of(&self, solver: &mut Solver) -> Result<bool, Halt> {
+        Ok(Self::of(solver, Some(self.len() as u64 + 1))? == *self)
     }
 }
 
-/// The clues that could each be dropped from a puzzle whose only solution is given.
-pub fn redundant(
-    puzzle: &Arc<Puzzle>,
-    clues: &[Clue],
-    only: &Found,
-    up_to_symmetry: bool,
-    options: &Options,
-) -> Result<Vec<Clue>, Halt> {
+/// The clues that could each be dropped without changing the solutions, of which there should be few: one, or one class
+/// up to symmetry. The solver has all the clues.
+pub fn redundant(solver: &mut Solver, clues: &[Clue], options: &Options) -> Result<Vec<Clue>, Halt> {
+    let solutions = Solutions::of(solver, None)?;
     let can_drop = |solver: &mut Solver, place: usize| {
         solver.assume(&[&clues[..place], &clues[place + 1..]].concat());
-        Ok(only.is_only_solution(puzzle, solver, up_to_symmetry)?.then_some(clues[place]))
+        Ok(solutions.are_all_of(solver)?.then_some(clues[place]))
     };
     let mut verdicts: Vec<Result<Option<Clue>, Halt>> = vec![];
-    Solver::new(puzzle, &[], options)?.each(0..clues.len(), can_drop, |verdict| {
+    Solver::new(solver.puzzle(), &[], options)?.each(0..clues.len(), can_drop, |verdict| {
         let flow = if verdict.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         verdicts.push(verdict);
         options.progress.set_share(verdicts.len(), clues.len());

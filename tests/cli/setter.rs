@@ -296,6 +296,36 @@ fn a_spec_that_cannot_be_served_is_told_what_it_needs() {
 }
 
 #[test]
+fn a_clue_that_keeps_the_solutions_symmetric_is_not_redundant() {
+    let source = "var g[1..3] in 1..2\nrule g[2] == 1\ngiven g = [1, 1, 1]\nsymmetry g -> reverse(g)";
+    let text = spec(source, "unique --redundant --up-to-symmetry").succeeds();
+    assert_eq!(text, "unique\n1 of 3 clues could each be dropped:\n  g[2] = 1\n");
+}
+
+#[test]
+fn no_fact_is_said_to_hold_of_solutions_that_are_missing_or_lack_its_values() {
+    assert!(spec("var a in 1..2\nthen a > 5", "explain --why 'a == 1'").exits(1).stdout.starts_with("no solution"));
+    let source = "var a in 1..2\nhidden var h in 1..2\nrule h <= a\nmaximize a";
+    spec(source, "explain --why 'h == 1'").fails(2, "`h` is hidden");
+}
+
+#[test]
+fn generate_says_which_of_several_maps_gets_the_clues() {
+    let source = "var g[1..2], h[1..2] in 1..2\nrule g == h\ngiven g = {}\ngiven h = {1: 2}";
+    assert!(spec(source, "generate").fails(0, "only for `g`").stdout.starts_with(". "));
+}
+
+#[test]
+fn generate_says_when_its_clues_will_not_read_back() {
+    spec("var g[1..2] in [(1, 2), (3, 4)] distinct\ngiven g = {}", "generate").fails(0, "`--format json`");
+}
+
+#[test]
+fn a_text_that_is_not_read_as_a_picture_is_not_thinned() {
+    spec("param clues = \"ab\"\nvar x in 1..2\nrule x == len(clues)", "generate --thin clues").fails(2, "`picture`");
+}
+
+#[test]
 fn the_time_limit_holds() {
     puzzlec("generate sudoku --number 1000000000 --timeout 0.2").exits(3);
     spec("var a in 1..10^15", "forced --timeout 0.2").exits(3);

@@ -4,7 +4,7 @@ use super::{NO_SOLUTION, grounds, load};
 use crate::cli::arguments::Explain;
 use crate::cli::wording::counted;
 use crate::cli::{Job, Status, console};
-use crate::diagnostic::Halt;
+use crate::diagnostic::{Halt, Span};
 use crate::render::{self, Format, json, text};
 use crate::resolve::Place;
 use crate::setter::{self, Explanation, Grounds, Wording};
@@ -23,7 +23,7 @@ pub fn explain(job: &mut Job, arguments: &Explain) -> Result<Status, Halt> {
     };
     job.stats.lap("explain");
     let (verdict, status) = match (&explanation, &arguments.why) {
-        (Explanation::Clash(_), _) | (Explanation::Selected(_), None) => (NO_SOLUTION, Status::No),
+        (Explanation::Clash(_) | Explanation::Excluded(_), _) => (NO_SOLUTION, Status::No),
         (Explanation::Forced(_) | Explanation::Selected(_), _) => ("holds", Status::Done),
         (Explanation::Solution(_), None) => ("solvable", Status::Done),
         (Explanation::Solution(_), Some(_)) => ("does not hold", Status::No),
@@ -40,6 +40,7 @@ fn as_text(wording: &Wording, explanation: &Explanation, has_claim: bool) -> Str
     let shown = |heading: String, grounds| {
         format!("{heading}\n\n{}{}", grounds::in_source(wording, grounds), grounds::on_board(wording, grounds, None))
     };
+    let quoted = |spans: &[Span]| spans.iter().map(|&span| grounds::quoted(wording, span)).collect::<String>();
     match explanation {
         Explanation::Clash(grounds) => match size(grounds) {
             Some(size) => shown(format!("a clash of {size}"), grounds),
@@ -49,14 +50,11 @@ fn as_text(wording: &Wording, explanation: &Explanation, has_claim: bool) -> Str
             Some(size) => shown(format!("it follows from {size}"), grounds),
             None => "it is true of every value in the domains\n".into(),
         },
+        Explanation::Excluded(statements) => {
+            format!("the rules have some, but these leave none\n\n{}", quoted(statements))
+        }
         Explanation::Selected(statements) => {
-            let heading = if has_claim {
-                "the rules alone do not force it, but these do"
-            } else {
-                "the rules have some, but these leave none"
-            };
-            format!("{heading}\n\n")
-                + &statements.iter().map(|&span| grounds::quoted(wording, span)).collect::<String>()
+            format!("the rules alone do not force it, but these do\n\n{}", quoted(statements))
         }
         Explanation::Solution(codes) => {
             let heading =
@@ -76,7 +74,7 @@ fn size(grounds: &Grounds) -> Option<String> {
 fn as_json(wording: &Wording, verdict: &str, explanation: &Explanation) -> String {
     let fields = match explanation {
         Explanation::Clash(grounds) | Explanation::Forced(grounds) => grounds::as_json(wording, grounds).to_vec(),
-        Explanation::Selected(statements) => {
+        Explanation::Excluded(statements) | Explanation::Selected(statements) => {
             vec![(
                 "statements",
                 json::array(statements.iter().map(|&span| json::string(&grounds::location(wording, span)))),

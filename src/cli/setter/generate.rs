@@ -6,7 +6,7 @@ use crate::cli::arguments::{Difficulty, Generate};
 use crate::cli::spacer::Spacer;
 use crate::cli::wording::{counted, duration};
 use crate::cli::{Job, Status, console};
-use crate::diagnostic::Halt;
+use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::Setting;
 use crate::render::svg::Painter;
 use crate::render::{self, Format, json};
@@ -28,8 +28,13 @@ pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
     let (separator, mut made, mut total) = (if param.is_some() { "---\n" } else { "\n" }, 0, 0);
     let thin = param.map(|param| (param, &reload as &Reload));
     let (mut pictures, mut drawn) = (Spacer::new(Format::Svg), Ok(()));
+    if let Some(warning) = setter::other_givens(&puzzle.program).filter(|_| thin.is_none()) {
+        console::report(&warning, &setup.sources);
+    }
+    let (format, mut all_read_back) = (arguments.question.output.format, true);
     setter::generate(&puzzle, &clues, thin, &recipe, &job.options, &mut |creation| {
-        match arguments.question.output.format {
+        all_read_back &= creation.reads_back;
+        match format {
             Format::Text => {
                 console::print(&format!("{}{}", if made > 0 { separator } else { "" }, creation.sheet.lines()));
             }
@@ -45,6 +50,14 @@ pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
     })?;
     drop(pictures);
     drawn?;
+    if !all_read_back && matches!(format, Format::Text | Format::Line) {
+        let warning =
+            Diagnostic::warning("clue text cannot spell some of these values, so `--given` will not read them");
+        console::report(
+            &warning.help("`--format json` gives the values, which a `given` takes as a list"),
+            &setup.sources,
+        );
+    }
     let average = if made > 1 { " on average" } else { "" };
     let clues = counted((total + made / 2) / made.max(1), "clue");
     console::note(&format!("{} with {clues}{average} in {}", counted(made, "puzzle"), duration(job.elapsed())));

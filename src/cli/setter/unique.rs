@@ -38,10 +38,8 @@ pub fn unique(job: &mut Job, arguments: &Unique) -> Result<Status, Halt> {
     if format != Format::Json {
         console::print(&format!("{verdict}\n{}", comparison(&puzzle, &found, format)?));
     }
-    let redundant = match &found[..] {
-        [only] if arguments.redundant => Some(setter::redundant(&puzzle, &clues, only, up_to_symmetry, &job.options)?),
-        _ => None,
-    };
+    let wants_redundant = arguments.redundant && found.len() == 1;
+    let redundant = wants_redundant.then(|| setter::redundant(&mut solver, &clues, &job.options)).transpose()?;
     let wording = Wording { puzzle: &puzzle, sources: &job.setup.sources };
     if format == Format::Json {
         console::print(&(as_json(&wording, verdict, &found, redundant.as_deref()) + "\n"));
