@@ -1,8 +1,10 @@
 //! Jobs on random models, against brute force.
 
+use super::checkpoint::Ledger;
 use super::job::Job;
 use super::portfolio::Portfolio;
 use super::{Checkpoint, EngineChoice, Options, Shard};
+use crate::model::Lit;
 use crate::model::random::{Case, for_cases};
 use crate::stop::Stop;
 use num_bigint::BigUint;
@@ -45,6 +47,19 @@ fn a_count_that_is_broken_off_resumes_from_its_checkpoint() {
                 return agree(&count, &case.visible_solutions(&[]).len().into());
             }
         }
+    });
+}
+
+#[test]
+fn a_checkpoint_about_other_unknowns_is_refused() {
+    for_cases(1, |case| {
+        let mut checkpoint = Checkpoint::new("f");
+        checkpoint.ledger =
+            Ledger { done: 1, ..Ledger::new(vec![vec![Lit::is(case.model.variables.len() as u32, 0)]]) };
+        let resumed = on(case, &Options::default(), |job, portfolio| {
+            job.count_resuming(portfolio, None, &mut checkpoint, &mut |_| ControlFlow::Continue(()))
+        });
+        agree(&format!("{resumed:?}").contains("cannot resume"), &true)
     });
 }
 

@@ -1,7 +1,7 @@
 //! Stopping, splitting and resuming.
 #![cfg(unix)]
 
-use crate::runner::{Folder, Outcome, command, puzzlec, spec};
+use crate::runner::{Folder, Outcome, command, files_in, puzzlec, spec};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -96,6 +96,17 @@ fn a_checkpoint_survives_being_killed_again_and_again() {
         child.wait().unwrap();
     }
     assert_eq!(folder.puzzlec(arguments).fails(0, "resuming").stdout, "92\n");
+}
+
+/// Every release must pass this with the stored files as they are.
+#[test]
+fn a_checkpoint_in_format_version_1_resumes() {
+    let folder = Folder::with(&[]);
+    for file in files_in("tests/cases/checkpoints") {
+        folder.write(file.file_name().unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+    }
+    let resumed = folder.puzzlec("count saved.puz --set n=3 --given g=clues --shard 1/1 --checkpoint version_1");
+    assert_eq!(resumed.fails(0, "resuming with 1 of 30 parts done").stdout, "30\n");
 }
 
 #[test]
