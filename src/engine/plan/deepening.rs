@@ -11,7 +11,9 @@ use crate::limits;
 use std::ops::ControlFlow;
 
 /// The dead ends that an iteration remembers. Its hash table is then as full as it can be without doubling.
-const DEAD_ENDS: usize = 7 << 19;
+const DEAD_ENDS: u64 = 7 << 19;
+/// They may take one part in this many of the memory.
+const DEAD_END_SHARE: u64 = 16;
 
 pub struct Deepening {
     features: Features,
@@ -30,8 +32,8 @@ impl Deepening {
     /// Searches until it has entered `effort` more states. An unfinished iteration starts afresh the next time.
     pub fn attempt<S: Packed>(&mut self, space: &Space<S>, effort: u64, context: &Context) -> Result<Attempt, Halt> {
         self.patterns.grow(space, &self.features, &self.goals, effort, context)?;
-        let room = context.memory.map_or(usize::MAX, |bytes| bytes as usize / (16 * size_of::<(S, u64)>()));
-        let mut allowance = Allowance { states: effort, dead_ends: DEAD_ENDS.min(room) };
+        let room = context.memory.unwrap_or(u64::MAX) / DEAD_END_SHARE / size_of::<(S, u64)>() as u64;
+        let mut allowance = Allowance { states: effort, dead_ends: DEAD_ENDS.min(room) as usize };
         // Beyond this a move might be lost to overflow, which the sweep reports.
         while self.bound <= u64::MAX - limits::MOVE_COST {
             context.report(Reach { depth: self.bound, states: self.states, bytes: self.patterns.bytes() });

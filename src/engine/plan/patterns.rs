@@ -12,7 +12,8 @@ const UNREACHED: u8 = u8::MAX;
 const BATCH: usize = 128;
 /// The most entries in all the tables together.
 const ENTRIES: u64 = 600 << 20;
-
+/// They may take one part in this many of the memory.
+const MEMORY_SHARE: u64 = 4;
 /// About how many entries are filled in while a search enters one state.
 const ENTRIES_PER_STATE: u64 = 16;
 
@@ -93,7 +94,7 @@ impl Patterns {
         effort: u64,
         context: &Context,
     ) -> Result<(), Halt> {
-        let room = context.memory.map_or(ENTRIES, |bytes| ENTRIES.min(bytes / 4));
+        let room = context.memory.map_or(ENTRIES, |bytes| ENTRIES.min(bytes / MEMORY_SHARE));
         let groups = features.groups(effort.saturating_mul(ENTRIES_PER_STATE).min(room));
         let longest = |groups: &[Vec<usize>]| groups.first().map_or(0, Vec::len);
         if longest(&groups) <= longest(&self.groups) {
