@@ -16,6 +16,7 @@ const PIPE_BYTES: usize = 4 << 10;
 
 static PENDING: Mutex<String> = Mutex::new(String::new());
 static WRITING: AtomicBool = AtomicBool::new(false);
+static HOLDING: AtomicBool = AtomicBool::new(false);
 static WRITES: AtomicU64 = AtomicU64::new(0);
 static DESTINATION: LazyLock<Destination> = LazyLock::new(Destination::inspect);
 static STDERR_IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
@@ -128,6 +129,18 @@ fn wants_colour() -> bool {
 /// Whether results are being written now.
 pub fn is_writing() -> bool {
     WRITING.load(Ordering::Relaxed)
+}
+
+/// Runs work that may take a while to put results in order before it prints any, so is worth waiting for.
+pub fn holding_results<T>(work: impl FnOnce() -> T) -> T {
+    HOLDING.store(true, Ordering::Relaxed);
+    let outcome = work();
+    HOLDING.store(false, Ordering::Relaxed);
+    outcome
+}
+
+pub fn is_holding_results() -> bool {
+    HOLDING.load(Ordering::Relaxed)
 }
 
 /// How many writes of results have ended.

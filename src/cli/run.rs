@@ -29,7 +29,8 @@ pub fn run(job: &mut Job, arguments: &Run) -> Result<Status, Halt> {
     job.search(|job, puzzle, clues, search| {
         let (printer, mut spacer) = (Printer::with_clues(puzzle, format, clues), Spacer::new(format));
         let limit = default_limit(puzzle)?.or((format == Format::Svg).then_some(limits::SHEET_PICTURES));
-        let listed = search.print(listing(limit), &printer, &mut |text| spacer.print(text))?;
+        let mut list = || search.print(listing(limit), &printer, &mut |text| spacer.print(text));
+        let listed = if arguments.sort { console::holding_results(list) } else { list() }?;
         let summary = summary(puzzle, search, listed, selection.up_to_symmetry)?;
         match search::closing(search, &printer) {
             // With no solution, a figure such as `best` has no value, and the summary says why.

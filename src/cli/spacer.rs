@@ -44,7 +44,7 @@ impl Spacer {
 impl Drop for Spacer {
     fn drop(&mut self) {
         if let Some(sheet) = self.sheet.take() {
-            console::print(&sheet.finish());
+            console::holding_results(|| console::print(&sheet.finish()));
         }
     }
 }

@@ -116,10 +116,14 @@ impl Watchdog {
         let destination = console::destination();
         let has_spare_time = destination == Destination::File || reason == Stopped::Memory;
         let is_flooding = destination == Destination::Terminal && reason == Stopped::Interrupted;
+        // Arranging the results may take as long again as finding them did.
+        let search_time = self.started.elapsed();
         let (mut quiet_since, mut writes) = (Instant::now(), console::writes());
         while quiet_since.elapsed() < GRACE && !self.is_over_memory(OVERDRAFT) {
             thread::sleep(TICK);
-            let is_printing = console::writes() != writes || (console::is_writing() && has_spare_time);
+            let is_arranging = console::is_holding_results() && self.started.elapsed() < 2 * search_time;
+            let is_about_to_print = if console::is_writing() { has_spare_time } else { is_arranging };
+            let is_printing = console::writes() != writes || is_about_to_print;
             if is_printing && !is_flooding && !self.interrupted.load(Ordering::Relaxed) {
                 (quiet_since, writes) = (Instant::now(), console::writes());
             }

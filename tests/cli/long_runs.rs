@@ -50,7 +50,7 @@ fn the_time_limit_holds_while_waiting_for_input() {
 
 #[test]
 fn the_memory_limit_stops_a_job_that_grows() {
-    spec("show len([list(1..10^6) for _ in 1..1000])", "run --memory 100M").fails(3, "memory limit of 100 MiB");
+    spec("show len([list(i..10^6) for i in 1..1000])", "run --memory 100M").fails(3, "memory limit of 100 MiB");
 }
 
 #[test]
