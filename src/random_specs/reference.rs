@@ -1,7 +1,7 @@
 //! The solutions of a spec by plain enumeration. It shares nothing with the solver but the evaluator.
 
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::eval::{Clue, Company, Evaluator, Frame, Puzzle, Unknown};
+use crate::eval::{Clue, Company, Evaluated, Evaluator, Frame, Puzzle, Unknown};
 use crate::program::{Role, Symmetry};
 use crate::value::{self, Comparison, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -64,20 +64,21 @@ pub fn lawful(puzzle: &Puzzle, choices: &[Codes]) -> Result<Vec<Codes>, Halt> {
 }
 
 /// Whether some statement or rule instance meets a failed operation under every choice, even if a test absorbs it.
-/// Only then may the compiler call the failure a constant one.
+/// Only then may the compiler call the failure a constant one. A rule that is false may stop short of its failure.
 pub fn always_fails(puzzle: &Puzzle, choices: &[Codes]) -> bool {
-    let fails_in = |succeeds: &dyn Fn(&mut Evaluator) -> bool| {
-        choices.iter().all(|codes| {
+    let fails_in = |runs_to_the_end: &dyn Fn(&mut Evaluator) -> Evaluated<bool>| {
+        let mut outcomes = choices.iter().map(|codes| {
             let mut evaluator = Evaluator::new(puzzle, codes);
-            !succeeds(&mut evaluator) || evaluator.has_met_a_failure
-        })
+            runs_to_the_end(&mut evaluator).ok().filter(|_| !evaluator.has_met_a_failure)
+        });
+        outcomes.clone().all(|ended| ended != Some(true)) && (choices.is_empty() || outcomes.any(|it| it.is_none()))
     };
     let Ok(instances) = puzzle.instances() else { return true };
     let program = &puzzle.program;
     let mut bodies = program.objective.iter().map(|it| &it.body).chain(&program.thens).chain(&program.answer);
-    instances.iter().any(|instance| fails_in(&|evaluator| evaluator.holds(instance).is_ok()))
-        || bodies.any(|body| fails_in(&|evaluator| evaluator.value(body).is_ok()))
-        || program.shows.iter().any(|show| fails_in(&|evaluator| evaluator.values(&show.body).is_ok()))
+    instances.iter().any(|instance| fails_in(&|evaluator| evaluator.holds(instance)))
+        || bodies.any(|body| fails_in(&|evaluator| evaluator.value(body).map(|_| true)))
+        || program.shows.iter().any(|show| fails_in(&|evaluator| evaluator.values(&show.body).map(|_| true)))
         || program.symmetries.iter().any(|it| choices.iter().all(|codes| images_under(puzzle, it, codes).is_err()))
 }
 
