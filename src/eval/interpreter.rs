@@ -43,6 +43,12 @@ pub trait Interpreter {
     /// Evaluates the item at a position from 0, or those at a list of positions.
     fn chosen(&mut self, position: &Value, items: &[&Expr], frame: &mut Frame) -> Evaluated;
 
+    /// Runs code that a value picked. `varies` says whether that value depends on unknowns, even if it is now fixed.
+    #[inline]
+    fn picked(&mut self, _varies: bool, work: impl FnOnce(&mut Self) -> Evaluated) -> Evaluated {
+        work(self)
+    }
+
     /// Evaluates an expression for a name to hold.
     #[inline]
     fn local_value(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<Argument> {
@@ -119,7 +125,7 @@ pub trait Interpreter {
         let (first, rest) = values.split_at(if keys.len() > 1 && self.may_be_a_map(&found) { keys.len() } else { 1 });
         found = self.lookup(&found, first, span, before)?;
         if let Some(items) = written {
-            found = self.chosen(&found, &items, frame)?;
+            found = self.picked(self.touches() != before, |this| this.chosen(&found, &items, frame))?;
         }
         for key in rest {
             let row = self.read_outline(found)?;

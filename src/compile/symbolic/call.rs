@@ -45,9 +45,10 @@ impl Symbolic<'_> {
         let example = if let Value::Unknown(_) = callee { &Value::Int(0) } else { &callee };
         let callable =
             Callable::of(example, function.span).inspect_err(|_| self.conditional |= self.touches != before)?;
+        let varies = self.touches != before;
         self.as_call_of(callable.builtin(), span, |this| {
             let arguments = this.arguments(arguments, named, frame)?;
-            this.apply(callable, arguments, span, before)
+            this.picked(varies, |this| this.apply(callable, arguments, span, before))
         })
     }
 
@@ -55,7 +56,9 @@ impl Symbolic<'_> {
     pub(super) fn call_back(&mut self, function: &Value, arguments: &[Value], span: Span, before: u64) -> Evaluated {
         let (callable, varies) = (Callable::of(function, span)?, self.touches != before);
         let arguments = arguments.iter().map(|value| (value.clone(), varies)).collect();
-        self.as_call_of(callable.builtin(), span, |this| this.apply(callable, (arguments, vec![]), span, before))
+        self.as_call_of(callable.builtin(), span, |this| {
+            this.picked(varies, |this| this.apply(callable, (arguments, vec![]), span, before))
+        })
     }
 
     fn apply(&mut self, callable: &Callable, arguments: Arguments, span: Span, before: u64) -> Evaluated {

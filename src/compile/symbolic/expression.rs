@@ -167,11 +167,8 @@ impl Symbolic<'_> {
         let before = self.touches;
         let condition = self.test(condition, frame)?;
         if condition.is_truth_constant() {
-            let conditional = self.conditional;
-            self.conditional |= self.touches != before;
-            let value = self.evaluate(if condition == Id::TRUE { yes } else { no }, frame)?;
-            self.conditional = conditional;
-            return Ok(value);
+            let taken = if condition == Id::TRUE { yes } else { no };
+            return self.picked(self.touches != before, |this| this.evaluate(taken, frame));
         }
         self.cases(condition, [(1, yes), (0, no)], |this, branch| this.evaluate(branch, frame))
     }

@@ -57,6 +57,14 @@ impl Interpreter for Symbolic<'_> {
         self.lookup(container, keys, span, before)
     }
 
+    fn picked(&mut self, varies: bool, work: impl FnOnce(&mut Self) -> Evaluated) -> Evaluated {
+        let conditional = self.conditional;
+        self.conditional |= varies;
+        let value = work(self)?;
+        self.conditional = conditional;
+        Ok(value)
+    }
+
     fn chosen(&mut self, position: &Value, items: &[&Expr], frame: &mut Frame) -> Evaluated {
         match (position, self.symbol(position)) {
             (Value::Int(position), _) => self.evaluate(items[*position as usize], frame),
