@@ -12,14 +12,29 @@ use std::sync::Arc;
 
 type Prepared = Result<Box<dyn Engine>, Stopped>;
 
+/// The share of models that get every check. The others are only counted and listed, which lets many more be tried.
+const THOROUGH: f64 = 0.08;
+/// The share of models that are also tried with wide domains.
+const WIDENED: f64 = 0.4;
+
 /// Tests an engine on `usual` models, and panics with a shrunk model at its first fault.
 pub fn examine(usual: u64, prepare: impl Fn(&Arc<Model>, &Stop) -> Prepared) {
-    for_cases(usual, |case| examine_on(case, &prepare));
+    for_cases(usual, |case| {
+        examine_on(case, &prepare)?;
+        let mut dice = Dice::new(!case.seed);
+        if dice.chance(WIDENED) {
+            let wide = case.widened(&mut dice);
+            examine_on(&wide, &prepare).map_err(|fault| format!("{fault}\nwhen widened to\n{}", wide.model))?;
+        }
+        Ok(())
+    });
 }
 
 pub fn examine_on(case: &Case, prepare: impl Fn(&Arc<Model>, &Stop) -> Prepared) -> Finding {
     let engine = finished("prepare", prepare(&case.model, &Stop::default()))?;
-    Trial { case, engine, dice: Dice::new(case.seed), stop: Stop::default() }.run()
+    // The model was drawn with the seed itself, and what is asked of it should not follow from its first draws.
+    let mut trial = Trial { case, engine, dice: Dice::new(case.seed.rotate_left(32) ^ 1), stop: Stop::default() };
+    if trial.dice.chance(THOROUGH) { trial.run() } else { trial.run_briefly() }
 }
 
 fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Finding {
@@ -58,6 +73,12 @@ impl Trial<'_> {
         Ok(())
     }
 
+    fn run_briefly(&mut self) -> Finding {
+        let assume = self.case.assumptions(&mut self.dice);
+        self.count_up_to(None, &[])?;
+        self.list(&assume).map_err(|fault| format!("{fault}\nassuming {assume:?}"))
+    }
+
     /// Checks that each is a solution, in the unknowns and the objective.
     fn all_solve(&self, call: &str, found: &[Vec<i64>], assume: &[Lit]) -> Finding {
         let model = &self.case.model;
@@ -80,14 +101,16 @@ impl Trial<'_> {
     }
 
     fn count(&mut self, assume: &[Lit]) -> Finding {
-        let (all, query) =
-            (self.case.visible_solutions(assume).len(), Query { assume, budget: None, stop: &self.stop });
-        for limit in [None, Some(self.dice.pick(&[1, 2, all / 2 + 1, all.max(1), all + 1]))] {
-            let counted = finished("count", self.engine.count(query, limit.map(|limit| limit as u64)))?;
-            let right = BigUint::from(limit.map_or(all, |limit| limit.min(all)));
-            ensure(counted == right, || format!("count with the limit {limit:?} gave {counted}, not {right}"))?;
-        }
-        Ok(())
+        let all = self.case.visible_solutions(assume).len();
+        let limit = self.dice.pick(&[1, 2, all / 2 + 1, all.max(1), all + 1]);
+        self.count_up_to(None, assume).and_then(|()| self.count_up_to(Some(limit), assume))
+    }
+
+    fn count_up_to(&mut self, limit: Option<usize>, assume: &[Lit]) -> Finding {
+        let query = Query { assume, budget: None, stop: &self.stop };
+        let counted = finished("count", self.engine.count(query, limit.map(|limit| limit as u64)))?;
+        let right = BigUint::from(self.case.visible_solutions(assume).len().min(limit.unwrap_or(usize::MAX)));
+        ensure(counted == right, || format!("count with the limit {limit:?} gave {counted}, not {right}"))
     }
 
     fn minimize(&mut self, assume: &[Lit]) -> Finding {

@@ -52,3 +52,13 @@ pub trait Engine: Send {
     /// Figures for `--stats`, such as nodes or conflicts, over all calls so far.
     fn statistics(&self) -> Vec<(&'static str, u64)>;
 }
+
+/// Multiplies by halves, as one factor after another would take quadratic time.
+fn product(factors: &[impl Clone + Into<BigUint>], stop: &Stop) -> Result<BigUint, Stopped> {
+    stop.check()?;
+    if factors.len() <= 8 {
+        return Ok(factors.iter().cloned().map(Into::into).product());
+    }
+    let (left, right) = factors.split_at(factors.len() / 2);
+    Ok(product(left, stop)? * product(right, stop)?)
+}

@@ -18,7 +18,7 @@ mod sweep;
 mod tests;
 mod ties;
 
-use super::{Query, search};
+use super::{Query, product, search};
 use crate::model::{Lit, Model, Role};
 use crate::stop::{Stop, Stopped};
 use meter::{Break, Meter, Metered, TICKS_PER_UNIT};
@@ -128,7 +128,7 @@ impl Counter {
             self.factors.push(factor);
             self.method = Method::Undecided;
         }
-        product(&self.factors, meter.stop)
+        Ok(product(&self.factors, meter.stop)?)
     }
 
     /// `part` has been taken out of `parts`.
@@ -194,14 +194,4 @@ fn search_part(problem: &Problem, part: &Part, meter: &mut Meter) -> Metered<Big
         meter.ticks = 0;
         if reason == Stopped::Budget { Break::Spent } else { reason.into() }
     })
-}
-
-/// Multiplies by halves, which keeps the operands of one size.
-fn product(factors: &[BigUint], stop: &Stop) -> Metered<BigUint> {
-    stop.check()?;
-    if factors.len() <= 8 {
-        return Ok(factors.iter().product());
-    }
-    let (left, right) = factors.split_at(factors.len() / 2);
-    Ok(product(left, stop)? * product(right, stop)?)
 }

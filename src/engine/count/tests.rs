@@ -16,7 +16,7 @@ fn count(model: &Arc<Model>, assume: &[Lit], memory: Option<u64>) -> Option<BigU
 
 #[test]
 fn counts_agree_with_brute_force() {
-    for_cases(460, |case| {
+    for_cases(1280, |case| {
         let suits = |variable: &crate::model::Variable| variable.role != Role::Hidden && variable.domain.len() < 5000;
         for assume in [vec![], case.assumptions(&mut Dice::new(case.seed))] {
             let (counted, right) = (count(&case.model, &assume, None), case.visible_solutions(&assume).len());

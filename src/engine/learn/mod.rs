@@ -67,11 +67,12 @@ impl Engine for Learn {
     }
 
     fn count(&mut self, query: Query, limit: Option<u64>) -> Result<BigUint, Stopped> {
-        let (mut assume, mut copies) = (query.assume.to_vec(), BigUint::from(1u8));
+        let (mut assume, mut sizes) = (query.assume.to_vec(), vec![]);
         for (var, domain) in self.free_variables(query.assume) {
             assume.push(Lit::is(var, domain.min()));
-            copies *= domain.exact_len();
+            sizes.push(domain.exact_len());
         }
+        let copies = super::product(&sizes, query.stop)?;
         let (mut count, limit) = (BigUint::ZERO, limit.map(BigUint::from));
         self.list(Query { assume: &assume, ..query }, &mut |_| {
             count += &copies;

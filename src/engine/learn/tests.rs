@@ -48,7 +48,7 @@ fn count_by_trying_everything(model: &Model) -> BigUint {
 
 #[test]
 fn agrees_with_brute_force() {
-    harness::examine(184, prepare);
+    harness::examine(960, prepare);
 }
 
 #[test]

@@ -101,7 +101,7 @@ mod tests {
     /// Trying every value is only feasible on small models.
     #[test]
     fn agrees_with_brute_force() {
-        for_cases(100, |case| {
+        for_cases(320, |case| {
             let choices: f64 = case.model.variables.iter().map(|variable| variable.domain.len() as f64).product();
             if choices < 5000.0 { examine_on(case, prepare) } else { Ok(()) }
         });

@@ -1,6 +1,7 @@
 //! Visible variables that nothing constrains. A count fixes them, and multiplies by the values that they had.
 
 use super::general::General;
+use crate::engine::product;
 use crate::model::{IntSet, Lit, Model, Role, Var};
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
@@ -28,19 +29,6 @@ impl Loose {
         for (var, values) in &left {
             facts.to_mut().push(Lit::is(*var, values.min()));
         }
-        choices(&left, stop)
+        product(&left.iter().map(|loose| loose.1.exact_len()).collect::<Vec<_>>(), stop)
     }
-}
-
-/// Multiplies by halves, as one factor after another would take quadratic time.
-fn choices(variables: &[(Var, IntSet)], stop: &Stop) -> Result<BigUint, Stopped> {
-    stop.check()?;
-    Ok(match variables {
-        [] => 1u8.into(),
-        [(_, values)] => values.runs().iter().map(|run| u128::from(run.1.abs_diff(run.0)) + 1).sum::<u128>().into(),
-        _ => {
-            let (first, second) = variables.split_at(variables.len() / 2);
-            choices(first, stop)? * choices(second, stop)?
-        }
-    })
 }

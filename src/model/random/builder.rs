@@ -73,6 +73,13 @@ impl Builder {
         }
     }
 
+    /// Fixes every other variable to the witness's value.
+    pub fn give_all_but(&mut self, open: &[Var]) {
+        for var in (0..self.candidates.len() as Var).filter(|var| !open.contains(var)) {
+            self.narrow(var, &IntSet::single(self.value_of(var)));
+        }
+    }
+
     pub fn var(&mut self) -> Var {
         self.dice.below(self.candidates.len()) as Var
     }

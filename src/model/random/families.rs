@@ -1,7 +1,7 @@
 //! Kinds of model: free mixtures of constraints, and the structures that engines have special code for.
 
 use super::builder::{Builder, distinct, linear, rows};
-use super::{graphs, shapes};
+use super::{graphs, large, shapes};
 use crate::model::{Cover, IntSet, Lit, Mode, Origin, Relation, Role, Shape, Var};
 use crate::testing::Dice;
 use std::collections::BTreeSet;
@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 pub type Family = (&'static str, fn(&mut Builder));
 
-pub const ALL: [Family; 23] = [
+pub const ALL: &[Family] = &[
     ("mixture", mixture),
     ("permutation", permutation),
     ("connected", graphs::connected),
-    ("mixture", mixture),
+    ("long sums", large::long_sums),
     ("cliques", cliques),
     ("figure", graphs::figure),
     ("mixture", mixture),
@@ -33,6 +33,18 @@ pub const ALL: [Family; 23] = [
     ("tiling", tiling),
     ("lines", lines),
     ("long domains", long_domains),
+    ("mixture", mixture),
+    ("long line", large::long_line),
+    ("mixture", mixture),
+    ("long arrangement", large::long_arrangement),
+    ("connected", graphs::connected),
+    ("spread sum", large::spread_sum),
+    ("mixture", mixture),
+    ("hitting sets", large::hitting_sets),
+    ("islands", graphs::islands),
+    ("long pair", large::long_pair),
+    ("functions", functions),
+    ("functions", functions),
 ];
 
 fn domain(dice: &mut Dice) -> IntSet {
@@ -76,6 +88,19 @@ fn mixture(b: &mut Builder) {
     }
     let count = b.dice.size(1, 5);
     any_rules(b, count, &shapes::ALL);
+}
+
+/// Helpers that build on each other, and a rule on them.
+fn functions(b: &mut Builder) {
+    for _ in 0..b.dice.size(2, 3) {
+        let min = b.dice.int(-3, 1);
+        b.unknown(IntSet::range(min, min + 3));
+    }
+    for _ in 0..b.dice.size(2, 3) {
+        shapes::add_helper(b);
+    }
+    let count = b.dice.size(0, 1);
+    any_rules(b, count, &[shapes::sum, shapes::clause]);
 }
 
 /// Values at the ends of a machine word, and domains far too wide to list.
@@ -142,13 +167,15 @@ fn permutation(b: &mut Builder) {
         }
         kind => {
             let share_no_factor = |pair: &&Vec<i64>| [2, 3].iter().all(|p| pair[0] % p != 0 || pair[1] % p != 0);
+            let unequal = rows(2, tuples.iter().filter(|pair| pair[0] != pair[1]).cloned().collect());
             let allowed = if kind == 2 {
                 tuples.iter().filter(share_no_factor).cloned().collect()
             } else {
                 b.dice.some(tuples, 0.8)
             };
-            let rows = rows(2, allowed);
-            for (x, y) in b.dice.some(pairs, 0.45) {
+            let allowed = rows(2, allowed);
+            for (x, y) in b.dice.some(pairs, 0.6) {
+                let rows = b.dice.pick(&[&allowed, &allowed, &allowed, &unequal]);
                 b.rule(Shape::Table(vec![x, y], rows.clone()));
             }
         }
@@ -179,12 +206,14 @@ fn colouring(b: &mut Builder) {
     let witness: Vec<i64> =
         (0..graph.links.len() as u32).map(|node| i64::from((node / cols + node % cols) % 2)).collect();
     b.unknowns(&IntSet::range(0, colours - 1), &witness);
-    b.give_clues(7000.0);
-    let kind = b.dice.below(4);
+    b.give_clues(3000.0);
+    let (kind, pairs) = (b.dice.below(5), (0..colours * colours).map(|pair| vec![pair / colours, pair % colours]));
+    let allowed = rows(2, [b.dice.some(pairs, 0.6), vec![vec![0, 1], vec![1, 0]]].concat());
     for &(x, y) in &graph.edges {
         b.rule(match kind {
             0 => distinct([x, y]),
             1 => Shape::Clause(vec![!Lit::is(x, 1), !Lit::is(y, 1)]),
+            2 => Shape::Table(vec![x, y], allowed.clone()),
             _ => linear(vec![(1, x), (-1, y)], Relation::NotEqual, 0),
         });
     }
@@ -196,7 +225,8 @@ fn exact_cover(b: &mut Builder) {
     let owners: Vec<usize> = (0..items).map(|_| b.dice.below(count)).collect();
     let mut parts = vec![];
     for part in 0..count {
-        let mut options: Vec<Vec<u32>> = (0..b.dice.size(1, 7)).map(|_| b.dice.some(0..items as u32, 0.3)).collect();
+        let most = if count < 3 { b.dice.pick(&[7, 20, 90 / count]) } else { 7 };
+        let mut options: Vec<Vec<u32>> = (0..b.dice.size(1, most)).map(|_| b.dice.some(0..items as u32, 0.3)).collect();
         options[0] = (0..items as u32).filter(|&item| owners[item as usize] == part).collect();
         let var = b.variable(IntSet::range(0, options.len() as i64 - 1), Role::Visible, 0);
         parts.push((var, Arc::new((0..).zip(options).collect())));
@@ -207,15 +237,19 @@ fn exact_cover(b: &mut Builder) {
     disturb(b);
 }
 
-/// The rearrangements of a word.
+/// The rearrangements of a word, in which a letter may be more or less frequent.
 fn multiset(b: &mut Builder) {
-    let letters = b.dice.int(1, 3);
-    let word: Vec<i64> = (0..b.dice.size(1, 7)).map(|_| b.dice.int(0, letters - 1)).collect();
+    let letters = b.dice.pick(&[1, 2, 3, 3, 3, 4]);
+    let word: Vec<i64> = (0..b.dice.size(1, 9 - letters as usize)).map(|_| b.dice.int(0, letters - 1)).collect();
     let vars = b.unknowns(&IntSet::range(0, letters - 1), &word);
     let options = Arc::new((0..letters).map(|letter| (letter, vec![letter as u32])).collect());
     let times = (0..letters).map(|letter| word.iter().filter(|&&other| other == letter).count() as u32);
     let parts = vars.iter().map(|&var| (var, Arc::clone(&options))).collect();
-    b.rule(Shape::Cover(Cover { parts, counts: times.map(|times| (times, times)).collect() }));
+    let looseness = b.dice.pick(&[0.0, 0.3, 0.7]);
+    let common = b.dice.chance(0.4).then(|| (b.dice.pick(&[0, 1, 1]), b.dice.int(2, 4) as u32));
+    let mut slack = || u32::from(b.dice.chance(looseness));
+    let counts = times.map(|times| common.unwrap_or((times.saturating_sub(slack()), times + slack()))).collect();
+    b.rule(Shape::Cover(Cover { parts, counts }));
     if b.dice.chance(0.4) {
         for pair in vars.windows(2) {
             b.rule(linear(vec![(1, pair[0]), (-1, pair[1])], Relation::NotEqual, 0));

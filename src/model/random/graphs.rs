@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, distinct};
 use super::shapes;
-use crate::model::{Figure, Graph, IntSet, Linear, Lit, Mode, Origin, Region, Relation, Shape, Var};
+use crate::model::{Figure, Graph, IntSet, Linear, Lit, Mode, Origin, Region, Relation, Role, Shape, Var};
 use crate::testing::Dice;
 use std::sync::Arc;
 
@@ -13,13 +13,17 @@ pub fn grid(rows: u32, cols: u32) -> Arc<Graph> {
     Arc::new(Graph::new((rows * cols) as usize, edges))
 }
 
-/// A board of up to 4 by 4, or any graph of up to 6 nodes.
+/// A board of up to 4 by 4, a wheel, or any graph of up to 12 nodes.
 pub fn graph(dice: &mut Dice) -> Arc<Graph> {
-    if dice.chance(0.65) {
-        return grid(dice.int(1, 4) as u32, dice.int(2, 4) as u32);
-    }
-    let nodes = dice.int(2, 6) as u32;
-    let edges = dice.some((0..nodes).flat_map(|b| (0..b).map(move |a| (a, b))), 0.65);
+    let any = |nodes: u32, density: f64, dice: &mut Dice| {
+        (nodes, dice.some((0..nodes).flat_map(|b| (0..b).map(move |a| (a, b))), density))
+    };
+    let (nodes, edges) = match dice.below(10) {
+        0 => (8, (0..7).flat_map(|rim| [(rim, 7), (rim, (rim + 1) % 7)]).collect()),
+        1 => any(dice.int(7, 12) as u32, 0.4, dice),
+        2..=4 => any(dice.int(2, 6) as u32, 0.65, dice),
+        _ => return grid(dice.int(1, 4) as u32, dice.int(2, 4) as u32),
+    };
     Arc::new(Graph::new(nodes as usize, dice.shuffled(edges)))
 }
 
@@ -49,7 +53,7 @@ fn marks(b: &mut Builder, count: usize, chosen: &[u32]) -> Vec<Lit> {
 /// Keeps the model small, then posts the shape in a random mode and maybe some other rules.
 fn conclude(b: &mut Builder, shape: &Shape) {
     b.unknown(IntSet::range(0, 1));
-    b.give_clues(4100.0);
+    b.give_clues(2100.0);
     b.rule_from(|_| shape.clone());
     for _ in 0..b.dice.pick(&[0, 0, 1, 2]) {
         let maker = b.dice.pick::<shapes::Maker>(&[shapes::sum, shapes::clause]);
@@ -94,7 +98,7 @@ pub fn degrees(b: &mut Builder) {
     let graph = graph(&mut b.dice);
     let chosen = b.dice.some(0..graph.edges.len() as u32, 0.4);
     let edges = marks(b, graph.edges.len(), &chosen);
-    b.give_clues(2e5);
+    b.give_clues(2e4);
     for links in &graph.links {
         let lits: Vec<_> = links.iter().map(|link| (1, edges[link.1 as usize])).collect();
         let total = lits.iter().filter(|term| term.1.holds(&b.witness)).count() as i64;
@@ -137,6 +141,30 @@ pub fn regions(b: &mut Builder) {
         } else if shape.holds(&b.witness) {
             b.rule(shape);
         }
+    }
+}
+
+/// Marked cells whose areas have given sizes, and a number of marks in every area. The two may be on different boards.
+pub fn islands(b: &mut Builder) {
+    let (width, height) = b.dice.pick(&[(3, 3), (2, 5), (4, 3)]);
+    let (board, count) = (grid(height, width), height * width);
+    let marked = [b.dice.int(0, 2) as u32, b.dice.int(5, i64::from(count) - 1) as u32];
+    let cells: Arc<[Var]> = (0..count).map(|node| b.unknown(IntSet::range(marked.contains(&node).into(), 1))).collect();
+    let region = |graph: &Arc<Graph>, weights: &Arc<[u32]>, anchor, total| {
+        Shape::Region(Region { graph: graph.clone(), cells: cells.clone(), anchor, weights: weights.clone(), total })
+    };
+    let ones = (0..count).map(|_| 1).collect();
+    for anchor in marked {
+        let least = b.dice.int(1, 3);
+        let sizes = IntSet::range(least, least + b.dice.pick(&[0, 2]));
+        let size = b.variable(sizes, Role::Helper, least);
+        b.rule(region(&board, &ones, anchor, size));
+    }
+    let marks = (0..count).map(|node| marked.contains(&node).into()).collect();
+    let (board, total) = (if b.dice.chance(0.3) { grid(width, height) } else { board }, b.dice.pick(&[1, 1, 2]));
+    let total = b.constant(total);
+    for node in 0..count {
+        b.rule_in_mode(region(&board, &marks, node, total), Mode::If(Lit::is(node, 1)));
     }
 }
 

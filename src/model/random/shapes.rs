@@ -32,9 +32,15 @@ pub fn sum(b: &mut Builder) -> Shape {
     let terms: Vec<_> = vars.into_iter().map(|var| (b.weight(), var)).collect();
     let (lits, is_count) = (if has_lits { b.lits(6) } else { vec![] }, b.dice.chance(0.5));
     let lits: Vec<_> = lits.into_iter().map(|lit| (if is_count { 1 } else { b.weight() }, lit)).collect();
+    sum_of(b, terms, lits)
+}
+
+/// Compares the parts with a total near the witness's.
+pub fn sum_of(b: &mut Builder, terms: Vec<(i64, Var)>, lits: Vec<(i64, Lit)>) -> Shape {
     let held = lits.iter().filter(|term| term.1.holds(&b.witness)).map(|term| term.0);
     let total = terms.iter().map(|term| term.0 * b.value_of(term.1)).chain(held).sum::<i64>();
-    let relation = b.dice.pick(&[Relation::Equal, Relation::Equal, Relation::NotEqual, Relation::AtMost]);
+    let relation =
+        b.dice.pick(&[Relation::Equal, Relation::Equal, Relation::NotEqual, Relation::AtMost, Relation::AtMost]);
     Shape::Linear(Linear { terms, lits, relation, total: total + b.dice.pick(&[0, 0, 1, -1, 2]) })
 }
 
@@ -61,7 +67,7 @@ fn cover(b: &mut Builder) -> Shape {
     let mut brought = vec![0u32; b.dice.size(1, 4)];
     let mut parts = vec![];
     for var in b.different_vars(4) {
-        let values = b.dice.some(b.values_of(var), 0.9);
+        let values = b.dice.some(b.values_of(var), 0.8);
         let mut items = || (0..b.dice.pick(&[0, 1, 1, 1, 2, 3])).map(|_| b.dice.below(brought.len()) as u32).collect();
         let options: Vec<(i64, Vec<u32>)> = values.into_iter().map(|value| (value, items())).collect();
         for &item in options.iter().filter(|option| option.0 == b.value_of(var)).flat_map(|option| &option.1) {
@@ -96,7 +102,7 @@ fn element(b: &mut Builder) -> Shape {
 }
 
 fn automaton(b: &mut Builder) -> Shape {
-    let (vars, states) = (b.vars(6), b.dice.size(1, 4));
+    let (vars, states) = (b.vars(6), b.dice.pick(&[1, 2, 3, 3, 4, 4, 65, 140]));
     let letters: BTreeSet<i64> = vars.iter().flat_map(|&var| b.values_of(var)).collect();
     let mut row = |_| b.dice.some(&letters, 0.85).into_iter().map(|&by| (by, b.dice.below(states) as u32)).collect();
     let transitions = (0..states).map(&mut row).collect();
@@ -158,10 +164,10 @@ impl Judge for Maze {
 /// Adds a helper that is a random function of the variables so far.
 pub fn add_helper(b: &mut Builder) {
     let (x, y) = (b.var(), b.var());
-    match b.dice.below(6) {
+    match b.dice.below(7) {
         0 => b.sum_of_some(),
         1 => b.define(&[x, y], |v| v[0] * v[1], |result| Shape::Product { left: x, right: y, result }),
-        2 => {
+        2 | 5 => {
             let largest = b.dice.chance(0.5);
             let extreme = |v: &[i64]| if largest { v[0].max(v[1]) } else { v[0].min(v[1]) };
             b.define(&[x, y], extreme, |result| Shape::Extreme { largest, items: vec![x, y], result })

@@ -12,25 +12,25 @@ use std::ops::ControlFlow;
 
 #[test]
 fn the_engine_agrees_with_brute_force() {
-    harness::examine(115, prepare);
+    harness::examine(320, prepare);
 }
 
 #[test]
 fn the_general_method_alone_agrees_with_brute_force() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
-    harness::examine(230, |model, stop| prepare_with(model, kernels, stop));
+    harness::examine(1280, |model, stop| prepare_with(model, kernels, stop));
 }
 
 #[test]
 fn the_engine_agrees_with_brute_force_when_it_has_no_layers() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: true, layers: false, compares: false };
-    harness::examine(69, |model, stop| prepare_with(model, kernels, stop));
+    harness::examine(320, |model, stop| prepare_with(model, kernels, stop));
 }
 
 #[test]
 fn the_engine_agrees_with_brute_force_when_it_always_prefers_layers() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: true, layers: true, compares: false };
-    harness::examine(69, |model, stop| prepare_with(model, kernels, stop));
+    harness::examine(320, |model, stop| prepare_with(model, kernels, stop));
 }
 
 /// The same model, in which parts that add nothing have made each sum and clause long.
@@ -54,7 +54,7 @@ fn lengthened(model: &Model, dice: &mut Dice) -> Model {
 #[test]
 fn long_sums_and_clauses_agree_with_brute_force() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
-    for_cases(92, |case| {
+    for_cases(192, |case| {
         let model = lengthened(&case.model, &mut Dice::new(case.seed));
         harness::examine_on(case, |_, stop| prepare_with(&model, kernels, stop))
     });
@@ -111,7 +111,7 @@ fn check_kernel(
 #[test]
 fn the_kernel_for_options_agrees_with_brute_force_at_every_vector_width() {
     let suited = Cell::new(0);
-    for_cases(92, |case| {
+    for_cases(320, |case| {
         let Some((model, general)) = presolved(case) else { return Ok(()) };
         for prepared in options::Prepared::on_every_board(&model, general.store(), &Stop::default()) {
             suited.set(suited.get() + 1);
@@ -127,7 +127,7 @@ fn the_kernel_for_options_agrees_with_brute_force_at_every_vector_width() {
 #[test]
 fn layers_agree_with_brute_force_at_every_vector_width() {
     let (suited, stop) = (Cell::new(0), Stop::default());
-    for_cases(138, |case| {
+    for_cases(640, |case| {
         let Some((model, mut general)) = presolved(case) else { return Ok(()) };
         let (mut dice, meter) = (Dice::new(case.seed), &mut Meter::unlimited(&stop));
         for assumed in [vec![], case.assumptions(&mut dice)]
