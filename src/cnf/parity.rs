@@ -13,7 +13,9 @@ use std::collections::BTreeMap;
 const MOST_TRIED: usize = 8;
 /// A smaller system is quickly solved by learning.
 const FEWEST_EQUATIONS: usize = 64;
-const MOST_FREE: u32 = 32;
+/// The most free variables, and the most gates that might be needed to tie the others to them.
+const MOST_FREE: usize = 127;
+const MOST_GATES: usize = 2_000_000;
 /// The most words that elimination may go through.
 const MOST_WORK: usize = 50_000_000;
 
@@ -173,14 +175,14 @@ impl Echelon {
 
     /// Each column as a sum, by back substitution: bit 0 stands for 1, and the next bits for the free columns, last
     /// first. `None` if those are too many.
-    fn solution(&self) -> Option<Vec<u64>> {
+    fn solution(&self) -> Option<Vec<u128>> {
         let (mut sums, mut free) = (vec![0; self.pivots.len()], 0);
         for (column, pivot) in self.pivots.iter().enumerate().rev() {
             sums[column] = if let Some(row) = pivot {
                 row.columns().skip(1).fold(row.is_odd.into(), |sum, later| sum ^ sums[later])
             } else {
                 free += 1;
-                (free <= MOST_FREE).then(|| 1 << free)?
+                (free <= MOST_FREE.min(MOST_GATES / self.pivots.len())).then(|| 1 << free)?
             };
         }
         Some(sums)

@@ -23,6 +23,7 @@ use crate::model::{Lit, Model, Role};
 use crate::stop::{Stop, Stopped};
 use meter::{Break, Meter, Metered, TICKS_PER_UNIT};
 use num_bigint::BigUint;
+use order::Order;
 use plan::Plan;
 use problem::{Part, Problem};
 use std::rc::Rc;
@@ -73,6 +74,7 @@ pub struct Counter {
 /// How the next part is being counted.
 enum Method {
     Undecided,
+    Ordered(Order),
     Sweep(Box<Sweep>),
     Search,
 }
@@ -157,7 +159,10 @@ impl Counter {
         loop {
             match &mut self.method {
                 Method::Undecided => {
-                    let plan = meter.on_credit(|meter| Plan::new(problem, part, meter))?;
+                    self.method = Method::Ordered(meter.on_credit(|meter| Plan::order(problem, part, meter))?);
+                }
+                Method::Ordered(order) => {
+                    let plan = meter.on_credit(|meter| Plan::new(problem, part, order, meter))?;
                     self.method = Method::Sweep(Box::new(Sweep::new(plan, self.memory)));
                 }
                 Method::Sweep(sweep) => match sweep.total() {
@@ -172,9 +177,12 @@ impl Counter {
     }
 
     fn sweep_is_promising(&self) -> bool {
-        let Method::Sweep(sweep) = &self.method else { return false };
-        let size = sweep.plan().size;
-        size <= QUICK_SIZE || (size <= HOPELESS_SIZE && sweep.layer().sharing() >= GOOD_SHARING)
+        let (size, sharing) = match &self.method {
+            Method::Ordered(order) => (order.size, 1.0),
+            Method::Sweep(sweep) => (sweep.plan().size, sweep.layer().sharing()),
+            Method::Undecided | Method::Search => return false,
+        };
+        size <= QUICK_SIZE || (size <= HOPELESS_SIZE && sharing >= GOOD_SHARING)
     }
 
     /// A search of the whole would repeat its work for each solution of the other parts.

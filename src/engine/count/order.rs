@@ -1,13 +1,15 @@
 //! The order of a sweep: of several candidates, the one that seems to need the fewest states.
 
-use super::meter::{Meter, Metered};
+use super::meter::{Meter, Metered, STEP};
 use super::problem::Problem;
 use super::ties::Ties;
 use crate::model::{Constraint, Origin, Role, Var};
 use std::collections::VecDeque;
 
-/// An order that needs no more than 2 to this power of states is not worth improving.
-const SMALL: f64 = 10.0;
+/// An order is not worth improving if its sweep takes no more than this many steps, or this many for each link between
+/// a variable and a group: looking for a better one would take as long.
+const FEW_STEPS: f64 = 1024.0;
+const STEPS_PER_LINK: f64 = 32.0;
 /// By how much an estimate must beat the best so far: for an order near the declared one, and for any other. The
 /// estimate is rough, and an order that the spec's writer chose is usually a natural one.
 const ROUNDING: f64 = 1e-3;
@@ -15,12 +17,15 @@ const CLEAR_GAIN: f64 = 0.3;
 /// After how many rounds of smoothing the order is a candidate.
 const ROUNDS: [usize; 4] = [0, 20, 120, 600];
 
-/// The variables in the scopes, and an estimate of the states that their order needs, as a power of 2.
-pub fn choose(
-    problem: &Problem,
-    constraints: &[(&Constraint, Vec<Var>)],
-    meter: &mut Meter,
-) -> Metered<(Vec<Var>, f64)> {
+pub struct Order {
+    pub vars: Vec<Var>,
+    /// A generous estimate of the states in all layers, as a power of 2.
+    pub size: f64,
+}
+
+/// Orders the variables in the scopes.
+pub fn choose(problem: &Problem, constraints: &[(&Constraint, Vec<Var>)], meter: &mut Meter) -> Metered<Order> {
+    meter.spend(STEP * constraints.iter().map(|entry| entry.1.len() as u64).sum::<u64>())?;
     let ties = Ties::new(problem, constraints);
     let inputs = inputs(problem, constraints, &ties);
     let rated = |order: &[usize]| {
@@ -29,7 +34,7 @@ pub fn choose(
     };
     let mut declared: Vec<usize> = (0..ties.vars.len()).collect();
     let mut best = rated(&declared);
-    if best.0 > SMALL {
+    if best.0.exp2() > FEW_STEPS.max(STEPS_PER_LINK * ties.links() as f64) {
         // Where nothing else decides, variables with few values go first, which keeps the early layers small.
         declared.sort_by(|&a, &b| ties.bits[a].total_cmp(&ties.bits[b]));
         let mut candidates = vec![declared];
@@ -43,7 +48,7 @@ pub fn choose(
             }
         }
     }
-    Ok((best.1.iter().map(|&at| ties.vars[at]).collect(), best.0))
+    Ok(Order { vars: best.1.iter().map(|&at| ties.vars[at]).collect(), size: best.0 })
 }
 
 /// For each helper, the earlier variables of the constraint that defines it.

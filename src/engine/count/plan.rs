@@ -3,7 +3,7 @@
 use super::classes::Classes;
 use super::machine::{self, Machine, Margins, Pairs, Palette, Quota, Reading, State};
 use super::meter::{Break, CHECK, Meter, Metered, STEP};
-use super::order;
+use super::order::{self, Order};
 use super::problem::{Part, Problem};
 use super::redundancy::essentials;
 use crate::model::{Constraint, Mode, Relation, Shape, Var};
@@ -22,7 +22,7 @@ pub struct Plan {
     pub turns: Vec<Turn>,
     /// A machine has rejected the variables that have no choice.
     pub is_hopeless: bool,
-    /// A generous estimate of the states in all layers, as a power of 2.
+    /// As [`Order::size`].
     pub size: f64,
 }
 
@@ -49,22 +49,29 @@ type Pair<'a> = ([Var; 2], &'a Constraint);
 
 struct Planner<'a> {
     problem: &'a Rc<Problem>,
-    order: Vec<Var>,
+    order: &'a [Var],
     times: FxHashMap<Var, usize>,
     plan: Plan,
 }
 
+fn values_read(problem: &Problem, constraints: &[(&Constraint, Vec<Var>)]) -> u64 {
+    constraints.iter().flat_map(|entry| &entry.1).map(|&var| problem.domain(var).len()).fold(0, u64::saturating_add)
+}
+
 impl Plan {
-    /// The part has no hidden variable.
-    pub fn new(problem: &Rc<Problem>, part: &Part, meter: &mut Meter) -> Metered<Self> {
+    /// The first step of planning, which shows how promising the rest is. The part has no hidden variable.
+    pub fn order(problem: &Problem, part: &Part, meter: &mut Meter) -> Metered<Order> {
         let constraints = essentials(problem, part);
-        let read = constraints.iter().flat_map(|entry| &entry.1).map(|&var| problem.domain(var).len());
-        let read = read.fold(0, u64::saturating_add);
-        if read > MOST_READ {
+        if values_read(problem, &constraints) > MOST_READ {
             return Err(Break::Declined);
         }
-        meter.spend(STEP * read)?;
-        let (order, size) = order::choose(problem, &constraints, meter)?;
+        order::choose(problem, &constraints, meter)
+    }
+
+    pub fn new(problem: &Rc<Problem>, part: &Part, order: &Order, meter: &mut Meter) -> Metered<Self> {
+        let constraints = essentials(problem, part);
+        meter.spend(STEP * values_read(problem, &constraints))?;
+        let (order, size) = (&order.vars[..], order.size);
         let turns = order.iter().map(|_| Turn::default()).collect();
         let plan = Self { machines: vec![], turns, is_hopeless: false, size };
         let mut planner = Planner { problem, times: order.iter().copied().zip(0..).collect(), order, plan };
@@ -95,7 +102,7 @@ impl<'a> Planner<'a> {
         };
         let sums: Option<Vec<_>> = constraints.iter().map(as_sum).collect();
         let Some(sums) = sums.filter(|sums| (3..=Margins::MOST_SUMS).contains(&sums.len())) else { return Ok(false) };
-        let reading = self.reading(self.order.clone());
+        let reading = self.reading(self.order.to_vec());
         let Some(margins) = Margins::new(self.problem, &sums, &reading, meter)? else { return Ok(false) };
         self.add(Box::new(margins), &reading);
         Ok(true)
@@ -214,7 +221,7 @@ impl<'a> Planner<'a> {
 
     /// Gives choices to the variables that the palette has not.
     fn finish(mut self) -> Plan {
-        for (turn, &var) in self.plan.turns.iter_mut().zip(&self.order).filter(|entry| entry.0.choices.is_empty()) {
+        for (turn, &var) in self.plan.turns.iter_mut().zip(self.order).filter(|entry| entry.0.choices.is_empty()) {
             let values: Vec<i64> = self.problem.domain(var).iter().collect();
             let mut classes = Classes::new(values.len());
             for reader in &turn.readers {

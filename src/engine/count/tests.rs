@@ -1,5 +1,6 @@
 use super::*;
 use crate::model::random::for_cases;
+use crate::model::{Constraint, IntSet, Mode, Origin, Shape};
 use crate::testing::Dice;
 
 /// Counts with budgets that start at nothing, and gives `None` if the counter declines.
@@ -27,4 +28,16 @@ fn counts_agree_with_brute_force() {
         }
         Ok(())
     });
+}
+
+#[test]
+fn a_long_chain_is_soon_seen_to_be_promising() {
+    let mut model = Model::default();
+    let vars: Vec<_> = (0..1000).map(|_| model.add_variable(IntSet::range(1, 5), Role::Visible)).collect();
+    for pair in vars.windows(2) {
+        let shape = Shape::Distinct(vec![(pair[0], 0), (pair[1], 1)]);
+        model.constraints.push(Constraint { shape, mode: Mode::Always, origin: Origin::Rule(0) });
+    }
+    let mut counter = Counter::new(&Arc::new(model), &[], None);
+    assert_eq!(counter.advance(600, &Stop::default()), Ok(Progress::Promising));
 }

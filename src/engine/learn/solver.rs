@@ -29,6 +29,8 @@ const STEPS_PER_UNIT: u64 = 150;
 /// The steps charged for an assignment by the solver, and for a conflict.
 const ASSIGNMENT_STEPS: u64 = 15;
 const CONFLICT_STEPS: u64 = 2000;
+/// The steps charged for each bit of a solution that is read and excluded.
+const EXCLUSION_STEPS: u64 = 3;
 /// The fewest learnt clauses at which some are thrown away.
 const LEARNT_CLAUSES: i32 = 2000;
 /// On a large model, one learnt clause is kept for this many of the model's.
@@ -230,6 +232,7 @@ impl Hook<'_, '_> {
                 Response::Continue => {}
                 Response::Halt => self.halt(sat, Ok(Ending::Halted)),
                 Response::Exclude(bits) => {
+                    self.scheduler.trail.work += EXCLUSION_STEPS * known as u64;
                     self.bits = bits;
                     self.raise(sat);
                 }
