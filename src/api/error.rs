@@ -82,13 +82,8 @@ impl Problem {
 impl Place {
     fn new(span: Span, sources: &Sources) -> Self {
         let source = sources.get(span.file);
-        let before = source.text.get(..span.start as usize).unwrap_or(&source.text);
-        Self {
-            source: source.name.to_string(),
-            bytes: span.start as usize..span.end as usize,
-            line: before.matches('\n').count() + 1,
-            column: before.chars().rev().take_while(|&character| character != '\n').count() + 1,
-        }
+        let (line, column) = sources.position(span);
+        Self { source: source.name.to_string(), bytes: span.start as usize..span.end as usize, line, column }
     }
 }
 

@@ -53,6 +53,14 @@ impl Sources {
         &self.0[file as usize]
     }
 
+    /// The line and the column at which a span starts in its file, from 1.
+    pub fn position(&self, span: Span) -> (usize, usize) {
+        let source = self.get(span.file);
+        let before = source.text.get(..span.start as usize).unwrap_or(&source.text);
+        let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
+        (source.first_line.max(1) + before.matches('\n').count(), column)
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self.get(span.file).text[span.start as usize..span.end as usize]
     }

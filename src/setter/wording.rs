@@ -2,7 +2,7 @@
 
 use super::Step;
 use super::reasoner::Cited;
-use crate::diagnostic::{Sources, Span};
+use crate::diagnostic::Sources;
 use crate::eval::{Clue, Puzzle};
 use crate::program::{Role, Rule};
 use crate::value::Value;
@@ -49,7 +49,7 @@ impl Wording<'_> {
         let name = match &rule.name {
             Some(name) => name.clone(),
             None if text.chars().count() <= SHORT_RULE && !text.contains('\n') => format!("`{text}`"),
-            None => format!("the rule on line {}", self.position(rule.span).0),
+            None => format!("the rule on line {}", self.sources.position(rule.span).0),
         };
         match (&rule.name, &bindings[..]) {
             (_, []) => name,
@@ -80,16 +80,6 @@ impl Wording<'_> {
 
     pub fn value(&self, unknown: u32, code: i64) -> Value {
         self.puzzle.unknowns[unknown as usize].domain.coding.decode(code)
-    }
-
-    /// The line and the column, from 1.
-    pub fn position(&self, span: Span) -> (usize, usize) {
-        let source = self.sources.get(span.file);
-        let before = source.text.get(..span.start as usize).unwrap_or_default();
-        (
-            source.first_line.max(1) + before.matches('\n').count(),
-            before.chars().rev().take_while(|&c| c != '\n').count() + 1,
-        )
     }
 
     /// A cell alone, where there is only one map that it can be in.

@@ -36,7 +36,7 @@ pub fn quoted(wording: &Wording, span: Span) -> String {
 }
 
 pub fn location(wording: &Wording, span: Span) -> String {
-    let (line, column) = wording.position(span);
+    let (line, column) = wording.sources.position(span);
     format!("{}:{line}:{column}", wording.sources.get(span.file).name)
 }
 
@@ -81,7 +81,7 @@ pub fn as_json(wording: &Wording, grounds: &Grounds) -> [(&'static str, String);
             ("name", rule.name.as_deref().map_or("null".into(), json::string)),
             ("number", cited.number.to_string()),
             ("file", json::string(&wording.sources.get(rule.span.file).name)),
-            ("line", wording.position(rule.span).0.to_string()),
+            ("line", wording.sources.position(rule.span).0.to_string()),
             ("values", json::object(values)),
         ])
     });
