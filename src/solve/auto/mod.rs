@@ -34,6 +34,8 @@ const TRUST: u64 = 8;
 const SAMPLING_AS_RIVAL: u64 = 30_000;
 /// Parts are solved in order, and miss the bounds that the whole would find early, so only a long descent is divided.
 const UNDIVIDED_MINIMIZING: u64 = 2_000_000;
+/// On a long task, the last turn of the search's rivals grows by one part in this many of its cost.
+const LONG_RUN_SHARE: u64 = 8;
 /// A task that wants no more solutions than this cannot have a dense sample.
 const FEW: u64 = 2;
 
@@ -188,7 +190,9 @@ fn divide(
         kind => kind == Kind::Count,
     };
     for rival in field.iter_mut().filter(has_hope) {
-        if rival.take_turn(portfolio, task, cost.min(LONG) + cost / 8, cost)? == Turn::Finished {
+        // The sample's cost is on the low side. Twice that keeps the total near twice the better engine's, whichever it is.
+        let stake = if rival.is_favourite { cost.saturating_mul(2) } else { cost };
+        if rival.take_turn(portfolio, task, stake.min(LONG) + cost / LONG_RUN_SHARE, cost)? == Turn::Finished {
             return Ok(None);
         }
     }

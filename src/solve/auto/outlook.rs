@@ -1,9 +1,10 @@
 //! What a model's features say about the engines.
 
-use crate::model::{Constraint, Model, Shape};
+use crate::model::{Constraint, Model, Role, Shape};
 
-/// With this many open variables, a search mostly repeats the same failures, which learning avoids.
-const MANY_VARIABLES: usize = 80;
+/// With this many open unknowns, a search mostly repeats the same failures, which learning avoids. Helpers follow from
+/// the unknowns, and so make a search no deeper.
+const MANY_UNKNOWNS: usize = 80;
 /// The same, for a model with rules about graphs, or for variables with two values. This many such rules also rule out
 /// a search, as each of its steps walks the graph for all of them.
 const MANY_CHOICES: usize = 40;
@@ -11,6 +12,8 @@ const MANY_CHOICES: usize = 40;
 const NARROW: u64 = 16;
 /// Wider domains are not encoded value by value.
 const WIDEST: u64 = 4096;
+/// What an open variable adds, even if nothing constrains it. The search's opening turn then covers one descent.
+const COST_OF_A_VARIABLE: u64 = 4;
 
 pub struct Outlook {
     pub favours_learning: bool,
@@ -24,12 +27,15 @@ impl Outlook {
     pub fn of(model: &Model) -> Self {
         let is_about_graph =
             |it: &Constraint| matches!(it.shape, Shape::Connected { .. } | Shape::Edges { .. } | Shape::Region(_));
-        let open = model.variables.iter().filter(|variable| variable.domain.len() > 1).count();
+        let open_variables = || model.variables.iter().filter(|variable| variable.domain.len() > 1);
+        let open = open_variables().count();
+        let unknowns = open_variables().filter(|variable| variable.role != Role::Helper).count();
         let graph_rules = model.constraints.iter().filter(|it| is_about_graph(it)).count();
         let rules_out_search = graph_rules > 0 && open.max(graph_rules) >= MANY_CHOICES;
         let two_valued = model.variables.iter().filter(|variable| variable.domain.len() == 2).count();
-        let favours_learning = rules_out_search || open >= MANY_VARIABLES || two_valued >= MANY_CHOICES;
-        let encoding_cost = model.constraints.iter().map(|constraint| encoding_cost(model, &constraint.shape)).sum();
+        let favours_learning = rules_out_search || unknowns >= MANY_UNKNOWNS || two_valued >= MANY_CHOICES;
+        let constraints = model.constraints.iter().map(|constraint| encoding_cost(model, &constraint.shape));
+        let encoding_cost = constraints.sum::<u64>() + COST_OF_A_VARIABLE * open as u64;
         Self { favours_learning, encoding_cost, rules_out_search }
     }
 }
