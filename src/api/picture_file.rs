@@ -2,6 +2,7 @@
 //!
 //! A param has no domain to say what is a clue and what is decoration, so its default stands in for one.
 
+use crate::clues::whole_part;
 use std::collections::BTreeSet;
 
 /// The file's text without titles, comments, frames and spreadsheet separators. `None` if it has none of those, or if
@@ -20,7 +21,8 @@ pub fn tidied(text: &str, default: &str) -> Option<String> {
     let mut may_be_title = !default.lines().any(is_prose);
     let mut is_row = |line: &str| {
         let is_comment = line.trim_start().starts_with("# ") && has_word(line);
-        let is_row = !(is_comment || is_frame(line) || (may_be_title && is_prose(line)));
+        let is_markup = line.starts_with("```") || line.starts_with("sep=");
+        let is_row = !(is_comment || is_markup || is_frame(line) || (may_be_title && is_prose(line)));
         may_be_title &= !is_row || line.trim_matches([' ', ',', ';', '\t']).is_empty();
         is_row
     };
@@ -32,7 +34,9 @@ pub fn tidied(text: &str, default: &str) -> Option<String> {
         is_foreign(mark) && rows().any(|row| row.trim().contains(mark)) && rows().all(|row| row.contains(mark))
     };
     let separator = [',', ';', '\t'].into_iter().find(is_separator);
-    let (has_dots, has_bars) = (rows().any(|row| row.contains('.')), rows().all(|row| row.contains(is_bar)));
+    let has_dot =
+        |row: &str| row.split([',', ';', '\t']).any(|field| field.contains('.') && whole_part(field).is_none());
+    let (has_dots, has_bars) = (rows().any(|row| has_dot(row)), rows().all(|row| row.contains(is_bar)));
     let tidy = |line: &&str| match separator {
         Some(mark) => spaced(line, mark, has_dots),
         None => line.replace(|mark| has_bars && is_bar(mark), ""),
@@ -45,8 +49,14 @@ pub fn tidied(text: &str, default: &str) -> Option<String> {
 /// only the sheet's margins.
 fn spaced(line: &str, separator: char, has_dots: bool) -> String {
     let line = if has_dots { line.trim_matches(separator) } else { line };
-    let fields = line.split(separator).filter(|_| !line.is_empty()).map(|field| field.trim().trim_matches('"'));
-    fields.map(|field| if field.is_empty() { "." } else { field }).collect::<Vec<_>>().join(" ")
+    let fields = line
+        .split(separator)
+        .filter(|_| !line.trim_matches(' ').is_empty())
+        .map(|field| field.trim().trim_matches('"'));
+    fields
+        .map(|field| if field.is_empty() { "." } else { whole_part(field).unwrap_or(field) })
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The rows and columns of a text that `picture` would read as several rows.
@@ -64,12 +74,14 @@ fn is_box(mark: char) -> bool {
 }
 
 /// Whether a line reads as words: it is mostly letters, and has a space or starts as a name does. A row of regions
-/// such as `aabbc` does neither.
+/// such as `aabbc` does neither. Nor does one with several fields that are numbers, whatever else is in it.
 fn is_prose(line: &str) -> bool {
     let marks: Vec<_> = line.chars().filter(|mark| !mark.is_whitespace() && !",;\"".contains(*mark)).collect();
     let is_name =
         marks.first().is_some_and(|first| first.is_uppercase()) && marks[1..].iter().all(|mark| !mark.is_uppercase());
+    let numbers = line.split([',', ';', '\t']).filter(|field| field.trim().parse::<i64>().is_ok());
     has_word(line)
+        && numbers.count() < 2
         && 2 * marks.iter().filter(|mark| mark.is_alphabetic()).count() > marks.len()
         && (is_name || line.trim().contains(' '))
 }

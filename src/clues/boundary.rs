@@ -43,10 +43,10 @@ impl Reading {
     }
 }
 
-/// How many of the lines make the first entry, good or bad. There is at least one line.
+/// How many of the lines make the first entry, and whether it has the right number of cells. There is at least one line.
 ///
 /// The caller holds two entries' worth of lines if it can. What follows the entry on its last line is cut off.
-pub(super) fn first_entry(lines: &mut [Held], marks: &Marks) -> usize {
+pub(super) fn first_entry(lines: &mut [Held], marks: &Marks) -> (usize, bool) {
     let wanted = marks.cell_count();
     let readings = readings(lines, wanted);
     let paragraph = lines.iter().position(|line| line.ends_paragraph).map_or(lines.len(), |last| last + 1);
@@ -65,7 +65,7 @@ pub(super) fn first_entry(lines: &mut [Held], marks: &Marks) -> usize {
     let found = readings.chunk_by(|a, b| a.split == b.split).find_map(exact).map(|(taken, _)| taken);
     found
         .or_else(|| with_remark(&mut lines[..paragraph], readings[0], marks))
-        .unwrap_or_else(|| nearest_end(lines, readings[0], wanted))
+        .map_or_else(|| (nearest_end(lines, readings[0], wanted), false), |taken| (taken, true))
 }
 
 /// The ways that the first entry might be counted, the likeliest first.

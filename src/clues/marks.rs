@@ -4,7 +4,6 @@ use crate::int_set::IntSet;
 use crate::value::{Coding, Domain, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -44,7 +43,7 @@ impl Marks {
         let (mut codings, mut numbers) = (Vec::<(&Coding, Vec<_>)>::new(), FxHashMap::default());
         let mut cells = Vec::with_capacity(domains.len());
         for Domain { codes, coding } in domains {
-            let palette = if let Coding::Palette(values) = coding { Some(Arc::as_ptr(values).addr()) } else { None };
+            let palette = if let Coding::Palette(values) = coding { Some(values.as_ptr().addr()) } else { None };
             let number = *numbers.entry((std::mem::discriminant(coding), palette)).or_insert_with(|| {
                 codings.push((coding, vec![]));
                 codings.len() - 1
@@ -67,10 +66,14 @@ impl Marks {
     #[inline]
     pub fn meaning(&self, cell: usize, piece: &str) -> Meaning {
         let (codes, spelling) = &self.cells[cell];
-        self.spellings[*spelling].meaning(codes, piece)
+        let meaning = |piece| self.spellings[*spelling].meaning(codes, piece);
+        match meaning(piece) {
+            Meaning::Foreign => whole_part(piece).map_or(Meaning::Foreign, meaning),
+            known => known,
+        }
     }
 
-    /// Whether some cell could be written so.
+    /// Whether some cell could be written so. A decimal such as `1.0` does not count, as it may also be three cells.
     #[inline]
     pub fn is_mark(&self, piece: &str) -> bool {
         match *piece.as_bytes() {
@@ -99,6 +102,12 @@ impl Marks {
             }
         }
     }
+}
+
+/// The `3` of `3.0`, which is how a spreadsheet may save an integer.
+pub fn whole_part(piece: &str) -> Option<&str> {
+    let (whole, decimals) = piece.split_once('.')?;
+    (whole.parse::<i64>().is_ok() && !decimals.is_empty() && decimals.bytes().all(|byte| byte == b'0')).then_some(whole)
 }
 
 fn is_mark(spellings: &[Spelling], piece: &str) -> bool {

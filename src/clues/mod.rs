@@ -8,10 +8,12 @@ mod line;
 mod marks;
 mod reader;
 mod row;
+mod run;
 mod splitter;
 #[cfg(test)]
 pub mod tests;
 
+pub use marks::whole_part;
 pub use reader::Reader;
 pub use splitter::{Entry, Splitter};
 

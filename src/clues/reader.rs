@@ -4,7 +4,7 @@ use super::marks::{Marks, Meaning};
 use super::row::{Row, Split, separates};
 use super::{Cells, ClueError, Entry, Splitter};
 use crate::value::Domain;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// Reads clues for the cells of one map.
 pub struct Reader {
@@ -27,12 +27,15 @@ impl Reader {
 
     /// Clue text, as in a spec.
     pub fn text(&self, text: &str) -> Result<Cells, ClueError> {
-        self.rows(text, &Row::all_of(text).collect::<Vec<_>>(), &[Split::Pieces, Split::Characters], None)
+        self.rows(text, &Row::all_of(text).collect::<Vec<_>>(), &[Split::Pieces, Split::Characters])
     }
 
     /// One entry of a file. Byte ranges are within the entry's own text.
     pub fn entry(&self, entry: &Entry) -> Result<Cells, ClueError> {
         let text = &entry.text;
+        if let Some(lines) = &entry.doubtful_lines {
+            return Err(out_of_step(lines, 0..text.len()));
+        }
         match &entry.rows[..] {
             [] => Err(ClueError::new("expected clues, but found only a title, a comment or a frame", 0..text.len())
                 .help("a title comes before its entry; start any other remark with `#`")),
@@ -40,9 +43,9 @@ impl Reader {
             rows => {
                 let rows: Vec<_> = rows.iter().map(|row| Row::within(text, row.clone())).collect();
                 if rows.iter().any(|row| !row.is_frame() && row.has_empty_field(&self.marks)) {
-                    self.rows(text, &rows, &[Split::Fields, Split::Pieces], entry.run_start)
+                    self.rows(text, &rows, &[Split::Fields, Split::Pieces])
                 } else {
-                    self.rows(text, &rows, &[Split::Pieces, Split::Fields, Split::Characters], entry.run_start)
+                    self.rows(text, &rows, &[Split::Pieces, Split::Fields, Split::Characters])
                 }
             }
         }
@@ -83,7 +86,7 @@ impl Reader {
     }
 
     /// Takes the first way of reading the rows that gives the right number of cells.
-    fn rows(&self, text: &str, rows: &[Row], splits: &[Split], run_start: Option<usize>) -> Result<Cells, ClueError> {
+    fn rows(&self, text: &str, rows: &[Row], splits: &[Split]) -> Result<Cells, ClueError> {
         for frames in [Frames::None, Frames::All, Frames::OfRowWidth] {
             for &split in splits {
                 let cells = self.cells(rows, split, frames);
@@ -92,7 +95,7 @@ impl Reader {
                 }
             }
         }
-        Err(self.miscount(rows, splits, run_start))
+        Err(self.miscount(rows, splits))
     }
 
     /// Stops at one too many.
@@ -134,7 +137,8 @@ impl Reader {
 
     #[cold]
     fn unreadable(&self, fault: Meaning, cell: usize, piece: &str, bytes: Range<usize>) -> ClueError {
-        let shown: String = piece.chars().take(20).flat_map(char::escape_debug).collect();
+        const SHOWN: usize = 20;
+        let shown: String = piece.chars().take(SHOWN).flat_map(char::escape_debug).collect();
         match fault {
             Meaning::Cross => ClueError::new(format!("`{shown}` could mean either true or false"), bytes)
                 .help("write `#` for true, `o` for false, and `.` for a cell with no clue"),
@@ -147,7 +151,7 @@ impl Reader {
 
     /// Reports the count under the likeliest reading, and points at the row that differs from the others, if one does.
     #[cold]
-    fn miscount(&self, rows: &[Row], splits: &[Split], run_start: Option<usize>) -> ClueError {
+    fn miscount(&self, rows: &[Row], splits: &[Split]) -> ClueError {
         let wanted = self.marks.cell_count();
         let ordinary: Vec<_> = rows.iter().filter(|row| !row.is_frame()).collect();
         let widths = |split: Split| ordinary.iter().map(move |row| row.cells(split).count());
@@ -167,11 +171,13 @@ impl Reader {
         }
         let ends = ordinary.first().zip(ordinary.last()).map(|(first, last)| (*first, *last));
         let bytes = ends.or(rows.first().zip(rows.last())).map_or(0..0, |(first, last)| span(first, last));
-        let error = ClueError::new(message, bytes);
-        let Some(line) = run_start else { return error.help("write every cell in order, with `.` for an empty one") };
-        error.help(format!(
-            "nothing separates the entries from line {line} to here, so any of them may have a row too few or too \
-             many, and the answers after it are then wrong; put a blank line between entries to find it"
-        ))
+        ClueError::new(message, bytes).help("write every cell in order, with `.` for an empty one")
     }
+}
+
+#[cold]
+fn out_of_step(lines: &RangeInclusive<usize>, bytes: Range<usize>) -> ClueError {
+    let (first, last) = (lines.start(), lines.end());
+    let message = format!("lines {first} to {last} have a row too few or too many, so no clues there can be trusted");
+    ClueError::new(message, bytes).help("put a blank line between the sets of clues, to find which one it is")
 }

@@ -1,6 +1,6 @@
 //! Cutting one line into cells.
 
-use super::marks::Marks;
+use super::marks::{Marks, whole_part};
 use std::ops::Range;
 
 /// A way to cut lines into cells.
@@ -83,7 +83,14 @@ impl<'a> Row<'a> {
         for piece in self.pieces().take(marks.cell_count()) {
             *if marks.is_mark(self.slice(&piece)) { &mut in_marks } else { &mut in_others } += piece.len();
         }
-        in_marks >= in_others
+        in_marks >= in_others || self.is_of_decimals(marks)
+    }
+
+    /// Whether it has several cells, and each is a mark or a decimal such as `3.0`.
+    fn is_of_decimals(self, marks: &Marks) -> bool {
+        let mut pieces = self.pieces().take(marks.cell_count()).map(|piece| self.slice(&piece));
+        pieces.all(|piece| marks.is_mark(piece) || whole_part(piece).is_some())
+            && (self.pieces().nth(1).is_some() || self.fields().nth(2).is_some())
     }
 
     fn locate(self, part: &str) -> Range<usize> {

@@ -4,8 +4,9 @@ use super::Reader;
 use super::boundary::{Held, first_entry};
 use super::line::{Line, Tally};
 use super::row::{Split, ends_an_entry, is_space};
+use super::run::Run;
 use smallvec::{SmallVec, smallvec};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// One set of clues, good or bad, for [`Reader::entry`].
 pub struct Entry {
@@ -17,11 +18,17 @@ pub struct Entry {
     pub text: String,
     /// The parts of the text that are cells or frames.
     pub(super) rows: SmallVec<[Range<usize>; 1]>,
-    /// If it follows other entries of several lines with nothing between them, the line on which they start.
-    pub(super) run_start: Option<usize>,
+    /// Lines that include its own, among which a row is missing or is one too many.
+    pub(super) doubtful_lines: Option<RangeInclusive<usize>>,
 }
 
-/// It holds no more than about two entries, however long the file is.
+impl Entry {
+    pub(super) fn last_line(&self) -> usize {
+        self.line + self.text.replace("\r\n", "\n").matches(['\r', '\n']).count()
+    }
+}
+
+/// The memory that it takes does not grow with the length of the file.
 pub struct Splitter<'a> {
     reader: &'a Reader,
     lines_seen: usize,
@@ -37,8 +44,8 @@ pub struct Splitter<'a> {
     saw_dashes: bool,
     /// Whether a spreadsheet has an empty row between its grids. The first two grids show that.
     has_spacer_rows: Option<bool>,
-    /// The first line of the entries already taken from the paragraph that is being read.
-    run_start: Option<usize>,
+    /// The entries already taken from the paragraph that is being read.
+    run: Run,
 }
 
 impl<'a> Splitter<'a> {
@@ -54,7 +61,7 @@ impl<'a> Splitter<'a> {
             has_entries: false,
             saw_dashes: false,
             has_spacer_rows: None,
-            run_start: None,
+            run: Run::default(),
         }
     }
 
@@ -84,7 +91,8 @@ impl<'a> Splitter<'a> {
                 self.release_all(entries);
                 self.saw_dashes =
                     text.as_bytes()[..length].contains(&b'-') || text.as_bytes()[..length].contains(&b'*');
-                self.emit(self.entry(text, smallvec![0..length]), entries);
+                (self.has_entries, self.unanswered) = (true, None);
+                entries.push(self.entry(text, smallvec![0..length]));
             }
             Line::Title => {
                 self.release_all(entries);
@@ -115,7 +123,9 @@ impl<'a> Splitter<'a> {
         }
         self.bytes_seen += text.len() + end.len();
         let wanted = self.reader.marks.cell_count();
-        while !self.held.is_empty() && (self.held_cells > 2 * wanted || self.held_lines > 8 * wanted + 1000) {
+        // Two entries with a line for each cell, and frames and comments between those.
+        let most_lines = 8 * wanted + 1000;
+        while !self.held.is_empty() && (self.held_cells > 2 * wanted || self.held_lines > most_lines) {
             self.release(entries);
         }
     }
@@ -134,7 +144,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn entry(&self, text: &str, rows: SmallVec<[Range<usize>; 1]>) -> Entry {
-        Entry { line: self.lines_seen, offset: self.bytes_seen, text: text.to_owned(), rows, run_start: None }
+        Entry { line: self.lines_seen, offset: self.bytes_seen, text: text.to_owned(), rows, doubtful_lines: None }
     }
 
     fn note_remark(&mut self, text: &str) {
@@ -143,42 +153,33 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    fn emit(&mut self, entry: Entry, entries: &mut Vec<Entry>) {
-        (self.has_entries, self.unanswered) = (true, None);
-        entries.push(entry);
-    }
-
     /// At a line that no entry can reach across.
     fn release_all(&mut self, entries: &mut Vec<Entry>) {
         while let Some(last) = self.held.last_mut() {
             last.ends_paragraph = true;
             self.release(entries);
         }
+        self.run.end(entries);
     }
 
     /// Lets go of the first entry among the held lines, and of the frames round it.
     fn release(&mut self, entries: &mut Vec<Entry>) {
-        let marks = &self.reader.marks;
-        let taken = first_entry(&mut self.held, marks);
-        let mut lines: Vec<_> = self.held.drain(..taken).collect();
-        let is_entry = lines.iter().any(|line| !line.tally.is_frame) || self.is_empty_entry(&lines);
-        if is_entry && !lines[taken - 1].ends_paragraph {
-            self.skip_spacer_row(&lines[taken - 1]);
+        let (taken, fits) = first_entry(&mut self.held, &self.reader.marks);
+        let lines: Vec<_> = self.held.drain(..taken).collect();
+        let rows = lines.iter().filter(|line| !line.tally.is_frame).count();
+        let ends_paragraph = lines[taken - 1].ends_paragraph;
+        if rows > 0 || self.is_empty_entry(&lines) {
+            let ends_in_step = ends_paragraph || self.skip_spacer_row(&lines[taken - 1]);
+            let mut entry = joined(lines);
+            entry.doubtful_lines = (!ends_in_step).then(|| entry.line..=entry.last_line());
+            (self.has_entries, self.unanswered) = (true, None);
+            self.run.add(entry, rows, fits, entries);
+        }
+        if ends_paragraph {
+            self.run.end(entries);
         }
         self.held_cells = self.held.iter().map(|line| weight(&line.tally)).sum();
         self.held_lines = self.held.len();
-        let run_start = self.run_start.take();
-        if !lines[taken - 1].ends_paragraph {
-            self.run_start = run_start.or(is_entry.then_some(lines[0].number));
-        }
-        if is_entry {
-            let last = &mut lines[taken - 1];
-            last.text.truncate(last.text.find(['\r', '\n']).unwrap_or(last.length));
-            let (line, offset) = (lines[0].number, lines[0].offset);
-            let rows = lines.iter().map(|held| held.offset - offset..held.offset - offset + held.length).collect();
-            let text = lines.into_iter().map(|held| held.text).collect();
-            self.emit(Entry { line, offset, text, rows, run_start }, entries);
-        }
     }
 
     /// Whether lines that all look like frames are an entry with every cell empty.
@@ -187,13 +188,27 @@ impl<'a> Splitter<'a> {
         (self.saw_dashes || lines.len() > 1) && lines.iter().map(cells).sum::<usize>() == self.reader.marks.cell_count()
     }
 
-    fn skip_spacer_row(&mut self, previous: &Held) {
-        let Some(next) = self.held.first().filter(|_| previous.tally.cells(Split::Fields) > 1) else { return };
+    /// False if the file has such rows, but none comes next.
+    fn skip_spacer_row(&mut self, previous: &Held) -> bool {
+        let Some(next) = self.held.first().filter(|_| previous.tally.cells(Split::Fields) > 1) else { return true };
         let is_empty_row = next.tally.is_frame && next.tally.cells(Split::Characters) == 0;
-        if *self.has_spacer_rows.get_or_insert(is_empty_row) && is_empty_row {
+        let has_spacer_rows = *self.has_spacer_rows.get_or_insert(is_empty_row);
+        if has_spacer_rows && is_empty_row {
             self.held.remove(0);
         }
+        is_empty_row || !has_spacer_rows
     }
+}
+
+/// Takes at least one line.
+fn joined(lines: Vec<Held>) -> Entry {
+    let (line, offset) = (lines[0].number, lines[0].offset);
+    let last = &lines[lines.len() - 1];
+    let length = last.offset - offset + last.text.find(['\r', '\n']).unwrap_or(last.length);
+    let rows = lines.iter().map(|held| held.offset - offset..held.offset - offset + held.length).collect();
+    let mut text: String = lines.into_iter().map(|held| held.text).collect();
+    text.truncate(length);
+    Entry { line, offset, text, rows, doubtful_lines: None }
 }
 
 /// About how many cells a line has.

@@ -1,4 +1,5 @@
 use super::*;
+use crate::limits;
 use crate::value::{Value, range};
 
 /// The cells of a 4 by 4 grid, with 0 for an empty one.
@@ -27,6 +28,8 @@ pub const FORMS: &[&str] = &[
     "\t1..4\n\t....\n\t.32.\n\t4..1",
     "1,0,0,4,\n0,0,0,0,\n0,3,2,0,\n4,0,0,1,",
     "c1,c2,c3,c4\n1,,,4\n,,,\n,3,2,\n4,,,1",
+    "1.0,,,4.0\n,,,\n,3.0,2.0,\n4.0,,,1.0",
+    "1.0 0.0 0.0 4.0\n0.0 0.0 0.0 0.0\n0.0 3.0 2.0 0.0\n4.0 0.0 0.0 1.0",
     "1;;;4\n;;;\n;3;2;\n4;;;1",
     "1\t\t\t4\n\t\t\t\n\t3\t2\t\n4\t\t\t1",
     "\"1\",\"\",\"\",\"4\"\n\"\",\"\",\"\",\"\"\n\"\",\"3\",\"2\",\"\"\n\"4\",\"\",\"\",\"1\"",
@@ -122,7 +125,10 @@ fn a_fault_is_named_and_pointed_at() {
 fn every_saved_form_gives_the_same_clues() {
     for form in FORMS {
         let cells = small_grid().file(form).unwrap_or_else(|error| panic!("{form:?}: {error:?}"));
-        assert!(cells.iter().flatten().all(|(code, bytes)| form[bytes.clone()] == code.to_string()), "{form:?}");
+        assert!(
+            cells.iter().flatten().all(|(code, bytes)| form[bytes.clone()].trim_end_matches(".0") == code.to_string()),
+            "{form:?}"
+        );
         assert_eq!(codes(cells), FIRST, "{form:?}");
     }
 }
@@ -159,10 +165,32 @@ fn a_bad_entry_keeps_its_place_and_spoils_no_other() {
 
 #[test]
 fn a_row_missing_from_entries_that_touch_casts_doubt_on_them_all() {
-    let (reader, rows, short) = (small_grid(), ".2..\n3..1\n..4.\n2...", "1..4\n.32.\n4..1");
-    let last_help = |file: &str| reader.entry(split(&reader, file).last().unwrap()).unwrap_err().help.unwrap();
-    assert!(last_help(&format!("{rows}\n\n{short}\n{rows}\n{rows}")).contains("from line 6 to here"));
-    assert!(last_help(&format!("{rows}\n{rows}\n\n{short}")).starts_with("write every cell"));
+    let (rows, short, long) = (".2..\n3..1\n..4.\n2...", "1..4\n.32.\n4..1", "1..4\n....\n....\n.32.\n4..1");
+    for bad in [short, long] {
+        assert_eq!(entries_of(&format!("{rows}\n\n{rows}\n{bad}\n{rows}\n{rows}\n\n{rows}\n{rows}")), "S!!!!SS");
+        assert_eq!(entries_of(&format!("{rows}\n{rows}\n\n{bad}")), "SS!");
+    }
+    let reader = small_grid();
+    let entries = split(&reader, &format!("{rows}\n\n{short}\n{rows}\n{rows}"));
+    assert!(reader.entry(&entries[1]).unwrap_err().message.starts_with("lines 6 to 16 have a row too few"));
+}
+
+#[test]
+fn no_more_entries_that_touch_are_held_than_the_limit() {
+    let (reader, mut entries) = (Reader::new(&[&integers(1, 4); 2]), vec![]);
+    let mut splitter = Splitter::new(&reader);
+    (0..2 * limits::TOUCHING_ENTRIES + 10).for_each(|_| splitter.push("1", &mut entries));
+    assert_eq!(entries.len(), limits::TOUCHING_ENTRIES);
+}
+
+#[test]
+fn a_decimal_is_one_cell_only_if_it_is_whole_and_the_count_needs_it() {
+    assert_eq!(outcome("1.0 -2.00 . 3", &integers(-2, 3)), "1 -2 _ 3");
+    assert!(outcome("1.5 2 3 4", &integers(1, 4)).starts_with("the clue `1.5` is not in the domain"));
+    let bits = Reader::new(&[&integers(0, 1); 8]);
+    let is_filled = |file| bits.file(file).unwrap().iter().map(|cell| u8::from(cell.is_some())).collect::<Vec<_>>();
+    assert_eq!(is_filled("1.00\n10.0"), [1, 0, 1, 1, 1, 1, 0, 1]);
+    assert_eq!(is_filled("1.0,,0.0,0.0\n,,1.0,"), [1, 0, 1, 1, 0, 0, 1, 0]);
 }
 
 #[test]
@@ -174,6 +202,7 @@ fn the_fences_of_a_markdown_block_are_skipped() {
 fn a_spreadsheet_may_have_an_empty_row_between_its_grids() {
     let (first, second) = ("1,,,4\n,,,\n,3,2,\n4,,,1", ",2,,\n3,,,1\n,,4,\n2,,,");
     assert_eq!(entries_of(&[first, second, first, second].join("\n,,,\n")), "FSFS");
+    assert_eq!(entries_of(&[first, second, "1,,,4\n,3,2,\n4,,,1", second].join("\n,,,\n")), "FS!S");
 }
 
 #[test]

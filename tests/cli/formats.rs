@@ -63,6 +63,7 @@ fn what_cannot_be_read_faithfully_is_refused_with_the_reason() {
         ("4x4t1:0_2a02b2j2a22a2a0e0b1a1", "Loopy on squares"),
         ("2x2k:p,aaa__baa__a__a__,3a8a4_6c9_6c4a", "plain Solo"),
         ("7x7t0#12345", "random seed"),
+        ("https://example.org/puzzles/js/loopy.html#7x7t0%2312345", "random seed"),
         ("https://puzz.link/p?yajilin/2/2/d", "`yajilin`"),
         ("https://puzz.link/p?nurikabe/2/2/.i", "question mark"),
         ("https://puzz.link/p?slither/v:/2/2/j", "no variant"),
@@ -78,19 +79,27 @@ fn what_cannot_be_read_faithfully_is_refused_with_the_reason() {
 #[test]
 fn clues_for_another_genre_get_a_warning() {
     given("slitherlink", "https://puzz.link/p?nurikabe/2/2/2i", "count --given").fails(0, "for a Nurikabe");
+    given("sudoku --set box=2", "4x1:1o", "count --given").fails(0, "oblong boxes");
 }
 
 #[test]
 fn a_picture_is_read_through_titles_frames_and_commas() {
     let folder = Folder::with(&[("s.puz", "param clues = \"1 . .\\n. . 2\"\nshow picture(clues)")]);
     let read = |text: &str| Outcome::of(&mut folder.command("run s.puz --given -"), text).succeeds();
-    let sheets = ["3,\n3,3\n", "3\t\n3\t3\n", "My sheet;;\n;;\n3;.;\n3;3;\n;;\n"];
+    let sheets = [
+        "3,\n3,3\n",
+        "3.0,\n3.0,3.0\n",
+        "```csv\nsep=,\n3,\n \n3,3\n```",
+        "3\t\n3\t3\n",
+        "My sheet;;\n;;\n3;.;\n3;3;\n;;\n",
+    ];
     for text in
         sheets.into_iter().chain(["Sunday puzzle\n# by hand\n3 .\n3 3\n", "+---+\n|3 .|\n|3 3|\n+---+\n", "3.\n33"])
     {
         assert_eq!(read(text), "3 .\n3 3\n", "{text}");
     }
     assert_eq!(read("#WB\nWWB"), "# W B\nW W B\n");
+    assert_eq!(read("unknown,1,2\n3,,4"), "unknown 1 2\n      3 . 4\n");
     assert_eq!(read(""), ". . .\n. . .\n");
     given("masyu", "W..\nWW\n...", "run --given").fails(2, "row");
 }
