@@ -5,7 +5,7 @@ use super::rules::Numbered;
 use super::symbolic::Reach;
 use super::term::each_combination;
 use crate::diagnostic::Halt;
-use crate::eval::{Callable, Evaluator, Fault, Instance, Puzzle};
+use crate::eval::{Callable, Evaluator, Fault, Instance, Puzzle, deeper};
 use crate::int_set::IntSet;
 use crate::model::{Judge, MAGNITUDE, Model, Var, Verdict};
 use crate::program::{Clause, Definition, Expr, GlobalId, Kind};
@@ -157,7 +157,9 @@ impl Named<'_> {
             Value::Function(function) => {
                 if let Some(Callable::Closure(lambda, frame)) = function.downcast_ref() {
                     lambda.parts().for_each(|part| self.expression(part));
-                    frame.locals.iter().filter_map(|local| local.value()).for_each(|value| self.value(value));
+                    deeper(|| {
+                        frame.locals.iter().filter_map(|local| local.value()).for_each(|value| self.value(value));
+                    });
                 }
             }
             Value::Board(_) => {}

@@ -23,6 +23,15 @@ impl From<Callable> for Value {
     }
 }
 
+/// A closure may hold another, and so on to any depth.
+impl Drop for Callable {
+    fn drop(&mut self) {
+        if let Self::Closure(_, frame) = self {
+            deeper(|| frame.locals.clear());
+        }
+    }
+}
+
 impl Callable {
     pub fn builtin(&self) -> Option<&'static Entry> {
         if let Self::Builtin(entry) = self { Some(entry) } else { None }
@@ -150,7 +159,8 @@ impl Evaluator<'_> {
                 self.read_to(parameter.depth, value)?;
             }
         }
-        let outcome = (entry.run)(&mut Callback { evaluator: self, span, before }, arguments);
+        let outcome =
+            (entry.run)(&mut Callback { evaluator: self, span, before }, arguments).and_then(Value::within_limits);
         let result = self.placed(outcome, span, self.touches != before);
         if entry.gives_truth { as_test(result) } else { result }
     }

@@ -1,11 +1,12 @@
 //! `for`, `if` and `let` clauses, and the expressions built on them.
 
 use super::expression::as_test;
+use super::fault::limited;
 use super::{Evaluated, Evaluator, Frame, Interpreter, Parts};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::program::{Clause, Expr, Pattern, Quantifier};
-use crate::value::{Failure, Outcome, Value};
+use crate::value::{Failure, Outcome, Value, check_length};
 
 /// Runs once for each pass, and says whether to go on.
 pub type Pass<'p, 'a> = dyn FnMut(&mut Evaluator<'a>, &mut Frame) -> Evaluated<bool> + 'p;
@@ -40,11 +41,7 @@ pub fn passes_over(sequence: &Value, span: Span) -> Result<(), Diagnostic> {
 }
 
 pub(super) fn push_item<T>(items: &mut Vec<T>, item: T, span: Span) -> Evaluated<bool> {
-    if items.len() == limits::LIST_LENGTH {
-        return Err(Diagnostic::error(format!("a list may hold at most {} items", limits::LIST_LENGTH))
-            .at(span)
-            .into());
-    }
+    limited(check_length(items.len() + 1), span)?;
     items.push(item);
     Ok(true)
 }
@@ -95,7 +92,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn list_of(&mut self, clauses: &[Clause], item: &Expr, frame: &mut Frame) -> Evaluated {
         let mut items = vec![];
         self.passes(clauses, frame, &mut |this, frame| push_item(&mut items, this.evaluate(item, frame)?, item.span))?;
-        Ok(Value::List(items.into()))
+        limited(Value::from(items).within_limits(), item.span)
     }
 
     pub(super) fn map_of(

@@ -44,8 +44,8 @@ impl Evaluator<'_> {
             Kind::Builtin(entry) => self.builtin(entry, span),
             Kind::Figure(figure) => self.figure(*figure, span),
             Kind::Text(pieces) => self.text(pieces, span, frame),
-            Kind::Tuple(items) => self.each(items, frame).map(Value::Tuple),
-            Kind::List(items) => self.kept_or(expr, |this| this.each(items, frame)),
+            Kind::Tuple(items) => self.each(Value::Tuple, items, span, frame),
+            Kind::List(items) => self.kept_or(expr, |this| this.each(Value::List, items, span, frame)),
             Kind::Map(entries) => self.kept_or(expr, |this| this.map(entries, span, frame)),
             Kind::ListOf(clauses, item) => self.kept_or(expr, |this| this.list_of(clauses, item, frame)),
             Kind::MapOf(clauses, entry) => self.kept_or(expr, |this| this.map_of(clauses, entry, span, frame)),
@@ -171,6 +171,7 @@ impl Evaluator<'_> {
             let before_right = self.touches;
             let right = if joins { self.outline(operand, frame)? } else { self.whole(operand, frame)? };
             left = match value::operate(*operator, &left, &right) {
+                Ok(large @ (Value::Big(_) | Value::Fraction(_))) => self.puzzle.stop.check().map(|()| large)?,
                 Ok(result) => result,
                 failure => {
                     let since = if operator.divides() && right == Value::Int(0) { before_right } else { start };

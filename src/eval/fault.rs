@@ -4,7 +4,7 @@ use super::Frame;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::program::Pattern;
 use crate::stop::Stopped;
-use crate::value::{Message, Value};
+use crate::value::{Failure, Message, Outcome, Value};
 
 #[derive(Clone, Debug)]
 pub enum Fault {
@@ -62,6 +62,15 @@ pub fn explain(message: Message, span: Span) -> Diagnostic {
     let mut diagnostic = Diagnostic::error(message.text).at(span);
     diagnostic.0.help = message.help.map(Into::into);
     diagnostic
+}
+
+/// Gives its place to a check of a limit, which fails as a mistake whatever it depends on.
+#[inline]
+pub(super) fn limited<T>(checked: Outcome<T>, span: Span) -> Evaluated<T> {
+    checked.map_err(|failure| match failure {
+        Failure::Mistake(message) => explain(message, span).into(),
+        _ => unreachable!("a check of a limit calls nothing, and is never undefined"),
+    })
 }
 
 pub fn not_a_truth(kind: &str, span: Span) -> Diagnostic {

@@ -1,9 +1,10 @@
 //! The steps that are the same whether unknowns have values, as in the evaluator, or are left open, as in the compiler.
 
+use super::fault::limited;
 use super::{Evaluated, Frame, Local};
 use crate::diagnostic::Span;
 use crate::program::{Expr, Kind, Lambda, Pattern, Piece};
-use crate::value::{self, Outcome, Value};
+use crate::value::{self, Items, Outcome, Value};
 use smallvec::SmallVec;
 
 /// A value, and whether it depends on the values of unknowns.
@@ -84,12 +85,12 @@ pub trait Interpreter {
 
     /// A list or tuple that is written out.
     #[inline(never)]
-    fn each<T: From<Vec<Value>>>(&mut self, items: &[Expr], frame: &mut Frame) -> Evaluated<T> {
+    fn each(&mut self, kind: fn(Items) -> Value, items: &[Expr], span: Span, frame: &mut Frame) -> Evaluated {
         let mut values = Vec::with_capacity(items.len());
         for item in items {
             values.push(self.evaluate(item, frame)?);
         }
-        Ok(values.into())
+        limited(kind(values.into()).within_limits(), span)
     }
 
     /// A map that is written out.

@@ -52,7 +52,8 @@ pub(super) fn point(value: &Value) -> Outcome<Point> {
 /// Polls on some of the passes of a loop.
 #[inline]
 pub(super) fn pace(host: &mut dyn Host, pass: usize) -> Outcome<()> {
-    if pass % 256 == 255 { host.poll() } else { Ok(()) }
+    const STRIDE: usize = 256;
+    if pass % STRIDE == STRIDE - 1 { host.poll() } else { Ok(()) }
 }
 
 /// The value with its unknowns read.
@@ -82,6 +83,8 @@ pub(super) fn reading<'a>(host: &'a mut dyn Host, sequence: &'a Value) -> Outcom
         pace(host, position)?;
         match stored.map(|items| &items[position]) {
             Some(&Value::Int(integer)) => Ok(Value::Int(integer)),
+            // One operation on such a number may take as long as millions on small ones.
+            Some(item @ (Value::Big(_) | Value::Fraction(_))) => host.poll().map(|()| item.clone()),
             Some(item) if item.has_unknowns() => host.read(item),
             Some(item) => Ok(item.clone()),
             None => Ok(sequence.item(position).expect("the position is below the length")),

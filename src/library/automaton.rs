@@ -2,9 +2,10 @@
 
 use crate::limits;
 use crate::value::{Failure, Outcome};
-use regex_automata::dfa::{Automaton as _, StartKind, dense};
+use regex_automata::hybrid::LazyStateID;
+use regex_automata::hybrid::dfa::DFA;
 use regex_automata::nfa::thompson;
-use regex_automata::util::primitives::StateID;
+use regex_automata::util::alphabet::{ByteClasses, Unit};
 use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind};
 use rustc_hash::FxHashMap;
@@ -13,12 +14,21 @@ use std::rc::Rc;
 
 /// A deterministic automaton that accepts the texts that a regular expression matches from end to end.
 pub struct Automaton {
-    table: dense::DFA<Vec<u32>>,
-    start: State,
+    /// Bytes of one class lead to the same states.
+    classes: ByteClasses,
+    /// A row for each state, with the next state for each class.
+    table: Vec<State>,
+    accepting: Vec<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct State(StateID);
+pub struct State(u32);
+
+/// Fails if the job has been told to stop.
+type Poll<'a> = &'a mut dyn FnMut() -> Outcome<()>;
+
+/// Where a byte leads that no match could have.
+const DEAD: State = State(u32::MAX);
 
 /// What building gave for each expression, failures included.
 #[derive(Default)]
@@ -32,7 +42,7 @@ thread_local! {
 }
 
 impl Automaton {
-    pub fn of(regex: &str) -> Outcome<Rc<Self>> {
+    pub fn of(regex: &str, poll: Poll) -> Outcome<Rc<Self>> {
         CACHE.with_borrow_mut(|cache| {
             if let Some(built) = cache.built.get(regex) {
                 return built.clone();
@@ -40,45 +50,73 @@ impl Automaton {
             if cache.bytes > limits::REGEX_BYTES {
                 *cache = Cache::default();
             }
-            let built = Self::build(regex).map(Rc::new);
-            cache.bytes += regex.len() + built.as_ref().map_or(0, |automaton| automaton.table.memory_usage());
+            let built = lazy_automaton(regex).and_then(|lazy| Self::explore(&lazy, poll)).map(Rc::new);
+            if matches!(built, Err(Failure::Abandoned)) {
+                return built;
+            }
+            cache.bytes += regex.len()
+                + built.as_ref().map_or(0, |automaton| size_of::<Self>() + size_of_val(&automaton.table[..]));
             cache.built.insert(regex.to_owned(), built.clone());
             built
         })
     }
 
-    pub fn start(&self) -> State {
-        self.start
-    }
+    /// The state before any text.
+    pub const START: State = State(0);
 
     /// The state after more text, or `None` if nothing further could match.
     pub fn step(&self, state: State, text: &str) -> Option<State> {
-        let end = text.bytes().fold(state.0, |state, byte| self.table.next_state(state, byte));
-        (!self.table.is_dead_state(end)).then_some(State(end))
+        // The last class is the end of the text, which has no column.
+        let width = self.classes.alphabet_len() - 1;
+        text.bytes().try_fold(state, |State(row), byte| {
+            Some(self.table[row as usize * width + usize::from(self.classes.get(byte))]).filter(|&next| next != DEAD)
+        })
     }
 
     pub fn accepts(&self, state: State) -> bool {
-        self.table.is_match_state(self.table.next_eoi_state(state.0))
+        self.accepting[state.0 as usize]
     }
 
-    fn build(regex: &str) -> Outcome<Self> {
-        let limit = Some(limits::REGEX_BYTES);
-        let syntax = syntax::parse(regex).map_err(|error| malformed(&error.to_string()))?;
-        let nfa_config = thompson::Config::new().nfa_size_limit(limit).which_captures(thompson::WhichCaptures::None);
-        let nfa = thompson::Compiler::new().configure(nfa_config).build_from_hir(&syntax).map_err(|_| too_large())?;
-        if nfa.look_set_any().contains_word_unicode() {
-            return Err(malformed("word boundaries are not supported"));
+    /// Visits every state of a lazy automaton. The crate's eager builder does the same, but cannot be stopped.
+    fn explore(lazy: &DFA, poll: Poll) -> Outcome<Self> {
+        let (mut cache, classes) = (lazy.create_cache(), *lazy.byte_classes());
+        let start = lazy.start_state(&mut cache, &start::Config::new().anchored(Anchored::Yes));
+        let mut found: Vec<LazyStateID> = vec![start.map_err(|_| too_large())?];
+        let mut numbers = FxHashMap::from_iter([(found[0], Self::START)]);
+        let (mut table, mut accepting) = (vec![], vec![]);
+        let bytes: Vec<u8> = classes.representatives(..).filter_map(Unit::as_u8).collect();
+        while let Some(&state) = found.get(accepting.len()) {
+            poll()?;
+            for &byte in &bytes {
+                let next = lazy.next_state(&mut cache, state, byte).map_err(|_| too_large())?;
+                let number = || {
+                    found.push(next);
+                    State(found.len() as u32 - 1)
+                };
+                table.push(if next.is_dead() { DEAD } else { *numbers.entry(next).or_insert_with(number) });
+            }
+            accepting.push(lazy.next_eoi_state(&mut cache, state).map_err(|_| too_large())?.is_match());
         }
-        let config = dense::Config::new()
-            .match_kind(MatchKind::All)
-            .start_kind(StartKind::Anchored)
-            .accelerate(false)
-            .dfa_size_limit(limit)
-            .determinize_size_limit(limit);
-        let table = dense::Builder::new().configure(config).build_from_nfa(&nfa).map_err(|_| too_large())?;
-        let start = table.start_state(&start::Config::new().anchored(Anchored::Yes));
-        Ok(Self { start: State(start.expect("the automaton was built for anchored searches")), table })
+        Ok(Self { classes, table, accepting })
     }
+}
+
+/// It fails, where it would otherwise forget its states, when they pass the limit.
+fn lazy_automaton(regex: &str) -> Outcome<DFA> {
+    if regex.len() > limits::REGEX_TEXT_BYTES {
+        let limit = limits::REGEX_TEXT_BYTES >> 20;
+        return Err(Failure::mistake(format!("this regular expression is too long: the limit is {limit} MiB")));
+    }
+    let syntax = syntax::parse(regex).map_err(|error| malformed(&error.to_string()))?;
+    let config =
+        thompson::Config::new().nfa_size_limit(Some(limits::REGEX_BYTES)).which_captures(thompson::WhichCaptures::None);
+    let nfa = thompson::Compiler::new().configure(config).build_from_hir(&syntax).map_err(|_| too_large())?;
+    if nfa.look_set_any().contains_word_unicode() {
+        return Err(malformed("word boundaries are not supported"));
+    }
+    let config =
+        DFA::config().match_kind(MatchKind::All).cache_capacity(limits::REGEX_BYTES).minimum_cache_clear_count(Some(0));
+    DFA::builder().configure(config).build_from_nfa(nfa).map_err(|_| too_large())
 }
 
 /// The parser's report draws the expression, and ends with the reason.

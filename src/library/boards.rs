@@ -5,7 +5,7 @@ use super::arguments::{Given, pace, size};
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
 use super::maps::restricted;
 use super::network::{ends, nodes_named_by};
-use super::surface::{Surface, off_board, points, unsuited};
+use super::surface::{Surface, off_board, unsuited, with_steps};
 use crate::value::{Board, Failure, Keys, Outcome, Value};
 use std::collections::VecDeque;
 
@@ -62,7 +62,7 @@ fn steps(squared_lengths: &[i64]) -> Value {
 fn grid(_: &mut dyn Host, a: &Arguments) -> Outcome {
     let grid = Board::grid(size(a.at(0), 0)?, size(a.given(1).unwrap_or(a.at(0)), 0)?, a.flag(3, false)?)?;
     match a.given(2) {
-        Some(steps) => Ok(grid.with_steps(points(steps)?).into()),
+        Some(steps) => with_steps(&grid, steps).map(Value::from),
         None => Ok(grid.into()),
     }
 }

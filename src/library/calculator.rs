@@ -2,22 +2,12 @@
 
 use super::Host;
 use crate::limits;
-use crate::value::{Failure, Operator, Outcome, Value, check_bits, negate, operate};
-use num_bigint::BigInt;
+use crate::value::{Failure, Operator, Outcome, Value, integer_of_digits, negate, operate};
 
 pub(super) fn calculate(host: &mut dyn Host, text: &str) -> Outcome {
     let mut calculator = Calculator { host, rest: text, depth: 0 };
     let value = calculator.sum()?;
     if calculator.rest.trim_start().is_empty() { Ok(value) } else { Err(malformed("an operator")) }
-}
-
-/// Takes one or more of the digits 0 to 9.
-pub(super) fn parse_digits(digits: &str) -> Outcome {
-    if let Ok(small) = digits.parse() {
-        return Ok(Value::Int(small));
-    }
-    check_bits(digits.trim_start_matches('0').len() as u64 * 3)?;
-    Value::big(digits.parse::<BigInt>().expect("the caller passes only digits"))
 }
 
 /// Recursive descent, a method for each level of precedence.
@@ -74,7 +64,7 @@ impl Calculator<'_> {
         }
         let digits;
         (digits, self.rest) = self.rest.split_at(self.rest.bytes().take_while(u8::is_ascii_digit).count());
-        if digits.is_empty() { Err(malformed("an integer")) } else { parse_digits(digits) }
+        if digits.is_empty() { Err(malformed("an integer")) } else { integer_of_digits(digits) }
     }
 
     /// Skips spaces, and then the symbol if it comes next.

@@ -1,7 +1,7 @@
 //! Numbers as their digits.
 
 use super::Host;
-use super::arguments::{Given, pace, reading, size};
+use super::arguments::{Given, reading, size};
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
 use crate::value::{Failure, Kind, Operator, Outcome, Value, check_length, operate};
 
@@ -37,7 +37,7 @@ fn digits(host: &mut dyn Host, a: &Arguments) -> Outcome {
 }
 
 fn append_digits(host: &mut dyn Host, digits: &mut Vec<Value>, n: &Value, base: &Value, width: usize) -> Outcome<()> {
-    if n.as_i64().map_or_else(|| n.clamped_integer(), Ok)? < 0 {
+    if n.clamped_integer()? < 0 {
         return Err(Failure::undefined("a negative number has no digits").help("take `abs` of it first"));
     }
     let start = digits.len();
@@ -51,11 +51,12 @@ fn append_digits(host: &mut dyn Host, digits: &mut Vec<Value>, n: &Value, base: 
             rest = higher;
         }
     } else if let (Value::Big(big), &Value::Int(radix @ ..=256)) = (n, base) {
+        host.poll()?;
         digits.extend(big.to_radix_le(radix as u32).1.into_iter().map(|digit| Value::Int(digit.into())));
     } else {
         let mut rest = n.clone();
         while rest.as_i64() != Some(0) {
-            pace(host, digits.len())?;
+            host.poll()?;
             digits.push(operate(Operator::Remainder, &rest, base)?);
             rest = operate(Operator::FloorDivide, &rest, base)?;
         }

@@ -3,7 +3,7 @@
 use super::arguments::Given;
 use super::entry::{Arity, Entry, Topic, whole};
 use super::surface::Surface;
-use crate::value::{Failure, Keys, Map, Outcome, Value, equal};
+use crate::value::{Failure, Keys, Map, Outcome, Value, check_length, equal};
 use std::sync::Arc;
 
 const T: Topic = Topic("drawing");
@@ -32,6 +32,7 @@ fn overlay(maps: &Value) -> Outcome {
                     .help("`picture(text)` and `map(board, c => …)` give maps over a board"));
             }
         }
+        check_length(layers.len())?;
     }
     Ok(Value::Picture(layers.into()))
 }

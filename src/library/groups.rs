@@ -1,7 +1,7 @@
 //! Groups of cells. Each function takes a board and gives cells, or takes a map over a board and gives values.
 
 use super::Host;
-use super::arguments::{Given, check_groups, collect_groups, pace, point, size};
+use super::arguments::{Given, check_groups, collect_groups, point, size};
 use super::entry::{Arguments, Entry, Parameter, Topic, named, optional, outline, whole};
 use super::surface::{Surface, off_board, unsuited};
 use crate::value::{Board, Failure, Outcome, Point, Shape, Value};
@@ -135,6 +135,10 @@ fn lines(host: &mut dyn Host, a: &Arguments) -> Outcome {
     let surface = Surface::stepping(a.at(0), a.given(3))?;
     let (board, length, both) = (&surface.board, a.given(1).map(|k| size(k, 1)).transpose()?, a.flag(2, false)?);
     check_directions(board)?;
+    let (rows, columns) = board.size();
+    if length > Some(if board.wraps() { board.len() } else { rows.max(columns) }) {
+        return Ok(Value::list([]));
+    }
     let mut found = vec![];
     let mut add = |line: Vec<usize>| {
         found.push(surface.gather(line.iter().copied()));
@@ -145,7 +149,7 @@ fn lines(host: &mut dyn Host, a: &Arguments) -> Outcome {
         let run = |start: usize| std::iter::once(start).chain(onward(board, board.point(start), step));
         if let Some(length) = length {
             for start in 0..board.len() {
-                pace(host, start)?;
+                host.poll()?;
                 let line: Vec<_> = run(start).take(length).collect();
                 if line.len() == length {
                     add(line)?;

@@ -5,10 +5,9 @@ use super::entry::{Arguments, Arity, Depth, Entry, Topic, named, optional, outli
 use super::surface::Surface;
 use super::totals::rank;
 use super::{Host, groups};
-use crate::value::{Failure, Kind, Outcome, Shape, Value, check_length};
+use crate::value::{Failure, Items, Kind, Outcome, Shape, Value, check_length};
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
-use std::sync::Arc;
 
 const T: Topic = Topic("lists");
 
@@ -16,10 +15,10 @@ pub(super) static ENTRIES: &[Entry] = &[
     T.constant("bool", |_, _| Ok(Value::list([false.into(), true.into()])))
         .doc("The two truths, as a domain.")
         .example("bool == [false, true]"),
-    T.function("list", &[outline("xs")], |_, a| Ok(Value::List(a.at(0).items()?.into())))
+    T.function("list", &[outline("xs")], |_, a| a.at(0).shared_items().map(Value::List))
         .doc("The items of any sequence, as a list.")
         .example("list(\"ab\") == [\"a\", \"b\"]"),
-    T.function("tuple", &[outline("xs")], |_, a| Ok(Value::Tuple(a.at(0).items()?.into())))
+    T.function("tuple", &[outline("xs")], |_, a| a.at(0).shared_items().map(Value::Tuple))
         .doc("The items of any sequence, as a tuple, which can be a key.")
         .example("tuple(1..2) + (1, 1) == (2, 3)"),
     T.function("reverse", &[outline("xs")], |_, a| reverse(a.at(0)))
@@ -177,7 +176,7 @@ fn chunks(xs: &Value, k: usize) -> Outcome {
     Ok(Value::list(xs.items()?.chunks(k).map(|chunk| piece(xs, chunk))))
 }
 
-fn combinations(host: &mut dyn Host, xs: &Value, k: usize, group: fn(Arc<[Value]>) -> Value) -> Outcome {
+fn combinations(host: &mut dyn Host, xs: &Value, k: usize, group: fn(Items) -> Value) -> Outcome {
     let items = xs.items()?;
     let Some(spare) = items.len().checked_sub(k) else { return Ok(Value::list([])) };
     let count = (0..k.min(spare)).try_fold(1, |count: usize, i| Some(count.checked_mul(items.len() - i)? / (i + 1)));

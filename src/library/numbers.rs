@@ -9,8 +9,9 @@ use crate::value::{
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::{Signed, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 use std::f64::consts::{E, LN_2};
+use std::ops::Range;
 
 const T: Topic = Topic("numbers");
 
@@ -124,20 +125,23 @@ fn isqrt(n: &Value) -> Outcome {
 fn factorial(host: &mut dyn Host, n: &Value) -> Outcome {
     let n = size(n, 0)?;
     check_bits((n as f64 * (n as f64 / E).log2()) as u64)?;
-    Value::big(run_product(host, &BigInt::from(1), n)?)
+    Value::big(balanced_product(host, 0..n, &|at| BigInt::from(at + 1))?)
 }
 
-/// The product of `count` consecutive integers. Halving the run keeps the factors of each product alike in size.
-fn run_product(host: &mut dyn Host, first: &BigInt, count: usize) -> Outcome<BigInt> {
-    if count <= 16 {
-        return Ok((0..count).map(|offset| first + offset).product());
+/// The product of the factors at some positions. Halving them keeps the two sides of each product alike in size.
+fn balanced_product(host: &mut dyn Host, positions: Range<usize>, factor: &dyn Fn(usize) -> BigInt) -> Outcome<BigInt> {
+    const FEW: usize = 16;
+    if positions.len() <= FEW {
+        return Ok(positions.map(factor).product());
     }
-    let half = count / 2;
-    let (low, high) = (run_product(host, first, half)?, run_product(host, &(first + half), count - half)?);
+    let middle = positions.start.midpoint(positions.end);
+    let low = balanced_product(host, positions.start..middle, factor)?;
+    let high = balanced_product(host, middle..positions.end, factor)?;
     host.poll()?;
     Ok(low * high)
 }
 
+/// Cancels `k!` against the `k` factors of the numerator, one prime at a time, so that nothing large is divided.
 fn choose(host: &mut dyn Host, n: &Value, k: &Value) -> Outcome {
     let (n, k) = (n.integer()?, k.integer()?);
     if k.is_negative() || k > n {
@@ -147,18 +151,25 @@ fn choose(host: &mut dyn Host, n: &Value, k: &Value) -> Outcome {
     // The result is at least (n / k)^k.
     let ratio_bits = (logarithm(&n.as_ref().clone().into())? - (k as f64).ln()) / LN_2;
     check_bits((k as f64 * ratio_bits.max(1.0)) as u64)?;
-    let mut ways = BigInt::from(1);
-    for taken in 0..k {
+    let first = &*n - k + 1u8;
+    let mut factors: Vec<BigInt> = (0..k).map(|at| &first + at).collect();
+    for prime in primes::sieve(host, k)? {
         host.poll()?;
-        ways = ways * (&*n - taken) / (taken + 1);
+        // Each power of the prime divides `k / power` of the numbers up to `k`, and at least as many of the factors.
+        for power in
+            std::iter::successors(Some(prime), |power| power.checked_mul(prime)).take_while(|&power| power <= k)
+        {
+            let offset = (-&first).mod_floor(&power.into()).to_usize().expect("it is less than the power");
+            factors[offset..].iter_mut().step_by(power).take(k / power).for_each(|factor| *factor /= prime);
+        }
     }
-    Value::big(ways)
+    Value::big(balanced_product(host, 0..k, &|at| factors[at].clone())?)
 }
 
 fn gcd(a: &Value, b: &Value) -> Outcome {
     match (a.as_i64(), b.as_i64()) {
         (Some(a), Some(b)) => Ok(a.unsigned_abs().gcd(&b.unsigned_abs()).into()),
-        _ => Ok(big_gcd(&*a.integer()?, &*b.integer()?).into()),
+        _ => Ok(big_gcd(&*a.integer()?, &*b.integer()?)?.into()),
     }
 }
 

@@ -119,8 +119,8 @@ fn blocks(host: &mut dyn Host, xs: &Value) -> Outcome {
 }
 
 fn matches(host: &mut dyn Host, a: &Arguments) -> Outcome<bool> {
-    let automaton = Automaton::of(a.at(1).string()?)?;
-    let mut state = automaton.start();
+    let automaton = Automaton::of(a.at(1).string()?, &mut || host.poll())?;
+    let mut state = Automaton::START;
     if let Value::Text(text) = a.at(0) {
         return Ok(automaton.step(state, text.as_str()).is_some_and(|end| automaton.accepts(end)));
     }

@@ -1,9 +1,9 @@
 //! Maps over a grid, read from text.
 
 use super::arguments::Given;
-use super::calculator::parse_digits;
 use super::entry::{Depth, Entry, Topic, named, whole};
-use crate::value::{Board, Failure, Keys, Map, Outcome, Value, check_length, negate};
+use crate::limits;
+use crate::value::{Board, Failure, Keys, Map, Outcome, Value, check_length, integer_of_digits, negate};
 use std::sync::Arc;
 
 const T: Topic = Topic("pictures");
@@ -25,11 +25,11 @@ pub(super) static ENTRIES: &[Entry] = &[
 
 fn picture(source: &Value, split: Option<&Value>) -> Outcome {
     if let Value::Text(text) = source {
-        return from_lines(&text.as_str().lines().collect::<Vec<_>>(), split);
+        return from_lines(text.as_str().lines(), split);
     }
     let rows = source.items()?;
     if rows.iter().all(|row| matches!(row, Value::Text(_))) {
-        return from_lines(&rows.iter().map(Value::string).collect::<Outcome<Vec<_>>>()?, split);
+        return from_lines(rows.iter().flat_map(Value::string), split);
     }
     let lengths = rows.iter().map(|row| Ok(row.sequence()?.len())).collect::<Outcome<Vec<_>>>()?;
     let grid = grid_for(&lengths)?;
@@ -37,14 +37,15 @@ fn picture(source: &Value, split: Option<&Value>) -> Outcome {
 }
 
 fn pictures(text: &str, split: Option<&Value>) -> Outcome {
+    check_length(text.lines().count())?;
     let lines: Vec<_> = text.lines().collect();
-    check_length(lines.len())?;
     let paragraphs = lines.split(|line| line.trim().is_empty()).filter(|paragraph| !paragraph.is_empty());
-    paragraphs.map(|paragraph| from_lines(paragraph, split)).collect::<Outcome<_>>().map(Value::List)
+    paragraphs.map(|paragraph| from_lines(paragraph.iter().copied(), split)).collect::<Outcome<_>>().map(Value::List)
 }
 
-fn from_lines(lines: &[&str], split: Option<&Value>) -> Outcome {
-    let lines: Vec<_> = lines.iter().copied().filter(|line| !line.trim().is_empty()).collect();
+fn from_lines<'a>(lines: impl Iterator<Item = &'a str>, split: Option<&Value>) -> Outcome {
+    // One row too many is enough for the board to be refused.
+    let lines: Vec<_> = lines.filter(|line| !line.trim().is_empty()).take(limits::BOARD_CELLS + 1).collect();
     let split = split.map(Value::truth).transpose()?;
     let by_words = split.unwrap_or_else(|| lines.iter().any(|line| line.trim().contains(char::is_whitespace)));
     let padded = split == Some(false);
@@ -69,8 +70,8 @@ fn pieces(line: &str, by_words: bool) -> impl Iterator<Item = &str> + Clone {
 fn cell(piece: &str) -> Outcome {
     let is_number = |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     match piece.strip_prefix('-') {
-        Some(digits) if is_number(digits) => negate(&parse_digits(digits)?),
-        _ if is_number(piece) => parse_digits(piece),
+        Some(digits) if is_number(digits) => negate(&integer_of_digits(digits)?),
+        _ if is_number(piece) => integer_of_digits(piece),
         _ if piece == "." || piece.trim().is_empty() => Ok(Value::Blank),
         _ => Ok(piece.into()),
     }

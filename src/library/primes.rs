@@ -21,21 +21,26 @@ trait Natural: Integer + Clone + From<u8> {
 
 impl<T: Integer + Clone + From<u8>> Natural for T {}
 
-/// The sieve of Eratosthenes.
 pub(super) fn up_to(host: &mut dyn Host, max: &Value) -> Outcome {
     let max = max.clamped_integer()?.max(1) as f64;
+    // There are at least this many, by the prime number theorem.
     check_length((max / max.ln().max(1.0)) as usize)?;
-    let mut composite = vec![false; max as usize + 1];
-    let mut primes = vec![];
-    for n in 2..composite.len() {
+    let primes = sieve(host, max as usize)?;
+    check_length(primes.len())?;
+    Ok(Value::list(primes.into_iter().map(Value::from)))
+}
+
+/// The primes up to `max`, by the sieve of Eratosthenes.
+pub(super) fn sieve(host: &mut dyn Host, max: usize) -> Outcome<Vec<usize>> {
+    let (mut composite, mut primes) = (vec![false; max + 1], vec![]);
+    for n in 2..=max {
         if !composite[n] {
             host.poll()?;
-            primes.push(Value::from(n));
-            (n.saturating_mul(n)..composite.len()).step_by(n).for_each(|multiple| composite[multiple] = true);
+            primes.push(n);
+            (n.saturating_mul(n)..=max).step_by(n).for_each(|multiple| composite[multiple] = true);
         }
     }
-    check_length(primes.len())?;
-    Ok(primes.into())
+    Ok(primes)
 }
 
 pub(super) fn is_prime(host: &mut dyn Host, n: &Value) -> Outcome<bool> {
@@ -57,11 +62,8 @@ pub(super) fn factors(host: &mut dyn Host, n: &Value) -> Outcome<Vec<Value>> {
     }
     let (mut primes, mut rest) = (vec![], operate(Operator::Add, n, &Value::Int(0))?);
     for prime in SMALL_PRIMES.map(|prime| Value::Int(prime.into())) {
-        while operate(Operator::Remainder, &rest, &prime)? == Value::Int(0) {
-            pace(host, primes.len())?;
-            rest = operate(Operator::FloorDivide, &rest, &prime)?;
-            primes.push(prime.clone());
-        }
+        let times = divide_out(host, &mut rest, &prime)?;
+        primes.extend(std::iter::repeat_n(prime, times));
     }
     let mut unsplit = vec![rest];
     while let Some(part) = unsplit.pop() {
@@ -74,6 +76,26 @@ pub(super) fn factors(host: &mut dyn Host, n: &Value) -> Outcome<Vec<Value>> {
     }
     primes.sort();
     Ok(primes)
+}
+
+/// Divides a positive `n` by `divisor` as often as it goes, and says how often. It tries the divisor's square next, so
+/// a high power takes few steps.
+fn divide_out(host: &mut dyn Host, n: &mut Value, divisor: &Value) -> Outcome<usize> {
+    if !divide_once(n, divisor)? {
+        return Ok(0);
+    }
+    host.poll()?;
+    let square = if *divisor < *n { operate(Operator::Multiply, divisor, divisor).ok() } else { None };
+    let squares = square.map_or(Ok(0), |square| divide_out(host, n, &square))?;
+    Ok(1 + 2 * squares + usize::from(divide_once(n, divisor)?))
+}
+
+fn divide_once(n: &mut Value, divisor: &Value) -> Outcome<bool> {
+    let divides = operate(Operator::Remainder, n, divisor)? == Value::Int(0);
+    if divides {
+        *n = operate(Operator::FloorDivide, n, divisor)?;
+    }
+    Ok(divides)
 }
 
 pub(super) fn divisors(host: &mut dyn Host, n: &Value) -> Outcome {

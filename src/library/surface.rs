@@ -1,6 +1,7 @@
 //! The argument of a function that takes a board and gives cells, or takes a map over a board and gives values.
 
 use super::arguments::point;
+use crate::limits;
 use crate::value::{Board, Failure, Outcome, Point, Shape, Value};
 use std::sync::Arc;
 
@@ -56,7 +57,7 @@ impl<'a> Surface<'a> {
     /// With `steps`, if they are given, in place of the board's own.
     pub fn stepping(source: &'a Value, steps: Option<&Value>) -> Outcome<Self> {
         let Some(steps) = steps else { return Self::of(source) };
-        Ok(Self { board: Arc::new(Self::planar(source)?.board.with_steps(points(steps)?)), source })
+        Ok(Self { board: Arc::new(with_steps(&Self::planar(source)?.board, steps)?), source })
     }
 
     /// The cells or the values, by position.
@@ -82,6 +83,17 @@ impl<'a> Surface<'a> {
     pub fn position(&self, cell: &Value) -> Outcome<usize> {
         self.board.position(cell).ok_or_else(|| off_board(cell))
     }
+}
+
+/// The same cells, adjacent by the steps in a list.
+pub(super) fn with_steps(board: &Board, steps: &Value) -> Outcome<Board> {
+    if board.len().saturating_mul(steps.len()) > limits::BOARD_STEPS {
+        return Err(Failure::mistake(format!(
+            "this board would have too many steps: the limit is {} from all its cells together",
+            limits::BOARD_STEPS
+        )));
+    }
+    Ok(board.with_steps(points(steps)?))
 }
 
 pub(super) fn points(list: &Value) -> Outcome<Vec<Point>> {

@@ -49,6 +49,10 @@ fn number_theory_is_right_at_every_size() {
         "not is_prime(3317044064679887385961981)",
         "gcd(-2^63, 0) == 2^63 and lcm(0, 5) == 0 and lcm(-4, 6) == 12 and divides(0, 0) and not divides(0, 1)",
         "choose(100, 50) == factorial(100) / factorial(50)^2 and choose(10^20, 10^20 - 1) == 10^20",
+        "all(choose(n, k) * factorial(k) == product(n - k + 1..n) for n in 0..40 ++ [10^30] for k in 0..min(n, 40))",
+        "all(factors(2^a * 41^b) == [2 for _ in 1..a] ++ [41 for _ in 1..b] for a in 0..70 for b in [0, 1, 33])",
+        "product(1..1000) == factorial(1000) and product([2^64, 3, 1/3, -1]) == -2^64 and product([2^64, 5, 0]) == 0",
+        "numbers(join(7 for _ in 1..2500)) == [7 * (10^2500 - 1) / 9] and gcd(2^(2^21), 2^(2^21) + 2) == 2",
         "is_cube(2097151^3) and not is_cube(2097151^3 + 1) and is_cube(-10^30) and not is_triangular(-1)",
         "number(digits(10^30 + 7, 1000), 1000) == 10^30 + 7 and digits(2^64, 2^32) == [1, 0, 0]",
         "(-8)^(1/3) == -2 and (-8)^(2/3) == 4 and (-1)^(10^30 + 1) == -1 and close((10^400)^(1/3), 10^(400/3))",
@@ -121,9 +125,36 @@ fn what_is_too_large_is_refused_before_it_is_built() {
         "digits(1, width = 10^12)",
         "zip(1..10^12, 1..10^12)",
         "matches(\"a\", \"(a{1000}){1000}{1000}\")",
+        "matches(\"a\", \"(a|b)*a(a|b){30}\")",
+        "gcd(2^(2^21), 3^10^6)",
+        "grid(1000, steps = grid(11))",
+        "[xs for xs in [list(1..10^5)] for _ in 1..10^4]",
         "calculate(join(\"(\" for _ in 1..1000))",
     ];
     assert_refused(&too_large.map(|expression| (expression, "the limit")));
+}
+
+#[test]
+fn a_value_cannot_be_nested_or_doubled_without_end() {
+    for step in ["[v]", "(v, v)", "{1: v}", "[v for _ in 1..2]", "zip(v)", "map([1], _ => v)"] {
+        let source = format!("def grow(v, n) = if n == 0 then v else grow({step}, n - 1)\nrule grow([1], 1200) != []");
+        let error = Spec::new("test", &source).unwrap().count(Which::default()).unwrap_err();
+        assert!(error.to_string().contains("this value would be"), "{step}: {error}");
+    }
+}
+
+#[test]
+fn a_regular_expression_must_match_all_of_the_text() {
+    assert_true(&[
+        r#"matches("", "") and matches("ab", "a|ab") and matches("é漢", "^..$") and matches("É", "(?i)é")"#,
+        r#"not any(matches(s, "ab+") for s in ["", "a", "abc", "cab"]) and not matches("", "[^\\s\\S]")"#,
+    ]);
+}
+
+#[test]
+fn building_an_automaton_can_be_stopped_and_tried_again() {
+    assert!(matches!(Automaton::of("(ab)*", &mut || Err(Failure::Abandoned)), Err(Failure::Abandoned)));
+    assert!(Automaton::of("(ab)*", &mut || Ok(())).unwrap().accepts(Automaton::START));
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use super::Host;
 use super::arguments::{Given, reading};
-use super::calculator::{calculate, parse_digits};
+use super::calculator::calculate;
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
-use crate::value::{Failure, Outcome, Value, check_length, check_text_bytes};
+use crate::value::{Failure, Outcome, Value, check_length, check_text_bytes, integer_of_digits};
 use std::sync::OnceLock;
 
 const T: Topic = Topic("text");
@@ -87,7 +87,7 @@ fn split(text: &str, separator: Option<&Value>) -> Outcome {
 }
 
 fn numbers(text: &str) -> Outcome {
-    collect(text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()), parse_digits)
+    collect(text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()), integer_of_digits)
 }
 
 fn collect<'a>(pieces: impl Iterator<Item = &'a str> + Clone, convert: fn(&str) -> Outcome) -> Outcome {

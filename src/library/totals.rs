@@ -66,11 +66,24 @@ fn sum(host: &mut dyn Host, xs: &Value) -> Outcome {
     Ok(total)
 }
 
+/// Once the total is a large integer, small ones are first multiplied among themselves, as each product with the total
+/// takes a pass over it.
 fn product(host: &mut dyn Host, xs: &Value) -> Outcome {
-    reading(host, xs)?.try_fold(Value::Int(1), |total, item| match item? {
-        item if item.is_number() => operate(Operator::Multiply, &total, &item),
-        item => Err(no_number(&item)),
-    })
+    const BATCH: usize = 256;
+    let times = |total: Value, item: Value| operate(Operator::Multiply, &total, &item);
+    let settle = |total: Value, batch: &mut Vec<Value>| match batch.drain(..).try_fold(Value::Int(1), times)? {
+        Value::Int(1) => Ok(total),
+        factor => times(total, factor),
+    };
+    let (mut total, mut batch) = (Value::Int(1), vec![]);
+    for item in reading(host, xs)? {
+        match item? {
+            small @ Value::Int(_) if matches!(total, Value::Big(_)) && batch.len() < BATCH => batch.push(small),
+            item if item.is_number() => total = times(settle(total, &mut batch)?, item)?,
+            item => return Err(no_number(&item)),
+        }
+    }
+    settle(total, &mut batch)
 }
 
 fn no_number(item: &Value) -> Failure {

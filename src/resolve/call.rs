@@ -2,7 +2,6 @@
 
 use super::expr::REFUSED;
 use super::scope::Sort;
-
 use super::{Resolver, Target};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library::{self, Entry};

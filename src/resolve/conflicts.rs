@@ -112,7 +112,6 @@ impl Resolver {
             for mistake in self.seen.omissions() {
                 self.refuse(mistake);
             }
-
             self.warn_of_unused_globals();
         }
     }

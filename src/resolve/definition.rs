@@ -1,7 +1,6 @@
 //! Resolves `param`, `let`, `def` and `enum`.
 
 use super::Resolver;
-
 use super::scope::Sort;
 use super::trace::{Site, Trace};
 use crate::diagnostic::Span;

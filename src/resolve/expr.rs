@@ -1,7 +1,6 @@
 //! Resolves expressions and clauses.
 
 use super::scope::Sort;
-
 use super::{Resolver, Target, number};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library;

@@ -11,7 +11,6 @@ mod modules;
 mod number;
 mod scope;
 mod statement;
-
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -28,9 +27,8 @@ use crate::syntax::{self, with_room};
 use scope::{FileScope, Frame, Symbol};
 use trace::{Site, Trace};
 
-pub use expr::FIGURES;
-
 pub use call::{REASONERS, Reasoner};
+pub use expr::FIGURES;
 
 /// [`analyse`] for a spec that need not be stopped. Gives its warnings, or every mistake found.
 #[cfg(test)]

@@ -1,8 +1,7 @@
 //! The values of number literals.
 
 use crate::limits;
-use crate::value::{Message, Value};
-use num_bigint::BigInt;
+use crate::value::{Message, Value, integer_of_digits, power_of_ten};
 
 /// `written` is digits, with perhaps a dot and an exponent.
 pub fn parse(written: &str) -> Result<Value, Message> {
@@ -15,12 +14,6 @@ pub fn parse(written: &str) -> Result<Value, Message> {
             Message::new("this number is too large for a real").help("a power such as `10^400` is exact")
         });
     }
-    let too_long =
-        || Message::new(format!("this number needs more than {} bits, which is the limit", limits::INTEGER_BITS));
-    // A digit takes more than three bits.
-    if written.len() as u64 > limits::INTEGER_BITS / 3 {
-        return Err(too_long());
-    }
     let (whole, decimals) = written.split_once('.').unwrap_or((written, ""));
     if decimals.len() > limits::DECIMAL_PLACES {
         return Err(Message::new(format!(
@@ -28,18 +21,9 @@ pub fn parse(written: &str) -> Result<Value, Message> {
             limits::DECIMAL_PLACES
         )));
     }
-    Value::quotient(integer(&[whole, decimals].concat()), power_of_ten(decimals.len())).map_err(|_| too_long())
-}
-
-/// Works by halves, since a digit at a time takes quadratic time.
-fn integer(digits: &str) -> BigInt {
-    if digits.len() < 1000 {
-        return digits.parse().expect("the grammar allows only digits");
-    }
-    let (high, low) = digits.split_at(digits.len() / 2);
-    integer(high) * power_of_ten(low.len()) + integer(low)
-}
-
-fn power_of_ten(exponent: usize) -> BigInt {
-    BigInt::from(10).pow(exponent as u32)
+    integer_of_digits(&[whole, decimals].concat())
+        .and_then(|digits| Value::quotient(digits.integer()?.into_owned(), power_of_ten(decimals.len())))
+        .map_err(|_| {
+            Message::new(format!("this number needs more than {} bits, which is the limit", limits::INTEGER_BITS))
+        })
 }

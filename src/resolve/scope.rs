@@ -103,7 +103,6 @@ pub struct Frame {
 pub struct Local {
     pub name: Name,
     pub slot: Slot,
-
     pub used: bool,
     /// The position of the local that it hides.
     hides: Option<usize>,

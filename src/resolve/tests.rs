@@ -193,6 +193,13 @@ fn a_long_sum_is_not_deep() {
 }
 
 #[test]
+fn too_many_tokens_are_refused_without_parsing_them() {
+    assert_says(&findings(&"(\n".repeat(limits::SOURCE_TOKENS + 1)), &["this spec has more than"]);
+    let long = format!("show [{}]\nshow oops", "1,".repeat(limits::STATEMENT_TOKENS / 2));
+    assert_says(&findings(&long), &["this statement has more than", "«oops»"]);
+}
+
+#[test]
 fn files_that_are_not_specs_are_named_for_what_they_are() {
     assert_says(&findings("\u{fffd}xACROSS&DOWN\0"), &["Across Lite"]);
     assert_says(&findings("\u{7f}ELF\0\0"), &["binary file"]);

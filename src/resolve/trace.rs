@@ -28,7 +28,6 @@ pub struct Mention {
 impl Trace {
     pub fn of_unknown(mention: Mention, role: Role) -> Self {
         let hidden = Some(mention).filter(|_| role == Role::Hidden);
-
         Self { unknown: Some(mention), hidden, ..Self::default() }
     }
 

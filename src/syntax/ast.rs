@@ -158,7 +158,7 @@ pub enum Piece {
 }
 
 impl Clause {
-    fn expr(&self) -> &Expr {
+    pub(super) fn expr(&self) -> &Expr {
         let (Self::For(_, expr) | Self::If(expr) | Self::Let(_, expr)) = self;
         expr
     }

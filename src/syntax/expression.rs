@@ -101,7 +101,7 @@ fn call(function: Expr, mut parts: Children) -> Parsed<Call> {
         let name = parts.optional(&[Rule::label]).as_ref().map(label);
         let mut value = expr(parts.required())?;
         let clauses = clauses(&mut parts)?;
-        if let Some(Clause::For(_, last) | Clause::If(last) | Clause::Let(_, last)) = clauses.last() {
+        if let Some(last) = clauses.last().map(Clause::expr) {
             if let Some(name) = name {
                 return Err(Diagnostic::error("`=` names an argument, and a named argument cannot have clauses")
                     .at(name.span.to(value.span))

@@ -1,6 +1,7 @@
 //! Runs the pest grammar, and walks what it matched.
 
 use super::ast::Name;
+use super::layout::too_deep;
 use super::token::Token;
 use super::{Parsed, explain};
 use crate::diagnostic::Span;
@@ -18,11 +19,11 @@ pub fn run<'a>(rule: Rule, text: &'a str, tokens: &[Token], file: u32) -> Parsed
     let origin = Origin { file, offset: start };
     Grammar::parse(rule, &text[start..end]).map(|pairs| Children::new(pairs, origin)).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-        let wanted = match error.variant {
-            ErrorVariant::ParsingError { positives, .. } => positives,
-            ErrorVariant::CustomError { .. } => Vec::new(),
-        };
-        explain::failure(tokens, start + at, &wanted, file)
+        match error.variant {
+            ErrorVariant::ParsingError { positives, .. } => explain::failure(tokens, start + at, &positives, file),
+            // The grammar has no errors of its own, so this is pest's guard against running out of stack.
+            ErrorVariant::CustomError { .. } => too_deep(tokens[0].span(file)),
+        }
     })
 }
 

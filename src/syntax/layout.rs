@@ -22,13 +22,12 @@ pub struct Blocks<'a> {
     margin: Option<&'a str>,
     /// Whether all of the text is one block, whatever its indents.
     whole: bool,
-    tokens_left: usize,
 }
 
 impl<'a> Blocks<'a> {
     pub fn of_statements(text: &'a str, file: u32) -> Self {
         let tokens = Tokens::new(text).peekable();
-        Self { text, file, tokens, margin: None, whole: false, tokens_left: limits::SOURCE_TOKENS }
+        Self { text, file, tokens, margin: None, whole: false }
     }
 
     pub fn of_expression(text: &'a str, file: u32) -> Self {
@@ -57,7 +56,9 @@ impl<'a> Blocks<'a> {
                 Some(None) => return Err(mixed_indent(token.span(self.file))),
                 _ => nest.take(token)?,
             }
-            self.tokens_left = self.tokens_left.checked_sub(1).ok_or_else(|| too_long(token.span(self.file)))?;
+            if tokens.len() > limits::STATEMENT_TOKENS {
+                return Err(too_long("statement", limits::STATEMENT_TOKENS, token.span(self.file)));
+            }
         }
         nest.open.last().map_or(Ok(()), |(bracket, _)| Err(unclosed(bracket, self.file)))
     }
@@ -70,8 +71,7 @@ impl<'a> Blocks<'a> {
             word.is_some_and(|word| keywords::find(word).is_some())
         };
         let mut lines = self.text[offset..].match_indices('\n').map(|(at, _)| offset + at + 1);
-        let next = lines.find(|&at| starts_statement(&self.text[at..])).filter(|_| self.tokens_left > 0);
-        let next = next.unwrap_or(self.text.len());
+        let next = lines.find(|&at| starts_statement(&self.text[at..])).unwrap_or(self.text.len());
         self.tokens = Tokens::from_line(self.text, next).peekable();
         next
     }
@@ -93,7 +93,7 @@ impl<'a> Iterator for Blocks<'a> {
 }
 
 /// Which of two indents is deeper, unless that depends on the width of a tab.
-pub fn compare(indent: &str, other: &str) -> Option<Ordering> {
+fn compare(indent: &str, other: &str) -> Option<Ordering> {
     let by_tabs_of = |tab: usize| width(indent, tab).cmp(&width(other, tab));
     if indent.starts_with(other) || other.starts_with(indent) {
         Some(indent.len().cmp(&other.len()))
@@ -225,9 +225,8 @@ pub fn too_deep(span: Span) -> Diagnostic {
         .help("name some of its parts with `let` or `def`")
 }
 
-fn too_long(span: Span) -> Diagnostic {
-    let limit = limits::SOURCE_TOKENS;
-    Diagnostic::error(format!("this spec has more than {limit} words, numbers and symbols, which is the limit"))
+pub fn too_long(what: &str, limit: usize, span: Span) -> Diagnostic {
+    Diagnostic::error(format!("this {what} has more than {limit} words, numbers and symbols, which is the limit"))
         .at(span)
         .help("write repeated rules once, with `for`, and keep data in a text or in a file for `read`")
 }

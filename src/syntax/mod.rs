@@ -22,7 +22,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use ast::{Expr, Statement};
 use layout::Blocks;
-use token::Token;
+use token::{Token, TokenKind, Tokens};
 
 type Parsed<T> = Result<T, Diagnostic>;
 
@@ -76,6 +76,13 @@ fn check_is_source(text: &str, file: u32) -> Parsed<()> {
         return Err(Diagnostic::error("this is a binary file, not a spec")
             .at(at(offset))
             .help("a spec is plain text, saved as UTF-8"));
+    }
+    // Counting takes far less time than parsing as far as the limit would.
+    let mut tokens = Tokens::new(text).filter(|token| token.kind != TokenKind::Comment);
+    if text.len() > limits::SOURCE_TOKENS
+        && let Some(token) = tokens.nth(limits::SOURCE_TOKENS)
+    {
+        return Err(layout::too_long("spec", limits::SOURCE_TOKENS, token.span(file)));
     }
     match text
         .match_indices('\r')

@@ -134,14 +134,14 @@ fn on_integers(operator: Operator, a: &BigInt, b: &BigInt) -> Outcome {
 fn on_fractions(operator: Operator, a: &BigRational, b: &BigRational) -> Outcome {
     let (p, q, r, s) = (a.numer(), a.denom(), b.numer(), b.denom());
     let times = |r: &BigInt, s: &BigInt| {
-        let (g, h) = (big_gcd(p, s), big_gcd(r, q));
-        (p / &g * (r / &h), q / h * (s / g))
+        let (g, h) = (big_gcd(p, s)?, big_gcd(r, q)?);
+        Outcome::Ok((p / &g * (r / &h), q / h * (s / g)))
     };
     let plus = |r: &BigInt| {
-        let g = big_gcd(q, s);
+        let g = big_gcd(q, s)?;
         let sum = p * (s / &g) + r * (q / &g);
-        let h = big_gcd(&sum, &g);
-        (sum / &h, q / g * (s / h))
+        let h = big_gcd(&sum, &g)?;
+        Outcome::Ok((sum / &h, q / g * (s / h)))
     };
     let (numerator, denominator) = match operator {
         Operator::Add => plus(r),
@@ -151,7 +151,7 @@ fn on_fractions(operator: Operator, a: &BigRational, b: &BigRational) -> Outcome
         Operator::FloorDivide => return Value::big((p * s).div_floor(&(r * q))),
         Operator::Remainder => return Value::quotient((p * s).mod_floor(&(r * q)), q * s),
         Operator::Power | Operator::Join => unreachable!("handled by the caller"),
-    };
+    }?;
     check_bits(numerator.bits().max(denominator.bits()))?;
     Ok(BigRational::new_raw(numerator, denominator).into())
 }
@@ -196,7 +196,7 @@ fn join(a: &Value, b: &Value) -> Outcome {
         return Err(unsuited(Operator::Join, a, b));
     }
     check_length(a.len().saturating_add(b.len()))?;
-    Ok(Value::list(a.iter().chain(b.iter())))
+    Value::list(a.iter().chain(b.iter())).within_limits()
 }
 
 #[cold]

@@ -1,9 +1,8 @@
 //! The values that an unknown may take, and the integer codes that stand for them.
 
-use super::{Failure, Kind, Outcome, Value, equal};
+use super::{Failure, Items, Kind, Outcome, Value, equal};
 use crate::int_set::IntSet;
 use crate::limits;
-use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Domain {
@@ -19,7 +18,7 @@ pub enum Coding {
     /// 0 for `false` and 1 for `true`.
     Truth,
     /// A position, from 0, among these ascending values.
-    Palette(Arc<[Value]>),
+    Palette(Items),
 }
 
 impl Coding {
@@ -39,7 +38,8 @@ impl Coding {
             Self::Truth => value.equal_i64().filter(|code| (0..=1).contains(code)),
             Self::Palette(values) => {
                 // A map may equal a list, though it does not sort as that list.
-                let alike = || value.holds_a_map().then(|| values.iter().position(|known| equal(known, value)))?;
+                let has_maps = || value.holds_a_map() || values.summary().holds_a_map;
+                let alike = || has_maps().then(|| values.iter().position(|known| equal(known, value)))?;
                 values.binary_search(value).ok().or_else(alike).map(|position| position as i64)
             }
         }
@@ -118,7 +118,7 @@ impl Domain {
 }
 
 /// Keeps the first of equals.
-fn ascending(mut values: Vec<Value>) -> Arc<[Value]> {
+fn ascending(mut values: Vec<Value>) -> Items {
     values.sort();
     values.dedup();
     values.into()
@@ -126,7 +126,7 @@ fn ascending(mut values: Vec<Value>) -> Arc<[Value]> {
 
 fn are_shared(a: &Coding, b: &Coding) -> bool {
     match (a, b) {
-        (Coding::Palette(a), Coding::Palette(b)) => Arc::ptr_eq(a, b),
+        (Coding::Palette(a), Coding::Palette(b)) => a.is(b),
         _ => a == b,
     }
 }

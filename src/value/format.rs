@@ -1,6 +1,6 @@
 //! The format after `:` in an f-text.
 
-use super::{Failure, Message, Outcome, Value, check_text_bytes, logarithm};
+use super::{Failure, Message, Outcome, Value, check_text_bytes, logarithm, power_of_ten};
 use crate::limits::FORMAT_WIDTH;
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -87,8 +87,8 @@ impl Format {
         let exact = value.rational()?;
         let (numerator, denominator) = (exact.numer().abs(), exact.denom());
         let magnitude = match self.notation {
-            None => value.to_string().trim_start_matches('-').to_owned(),
-            Some(Notation::Integer) => value.integer()?.magnitude().to_string(),
+            None if !matches!(value, Value::Bool(_)) => value.to_string().trim_start_matches('-').to_owned(),
+            None | Some(Notation::Integer) => value.integer()?.magnitude().to_string(),
             Some(Notation::Fixed(places)) => with_dot(&scaled(&numerator, denominator, places as i64), places),
             Some(Notation::Scientific(places)) => scientific(&numerator, denominator, places)?,
         };
@@ -133,7 +133,7 @@ fn take_number(rest: &mut &str) -> Option<usize> {
 
 /// The integer nearest to the quotient times ten to a power. Halves go to the even one.
 fn scaled(numerator: &BigInt, denominator: &BigInt, power: i64) -> BigInt {
-    let scale = BigInt::from(10).pow(power.unsigned_abs() as u32);
+    let scale = power_of_ten(power.unsigned_abs() as usize);
     let (numerator, denominator) =
         if power < 0 { (numerator.clone(), denominator * scale) } else { (numerator * scale, denominator.clone()) };
     let (quotient, remainder) = numerator.div_rem(&denominator);

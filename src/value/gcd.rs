@@ -2,6 +2,8 @@
 //!
 //! `num-bigint` has only the binary method, which takes a pass over both numbers for every bit.
 
+use super::{Failure, Outcome};
+use crate::limits;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
@@ -10,20 +12,29 @@ use num_traits::{Signed, ToPrimitive, Zero};
 const LEADING_BITS: u64 = 125;
 
 /// Lehmer's method: works out many of Euclid's steps from the leading bits alone, and then takes them all at once.
-pub fn big_gcd(a: &BigInt, b: &BigInt) -> BigInt {
+pub fn big_gcd(a: &BigInt, b: &BigInt) -> Outcome<BigInt> {
     let (mut large, mut small) = if a.magnitude() >= b.magnitude() { (a.abs(), b.abs()) } else { (b.abs(), a.abs()) };
+    if small.bits() > limits::GCD_BITS {
+        (large, small) = (small.clone(), large % small);
+        if small.bits() > limits::GCD_BITS {
+            return Err(Failure::mistake(format!(
+                "these numbers are too large to search for a common divisor: the limit is {} bits",
+                limits::GCD_BITS
+            )));
+        }
+    }
     while !small.is_zero() {
         let dropped = large.bits().saturating_sub(LEADING_BITS);
         let [x, y] = [&large, &small].map(|number| (number >> dropped).to_i128().expect("only the leading bits"));
         if dropped == 0 {
-            return x.gcd(&y).into();
+            return Ok(x.gcd(&y).into());
         }
         (large, small) = match quotient_steps(x, y) {
             [_, 0, _, _] => (small.clone(), large % small),
             [p, q, r, s] => (&large * p + &small * q, large * r + small * s),
         };
     }
-    large
+    Ok(large)
 }
 
 /// The matrix of the steps whose quotients do not depend on the bits that were dropped.

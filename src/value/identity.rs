@@ -42,7 +42,7 @@ fn order_any(a: &Value, b: &Value) -> Ordering {
         (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
         (Value::Text(a), Value::Text(b)) => a.as_bytes().cmp(b.as_bytes()),
         (Value::Tuple(a) | Value::List(a), Value::Tuple(b) | Value::List(b))
-        | (Value::Picture(a), Value::Picture(b)) => a.cmp(b),
+        | (Value::Picture(a), Value::Picture(b)) => a[..].cmp(b),
         (Value::Member(a), Value::Member(b)) => (a.of.rank, a.index).cmp(&(b.of.rank, b.index)),
         (Value::Unknown(a), Value::Unknown(b)) => a.cmp(b),
         (Value::Function(a), Value::Function(b)) => Arc::as_ptr(a).addr().cmp(&Arc::as_ptr(b).addr()),

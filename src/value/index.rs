@@ -1,11 +1,11 @@
 //! Finding a value's position in a list in constant time.
 
-use super::{Failure, Outcome, Value};
+use super::{Failure, Items, Outcome, Value};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 /// The position of the first of each value in a list, which is kept elsewhere.
 pub(super) enum Index {
@@ -51,14 +51,14 @@ fn hash(value: &Value) -> u64 {
 
 /// Distinct keys, in the order given.
 pub struct KeyList {
-    keys: Arc<[Value]>,
+    keys: Items,
     index: Index,
     pub(super) ascending: OnceLock<Box<[u32]>>,
 }
 
 impl KeyList {
     /// A repeated key is undefined, and a value that cannot be a key is a mistake.
-    pub(super) fn new(keys: Arc<[Value]>) -> Outcome<Self> {
+    pub(super) fn new(keys: Items) -> Outcome<Self> {
         keys.iter().try_for_each(Value::check_key)?;
         let index = Index::of(&keys);
         if matches!(&index, Index::Hashed(table) if table.len() < keys.len())
@@ -70,10 +70,10 @@ impl KeyList {
     }
 
     pub(super) fn of(sequence: &Value) -> Outcome<Self> {
-        Self::new(sequence.items()?.into())
+        Self::new(sequence.shared_items()?)
     }
 
-    pub(super) fn keys(&self) -> &Arc<[Value]> {
+    pub(super) fn keys(&self) -> &Items {
         &self.keys
     }
 

@@ -1,7 +1,8 @@
 //! Maps, and the keys that they share.
 
 use super::index::KeyList;
-use super::{Board, Outcome, Value, check_length};
+use super::items::Summary;
+use super::{Board, Items, Outcome, Value, check_length};
 use std::sync::Arc;
 
 /// The keys of a map, in order. Cloning is cheap.
@@ -86,6 +87,13 @@ impl Keys {
         }
     }
 
+    pub(super) fn summary(&self) -> Summary {
+        match self {
+            Self::Board(board) => board.summary(),
+            Self::Listed(list) => list.keys().summary(),
+        }
+    }
+
     /// Whether the two are shared. Keys that are not may still be equal.
     pub(super) fn is(&self, other: &Self) -> bool {
         match (self, other) {
@@ -114,12 +122,12 @@ impl Keys {
 
 pub struct Map {
     keys: Keys,
-    pub(super) values: Arc<[Value]>,
+    pub(super) values: Items,
 }
 
 impl Map {
     /// Takes a value for each key, in order.
-    pub fn new(keys: Keys, values: impl Into<Arc<[Value]>>) -> Self {
+    pub fn new(keys: Keys, values: impl Into<Items>) -> Self {
         let values = values.into();
         debug_assert_eq!(keys.len(), values.len());
         Self { keys, values }
@@ -136,7 +144,9 @@ impl Map {
             }
             _ => Keys::listed(keys)?,
         };
-        Ok(Self::new(keys, values))
+        let map = Self::new(keys, values);
+        map.summary().check()?;
+        Ok(map)
     }
 
     pub fn keys(&self) -> &Keys {
@@ -159,6 +169,10 @@ impl Map {
     /// Each key with its value.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Value, &Value)> {
         self.keys.as_slice().iter().zip(self.values())
+    }
+
+    pub(super) fn summary(&self) -> Summary {
+        Summary { holds_a_map: true, ..self.values.summary().beside(self.keys.summary()) }
     }
 
     /// The values, in ascending order of their keys.

@@ -21,14 +21,3 @@ pub fn contains(container: &Value, item: &Value) -> bool {
 fn scan(items: &[Value], item: &Value) -> bool {
     items.iter().any(|candidate| equal(candidate, item))
 }
-
-impl Value {
-    /// Between values that hold no map, the language's `==` is the same as identity, so hashing can stand for it.
-    pub fn holds_a_map(&self) -> bool {
-        match self {
-            Self::Map(_) => true,
-            Self::Tuple(items) | Self::List(items) => items.iter().any(Self::holds_a_map),
-            _ => false,
-        }
-    }
-}

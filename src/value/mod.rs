@@ -12,6 +12,7 @@ mod format;
 mod gcd;
 mod identity;
 mod index;
+mod items;
 mod long_lists;
 mod lookup;
 mod map;
@@ -32,10 +33,11 @@ pub use domain::{Coding, Domain};
 pub use failure::{Failure, Message, Outcome};
 pub use format::Format;
 pub use gcd::big_gcd;
+pub use items::Items;
 pub use lookup::{gathers, lookup};
 pub use map::{Keys, Map};
 pub use membership::contains;
-pub use number::check_bits;
+pub use number::{check_bits, integer_of_digits, power_of_ten};
 pub use power::{floor_root, logarithm, power};
 pub use range::{Range, range};
 pub use sequence::check_length;
@@ -58,14 +60,14 @@ pub enum Value {
     Real(f64),
     Text(Text),
     Member(Member),
-    Tuple(Arc<[Value]>),
-    List(Arc<[Value]>),
+    Tuple(Items),
+    List(Items),
     Range(Arc<Range>),
     Map(Arc<Map>),
     Board(Arc<Board>),
     Function(Function),
     /// The layers of an `overlay`, each a map, the topmost first.
-    Picture(Arc<[Value]>),
+    Picture(Items),
     /// Stands for a value that has not been read. It may be moved between sequences, but not looked at.
     Unknown(u32),
 }
@@ -121,7 +123,7 @@ impl Value {
     }
 
     pub fn pair(first: Value, second: Value) -> Self {
-        Self::Tuple(Arc::new([first, second]))
+        Self::tuple([first, second])
     }
 
     pub fn cell((row, column): Point) -> Self {

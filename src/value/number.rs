@@ -26,7 +26,7 @@ impl Value {
         if denominator.is_zero() {
             return Err(division_by_zero());
         }
-        let divisor = big_gcd(&numerator, &denominator) * denominator.signum();
+        let divisor = big_gcd(&numerator, &denominator)? * denominator.signum();
         let (numerator, denominator) = (numerator / &divisor, denominator / divisor);
         check_bits(numerator.bits().max(denominator.bits()))?;
         Ok(BigRational::new_raw(numerator, denominator).into())
@@ -127,6 +127,31 @@ pub(super) fn order_numbers(a: &Value, b: &Value) -> Ordering {
     }
     let (a, b) = (a.rational().expect("a number"), b.rational().expect("a number"));
     (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
+}
+
+/// Takes one or more of the digits 0 to 9.
+pub fn integer_of_digits(digits: &str) -> Outcome {
+    if let Ok(small) = digits.parse() {
+        return Ok(Value::Int(small));
+    }
+    let significant = digits.trim_start_matches('0');
+    // A digit takes more than three bits.
+    check_bits(significant.len() as u64 * 3)?;
+    Value::big(by_halves(significant))
+}
+
+/// A digit at a time would take quadratic time.
+fn by_halves(digits: &str) -> BigInt {
+    const FEW: usize = 1000;
+    if digits.len() < FEW {
+        return digits.parse().expect("the caller passes only digits");
+    }
+    let (high, low) = digits.split_at(digits.len() / 2);
+    by_halves(high) * power_of_ten(low.len()) + by_halves(low)
+}
+
+pub fn power_of_ten(exponent: usize) -> BigInt {
+    BigInt::from(10).pow(exponent as u32)
 }
 
 /// Refuses a number of this size before it is built.

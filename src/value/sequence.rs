@@ -1,9 +1,8 @@
 //! What lists, tuples, texts, ranges, maps and boards have in common.
 
-use super::{Failure, Kind, Map, Outcome, Value, long_lists};
+use super::{Failure, Items, Kind, Map, Outcome, Value};
 use crate::limits;
 use std::borrow::Cow;
-use std::sync::Arc;
 
 impl Value {
     pub fn is_sequence(&self) -> bool {
@@ -48,6 +47,15 @@ impl Value {
         Ok(self.iter().collect())
     }
 
+    /// The same as [`Self::items`], shared with the sequence where it holds them.
+    pub fn shared_items(&self) -> Outcome<Items> {
+        match self {
+            Self::Tuple(items) | Self::List(items) => Ok(items.clone()),
+            Self::Map(map) => Ok(map.values.clone()),
+            _ => check_length(self.sequence()?.len()).map(|()| self.iter().collect()),
+        }
+    }
+
     /// Counts from 0.
     #[inline]
     pub fn item(&self, position: usize) -> Option<Value> {
@@ -73,17 +81,6 @@ impl Value {
         (self.kind() == Kind::Sequence && self.len() == 2).then(|| self.item(0).zip(self.item(1)))?
     }
 
-    /// Whether an [`Value::Unknown`] lies anywhere in this.
-    #[inline]
-    pub fn has_unknowns(&self) -> bool {
-        match self {
-            Self::Unknown(_) => true,
-            Self::Tuple(items) | Self::List(items) | Self::Picture(items) => any_unknowns(items),
-            Self::Map(map) => any_unknowns(&map.values),
-            _ => false,
-        }
-    }
-
     /// Replaces each unknown, in order. Keys, boards and the parts that hold no unknown are shared, not copied.
     #[inline]
     pub fn replace_unknowns<E>(&self, replace: &mut impl FnMut(u32) -> Result<Value, E>) -> Result<Value, E> {
@@ -99,11 +96,7 @@ impl Value {
     }
 }
 
-fn any_unknowns(items: &Arc<[Value]>) -> bool {
-    if items.len() < long_lists::LONG { items.iter().any(Value::has_unknowns) } else { long_lists::has_unknowns(items) }
-}
-
-fn replace_in<E>(items: &[Value], replace: &mut impl FnMut(u32) -> Result<Value, E>) -> Result<Arc<[Value]>, E> {
+fn replace_in<E>(items: &[Value], replace: &mut impl FnMut(u32) -> Result<Value, E>) -> Result<Items, E> {
     // Collecting a known number of items takes one allocation, where collecting results would take several.
     let mut failure = None;
     let replaced = items.iter().map(|item| {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::limits;
 use num_traits::Zero;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -66,7 +67,7 @@ fn the_gcd_of_large_integers_agrees_with_the_binary_method() {
     for _ in 0..1000 {
         let common = integer();
         let (a, b) = (integer() * &common, integer() * common);
-        assert_eq!(big_gcd(&a, &b), num_integer::Integer::gcd(&a, &b));
+        assert_eq!(big_gcd(&a, &b).unwrap(), num_integer::Integer::gcd(&a, &b));
     }
 }
 
@@ -85,6 +86,23 @@ fn an_unknown_is_found_deep_in_long_lists() {
     let [known, unknown] = [Value::Int(7), Value::Unknown(7)].map(|last| row(row(last)));
     assert!((0..3).all(|_| unknown.has_unknowns() && !known.has_unknowns()));
     assert_eq!(unknown.replace_unknowns(&mut |n| Ok::<_, ()>(Value::Int(n.into()))), Ok(known));
+}
+
+#[test]
+fn a_value_may_be_as_deep_and_as_large_as_the_limits_and_no_more() {
+    let nested = |depth| (0..depth).try_fold(Value::Int(1), |inner, _| Value::list([inner]).within_limits());
+    let deepest = nested(limits::VALUE_DEPTH).unwrap();
+    assert_eq!(deepest.to_string().len(), 2 * usize::from(limits::VALUE_DEPTH) + 1);
+    assert!(nested(limits::VALUE_DEPTH + 1).is_err() && Map::from_pairs(vec![(Value::Blank, deepest)], None).is_err());
+    let row = Value::list((1..10_000).map(Value::Int));
+    let rows = |count| Value::from(vec![row.clone(); count as usize]).within_limits();
+    assert!(rows(limits::VALUE_ITEMS / 10_000).is_ok() && rows(limits::VALUE_ITEMS / 10_000 + 1).is_err());
+}
+
+#[test]
+fn a_list_has_the_code_of_the_map_that_it_equals() {
+    let domain = Domain::of(&Value::list([map(&[("a", 1)]), map(&[("a", 2)])])).unwrap();
+    assert_eq!([2, 3].map(|item| domain.code_of(&ints(&[item]))), [Some(1), None]);
 }
 
 #[test]
@@ -151,6 +169,7 @@ fn formats_follow_python() {
         ("08,", Value::Int(1234), "0,001,234"),
         ("+,.1f", Value::Int(1000), "+1,000.0"),
         ("é^4", "a".into(), "éaéé"),
+        ("+", true.into(), "+1"),
         ("6", true.into(), "true  "),
     ] {
         assert_eq!(Format::parse(format).unwrap().apply(&value).unwrap(), expected, "{format}");

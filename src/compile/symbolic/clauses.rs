@@ -111,7 +111,8 @@ impl<'p> Symbolic<'p> {
         if flow == Flow::Unknowable || items.iter().any(|item| self.terms[item.0].opaque) {
             return Ok(self.skipped());
         }
-        Ok(self.list(items))
+        let list = self.list(items);
+        self.placed(list.within_limits(), item.span, false)
     }
 
     pub(super) fn map_of(

@@ -125,7 +125,7 @@ impl Symbolic<'_> {
     ) -> Evaluated<Option<Value>> {
         let mark = self.needs.len();
         let mut callback = Callback { symbolic: self, span, before, fault: None };
-        let outcome = (entry.run)(&mut callback, arguments);
+        let outcome = (entry.run)(&mut callback, arguments).and_then(Value::within_limits);
         match (outcome, callback.fault) {
             (Err(Failure::Abandoned), Some(fault)) => Err(fault),
             (Err(Failure::Abandoned), None) => {

@@ -3,7 +3,7 @@
 use super::{Id, Terms};
 use crate::eval::weight;
 use crate::model::MAGNITUDE;
-use crate::value::{Coding, Value};
+use crate::value::{Coding, Items, Value};
 use rustc_hash::FxHashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -55,7 +55,7 @@ pub(super) struct Palettes {
     /// Each palette, and whether none of its values holds a map.
     all: Vec<(Coding, bool)>,
     known: FxHashMap<Exact, u32>,
-    latest: Option<(Arc<[Value]>, Sort)>,
+    latest: Option<(Items, Sort)>,
 }
 
 impl Palettes {
@@ -66,7 +66,7 @@ impl Palettes {
             Coding::Palette(values) => values,
         };
         if let Some((latest, sort)) = &self.latest
-            && Arc::ptr_eq(latest, values)
+            && latest.is(values)
         {
             return *sort;
         }

@@ -6,6 +6,7 @@
 mod adjacency;
 mod shapes;
 
+use super::items::Summary;
 use super::{Keys, Value};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
@@ -64,6 +65,8 @@ struct Layout {
 
 pub struct Board {
     layout: Layout,
+    /// As in a [`Summary`]. It also counts the boards that the names of the cells come from.
+    depth: u16,
     cells: OnceLock<Box<[Value]>>,
     pairs: OnceLock<Arc<[Pair]>>,
     pub(super) ascending: OnceLock<Box<[u32]>>,
@@ -71,7 +74,19 @@ pub struct Board {
 
 impl Board {
     fn new(layout: Layout) -> Self {
-        Self { layout, cells: OnceLock::new(), pairs: OnceLock::new(), ascending: OnceLock::new() }
+        let below = match &layout.names {
+            Names::Numbers => 0,
+            Names::Points => 1,
+            Names::Axes(rows, columns) => rows.summary().depth.max(columns.summary().depth),
+            Names::Nodes(nodes) => nodes.summary().depth,
+            Names::Edges(board, _) => board.depth,
+        };
+        let depth = below.saturating_add(1);
+        Self { layout, depth, cells: OnceLock::new(), pairs: OnceLock::new(), ascending: OnceLock::new() }
+    }
+
+    pub(super) fn summary(&self) -> Summary {
+        Summary { items: self.len() as u32, depth: self.depth, ..Summary::default() }
     }
 
     pub fn shape(&self) -> Shape {

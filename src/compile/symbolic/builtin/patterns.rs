@@ -5,7 +5,7 @@ use super::{Call, Symbolic};
 use crate::compile::term::{Id, PredicateKind};
 use crate::library::{self, append_joined};
 use crate::model::Automaton;
-use crate::value::Value;
+use crate::value::{Failure, Value};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -119,7 +119,8 @@ impl Symbolic<'_> {
     }
 
     fn matches(&mut self, xs: &Value, regex: &str) -> Option<Id> {
-        let (source, items) = (library::Automaton::of(regex).ok()?, self.items(xs)?);
+        let poll = &mut || self.puzzle.stop.check().map_err(|_| Failure::Abandoned);
+        let (source, items) = (library::Automaton::of(regex, poll).ok()?, self.items(xs)?);
         let present = |(guard, item): Guarded| {
             self.symbol(&item).or_else(|| self.scalar(&item))?;
             if guard == Id::TRUE { Some(item) } else { self.merge(guard, vec![(0, Value::text("")), (1, item)]) }
@@ -134,8 +135,8 @@ impl Symbolic<'_> {
         };
         let alphabet: Vec<(i64, String)> =
             (codes.len() <= MOST_TRANSITIONS as u64).then_some(&codes)?.iter().map(spelt).collect::<Option<_>>()?;
-        let (mut states, mut transitions) = (vec![source.start()], vec![]);
-        let mut numbers = FxHashMap::from_iter([(source.start(), 0)]);
+        let (mut states, mut transitions) = (vec![library::Automaton::START], vec![]);
+        let mut numbers = FxHashMap::from_iter([(library::Automaton::START, 0)]);
         while let Some(&state) = states.get(transitions.len()) {
             self.may_go_on()?;
             (states.len() * alphabet.len() <= MOST_TRANSITIONS).then_some(())?;
