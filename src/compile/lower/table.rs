@@ -63,7 +63,9 @@ impl Lowering {
     /// A truth on a few unknowns with two values each, as a clause against each way to break it, if those are few.
     pub(super) fn as_clauses(&mut self, id: Id) -> Option<Vec<Vec<Id>>> {
         let unknowns = self.terms.small_support([id], 1 << MOST_BINARY)?;
-        (unknowns.len() > 2 && unknowns.iter().all(|&unknown| self.terms[unknown].range.len() == 2)).then_some(())?;
+        if unknowns.len() <= 2 || unknowns.iter().any(|&unknown| self.terms[unknown].range.len() != 2) {
+            return None;
+        }
         let (mut probe, mut breaches) = (Probe::new(&self.terms, &unknowns, &[id]), vec![]);
         let place = probe.place(id);
         let ended = each_combination(&self.terms.axes(&unknowns), |row| {

@@ -196,7 +196,7 @@ impl Symbolic<'_> {
             if !matches!(value, Value::Unknown(_)) {
                 return Some(value);
             }
-            (!(this.may_be(&value, differs) || keeps_kind && this.class(&value) != Class::Sequence)).then_some(())?;
+            provided(!(this.may_be(&value, differs) || keeps_kind && this.class(&value) != Class::Sequence))?;
             this.plain_items(&value).map(Value::from)
         };
         match first {

@@ -1,8 +1,8 @@
 //! `in`.
 
-use super::Symbolic;
 use super::compare::{distinct_constants, subset_of};
 use super::form::{Class, Form};
+use super::{Symbolic, provided};
 use crate::compile::term::{Id, Node, PredicateKind, Sort};
 use crate::int_set::IntSet;
 use crate::model::Rows;
@@ -57,7 +57,7 @@ impl Symbolic<'_> {
         if let Some(id) = self.palette_symbol(container) {
             // Two symbols with few values make a better table than a search of the items.
             let pairs = self.symbol(item).map_or(u64::MAX, |item| self.terms.combinations([id, item]));
-            (pairs > self.tables.largest()).then_some(())?;
+            provided(pairs > self.tables.largest())?;
         }
         let items = self.items(container).filter(|items| items.len() as u64 <= MOST_CANDIDATES)?;
         let mut cases = vec![];
@@ -70,9 +70,9 @@ impl Symbolic<'_> {
 
     /// Whether a list-valued term holds a constant, by an index of its palette that serves every constant.
     fn holds_constant(&mut self, id: Id, item: &Value) -> Option<Id> {
-        (self.terms.codes_decide_equality(self.terms[id].sort) && !item.holds_a_map()).then_some(())?;
+        provided(self.terms.codes_decide_equality(self.terms[id].sort) && !item.holds_a_map())?;
         if !self.holders.contains_key(&id) {
-            self.terms.values(id).all(|list| matches!(list, Value::List(_) | Value::Tuple(_))).then_some(())?;
+            provided(self.terms.values(id).all(|list| matches!(list, Value::List(_) | Value::Tuple(_))))?;
             let mut holders = Holders::default();
             for (code, list) in self.terms[id].range.iter().zip(self.terms.values(id)) {
                 list.iter().for_each(|item| holders.entry(item).or_default().push(code));
@@ -118,7 +118,7 @@ impl Symbolic<'_> {
         }
         let columns: Vec<Id> = self.plain_items(item)?.iter().map(|part| self.scalar(part)).collect::<Option<_>>()?;
         let plain = |id: &Id| self.terms.is_narrow(*id) && self.terms.codes_decide_equality(self.terms[*id].sort);
-        columns.iter().all(plain).then_some(())?;
+        provided(columns.iter().all(plain))?;
         let code = |(part, &id): (Value, &Id)| {
             self.terms.coding(self.terms[id].sort).encode(&part).filter(|&code| self.terms[id].range.contains(code))
         };

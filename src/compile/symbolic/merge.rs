@@ -41,6 +41,11 @@ impl Symbolic<'_> {
         self.merge_numbers(index, &keys, &values).or_else(|| self.merge_lists(index, &keys, &values))
     }
 
+    /// `if guard then item else other`.
+    pub(super) fn or_else(&mut self, guard: Id, item: Value, other: Value) -> Option<Value> {
+        if guard == Id::TRUE { Some(item) } else { self.merge(guard, vec![(0, other), (1, item)]) }
+    }
+
     fn merge_numbers(&mut self, index: Id, keys: &[i64], values: &[Value]) -> Option<Value> {
         let is_truth = |this: &Self, value: &Value| {
             this.may_be(value, |value| matches!(value, Value::Bool(_)))

@@ -239,3 +239,8 @@ impl<'p> Symbolic<'p> {
 fn undefined() -> Fault {
     Fault::Undefined(Diagnostic::error("undefined"))
 }
+
+/// Lets `?` give up on a shape whose condition is not met.
+fn provided(condition: bool) -> Option<()> {
+    condition.then_some(())
+}

@@ -1,7 +1,7 @@
 //! The comparisons of `sorted(…)` that say which items a list holds, and how often.
 
-use super::Symbolic;
 use super::form::{Class, Form};
+use super::{Symbolic, provided};
 use crate::compile::term::{Id, Node, PredicateKind, Probe};
 use crate::model::Options;
 use crate::value::{Coding, Value};
@@ -99,7 +99,7 @@ impl Symbolic<'_> {
         if members.iter().all(|member| *member == (Id::TRUE, part)) {
             values = values.intersection(&codes.iter().copied().collect());
         }
-        (values.len() <= LARGEST_PART).then_some(())?;
+        provided(values.len() <= LARGEST_PART)?;
         let outputs: Vec<Id> = members.iter().flat_map(|&(guard, item)| [guard, item]).collect();
         // A guard on a part that is itself a choice may have been simplified to the choice's own condition.
         let from_part = |id: Id| {
@@ -142,7 +142,7 @@ impl Symbolic<'_> {
 
     /// `sorted(items) == other`, where `other` is symbolic too.
     pub(super) fn sorted_equal(&mut self, items: &[(Id, Id)], other: &Value) -> Option<Id> {
-        (self.class(other) == Class::Sequence).then_some(())?;
+        provided(self.class(other) == Class::Sequence)?;
         let (others, mut parts) = if let Some(Form::Sorted(others)) = self.form(other) {
             (others.iter().map(|&(guard, id)| (guard, id.into())).collect(), vec![])
         } else {

@@ -1,7 +1,7 @@
 //! Texts made of symbols, as their characters.
 
-use super::Symbolic;
 use super::form::{Class, Form, Guarded};
+use super::{Symbolic, provided};
 use crate::compile::term::{Id, Sort};
 use crate::library::append_joined;
 use crate::value::Value;
@@ -9,9 +9,10 @@ use crate::value::Value;
 /// The most values of an item that is spelt value by value. A larger integer is spelt by its digits.
 const MOST_SPELLINGS: u64 = 1 << 12;
 
-fn spell(value: &Value) -> Option<Value> {
+/// A value as `join` spells it.
+pub fn spell(value: &Value) -> Option<String> {
     let mut text = String::new();
-    append_joined(value, &mut text).ok().map(|()| text.into())
+    append_joined(value, &mut text).ok().map(|()| text)
 }
 
 impl Symbolic<'_> {
@@ -20,7 +21,7 @@ impl Symbolic<'_> {
         let is_integer = |piece: &Value| {
             matches!(piece, Value::Int(_)) || self.symbol(piece).is_some_and(|id| self.terms[id].sort == Sort::Integer)
         };
-        pieces.iter().all(|piece| is_integer(piece) || self.class(piece) == Class::Text).then_some(())?;
+        provided(pieces.iter().all(|piece| is_integer(piece) || self.class(piece) == Class::Text))?;
         self.spelt(pieces.iter().map(|piece| (Id::TRUE, piece.clone())).collect())
     }
 
@@ -39,7 +40,8 @@ impl Symbolic<'_> {
         let text = match self.symbol(&item) {
             _ if self.class(&item) == Class::Text => item,
             Some(id) if self.terms[id].range.len() <= MOST_SPELLINGS => {
-                let texts: Vec<Value> = self.terms.values(id).map(|value| spell(&value)).collect::<Option<_>>()?;
+                let texts: Vec<Value> =
+                    self.terms.values(id).map(|value| spell(&value).map(Value::from)).collect::<Option<_>>()?;
                 self.terms.recoded(id, &texts)?.into()
             }
             Some(id) if self.terms[id].sort == Sort::Integer && self.terms[id].range.min() >= 0 => {
@@ -47,7 +49,7 @@ impl Symbolic<'_> {
                 let text = self.items(&digits).and_then(|digits| self.spelt(digits))?;
                 return self.items(&text);
             }
-            _ => spell(Some(&item).filter(|item| !item.has_unknowns())?)?,
+            _ => spell(Some(&item).filter(|item| !item.has_unknowns())?)?.into(),
         };
         if self.symbol(&text).is_some() && self.is_character(&text) {
             Some(vec![(Id::TRUE, text)])

@@ -1,7 +1,7 @@
 //! Shapes of the built-ins on areas, loops and paths.
 
 use super::super::form::Form;
-use super::{Call, Symbolic};
+use super::{Call, Symbolic, provided};
 use crate::compile::effort::block;
 use crate::compile::term::{Id, PredicateKind, RegionMap};
 use crate::eval::are_one;
@@ -90,7 +90,7 @@ impl Symbolic<'_> {
     /// The graph of a map keyed by pairs, if it is a simple one, and whether each edge holds `wanted`.
     fn network(&mut self, map: &Value, wanted: &Value) -> Option<(Arc<Graph>, Vec<Id>)> {
         let (network, mut seen) = (Network::of(map).ok()?, FxHashSet::default());
-        network.edges.iter().all(|&(a, b)| a != b && seen.insert((a.min(b), a.max(b)))).then_some(())?;
+        provided(network.edges.iter().all(|&(a, b)| a != b && seen.insert((a.min(b), a.max(b)))))?;
         Some((self.shared_graph(network.nodes.len(), network.edges.into()), self.holding(map, wanted)?))
     }
 
@@ -126,7 +126,7 @@ impl Symbolic<'_> {
         let graph = self.board_graph(map, steps)?;
         let values = map.as_slice()?;
         let cells = self.in_one_sort(values)?;
-        self.terms.codes_decide_equality(self.terms[*cells.first()?].sort).then_some(())?;
+        provided(self.terms.codes_decide_equality(self.terms[*cells.first()?].sort))?;
         Some(*self.graphs.maps.entry((Arc::as_ptr(&graph).addr(), cells)).or_insert_with_key(|key| {
             self.terms.effort.spend_bytes(2 * block(&key.1));
             self.terms.maps.push(RegionMap { graph, cells: key.1.clone() });

@@ -1,7 +1,7 @@
 //! Shapes of the built-ins on lists, maps and texts.
 
 use super::super::form::{Class, Form, Guarded};
-use super::{Call, Symbolic};
+use super::{Call, Symbolic, provided};
 use crate::compile::term::Id;
 use crate::eval::Interpreter;
 use crate::value::Value;
@@ -70,7 +70,7 @@ impl Symbolic<'_> {
         if let Some(Form::Text(characters)) = self.form(xs) {
             return Some(self.formed(Form::Text(characters.iter().rev().cloned().collect())));
         }
-        (self.class(xs) == Class::Sequence && !self.may_be(xs, |xs| matches!(xs, Value::Tuple(_)))).then_some(())?;
+        provided(self.class(xs) == Class::Sequence && !self.may_be(xs, |xs| matches!(xs, Value::Tuple(_))))?;
         let items = self.items(xs)?.into_iter().rev().collect();
         Some(self.list(items))
     }
@@ -94,7 +94,7 @@ impl Symbolic<'_> {
 
     /// For each item, whether it is present and equals `wanted`; and its key.
     fn keys_holding(&mut self, xs: &Value, wanted: &Value) -> Option<(Vec<Id>, Vec<Value>)> {
-        (xs.is_sequence() || !self.may_be_a_map(xs)).then_some(())?;
+        provided(xs.is_sequence() || !self.may_be_a_map(xs))?;
         let (mut position, mut truths, mut keys) = (self.terms.integer(0), vec![], vec![]);
         for (at, (guard, item)) in self.items(xs)?.into_iter().enumerate() {
             self.may_go_on()?;

@@ -9,7 +9,7 @@ mod totals;
 
 pub use graphs::GraphCache;
 
-use super::Symbolic;
+use super::{Symbolic, provided};
 use crate::diagnostic::Span;
 use crate::eval::Evaluated;
 use crate::value::Value;

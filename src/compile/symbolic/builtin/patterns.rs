@@ -1,9 +1,10 @@
 //! Shapes of the built-ins that test how a sequence's items lie.
 
 use super::super::form::{Form, Guarded};
-use super::{Call, Symbolic};
+use super::super::spelling::spell;
+use super::{Call, Symbolic, provided};
 use crate::compile::term::{Id, PredicateKind};
-use crate::library::{self, append_joined};
+use crate::library;
 use crate::model::Automaton;
 use crate::value::{Failure, Value};
 use rustc_hash::FxHashMap;
@@ -86,7 +87,7 @@ impl Symbolic<'_> {
     /// Whether the items present are all the same, by way of a term for the value that they share.
     fn one_value(&mut self, items: &[Guarded]) -> Option<Id> {
         let (guards, values): (Vec<Id>, Vec<Value>) = items.iter().cloned().unzip();
-        (guards.len() > 2 && !guards.contains(&Id::TRUE)).then_some(())?;
+        provided(guards.len() > 2 && !guards.contains(&Id::TRUE))?;
         let ids = self.comparable(&values)?;
         let shared = self.terms.extreme_of_present(true, &guards, &ids);
         let agrees =
@@ -106,8 +107,9 @@ impl Symbolic<'_> {
         for (at, (guard, item)) in items.iter().enumerate() {
             for (next_guard, next) in &items[at + 1..] {
                 pairs += 1;
-                (pairs <= items.len().max(MOST_PAIRED * MOST_PAIRED) && (*next_guard == Id::TRUE || !intransitive))
-                    .then_some(())?;
+                provided(
+                    pairs <= items.len().max(MOST_PAIRED * MOST_PAIRED) && (*next_guard == Id::TRUE || !intransitive),
+                )?;
                 let (both, holds) = (self.terms.and(*guard, *next_guard), follows(self, item, next)?);
                 parts.push(self.terms.implies(both, holds));
                 if *next_guard == Id::TRUE {
@@ -123,23 +125,20 @@ impl Symbolic<'_> {
         let (source, items) = (library::Automaton::of(regex, poll).ok()?, self.items(xs)?);
         let present = |(guard, item): Guarded| {
             self.symbol(&item).or_else(|| self.scalar(&item))?;
-            if guard == Id::TRUE { Some(item) } else { self.merge(guard, vec![(0, Value::text("")), (1, item)]) }
+            self.or_else(guard, item, Value::text(""))
         };
         let items: Vec<Value> = items.into_iter().map(present).collect::<Option<_>>()?;
         let ids = self.in_one_sort(&items)?;
         let (coding, codes) =
             (self.terms.coding(self.terms[*ids.first()?].sort), self.terms.joint_range(ids.iter().copied()));
-        let spelt = |code: i64| {
-            let mut text = String::new();
-            append_joined(&coding.decode(code), &mut text).ok().map(|()| (code, text))
-        };
+        let spelt = |code: i64| Some((code, spell(&coding.decode(code))?));
         let alphabet: Vec<(i64, String)> =
             (codes.len() <= MOST_TRANSITIONS as u64).then_some(&codes)?.iter().map(spelt).collect::<Option<_>>()?;
         let (mut states, mut transitions) = (vec![library::Automaton::START], vec![]);
         let mut numbers = FxHashMap::from_iter([(library::Automaton::START, 0)]);
         while let Some(&state) = states.get(transitions.len()) {
             self.may_go_on()?;
-            (states.len() * alphabet.len() <= MOST_TRANSITIONS).then_some(())?;
+            provided(states.len() * alphabet.len() <= MOST_TRANSITIONS)?;
             let mut number = |next| {
                 *numbers.entry(next).or_insert_with(|| {
                     states.push(next);

@@ -72,11 +72,6 @@ impl Symbolic<'_> {
         self.terms.count(counted).map(Value::from)
     }
 
-    /// `if guard then item else other`.
-    pub(super) fn or_else(&mut self, guard: Id, item: Value, other: Value) -> Option<Value> {
-        if guard == Id::TRUE { Some(item) } else { self.merge(guard, vec![(0, other), (1, item)]) }
-    }
-
     fn sum(&mut self, items: Vec<Guarded>) -> Option<Value> {
         let term = |(guard, item): &Guarded| {
             Some((1, self.integer(item).and_then(|integer| self.terms.product(*guard, integer))?))
