@@ -12,7 +12,8 @@ pub struct IntSet(Runs);
 enum Runs {
     None,
     One([(i64, i64); 1]),
-    Many(Arc<[(i64, i64)]>),
+    /// With the number of members, which saturates.
+    Many(Arc<[(i64, i64)]>, u32),
 }
 
 impl From<&[(i64, i64)]> for Runs {
@@ -20,7 +21,7 @@ impl From<&[(i64, i64)]> for Runs {
         match runs {
             [] => Self::None,
             [only] => Self::One([*only]),
-            _ => Self::Many(runs.into()),
+            _ => Self::Many(runs.into(), members(runs).try_into().unwrap_or(u32::MAX)),
         }
     }
 }
@@ -33,9 +34,13 @@ impl std::ops::Deref for Runs {
         match self {
             Self::None => &[],
             Self::One(run) => run,
-            Self::Many(runs) => runs,
+            Self::Many(runs, _) => runs,
         }
     }
+}
+
+fn members(runs: &[(i64, i64)]) -> u64 {
+    runs.iter().fold(0, |total, run| total.saturating_add(run.1.abs_diff(run.0).saturating_add(1)))
 }
 
 type Scratch = SmallVec<[(i64, i64); 4]>;
@@ -74,7 +79,10 @@ impl IntSet {
 
     /// Saturates at `u64::MAX`.
     pub fn len(&self) -> u64 {
-        self.0.iter().fold(0, |total, run| total.saturating_add(run.1.abs_diff(run.0).saturating_add(1)))
+        match self.0 {
+            Runs::Many(_, count) if count < u32::MAX => count.into(),
+            _ => members(&self.0),
+        }
     }
 
     pub fn exact_len(&self) -> u128 {

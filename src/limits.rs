@@ -40,7 +40,7 @@ pub const RULE_INSTANCES: usize = 2_000_000;
 pub const DOMAIN_VALUES: usize = 20_000_000;
 /// Passes of the clauses of all rules, with those that an `if` leaves out.
 pub const RULE_PASSES: u64 = 120_000_000;
-/// Steps in compiling the rule instances. A step is a pass, a call, or four uses of something unknown.
+/// Steps in compiling the rule instances. A step is a pass, a call, a comparison of unknowns, or four uses of them.
 pub const COMPILER_STEPS: u64 = 20_000_000;
 /// Bytes in one regular expression.
 pub const REGEX_TEXT_BYTES: usize = 1 << 20;

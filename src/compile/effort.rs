@@ -56,10 +56,7 @@ impl Effort {
     fn refusal(&self, span: Span) -> Diagnostic {
         let (text, help) = if self.looks_left == 0 {
             let text = format!("compiling the rules may take at most {} steps", limits::COMPILER_STEPS);
-            (
-                text,
-                "a step is a pass of a `for`, a call, or a few uses of unknowns; what a `let` names is compiled once",
-            )
+            (text, "each pass, call and comparison is a step; what a `let` statement names is compiled only once")
         } else {
             let text = format!("the rules may expand to at most {} MiB", limits::COMPILED_BYTES >> 20);
             (text, "make the puzzle smaller, or say the same with fewer passes, as `distinct` does for pairs")

@@ -259,7 +259,12 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-impl Interpreter for Evaluator<'_> {
+impl<'a> Interpreter<'a> for Evaluator<'a> {
+    #[inline]
+    fn puzzle(&self) -> &'a Puzzle {
+        self.puzzle
+    }
+
     #[inline]
     fn touches(&self) -> u64 {
         self.touches

@@ -1,6 +1,6 @@
 //! Operators and literals.
 
-use super::{Callable, Evaluated, Evaluator, Fault, Frame, Interpreter, Local, not_a_truth};
+use super::{Callable, Evaluated, Evaluator, Fault, Frame, Interpreter, not_a_truth};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library::{Arity, Entry};
 use crate::program::{Connective, Expr, Figure, Kind, Lambda, Piece};
@@ -16,22 +16,7 @@ impl Evaluator<'_> {
     /// The value may be, or hold, unknowns that have not been read.
     #[inline]
     pub fn evaluate(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
-        self.word(expr, frame).map_or_else(|| self.dispatch(expr, frame), |integer| Ok(Value::Int(integer)))
-    }
-
-    /// The value of a literal or a name that is a small constant integer, as most are.
-    #[inline]
-    fn word(&self, expr: &Expr, frame: &Frame) -> Option<i64> {
-        let value = match &expr.kind {
-            Kind::Constant(value) => value,
-            Kind::Global(global) => self.puzzle.constant(*global)?,
-            Kind::Local(slot) => match &frame.locals[*slot as usize] {
-                Local::Constant(value) => value,
-                _ => return None,
-            },
-            _ => return None,
-        };
-        if let Value::Int(integer) = value { Some(*integer) } else { None }
+        self.puzzle.word(expr, frame).map_or_else(|| self.dispatch(expr, frame), |integer| Ok(Value::Int(integer)))
     }
 
     /// Every arm that does more than copy is a call that is not inlined, so that this needs next to no stack frame.
@@ -57,7 +42,7 @@ impl Evaluator<'_> {
             Kind::Operation(first, rest) => self.operation(first, rest, frame),
             Kind::Chain(..) | Kind::Logic(..) | Kind::Not(_) => self.test_in(expr, frame).map(Value::Bool),
             Kind::If(parts) => self.branch(parts, frame),
-            Kind::Index(container, keys) => self.item(container, keys, span, frame),
+            Kind::Index(container, keys) => self.index(container, keys, span, frame),
             Kind::Part { whole, index, count } => self.part(whole, *index, *count, span, frame),
             Kind::CallBuiltin(entry, arguments) => {
                 self.kept_or(expr, |this| this.call_builtin(entry, arguments, span, frame))
@@ -72,6 +57,11 @@ impl Evaluator<'_> {
 
     /// Evaluates an expression that stands where a truth is required.
     pub fn test_in(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<bool> {
+        self.puzzle.word_test(expr, frame).map_or_else(|| self.any_test(expr, frame), Ok)
+    }
+
+    #[inline(never)]
+    fn any_test(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<bool> {
         let truth = match &expr.kind {
             Kind::Chain(first, rest) => self.chain(first, rest, frame),
             Kind::Logic(connective, operands) => self.logic(*connective, operands, frame),
@@ -124,24 +114,6 @@ impl Evaluator<'_> {
         self.evaluate(branch, frame)
     }
 
-    /// `container[keys…]`. Most often that is a global map, which need not be copied.
-    #[inline(never)]
-    fn item(&mut self, container: &Expr, keys: &[Expr], span: Span, frame: &mut Frame) -> Evaluated {
-        let before = self.touches;
-        let global = if let Kind::Global(global) = container.kind { self.puzzle.constant(global) } else { None };
-        match (global, keys) {
-            (Some(map @ Value::Map(_)), [key]) => {
-                let keys = [self.whole(key, frame)?];
-                self.lookup(map, &keys, span, before)
-            }
-            (Some(map @ Value::Map(_)), [row, column]) => {
-                let keys = [self.whole(row, frame)?, self.whole(column, frame)?];
-                self.lookup(map, &keys, span, before)
-            }
-            _ => self.index(container, keys, span, frame),
-        }
-    }
-
     #[inline(never)]
     fn range(&mut self, ends: [&Expr; 2], step: Option<&Expr>, span: Span, frame: &mut Frame) -> Evaluated {
         let before = self.touches;
@@ -150,17 +122,8 @@ impl Evaluator<'_> {
         self.placed(value::range(&first, &last, step.as_ref()), span, self.touches != before)
     }
 
-    #[inline]
-    fn operation(&mut self, first: &Expr, rest: &[(Operator, Expr)], frame: &mut Frame) -> Evaluated {
-        let step = |left, (operator, right): &(Operator, Expr)| operator.on_words(left, self.word(right, frame)?);
-        match self.word(first, frame).and_then(|first| rest.iter().try_fold(first, step)) {
-            Some(result) => Ok(Value::Int(result)),
-            None => self.any_operation(first, rest, frame),
-        }
-    }
-
     #[inline(never)]
-    fn any_operation(&mut self, first: &Expr, rest: &[(Operator, Expr)], frame: &mut Frame) -> Evaluated {
+    fn operation(&mut self, first: &Expr, rest: &[(Operator, Expr)], frame: &mut Frame) -> Evaluated {
         let start = self.touches;
         let mut left = self.outline(first, frame)?;
         for (operator, operand) in rest {

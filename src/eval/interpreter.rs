@@ -1,7 +1,7 @@
 //! The steps that are the same whether unknowns have values, as in the evaluator, or are left open, as in the compiler.
 
 use super::fault::limited;
-use super::{Evaluated, Frame, Local};
+use super::{Evaluated, Frame, Local, Puzzle};
 use crate::diagnostic::Span;
 use crate::program::{Expr, Kind, Lambda, Pattern, Piece};
 use crate::value::{self, Items, Outcome, Value};
@@ -17,7 +17,9 @@ pub type Arguments = (Vec<Argument>, Vec<(String, Argument)>);
 pub type Parts = SmallVec<[Value; 3]>;
 
 /// Wherever a method takes `before`, that is what [`Self::touches`] was before its operands were evaluated.
-pub trait Interpreter {
+pub trait Interpreter<'p> {
+    fn puzzle(&self) -> &'p Puzzle;
+
     /// Goes up whenever a result comes to depend on the values of unknowns.
     fn touches(&self) -> u64;
 
@@ -104,9 +106,32 @@ pub trait Interpreter {
         Ok((self.whole(key, frame)?, self.evaluate(value, frame)?))
     }
 
-    /// `container[keys…]`. Of a list or map that is written out in place, only the chosen items are evaluated.
+    /// `container[keys…]`. Most often that is a global map, which need not be copied.
     #[inline(never)]
     fn index(&mut self, container: &Expr, keys: &[Expr], span: Span, frame: &mut Frame) -> Evaluated {
+        let before = self.touches();
+        let global = if let Kind::Global(global) = container.kind { self.puzzle().constant(global) } else { None };
+        match (global, keys) {
+            (Some(map @ Value::Map(_)), [key]) => {
+                let keys = [self.key(key, frame)?];
+                self.lookup(map, &keys, span, before)
+            }
+            (Some(map @ Value::Map(_)), [row, column]) => {
+                let keys = [self.key(row, frame)?, self.key(column, frame)?];
+                self.lookup(map, &keys, span, before)
+            }
+            _ => self.any_index(container, keys, span, frame),
+        }
+    }
+
+    #[inline]
+    fn key(&mut self, key: &Expr, frame: &mut Frame) -> Evaluated {
+        self.puzzle().word(key, frame).map_or_else(|| self.whole(key, frame), |integer| Ok(Value::Int(integer)))
+    }
+
+    /// Of a list or map that is written out in place, only the chosen items are evaluated.
+    #[inline(never)]
+    fn any_index(&mut self, container: &Expr, keys: &[Expr], span: Span, frame: &mut Frame) -> Evaluated {
         let before = self.touches();
         let position = |at: usize| Value::Int(at as i64);
         let (mut found, written): (Value, Option<Vec<&Expr>>) = match &container.kind {
@@ -121,7 +146,7 @@ pub trait Interpreter {
         };
         let mut values: SmallVec<[Value; 2]> = SmallVec::new();
         for key in keys {
-            values.push(self.whole(key, frame)?);
+            values.push(self.key(key, frame)?);
         }
         let (first, rest) = values.split_at(if keys.len() > 1 && self.may_be_a_map(&found) { keys.len() } else { 1 });
         found = self.lookup(&found, first, span, before)?;

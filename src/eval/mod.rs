@@ -18,6 +18,7 @@ pub mod moves;
 mod puzzle;
 mod reasoning;
 mod sites;
+mod words;
 
 pub use call::{Callable, arrange_values, deeper, with_items};
 pub use clauses::{parts_of, passes_over};

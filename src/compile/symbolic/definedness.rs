@@ -4,7 +4,7 @@ use super::Symbolic;
 use crate::compile::term::{Id, Sort};
 use crate::diagnostic::Span;
 use crate::eval::{Evaluated, Fault, Frame, not_a_truth};
-use crate::program::Expr;
+use crate::program::{Expr, Kind};
 use crate::value::Value;
 
 impl Symbolic<'_> {
@@ -39,6 +39,12 @@ impl Symbolic<'_> {
 
     /// Evaluates an expression that stands where a truth is required.
     pub(super) fn test(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated<Id> {
+        if let Some(truth) = self.puzzle.word_test(expr, frame) {
+            return Ok(truth.into());
+        }
+        if let Kind::Chain(first, rest) = &expr.kind {
+            return self.as_test(|this| this.chain(first, rest, frame));
+        }
         self.as_test(|this| {
             let before = this.touches;
             let value = this.outline(expr, frame)?;

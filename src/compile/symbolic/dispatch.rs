@@ -1,7 +1,7 @@
 //! Finds the best way to do one call of a built-in.
 
 use super::form::Class;
-use super::{Symbolic, builtin};
+use super::{Symbolic, builtin, provided};
 use crate::compile::term::Id;
 use crate::diagnostic::Span;
 use crate::eval::{Evaluated, Evaluator, Fault, Frame, with_items};

@@ -11,7 +11,12 @@ use crate::value::{self, Comparison, Operator, Outcome, Value};
 use smallvec::SmallVec;
 
 impl Symbolic<'_> {
+    #[inline]
     pub(super) fn evaluate(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
+        self.puzzle.word(expr, frame).map_or_else(|| self.dispatch(expr, frame), |integer| Ok(Value::Int(integer)))
+    }
+
+    fn dispatch(&mut self, expr: &Expr, frame: &mut Frame) -> Evaluated {
         if let Some(result) = self.puzzle.fixed_value(expr, frame.locals.len()) {
             return result;
         }
@@ -104,7 +109,7 @@ impl Symbolic<'_> {
         self.finish(shaped, ("range", 0), &operands, span, before, |ends| value::range(&ends[0], &ends[1], ends.get(2)))
     }
 
-    fn chain(&mut self, first: &Expr, rest: &[(Comparison, Expr)], frame: &mut Frame) -> Evaluated<Id> {
+    pub(super) fn chain(&mut self, first: &Expr, rest: &[(Comparison, Expr)], frame: &mut Frame) -> Evaluated<Id> {
         let (start, mut links) = (self.touches, SmallVec::<[Id; 2]>::new());
         let ((mut left_side, mut left), mut left_span) = (self.side(first, frame)?, first.span);
         for (comparison, operand) in rest {
@@ -112,6 +117,7 @@ impl Symbolic<'_> {
             self.puzzle.check_kinds(*comparison, [(left_side, &left), (right_side, &right)], span)?;
             let operands = [left, right];
             let symbolic = operands.iter().any(Value::has_unknowns);
+            self.terms.effort.spend_steps(symbolic.into());
             let shaped = symbolic.then(|| self.comparison(*comparison, &operands[0], &operands[1])).flatten();
             let compare = |pair: &[Value]| value::compare(*comparison, &pair[0], &pair[1]).map(Value::Bool);
             let operation = ("compare", *comparison as usize);

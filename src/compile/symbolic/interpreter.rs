@@ -4,11 +4,15 @@ use super::Symbolic;
 use super::tabulate::on_varying;
 use crate::compile::term::Sort;
 use crate::diagnostic::Span;
-use crate::eval::{Evaluated, Frame, Interpreter, Parts, parts_of};
+use crate::eval::{Evaluated, Frame, Interpreter, Parts, Puzzle, parts_of};
 use crate::program::Expr;
 use crate::value::{Map, Value};
 
-impl Interpreter for Symbolic<'_> {
+impl<'p> Interpreter<'p> for Symbolic<'p> {
+    fn puzzle(&self) -> &'p Puzzle {
+        self.puzzle
+    }
+
     fn touches(&self) -> u64 {
         self.touches
     }
