@@ -36,10 +36,15 @@ impl Task for Minimizing<'_> {
     fn attempt(&mut self, portfolio: &mut Portfolio, kind: Kind, budget: Option<u64>) -> Result<Turn, Stopped> {
         let (query, mut best) = (Query { assume: &self.facts, budget, stop: self.stop }, None);
         let outcome = portfolio.engine(kind, self.stop)?.minimize(query, &mut |values| {
+            // A rule that was being evaluated when the job was stopped may have been taken to hold.
+            if self.stop.check().is_err() {
+                return ControlFlow::Break(());
+            }
             self.incumbent = Some(values.to_vec());
             best = Some(values[self.objective as usize]);
             if best == Some(self.floor) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
+        self.stop.check()?;
         self.facts.extend(best.map(|best| Lit::at_most(self.objective, best.saturating_sub(1))));
         Turn::after(outcome)
     }

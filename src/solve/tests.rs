@@ -4,11 +4,12 @@ use super::checkpoint::Ledger;
 use super::job::Job;
 use super::portfolio::Portfolio;
 use super::{Checkpoint, EngineChoice, Options, Shard};
-use crate::model::Lit;
 use crate::model::random::{Case, for_cases};
-use crate::stop::Stop;
+use crate::model::{Constraint, IntSet, Judge, Lit, Mode, Model, Origin, Role, Shape, Var, Verdict};
+use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 fn on<T>(case: &Case, options: &Options, ask: impl FnOnce(Job, &mut Portfolio) -> T) -> T {
     ask(Job { facts: &[], options, stop: &Stop::default() }, &mut Portfolio::new(case.model.clone(), options))
@@ -77,4 +78,34 @@ fn minimizing_in_parts_finds_one_best_solution_on_any_number_of_threads() {
         agree(&best(1).map(|best| best.0), &case.solutions.iter().map(|values| values[objective as usize]).min())?;
         agree(&best(3), &best(1))
     });
+}
+
+/// A rule on one variable, whose evaluation takes until the job is stopped.
+struct Endless(Stop);
+
+impl Judge for Endless {
+    fn scope(&self) -> &[Var] {
+        &[0]
+    }
+
+    fn judge(&self, value: &dyn Fn(Var) -> Option<i64>) -> Verdict {
+        value(0).map_or(Verdict::Needs(0), |_| {
+            self.0.raise(Stopped::Timeout);
+            Verdict::Holds
+        })
+    }
+}
+
+#[test]
+fn a_choice_whose_evaluation_was_stopped_is_not_the_best_so_far() {
+    for engine in [EngineChoice::Search, EngineChoice::Learn, EngineChoice::Naive] {
+        let (mut model, stop, mut incumbent) = (Model::default(), Stop::default(), None);
+        model.objective = Some(model.add_variable(IntSet::range(0, 1_000_000), Role::Visible));
+        let shape = Shape::Evaluate(Arc::new(Endless(stop.clone())));
+        model.constraints.push(Constraint { shape, mode: Mode::Always, origin: Origin::Rule(0) });
+        let options = Options { engine, ..Options::default() };
+        let job = Job { facts: &[], options: &options, stop: &stop };
+        let outcome = job.minimize(&Portfolio::new(Arc::new(model), &options), 0, &mut incumbent);
+        assert_eq!((outcome, incumbent), (Err(Stopped::Timeout), None), "{engine:?}");
+    }
 }
