@@ -142,7 +142,7 @@ impl Job<'_> {
         take: &mut dyn FnMut(BigUint) -> ControlFlow<()>,
     ) -> Result<(), Halt> {
         let (stop, mut outcome) = (self.stop.child(), Ok(ControlFlow::Continue(())));
-        let options = Options { engine: self.options.engine, memory: self.options.memory, ..Options::default() };
+        let options = Options { shard: None, ..self.options.of_one_thread() };
         let work = |portfolio: &mut Portfolio, part: Vec<Lit>, send: &mut Outlet<_>| {
             send(count_part(Job { facts: &[self.facts, &part].concat(), options: &options, stop: &stop }, portfolio))
         };

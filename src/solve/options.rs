@@ -14,6 +14,15 @@ pub struct Options {
     pub progress: Arc<Progress>,
 }
 
+impl Options {
+    /// For the work of one of the threads, which has its share of the memory and reports no progress.
+    #[must_use]
+    pub fn of_one_thread(&self) -> Self {
+        let memory = self.memory.map(|bytes| bytes / self.threads.max(1) as u64);
+        Self { threads: 1, memory, progress: Arc::default(), ..*self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EngineChoice {
     #[default]

@@ -101,7 +101,7 @@ impl Solver {
             puzzle: puzzle.clone(),
             compiled: compiled.clone(),
             clues: clues.clone(),
-            options: Options { threads: 1, progress: Arc::default(), ..options.clone() },
+            options: options.of_one_thread(),
             portfolio: portfolio(),
             checker: checker.clone(),
             facts: facts.clone(),

@@ -80,7 +80,7 @@ enum Method {
 }
 
 impl Counter {
-    /// `memory` is the limit on the whole process, if there is one.
+    /// `memory` is the limit on all that the caller's thread does, if there is one.
     pub fn new(model: &Arc<Model>, assume: &[Lit], memory: Option<u64>) -> Self {
         Self {
             model: model.clone(),
