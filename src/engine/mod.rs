@@ -7,6 +7,7 @@ pub mod learn;
 pub mod naive;
 pub mod plan;
 pub mod search;
+pub mod workers;
 
 use crate::model::Lit;
 use crate::stop::{Stop, Stopped};
@@ -51,6 +52,11 @@ pub trait Engine: Send {
 
     /// Figures for `--stats`, such as nodes or conflicts, over all calls so far.
     fn statistics(&self) -> Vec<(&'static str, u64)>;
+}
+
+/// The count, or `limit` if it is at least that.
+pub fn capped(count: BigUint, limit: Option<u64>) -> BigUint {
+    limit.map(BigUint::from).filter(|limit| *limit < count).unwrap_or(count)
 }
 
 /// Multiplies by halves, as one factor after another would take quadratic time.

@@ -7,8 +7,8 @@ use super::pool::{Outlet, stream_in_order};
 use super::portfolio::{Kind, Portfolio};
 use super::{Checker, Checkpoint, Options};
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::engine::Query;
 use crate::engine::count::{self, Counter};
+use crate::engine::{Query, capped};
 use crate::model::{Lit, Role};
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
@@ -161,8 +161,4 @@ impl Job<'_> {
             progress.set_estimate(ledger.solutions.to_f64().unwrap_or(f64::INFINITY) * parts as f64 / done as f64);
         }
     }
-}
-
-fn capped(count: BigUint, limit: Option<u64>) -> BigUint {
-    limit.map(BigUint::from).filter(|limit| *limit < count).unwrap_or(count)
 }

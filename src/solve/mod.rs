@@ -15,6 +15,7 @@ mod job;
 mod listing;
 mod optimum;
 mod options;
+mod outlook;
 pub mod plan;
 mod pool;
 mod portfolio;

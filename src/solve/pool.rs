@@ -1,5 +1,6 @@
 //! Work shared among threads, with results in the order that one thread would give.
 
+use crate::engine::workers;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
@@ -13,7 +14,6 @@ const TASKS_AHEAD: usize = 16;
 const BATCH: usize = 64;
 /// Batches grow by an entry when each thread has had this many.
 const BATCHES_OF_A_SIZE: usize = 4;
-const STACK_BYTES: usize = 8 << 20;
 
 /// Passes on one output of a task. It breaks when no more are wanted.
 pub type Outlet<'a, T> = dyn FnMut(T) -> ControlFlow<()> + 'a;
@@ -44,9 +44,7 @@ pub fn stream_in_order<Task: Send, State, Output: Send>(
         }
     };
     std::thread::scope(|scope| {
-        let spawn = |queue: Arc<_>| {
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || serve(&queue)).ok()
-        };
+        let spawn = |queue: Arc<_>| workers::spawn(scope, move || serve(&queue)).then_some(());
         let workers = std::iter::repeat_n(queue, wanted).map_while(spawn).count();
         if workers == 0 {
             let mut state = state();

@@ -1,6 +1,6 @@
 //! The engines for one model, each prepared when it is first asked for.
 
-use super::auto::Outlook;
+use super::outlook::Outlook;
 use super::{EngineChoice, Options};
 use crate::engine::{self, Engine, Query};
 use crate::model::Model;

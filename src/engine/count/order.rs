@@ -2,7 +2,7 @@
 
 use super::meter::{Meter, Metered, STEP};
 use super::problem::Problem;
-use super::ties::Ties;
+use super::ties::{Ties, times};
 use crate::model::{Constraint, Origin, Role, Var};
 use std::collections::VecDeque;
 
@@ -75,14 +75,6 @@ fn helpers_early(order: &[usize], inputs: &[Vec<usize>]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..order.len()).collect();
     order.sort_by_key(|&at| times[at]);
     order
-}
-
-pub fn times(order: &[usize]) -> Vec<usize> {
-    let mut times = vec![0; order.len()];
-    for (time, &at) in order.iter().enumerate() {
-        times[at] = time;
-    }
-    times
 }
 
 /// Orders by distance from an outlying variable, ever more smoothed by averaging over ties. That tends to the Fiedler

@@ -1,6 +1,5 @@
 //! Which variables are tied together, and about how much must be remembered while only some of them have values.
 
-use super::order::times;
 use super::problem::Problem;
 use crate::model::{Constraint, Graph, Linear, Lit, Mode, Relation, Shape, Var, circuit_exits};
 
@@ -98,6 +97,15 @@ impl Ties {
         }
         total
     }
+}
+
+/// For each variable, its position in the order.
+pub fn times(order: &[usize]) -> Vec<usize> {
+    let mut times = vec![0; order.len()];
+    for (time, &at) in order.iter().enumerate() {
+        times[at] = time;
+    }
+    times
 }
 
 /// For a constraint on a graph, which remembers only its frontier, the variables that meet at each node.

@@ -19,7 +19,6 @@ mod strategy;
 mod sweep;
 mod transition;
 mod walk;
-mod workers;
 
 pub use analysis::simplified;
 

@@ -1,11 +1,12 @@
 //! Pattern databases: the exact costs to the goal in simplified puzzles, which are lower bounds for the real one.
 
+use super::Context;
 use super::analysis::{Features, Pattern, retreats};
 use super::packing::{ChunkTable, Layout, Packed};
 use super::space::Space;
 use super::stepper::Stepper;
-use super::{Context, workers};
 use crate::diagnostic::Halt;
+use crate::engine::workers;
 
 const UNREACHED: u8 = u8::MAX;
 /// States are expanded this many at a time, so that their reads of the table overlap.

@@ -9,8 +9,8 @@ use super::packing::Packed;
 use super::paths::Paths;
 use super::shard::{Node, Shard};
 use super::stepper::Stepper;
-use super::workers;
 use crate::diagnostic::{Diagnostic, Halt};
+use crate::engine::workers;
 use crate::stop::Stopped;
 use std::collections::BTreeMap;
 

@@ -16,8 +16,7 @@ mod vector;
 
 pub use vector::force_vectors;
 
-use super::{Engine, Query, Visitor};
-use crate::bits;
+use super::{Engine, Query, Visitor, capped};
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use general::General;
@@ -95,8 +94,7 @@ impl Engine for Search {
         self.run(query, |strategy, meter| strategy.explore(&facts, meter, &mut harvest))?;
         // Even a count that reached its limit may have taken in a rule whose evaluation was stopped.
         query.stop.check()?;
-        let count = factor * harvest.found;
-        Ok(limit.map(BigUint::from).filter(|limit| *limit < count).unwrap_or(count))
+        Ok(capped(factor * harvest.found, limit))
     }
 
     fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {

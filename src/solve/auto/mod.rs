@@ -9,11 +9,9 @@
 
 mod entrant;
 mod estimate;
-mod outlook;
 mod sampler;
 mod task;
 
-pub use outlook::Outlook;
 pub use task::{Goal, Task, Turn};
 
 use super::division::{Division, FINE};

@@ -1,6 +1,6 @@
 //! How the values of a variable are stored.
 
-use crate::engine::search::bits;
+use crate::bits;
 use crate::model::{IntSet, Model, Shape, Var};
 use rustc_hash::FxHashMap;
 use std::ops::Range;

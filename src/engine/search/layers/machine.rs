@@ -4,7 +4,7 @@
 use super::compile::digit_bits;
 use super::operations::{BATCH, Batch, GRAIN, ROOM, cells, compress, compress_in_place, load};
 use super::program::{Operation, Program, Stage};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, Meter, Method};
 use crate::engine::search::vector::{Aligned, Lane, Vectors, vectorized};
 use crate::model::Lit;

@@ -3,7 +3,7 @@
 
 use super::machine::{Machine, steps};
 use super::operations::{BATCH, ROOM};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::engine::search::run::{Estimate, Meter};
 use crate::engine::search::vector::{Lane, vectorized};
 use crate::stop::Stopped;

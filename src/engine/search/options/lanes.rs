@@ -3,7 +3,7 @@
 
 use super::board::Board;
 use super::{Matrix, TABLE_BYTES};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::engine::search::vector::{Aligned, Lane};
 use crate::stop::Stop;
 use fearless_simd::prelude::*;

@@ -4,7 +4,7 @@
 use super::board::Board;
 use super::chains::{Chains, Joined};
 use super::{Matrix, Search};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, Meter, Method};
 use crate::engine::search::split::{Outline, log2_in_256ths};
 use crate::engine::search::vector::{Aligned, Lane, Vectors, vectorized};

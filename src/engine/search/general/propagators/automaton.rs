@@ -1,7 +1,7 @@
 //! A sequence that an automaton accepts. A value stays only if it is on a way from the start to acceptance.
 
 use super::{Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::model::{Automaton, Var};
 use std::sync::Arc;
 

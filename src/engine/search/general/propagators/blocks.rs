@@ -1,7 +1,7 @@
 //! Runs of given lengths, by running all states of their automaton at once as bits.
 
 use super::{Conflict, Outcome, Propagator, Scratch, Status, Store, Watch, watch_lits};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::model::Lit;
 
 /// The states are the positions in the tightest pattern: a gap, the cells of a run, a gap, and so on to a last gap.

@@ -1,7 +1,7 @@
 //! Any shape or its negation, by its definition: the last open variable keeps the values that pass.
 
 use super::{Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::model::{Shape, Var};
 
 pub struct Checked {

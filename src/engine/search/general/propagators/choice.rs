@@ -1,7 +1,7 @@
 //! A selector that says exactly which literals hold.
 
 use super::{Builder, Event, Outcome, Propagator, Scratch, Status, Store, Watch, watch_lits};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::model::{Lit, Var};
 
 pub fn post(selector: Var, lits: &[Lit], subsets: &[Vec<u32>], builder: &mut Builder) {

@@ -1,7 +1,7 @@
 //! Parts that bring items. Each item's count is bounded by the least and the most that each part can still bring.
 
 use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::engine::search::general::layout::Layout;
 use crate::model::{Cover, Options, Var};
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! Items that all differ. Where there are no values to spare, each value must also be taken by some item.
 
 use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::engine::search::general::store::Pruned;
 use crate::model::Var;
 

@@ -1,7 +1,7 @@
 //! Different values with a given total. A value stays only if it is in a set of the right size and total.
 
 use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch, distinct};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::model::{Linear, Relation, Var};
 
 pub fn post(vars: &[Var], total: i64, builder: &mut Builder) {

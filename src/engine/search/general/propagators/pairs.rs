@@ -1,7 +1,7 @@
 //! A table of two columns, as a set of the second variable's places for each place of the first.
 
 use super::{Builder, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::engine::search::general::layout::Identity;
 use crate::model::{Rows, Var};
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! A table, by the compact-table algorithm: a bit for each row that is still possible.
 
 use super::{Builder, Event, Outcome, Propagator, Scratch, Status, Store, Watch, pairs::Pairs};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::engine::search::general::layout::{Identity, Layout};
 use crate::model::{Rows, Var};
 use rustc_hash::FxHashMap;

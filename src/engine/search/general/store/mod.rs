@@ -5,7 +5,7 @@ mod narrowing;
 pub use narrowing::bounds_within;
 
 use super::layout::Layout;
-use crate::engine::search::bits;
+use crate::bits;
 use crate::model::{IntSet, Lit, Model, Test, Var};
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! Every way of removing values from a domain.
 
 use super::{Bits, Conflict, Domain, Event, Layout, Pruned, Store};
-use crate::engine::search::bits;
+use crate::bits;
 use crate::model::{IntSet, Lit, Test, Var};
 
 impl Store {

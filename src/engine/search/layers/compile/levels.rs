@@ -1,6 +1,6 @@
 //! Decides which variables are levels, and writes the others as forms.
 
-use crate::engine::search::bits;
+use crate::bits;
 use crate::engine::search::layers::form::Form;
 use crate::engine::search::layers::system::{SPAN, Sum, System};
 use crate::engine::search::presolve::echelon;

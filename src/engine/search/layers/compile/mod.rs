@@ -12,7 +12,7 @@ use super::assembler::Assembler;
 use super::form::Form;
 use super::program::{Column, Operation, Program};
 use super::system::System;
-use crate::engine::search::bits;
+use crate::bits;
 use crate::model::{IntSet, Var};
 use levels::Levels;
 use rustc_hash::FxHashMap;

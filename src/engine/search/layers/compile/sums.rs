@@ -1,7 +1,7 @@
 //! Keeps forms within sets of values.
 
 use super::Compiler;
-use crate::engine::search::bits;
+use crate::bits;
 use crate::engine::search::layers::form::Form;
 use crate::engine::search::layers::program::{Operation, ZERO};
 use crate::engine::search::layers::system::{SPAN, Sum};

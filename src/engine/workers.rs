@@ -1,9 +1,15 @@
 //! Sharing independent jobs among threads.
 
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, Scope};
 
-/// Room for the evaluator, which workers call for what was not compiled.
-const STACK_BYTES: usize = 16 << 20;
+/// Room for the evaluator, which workers call to check solutions and for what was not compiled.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Starts a worker, and says whether the system allowed it.
+pub fn spawn<'scope>(scope: &'scope Scope<'scope, '_>, work: impl FnOnce() + Send + 'scope) -> bool {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).is_ok()
+}
 
 /// The results of `work` on each job, in the jobs' order. The caller's thread takes part, and does everything if
 /// `threads` is 1 or no other can be started.
@@ -25,9 +31,9 @@ pub fn map<J: Send, R: Send>(
             *result = Some(work(job));
         }
     };
-    std::thread::scope(|scope| {
+    thread::scope(|scope| {
         for _ in 1..threads {
-            if std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain).is_err() {
+            if !spawn(scope, drain) {
                 break;
             }
         }
