@@ -57,13 +57,18 @@ impl Sources {
     pub fn position(&self, span: Span) -> (usize, usize) {
         let source = self.get(span.file);
         let before = source.text.get(..span.start as usize).unwrap_or(&source.text);
-        let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
+        let column = last_line(before).chars().count() + 1;
         (source.first_line.max(1) + before.matches('\n').count(), column)
     }
 
     pub fn text(&self, span: Span) -> &str {
         &self.get(span.file).text[span.start as usize..span.end as usize]
     }
+}
+
+/// A byte-order mark takes up no column.
+fn last_line(text: &str) -> &str {
+    text.rsplit('\n').next().unwrap_or(text).trim_start_matches('\u{feff}')
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Draws a diagnostic with the source lines that it points at.
 
-use super::{Diagnostic, Severity, Sources, Span};
+use super::{Diagnostic, Severity, Sources, Span, last_line};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
     SpanContents,
@@ -78,8 +78,8 @@ impl Excerpt {
         let source = sources.get(span.file);
         let text = &*source.text;
         let at = (0..=text.len().min(span.start as usize)).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
-        let (line, before) = (text[..at].matches('\n').count(), text[..at].rsplit('\n').next().unwrap_or(""));
-        let before = before.trim_start_matches('\u{feff}');
+        let span = Span { start: at as u32, ..span };
+        let ((line, column), before) = (sources.position(span), last_line(&text[..at]));
         let after = text[at..].split('\n').next().unwrap_or("").trim_end_matches('\r');
         let kept_before: usize = before.chars().rev().take(MARGIN).map(char::len_utf8).sum();
         let kept_after: usize = after.chars().take(2 * MARGIN).map(char::len_utf8).sum();
@@ -90,8 +90,8 @@ impl Excerpt {
         let shown = ellipsis(cut_before).into_iter().chain(quoted).chain(ellipsis(kept_after < after.len()));
         let mut excerpt = Self {
             name: printable(&source.name),
-            line: line + source.first_line.saturating_sub(1),
-            column: before.chars().count(),
+            line: line - 1,
+            column: column - 1,
             span: Span { file: span.file, start: start as u32, end: end as u32 },
             original: text[start..end].to_owned(),
             cut_before,
@@ -99,7 +99,7 @@ impl Excerpt {
             shown: shown.chain([' ']).collect(),
             labels: Vec::new(),
         };
-        excerpt.add_label(Span { start: at as u32, ..span }, label);
+        excerpt.add_label(span, label);
         excerpt
     }
 

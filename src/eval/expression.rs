@@ -212,12 +212,6 @@ pub fn closure(lambda: &Arc<Lambda>, frame: &Frame) -> Value {
     Callable::Closure(lambda.clone(), frame.clone()).into()
 }
 
-impl Operator {
-    pub fn divides(self) -> bool {
-        matches!(self, Self::Divide | Self::FloorDivide | Self::Remainder)
-    }
-}
-
 fn placed_if_bare(mut fault: Fault, span: Span) -> Fault {
     if let Some(diagnostic) = fault.diagnostic()
         && diagnostic.0.labels.is_empty()

@@ -65,16 +65,11 @@ pub fn find(name: &str) -> Option<&'static Entry> {
 pub trait Host {
     /// The result may hold unknowns.
     fn call(&mut self, function: &Value, arguments: &[Value]) -> Outcome;
+    /// A call that stands where a truth is required. It is false if an unknown makes the call undefined.
+    fn test(&mut self, function: &Value, arguments: &[Value]) -> Outcome<bool>;
     /// The value with every unknown in it read.
     fn read(&mut self, value: &Value) -> Outcome;
     fn read_file(&mut self, path: &str) -> Outcome<String>;
     /// Fails if the job has been told to stop. Long loops call it now and then.
     fn poll(&mut self) -> Outcome<()>;
-
-    /// A call that stands where a truth is required. A host that can tell when an unknown made the call undefined
-    /// answers `false` for that.
-    fn test(&mut self, function: &Value, arguments: &[Value]) -> Outcome<bool> {
-        let result = self.call(function, arguments)?;
-        self.read(&result)?.truth()
-    }
 }

@@ -185,6 +185,10 @@ impl Host for Recorder {
         Ok(arguments[0].clone())
     }
 
+    fn test(&mut self, function: &Value, arguments: &[Value]) -> Outcome<bool> {
+        self.call(function, arguments)?.truth()
+    }
+
     fn read(&mut self, value: &Value) -> Outcome {
         value.replace_unknowns(&mut |unknown| {
             self.0.push(unknown);

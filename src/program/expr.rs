@@ -3,7 +3,7 @@
 //! Local names live in the numbered slots of a frame. A statement or a `def` has one frame, and every name bound
 //! anywhere in it, lambdas included, has a slot of its own. Calling a lambda copies the frame that it was made in.
 
-use super::GlobalId;
+use super::{Connective, GlobalId};
 use crate::diagnostic::Span;
 use crate::library::Entry;
 use crate::value::{Comparison, Format, Operator, Value};
@@ -87,15 +87,6 @@ pub enum Quantifier {
     All,
     Any,
     Count,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Connective {
-    And,
-    Or,
-    Xor,
-    Implies,
-    Iff,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 mod expr;
 mod walk;
 
+pub use crate::syntax::ast::{Connective, Over, Role};
 pub use expr::*;
 
 use crate::diagnostic::Span;
@@ -68,13 +69,6 @@ pub struct Declaration {
     pub slots: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Visible,
-    Hidden,
-    State,
-}
-
 /// An expression that stands alone, with the number of slots in its frame.
 pub struct Body {
     pub expr: Expr,
@@ -125,13 +119,6 @@ pub struct Expect {
     pub test: Body,
     /// The params that `with` sets.
     pub settings: Vec<(GlobalId, Body)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Over {
-    Totals,
-    Some,
-    Every,
 }
 
 /// One move for each pass of `clauses`. All of it shares one frame.

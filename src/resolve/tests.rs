@@ -207,6 +207,12 @@ fn files_that_are_not_specs_are_named_for_what_they_are() {
 }
 
 #[test]
+fn a_byte_order_mark_takes_up_no_column() {
+    let (sources, analysis) = analysed("\u{feff}show oops", &[]);
+    assert_eq!(sources.position(analysis.diagnostics[0].0.labels[0].0), (1, 6));
+}
+
+#[test]
 fn a_report_gives_the_true_position_and_a_short_excerpt_of_a_huge_line() {
     let padding = "1, ".repeat(10_000);
     let (sources, analysis) =

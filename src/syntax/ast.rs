@@ -1,7 +1,6 @@
 //! A spec as it is written.
 
 use crate::diagnostic::Span;
-use crate::program::{Connective, Over, Role};
 use crate::value::{Comparison, Operator};
 use std::sync::Arc;
 
@@ -155,6 +154,30 @@ pub enum Piece {
     Literal(String),
     /// With the format after its `:`.
     Hole(Expr, Option<(String, Span)>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Visible,
+    Hidden,
+    State,
+}
+
+/// What an `expect` tests: the figures, some solution, or every one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Over {
+    Totals,
+    Some,
+    Every,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Connective {
+    And,
+    Or,
+    Xor,
+    Implies,
+    Iff,
 }
 
 impl Clause {

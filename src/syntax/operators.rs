@@ -1,13 +1,12 @@
 //! Gives a flat run of operands and operators its shape, by precedence climbing.
 
 use super::Parsed;
-use super::ast::{Expr, Kind};
+use super::ast::{Connective, Expr, Kind};
 use super::expression::{make, operand};
 use super::grammar::{Children, Rule};
 use super::layout::too_deep;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
-use crate::program::Connective;
 use crate::value::{Comparison, Operator};
 
 /// Loosest first.

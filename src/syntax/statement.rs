@@ -1,12 +1,11 @@
 //! Builds statements from what the grammar matched.
 
-use super::ast::{Declared, Def, Expr, Letters, Move, Name, Set, Statement, StatementKind, Unknowns};
+use super::ast::{Declared, Def, Expr, Letters, Move, Name, Over, Role, Set, Statement, StatementKind, Unknowns};
 use super::expression::{PATTERN, clauses, expr, pattern};
 use super::grammar::{self, Children, Node, Rule};
 use super::token::{Token, TokenKind};
 use super::{Parsed, text};
-use crate::diagnostic::Span;
-use crate::program::{Over, Role};
+use crate::diagnostic::{Diagnostic, Span};
 
 pub fn parse(source: &str, tokens: &[Token], file: u32) -> Parsed<Statement> {
     let keyword = Name { text: tokens[0].text.into(), span: tokens[0].span(file) };
@@ -16,7 +15,11 @@ pub fn parse(source: &str, tokens: &[Token], file: u32) -> Parsed<Statement> {
     if let (StatementKind::Letters(letters), [_, ..]) = (&mut kind, ending) {
         let mut parts = grammar::run(Rule::letters_ending, source, ending, file)?;
         letters.domain = Some(expr(parts.required())?);
-        letters.base = base(&mut parts)?.or(letters.base.take());
+        if let Some(base) = base(&mut parts)?
+            && let Some(earlier) = letters.base.replace(base)
+        {
+            return Err(Diagnostic::error("`letters` has only one base").at(earlier.span).help("write it last"));
+        }
     }
     Ok(Statement { kind, span, keyword })
 }

@@ -21,6 +21,10 @@ pub enum Operator {
 }
 
 impl Operator {
+    pub fn divides(self) -> bool {
+        matches!(self, Self::Divide | Self::FloorDivide | Self::Remainder)
+    }
+
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Add => "+",
@@ -83,7 +87,7 @@ fn on_anything(operator: Operator, a: &Value, b: &Value) -> Outcome {
     if operator == Operator::Power {
         return power(a, b);
     }
-    if matches!(operator, Operator::Divide | Operator::FloorDivide | Operator::Remainder) && b.equal_i64() == Some(0) {
+    if operator.divides() && b.equal_i64() == Some(0) {
         return Err(division_by_zero());
     }
     if matches!(a, Value::Real(_)) || matches!(b, Value::Real(_)) {
