@@ -22,6 +22,15 @@ impl Local {
         if varies { Self::Varying(value) } else { Self::Constant(value) }
     }
 
+    /// What a function in it has captured does not count.
+    pub(super) fn depends_on_unknowns(&self) -> bool {
+        match self {
+            Self::Empty => false,
+            Self::Constant(value) => value.has_unknowns(),
+            Self::Varying(_) | Self::Barred => true,
+        }
+    }
+
     pub fn value(&self) -> Option<&Value> {
         match self {
             Self::Constant(value) | Self::Varying(value) => Some(value),
@@ -40,6 +49,11 @@ pub struct Frame {
 impl Frame {
     pub fn new(slots: u32) -> Self {
         Self { locals: (0..slots).map(|_| Local::Empty).collect(), owner: None }
+    }
+
+    /// The expression of the `where` name in a slot.
+    pub(super) fn deferred(&self, slot: Slot) -> Option<&Expr> {
+        self.owner.as_ref()?.deferred(slot)
     }
 
     /// The names in a pattern that have been bound, with their values.

@@ -4,6 +4,7 @@
 //! their values. So the evaluator also works on a partial assignment: it stops at the first unknown that has none.
 
 mod call;
+mod capture;
 mod clauses;
 mod declare;
 mod evaluator;

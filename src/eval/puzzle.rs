@@ -1,10 +1,11 @@
 //! A program with its params chosen: its constants worked out and its unknowns declared.
 
+use super::capture::reaches_an_unknown;
 use super::keep::Sites;
 use super::{Callable, Evaluator, Fault, Frame, Side};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::files::Files;
-use crate::program::{Body, Definition, Expr, GlobalId, Program, Role};
+use crate::program::{Body, Definition, Expr, Global, GlobalId, Program, Role};
 use crate::stop::{Stop, Stopped};
 use crate::value::{Comparison, Domain, Failure, Outcome, Value};
 use std::ops::Range;
@@ -85,7 +86,11 @@ impl Puzzle {
                 }
                 Definition::Param(default) => {
                     let setting = settings.iter().rfind(|setting| setting.0 == id).map(|setting| &setting.1);
-                    Some(puzzle.param(id, default, setting)?)
+                    let value = puzzle.param(id, default, setting)?;
+                    if reaches_an_unknown(&value, &source) {
+                        return Err(varying_param(global).into());
+                    }
+                    Some(value)
                 }
                 Definition::Let(body) if global.varies => puzzle.without_reading(body)?,
                 Definition::Let(body) => Some(puzzle.worked_out(body)?),
@@ -213,4 +218,10 @@ impl Puzzle {
         .at(span)
         .help(format!("its values are like {}", example.brief())))
     }
+}
+
+fn varying_param(param: &Global) -> Diagnostic {
+    Diagnostic::error(format!("a param must be constant, but `{}` holds a function that uses an unknown", param.name))
+        .at(param.span)
+        .help("pass the unknown to the function as an argument")
 }

@@ -1,5 +1,6 @@
 //! `among`, `knows` and `sure`.
 
+use super::capture::captures_an_unknown;
 use super::expression::as_test;
 use super::{Evaluated, Evaluator, Frame, Local};
 use crate::diagnostic::{Diagnostic, Span};
@@ -41,9 +42,9 @@ impl Company {
 fn for_other_solutions(frame: &Frame) -> Frame {
     let mut shared = frame.clone();
     for (slot, local) in (0..).zip(&mut shared.locals) {
-        if frame.owner.as_ref().is_some_and(|owner| owner.deferred(slot).is_some()) {
+        if frame.deferred(slot).is_some() {
             *local = Local::Empty;
-        } else if matches!(local, Local::Varying(_)) || local.value().is_some_and(Value::has_unknowns) {
+        } else if local.depends_on_unknowns() || local.value().is_some_and(captures_an_unknown) {
             *local = Local::Barred;
         }
     }
