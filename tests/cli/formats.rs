@@ -20,6 +20,8 @@ const SAMPLES: &[(&str, &str)] = &[
     ("http://pzv.jp/p.html?mashu_edit/4/2/b2c", "W . B .\n. B W W"),
     ("https://puzz.link/p?nurikabe/3/2/a-1fh+1002", "10 31 .\n. 256 2"),
     ("https://puzz.link/p?nonogram/3/4/211g2g1i113g", STEPS),
+    ("# Monday\n\n2x1t0:3a", "3 ."),
+    ("https://puzz.link/p?mashu/3/1/b\n# easy", "W . B"),
     (NON, STEPS),
     ("height 1\nwidth 2\ncolumns\n0\n\n1\nrows\n1\n", "[[[1]], [[], [1]]]"),
 ];
@@ -68,6 +70,8 @@ fn what_cannot_be_read_faithfully_is_refused_with_the_reason() {
         ("https://puzz.link/p?nurikabe/2/2/.i", "question mark"),
         ("https://puzz.link/p?slither/v:/2/2/j", "no variant"),
         ("https://puzz.link/p?sudoku/4/4/1h4", "4 cells"),
+        ("3x1:WaB\n3x1:BaW", "2 puzzles"),
+        ("https://puzz.link/p?mashu/3/1/b\nhttps://puzz.link/p?mashu/3/1/c", "2 puzzles"),
         (&NON.replace("height 4", "height 6"), "height is 6"),
         (&NON.replace("1,1", "1a,1b"), "colours"),
     ];
