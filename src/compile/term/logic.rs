@@ -78,9 +78,11 @@ impl Terms {
         if !terms.iter().all(|term| self[term.1].sort == Sort::Truth) {
             return None;
         }
+        // The range may have been narrowed, so that its ends are not the sum's.
+        let ends = terms.iter().fold([0, 0], |[least, most], term| [least + term.0.min(0), most + term.0.max(0)]);
         let lone_values = [set.only(), range.without(set).only()];
-        let end = [range.min(), range.max()].into_iter().find(|&end| lone_values.contains(&Some(end)))?;
-        let (terms, greatest) = (terms.clone(), end == range.max());
+        let end = ends.into_iter().find(|&end| lone_values.contains(&Some(end)))?;
+        let (terms, greatest) = (terms.clone(), end == ends[1]);
         let parts = terms.iter().map(|&(weight, truth)| self.is(truth, ((weight > 0) == greatest).into())).collect();
         let at_end = self.all(parts);
         Some(if set.contains(end) { at_end } else { self.not(at_end) })
