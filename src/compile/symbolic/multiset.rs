@@ -110,13 +110,10 @@ impl Symbolic<'_> {
                     .is_some_and(|support| support.iter().all(|unknown| *unknown == part))
         };
         if !outputs.iter().all(|&id| from_part(id)) {
-            let absent = values.min();
-            let brings = |value: i64| {
-                if value == absent {
-                    Some(vec![])
-                } else {
-                    codes.binary_search(&value).ok().map(|at| vec![at as u32; members.len()])
-                }
+            let (absent, unguarded) = (values.min(), members.iter().filter(|member| member.0 == Id::TRUE).count());
+            let brings = |value: i64| match if value == absent { unguarded } else { members.len() } {
+                0 => Some(vec![]),
+                times => codes.binary_search(&value).ok().map(|at| vec![at as u32; times]),
             };
             return Some(values.iter().filter_map(|value| Some((value, brings(value)?))).collect());
         }
