@@ -3,7 +3,7 @@
 use super::binary::BitSum;
 use super::ladder::Sum;
 use super::{Bit, Encoder, Ladder};
-use crate::model::{IntSet, Linear, MAGNITUDE, Relation, Rows, Var};
+use crate::model::{IntSet, Linear, Relation, Rows, Var};
 use rustc_hash::FxHashMap;
 
 /// The most pairs of factors for which a product is a table.
@@ -26,7 +26,7 @@ impl Encoder {
             return self.settle(truth, equal, unequal);
         };
         if unequal == Bit::FALSE {
-            let low = if linear.relation == Relation::AtMost { -MAGNITUDE } else { total };
+            let low = if linear.relation == Relation::AtMost { -i64::MAX } else { total };
             return self.sum_between(equal, terms, low, total);
         }
         let mut sum = Sum::new(terms, &self.formula);
@@ -98,7 +98,7 @@ impl Encoder {
         sum
     }
 
-    /// Relates `a - b` to `total`, as [`Self::linear`] does.
+    /// Relates `a - b` to `total`, as [`Self::linear`] does. It may reach twice as far as a model's own sums.
     pub(super) fn difference(&mut self, (a, b): (Var, Var), relation: Relation, total: i64, yes: Bit, no: Bit) {
         let terms = if a == b { vec![] } else { vec![(1, a), (-1, b)] };
         self.linear(&Linear { terms, lits: vec![], relation, total }, yes, no);

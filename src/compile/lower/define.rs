@@ -243,7 +243,8 @@ impl Lowering {
 
     fn define_element(&mut self, id: Id, index: Id, items: &[(i64, Id)]) -> Lowered<()> {
         let is_sum = |item: &(i64, Id)| matches!(self.terms[item.1].node, Node::Sum(..));
-        if self.terms[index].sort == Sort::Truth && items.iter().any(is_sum) {
+        // Only a term that fits a sum of its own leaves room for another beside it.
+        if self.terms[index].sort == Sort::Truth && items.iter().any(is_sum) && self.terms.as_integer(id).is_some() {
             let chosen = self.lit(index)?;
             for &(key, item) in items {
                 let same = self.linear(&[(1, id), (-1, item)], Relation::Equal, 0)?;

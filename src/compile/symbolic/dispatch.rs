@@ -170,7 +170,8 @@ impl Symbolic<'_> {
                 .and_then(|one| self.symbol(&one)),
             index => index,
         };
-        let Some(index) = index.filter(|&index| self.terms[index].range.len() <= MOST_CASES) else { return Ok(None) };
+        let is_small = |&index: &Id| self.terms[index].range.len() <= MOST_CASES && self.terms.is_narrow(index);
+        let Some(index) = index.filter(is_small) else { return Ok(None) };
         let cases: Vec<(i64, Value)> = self.terms[index].range.iter().zip(self.terms.values(index)).collect();
         let run = |this: &mut Self, value| {
             let (mut arguments, before) = (arguments.to_vec(), this.touches);

@@ -39,7 +39,7 @@ impl Symbolic<'_> {
     fn characters(&mut self, item: Value) -> Option<Vec<Guarded>> {
         let text = match self.symbol(&item) {
             _ if self.class(&item) == Class::Text => item,
-            Some(id) if self.terms[id].range.len() <= MOST_SPELLINGS => {
+            Some(id) if self.terms[id].range.len() <= MOST_SPELLINGS && self.terms.is_narrow(id) => {
                 let texts: Vec<Value> =
                     self.terms.values(id).map(|value| spell(&value).map(Value::from)).collect::<Option<_>>()?;
                 self.terms.recoded(id, &texts)?.into()

@@ -34,11 +34,12 @@ impl Terms {
         Some(&self.supports[start as usize..][..length?.into()])
     }
 
-    /// The unknowns that the terms depend on, if they are few and have at most `most` combinations of values.
+    /// The unknowns that the terms depend on, if they are few, narrow and have at most `most` combinations of values.
     pub fn small_support(&self, ids: impl IntoIterator<Item = Id>, most: u64) -> Option<Vec<Id>> {
         let support = self.joint_support(ids)?;
         let unknowns = support.iter().copied().map(Id::of_symbol);
-        (self.combinations(unknowns.clone()) <= most).then(|| unknowns.collect())
+        let is_small = self.combinations(unknowns.clone()) <= most && unknowns.clone().all(|id| self.is_narrow(id));
+        is_small.then(|| unknowns.collect())
     }
 
     /// The one unknown that a term depends on, if that has at most `most` values.
