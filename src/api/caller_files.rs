@@ -11,8 +11,13 @@ impl<F: Fn(&str) -> Result<String, String> + Send + Sync> Files for CallerFiles<
         let folder = beside.and_then(|name| Path::new(name).parent()).unwrap_or(Path::new(""));
         let name = plain(&folder.join(path)).ok_or_else(|| files::refusal(path, "it is outside the spec's folder"))?;
         let text = self.0(&name).map_err(|reason| files::refusal(path, &reason))?;
-        Ok(File { name, text })
+        Ok(File { name, text: as_read(&text) })
     }
+}
+
+/// A file's text as the command would read it: with no byte-order mark, and with `\n` for every line ending.
+pub fn as_read(text: &str) -> String {
+    text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// With `/` between its names, and no `.` or `..`. `None` if it is absolute, or climbs out of where it starts.

@@ -39,7 +39,8 @@ pub struct Problem {
 pub struct Place {
     /// The name of the spec, of a file that it uses, or of the param or clues that were replaced.
     pub source: String,
-    /// Offsets into that text. Clues may first have been decoded, or had a frame taken off.
+    /// Offsets into that text: as it was passed for the spec or a param, and with `\n` endings and no byte-order mark
+    /// for a file or clues. Clues may also have been decoded, or had a frame taken off.
     pub bytes: Range<usize>,
     /// Of the start, from 1.
     pub line: usize,

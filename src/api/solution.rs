@@ -1,7 +1,7 @@
 //! One solution or plan, held apart from the search that found it.
 
 use super::Error;
-use super::stack::{self, Deep};
+use super::stack;
 use crate::diagnostic::Sources;
 use crate::eval::{Clue, Puzzle};
 use crate::render::{Format, Printer};
@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// A solution, or for a move puzzle a cheapest plan. It has been checked against the spec.
 #[derive(Clone)]
 pub struct Solution {
-    pub(super) context: Arc<Deep<Context>>,
+    pub(super) context: Arc<Context>,
     pub(super) found: Found,
 }
 
@@ -44,8 +44,8 @@ impl Context {
 
 #[derive(Clone)]
 pub(super) enum Found {
-    Codes(Vec<i64>, Option<Deep<Value>>),
-    Plan(Deep<Plan>),
+    Codes(Vec<i64>, Option<Value>),
+    Plan(Plan),
 }
 
 /// One state in a plan.
@@ -67,7 +67,7 @@ impl Solution {
         let (printer, mut text) = (self.context.printer(format), String::new());
         let printed = stack::with_room(|| match &self.found {
             Found::Codes(codes, answer) => {
-                printer.solution(&solve::Solution { codes, answer: answer.as_deref() }, &mut text)
+                printer.solution(&solve::Solution { codes, answer: answer.as_ref() }, &mut text)
             }
             Found::Plan(plan) => printer.plan(plan, &mut text),
         });

@@ -1,11 +1,10 @@
 //! A loaded spec, and the questions that can be asked of it.
 
-use super::caller_files::CallerFiles;
+use super::caller_files::{CallerFiles, as_read};
 use super::review::review;
 use super::setup::Setup;
 use super::solution::{Context, Found};
-use super::stack::{self, Deep};
-use super::{Count, Error, Problem, Solution, search};
+use super::{Count, Error, Problem, Solution, search, stack};
 use crate::diagnostic::{Halt, Sources};
 use crate::eval::{Clue, Puzzle};
 use crate::files::{Files, NoFiles};
@@ -70,7 +69,8 @@ impl Spec {
 
     /// Loads a spec whose `use` and `read` get their files from `read`, which gives a file's text or the reason for
     /// refusing it. Each path starts from the spec's folder, has `/` between its names, and has no `.` or `..`; one
-    /// that would leave the folder is refused first. Whether to follow links is up to `read`.
+    /// that would leave the folder is refused first. Whether to follow links, and how large a file may be, is up to
+    /// `read`. A byte-order mark is dropped from the text, and every line ending becomes `\n`.
     ///
     /// # Errors
     /// If it has mistakes of syntax or naming.
@@ -112,7 +112,7 @@ impl Spec {
     /// If there is no such place for them, or they are in another program's format and break its rules.
     pub fn set_clues(&mut self, name: Option<&str>, clues: &str) -> Result<(), Error> {
         let target = self.setup.clue_target(name).map_err(|mistake| self.error(mistake))?;
-        let file = self.setup.sources.add("clues", clues.replace("\r\n", "\n").trim_end_matches('\n'));
+        let file = self.setup.sources.add("clues", as_read(clues).trim_end_matches('\n'));
         let given = self.setup.give(target, file, &self.cancel.0).map(drop).map_err(|halt| self.error(halt));
         self.setup.drop_unused_sources(&self.own_sources);
         given
@@ -163,15 +163,15 @@ impl Spec {
     /// On a mistake, or if it is cancelled.
     pub fn for_each(&self, which: Which, mut visit: impl FnMut(Solution) -> ControlFlow<()>) -> Result<(), Error> {
         self.ask(|puzzle, clues| {
-            let context = Arc::new(Deep::new(Context::new(&puzzle, &clues, &self.setup.sources)));
+            let context = Arc::new(Context::new(&puzzle, &clues, &self.setup.sources));
             let mut offer = |found| visit(Solution { context: context.clone(), found });
             if !puzzle.program.moves.is_empty() {
                 let mut planner = Planner::new(&puzzle, &self.options())?;
-                return planner.list(which.limit, &mut |plan| offer(Found::Plan(Deep::new(plan.clone()))));
+                return planner.list(which.limit, &mut |plan| offer(Found::Plan(plan.clone())));
             }
             let listing = Listing { limit: which.limit, sort: which.sorted, up_to_symmetry: which.up_to_symmetry };
             Solver::new(&puzzle, &clues, &self.options())?.list(listing, &|_, _| Ok(()), &mut |solution, _| {
-                offer(Found::Codes(solution.codes.to_vec(), solution.answer.cloned().map(Deep::new)))
+                offer(Found::Codes(solution.codes.to_vec(), solution.answer.cloned()))
             })?;
             Ok(())
         })

@@ -1,8 +1,6 @@
 //! A stack that is large enough for any spec.
 
-use std::ops::Deref;
-
-/// Dropping or comparing a value takes stack in step with its depth, and values nest as deep as calls do.
+/// Going through a value or an expression takes stack in step with its depth.
 #[cfg(not(target_family = "wasm"))]
 const BYTES: usize = 64 << 20;
 
@@ -16,28 +14,4 @@ pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
 #[cfg(target_family = "wasm")]
 pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
     work()
-}
-
-/// Holds values for a caller, whose own stack may be too small to drop them.
-#[derive(Clone)]
-pub struct Deep<T>(Option<T>);
-
-impl<T> Deep<T> {
-    pub fn new(values: T) -> Self {
-        Self(Some(values))
-    }
-}
-
-impl<T> Deref for Deep<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        self.0.as_ref().expect("only dropping takes the values")
-    }
-}
-
-impl<T> Drop for Deep<T> {
-    fn drop(&mut self) {
-        with_room(|| self.0 = None);
-    }
 }

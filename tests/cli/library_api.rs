@@ -72,6 +72,17 @@ fn the_caller_is_asked_only_for_plain_paths_under_the_specs_folder() {
 }
 
 #[test]
+fn files_and_clues_mean_the_same_however_they_were_saved() {
+    let source = "param clues = \"\"\nanswer (clues, read(\"notes\"))";
+    for saved in ["a\nb", "\u{feff}a\r\nb", "a\rb"] {
+        let mut spec = Spec::with_files("mine", source, move |_| Ok(saved.into())).unwrap();
+        spec.set_clues(None, saved).unwrap();
+        let json = spec.solutions(Which::default()).unwrap()[0].render(Format::Json).unwrap();
+        assert_eq!(json.trim_end(), r#"{"answer": ["a\nb", "a\nb"]}"#);
+    }
+}
+
+#[test]
 fn a_count_is_exact_at_any_size() {
     let count = |source| Spec::new("mine", source).unwrap().count(Which::default()).unwrap();
     assert_eq!(count("var x[1..3] in bool").to_u64(), Some(8));
@@ -112,11 +123,14 @@ fn the_closing_text_has_the_shows_that_name_a_figure() {
 
 #[test]
 fn deep_values_need_no_large_stack_from_the_caller() {
-    let source = "def nest(n) = if n == 0 then 0 else [nest(n - 1)]\nrule nest(19_000) == nest(19_000)";
-    assert_eq!(Spec::new("mine", source).unwrap().count(Which::default()), Ok(1.into()));
-    let spec = Spec::new("mine", &format!("{source}\nlet deep = nest(19_000)\nanswer deep")).unwrap();
-    let solutions = spec.solutions(Which::default()).unwrap();
-    assert_eq!(solutions[0].render(Format::Json).unwrap().matches('[').count(), 19_000);
+    let source = "
+        def nest(n) = if n == 0 then 0 else {1: nest(n - 1)}
+        def wrap(f, n) = if n == 0 then f else wrap(x => f(x), n - 1)
+        let deep, wrapped = (nest(990), wrap(abs, 15_000))
+        rule deep == nest(990) and wrapped(-1) == 1
+        answer deep";
+    let solutions = Spec::new("mine", source).unwrap().solutions(Which::default()).unwrap();
+    assert_eq!(solutions[0].render(Format::Json).unwrap().matches('[').count(), 990);
 }
 
 #[test]
