@@ -1,6 +1,6 @@
 //! The files that the command line names.
 
-use super::encoding;
+use super::encoding::{self, Part};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use std::fs::{self, File};
@@ -38,13 +38,16 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
 }
 
 pub fn read(path: &Path) -> Result<String, Diagnostic> {
-    encoding::intact(read_leniently(path)?, 1).map_err(|error| cannot("read", path, &error))
+    read_whole(path).and_then(Part::intact).map_err(|error| cannot("read", path, &error))
 }
 
 /// Puts U+FFFD for whatever is not valid text, which does no harm in a title or a comment.
 pub fn read_leniently(path: &Path) -> Result<String, Diagnostic> {
-    let text = open(path).and_then(|input| encoding::read_all(input, limits::SOURCE_BYTES));
-    text.map_err(|error| cannot("read", path, &error))
+    read_whole(path).map(|whole| whole.text).map_err(|error| cannot("read", path, &error))
+}
+
+fn read_whole(path: &Path) -> io::Result<Part> {
+    encoding::read_all(open(path)?, limits::SOURCE_BYTES)
 }
 
 /// The file as it is, with no decoding.

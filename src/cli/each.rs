@@ -1,10 +1,11 @@
 //! `--each`: one answer for each of many sets of clues, in the order of their file.
 
+use super::encoding::Part;
 use super::entries::EntryFile;
-use super::feed::{Arrival, Part};
+use super::feed::Arrival;
 use super::spacer::Spacer;
 use super::wording::counted;
-use super::{Job, Status, console, disk, encoding};
+use super::{Job, Status, console, disk};
 use crate::api::clue_file::MapReader;
 use crate::api::formats;
 use crate::api::search::{self, Search};
@@ -116,8 +117,7 @@ impl Batch<'_> {
             let mut setup = base.clone();
             let file =
                 setup.sources.add_part(&disk::name_of(self.path), part.text.trim_end_matches('\n'), part.first_line);
-            let intact =
-                encoding::intact(part.text, part.first_line).map_err(|error| disk::cannot("read", self.path, &error));
+            let intact = part.intact().map_err(|error| disk::cannot("read", self.path, &error));
             let answer = intact.map_err(Halt::from).and_then(|_| self.answer(&mut setup, file, &options));
             Outcome::of(answer, file, || setup.sources)
         };

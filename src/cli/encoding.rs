@@ -9,8 +9,34 @@ const ACROSS_LITE: &[u8] = b"ACROSS&DOWN";
 const BUFFER_BYTES: usize = 64 << 10;
 /// The most bytes of one line's ending that can be left to read with the next line.
 const LEFT_OVER: usize = 2;
+/// Stands for a byte that is left over at the end of UTF-16, being as invalid.
+const LONE_SURROGATE: u16 = 0xd800;
 
 type ByteOrder = fn([u8; 2]) -> u16;
+
+/// Some lines of a file, with U+FFFD for whatever is not valid text.
+pub struct Part {
+    /// From 1.
+    pub first_line: usize,
+    pub text: String,
+    /// The first line that was not valid. The text cannot tell, since a file may have a U+FFFD of its own.
+    invalid_line: Option<usize>,
+}
+
+impl Part {
+    pub fn append(&mut self, between: &str, next: &Self) {
+        self.text.extend([between, &next.text]);
+        self.invalid_line = self.invalid_line.or(next.invalid_line);
+    }
+
+    /// Refuses a text that was not all valid.
+    pub fn intact(self) -> io::Result<String> {
+        match self.invalid_line {
+            Some(line) => Err(invalid(format!("line {line} is not UTF-8 text; save the file as UTF-8"))),
+            None => Ok(self.text),
+        }
+    }
+}
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark, a line at a time.
 pub struct Lines<R> {
@@ -22,7 +48,7 @@ pub struct Lines<R> {
     /// Whether the last line ended at a `\r`, so that a `\n` next is part of that ending.
     after_return: bool,
     /// Of the last line read, from 1.
-    pub number: usize,
+    number: usize,
 }
 
 impl<R: Read> Lines<R> {
@@ -42,25 +68,27 @@ impl<R: Read> Lines<R> {
         Ok(Self { input, unit, limit, after_return: false, number: 0 })
     }
 
-    /// The next line, with a `\n` if it has an ending, and U+FFFD for whatever is not valid text.
-    pub fn next_line(&mut self) -> io::Result<Option<String>> {
+    /// The next line, with a `\n` if it has an ending.
+    pub fn next_line(&mut self) -> io::Result<Option<Part>> {
         let follows_return = self.after_return;
         let mut line = self.raw_line()?;
-        if follows_return && line == "\n" {
+        if follows_return && line.as_ref().is_ok_and(|line| line == "\n") {
             line = self.raw_line()?;
         }
-        if line.is_empty() {
+        let is_valid = line.is_ok();
+        let (Ok(mut text) | Err(mut text)) = line;
+        if text.is_empty() {
             return Ok(None);
         }
         self.number += 1;
-        if line.contains('\0') {
+        if text.contains('\0') {
             return Err(invalid(format!("it is a binary file, not text (line {} has a zero byte)", self.number)));
         }
         if self.after_return {
-            line.pop();
-            line.push('\n');
+            text.pop();
+            text.push('\n');
         }
-        Ok(Some(line))
+        Ok(Some(Part { first_line: self.number, text, invalid_line: (!is_valid).then_some(self.number) }))
     }
 
     /// If so, the next line can be had without waiting.
@@ -68,8 +96,8 @@ impl<R: Read> Lines<R> {
         self.input.buffer().iter().skip(LEFT_OVER).any(|&byte| is_ending(byte))
     }
 
-    /// Up to and including a `\n` or `\r`.
-    fn raw_line(&mut self) -> io::Result<String> {
+    /// Up to and including a `\n` or `\r`. The inner error is what can be made of a line that is not valid.
+    fn raw_line(&mut self) -> io::Result<Result<String, String>> {
         let mut bytes = Vec::new();
         self.after_return = false;
         loop {
@@ -94,34 +122,25 @@ impl<R: Read> Lines<R> {
             }
         }
         let Some(unit) = self.unit else {
-            return Ok(
-                String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
-            );
+            return Ok(String::from_utf8(bytes).map_err(|error| String::from_utf8_lossy(error.as_bytes()).into()));
         };
         let (pairs, odd) = bytes.as_chunks::<2>();
-        let units: Vec<_> = pairs.iter().copied().map(unit).chain(odd.iter().map(|_| 0xfffd)).collect();
-        Ok(String::from_utf16_lossy(&units))
+        let units: Vec<_> = pairs.iter().copied().map(unit).chain(odd.iter().map(|_| LONE_SURROGATE)).collect();
+        Ok(String::from_utf16(&units).map_err(|_| String::from_utf16_lossy(&units)))
     }
 }
 
 /// All of a text that may have at most `limit` bytes.
-pub fn read_all(input: impl Read, limit: usize) -> io::Result<String> {
-    let (mut lines, mut text) = (Lines::new(input, limit)?, String::new());
+pub fn read_all(input: impl Read, limit: usize) -> io::Result<Part> {
+    let mut lines = Lines::new(input, limit)?;
+    let mut all = Part { first_line: 1, text: String::new(), invalid_line: None };
     while let Some(line) = lines.next_line()? {
-        text.push_str(&line);
-        if text.len() > limit {
+        all.append("", &line);
+        if all.text.len() > limit {
             return Err(too_large(limit));
         }
     }
-    Ok(text)
-}
-
-/// Refuses a text that was not all valid. Its first line has the given number.
-pub fn intact(text: String, first_line: usize) -> io::Result<String> {
-    match text.find(char::REPLACEMENT_CHARACTER).map(|at| first_line + text[..at].matches('\n').count()) {
-        Some(line) => Err(invalid(format!("line {line} is not UTF-8 text; save the file as UTF-8"))),
-        None => Ok(text),
-    }
+    Ok(all)
 }
 
 fn is_ending(byte: u8) -> bool {
@@ -142,14 +161,14 @@ mod tests {
 
     #[test]
     fn every_encoding_and_line_ending_gives_the_same_text() {
-        let clean = "a ─ \u{a0d}\n\n𝄞\nend";
+        let clean = "a ─ \u{a0d}\u{fffd}\n\n𝄞\nend";
         for ending in ["\n", "\r\n", "\r"] {
             let marked = format!("\u{feff}{}", clean.replace('\n', ending));
             let wide = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect::<Vec<u8>>();
             let narrow = marked.as_bytes();
             for bytes in [narrow, &narrow[3..], &wide(u16::to_le_bytes), &wide(u16::to_be_bytes)] {
                 for cut in 3..bytes.len() {
-                    assert_eq!(read_all(bytes[..cut].chain(&bytes[cut..]), 100).unwrap(), clean);
+                    assert_eq!(read_all(bytes[..cut].chain(&bytes[cut..]), 100).unwrap().intact().unwrap(), clean);
                 }
             }
         }
@@ -157,7 +176,9 @@ mod tests {
 
     #[test]
     fn a_line_in_another_encoding_is_named() {
-        let error = intact(read_all(&b"one\r\ncaf\xe9\r\n"[..], 100).unwrap(), 1).unwrap_err();
-        assert!(error.to_string().starts_with("line 2 is not UTF-8"));
+        for bytes in [&b"one\r\ncaf\xe9\r\n\xe9"[..], b"\xff\xfe\n\0\0\xd8a\0", b"\xff\xfe\n\0a"] {
+            let error = read_all(bytes, 100).unwrap().intact().unwrap_err();
+            assert!(error.to_string().starts_with("line 2 is not UTF-8"));
+        }
     }
 }

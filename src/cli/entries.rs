@@ -1,7 +1,8 @@
 //! Divides the file of `--each` into sets of clues as it arrives, so that its size does not matter.
 
 use super::disk;
-use super::feed::{Arrival, Feed, Part};
+use super::encoding::{self, Part};
+use super::feed::{Arrival, Feed};
 use crate::clues::{Entry, Reader, Splitter};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -47,9 +48,9 @@ impl EntryFile {
                     (None, _) => section = Some(line),
                     (Some(_), SEPARATOR) => break,
                     (Some(section), _) if section.text.len() > limits::SOURCE_BYTES => {
-                        self.lines.fail(io::ErrorKind::FileTooLarge.into());
+                        self.lines.fail(encoding::too_large(limits::SOURCE_BYTES));
                     }
-                    (Some(section), _) => section.text.extend(["\n", &line.text]),
+                    (Some(section), _) => section.append("\n", &line),
                 }
             }
             section.take().filter(|_| self.lines.failure.is_none()).map(Arrival::Item)

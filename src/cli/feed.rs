@@ -1,7 +1,7 @@
 //! The lines of a file or a pipe, read ahead by a thread of their own, so that waiting for them holds nothing up.
 
 use super::disk;
-use super::encoding::Lines;
+use super::encoding::{Lines, Part};
 use crate::limits;
 use crate::stop::Stop;
 use std::collections::VecDeque;
@@ -16,12 +16,6 @@ const LULL: Duration = Duration::from_millis(10);
 /// The most lines that travel together, and the most that can be looked at before they are taken.
 const BATCH: usize = 1024;
 
-/// Some lines of the file, without the last one's ending.
-pub struct Part {
-    pub first_line: usize,
-    pub text: String,
-}
-
 /// What a wait for something to read brings.
 pub enum Arrival<T> {
     Item(T),
@@ -29,7 +23,7 @@ pub enum Arrival<T> {
     Lull,
 }
 
-/// It ends early on a stop, or on a failure to read.
+/// Each line, without its ending. It ends early on a stop, or on a failure to read.
 pub struct Feed {
     batches: Receiver<io::Result<Vec<Part>>>,
     ready: VecDeque<Part>,
@@ -91,9 +85,9 @@ fn read_ahead(mut lines: Lines<impl Read>, sender: &SyncSender<io::Result<Vec<Pa
     let mut batch = vec![];
     loop {
         match lines.next_line() {
-            Ok(Some(mut text)) => {
-                text.truncate(text.trim_end_matches('\n').len());
-                batch.push(Part { first_line: lines.number, text });
+            Ok(Some(mut line)) => {
+                line.text.truncate(line.text.trim_end_matches('\n').len());
+                batch.push(line);
             }
             ending => {
                 sender.send(Ok(batch)).ok()?;

@@ -47,6 +47,6 @@ fn format_file(path: &Path, only_check: bool, sources: &mut Sources) -> Result<S
 /// With any byte-order mark and `\r\n`s, for the formatter to keep. It knows nothing of UTF-16, or of a lone `\r`.
 fn read(path: &Path) -> io::Result<String> {
     let bytes = disk::read_bytes(path)?;
-    let plain = encoding::intact(encoding::read_all(&bytes[..], limits::SOURCE_BYTES)?, 1)?;
+    let plain = encoding::read_all(&bytes[..], limits::SOURCE_BYTES)?.intact()?;
     Ok(String::from_utf8(bytes).ok().filter(|text| !text.replace("\r\n", "").contains('\r')).unwrap_or(plain))
 }

@@ -49,7 +49,7 @@ impl Sandbox {
             kind if !kind.is_file() => return Err(io::Error::other("it is not a regular file")),
             _ => {}
         }
-        let text = encoding::intact(encoding::read_all(fs::File::open(&real)?, limits::SOURCE_BYTES)?, 1)?;
+        let text = encoding::read_all(fs::File::open(&real)?, limits::SOURCE_BYTES)?.intact()?;
         if let Ok(mut digests) = self.digests.lock() {
             // Only the folders between the spec's and the using file's go in, so the whole can be moved.
             let written = folder.strip_prefix(&self.folder).unwrap_or(Path::new("")).join(path);
