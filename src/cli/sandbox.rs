@@ -4,11 +4,11 @@ use super::{disk, encoding};
 use crate::files::{self, File, Files};
 use crate::limits;
 use sha2::{Digest, Sha256};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Linux takes none longer.
 const PATH_BYTES: usize = 4096;
@@ -20,8 +20,16 @@ pub struct Sandbox {
     allowed: Vec<PathBuf>,
     /// The folders that lead to them, by the paths that the user gave or by their real ones.
     approaches: BTreeSet<PathBuf>,
-    /// A digest of each text that has been read, with its path.
-    digests: Mutex<BTreeSet<[u8; 32]>>,
+    opened: Mutex<Opened>,
+}
+
+/// The files that have been read.
+#[derive(Default)]
+struct Opened {
+    /// A digest of each text, with its path.
+    digests: BTreeSet<[u8; 32]>,
+    /// The real path of each name. A name is for people, and cannot spell every path.
+    paths: BTreeMap<String, PathBuf>,
 }
 
 impl Sandbox {
@@ -33,12 +41,16 @@ impl Sandbox {
         let allowed = paths().filter_map(real).collect();
         let steps = paths().flat_map(Path::ancestors).chain([Path::new(".")]).filter_map(real);
         let approaches = steps.flat_map(|step| step.ancestors().map(Path::to_owned).collect::<Vec<_>>()).collect();
-        Self { folder: real(folder).unwrap_or_else(|| folder.into()), allowed, approaches, digests: Mutex::default() }
+        Self { folder: real(folder).unwrap_or_else(|| folder.into()), allowed, approaches, opened: Mutex::default() }
     }
 
     /// The same whenever the spec's paths led to the same texts, wherever its folder lies.
     pub fn digests(&self) -> Vec<u8> {
-        self.digests.lock().map_or(vec![], |digests| digests.iter().flatten().copied().collect())
+        self.opened().digests.iter().flatten().copied().collect()
+    }
+
+    fn opened(&self) -> MutexGuard<'_, Opened> {
+        self.opened.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn open(&self, folder: &Path, path: &str) -> io::Result<File> {
@@ -50,14 +62,16 @@ impl Sandbox {
             _ => {}
         }
         let text = encoding::read_all(fs::File::open(&real)?, limits::SOURCE_BYTES)?.intact()?;
-        if let Ok(mut digests) = self.digests.lock() {
-            // Only the folders between the spec's and the using file's go in, so the whole can be moved.
-            let written = folder.strip_prefix(&self.folder).unwrap_or(Path::new("")).join(path);
-            let hash = Sha256::new_with_prefix(written.as_os_str().as_encoded_bytes());
-            digests.insert(hash.chain_update([0]).chain_update(&text).finalize().into());
-        }
+        // Only the folders between the spec's and the using file's go in, so the whole can be moved.
+        let written = folder.strip_prefix(&self.folder).unwrap_or(Path::new("")).join(path);
+        let hash = Sha256::new_with_prefix(written.as_os_str().as_encoded_bytes());
+        let digest = hash.chain_update([0]).chain_update(&text).finalize().into();
         let working_folder = fs::canonicalize(".").unwrap_or_default();
-        Ok(File { name: real.strip_prefix(working_folder).unwrap_or(&real).display().to_string(), text })
+        let name = real.strip_prefix(working_folder).unwrap_or(&real).display().to_string();
+        let mut opened = self.opened();
+        opened.digests.insert(digest);
+        opened.paths.insert(name.clone(), real);
+        Ok(File { name, text })
     }
 
     /// Follows a path a step at a time. One that strays gets the same refusal whatever is there, even if it comes
@@ -86,7 +100,7 @@ impl Sandbox {
 
 impl Files for Sandbox {
     fn read(&self, path: &str, beside: Option<&str>) -> Result<File, String> {
-        let used_file = beside.and_then(|name| fs::canonicalize(name).ok());
+        let used_file = beside.and_then(|name| self.opened().paths.get(name).cloned());
         let folder = used_file.as_deref().and_then(Path::parent).unwrap_or(&self.folder);
         self.open(folder, path).map_err(|error| files::refusal(path, &disk::reason(&error)))
     }

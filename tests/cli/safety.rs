@@ -116,6 +116,21 @@ fn a_used_file_uses_those_beside_it_but_none_outside() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_used_file_finds_those_beside_it_in_a_folder_whose_name_is_not_text() {
+    use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt};
+    let folder = Folder::with(&[
+        ("home/s.puz", "use \"lib/a.puz\"\nshow a"),
+        ("home/b.puz", "let b = \"beside the spec\""),
+        ("home/lib/a.puz", "use \"b.puz\"\nlet a = b"),
+        ("home/lib/b.puz", "let b = \"beside the used file\""),
+    ]);
+    let home = folder.path("").join(OsStr::from_bytes(b"caf\xe9"));
+    fs::rename(folder.path("home"), &home).unwrap();
+    assert_eq!(Outcome::of(folder.command("run").arg(home.join("s.puz")), "").succeeds(), "beside the used file\n");
+}
+
+#[test]
 fn every_command_and_expression_is_kept_to_the_specs_folder() {
     let folder = Folder::with(&[
         ("home/s.puz", "use \"lib/a.puz\"\nvar g[1..2] in 1..len(stolen)\ngiven g = {}\nexpect solutions > 0"),
