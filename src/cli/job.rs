@@ -24,6 +24,8 @@ pub struct Job {
     pub stop: Stop,
     pub stats: Stats,
     started: Instant,
+    /// What the command line has named a file of clues for.
+    given: Vec<Target>,
 }
 
 impl Job {
@@ -57,8 +59,8 @@ impl Job {
             }
         };
         stats.lap("parse");
-        let mut job =
-            Self { setup, sandbox, options: watchdog.options.clone(), stop: watchdog.stop.clone(), stats, started };
+        let (options, stop) = (watchdog.options.clone(), watchdog.stop.clone());
+        let mut job = Self { setup, sandbox, options, stop, stats, started, given: vec![] };
         let status = match job.apply(inputs).and_then(|()| command(&mut job)) {
             Ok(status) => status,
             Err(Halt::Mistake(mistake)) => {
@@ -102,15 +104,21 @@ impl Job {
         self.started.elapsed()
     }
 
-    /// Splits `[NAME=]FILE`.
-    pub fn clue_file(&self, argument: &Path) -> Result<(Target, PathBuf), Diagnostic> {
+    /// Splits `[NAME=]FILE`. A second file for one name is refused, as the first would count for nothing.
+    pub fn clue_file(&mut self, argument: &Path) -> Result<(Target, PathBuf), Diagnostic> {
         let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        match argument.to_str().and_then(|text| text.split_once('=')) {
-            Some((name, path)) if is_name(name) && !argument.exists() => {
-                Ok((self.setup.clue_target(Some(name))?, path.into()))
-            }
-            _ => Ok((self.setup.clue_target(None)?, argument.into())),
+        let (name, path) = match argument.to_str().and_then(|text| text.split_once('=')) {
+            Some((name, path)) if is_name(name) && !argument.exists() => (Some(name), Path::new(path)),
+            _ => (None, argument),
+        };
+        let target = self.setup.clue_target(name)?;
+        if self.given.contains(&target) {
+            let name = &self.setup.program.globals[target.global() as usize].name;
+            return Err(Diagnostic::error(format!("there are two files of clues for `{name}`"))
+                .help("put the clues in one file, or say what each is for, as in `NAME=FILE`"));
         }
+        self.given.push(target);
+        Ok((target, path.into()))
     }
 
     fn apply(&mut self, inputs: &Inputs) -> Result<(), Halt> {

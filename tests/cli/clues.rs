@@ -46,6 +46,13 @@ fn clues_go_to_the_map_that_is_named_or_is_the_only_candidate() {
 }
 
 #[test]
+fn two_files_of_clues_for_one_map_are_refused() {
+    for second in ["--given c.txt", "--given g=c.txt", "--each c.txt"] {
+        with(ROW, "1..", &format!("count --given c.txt {second}")).fails(2, "two files of clues for `g`");
+    }
+}
+
+#[test]
 fn clues_come_from_standard_input_and_from_utf_16() {
     let folder = Folder::with(&[("s.puz", ROW)]);
     assert_eq!(Outcome::of(&mut folder.command("run s.puz --format line --given -"), "2.1\n").succeeds(), "231\n");
