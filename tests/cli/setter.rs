@@ -310,6 +310,12 @@ fn no_fact_is_said_to_hold_of_solutions_that_are_missing_or_lack_its_values() {
 }
 
 #[test]
+fn a_statement_has_its_place_in_json_as_a_rule_does() {
+    let json = spec("var a in 1..2\nthen a > 5", "explain --format json").exits(1).stdout;
+    assert_eq!(objects(&json)[0]["statements"], serde_json::json!([{"file": "<stdin>", "line": 2}]));
+}
+
+#[test]
 fn generate_says_which_of_several_maps_gets_the_clues() {
     let source = "var g[1..2], h[1..2] in 1..2\nrule g == h\ngiven g = {}\ngiven h = {1: 2}";
     assert!(spec(source, "generate").fails(0, "only for `g`").stdout.starts_with(". "));

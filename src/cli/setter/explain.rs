@@ -75,10 +75,8 @@ fn as_json(wording: &Wording, verdict: &str, explanation: &Explanation) -> Strin
     let fields = match explanation {
         Explanation::Clash(grounds) | Explanation::Forced(grounds) => grounds::as_json(wording, grounds).to_vec(),
         Explanation::Excluded(statements) | Explanation::Selected(statements) => {
-            vec![(
-                "statements",
-                json::array(statements.iter().map(|&span| json::string(&grounds::location(wording, span)))),
-            )]
+            let places = statements.iter().map(|&span| json::object(grounds::place_json(wording, span)));
+            vec![("statements", json::array(places))]
         }
         Explanation::Solution(codes) => {
             vec![("solution", json::unknowns(wording.puzzle, &render::decoder(wording.puzzle, codes)))]

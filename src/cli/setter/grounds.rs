@@ -35,7 +35,7 @@ pub fn quoted(wording: &Wording, span: Span) -> String {
     format!("{}: {}\n", location(wording, span), wording.sources.text(span).trim_end().replace('\n', "\n  "))
 }
 
-pub fn location(wording: &Wording, span: Span) -> String {
+fn location(wording: &Wording, span: Span) -> String {
     let (line, column) = wording.sources.position(span);
     format!("{}:{line}:{column}", wording.sources.get(span.file).name)
 }
@@ -76,16 +76,24 @@ pub fn as_json(wording: &Wording, grounds: &Grounds) -> [(&'static str, String);
     let rules = grounds.rules.iter().map(|cited| {
         let rule = wording.rule(cited);
         let values = wording.bindings(cited).into_iter().map(|(name, value)| (name, json::string(&value)));
+        let [file, line] = place_json(wording, rule.span);
         json::object([
             ("label", json::string(&wording.instance(cited))),
             ("name", rule.name.as_deref().map_or("null".into(), json::string)),
             ("number", cited.number.to_string()),
-            ("file", json::string(&wording.sources.get(rule.span.file).name)),
-            ("line", wording.sources.position(rule.span).0.to_string()),
+            file,
+            line,
             ("values", json::object(values)),
         ])
     });
     [("rules", json::array(rules)), ("clues", clues_json(wording, &grounds.clues))]
+}
+
+pub fn place_json(wording: &Wording, span: Span) -> [(&'static str, String); 2] {
+    [
+        ("file", json::string(&wording.sources.get(span.file).name)),
+        ("line", wording.sources.position(span).0.to_string()),
+    ]
 }
 
 pub fn clues_json(wording: &Wording, clues: &[Clue]) -> String {
