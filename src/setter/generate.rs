@@ -33,7 +33,8 @@ pub struct Creation {
     pub sheet: Sheet,
     /// How many new clues there are.
     pub count: usize,
-    /// Whether the sheet can be read as these clues, which it cannot if a value has a space or a comma in it.
+    /// Whether the sheet can be read as these clues. It cannot if a value has a space or a comma in it, or if they are
+    /// for a param that takes an expression.
     pub reads_back: bool,
 }
 

@@ -93,7 +93,8 @@ impl<'a> Picture<'a> {
         let picture =
             sheet.rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().into()).collect::<Vec<Value>>().into();
         let count = blank.iter().filter(|&&blank| !blank).count();
-        Ok(Creation { puzzle, clues, solution, picture, sheet, count, reads_back: true })
+        let reads_back = matches!(self.value, Value::Text(_));
+        Ok(Creation { puzzle, clues, solution, picture, sheet, count, reads_back })
     }
 
     /// A picture that the spec cannot read has no solution.

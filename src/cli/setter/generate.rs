@@ -50,18 +50,30 @@ pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
     })?;
     drop(pictures);
     drawn?;
-    if !all_read_back && matches!(format, Format::Text | Format::Line) {
-        let warning =
-            Diagnostic::warning("clue text cannot spell some of these values, so `--given` will not read them");
-        console::report(
-            &warning.help("`--format json` gives the values, which a `given` takes as a list"),
-            &setup.sources,
-        );
+    if let Some(warning) = will_not_read_back(format, thin.is_some(), all_read_back) {
+        console::report(&warning, &setup.sources);
     }
     let average = if made > 1 { " on average" } else { "" };
     let clues = counted((total + made / 2) / made.max(1), "clue");
     console::note(&format!("{} with {clues}{average} in {}", counted(made, "puzzle"), duration(job.elapsed())));
     Ok(Status::Done)
+}
+
+/// Says why `--given` cannot take what was printed, if that is so.
+fn will_not_read_back(format: Format, is_thinned: bool, sheets_read_back: bool) -> Option<Diagnostic> {
+    let (reason, help) = match (format, is_thinned, sheets_read_back) {
+        (Format::Text | Format::Line, false, false) => (
+            "clue text cannot spell some of these values",
+            "`--format json` gives the values, which a `given` takes as a list",
+        ),
+        (Format::Text | Format::Line, true, false) => (
+            "the param is a map and these clues are text",
+            "make the param a text, and call `picture` on it in a `let`",
+        ),
+        (Format::Line, true, true) => ("these clues have lost their rows", "leave out `--format line`"),
+        _ => return None,
+    };
+    Some(Diagnostic::warning(format!("{reason}, so `--given` will not read them")).help(help))
 }
 
 fn as_json(creation: &Creation) -> String {
