@@ -116,6 +116,8 @@ impl Document {
         let elsewhere = spans.clone().next().filter(|span| span.file != OWN_FILE);
         let shown = spans.find(|span| span.file == OWN_FILE).unwrap_or_default();
         let mut message = vec![details.message.clone()];
+        let own_labels = details.labels.iter().filter(|(span, label)| *span == shown && !label.is_empty());
+        message.extend(own_labels.map(|(_, label)| label.clone()));
         message.extend(elsewhere.map(|span| format!("note: this is in {}", sources.get(span.file).name)));
         message.extend(details.notes.iter().map(|note| format!("note: {note}")));
         message.extend(details.help.iter().map(|help| format!("help: {help}")));

@@ -139,6 +139,13 @@ fn evaluation_errors_and_warnings_are_reported() {
 }
 
 #[test]
+fn the_label_at_a_mistake_joins_its_message_and_the_others_are_related() {
+    let found = Editor::open("var x in 1..2\nvar y in 1..x").diagnostics();
+    assert!(says(&found[0], "this depends on `x`"), "{found:?}");
+    assert_eq!(found[0]["relatedInformation"][0]["message"], "declared here");
+}
+
+#[test]
 fn hover_gives_docs_and_the_values_of_constants() {
     let mut editor = Editor::open("# The side.\nparam 𐐀 = 3\nlet cells = 𐐀 * 𐐀\nshow (𐐀, digits(cells))\n");
     editor.diagnostics();
