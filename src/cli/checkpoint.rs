@@ -3,7 +3,7 @@
 use super::wording::grouped;
 use super::{Job, console, disk};
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::solve::{Checkpoint, Solver, refuse_parts};
+use crate::solve::{Checkpoint, EngineChoice, Solver, refuse_parts};
 use num_bigint::BigUint;
 use sha2::{Digest, Sha256};
 use std::io::ErrorKind;
@@ -61,7 +61,13 @@ fn resume(path: &Path, fingerprint: &str) -> Result<Checkpoint, Diagnostic> {
 /// Changes with any input that could change the count. Later releases must work it out in the same way, to resume.
 fn fingerprint(job: &Job) -> String {
     let shard = job.options.shard.map(|shard| format!("{}/{}", shard.index, shard.of)).unwrap_or_default();
-    let options = format!("{:?} {shard}", job.options.engine);
+    let engine = match job.options.engine {
+        EngineChoice::Auto => "Auto",
+        EngineChoice::Search => "Search",
+        EngineChoice::Learn => "Learn",
+        EngineChoice::Naive => "Naive",
+    };
+    let options = format!("{engine} {shard}");
     let mut hash = Sha256::new_with_prefix(job.sandbox.digests());
     for text in job.setup.texts().into_iter().chain([options.as_str()]) {
         hash.update((text.len() as u64).to_le_bytes());
