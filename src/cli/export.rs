@@ -1,17 +1,13 @@
 //! `puzzlec export`.
 
-use super::arguments::{Export, Language};
+use super::arguments::Export;
 use super::{Job, Status, console};
 use crate::diagnostic::Halt;
 use crate::export;
 
 pub fn export(job: &mut Job, arguments: &Export) -> Result<Status, Halt> {
-    let language = match arguments.to {
-        Language::Flatzinc => export::Language::FlatZinc,
-        Language::Dimacs => export::Language::Dimacs,
-    };
     let (puzzle, clues) = job.load()?;
-    let exported = export::export(&puzzle, &clues, language)?;
+    let exported = export::export(&puzzle, &clues, arguments.to)?;
     job.stats.lap("export");
     exported.warnings.iter().for_each(|warning| console::report(warning, &job.setup.sources));
     console::print(&exported.text);

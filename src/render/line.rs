@@ -1,6 +1,6 @@
 //! A solution on one line. This is the format for millions of them, so the common values skip all formatting.
 
-use super::visible;
+use super::{truth_mark, visible};
 use crate::eval::Puzzle;
 use crate::value::{Coding, Domain, Value};
 use std::fmt::Write;
@@ -78,7 +78,7 @@ fn characters<'a>(domains: impl Iterator<Item = &'a Domain>) -> Option<Vec<char>
 
 fn write_cell(value: &Value, out: &mut String) {
     match value {
-        Value::Bool(truth) => out.push(if *truth { '#' } else { 'o' }),
+        Value::Bool(truth) => out.push(truth_mark(*truth)),
         _ => write_value(value, out),
     }
 }

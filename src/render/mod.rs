@@ -113,7 +113,16 @@ pub fn filled(group: &Group, value_of: &dyn Fn(u32) -> Value) -> Value {
 
 /// The values of the unknowns in a solution or a state.
 pub fn decoder<'a>(puzzle: &'a Puzzle, codes: &'a [i64]) -> impl Fn(u32) -> Value + 'a {
-    |unknown| puzzle.unknowns[unknown as usize].domain.coding.decode(codes[unknown as usize])
+    |unknown| decode(puzzle, unknown, codes[unknown as usize])
+}
+
+pub fn decode(puzzle: &Puzzle, unknown: u32, code: i64) -> Value {
+    puzzle.unknowns[unknown as usize].domain.coding.decode(code)
+}
+
+/// A truth as a clue. A `.` would read as an empty cell.
+pub fn truth_mark(truth: bool) -> char {
+    if truth { '#' } else { 'o' }
 }
 
 /// Whether the keys are 1, 2, 3 and so on.

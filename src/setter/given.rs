@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Clue, Group, Puzzle};
 use crate::model::Lit;
 use crate::program::{Program, Role};
+use crate::render::truth_mark;
 use crate::solve::Solver;
 use crate::value::{Domain, Map, Value};
 use rand::Rng;
@@ -138,7 +139,7 @@ pub fn other_givens(program: &Program) -> Option<Diagnostic> {
 /// A clue, or else a mark for an empty cell that is no value of the domain.
 fn cell_text(domain: &Domain, clue: Option<&Value>) -> String {
     match clue {
-        Some(Value::Bool(truth)) => if *truth { "#" } else { "o" }.into(),
+        Some(Value::Bool(truth)) => truth_mark(*truth).into(),
         Some(value) => value.to_string(),
         None => [".", "_", "?"].into_iter().find(|&mark| domain.code_of(&mark.into()).is_none()).unwrap_or("*").into(),
     }

@@ -3,6 +3,7 @@
 use super::visible_unknowns;
 use crate::diagnostic::Halt;
 use crate::eval::Clue;
+use crate::render::decoder;
 use crate::solve::{Listing, Options, Solver};
 use crate::value::Value;
 use std::collections::BTreeSet;
@@ -36,8 +37,8 @@ impl Solutions {
         let found = first(solver, Listing { limit, ..Listing::default() })?;
         let puzzle = solver.puzzle();
         let values = |Found { codes, answer }| {
-            let decode = |unknown: u32| puzzle.unknowns[unknown as usize].domain.coding.decode(codes[unknown as usize]);
-            answer.map_or_else(|| visible_unknowns(puzzle).map(decode).collect(), |answer| vec![answer])
+            answer
+                .map_or_else(|| visible_unknowns(puzzle).map(decoder(puzzle, &codes)).collect(), |answer| vec![answer])
         };
         Ok(Self(found.into_iter().map(values).collect()))
     }

@@ -5,6 +5,7 @@ use super::reasoner::Cited;
 use crate::diagnostic::Sources;
 use crate::eval::{Clue, Puzzle};
 use crate::program::{Role, Rule};
+use crate::render;
 use crate::value::Value;
 use std::convert::Infallible;
 
@@ -79,7 +80,7 @@ impl Wording<'_> {
     }
 
     pub fn value(&self, unknown: u32, code: i64) -> Value {
-        self.puzzle.unknowns[unknown as usize].domain.coding.decode(code)
+        render::decode(self.puzzle, unknown, code)
     }
 
     /// A cell alone, where there is only one map that it can be in.

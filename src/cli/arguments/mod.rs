@@ -5,8 +5,11 @@ mod values;
 
 pub use options::{Inputs, Output, Resources, Selection, Subject};
 
-use clap::{Args, Parser, ValueEnum, ValueHint, value_parser};
+use crate::export::Language;
+use crate::setter::Grade;
+use clap::{Args, Parser, ValueHint, value_parser};
 use std::path::PathBuf;
+use values::one_of;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -15,7 +18,7 @@ Examples:
   puzzlec examples queens > mine.puz    start a spec of your own
 
 Exit status: 0 done; 1 no solution, not unique or a failed check; 2 a mistake in the input;
-3 stopped by a limit; 130 interrupted.";
+3 stopped by a limit; 70 a fault in puzzlec; 130 interrupted.";
 
 /// Write a puzzle's rules in a few lines and get every solution, fast
 #[derive(Parser)]
@@ -189,9 +192,9 @@ pub struct Hint {
 
 #[derive(Args)]
 pub struct Generate {
-    /// The same seed gives the same puzzles [default: 0]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
+    /// The same seed gives the same puzzles
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
     /// How many puzzles to make
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
     pub number: u64,
@@ -199,8 +202,8 @@ pub struct Generate {
     #[arg(long)]
     pub symmetric: bool,
     /// The grade that `hint --steps` must give
-    #[arg(long)]
-    pub difficulty: Option<Difficulty>,
+    #[arg(long, value_parser = one_of(&[("easy", Grade::Easy), ("medium", Grade::Medium), ("hard", Grade::Hard)]))]
+    pub difficulty: Option<Grade>,
     /// Blank cells of this picture param instead, while the solution stays unique
     #[arg(long, value_name = "NAME")]
     pub thin: Option<String>,
@@ -208,26 +211,13 @@ pub struct Generate {
     pub question: Question,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Difficulty {
-    Easy,
-    Medium,
-    Hard,
-}
-
 #[derive(Args)]
 pub struct Export {
     /// The language to write
-    #[arg(long)]
+    #[arg(long, value_parser = one_of(&[("flatzinc", Language::FlatZinc), ("dimacs", Language::Dimacs)]))]
     pub to: Language,
     #[command(flatten)]
     pub subject: Subject,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Language {
-    Flatzinc,
-    Dimacs,
 }
 
 #[derive(Args)]

@@ -7,7 +7,7 @@ use crate::cli::{Job, Status, console};
 use crate::diagnostic::Halt;
 use crate::eval::Puzzle;
 use crate::model::IntSet;
-use crate::render::{Format, Printer, json, text};
+use crate::render::{self, Format, Printer, json, text};
 use crate::setter::{self, visible_unknowns};
 use crate::solve::Solver;
 use crate::value::{Coding, Value};
@@ -40,7 +40,7 @@ pub fn forced(job: &mut Job, arguments: &Question) -> Result<Status, Halt> {
 }
 
 fn values(puzzle: &Puzzle, unknown: u32, codes: &BTreeSet<i64>) -> Vec<Value> {
-    codes.iter().map(|&code| puzzle.unknowns[unknown as usize].domain.coding.decode(code)).collect()
+    codes.iter().map(|&code| render::decode(puzzle, unknown, code)).collect()
 }
 
 /// The only value, `?` for either truth, digits run together in a map, or else a list in braces.

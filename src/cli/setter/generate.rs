@@ -2,7 +2,7 @@
 
 use super::load;
 use crate::api::setup::Target;
-use crate::cli::arguments::{Difficulty, Generate};
+use crate::cli::arguments::Generate;
 use crate::cli::spacer::Spacer;
 use crate::cli::wording::{counted, duration};
 use crate::cli::{Job, Status, console};
@@ -10,17 +10,12 @@ use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::Setting;
 use crate::render::svg::Painter;
 use crate::render::{self, Format, json};
-use crate::setter::{self, Creation, Grade, Recipe, Reload};
+use crate::setter::{self, Creation, Recipe, Reload};
 
 pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
     let (puzzle, clues) = load(job, "generate")?;
-    let grade = arguments.difficulty.map(|difficulty| match difficulty {
-        Difficulty::Easy => Grade::Easy,
-        Difficulty::Medium => Grade::Medium,
-        Difficulty::Hard => Grade::Hard,
-    });
-    let recipe =
-        Recipe { seed: arguments.seed.unwrap_or(0), number: arguments.number, symmetric: arguments.symmetric, grade };
+    let &Generate { seed, number, symmetric, difficulty: grade, .. } = arguments;
+    let recipe = Recipe { seed, number, symmetric, grade };
     let param = arguments.thin.as_deref().map(|name| job.setup.param(name)).transpose()?.map(Target::global);
     let (setup, stop) = (&job.setup, &job.stop);
     let reload = |value| setup.load(param.map(|param| (param, Setting::Value(value))).as_slice(), stop);

@@ -16,6 +16,7 @@ pub use unique::unique;
 use super::Job;
 use crate::diagnostic::Halt;
 use crate::eval::{Clue, Puzzle};
+use crate::render::truth_mark;
 use crate::setter::refuse_moves;
 use crate::value::{Shape, Value};
 use std::sync::Arc;
@@ -36,7 +37,7 @@ fn is_edge(puzzle: &Puzzle, unknown: u32) -> bool {
 /// A value in a picture where `.` is an empty cell.
 fn mark(puzzle: &Puzzle, unknown: u32, value: &Value) -> String {
     match value {
-        Value::Bool(truth) if puzzle.unknowns[unknown as usize].key.is_some() => if *truth { "#" } else { "o" }.into(),
+        Value::Bool(truth) if puzzle.unknowns[unknown as usize].key.is_some() => truth_mark(*truth).into(),
         _ => value.to_string(),
     }
 }
