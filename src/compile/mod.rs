@@ -3,6 +3,7 @@
 //! [`symbolic`] runs each rule instance with the unknowns left open and gives a [`term`]; [`lower`] turns terms into
 //! constraints; and [`judge`] leaves to the evaluator whatever has no term.
 
+mod comparison;
 mod effort;
 mod judge;
 mod lower;

@@ -77,6 +77,41 @@ fn large_domains_are_not_walked() {
 }
 
 #[test]
+fn a_bound_on_a_wide_product_bounds_its_factors() {
+    for (unknowns, rule, solutions) in [
+        ("a, b in 1..10^18", "a * b <= 6", 14),
+        ("a, b in 1..10^18", "13 > 2 * a * b", 14),
+        ("a, b in 0..10^18", "(a + 1) * (b + 1) <= 6", 14),
+        ("a, b in 1..10^18", "product([a, b]) + a <= 6", 8),
+        ("a, b in -10^18..10^18", "a * b == -3", 4),
+        ("a, b in -2^63..2^63 - 1", "a^2 + b^2 == 25", 12),
+        ("k in 0..10^12", "k * k <= 4", 3),
+        ("k in -10^12..10^12", "k * k == 10^22", 2),
+        ("k in -10^12..10^12", "k^4 >= (10^12 - 1)^4", 4),
+        ("k in -10^12..10^12", "k^2 < 0", 0),
+    ] {
+        assert_eq!(
+            spec(&format!("var {unknowns}\nrule {rule}\n"), "count").succeeds(),
+            format!("{solutions}\n"),
+            "{rule}"
+        );
+    }
+}
+
+#[test]
+fn the_bounds_from_a_wide_product_lose_no_solution() {
+    // The values of `a` and `b` reach too far for a table.
+    let unknowns = "var a, b in [-2^63, -10^10, -3, 0, 1, 2, 10^10, 2^63 - 1]\nvar c in [-10^10, 0, 2, 10^10]";
+    for left in ["a * b", "-3 * a * b * c", "a^2 * b - c", "a^3 + b * c", "(c + 1) * (c - 2) * a"] {
+        for right in ["== 0", "== -6", "!= 2", "< -5", "<= 10^20", "> 2^126 - 1", ">= c"] {
+            let source = format!("{unknowns}\nrule {left} {right}\n");
+            let counted = |engine| spec(&source, &format!("count --engine {engine}")).exits(0).stdout;
+            assert_eq!(counted("search"), counted("naive"), "{source}");
+        }
+    }
+}
+
+#[test]
 fn a_mistake_that_needs_no_solution_is_found_without_one() {
     for statement in ["show x[1] + x[3]", "answer x[0]", "then x[3] == 1", "symmetry x -> x[3]", "minimize x[3]"] {
         spec(&format!("var x[1..2] in 1..2\nrule x[1] > x[2] + 5\n{statement}\n"), "count").fails(2, "there is no key");

@@ -4,8 +4,8 @@ use super::cases::{Work, split_variables};
 use super::draft::Draft;
 use super::requirements::{items_of, with_items};
 use super::{Attempt, Compiler, Obstacle};
+use crate::compile::comparison::passing;
 use crate::eval::Frame;
-use crate::int_set::IntSet;
 use crate::model::moves::{Conditions, Tally, Var};
 use crate::program::{Expr, Kind, Quantifier};
 use crate::value::{self, Comparison, Operator, Value};
@@ -44,16 +44,7 @@ impl Compiler<'_> {
         let mut total = Total::default();
         self.add_up(sides[0], 1, frame, known, &mut total)?;
         self.add_up(sides[1], -1, frame, known, &mut total)?;
-        let level = -total.constant;
-        let totals = match comparison {
-            Comparison::Equal => IntSet::single(level),
-            Comparison::NotEqual => IntSet::single(level).complement(),
-            Comparison::Less => IntSet::range(i64::MIN, level - 1),
-            Comparison::LessOrEqual => IntSet::range(i64::MIN, level),
-            Comparison::Greater => IntSet::range(level + 1, i64::MAX),
-            Comparison::GreaterOrEqual => IntSet::range(level, i64::MAX),
-            Comparison::In | Comparison::NotIn => return None,
-        };
+        let totals = passing(comparison, -total.constant)?;
         Some(Tally {
             terms: total.weights.into_iter().collect(),
             totals: if wanted { totals } else { totals.complement() },

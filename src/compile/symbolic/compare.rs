@@ -2,6 +2,7 @@
 
 use super::Symbolic;
 use super::form::{Class, Form, Guarded};
+use crate::compile::comparison::{mirrored, passing};
 use crate::compile::term::{Id, PredicateKind, Sort};
 use crate::int_set::IntSet;
 use crate::value::{self, Comparison, Kind, Value};
@@ -196,31 +197,6 @@ impl Symbolic<'_> {
         };
         possible.iter().all(|value| value.kind() == possible[0].kind() && flat(value)).then_some(ids)
     }
-}
-
-/// The integers `n` for which `n`, the comparison and the bound make a truth.
-pub(super) fn passing(comparison: Comparison, bound: i64) -> Option<IntSet> {
-    Some(match comparison {
-        Comparison::Equal => IntSet::single(bound),
-        Comparison::NotEqual => IntSet::single(bound).complement(),
-        Comparison::Less => IntSet::range(bound, i64::MAX).complement(),
-        Comparison::LessOrEqual => IntSet::range(i64::MIN, bound),
-        Comparison::Greater => IntSet::range(i64::MIN, bound).complement(),
-        Comparison::GreaterOrEqual => IntSet::range(bound, i64::MAX),
-        Comparison::In | Comparison::NotIn => return None,
-    })
-}
-
-/// The comparison that says the same with its sides changed over.
-fn mirrored(comparison: Comparison) -> Option<Comparison> {
-    Some(match comparison {
-        Comparison::Equal | Comparison::NotEqual => comparison,
-        Comparison::Less => Comparison::Greater,
-        Comparison::LessOrEqual => Comparison::GreaterOrEqual,
-        Comparison::Greater => Comparison::Less,
-        Comparison::GreaterOrEqual => Comparison::LessOrEqual,
-        Comparison::In | Comparison::NotIn => return None,
-    })
 }
 
 /// The position of each item, if they are all different constants.

@@ -23,9 +23,8 @@ const MOST_PALETTE_ITEMS: usize = 1 << 23;
 pub enum Form {
     /// A numerator, and a denominator that is always positive.
     Ratio(Id, Id),
-    /// A linear sum, and a product, that may not fit a machine word.
+    /// An integer that may not fit a machine word.
     Wide(Arc<Wide>),
-    Factors(Arc<[Id]>),
     /// A list of the items whose guards hold.
     Sparse(Arc<[Guarded]>),
     /// `first..last`, of integers.
@@ -37,17 +36,9 @@ pub enum Form {
     /// The lengths of the runs of truths that hold.
     Blocks(Arc<[Id]>),
     /// The cells in one cell's region. `map` is an entry of `Terms::maps`, and `cells` its keys.
-    Area {
-        map: u32,
-        anchor: u32,
-        cells: Value,
-    },
+    Area { map: u32, anchor: u32, cells: Value },
     /// The regions of the cells whose guards hold.
-    Areas {
-        map: u32,
-        guards: Arc<[Id]>,
-        cells: Value,
-    },
+    Areas { map: u32, guards: Arc<[Id]>, cells: Value },
 }
 
 impl Form {
@@ -64,7 +55,7 @@ impl Form {
         match self {
             Self::Ratio(..) | Self::Span(..) | Self::Area { .. } => 0,
             Self::Wide(sum) => sum.bytes(),
-            Self::Factors(ids) | Self::Blocks(ids) | Self::Areas { guards: ids, .. } => block(ids),
+            Self::Blocks(ids) | Self::Areas { guards: ids, .. } => block(ids),
             Self::Sparse(items) | Self::Text(items) => block(items),
             Self::Sorted(items) => block(items),
         }
@@ -141,7 +132,7 @@ impl Symbolic<'_> {
     /// Whether the value may be one that passes the test. A form or a sequence with symbols is tried as its like.
     pub(super) fn may_be(&self, value: &Value, test: impl Fn(&Value) -> bool) -> bool {
         match (self.form(value), self.palette_symbol(value)) {
-            (Some(Form::Ratio(..) | Form::Wide(_) | Form::Factors(_)), _) => test(&Value::Int(0)),
+            (Some(Form::Ratio(..) | Form::Wide(_)), _) => test(&Value::Int(0)),
             (Some(Form::Text(_)), _) => test(&Value::text("")),
             (Some(_), _) => test(&Value::list([])),
             (None, Some(id)) => self.terms.values(id).any(|value| test(&value)),
@@ -190,7 +181,7 @@ impl Symbolic<'_> {
         self.touches += 1;
         let Some(form) = self.form(value) else { return self.palette_items(value) };
         Some(match form {
-            Form::Ratio(..) | Form::Wide(_) | Form::Factors(_) => return None,
+            Form::Ratio(..) | Form::Wide(_) => return None,
             Form::Sparse(items) | Form::Text(items) => items.to_vec(),
             Form::Span(first, last) => {
                 let hull = IntSet::range(self.terms[first].range.min(), self.terms[last].range.max());

@@ -4,6 +4,7 @@
 //! move items work unchanged. An operation on symbols tries a known shape, then a table made by evaluation, and
 //! otherwise gives [`Id::OPAQUE`], which leaves its rule to be evaluated during search.
 
+mod bounds;
 mod builtin;
 mod call;
 mod clauses;

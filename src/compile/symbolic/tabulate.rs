@@ -7,7 +7,6 @@ use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Evaluated, Fault, explain, weight};
 use crate::int_set::IntSet;
 use crate::value::{Failure, Outcome, Value, range};
-use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::ops::ControlFlow;
@@ -136,8 +135,8 @@ impl Symbolic<'_> {
         let mut add = |id: &Id| self.add_leaves_of(*id, leaves);
         match form {
             Form::Ratio(a, b) | Form::Span(a, b) => [a, b].into_iter().try_for_each(add),
-            Form::Wide(sum) => sum.weights.keys().try_for_each(add),
-            Form::Blocks(ids) | Form::Factors(ids) => ids.iter().try_for_each(add),
+            Form::Wide(sum) => sum.weights.keys().flatten().try_for_each(add),
+            Form::Blocks(ids) => ids.iter().try_for_each(add),
             Form::Sorted(items) => items.iter().try_for_each(|(guard, item)| add(guard).and_then(|()| add(item))),
             Form::Sparse(items) | Form::Text(items) => items.iter().try_for_each(|(guard, item)| {
                 self.add_leaves_of(*guard, leaves)?;
@@ -235,12 +234,7 @@ impl Symbolic<'_> {
             let id = Id::of_symbol(symbol);
             Ok::<_, std::convert::Infallible>(match self.form_of(id) {
                 Some(Form::Ratio(a, b)) => Value::quotient(code(*a).into(), code(*b).into()).unwrap_or(Value::Blank),
-                Some(Form::Wide(sum)) => Value::from(
-                    sum.weights.iter().map(|(&term, weight)| weight * code(term)).sum::<BigInt>() + &sum.constant,
-                ),
-                Some(Form::Factors(factors)) => {
-                    factors.iter().map(|&factor| BigInt::from(code(factor))).product::<BigInt>().into()
-                }
+                Some(Form::Wide(sum)) => sum.at(code).into(),
                 Some(Form::Span(a, b)) => range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
                 Some(Form::Sparse(items)) => {
                     Value::list(items.iter().filter(|item| code(item.0) != 0).map(|item| self.concrete(&item.1, code)))

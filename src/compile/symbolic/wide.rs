@@ -1,123 +1,149 @@
-//! Sums and products that may not fit a machine word, such as long alphametics and sums of 64-bit unknowns.
+//! Sums and products that may not fit a machine word, such as long alphametics and products of 64-bit unknowns.
 
-use super::Symbolic;
-use super::compare::passing;
 use super::form::Form;
-use crate::compile::narrow::signed_divisors;
-use crate::compile::term::{Id, Node, Sort};
+use super::{Symbolic, provided};
+use crate::compile::comparison::passing;
+use crate::compile::effort::block;
+use crate::compile::term::{Id, Node};
 use crate::int_set::IntSet;
 use crate::value::{Comparison, Operator, Value};
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{ToPrimitive, Zero};
+use smallvec::{SmallVec, smallvec};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A wide sum is added up in columns of this size, with a carry from each to the next.
 const COLUMN: i64 = 1000;
-/// A sum with a larger weight is left to the evaluator.
+/// A polynomial with a larger weight, or with more factors in one product, is left to the evaluator.
 const WIDEST_WEIGHT_BITS: u64 = 1024;
 const MOST_FACTORS: usize = 64;
+/// The most products that multiplying out two sums may give.
+const MOST_PRODUCTS: usize = 64;
 
+/// Ascending. A power repeats its base.
+type Factors = SmallVec<[Id; 2]>;
+
+/// A polynomial in terms.
 #[derive(Clone, Default)]
 pub struct Wide {
-    pub weights: BTreeMap<Id, BigInt>,
-    pub constant: BigInt,
+    /// The weight of each product, which is never 0. The constant is the weight of the product of nothing.
+    pub weights: BTreeMap<Factors, BigInt>,
 }
 
 impl Wide {
     /// A rough figure, with the nodes of the map half full.
     pub fn bytes(&self) -> usize {
-        self.weights.values().map(|weight| 2 * size_of::<(Id, BigInt)>() + weight.bits() as usize / 8).sum()
+        let own = |(factors, weight): (&Factors, &BigInt)| {
+            let spilt = if factors.spilled() { block(factors) } else { 0 };
+            2 * size_of::<(Factors, BigInt)>() + spilt + weight.bits() as usize / 8
+        };
+        self.weights.iter().map(own).sum()
     }
 
-    fn add(&mut self, scale: &BigInt, other: &Self) {
-        self.constant += scale * &other.constant;
-        for (&id, weight) in &other.weights {
-            *self.weights.entry(id).or_default() += scale * weight;
+    /// The value, given the code of each term.
+    pub fn at(&self, code: impl Fn(Id) -> i64) -> BigInt {
+        let product = |(factors, weight): (&Factors, &BigInt)| {
+            factors.iter().fold(weight.clone(), |product, &factor| product * code(factor))
+        };
+        self.weights.iter().map(product).sum()
+    }
+
+    fn of_term(id: Id) -> Self {
+        Self::default().plus([(smallvec![id], 1.into())])
+    }
+
+    /// The most factors in one product.
+    fn degree(&self) -> usize {
+        self.weights.keys().map(Factors::len).max().unwrap_or(0)
+    }
+
+    fn plus(mut self, products: impl IntoIterator<Item = (Factors, BigInt)>) -> Self {
+        for (factors, weight) in products {
+            *self.weights.entry(factors).or_default() += weight;
         }
         self.weights.retain(|_, weight| !weight.is_zero());
+        self
+    }
+
+    fn minus(self, other: Self) -> Self {
+        self.plus(other.weights.into_iter().map(|(factors, weight)| (factors, -weight)))
+    }
+
+    /// `None` if the result would be too large.
+    fn times(&self, other: &Self) -> Option<Self> {
+        let (degrees, products) =
+            ([self.degree(), other.degree()], self.weights.len().saturating_mul(other.weights.len()));
+        provided(degrees[0] + degrees[1] <= MOST_FACTORS && (degrees.contains(&0) || products <= MOST_PRODUCTS))?;
+        let pairs = self.weights.iter().flat_map(|a| other.weights.iter().map(move |b| (a, b)));
+        let product = Self::default().plus(pairs.map(|(a, b)| {
+            let mut factors: Factors = a.0.iter().chain(b.0).copied().collect();
+            factors.sort_unstable();
+            (factors, a.1 * b.1)
+        }));
+        product.fits().then_some(product)
+    }
+
+    fn fits(&self) -> bool {
+        self.weights.values().all(|weight| weight.bits() <= WIDEST_WEIGHT_BITS)
     }
 }
 
 impl Symbolic<'_> {
     fn wide(&self, value: &Value) -> Option<Wide> {
-        match (value, self.form(value), self.symbol(value)) {
-            (Value::Bool(_) | Value::Int(_) | Value::Big(_), ..) => {
-                Some(Wide { constant: value.integer().ok()?.into_owned(), ..Wide::default() })
-            }
+        let constant = |constant: BigInt| Wide::default().plus([(smallvec![], constant)]);
+        match (value, self.form(value), self.integer_symbol(value)) {
+            (Value::Bool(_) | Value::Int(_) | Value::Big(_), ..) => Some(constant(value.integer().ok()?.into_owned())),
             (_, Some(Form::Wide(wide)), _) => Some(Wide::clone(&wide)),
-            (_, _, Some(id)) => match (&self.terms[id].node, self.terms[id].sort) {
-                (_, Sort::Palette(_)) => None,
-                (Node::Sum(terms, constant), _) => Some(Wide {
-                    weights: terms.iter().map(|term| (term.1, term.0.into())).collect(),
-                    constant: (*constant).into(),
-                }),
-                _ => Some(Wide { weights: [(id, 1.into())].into(), constant: BigInt::ZERO }),
-            },
+            (_, _, Some(id)) => Some(match &self.terms[id].node {
+                Node::Sum(terms, offset) => {
+                    constant((*offset).into()).plus(terms.iter().map(|term| (smallvec![term.1], term.0.into())))
+                }
+                _ => Wide::of_term(id),
+            }),
             _ => None,
         }
     }
 
-    fn factors(&self, value: &Value) -> Option<Vec<Id>> {
-        match self.form(value) {
-            Some(Form::Factors(factors)) => Some(factors.to_vec()),
-            _ => self.integer_symbol(value).map(|id| vec![id]),
-        }
+    /// A sum that fits a word is not multiplied out, so that what is known of a product applies to it as a whole.
+    fn factor(&self, value: &Value) -> Option<Wide> {
+        self.integer_symbol(value).map(Wide::of_term).or_else(|| self.wide(value))
     }
 
-    /// Each factor divides the product. That may narrow the unknowns enough for the product to be tabulated next time.
-    fn factors_divide(&mut self, factors: &Value, product: &Value) -> Option<Id> {
-        let (Some(Form::Factors(ids)), false) = (self.form(factors), self.fits_a_table(std::slice::from_ref(factors)))
-        else {
-            return None;
-        };
-        let divisors = signed_divisors(self.puzzle, product.as_i64()?)?;
-        let parts = ids.iter().map(|&id| self.terms.within(id, &divisors)).collect();
-        Some(self.partly(parts))
-    }
-
-    /// A truth that only the evaluator can settle, and that implies these.
-    fn partly(&mut self, mut implied: Vec<Id>) -> Id {
-        self.trace.opaque = true;
-        implied.push(Id::OPAQUE);
-        self.terms.all(implied)
-    }
-
-    /// A sum, a difference or a product of integers of any size.
+    /// A sum, a difference, a product or a power of integers of any size.
     pub(super) fn wide_arithmetic(&mut self, operator: Operator, a: &Value, b: &Value) -> Option<Value> {
-        if operator == Operator::Multiply && a.has_unknowns() && b.has_unknowns() {
-            let factors = [self.factors(a)?, self.factors(b)?].concat();
-            return (factors.len() <= MOST_FACTORS).then(|| self.formed(Form::Factors(factors.into())));
-        }
         self.may_go_on()?;
-        let (a, b, mut result) = (self.wide(a)?, self.wide(b)?, Wide::default());
-        match operator {
-            Operator::Add | Operator::Subtract => {
-                result = a;
-                result.add(&(if operator == Operator::Add { 1 } else { -1 }).into(), &b);
+        let result = match operator {
+            Operator::Add => self.wide(a)?.plus(self.wide(b)?.weights),
+            Operator::Subtract => self.wide(a)?.minus(self.wide(b)?),
+            Operator::Multiply if a.has_unknowns() && b.has_unknowns() => self.factor(a)?.times(&self.factor(b)?)?,
+            Operator::Multiply => self.wide(a)?.times(&self.wide(b)?)?,
+            Operator::Power => {
+                let exponent = b.as_i64().filter(|exponent| (1..=MOST_FACTORS as i64).contains(exponent))?;
+                let base = self.factor(a)?;
+                (1..exponent).try_fold(base.clone(), |power, _| power.times(&base))?
             }
-            Operator::Multiply if a.weights.is_empty() => result.add(&a.constant, &b),
-            Operator::Multiply if b.weights.is_empty() => result.add(&b.constant, &a),
             _ => return None,
-        }
-        let fits = result.weights.values().chain([&result.constant]).all(|weight| weight.bits() <= WIDEST_WEIGHT_BITS);
-        fits.then(|| self.formed(Form::Wide(Arc::new(result))))
+        };
+        provided(result.fits() && !self.is_better_tabulated(&result, a, b))?;
+        Some(self.formed(Form::Wide(Arc::new(result))))
+    }
+
+    /// No constraint says all that there is to a wide product, but a table of its operands does.
+    fn is_better_tabulated(&self, result: &Wide, a: &Value, b: &Value) -> bool {
+        result.degree() > 1 && self.fits_a_table(&[a.clone(), b.clone()])
     }
 
     pub(super) fn wide_comparison(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Option<Id> {
-        if comparison == Comparison::Equal
-            && let Some(truth) = self.factors_divide(a, b).or_else(|| self.factors_divide(b, a))
-        {
-            return Some(truth);
-        }
-        let (mut difference, b) = (self.wide(a)?, self.wide(b)?);
-        difference.add(&(-1).into(), &b);
+        let difference = self.wide(a)?.minus(self.wide(b)?);
         let signs = passing(comparison, 0)?.intersection(&IntSet::range(-1, 1));
+        provided(!self.is_better_tabulated(&difference, a, b))?;
         let Some((top, columns_are_zero)) = self.in_columns(&difference) else {
-            // The bounds may narrow the unknowns enough for the sum to fit next time.
-            let bounds = self.bounds_from(&difference, &signs);
-            return Some(self.partly(bounds));
+            // Only the evaluator can settle it, unless the bounds narrow the unknowns enough for it to fit next time.
+            let bounds = self.implied_bounds(&difference, &signs)?;
+            self.trace.opaque = true;
+            return Some(self.terms.and(bounds, Id::OPAQUE));
         };
         let (negative, top_is_zero) = (self.terms.within(top, &IntSet::range(i64::MIN, -1)), self.terms.is(top, 0));
         let zero = self.terms.and(top_is_zero, columns_are_zero);
@@ -131,48 +157,25 @@ impl Symbolic<'_> {
         Some(if denied { self.terms.not(of_sign(sign)) } else { of_sign(sign) })
     }
 
-    /// The highest column of a sum, which has its sign unless it is 0, and whether all the lower columns are 0.
+    /// The highest column of a linear sum, which has its sign unless it is 0, and whether all the lower columns are 0.
     fn in_columns(&mut self, sum: &Wide) -> Option<(Id, Id)> {
-        let (mut rest, base) = (sum.clone(), self.terms.integer(COLUMN));
-        let (mut carry, mut zeros) = (self.terms.integer(0), vec![]);
+        provided(sum.degree() <= 1)?;
+        let [mut carry, one, base] = [0, 1, COLUMN].map(|integer| self.terms.integer(integer));
+        let part = |(factors, weight): (&Factors, &BigInt)| (weight.clone(), factors.first().copied().unwrap_or(one));
+        let (mut rest, mut zeros): (Vec<(BigInt, Id)>, _) = (sum.weights.iter().map(part).collect(), vec![]);
         loop {
             self.may_go_on()?;
-            let take = |number: &mut BigInt| {
-                let (higher, digit) = number.div_rem(&COLUMN.into());
-                *number = higher;
-                digit.to_i64().unwrap_or(0)
+            let take = |(weight, id): &mut (BigInt, Id)| {
+                let (higher, digit) = weight.div_rem(&COLUMN.into());
+                *weight = higher;
+                (digit.to_i64().unwrap_or(0), *id)
             };
-            let terms: Vec<(i64, Id)> =
-                rest.weights.iter_mut().map(|(&id, weight)| (take(weight), id)).chain([(1, carry)]).collect();
-            let column = self.terms.sum(terms, take(&mut rest.constant))?;
-            if rest.constant.is_zero() && rest.weights.values().all(Zero::is_zero) {
+            let column = self.terms.sum(rest.iter_mut().map(take).chain([(1, carry)]), 0)?;
+            if rest.iter().all(|part| part.0.is_zero()) {
                 return Some((column, self.terms.all(zeros)));
             }
             zeros.push(self.divides(base, column)?);
             carry = self.terms.quotient(column, base)?;
         }
-    }
-
-    /// The bounds on each term that follow from the sum having one of the signs.
-    fn bounds_from(&mut self, sum: &Wide, signs: &IntSet) -> Vec<Id> {
-        let mut bounds = vec![];
-        for side in [1, -1].into_iter().filter(|side| !signs.contains(*side)) {
-            // `side * sum` is at most 0.
-            let least = |this: &Self, id: Id, weight: &BigInt| {
-                (weight * side * this.terms[id].range.min()).min(weight * side * this.terms[id].range.max())
-            };
-            let total: BigInt =
-                sum.weights.iter().map(|(&id, weight)| least(self, id, weight)).sum::<BigInt>() + &sum.constant * side;
-            for (&id, weight) in &sum.weights {
-                let (room, weight) = (least(self, id, weight) - &total, weight * side);
-                let reach = room.div_floor(&weight.abs()) * weight.signum();
-                let end = reach.to_i64().unwrap_or(if reach.is_negative() { i64::MIN } else { i64::MAX });
-                bounds.push(self.terms.within(
-                    id,
-                    &if weight.is_positive() { IntSet::range(i64::MIN, end) } else { IntSet::range(end, i64::MAX) },
-                ));
-            }
-        }
-        bounds
     }
 }

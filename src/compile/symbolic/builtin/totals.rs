@@ -15,7 +15,7 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
             items.into_iter().try_fold(Value::Int(1), |product, (guard, item)| {
                 symbolic.ratio(&item)?;
                 let factor = symbolic.or_else(guard, item, Value::Int(1))?;
-                symbolic.arithmetic(Operator::Multiply, &product, &factor)
+                symbolic.any_arithmetic(Operator::Multiply, &product, &factor)
             })
         }
         ("all" | "any", _) => {
