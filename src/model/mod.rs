@@ -2,6 +2,7 @@
 
 mod check;
 mod circuit;
+mod division;
 pub mod moves;
 #[cfg(test)]
 pub mod random;

@@ -113,16 +113,7 @@ impl Engine for Learn {
 
     fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
         let Some(domains) = self.oracle(query.stop)?.fork().probe(query)? else { return Ok(vec![vec![]]) };
-        let mut cubes = vec![vec![]];
-        let is_visible = |var: Var| self.model.variables[var as usize].role == Role::Visible;
-        for (var, domain) in (0..).zip(&domains).filter(|&(var, _)| is_visible(var)) {
-            let pieces = pieces(var, domain, parts.div_ceil(cubes.len()));
-            cubes = cubes.iter().flat_map(|cube| pieces.iter().map(|piece| [&cube[..], piece].concat())).collect();
-            if cubes.len() >= parts {
-                break;
-            }
-        }
-        Ok(cubes)
+        Ok(self.model.divide(&domains, parts))
     }
 
     fn fork(&self) -> Box<dyn Engine> {
@@ -132,17 +123,4 @@ impl Engine for Learn {
     fn statistics(&self) -> Vec<(&'static str, u64)> {
         self.oracle.as_ref().map_or_else(Vec::new, |oracle| oracle.session.statistics())
     }
-}
-
-/// Bounds that divide a variable's values into up to `most` runs of about equal size.
-fn pieces(var: Var, domain: &IntSet, most: usize) -> Vec<Vec<Lit>> {
-    let count = domain.len().min(most as u64).max(1);
-
-    let last_of = |piece: u64| (u128::from(domain.len()) * u128::from(piece) / u128::from(count)) as u64 - 1;
-    let cuts: Vec<Lit> = (1..count).filter_map(|piece| Some(Lit::at_most(var, domain.nth(last_of(piece))?))).collect();
-    let between = |piece: usize| {
-        let above = piece.checked_sub(1).map(|before| !cuts[before]);
-        above.into_iter().chain(cuts.get(piece).copied()).collect()
-    };
-    (0..=cuts.len()).map(between).collect()
 }

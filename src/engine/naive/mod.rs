@@ -3,7 +3,7 @@
 mod walk;
 
 use super::{Engine, Query, Visitor};
-use crate::model::{IntSet, Lit, Model, Role, Var};
+use crate::model::{IntSet, Lit, Model};
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
 use std::ops::ControlFlow;
@@ -59,17 +59,8 @@ impl Engine for Naive {
         self.walk(query, Aim::EverBetter, visit)
     }
 
-    /// Cuts the domains of the first visible variables into intervals.
     fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
-        let mut division = vec![vec![]];
-        for (var, domain) in (0..).zip(self.domains(query.assume)) {
-            let pieces = (parts / division.len()).min(domain.len().try_into().unwrap_or(usize::MAX));
-            if pieces > 1 && self.model.variables[var as usize].role == Role::Visible {
-                let cuts = intervals(var, &domain, pieces);
-                division = division.iter().flat_map(|part| cuts.iter().map(|cut| [&part[..], cut].concat())).collect();
-            }
-        }
-        Ok(division)
+        Ok(self.model.divide(&self.domains(query.assume), parts))
     }
 
     fn fork(&self) -> Box<dyn Engine> {
@@ -79,17 +70,6 @@ impl Engine for Naive {
     fn statistics(&self) -> Vec<(&'static str, u64)> {
         vec![("nodes", self.nodes)]
     }
-}
-
-/// The bounds of `pieces` intervals of about equal width, which together cover the domain.
-fn intervals(var: Var, domain: &IntSet, pieces: usize) -> Vec<[Lit; 2]> {
-    let width = i128::from(domain.max()) - i128::from(domain.min()) + 1;
-    let end = |piece: usize| (i128::from(domain.min()) + width * piece as i128 / pieces as i128 - 1) as i64;
-    let bounds = |piece| {
-        let last = Lit::at_most(var, end(piece + 1));
-        [if piece == 0 { last } else { !Lit::at_most(var, end(piece)) }, last]
-    };
-    (0..pieces).map(bounds).collect()
 }
 
 #[cfg(test)]
