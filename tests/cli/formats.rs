@@ -103,7 +103,7 @@ fn a_picture_is_read_through_titles_frames_and_commas() {
         assert_eq!(read(text), "3 .\n3 3\n", "{text}");
     }
     assert_eq!(read("#WB\nWWB"), "# W B\nW W B\n");
-    assert_eq!(read("unknown,1,2\n3,,4"), "unknown 1 2\n      3 . 4\n");
+    assert_eq!(read("none,1,2\n3,,4"), "none    1    2\n   3    .    4\n");
     assert_eq!(read(""), ". . .\n. . .\n");
     given("masyu", "W..\nWW\n...", "run --given").fails(2, "row");
 }

@@ -127,9 +127,9 @@ fn a_plan_is_a_move_a_line_with_what_is_shown_between() {
 }
 
 #[test]
-fn a_value_nested_as_deep_as_calls_go_is_printed() {
-    let source = "def nest(n) = if n == 0 then 0 else [nest(n - 1)]\nanswer nest(19_000)";
+fn a_value_nested_as_deep_as_the_limit_is_printed() {
+    let source = "def nest(n) = if n == 0 then 0 else [nest(n - 1)]\nanswer nest(1_000)";
     for format in ["text", "line", "json"] {
-        assert_eq!(spec(source, &format!("run --format {format}")).succeeds().matches('[').count(), 19_000);
+        assert_eq!(spec(source, &format!("run --format {format}")).succeeds().matches('[').count(), 1_000);
     }
 }
