@@ -19,7 +19,8 @@ use super::job::Job;
 use super::portfolio::{Kind, Portfolio};
 use crate::stop::Stopped;
 use entrant::{Entrant, field};
-use sampler::{LONG, Sample, Sampler};
+use estimate::estimate;
+use sampler::{Finding, LONG, Sample, Sampler};
 
 /// The favourite's first budget.
 const FIRST_BUDGET: u64 = 1000;
@@ -136,16 +137,22 @@ fn contest(
         for place in 0..field.len() {
             let (kind, allowed) = (field[place].kind, field[place].share(budget));
             if let Some(sampling) = sampler.as_mut().filter(|_| is_sampling && is_divisible(kind)) {
-                let sample = sampling.advance(job, portfolio, task, kind, allowed)?;
-                if searches_first && sampling.is_long() {
-                    job.options.progress.set_share(0, FINE);
+                let mut finding = sampling.advance(job, portfolio, task, kind, allowed)?;
+                if let Finding::Long = finding {
+                    if searches_first {
+                        job.options.progress.set_share(0, FINE);
+                    }
+                    if count_or_estimate(job, portfolio, task, field)? == Turn::Finished {
+                        return Ok(None);
+                    }
+                    finding = sampling.advance(job, portfolio, task, kind, allowed)?;
                 }
-                match sample {
-                    Some(sample) if searches_first || sample.is_dense() => {
+                match finding {
+                    Finding::Done(sample) if searches_first || sample.is_dense() => {
                         return divide(portfolio, task, sample, field);
                     }
-                    Some(_) => sampler = None,
-                    None => continue,
+                    Finding::Done(_) => sampler = None,
+                    Finding::Pending | Finding::Long => continue,
                 }
             }
             // A sample is a small part of the search's work, so its rivals can be given far more meanwhile.
@@ -159,6 +166,28 @@ fn contest(
         }
         budget = budget.saturating_mul(GROWTH);
     }
+}
+
+/// Estimates a long count, in case it is stopped before any part is done. That takes a while, so the counting engine
+/// first has some of the share that it would get later.
+fn count_or_estimate(
+    job: &Job,
+    portfolio: &mut Portfolio,
+    task: &mut dyn Task,
+    field: &mut [Entrant],
+) -> Result<Turn, Stopped> {
+    if task.goal() != Goal::Count(None) {
+        return Ok(Turn::Unfinished);
+    }
+    if let Some(counter) = field.iter_mut().find(|entrant| entrant.kind == Kind::Count)
+        && counter.take_turn(portfolio, task, LONG / 2, counter.share(LONG))? == Turn::Finished
+    {
+        return Ok(Turn::Finished);
+    }
+    if let Some(estimate) = estimate(portfolio, task.facts(), job.stop)? {
+        job.options.progress.set_estimate(estimate);
+    }
+    Ok(Turn::Unfinished)
 }
 
 fn is_divisible(kind: Kind) -> bool {

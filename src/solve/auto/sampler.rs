@@ -1,6 +1,5 @@
 //! Finds out what a task would cost the search, from a few of its parts.
 
-use super::estimate::estimate;
 use super::task::{Goal, Task};
 use super::{FIRST_BUDGET, GROWTH};
 use crate::engine::Query;
@@ -32,6 +31,13 @@ pub struct Sampler {
     done: usize,
     solutions: BigUint,
     budget: u64,
+}
+
+pub enum Finding {
+    Pending,
+    /// The task has just proved long, so the sample will start again on finer parts.
+    Long,
+    Done(Sample),
 }
 
 pub struct Sample {
@@ -66,11 +72,7 @@ impl Sampler {
         Self { division: None, is_long: false, done: 0, solutions: BigUint::ZERO, budget: LEAST_BUDGET }
     }
 
-    pub fn is_long(&self) -> bool {
-        self.is_long
-    }
-
-    /// Goes on with the sample, giving no part more than `allowed`, and gives it once it is done.
+    /// Goes on with the sample, giving no part more than `allowed`.
     pub fn advance(
         &mut self,
         job: &Job,
@@ -78,7 +80,7 @@ impl Sampler {
         task: &dyn Task,
         kind: Kind,
         allowed: u64,
-    ) -> Result<Option<Sample>, Stopped> {
+    ) -> Result<Finding, Stopped> {
         let limit = if task.goal() == Goal::Minimize { Some(1) } else { task.goal().limit() };
         while self.budget <= allowed {
             let Some((_, scattered)) = &self.division else {
@@ -90,7 +92,8 @@ impl Sampler {
             let Some(part) = scattered.parts.get(self.done).filter(|_| self.done < SAMPLE && self.budget < HOPELESS)
             else {
                 let (budget, solutions) = (self.budget, std::mem::take(&mut self.solutions));
-                return Ok(self.division.take().map(|(division, _)| Sample { division, budget, solutions }));
+                let done = |(division, _)| Finding::Done(Sample { division, budget, solutions });
+                return Ok(self.division.take().map_or(Finding::Pending, done));
             };
             let query = Query { assume: &[task.facts(), part].concat(), budget: Some(self.budget), stop: job.stop };
             match portfolio.count(kind, query, limit) {
@@ -98,25 +101,14 @@ impl Sampler {
                     self.solutions += solutions;
                     self.done += 1;
                 }
-                Err(Stopped::Budget) => self.grow(job, portfolio, task)?,
+                Err(Stopped::Budget) => self.budget *= GROWTH,
                 Err(reason) => return Err(reason),
             }
-        }
-        Ok(None)
-    }
-
-    /// When the task turns out to be long, the sample starts again on finer parts. The count is then estimated, in case
-    /// it is stopped before any part is done.
-    fn grow(&mut self, job: &Job, portfolio: &Portfolio, task: &dyn Task) -> Result<(), Stopped> {
-        self.budget *= GROWTH;
-        if !self.is_long && self.budget * COARSE as u64 > LONG {
-            *self = Self { is_long: true, budget: self.budget / (FINE / COARSE) as u64, ..Self::new() };
-            if task.goal() == Goal::Count(None)
-                && let Some(estimate) = estimate(portfolio, task.facts(), job.stop)?
-            {
-                job.options.progress.set_estimate(estimate);
+            if !self.is_long && self.budget * COARSE as u64 > LONG {
+                *self = Self { is_long: true, budget: self.budget / (FINE / COARSE) as u64, ..Self::new() };
+                return Ok(Finding::Long);
             }
         }
-        Ok(())
+        Ok(Finding::Pending)
     }
 }
