@@ -119,6 +119,14 @@ fn a_mistake_that_needs_no_solution_is_found_without_one() {
 }
 
 #[test]
+fn a_mistake_in_a_function_that_an_unknown_picks_is_found_in_a_rule_that_never_holds() {
+    let source = "var a, b in 1..2\nrule [i => i // 0, abs][a](2) == 2 and b == 5\n";
+    for engine in ["naive", "search", "learn"] {
+        spec(source, &format!("count --engine {engine}")).fails(2, "division by zero");
+    }
+}
+
+#[test]
 fn likely_slips_get_warnings() {
     let warnings = |source: &str| spec(source, "check").exits(0).stderr;
     assert!(warnings("var a, b in 1..3\nrule a > 1\n").contains("`b` is in no rule"));

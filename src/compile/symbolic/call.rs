@@ -40,6 +40,7 @@ impl Symbolic<'_> {
         let before = self.touches;
         let callee = self.outline(function, frame)?;
         if self.is_opaque(&callee) {
+            self.trace.may_fail = true;
             return Ok(self.skipped());
         }
         let example = if let Value::Unknown(_) = callee { &Value::Int(0) } else { &callee };

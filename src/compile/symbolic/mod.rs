@@ -62,7 +62,7 @@ struct Trace {
     opaque: bool,
     /// Whether it may read unknowns other than those listed.
     unlisted: bool,
-    /// A table had an error among its entries.
+    /// Whether some values may give an error, as an entry of a table did, or as a function picked by them might.
     may_fail: bool,
 }
 
