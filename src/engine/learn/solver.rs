@@ -31,6 +31,8 @@ const ASSIGNMENT_STEPS: u64 = 15;
 const CONFLICT_STEPS: u64 = 2000;
 /// The steps charged for each bit of a solution that is read and excluded.
 const EXCLUSION_STEPS: u64 = 3;
+/// batsat looks for a new watch from the start of a clause each time, so a clause of n bits costs about n² over this.
+const BIT_PAIRS_PER_STEP: u64 = 256;
 /// The fewest learnt clauses at which some are thrown away.
 const LEARNT_CLAUSES: i32 = 2000;
 /// On a large model, one learnt clause is kept for this many of the model's.
@@ -232,7 +234,8 @@ impl Hook<'_, '_> {
                 Response::Continue => {}
                 Response::Halt => self.halt(sat, Ok(Ending::Halted)),
                 Response::Exclude(bits) => {
-                    self.scheduler.trail.work += EXCLUSION_STEPS * known as u64;
+                    let watching = (bits.len() as u64).pow(2) / BIT_PAIRS_PER_STEP;
+                    self.scheduler.trail.work += EXCLUSION_STEPS * known as u64 + watching;
                     self.bits = bits;
                     self.raise(sat);
                 }
