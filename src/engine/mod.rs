@@ -1,5 +1,7 @@
 //! The engines, which find the solutions of a model. They know no syntax and no puzzle.
 
+#[cfg(test)]
+mod corner_cases;
 pub mod count;
 #[cfg(test)]
 mod harness;

@@ -9,6 +9,7 @@ mod shapes;
 mod widening;
 
 pub use builder::{distinct, linear};
+pub use graphs::grid;
 
 use super::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape, Test, Var};
 use crate::testing::{Dice, seeds};
