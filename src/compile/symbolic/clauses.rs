@@ -11,6 +11,8 @@ use crate::value::{self, Value};
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flow {
     Continue,
+    /// For some values of the unknowns, the evaluator stops here.
+    MayStop,
     Stop,
     /// The passes cannot be told apart, so the whole expression is left to the evaluator.
     Unknowable,
@@ -86,7 +88,9 @@ impl<'p> Symbolic<'p> {
         // A loop that cannot stop early is paid for in advance, so that one too long is refused at once.
         let (in_advance, each) = if clauses.decides { (0, 1) } else { (items.len(), 0) };
         self.terms.effort.spend_steps(in_advance);
+        let mut so_far = Flow::Continue;
         for (guard, item) in items {
+            self.conditional |= so_far == Flow::MayStop;
             self.terms.effort.spend_steps(each);
             self.terms.effort.check()?;
             let step = |this: &mut Self, clauses: Clauses| {
@@ -95,11 +99,13 @@ impl<'p> Symbolic<'p> {
             };
             let flow =
                 if guard == Id::TRUE && !varies { step(self, clauses)? } else { self.guarded(guard, clauses, step)? };
-            if flow != Flow::Continue {
-                return Ok(flow);
+            match flow {
+                Flow::Continue => {}
+                Flow::MayStop => so_far = flow,
+                Flow::Stop | Flow::Unknowable => return Ok(flow),
             }
         }
-        Ok(Flow::Continue)
+        Ok(so_far)
     }
 
     pub(super) fn list_of(&mut self, clauses: &[Clause], item: &Expr, frame: &mut Frame) -> Evaluated {
@@ -171,8 +177,11 @@ impl<'p> Symbolic<'p> {
                 this.terms.and(guard, truth)
             };
             hits.extend((hit != Id::from(quantifier == Quantifier::All)).then_some(hit));
-            let is_decided = !counts && hits.last().is_some_and(|hit| hit.is_truth_constant());
-            Ok(if is_decided { Flow::Stop } else { Flow::Continue })
+            Ok(match hits.last().filter(|_| !counts) {
+                Some(hit) if hit.is_truth_constant() => Flow::Stop,
+                Some(_) => Flow::MayStop,
+                None => Flow::Continue,
+            })
         });
         // `any` may stop before a pass that is undefined.
         let unsure =
