@@ -123,8 +123,10 @@ fn load(encoding: &Encoding, stop: &Stop) -> Result<Solver, Stopped> {
         stop.check()?;
         propagators.push(propagator(global, *constraint, &encoding.model, &integers));
     }
+    let guesses: Vec<Bit> = propagators.iter().flat_map(|propagator| propagator.first_guesses()).collect();
     let mut solver = Solver::new(Scheduler::new(propagators), encoding.reserved);
     solver.grow(encoding.encoder.formula.variables());
+    solver.guess(&guesses);
     for clause in encoding.clauses.iter() {
         stop.check()?;
         solver.add_clause(clause);

@@ -9,6 +9,7 @@
 //!   all be from lower levels. A reason is asked for during conflict analysis and for a core, before any level is undone.
 //! - A raised conflict lists bits that *fail*. It may have just one, or none from the current level, but not none at all.
 //! - A core lists the *negations* of assumptions, and is empty if the clauses alone have no solution.
+//! - A variable is decided as it was last assigned, in this call or an earlier one, and at first as false.
 //! - Clauses and variables can safely be added only between calls.
 //! - The flag to stop is looked at only between rounds of propagation, and leaves the solver fit for another call.
 
@@ -130,6 +131,13 @@ impl Solver {
             self.sat.new_var(lbool::UNDEF, !self.reserved.has(Bit::new(variable, false)));
         }
         self.scheduler.trail.grow(variables);
+    }
+
+    /// Makes the solver try these bits first as holding. It must come before any clause, which might contradict them.
+    pub fn guess(&mut self, bits: &[Bit]) {
+        if !bits.is_empty() {
+            self.sat.solve_limited(&bits.iter().map(|&bit| to_sat(bit)).collect::<Vec<_>>());
+        }
     }
 
     pub fn add_clause(&mut self, bits: &[Bit]) {

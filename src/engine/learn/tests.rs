@@ -201,6 +201,18 @@ fn a_budget_ends_a_hard_proof() {
 }
 
 #[test]
+fn a_floor_under_a_long_count_is_met_with_little_search() {
+    let (mut model, stop) = (model_of(vec![IntSet::range(0, 1); 3000]), Stop::default());
+    for var in 1..3000 {
+        post(&mut model, Mode::Always, Shape::Clause(vec![Lit::is(var - 1, 0), Lit::is(var, 0)]));
+    }
+    post(&mut model, Mode::Always, linear((0..3000).map(|var| (-1, var)).collect(), Relation::AtMost, -600));
+    let mut oracle = Oracle::new(&Arc::new(model), &stop).unwrap();
+    let answer = oracle.solve(Query { assume: &[], budget: Some(100_000), stop: &stop });
+    assert!(matches!(answer, Ok(Answer::Solution(values)) if values.iter().sum::<i64>() >= 600));
+}
+
+#[test]
 fn small_hitting_sets_agree_with_brute_force() {
     for seed in 0..6 {
         let (mut dice, mut model) = (Dice::new(seed), model_of(vec![IntSet::range(0, 1); 16]));

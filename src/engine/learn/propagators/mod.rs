@@ -28,6 +28,11 @@ pub trait Propagator: Send {
     /// The bits to be told of. An event is a position in this list.
     fn watches(&self) -> Vec<Bit>;
 
+    /// Bits that the solver should first try as holding, where otherwise it takes every variable to be false.
+    fn first_guesses(&self) -> Vec<Bit> {
+        vec![]
+    }
+
     /// Takes the watches that have come to hold, oldest first. It is called at least once after the guard holds. Other
     /// watches may hold already, and are told of later, as are those that it implies itself.
     fn propagate(&mut self, events: &[u32], trail: &mut Trail) -> Outcome;

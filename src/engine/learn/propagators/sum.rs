@@ -43,6 +43,14 @@ impl Propagator for Sum {
         self.terms.iter().flat_map(|term| &term.rungs[1..]).map(|rung| rung.1).chain([self.guard]).collect()
     }
 
+    /// If false guesses overrun the limit, the solver meets that only at the last few terms. Each reason then names all
+    /// the others, so they stay ahead in its order, and it goes on rearranging the same few.
+    fn first_guesses(&self) -> Vec<Bit> {
+        let risen = self.terms.iter().filter(|term| term.rungs.len() == 2 && term.rungs[1].1.is_negated());
+        let overruns = risen.clone().map(|term| term.max() - term.min()).sum::<i64>() > self.room;
+        if overruns && self.guard == Bit::TRUE { risen.map(|term| !term.rungs[1].1).collect() } else { vec![] }
+    }
+
     fn propagate(&mut self, events: &[u32], trail: &mut Trail) -> Outcome {
         for &(term, height) in events.iter().filter_map(|&event| self.rungs.get(event as usize)) {
             let known = &mut self.heights[term as usize];
