@@ -106,7 +106,7 @@ fn a_conditional_circuit_judges_every_whole_choice() {
     let solutions = all_solutions(&model);
     assert_eq!(solutions.len(), 256 + 6);
     let whole = |values: Vec<i64>| question(&solutions, (0..).zip(values).map(|(var, it)| Lit::is(var, it)).collect());
-    assert_counts(&model, &Vec::from_iter(all_solutions(&model_of(domains(), [])).into_iter().map(whole)));
+    assert_counts(&model, &all_solutions(&model_of(domains(), [])).into_iter().map(whole).collect::<Vec<_>>());
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_value_that_one_item_alone_can_take_is_placed_beyond_the_first_word() {
         let given = (0..GIVEN).map(|var| Lit::is(var, var.into()));
         question(&solutions, given.chain((GIVEN + 1..ITEMS).map(|var| !Lit::is(var, value))).collect())
     };
-    assert_counts(&model, &Vec::from_iter(left.iter().map(denied_to_all_but_one)));
+    assert_counts(&model, &left.iter().map(denied_to_all_but_one).collect::<Vec<_>>());
 }
 
 /// Without clues, many loops are refused because they would leave an edge out, and learning must say which.
