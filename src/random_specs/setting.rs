@@ -100,7 +100,9 @@ impl Trial {
         let options = Options { engine, ..Options::default() };
         let mut trial = Self { setup, puzzle, instances, choices, clues, solutions: vec![], options };
         trial.solutions = trial.solutions_with(&trial.clues).ok()?;
-        (trial.shown_with(&[]).is_ok() && trial.solver().is_ok()).then_some(trial)
+        // An objective or a `then` may select under the clues what it would not without them.
+        let has_answers = trial.shown_with(&[]).is_ok() && trial.shown_with(&trial.clues).is_ok();
+        (has_answers && trial.solver().is_ok()).then_some(trial)
     }
 
     fn solver(&self) -> Result<Solver, Halt> {
