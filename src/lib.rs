@@ -28,6 +28,8 @@
 //! ```
 
 #![warn(missing_docs)]
+// WebAssembly has no command line, which alone uses much of the crate. Other targets still report dead code.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod api;
 mod bits;
