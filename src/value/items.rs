@@ -5,7 +5,6 @@
 
 use super::{Failure, Outcome, Value};
 use crate::limits;
-use std::cell::Cell;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, Weak};
@@ -44,10 +43,15 @@ impl Summary {
         if is_beyond { Err(beyond_limits(self.depth)) } else { Ok(()) }
     }
 
-    /// Of a sequence that has one item, with this summary.
-    #[inline]
-    fn enclosed(self) -> Self {
-        Self { items: self.items.saturating_add(1), depth: self.depth.saturating_add(1), ..self }
+    /// Of a sequence with these items. Most are small integers, which add nothing but their number.
+    fn of(items: &[Value]) -> Self {
+        let others = items.iter().filter(|item| !matches!(item, Value::Int(_)));
+        let within = others.fold(Self::default(), |sum, item| sum.beside(item.summary()));
+        Self {
+            items: within.items.saturating_add(items.len().try_into().unwrap_or(u32::MAX)),
+            depth: within.depth.saturating_add(u16::from(!items.is_empty())),
+            ..within
+        }
     }
 
     #[inline]
@@ -99,19 +103,18 @@ impl fmt::Debug for Items {
 impl FromIterator<Value> for Items {
     #[inline]
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
-        let summary = Cell::new(Summary::default());
-        let note = |item: Value| {
-            summary.set(summary.get().beside(item.summary().enclosed()));
-            item
-        };
-        // Unlike `inspect`, `map` lets the `Arc` trust the length and so take one allocation.
-        Self(items.into_iter().map(note).chain(std::iter::once_with(|| summary.get().packed())).collect())
+        let mut all: Arc<[Value]> = items.into_iter().chain(std::iter::once(Value::Blank)).collect();
+        let Some([items @ .., last]) = Arc::get_mut(&mut all) else { unreachable!("it is new, and not empty") };
+        *last = Summary::of(items).packed();
+        Self(all)
     }
 }
 
 impl From<Vec<Value>> for Items {
-    fn from(items: Vec<Value>) -> Self {
-        items.into_iter().collect()
+    fn from(mut items: Vec<Value>) -> Self {
+        items.reserve_exact(1);
+        items.push(Summary::of(&items).packed());
+        Self(items.into())
     }
 }
 
