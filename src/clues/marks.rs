@@ -66,11 +66,8 @@ impl Marks {
     #[inline]
     pub fn meaning(&self, cell: usize, piece: &str) -> Meaning {
         let (codes, spelling) = &self.cells[cell];
-        let meaning = |piece| self.spellings[*spelling].meaning(codes, piece);
-        match meaning(piece) {
-            Meaning::Foreign => whole_part(piece).map_or(Meaning::Foreign, meaning),
-            known => known,
-        }
+        let spelling = &self.spellings[*spelling];
+        spelling.plain_meaning(codes, piece).unwrap_or_else(|| spelling.meaning_with_decimals(codes, piece))
     }
 
     /// Whether some cell could be written so. A decimal such as `1.0` does not count, as it may also be three cells.
@@ -127,19 +124,27 @@ impl Spelling {
         Self { coding: coding.clone(), printed, truths: [false, true].map(code), used }
     }
 
+    /// A short cut for digits and dots, which are nearly all of a large file.
     #[inline]
-    fn meaning(&self, codes: &IntSet, piece: &str) -> Meaning {
+    fn plain_meaning(&self, codes: &IntSet, piece: &str) -> Option<Meaning> {
         match (&self.coding, piece.as_bytes()) {
             (Coding::Integer, &[digit @ b'0'..=b'9']) if codes.contains((digit - b'0').into()) => {
-                Meaning::Value((digit - b'0').into())
+                Some(Meaning::Value((digit - b'0').into()))
             }
-            (Coding::Integer, b"0") => Meaning::Zero,
-            (Coding::Integer, b".") => Meaning::Empty,
-            _ => self.general_meaning(codes, piece),
+            (Coding::Integer, b"0") => Some(Meaning::Zero),
+            (Coding::Integer, b".") => Some(Meaning::Empty),
+            _ => None,
         }
     }
 
-    fn general_meaning(&self, codes: &IntSet, piece: &str) -> Meaning {
+    fn meaning_with_decimals(&self, codes: &IntSet, piece: &str) -> Meaning {
+        match self.meaning(codes, piece) {
+            Meaning::Foreign => whole_part(piece).map_or(Meaning::Foreign, |whole| self.meaning(codes, whole)),
+            known => known,
+        }
+    }
+
+    fn meaning(&self, codes: &IntSet, piece: &str) -> Meaning {
         let allowed = |code: Option<i64>| code.filter(|&code| codes.contains(code)).map(Meaning::Value);
         let mut printed = self.printed.get(piece).into_iter().flatten().filter_map(|&code| allowed(Some(code)));
         if let Some(value) = printed.next() {
