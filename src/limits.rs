@@ -52,8 +52,6 @@ pub const FORMAT_WIDTH: usize = 100_000;
 pub const NESTED_ITEMS: usize = 40_000_000;
 /// Bytes, by the compiler's own reckoning, in the terms and constraints that the rules of one spec expand to.
 pub const COMPILED_BYTES: u64 = 768 << 20;
-/// Entries with nothing between them in a file of clues, that wait for the last to show that no row is missing.
-pub const TOUCHING_ENTRIES: usize = 20_000;
 /// Clauses in one export.
 pub const EXPORT_CLAUSES: usize = 20_000_000;
 /// Evaluations to export one rule instance that has no known shape.

@@ -3,7 +3,6 @@
 use super::setup::Setup;
 use crate::bundled::{self, Example};
 use crate::diagnostic::{Diagnostic, Halt, Span};
-use crate::eval::Setting;
 use crate::files::NoFiles;
 use crate::stop::Stop;
 use crate::value::Value;
@@ -44,7 +43,7 @@ pub fn decode(text: &str, place: Span, stop: &Stop) -> Result<Option<Decoded>, H
         let refusal =
             |reason: &str| Diagnostic::error(format!("cannot read these clues ({name} format): {reason}")).at(place);
         let input = caller.param("input")?.global();
-        let output = match caller.load(&[(input, Setting::Value(text.into()))], stop) {
+        let output = match caller.load(&[(input, text.into())], stop) {
             Ok((puzzle, _)) => puzzle.constant(caller.program.globals.len() as u32 - 1).cloned(),
             Err(Halt::Mistake(fault)) => {
                 return Err(Diagnostic::error(format!("the {name} decoder failed: {}", fault.0.message))

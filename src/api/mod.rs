@@ -1,11 +1,11 @@
 //! The public interface, and the parts of it that the command shares.
 
-mod caller_files;
+pub(crate) mod caller_files;
 pub(crate) mod clue_file;
 mod count;
 mod error;
 pub(crate) mod formats;
-mod picture_file;
+mod giving;
 pub(crate) mod review;
 pub(crate) mod search;
 pub(crate) mod setup;

@@ -1,12 +1,11 @@
 //! A spec together with the params and clues that replace its own.
 
 use super::clue_file::MapReader;
-use super::formats;
-use super::picture_file;
+use crate::clues::declared::Form;
 use crate::diagnostic::{Diagnostic, Halt, Sources, Span, nearest};
 use crate::eval::{Clue, Puzzle, Setting};
 use crate::files::Files;
-use crate::program::{Body, Definition, GlobalId, Kind, Program, Role};
+use crate::program::{Body, Definition, GlobalId, Program, Role};
 use crate::resolve::{self, Place};
 use crate::stop::{Stop, Stopped};
 use crate::value::Value;
@@ -14,8 +13,6 @@ use std::sync::Arc;
 
 /// The spec's own place among the sources.
 const SPEC: u32 = 0;
-/// The param that takes the clues when no name is given.
-const CLUES_PARAM: &str = "clues";
 
 /// Cloning is cheap.
 #[derive(Clone)]
@@ -24,8 +21,16 @@ pub struct Setup {
     pub program: Arc<Program>,
     pub warnings: Arc<[Diagnostic]>,
     files: Arc<dyn Files>,
-    /// Each with the source that holds its new value or clues.
-    replacements: Vec<(Target, u32)>,
+    replacements: Vec<Replacement>,
+}
+
+#[derive(Clone, Copy)]
+struct Replacement {
+    target: Target,
+    /// The source that holds its new value or clues.
+    file: u32,
+    /// Whether that is a file's text, and not typed as an option.
+    is_file: bool,
 }
 
 /// What a text from outside the spec replaces.
@@ -72,8 +77,8 @@ impl Setup {
         if let Some(name) = name {
             return self.find(name, "param or map of unknowns", |_| true);
         }
-        if let Ok(param) = self.param(CLUES_PARAM) {
-            return Ok(param);
+        if let Some(param) = self.program.clues_param() {
+            return Ok(Target::Param(param));
         }
         let is_given = |id| self.program.givens.iter().any(|given| given.target == id);
         let maps = self.targets().filter(|(_, target)| matches!(target, Target::Map(_)));
@@ -89,35 +94,29 @@ impl Setup {
 
     /// Makes one of the sources the target's value or clues, in place of any earlier one.
     pub fn replace(&mut self, target: Target, file: u32) {
-        self.replacements.retain(|replacement| replacement.0 != target);
-        self.replacements.push((target, file));
+        self.replace_with(Replacement { target, file, is_file: false });
     }
 
-    /// Like [`Self::replace`], for a file of clues, which may be in another program's format. It gives a warning if
-    /// they seem to be for another genre.
-    pub fn give(&mut self, target: Target, file: u32, stop: &Stop) -> Result<Option<Diagnostic>, Halt> {
-        let (source, start) = (self.sources.get(file).clone(), Span { file, start: 0, end: 0 });
-        let Some(decoded) = formats::decode(&source.text, start, stop)? else {
-            let tidied = self.default_text(target).and_then(|default| picture_file::tidied(&source.text, default));
-            let file = tidied.map_or(file, |text| self.sources.add_part(&source.name, &text, source.first_line));
-            self.replace(target, file);
-            return Ok(None);
-        };
-        let name = match source.first_line {
-            0 | 1 => format!("{} (decoded)", source.name),
-            line => format!("{} (line {line}, decoded)", source.name),
-        };
-        let file = self.sources.add(&name, &decoded.clues);
-        self.replace(target, file);
-        let other = self.program.title.as_ref().filter(|it| !it.to_lowercase().contains(&decoded.genre.to_lowercase()));
-        let doubt = |title| format!("these clues are for a {}, but the spec is called \"{title}\"", decoded.genre);
-        Ok(other.map(|title| Diagnostic::warning(doubt(title)).at(start)))
+    /// The same for the text of a file, which may also be a plain list of words.
+    pub fn replace_by_file(&mut self, target: Target, file: u32) {
+        self.replace_with(Replacement { target, file, is_file: true });
+    }
+
+    /// Leaves a map with no clues.
+    pub fn clear(&mut self, target: Target) {
+        let nothing = self.sources.add("", "");
+        self.replace(target, nothing);
+    }
+
+    fn replace_with(&mut self, new: Replacement) {
+        self.replacements.retain(|old| old.target != new.target);
+        self.replacements.push(new);
     }
 
     /// Keeps only the sources that it started with, which are `own`, and those that replace something now.
     pub fn drop_unused_sources(&mut self, own: &Sources) {
         let all = std::mem::replace(&mut self.sources, own.clone());
-        for (_, file) in &mut self.replacements {
+        for Replacement { file, .. } in &mut self.replacements {
             let source = all.get(*file);
             *file = self.sources.add_part(&source.name, &source.text, source.first_line);
         }
@@ -130,18 +129,11 @@ impl Setup {
     }
 
     /// Works out the constants, the unknowns and the clues. The values in `with` override all others.
-    pub fn load(&self, with: &[(GlobalId, Setting)], stop: &Stop) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> {
-        let (mut settings, mut maps) = (vec![], vec![]);
-        for &(target, file) in &self.replacements {
-            match target {
-                Target::Param(param) => settings.push((param, self.setting(param, file))),
-                Target::Map(map) => maps.push((map, file)),
-            }
-        }
-        settings.extend(with.iter().filter_map(|(param, setting)| match setting {
-            Setting::Value(value) => Some((*param, Setting::Value(value.clone()))),
-            Setting::Typed { .. } => None,
-        }));
+    pub fn load(&self, with: &[(GlobalId, Value)], stop: &Stop) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> {
+        let mut settings = self.settings();
+        settings.extend(with.iter().map(|(param, value)| (*param, Setting::Value(value.clone()))));
+        let maps = self.replacements.iter().filter(|it| matches!(it.target, Target::Map(_)));
+        let maps: Vec<_> = maps.map(|it| (it.target.global(), it.file)).collect();
         let puzzle = Puzzle::load(self.program.clone(), &settings, self.files.clone(), stop.clone())?;
         let mut clues = puzzle.clues(&maps.iter().map(|&(map, _)| map).collect::<Vec<_>>())?;
         for (map, file) in maps {
@@ -154,25 +146,28 @@ impl Setup {
     /// The spec's text, and then the name and the text of each replaced param or map.
     pub fn texts(&self) -> Vec<&str> {
         let mut replacements = self.replacements.clone();
-        replacements.sort_by_key(|replacement| replacement.0.global());
-        let texts = replacements.into_iter().flat_map(|(target, file)| {
+        replacements.sort_by_key(|replacement| replacement.target.global());
+        let texts = replacements.into_iter().flat_map(|Replacement { target, file, .. }| {
             [self.program.globals[target.global() as usize].name.as_str(), &self.sources.get(file).text]
         });
         [&*self.sources.get(SPEC).text].into_iter().chain(texts).collect()
     }
 
-    fn default_text(&self, target: Target) -> Option<&str> {
-        let Definition::Param(default) = &self.program.globals[target.global() as usize].definition else {
-            return None;
-        };
-        if let Kind::Constant(Value::Text(text)) = &default.expr.kind { Some(text.as_str()) } else { None }
+    /// See [`Puzzle::preview`].
+    pub(super) fn preview(&self, param: GlobalId, stop: &Stop) -> Result<(Value, Option<Form>), Halt> {
+        Puzzle::preview(param, self.program.clone(), &self.settings(), self.files.clone(), stop.clone())
     }
 
-    fn setting(&self, param: GlobalId, file: u32) -> Setting {
+    fn settings(&self) -> Vec<(GlobalId, Setting)> {
+        let params = self.replacements.iter().filter(|it| matches!(it.target, Target::Param(_)));
+        params.map(|&it| (it.target.global(), self.setting(it))).collect()
+    }
+
+    fn setting(&self, Replacement { target, file, is_file }: Replacement) -> Setting {
         let text = self.sources.get(file).text.to_string();
         let span = Span { file, start: 0, end: text.len() as u32 };
-        let expression = resolve::expression(&self.program, &self.sources, file, Place::Setting(param));
-        Setting::Typed { text, span, expression }
+        let expression = resolve::expression(&self.program, &self.sources, file, Place::Setting(target.global()));
+        Setting::Typed { text, span, expression, is_file }
     }
 
     fn targets(&self) -> impl Iterator<Item = (&str, Target)> {

@@ -1,13 +1,17 @@
 //! The files that the command line names.
 
-use super::encoding::{self, Part};
+use crate::api::caller_files::as_read;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Across Lite crosswords are also called `.puz`. This is at byte 2 of each.
+const ACROSS_LITE: &[u8] = b"ACROSS&DOWN";
 
 static STDIN_IS_TAKEN: AtomicBool = AtomicBool::new(false);
 /// Held while there is a draft on the disk.
@@ -37,24 +41,60 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     Ok(Box::new(io::stdin()))
 }
 
+/// The bytes of a text as UTF-8. A byte-order mark is dropped, and says if they are UTF-16.
+pub fn decoded<R: Read>(input: R) -> impl Read + use<R> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
+}
+
 pub fn read(path: &Path) -> Result<String, Diagnostic> {
-    read_whole(path).and_then(Part::intact).map_err(|error| cannot("read", path, &error))
+    open(path).and_then(text_of).map_err(|error| cannot("read", path, &error))
 }
 
 /// Puts U+FFFD for whatever is not valid text, which does no harm in a title or a comment.
 pub fn read_leniently(path: &Path) -> Result<String, Diagnostic> {
-    read_whole(path).map(|whole| whole.text).map_err(|error| cannot("read", path, &error))
+    let bytes = open(path).and_then(text_bytes).map_err(|error| cannot("read", path, &error))?;
+    Ok(as_read(&String::from_utf8_lossy(&bytes)))
 }
 
-fn read_whole(path: &Path) -> io::Result<Part> {
-    encoding::read_all(open(path)?, limits::SOURCE_BYTES)
+/// All of a text, with `\n` between its lines.
+pub fn text_of(input: impl Read) -> io::Result<String> {
+    let bytes = text_bytes(input)?;
+    str::from_utf8(&bytes).map(as_read).map_err(|error| {
+        let line = as_read(&String::from_utf8_lossy(&bytes[..error.valid_up_to()])).matches('\n').count() + 1;
+        io::Error::other(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+    })
+}
+
+fn text_bytes(input: impl Read) -> io::Result<Vec<u8>> {
+    let bytes = all_bytes(decoded(input))?;
+    refuse_binary(&bytes)?;
+    Ok(bytes)
+}
+
+pub fn refuse_binary(bytes: &[u8]) -> io::Result<()> {
+    if !bytes.contains(&0) {
+        return Ok(());
+    }
+    Err(io::Error::other(if bytes.get(2..).is_some_and(|rest| rest.starts_with(ACROSS_LITE)) {
+        "it is an Across Lite crossword, which only shares the `.puz` ending with a spec"
+    } else {
+        "it is a binary file, not text (it has a zero byte); save it as UTF-8"
+    }))
 }
 
 /// The file as it is, with no decoding.
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    all_bytes(open(path)?)
+}
+
+fn all_bytes(input: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = vec![];
-    open(path)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limits::SOURCE_BYTES { Err(encoding::too_large(limits::SOURCE_BYTES)) } else { Ok(bytes) }
+    input.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limits::SOURCE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+pub fn too_large() -> io::Error {
+    io::Error::new(ErrorKind::FileTooLarge, format!("it is too large: the limit is {} MiB", limits::SOURCE_BYTES >> 20))
 }
 
 pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {

@@ -1,6 +1,5 @@
 //! `--each`: one answer for each of many sets of clues, in the order of their file.
 
-use super::encoding::Part;
 use super::entries::EntryFile;
 use super::feed::Arrival;
 use super::spacer::Spacer;
@@ -40,8 +39,11 @@ pub fn answer_each(job: &mut Job, argument: &Path, format: Format, ask: &Ask) ->
     let mut results = Results::new(format, job.options.progress.clone());
     if !matches!(formats::decode(file.first_line(), Span::default(), &job.stop), Ok(None)) {
         batch.compiling_each(job, file.single_lines(), &mut results);
-    } else if let Target::Param(_) = target {
-        batch.compiling_each(job, file.sections(), &mut results);
+    } else if let Target::Param(param) = target {
+        let setup = job.setup.clone();
+        setup.with_division(param, &batch.stop, |division| {
+            batch.compiling_each(job, file.sections(division), &mut results)
+        })?;
     } else {
         batch.compiling_once(job, &mut file, &mut results)?;
     }
@@ -78,14 +80,13 @@ struct Batch<'a> {
 
 impl Batch<'_> {
     fn compiling_once(&self, job: &mut Job, file: &mut EntryFile, results: &mut Results) -> Result<(), Halt> {
-        let no_clues = job.setup.sources.add("", "");
-        job.setup.replace(self.target, no_clues);
+        job.setup.clear(self.target);
         let (puzzle, clues) = job.load()?;
         let solver = Solver::new(&puzzle, &clues, &job.options)?;
         job.stats.lap("compile");
         let (map, printer) = (MapReader::new(&puzzle, self.target.global()), Printer::new(&puzzle, self.format));
         // An entry joins the sources, as the next, only if a mistake has to be shown.
-        let (sources, next_source) = (&job.setup.sources, no_clues + 1);
+        let (sources, next_source) = (&job.setup.sources, job.setup.sources.next_file());
         let answer = |solver: &mut Solver, entry: &Entry| {
             self.stop.check()?;
             let clues = map.clues(map.reader.entry(entry), next_source)?;
@@ -109,19 +110,18 @@ impl Batch<'_> {
         Ok(())
     }
 
-    fn compiling_each(&self, job: &mut Job, parts: impl Iterator<Item = Arrival<Part>>, results: &mut Results) {
+    fn compiling_each(&self, job: &mut Job, entries: impl Iterator<Item = Arrival<Entry>>, results: &mut Results) {
         let (threads, base) = (job.options.threads, &job.setup);
         let memory = job.options.memory.map(|bytes| bytes / threads as u64);
         let options = Options { threads: 1, memory, progress: Arc::default(), ..job.options.clone() };
-        let answer = |part: Part| {
+        let answer = |entry: Entry| {
             let mut setup = base.clone();
-            let file =
-                setup.sources.add_part(&disk::name_of(self.path), part.text.trim_end_matches('\n'), part.first_line);
-            let intact = part.intact().map_err(|error| disk::cannot("read", self.path, &error));
-            let answer = intact.map_err(Halt::from).and_then(|_| self.answer(&mut setup, file, &options));
+            let file = setup.sources.add_part(&disk::name_of(self.path), &entry.text, entry.line);
+            let sound = entry.check_division().map_err(|error| error.into_diagnostic(|bytes| Span::of(file, bytes)));
+            let answer = sound.map_err(Halt::from).and_then(|()| self.answer(&mut setup, file, &options));
             Outcome::of(answer, file, || setup.sources)
         };
-        in_bursts(parts, results, |parts, results| map_in_order(threads, parts, answer, |it| results.take(it)));
+        in_bursts(entries, results, |entries, results| map_in_order(threads, entries, answer, |it| results.take(it)));
         job.stats.lap("solve");
     }
 

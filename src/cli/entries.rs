@@ -1,18 +1,17 @@
 //! Divides the file of `--each` into sets of clues as it arrives, so that its size does not matter.
 
 use super::disk;
-use super::encoding::{self, Part};
 use super::feed::{Arrival, Feed};
-use crate::clues::{Entry, Reader, Splitter};
+use super::spool::Spool;
+use crate::clues::given::{Reader, Splitter};
+use crate::clues::{Cut, Division, Entry, Sections, is_content};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::stop::Stop;
 use std::io;
 use std::iter::from_fn;
+use std::mem::take;
 use std::path::{Path, PathBuf};
-
-/// What sets two values of a param apart.
-const SEPARATOR: &str = "---";
 
 /// A failure to read ends the entries, and [`Self::finish`] reports it.
 pub struct EntryFile {
@@ -33,43 +32,63 @@ impl EntryFile {
     }
 
     /// Each line that is neither blank nor a comment.
-    pub fn single_lines(&mut self) -> impl Iterator<Item = Arrival<Part>> {
-        from_fn(|| self.next_line()).filter(|line| !matches!(line, Arrival::Item(line) if !is_content(&line.text)))
+    pub fn single_lines(&mut self) -> impl Iterator<Item = Arrival<Entry>> {
+        let mut number = 0;
+        from_fn(|| self.next_line()).filter_map(move |arrival| {
+            let Arrival::Item(line) = arrival else { return Some(Arrival::Lull) };
+            number += 1;
+            is_content(&line).then(|| Arrival::Item(Entry::new(number, 0, line)))
+        })
     }
 
-    /// What lies between separators, unless it is blank.
-    pub fn sections(&mut self) -> impl Iterator<Item = Arrival<Part>> {
-        let mut section: Option<Part> = None;
+    /// The values of a param.
+    pub fn sections(&mut self, division: Division) -> impl Iterator<Item = Arrival<Entry>> {
+        let (mut sections, mut ready) = (Some(Sections::new(division)), vec![]);
         from_fn(move || {
-            while let Some(arrival) = self.next_line() {
-                let Arrival::Item(line) = arrival else { return Some(Arrival::Lull) };
-                match (&mut section, line.text.trim()) {
-                    (None, "" | SEPARATOR) => {}
-                    (None, _) => section = Some(line),
-                    (Some(_), SEPARATOR) => break,
-                    (Some(section), _) if section.text.len() > limits::SOURCE_BYTES => {
-                        self.lines.fail(encoding::too_large(limits::SOURCE_BYTES));
+            while ready.is_empty() {
+                match self.next_line() {
+                    Some(Arrival::Item(_)) if sections.as_ref()?.held_bytes() > limits::SOURCE_BYTES => {
+                        self.lines.fail(disk::too_large());
                     }
-                    (Some(section), _) => section.append("\n", &line),
+                    Some(Arrival::Item(line)) => sections.as_mut()?.push(&line, &mut ready),
+                    Some(Arrival::Lull) => return Some(Arrival::Lull),
+                    None => sections.take().filter(|_| self.lines.is_whole())?.finish(&mut ready),
                 }
+                ready.reverse();
             }
-            section.take().filter(|_| self.lines.failure.is_none()).map(Arrival::Item)
+            ready.pop().map(Arrival::Item)
         })
     }
 
     /// The sets of clues for a map.
     pub fn grids(&mut self, reader: &Reader) -> impl Iterator<Item = Arrival<Entry>> {
-        let (mut splitter, mut ready) = (Some(Splitter::new(reader)), vec![]);
+        let (mut splitter, mut cuts) = (Some(Splitter::new(reader)), vec![]);
+        let (mut spool, mut run) = (Spool::default(), None);
         from_fn(move || {
-            while ready.is_empty() {
-                match self.next_line() {
-                    Some(Arrival::Item(line)) => splitter.as_mut()?.push(&line.text, &mut ready),
-                    Some(Arrival::Lull) => return Some(Arrival::Lull),
-                    None => splitter.take()?.finish(&mut ready),
+            loop {
+                let step = match run.as_mut().and_then(Iterator::next) {
+                    Some(Ok(entry)) => return Some(Arrival::Item(entry)),
+                    Some(Err(failure)) => Err(failure),
+                    None => match cuts.pop() {
+                        Some(Cut::Entry(entry)) => return Some(Arrival::Item(entry)),
+                        Some(Cut::Touching(entry)) => spool.push(entry),
+                        Some(Cut::EndOfRun(doubt)) => take(&mut spool).drain(doubt).map(|entries| run = Some(entries)),
+                        None => {
+                            match self.next_line() {
+                                Some(Arrival::Item(line)) => splitter.as_mut()?.push(&line, &mut cuts),
+                                Some(Arrival::Lull) => return Some(Arrival::Lull),
+                                None => splitter.take().filter(|_| self.lines.is_whole())?.finish(&mut cuts),
+                            }
+                            cuts.reverse();
+                            Ok(())
+                        }
+                    },
+                };
+                if let Err(failure) = step {
+                    self.lines.fail(io::Error::other(format!("its touching grids need a temporary file: {failure}")));
+                    return None;
                 }
-                ready.reverse();
             }
-            ready.pop().map(Arrival::Item)
         })
     }
 
@@ -78,13 +97,9 @@ impl EntryFile {
         self.lines.failure.or(nothing).map_or(Ok(()), |error| Err(disk::cannot("read", &self.path, &error)))
     }
 
-    fn next_line(&mut self) -> Option<Arrival<Part>> {
+    fn next_line(&mut self) -> Option<Arrival<String>> {
         let arrival = self.lines.next()?;
-        self.has_text = self.has_text || matches!(&arrival, Arrival::Item(line) if !line.text.trim().is_empty());
+        self.has_text = self.has_text || matches!(&arrival, Arrival::Item(line) if !line.trim().is_empty());
         Some(arrival)
     }
-}
-
-fn is_content(line: &str) -> bool {
-    !line.trim().is_empty() && !line.trim_start().starts_with('#')
 }

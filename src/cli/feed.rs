@@ -1,11 +1,10 @@
 //! The lines of a file or a pipe, read ahead by a thread of their own, so that waiting for them holds nothing up.
 
 use super::disk;
-use super::encoding::{Lines, Part};
 use crate::limits;
 use crate::stop::Stop;
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
@@ -16,6 +15,9 @@ const LULL: Duration = Duration::from_millis(10);
 /// The most lines that travel together, and the most that can be looked at before they are taken.
 const BATCH: usize = 1024;
 
+/// All that a pipe holds.
+const BUFFER_BYTES: usize = 64 << 10;
+
 /// What a wait for something to read brings.
 pub enum Arrival<T> {
     Item(T),
@@ -23,17 +25,17 @@ pub enum Arrival<T> {
     Lull,
 }
 
-/// Each line, without its ending. It ends early on a stop, or on a failure to read.
+/// Each line, without its ending and with U+FFFD for whatever is not valid text. It ends early on a stop, or on a failure to read.
 pub struct Feed {
-    batches: Receiver<io::Result<Vec<Part>>>,
-    ready: VecDeque<Part>,
+    batches: Receiver<io::Result<Vec<String>>>,
+    ready: VecDeque<String>,
     stop: Stop,
     pub failure: Option<io::Error>,
 }
 
 impl Feed {
     pub fn open(path: &Path, stop: &Stop) -> io::Result<Self> {
-        let lines = Lines::new(disk::open(path)?, limits::SOURCE_BYTES)?;
+        let lines = BufReader::with_capacity(BUFFER_BYTES, disk::decoded(disk::open(path)?));
         let (sender, batches) = mpsc::sync_channel(1);
         thread::Builder::new().spawn(move || read_ahead(lines, &sender))?;
         Ok(Self { batches, ready: VecDeque::new(), stop: stop.clone(), failure: None })
@@ -41,8 +43,8 @@ impl Feed {
 
     /// The first line that is wanted, if it comes soon. It stays to be taken, and so do those before it.
     pub fn peek(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<&str> {
-        while self.ready.len() < BATCH && !self.ready.iter().any(|line| is_wanted(&line.text)) && self.receive() {}
-        self.ready.iter().take(BATCH).map(|line| line.text.as_str()).find(|line| is_wanted(line))
+        while self.ready.len() < BATCH && !self.ready.iter().any(|line| is_wanted(line)) && self.receive() {}
+        self.ready.iter().take(BATCH).map(String::as_str).find(|line| is_wanted(line))
     }
 
     /// Waits a little for more lines. Says whether any came or may yet come.
@@ -59,6 +61,11 @@ impl Feed {
         self.failure.is_none()
     }
 
+    /// Once the lines have ended: whether that was at the end of the file.
+    pub fn is_whole(&self) -> bool {
+        self.failure.is_none() && self.stop.check().is_ok()
+    }
+
     /// Ends the lines here.
     pub fn fail(&mut self, failure: io::Error) {
         self.ready.clear();
@@ -67,7 +74,7 @@ impl Feed {
 }
 
 impl Iterator for Feed {
-    type Item = Arrival<Part>;
+    type Item = Arrival<String>;
 
     fn next(&mut self) -> Option<Self::Item> {
         (!self.ready.is_empty() || self.receive()).then(|| self.ready.pop_front().map_or(Arrival::Lull, Arrival::Item))
@@ -81,20 +88,24 @@ impl<T> Arrival<T> {
 }
 
 /// Sends the lines that it has before any read that could wait.
-fn read_ahead(mut lines: Lines<impl Read>, sender: &SyncSender<io::Result<Vec<Part>>>) -> Option<()> {
-    let mut batch = vec![];
+fn read_ahead(mut input: BufReader<impl Read>, sender: &SyncSender<io::Result<Vec<String>>>) -> Option<()> {
+    let (mut batch, mut bytes) = (vec![], vec![]);
     loop {
-        match lines.next_line() {
-            Ok(Some(mut line)) => {
-                line.text.truncate(line.text.trim_end_matches('\n').len());
-                batch.push(line);
+        bytes.clear();
+        let read = (&mut input).take(limits::SOURCE_BYTES as u64).read_until(b'\n', &mut bytes);
+        match read.and_then(|length| disk::refuse_binary(&bytes).map(|()| length)) {
+            Ok(1..limits::SOURCE_BYTES) => {
+                let text = String::from_utf8_lossy(&bytes);
+                let line = text.strip_suffix('\n').unwrap_or(&text);
+                batch.extend(line.strip_suffix('\r').unwrap_or(line).split('\r').map(String::from));
             }
             ending => {
                 sender.send(Ok(batch)).ok()?;
-                return sender.send(Err(ending.err()?)).ok();
+                let failure = ending.map_or_else(Some, |length| (length > 0).then(disk::too_large))?;
+                return sender.send(Err(failure)).ok();
             }
         }
-        if batch.len() == BATCH || !lines.has_line_in_hand() {
+        if batch.len() >= BATCH || !input.buffer().contains(&b'\n') {
             sender.send(Ok(std::mem::take(&mut batch))).ok()?;
         }
     }

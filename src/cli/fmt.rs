@@ -2,9 +2,8 @@
 
 use super::arguments::{Fmt, Resources};
 use super::watchdog::Watchdog;
-use super::{Status, console, disk, encoding};
+use super::{Status, console, disk};
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::limits;
 use std::io;
 use std::path::Path;
 
@@ -47,6 +46,6 @@ fn format_file(path: &Path, only_check: bool, sources: &mut Sources) -> Result<S
 /// With any byte-order mark and `\r\n`s, for the formatter to keep. It knows nothing of UTF-16, or of a lone `\r`.
 fn read(path: &Path) -> io::Result<String> {
     let bytes = disk::read_bytes(path)?;
-    let plain = encoding::read_all(&bytes[..], limits::SOURCE_BYTES)?.intact()?;
+    let plain = disk::text_of(&bytes[..])?;
     Ok(String::from_utf8(bytes).ok().filter(|text| !text.replace("\r\n", "").contains('\r')).unwrap_or(plain))
 }

@@ -127,11 +127,13 @@ impl Job {
         }
         for (name, value) in &inputs.set {
             let param = self.setup.param(name)?;
-            let file = match value.strip_prefix('@').map(Path::new) {
-                Some(path) => self.setup.sources.add(&disk::name_of(path), disk::read(path)?.trim_end_matches('\n')),
-                None => self.setup.sources.add(&format!("--set {name}"), value),
-            };
-            self.setup.replace(param, file);
+            if let Some(path) = value.strip_prefix('@').map(Path::new) {
+                let file = self.setup.sources.add(&disk::name_of(path), disk::read(path)?.trim_end_matches('\n'));
+                self.setup.replace_by_file(param, file);
+            } else {
+                let file = self.setup.sources.add(&format!("--set {name}"), value);
+                self.setup.replace(param, file);
+            }
         }
         for argument in &inputs.given {
             let (target, path) = self.clue_file(argument)?;
@@ -140,11 +142,7 @@ impl Job {
                 Some(typed) if !disk::is_stdin(&path) && !path.exists() && is_instance(typed) => {
                     self.setup.sources.add("--given", typed)
                 }
-                _ => {
-                    let text =
-                        if let Target::Map(_) = target { disk::read_leniently(&path) } else { disk::read(&path) };
-                    self.setup.sources.add(&disk::name_of(&path), text?.trim_end_matches('\n'))
-                }
+                _ => self.setup.sources.add(&disk::name_of(&path), disk::read_leniently(&path)?.trim_end_matches('\n')),
             };
             if let Some(warning) = self.setup.give(target, file, &self.stop)? {
                 console::report(&warning, &self.setup.sources);

@@ -1,8 +1,7 @@
 //! Keeps `use` and `read` to the files that the user has allowed.
 
-use super::{disk, encoding};
+use super::disk;
 use crate::files::{self, File, Files};
-use crate::limits;
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -61,7 +60,7 @@ impl Sandbox {
             kind if !kind.is_file() => return Err(io::Error::other("it is not a regular file")),
             _ => {}
         }
-        let text = encoding::read_all(fs::File::open(&real)?, limits::SOURCE_BYTES)?.intact()?;
+        let text = disk::text_of(fs::File::open(&real)?)?;
         // Only the folders between the spec's and the using file's go in, so the whole can be moved.
         let written = folder.strip_prefix(&self.folder).unwrap_or(Path::new("")).join(path);
         let hash = Sha256::new_with_prefix(written.as_os_str().as_encoded_bytes());

@@ -1,96 +1,131 @@
 //! Cutting one line into cells.
 
-use super::marks::{Marks, whole_part};
+use super::vocabulary::{Vocabulary, is_dash, is_space, whole_part};
+use std::cell::RefCell;
+use std::io::{Cursor, SeekFrom};
 use std::ops::Range;
+
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
+
+thread_local! {
+    /// One for each delimiter, since making one takes far longer than reading a line.
+    static FIELD_READERS: RefCell<[Option<csv::Reader<Cursor<Vec<u8>>>>; 3]> = RefCell::default();
+}
 
 /// A way to cut lines into cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Split {
-    /// At spaces, commas, semicolons and bars.
-    Pieces,
-    /// At each comma, semicolon or tab, as a spreadsheet saves a row. A field may be empty.
+pub enum Split {
+    /// At spaces, commas, semicolons, bars, brackets and quotes.
+    Words,
+    /// As a spreadsheet saves a row. A field may be empty.
     Fields,
     Characters,
 }
 
 /// Some of one line of a text. Every range is of bytes in that text.
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub struct Row<'a> {
     pub text: &'a str,
     pub start: usize,
+    pub marks: &'a dyn Vocabulary,
 }
 
 impl<'a> Row<'a> {
-    pub fn within(text: &'a str, bytes: Range<usize>) -> Self {
-        Self { start: bytes.start, text: &text[bytes] }
+    pub fn within(text: &'a str, bytes: Range<usize>, marks: &'a dyn Vocabulary) -> Self {
+        Self { start: bytes.start, text: &text[bytes], marks }
     }
 
-    /// The lines of a text, whichever way they end.
-    pub fn all_of(text: &'a str) -> impl Iterator<Item = Self> {
-        text.split(['\n', '\r']).map(move |line| Self::within(text, bytes_of(line, text)))
+    pub fn part(self, bytes: Range<usize>) -> Self {
+        Self { text: self.slice(&bytes), start: bytes.start, ..self }
     }
 
-    pub fn pieces(self) -> impl Iterator<Item = Range<usize>> + Clone + 'a {
-        self.text.split(separates).filter(|piece| !piece.is_empty()).map(move |piece| self.locate(unquoted(piece)))
-    }
-
-    pub fn fields(self) -> impl Iterator<Item = Range<usize>> + Clone + 'a {
-        let delimiters: &[char] = if self.text.contains([',', ';']) { &[',', ';'] } else { &['\t'] };
-        self.text.split(delimiters).map(move |field| self.locate(unquoted(field.trim_matches(is_space)).trim()))
-    }
-
-    pub fn characters(self) -> impl Iterator<Item = Range<usize>> + Clone + 'a {
-        self.pieces().flat_map(move |piece| {
-            let characters = self.slice(&piece).char_indices();
-            characters.map(move |(at, character)| piece.start + at..piece.start + at + character.len_utf8())
-        })
-    }
-
-    pub fn cells(self, split: Split) -> Box<dyn Iterator<Item = Range<usize>> + 'a> {
-        match split {
-            Split::Pieces => Box::new(self.pieces()),
-            Split::Fields => Box::new(self.fields()),
-            Split::Characters => Box::new(self.characters()),
-        }
+    pub fn bytes(self) -> Range<usize> {
+        self.start..self.start + self.text.len()
     }
 
     pub fn slice(self, bytes: &Range<usize>) -> &'a str {
         &self.text[bytes.start - self.start..bytes.end - self.start]
     }
 
-    /// Whether the line has nothing but separators and what frames are drawn with.
-    pub fn is_frame(self) -> bool {
-        self.text.chars().all(|character| separates(character) || matches!(character, '-' | '+' | '=' | '*'))
+    pub fn words(self) -> impl Iterator<Item = Range<usize>> + Clone + 'a {
+        let words = self.text.split(move |character| self.marks.separates(character));
+        words.filter(|word| !word.is_empty()).map(move |word| self.locate(word))
     }
 
-    /// Whether a frame could also be a row of cells.
-    pub fn could_be_cells(self, marks: &Marks) -> bool {
-        self.characters().all(|character| marks.is_mark(self.slice(&character)))
+    pub fn characters(self) -> impl Iterator<Item = Range<usize>> + Clone + 'a {
+        let kept = self.text.char_indices().filter(move |&(_, character)| !self.marks.separates(character));
+        kept.map(move |(at, character)| self.start + at..self.start + at + character.len_utf8())
     }
 
-    /// Whether it is a spreadsheet's row with an empty field that no trailing comma explains.
-    pub fn has_empty_field(self, marks: &Marks) -> bool {
-        let mut fields = self.fields();
-        fields.any(|field| field.is_empty())
-            && fields.next().is_some()
-            && self.is_spaced(marks)
-            && self.fields().take(marks.cell_count()).all(|field| !self.slice(&field).contains(separates))
-    }
-
-    /// Whether its pieces are mostly single cells, not runs of them.
-    pub fn is_spaced(self, marks: &Marks) -> bool {
-        let (mut in_marks, mut in_others) = (0, 0);
-        for piece in self.pieces().take(marks.cell_count()) {
-            *if marks.is_mark(self.slice(&piece)) { &mut in_marks } else { &mut in_others } += piece.len();
+    /// The commoner of comma and semicolon, or else a tab, if the line has one. A list in brackets has words, not fields.
+    pub fn delimiter(self) -> Option<char> {
+        if self.text.trim_start().starts_with('[') && !self.marks.uses('[') {
+            return None;
         }
-        in_marks >= in_others || self.is_of_decimals(marks)
+        let found = DELIMITERS.into_iter().filter(|&mark| self.text.contains(mark) && !self.marks.uses(mark));
+        found.max_by_key(|&mark| if mark == '\t' { 0 } else { self.text.matches(mark).count() })
     }
 
-    /// Whether it has several cells, and each is a mark or a decimal such as `3.0`.
-    fn is_of_decimals(self, marks: &Marks) -> bool {
-        let mut pieces = self.pieces().take(marks.cell_count()).map(|piece| self.slice(&piece));
-        pieces.all(|piece| marks.is_mark(piece) || whole_part(piece).is_some())
-            && (self.pieces().nth(1).is_some() || self.fields().nth(2).is_some())
+    pub fn fields(self) -> Vec<Range<usize>> {
+        let trimmed = |field: &str| self.locate(field.trim_matches(|character| self.marks.separates(character)));
+        let Some(delimiter) = self.delimiter() else { return vec![trimmed(self.text)] };
+        let mut rest = self.text;
+        // The crate gives each field's text, so its place is found from that. One with `""` in it takes the whole rest.
+        let place = |field: &str| {
+            let found = rest.find(field).map_or(rest, |at| &rest[at..at + field.len()]);
+            let after = &rest[bytes_of(found, rest).end..];
+            rest = after.split_once(delimiter).map_or(&after[after.len()..], |(_, next)| next);
+            trimmed(found)
+        };
+        record(self.text, delimiter).iter().map(place).collect()
+    }
+
+    pub fn cells(self, split: Split) -> Vec<Range<usize>> {
+        match split {
+            Split::Words => self.words().collect(),
+            Split::Fields => self.fields(),
+            Split::Characters => self.characters().collect(),
+        }
+    }
+
+    /// Whether the line has nothing but separators and what frames are drawn with. Dots and colons count only as the
+    /// corners of a frame of dashes or equals signs: one by one, with at least three of those between.
+    pub fn is_frame(self) -> bool {
+        let is_rule = |character: char| is_dash(character) || matches!(character, '+' | '=' | '*');
+        let is_corner = |character: char| matches!(character, '.' | ':');
+        let is_drawn = |part: &str| part.chars().all(|character| is_rule(character) || self.marks.separates(character));
+        let line = self.text.trim_matches(|character| self.marks.separates(character));
+        let mut sides = line.strip_prefix(is_corner).unwrap_or(line).split_terminator(is_corner);
+        is_drawn(line) || (line.len() > 1 && sides.all(|side| side.matches(is_rule).count() >= 3 && is_drawn(side)))
+    }
+
+    /// Whether the line is a Markdown fence, or the line by which Excel names its delimiter.
+    pub fn is_markup(self) -> bool {
+        let line = self.text.trim_start_matches(is_space);
+        line.starts_with("```") || line.starts_with("sep=")
+    }
+
+    pub fn is_mark(self, cell: &Range<usize>) -> bool {
+        self.marks.is_mark(self.slice(cell))
+    }
+
+    /// Also allows the `3.0` that a spreadsheet saves for 3.
+    pub fn is_cell(self, cell: &Range<usize>) -> bool {
+        self.is_mark(cell) || whole_part(self.slice(cell)).is_some_and(|whole| self.marks.is_mark(whole))
+    }
+
+    pub fn is_prose(self, word: &Range<usize>) -> bool {
+        self.marks.is_prose(self.slice(word))
+    }
+
+    pub fn may_be_prose(self, word: &Range<usize>) -> bool {
+        self.marks.may_be_prose(self.slice(word))
+    }
+
+    /// How many cells there are outside the words that may be prose.
+    pub fn cells_beside_prose(self, split: Split) -> usize {
+        let cells = |word| if split == Split::Characters { self.slice(&word).chars().count() } else { 1 };
+        self.words().filter(|word| !self.may_be_prose(word)).map(cells).sum()
     }
 
     fn locate(self, part: &str) -> Range<usize> {
@@ -99,27 +134,31 @@ impl<'a> Row<'a> {
     }
 }
 
+fn record(line: &str, delimiter: char) -> csv::StringRecord {
+    let new_reader = || {
+        let mut builder = csv::ReaderBuilder::new();
+        builder.delimiter(delimiter as u8).has_headers(false).flexible(true).from_reader(Cursor::new(vec![]))
+    };
+    FIELD_READERS.with_borrow_mut(|readers| {
+        let reader =
+            readers[DELIMITERS.iter().take_while(|&&mark| mark != delimiter).count()].get_or_insert_with(new_reader);
+        line.as_bytes().clone_into(reader.get_mut().get_mut());
+        let mut record = csv::StringRecord::new();
+        let read =
+            reader.seek_raw(SeekFrom::Start(0), csv::Position::new()).and_then(|()| reader.read_record(&mut record));
+        read.expect("valid text in memory can always be read");
+        record
+    })
+}
+
+/// The lines of a text, whichever way they end.
+pub fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let lines = text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'));
+    lines.map(move |line| bytes_of(line, text))
+}
+
 /// Where a slice of a text lies in it.
-fn bytes_of(part: &str, whole: &str) -> Range<usize> {
+pub fn bytes_of(part: &str, whole: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - whole.as_ptr().addr();
     start..start + part.len()
-}
-
-/// Spreadsheets may put each field in quotes.
-fn unquoted(piece: &str) -> &str {
-    piece.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(piece)
-}
-
-/// A byte-order mark counts, as files that were joined have them in the middle.
-pub(super) fn is_space(character: char) -> bool {
-    character.is_whitespace() || character == '\u{feff}'
-}
-
-/// What may stand between a whole entry and the rest of its line.
-pub(super) fn ends_an_entry(character: char) -> bool {
-    is_space(character) || matches!(character, ',' | ';')
-}
-
-pub(super) fn separates(character: char) -> bool {
-    ends_an_entry(character) || matches!(character, '|' | '─'..='╿')
 }

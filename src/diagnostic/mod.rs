@@ -18,6 +18,10 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn of(file: u32, bytes: std::ops::Range<usize>) -> Self {
+        Self { file, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
     /// From the start of this span to the end of `last`.
     #[must_use]
     pub fn to(self, last: Span) -> Span {
@@ -47,6 +51,11 @@ impl Sources {
     pub fn add_part(&mut self, name: &str, text: &str, first_line: usize) -> u32 {
         self.0.push(Source { name: name.into(), text: text.into(), first_line });
         self.0.len() as u32 - 1
+    }
+
+    /// The `file` that the next text to be added will have.
+    pub fn next_file(&self) -> u32 {
+        self.0.len() as u32
     }
 
     pub fn get(&self, file: u32) -> &Source {

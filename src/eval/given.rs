@@ -1,6 +1,7 @@
 //! The clues of `given` statements, and the start of a move puzzle.
 
 use super::{Evaluator, Frame, Group, Puzzle};
+use crate::clues::given::Reader;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::program::{Definition, Expr, GlobalId, Kind};
 use crate::value::{Domain, Value};
@@ -47,7 +48,7 @@ impl Puzzle {
         }
         if matches!(group.value, Value::Unknown(_)) || !value.is_sequence() {
             let unfit = domains.iter().position(|domain| domain.code_of(value).is_none()).unwrap_or(0);
-            return Err(self.outside_domain(group.unknowns.start + unfit as u32, value, source));
+            return Err(self.outside_domain(group.unknowns.start + unfit as u32, value, source, source.span));
         }
         let mut codes = vec![None; domains.len()];
         for clue in self.clues_in(value, source, group)? {
@@ -80,38 +81,52 @@ impl Puzzle {
         } else if !matches!(value, Value::Map(_)) && value.len() != cells {
             return Err(mistake(format!("`{name}` has {cells} cells, but this list has {} items", value.len())));
         }
-        let mut clues = vec![];
+        let (mut clues, layers) = (vec![], self.program.needed([source]));
         for (position, item) in value.iter().enumerate().filter(|(_, item)| !matches!(item, Value::Blank)) {
             let key = value.key(position);
             let place = if let Value::Map(_) = value { group.value.position(&key) } else { Some(position) };
             let unknown = group.unknowns.start
                 + place.ok_or_else(|| mistake(format!("`{name}` has no key {}", key.brief())))? as u32;
+            let own_key = self.unknowns[unknown as usize].key.as_ref();
+            let span = own_key.and_then(|key| self.place_of_clue(&layers, key)).unwrap_or(source.span);
             let code = self.unknowns[unknown as usize].domain.code_of(&item);
             clues.push(Clue {
                 unknown,
-                code: code.ok_or_else(|| self.outside_domain(unknown, &item, source))?,
-                span: source.span,
+                code: code.ok_or_else(|| self.outside_domain(unknown, &item, source, span))?,
+                span,
             });
         }
         Ok(clues)
     }
 
-    fn clues_in_text(&self, text: &str, source: &Expr, group: &Group) -> Result<Vec<Clue>, Halt> {
-        let written = self.where_written(text, source);
-        let place = |bytes: Range<usize>| {
-            written.as_ref().map_or(source.span, |(file, offsets)| {
+    /// Reads clue text for the unknowns of a map.
+    pub fn reader(&self, group: &Group) -> Reader {
+        let board =
+            if let Value::Map(map) = &group.value { map.board().filter(|board| board.is_planar()) } else { None };
+        let rows: Vec<_> =
+            board.iter().flat_map(|board| (0..board.len()).map(|position| board.point(position).0)).collect();
+        Reader::new(&self.domains(group), rows.chunk_by(|a, b| a == b).map(<[_]>::len).collect())
+    }
+
+    /// Says where bytes of a text were written, given the expression whose value it is.
+    pub(super) fn placer(&self, text: &str, source: &Expr) -> impl Fn(Range<usize>) -> Span + use<> {
+        let (written, whole) = (self.where_written(text, source), source.span);
+        move |bytes: Range<usize>| {
+            written.as_ref().map_or(whole, |(file, offsets)| {
                 let start = offsets[bytes.start];
                 Span { file: *file, start, end: if bytes.is_empty() { start } else { offsets[bytes.end - 1] + 1 } }
             })
-        };
-        let cells = crate::clues::read(text, &self.domains(group)).map_err(|error| {
-            let mut mistake = Diagnostic::error(error.message).at(place(error.bytes.clone()));
-            if written.is_none() && text.contains('\n') && error.bytes.len() < text.len() / 2 {
-                mistake = mistake
-                    .note(format!("on line {} of the clues", text[..error.bytes.start].matches('\n').count() + 1));
-            }
-            mistake.0.help = error.help;
-            mistake
+        }
+    }
+
+    fn clues_in_text(&self, text: &str, source: &Expr, group: &Group) -> Result<Vec<Clue>, Halt> {
+        let place = self.placer(text, source);
+        let cells = self.reader(group).text(text).map_err(|error| {
+            let line = text[..error.bytes.start].matches('\n').count() + 1;
+            let is_vague =
+                place(error.bytes.clone()) == source.span && text.contains('\n') && error.bytes.len() < text.len() / 2;
+            let mistake = error.into_diagnostic(&place);
+            if is_vague { mistake.note(format!("on line {line} of the clues")) } else { mistake }
         })?;
         let clue = |(unknown, cell): (u32, Option<(i64, _)>)| {
             cell.map(|(code, bytes)| Clue { unknown, code, span: place(bytes) })
@@ -142,8 +157,8 @@ impl Puzzle {
         Some((span.file, offsets?))
     }
 
-    fn outside_domain(&self, unknown: u32, value: &Value, source: &Expr) -> Halt {
+    fn outside_domain(&self, unknown: u32, value: &Value, source: &Expr, span: Span) -> Halt {
         let text = format!("{} is not in the domain of `{}`", value.brief(), self.name_of(unknown));
-        self.blaming_settings(Diagnostic::error(text).at(source.span).into(), source)
+        self.blaming_settings(Diagnostic::error(text).at(span).into(), source)
     }
 }

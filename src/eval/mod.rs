@@ -6,6 +6,7 @@
 mod call;
 mod capture;
 mod clauses;
+mod clue_forms;
 mod declare;
 mod evaluator;
 mod expression;
@@ -23,6 +24,7 @@ mod words;
 
 pub use call::{Callable, arrange_values, deeper, with_items};
 pub use clauses::{parts_of, passes_over};
+pub use clue_forms::Declared;
 pub use evaluator::Evaluator;
 pub use expression::{Side, closure};
 pub use fault::{Evaluated, Fault, explain, not_a_truth};
@@ -31,5 +33,5 @@ pub use given::Clue;
 pub use instance::Instance;
 pub use interpreter::{Argument, Arguments, Interpreter, Parts};
 pub use keep::{are_one, weight};
-pub use puzzle::{Group, Puzzle, Setting, Unknown};
+pub use puzzle::{Group, Puzzle, Setting, Unknown, name_at};
 pub use reasoning::Company;

@@ -2,7 +2,9 @@
 
 use super::capture::reaches_an_unknown;
 use super::keep::Sites;
-use super::{Callable, Evaluator, Fault, Frame, Side};
+use super::{Callable, Declared, Evaluator, Fault, Frame, Side};
+use crate::clues::declared::Form;
+use crate::clues::word_list;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::files::Files;
 use crate::program::{Body, Definition, Expr, Global, GlobalId, Program, Role};
@@ -16,6 +18,8 @@ pub struct Puzzle {
     /// One for each name of a `var` or `state`, in order.
     pub groups: Vec<Group>,
     pub unknowns: Vec<Unknown>,
+    /// One for each of the program's clue forms.
+    pub declared: Vec<Declared>,
     pub stop: Stop,
     files: Arc<dyn Files>,
     /// By global. Only a `let` that reads an unknown has none.
@@ -50,6 +54,8 @@ pub enum Setting {
         text: String,
         span: Span,
         expression: Result<Body, Diagnostic>,
+        /// A file that is no expression may be a plain list of words.
+        is_file: bool,
     },
 }
 
@@ -64,20 +70,52 @@ impl Puzzle {
         files: Arc<dyn Files>,
         stop: Stop,
     ) -> Result<Self, Halt> {
+        let end = program.globals.len() as GlobalId;
+        let puzzle = Self::load_before(end, program, settings, files, stop)?;
+        puzzle.check_clue_rules(end)?;
+        Ok(puzzle)
+    }
+
+    /// The value of a param and the form that `clue` statements give it, if they do, without reading any clues in that form.
+    pub fn preview(
+        param: GlobalId,
+        program: Arc<Program>,
+        settings: &[(GlobalId, Setting)],
+        files: Arc<dyn Files>,
+        stop: Stop,
+    ) -> Result<(Value, Option<Form>), Halt> {
+        let declared = program.form_of(param).map(|form| &program.clue_forms[form]);
+        let end = declared.map_or(param + 1, |declared| declared.first);
+        let puzzle = Self::load_before(end, program.clone(), settings, files, stop)?;
+        let form = declared.map(|declared| puzzle.form(declared)).transpose()?;
+        Ok((puzzle.constant(param).cloned().unwrap_or(Value::Blank), form))
+    }
+
+    /// Leaves out the globals from `end` on.
+    fn load_before(
+        end: GlobalId,
+        program: Arc<Program>,
+        settings: &[(GlobalId, Setting)],
+        files: Arc<dyn Files>,
+        stop: Stop,
+    ) -> Result<Self, Halt> {
+        let setting_of = |id| settings.iter().rfind(|setting| setting.0 == id).map(|setting| &setting.1);
         let source = program.clone();
         let mut puzzle = Self {
             sites: Sites::of(&program),
             program,
             groups: vec![],
             unknowns: vec![],
+            declared: vec![],
             stop,
             files,
             constants: vec![],
             typed: vec![],
             stored_in_domains: 0,
         };
-        for (id, global) in (0..).zip(&source.globals) {
+        for (id, global) in (0..end).zip(&source.globals) {
             puzzle.stop.check()?;
+            puzzle.check_clue_rules(id)?;
             let constant = match &global.definition {
                 Definition::Constant(value) => Some(value.clone()),
                 Definition::Def(lambda) => {
@@ -85,8 +123,7 @@ impl Puzzle {
                     Some(Callable::Closure(lambda.clone(), frame).into())
                 }
                 Definition::Param(default) => {
-                    let setting = settings.iter().rfind(|setting| setting.0 == id).map(|setting| &setting.1);
-                    let value = puzzle.param(id, default, setting)?;
+                    let value = puzzle.param(id, default, setting_of(id))?;
                     if reaches_an_unknown(&value, &source) {
                         return Err(varying_param(global).into());
                     }
@@ -95,6 +132,12 @@ impl Puzzle {
                 Definition::Let(body) if global.varies => puzzle.without_reading(body)?,
                 Definition::Let(body) => Some(puzzle.worked_out(body)?),
                 Definition::Unknowns(declaration) => Some(puzzle.declare(id, declaration)?),
+                Definition::Clue => {
+                    if let Some(form) = source.clue_forms.get(puzzle.declared.len()).filter(|form| form.first == id) {
+                        puzzle.declared.push(puzzle.read_clues(form, setting_of(form.param))?);
+                    }
+                    puzzle.layer_of(id).map(|(declared, layer)| declared.values[layer].clone())
+                }
             };
             puzzle.constants.push(constant);
         }
@@ -105,10 +148,16 @@ impl Puzzle {
         match setting {
             None => self.worked_out(default),
             Some(Setting::Value(value)) => Ok(value.clone()),
-            Some(Setting::Typed { text, span, expression }) => {
+            Some(Setting::Typed { text, span, expression, is_file }) => {
                 self.typed.push((id, *span));
-                if let Ok(Value::Text(_)) = self.worked_out(default) {
+                let default = self.worked_out(default).unwrap_or(Value::Blank);
+                if let Value::Text(_) = default {
                     return Ok(text.as_str().into());
+                }
+                let takes_words = default.is_sequence() && matches!(default.item(0), Some(Value::Text(_)));
+                if let Some(words) = (*is_file && takes_words && expression.is_err()).then(|| word_list(text)).flatten()
+                {
+                    return Ok(Value::list(words.into_iter().map(Value::text)));
                 }
                 self.worked_out(expression.as_ref().map_err(Diagnostic::clone)?)
             }
@@ -166,13 +215,7 @@ impl Puzzle {
     pub fn name_of(&self, unknown: u32) -> String {
         let unknown = &self.unknowns[unknown as usize];
         let name = &self.groups[unknown.group as usize].name;
-        match &unknown.key {
-            None => name.clone(),
-            Some(Value::Tuple(parts)) if parts.len() > 1 => {
-                format!("{name}[{}]", parts.iter().map(|part| part.brief().to_string()).collect::<Vec<_>>().join(", "))
-            }
-            Some(key) => format!("{name}[{}]", key.brief()),
-        }
+        unknown.key.as_ref().map_or_else(|| name.clone(), |key| name_at(name, key))
     }
 
     /// A solution or state in a few words, for a message.
@@ -217,6 +260,16 @@ impl Puzzle {
         ))
         .at(span)
         .help(format!("its values are like {}", example.brief())))
+    }
+}
+
+/// An item of a map as a spec would write it.
+pub fn name_at(name: &str, key: &Value) -> String {
+    match key {
+        Value::Tuple(parts) if parts.len() > 1 => {
+            format!("{name}[{}]", parts.iter().map(|part| part.brief().to_string()).collect::<Vec<_>>().join(", "))
+        }
+        _ => format!("{name}[{}]", key.brief()),
     }
 }
 

@@ -30,7 +30,7 @@ pub fn find(program: &Program) -> impl Iterator<Item = (&Expr, Fixed)> {
             Definition::Unknowns(declaration) => {
                 finder.statement([&declaration.domain], declaration.keys.iter().any(|axis| axis.0.is_some()));
             }
-            Definition::Constant(_) => {}
+            Definition::Constant(_) | Definition::Clue => {}
         }
     }
     program.rules.iter().for_each(|rule| finder.rule(rule));

@@ -2,8 +2,9 @@
 
 use super::mutate::Mutator;
 use super::{Target, run, texts_in};
-use crate::clues::tests::{FORMS, integers, listed, split};
-use crate::clues::{Cells, ClueError, Reader};
+use crate::clues::ClueError;
+use crate::clues::given::tests::{FORMS, integers, listed, split};
+use crate::clues::given::{Cells, Reader};
 use crate::value::{Domain, Value};
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
@@ -22,8 +23,12 @@ impl Target for Clues {
     }
 
     fn check(&self, file: &str, random: &mut Pcg64) -> bool {
+        let file = &file.replace("\r\n", "\n").replace('\r', "\n");
         let (domain, size) = self.maps.choose(random).unwrap();
-        let reader = Reader::new(&vec![domain; *size]);
+        let reader = Reader::new(
+            &vec![domain; *size],
+            if size.isqrt().pow(2) == *size { vec![size.isqrt(); size.isqrt()] } else { vec![] },
+        );
         let check = |text: &str, read: &Result<Cells, ClueError>| match read {
             Ok(cells) => {
                 let mut clues = cells.iter().flatten();

@@ -5,6 +5,7 @@
 
 mod checkpoints;
 mod clues;
+mod declared;
 mod decoders;
 mod mutate;
 mod specs;

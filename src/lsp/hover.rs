@@ -45,7 +45,7 @@ fn global(document: &Document, id: GlobalId) -> Vec<Block> {
         puzzle.program.globals.get(id as usize).is_some_and(|evaluated| evaluated.span == global.span)
     });
     let value = match global.definition {
-        Definition::Param(_) | Definition::Let(_) => puzzle.and_then(|puzzle| puzzle.constant(id)),
+        Definition::Param(_) | Definition::Let(_) | Definition::Clue => puzzle.and_then(|puzzle| puzzle.constant(id)),
         _ => None,
     };
     let value =

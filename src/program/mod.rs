@@ -1,10 +1,13 @@
 //! A spec after name resolution: the tree that the evaluator and the compiler walk.
 
+mod clues;
 mod expr;
 mod walk;
 
 pub use crate::syntax::ast::{Connective, Over, Role};
+pub use clues::*;
 pub use expr::*;
+pub use walk::mentioned;
 
 use crate::diagnostic::Span;
 use crate::value::Value;
@@ -12,6 +15,9 @@ use std::sync::Arc;
 
 /// A position in [`Program::globals`].
 pub type GlobalId = u32;
+
+/// The param that takes the clues when no name is given.
+pub const CLUES_PARAM: &str = "clues";
 
 /// The shorthands are gone: `letters` and a `var`'s `distinct` have become unknowns, `let`s and rules, and a
 /// `let` with a pattern has become a nameless global and one [`Kind::Part`] of it for each name.
@@ -26,6 +32,8 @@ pub struct Program {
     pub words: Vec<GlobalId>,
     pub rules: Vec<Rule>,
     pub givens: Vec<Given>,
+    pub clue_forms: Vec<ClueForm>,
+    pub clue_rules: Vec<ClueRule>,
     pub objective: Option<Objective>,
     pub thens: Vec<Body>,
     pub answer: Option<Body>,
@@ -55,6 +63,8 @@ pub enum Definition {
     /// An enum or one of its members.
     Constant(Value),
     Unknowns(Declaration),
+    /// A layer of one of [`Program::clue_forms`].
+    Clue,
 }
 
 /// One name of a `var` or `state` statement.

@@ -1,6 +1,58 @@
 //! Visiting every part of an expression.
 
-use super::{Clause, Expr, GlobalId, Kind, Lambda, Piece};
+use super::{CLUES_PARAM, Clause, Definition, Expr, Global, GlobalId, Kind, Lambda, Piece, Program};
+use std::collections::BTreeSet;
+
+impl Program {
+    /// The globals that the expressions mention, however indirectly.
+    pub fn needed<'a>(&self, exprs: impl IntoIterator<Item = &'a Expr>) -> BTreeSet<GlobalId> {
+        let mut needed = mentioned(exprs);
+        // A global mentions no later one, so one pass backward finds them all.
+        let mut end = self.globals.len() as GlobalId;
+        while let Some(&id) = needed.range(..end).next_back() {
+            end = id;
+            needed.extend(match &self.globals[id as usize].definition {
+                Definition::Param(body) | Definition::Let(body) => mentioned([&body.expr]),
+                Definition::Def(lambda) => mentioned(lambda.parts()),
+                Definition::Unknowns(map) => mentioned(map.keys.iter().map(|key| &key.1).chain([&map.domain])),
+                Definition::Clue => self.form_with(id).map(|form| self.clue_forms[form].param).into_iter().collect(),
+                Definition::Constant(_) => BTreeSet::new(),
+            });
+        }
+        needed
+    }
+
+    /// The position of the form that has this global as a layer.
+    pub fn form_with(&self, layer: GlobalId) -> Option<usize> {
+        let form = self.clue_forms.partition_point(|form| form.globals().end <= layer);
+        self.clue_forms.get(form).is_some_and(|form| form.first <= layer).then_some(form)
+    }
+
+    /// The param that takes a file of clues when no name is given.
+    pub fn clues_param(&self) -> Option<GlobalId> {
+        let is_it =
+            |it: &Global| it.in_scope && it.name == CLUES_PARAM && matches!(it.definition, Definition::Param(_));
+        self.globals.iter().position(is_it).map(|param| param as GlobalId)
+    }
+
+    /// The position of the form that reads this param.
+    pub fn form_of(&self, param: GlobalId) -> Option<usize> {
+        self.clue_forms.iter().position(|form| form.param == param)
+    }
+}
+
+/// The globals that the expressions name themselves.
+pub fn mentioned<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> BTreeSet<GlobalId> {
+    let mut globals = BTreeSet::new();
+    for expr in exprs {
+        expr.walk(&mut |part| {
+            if let Kind::Global(global) = part.kind {
+                globals.insert(global);
+            }
+        });
+    }
+    globals
+}
 
 impl Expr {
     /// Whether it names a global that passes the test.

@@ -156,9 +156,11 @@ impl Trial {
         let mut spare = vec![];
         for (place, &clue) in self.clues.iter().enumerate() {
             let Ok(thinner) = self.shown_with(&without(&self.clues, place)) else { return Ok(()) };
-            spare.extend((thinner == shown).then_some(clue));
+            let value = self.puzzle.unknowns[clue.unknown as usize].domain.coding.decode(clue.code);
+            spare.extend((thinner == shown).then(|| (self.puzzle.name_of(clue.unknown), value.to_string())));
         }
-        same("spare clues", &setter::redundant(&mut solver, &self.clues, &self.options)?, &spare)
+        let found = setter::redundant(&mut solver, &self.clues, &no_reload, &self.options)?.spare;
+        same("spare clues", &found.into_iter().map(|clue| (clue.name, clue.value.to_string())).collect(), &spare)
     }
 
     fn forced(&self, _: &mut Dice) -> Result<(), Halt> {
@@ -243,10 +245,11 @@ impl Trial {
             return Ok(());
         }
         let (recipe, mut made) =
-            (Recipe { seed: dice.below(100) as u64, number: 1, symmetric: false, grade: None }, vec![]);
-        let outcome = setter::generate(&self.puzzle, &self.clues, None, &recipe, &self.options, &mut |creation| {
-            made.clone_from(&creation.clues);
-        });
+            (Recipe { seed: dice.below(100) as u64, number: 1, symmetric: false, grade: None, thin: None }, vec![]);
+        let outcome =
+            setter::generate(&self.puzzle, &self.clues, &no_reload, &recipe, &self.options, &mut |creation| {
+                made.clone_from(&creation.clues);
+            });
         let is_new = |clue: &Clue| map.unknowns.contains(&clue.unknown);
         let kept: Vec<Clue> = self.clues.iter().copied().filter(|clue| !is_new(clue)).collect();
         if outcome.is_err() {
@@ -261,4 +264,8 @@ impl Trial {
         }
         Ok(())
     }
+}
+
+fn no_reload(_: crate::program::GlobalId, _: crate::value::Value) -> Result<(std::sync::Arc<Puzzle>, Vec<Clue>), Halt> {
+    unreachable!("these specs have no param that holds clues")
 }

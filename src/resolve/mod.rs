@@ -3,6 +3,7 @@
 //! A mistake does not end the work: it is noted, and something harmless stands in for what was wrong.
 
 mod call;
+mod clues;
 mod conflicts;
 mod definition;
 mod expr;

@@ -39,7 +39,7 @@ impl Sort {
             Definition::Param(_) => Self::Param,
             Definition::Def(_) => Self::Function,
             Definition::Constant(Value::List(_)) => Self::Sequence,
-            Definition::Constant(_) => Self::Other,
+            Definition::Constant(_) | Definition::Clue => Self::Other,
             Definition::Let(body) => match body.expr.kind {
                 Kind::Constant(Value::Int(_)) => Self::Number,
                 Kind::List(_) | Kind::ListOf(..) | Kind::Map(_) | Kind::MapOf(..) | Kind::Range { .. } => {

@@ -27,6 +27,8 @@ impl Resolver {
             Written::Enum(name, members) => self.enumeration(name, members),
             Written::Unknowns(unknowns) => self.unknowns(unknowns, span),
             Written::Letters(letters) => self.letters(letters, span),
+            Written::Clues(clues) => self.clue(clues, &statement.keyword, span),
+            Written::ClueRule(text, test, clauses) => self.clue_rule(text, test, clauses),
             // The other statements declare nothing, so they are nothing to the file that uses this one.
             _ if self.scope.is_module => {}
             Written::Title(title) => self.program.title = Some(title.clone()),
@@ -75,7 +77,7 @@ impl Resolver {
         Body { expr, slots }
     }
 
-    fn repeated(&mut self, written: &ast::Expr, clauses: &[ast::Clause], site: Site) -> Repeated {
+    pub(super) fn repeated(&mut self, written: &ast::Expr, clauses: &[ast::Clause], site: Site) -> Repeated {
         let Framed { value: (clauses, expr), slots, .. } =
             self.framed(site, |this| (this.clauses(clauses), this.operand(written)));
         Repeated { clauses, expr, slots }
@@ -93,7 +95,13 @@ impl Resolver {
     }
 
     /// The global that a statement acts on, if `name` is one and `accepts` its sort. `wanted` describes those.
-    fn target(&mut self, name: &Name, accepts: impl Fn(Sort) -> bool, wanted: &str, help: &str) -> Option<GlobalId> {
+    pub(super) fn target(
+        &mut self,
+        name: &Name,
+        accepts: impl Fn(Sort) -> bool,
+        wanted: &str,
+        help: &str,
+    ) -> Option<GlobalId> {
         let mistake = Diagnostic::error(format!("`{}` is not {wanted}", name.text)).at(name.span).help(help);
         match self.name(name, false) {
             Kind::Global(id) if accepts(self.symbols[id as usize].sort) => return Some(id),

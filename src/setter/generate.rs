@@ -1,8 +1,10 @@
 //! New puzzles with exactly one solution and no clue to spare.
 
 use super::given::GivenMap;
-use super::thin::{Picture, Reload};
-use super::{Found, Grade, Hinter, Sheet};
+use super::inscribe::Inscriber;
+use super::thin::Picture;
+use super::{Found, Grade, Hinter, Reload};
+use crate::clues::Sheet;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Puzzle};
 use crate::program::GlobalId;
@@ -21,6 +23,8 @@ pub struct Recipe {
     pub number: u64,
     pub symmetric: bool,
     pub grade: Option<Grade>,
+    /// A param to take clues from, in place of making new ones.
+    pub thin: Option<GlobalId>,
 }
 
 pub struct Creation {
@@ -33,9 +37,22 @@ pub struct Creation {
     pub sheet: Sheet,
     /// How many new clues there are.
     pub count: usize,
-    /// Whether the sheet can be read as these clues. It cannot if a value has a space or a comma in it, or if they are
-    /// for a param that takes an expression.
-    pub reads_back: bool,
+    pub spelled: Spelled,
+}
+
+/// What the sheet of a creation can be read back as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelled {
+    /// The clues of the map that has the `given`.
+    ForMap,
+    /// The same, but `--given` must be told the map's name, since it would replace the param `clues`.
+    ForNamedMap,
+    /// The value of a param.
+    ForParam,
+    /// Nothing, since a value has a space or a comma in it.
+    Unspellable,
+    /// Nothing, since the param takes an expression.
+    ParamIsMap,
 }
 
 /// Makes clues for the `given` map, or else thins the picture in a param. Each try has a seed of its own, so the
@@ -43,19 +60,25 @@ pub struct Creation {
 pub fn generate(
     puzzle: &Arc<Puzzle>,
     clues: &[Clue],
-    thin: Option<(GlobalId, &Reload)>,
+    reload: &Reload,
     recipe: &Recipe,
     options: &Options,
     emit: &mut dyn FnMut(&Creation),
 ) -> Result<(), Halt> {
-    if let Some(thin) = thin {
-        let picture = Picture::new(puzzle, clues, thin, recipe, options)?;
+    if let Some(param) = recipe.thin {
+        let picture = Picture::new(puzzle, clues, (param, reload), recipe, options)?;
         return keep_trying(&|random| picture.create(random).map(Some), recipe, options, emit);
     }
+    let inscriber = Inscriber::new(puzzle, reload)?;
+    let (puzzle, clues) = inscriber.as_ref().map_or((puzzle, clues), |it| (&it.bare.0, &it.bare.1));
     let map = GivenMap::new(puzzle, clues, recipe)?;
     let solver = Solver::new(puzzle, &map.other_clues, options)?;
     let fork = solver.forker();
-    keep_trying(&|random| map.create(&mut fork(), random), recipe, options, emit)
+    let create = |random: &mut Pcg64| match (map.create(&mut fork(), random)?, &inscriber) {
+        (Some(creation), Some(inscriber)) => inscriber.inscribe(creation, options).map(Some),
+        (creation, _) => Ok(creation),
+    };
+    keep_trying(&create, recipe, options, emit)
 }
 
 type Create<'a> = dyn Fn(&mut Pcg64) -> Result<Option<Creation>, Halt> + Sync + 'a;

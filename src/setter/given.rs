@@ -1,10 +1,11 @@
 //! New clues for the map that has a `given`.
 
-use super::generate::{Creation, Recipe};
+use super::generate::{Creation, Recipe, Spelled};
 use super::mix::random_solution;
 use super::reasoner::fact;
 use super::turning::{orbits, points};
-use super::{Sheet, first_two, selections, visible_unknowns};
+use super::{first_two, selections, visible_unknowns};
+use crate::clues::Sheet;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Clue, Group, Puzzle};
 use crate::model::Lit;
@@ -105,15 +106,20 @@ impl<'a> GivenMap<'a> {
         let values: Vec<Option<Value>> =
             domains.iter().zip(&codes).map(|(domain, code)| code.map(|code| domain.coding.decode(code))).collect();
         let sheet = self.sheet(domains.iter().zip(&values).map(|(domain, value)| cell_text(domain, value.as_ref())));
-        let read = crate::clues::read(&sheet.lines(), &domains);
+        let read = self.puzzle.reader(self.group).text(&sheet.lines());
         let reads_back = read.is_ok_and(|cells| cells.into_iter().map(|cell| cell.map(|cell| cell.0)).eq(codes));
+        let spelled = match self.puzzle.program.clues_param() {
+            _ if !reads_back => Spelled::Unspellable,
+            Some(_) => Spelled::ForNamedMap,
+            None => Spelled::ForMap,
+        };
         let values: Vec<Value> = values.into_iter().map(|value| value.unwrap_or(Value::Blank)).collect();
         let picture = match &self.group.value {
             Value::Map(map) => Map::new(map.keys().clone(), values).into(),
             _ => values.into(),
         };
         let (puzzle, count, clues) = (solver.puzzle().clone(), clues.len(), [&self.other_clues[..], clues].concat());
-        Ok(Creation { puzzle, clues, solution, picture, sheet, count, reads_back })
+        Ok(Creation { puzzle, clues, solution, picture, sheet, count, spelled })
     }
 
     /// The map's cells, in the rows of their keys.

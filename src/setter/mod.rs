@@ -1,29 +1,32 @@
 //! The setter's questions, asked of the model so that they work for any genre.
 
-mod clue_text;
 mod explain;
 mod forced;
 mod generate;
 mod given;
 mod guard;
 mod hint;
+mod inscribe;
 mod mix;
+mod page;
 mod reasoner;
+mod redundant;
 mod smallest;
 mod thin;
 mod turning;
 mod unique;
 mod wording;
 
-pub use clue_text::Sheet;
 pub use explain::{Explanation, deny, explain, why};
 pub use forced::forced;
-pub use generate::{Creation, Recipe, generate};
+pub use generate::{Creation, Recipe, Spelled, generate};
 pub use given::other_givens;
 pub use hint::{Grade, Hinter, Outcome as HintOutcome, Step, next_hint};
+pub use inscribe::source_of_given;
+pub use page::Reload;
 pub use reasoner::Grounds;
-pub use thin::Reload;
-pub use unique::{Found, first_two, redundant};
+pub use redundant::{NamedClue, Redundancy, redundant};
+pub use unique::{Found, first_two};
 pub use wording::Wording;
 
 use crate::diagnostic::{Diagnostic, Span};

@@ -20,7 +20,6 @@ pub fn orbits(cells: &[Vec<(i64, i64)>], symmetric: bool) -> Result<Vec<Vec<usiz
     for (position, points) in cells.iter().enumerate() {
         let turned: Vec<_> =
             points.iter().rev().map(|point| (rows.wrapping_sub(point.0), columns.wrapping_sub(point.1))).collect();
-        let lopsided = || Diagnostic::error("`--symmetric` needs a board that looks the same after a half turn");
         match *positions.get(turned.as_slice()).filter(|_| !points.is_empty()).ok_or_else(lopsided)? {
             partner if partner == position => orbits.push(vec![position]),
             partner if partner > position => orbits.push(vec![position, partner]),
@@ -28,6 +27,10 @@ pub fn orbits(cells: &[Vec<(i64, i64)>], symmetric: bool) -> Result<Vec<Vec<usiz
         }
     }
     Ok(orbits)
+}
+
+pub fn lopsided() -> Diagnostic {
+    Diagnostic::error("`--symmetric` needs a board that looks the same after a half turn")
 }
 
 /// The points of a key that is a number, a cell or an edge. Any other has none.

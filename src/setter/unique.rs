@@ -1,13 +1,14 @@
-//! Whether there is exactly one solution, and which clues it could do without.
+//! Whether there is exactly one solution.
 
 use super::visible_unknowns;
 use crate::diagnostic::Halt;
-use crate::eval::Clue;
+use crate::eval::{Clue, Puzzle};
 use crate::render::decoder;
 use crate::solve::{Listing, Options, Solver};
 use crate::value::Value;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 pub struct Found {
     pub codes: Vec<i64>,
@@ -50,22 +51,10 @@ impl Solutions {
     pub fn are_all_of(&self, solver: &mut Solver) -> Result<bool, Halt> {
         Ok(Self::of(solver, Some(self.len() as u64 + 1))? == *self)
     }
-}
 
-/// The clues that could each be dropped without changing the solutions, of which there should be few: one, or one class
-/// up to symmetry. The solver has all the clues.
-pub fn redundant(solver: &mut Solver, clues: &[Clue], options: &Options) -> Result<Vec<Clue>, Halt> {
-    let solutions = Solutions::of(solver, None)?;
-    let can_drop = |solver: &mut Solver, place: usize| {
-        solver.assume(&[&clues[..place], &clues[place + 1..]].concat());
-        Ok(solutions.are_all_of(solver)?.then_some(clues[place]))
-    };
-    let mut verdicts: Vec<Result<Option<Clue>, Halt>> = vec![];
-    Solver::new(solver.puzzle(), &[], options)?.each(0..clues.len(), can_drop, |verdict| {
-        let flow = if verdict.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-        verdicts.push(verdict);
-        options.progress.set_share(verdicts.len(), clues.len());
-        flow
-    });
-    verdicts.into_iter().filter_map(Result::transpose).collect()
+    /// Whether they are still all the solutions under other clues. Clues that the spec refuses have none.
+    pub fn survive(&self, loaded: Result<(Arc<Puzzle>, Vec<Clue>), Halt>, options: &Options) -> Result<bool, Halt> {
+        let verdict = loaded.and_then(|(puzzle, clues)| self.are_all_of(&mut Solver::new(&puzzle, &clues, options)?));
+        if let Err(Halt::Mistake(_)) = verdict { Ok(false) } else { verdict }
+    }
 }

@@ -4,7 +4,7 @@ use super::checker::on_solution;
 use super::plan::Planner;
 use super::{Options, Solver};
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::eval::{Clue, Evaluator, Frame, Puzzle, Setting};
+use crate::eval::{Clue, Evaluator, Frame, Puzzle};
 use crate::program::{Body, Connective, Expect, Expr, Figure, GlobalId, Kind, Over};
 use crate::value::Value;
 use std::cell::RefCell;
@@ -17,7 +17,7 @@ pub enum Finding {
 }
 
 /// Gives the puzzle and its clues, with these params replaced.
-pub type Load<'a> = dyn Fn(&[(GlobalId, Setting)]) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> + 'a;
+pub type Load<'a> = dyn Fn(&[(GlobalId, Value)]) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> + 'a;
 
 /// Reports on each `expect` in order. It fails if the spec cannot be loaded under its defaults, or on a stop.
 pub fn check_expectations(
@@ -28,9 +28,8 @@ pub fn check_expectations(
     let defaults = Subject::new(load(&[])?, options)?;
     for expect in &defaults.puzzle.program.expects {
         let check_with_settings = || {
-            let setting = |(param, body): &(GlobalId, Body)| {
-                Ok((*param, Setting::Value(Evaluator::new(&defaults.puzzle, &[]).value(body)?)))
-            };
+            let setting =
+                |(param, body): &(GlobalId, Body)| Ok((*param, Evaluator::new(&defaults.puzzle, &[]).value(body)?));
             let settings = expect.settings.iter().map(setting).collect::<Result<Vec<_>, Halt>>()?;
             Subject::new(load(&settings)?, options)?.check(expect)
         };

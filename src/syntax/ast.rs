@@ -31,6 +31,8 @@ pub enum StatementKind {
     Letters(Letters),
     Rule(Option<String>, Expr, Vec<Clause>),
     Given(Name, Expr),
+    Clues(Box<Clues>),
+    ClueRule(String, Expr, Vec<Clause>),
     Objective { maximize: bool, value: Expr },
     Then(Expr),
     Answer(Expr),
@@ -65,6 +67,24 @@ pub struct Unknowns {
 pub struct Declared {
     pub name: Name,
     pub keys: Vec<(Option<Pattern>, Expr)>,
+}
+
+#[derive(Debug)]
+pub struct Clues {
+    pub names: Vec<ClueName>,
+    pub marks: Option<Expr>,
+    pub written: Option<Expr>,
+    pub holes: Option<Expr>,
+    pub from: Option<Name>,
+}
+
+/// It has at most one of `[keys]`, `on` and `as`.
+#[derive(Debug)]
+pub struct ClueName {
+    pub name: Name,
+    pub keys: Option<Expr>,
+    pub on: Option<Name>,
+    pub division: Option<Name>,
 }
 
 #[derive(Debug)]

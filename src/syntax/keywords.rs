@@ -10,7 +10,7 @@ const fn keyword(word: &'static str, example: &'static str, doc: &'static str) -
     Keyword { word, example, doc }
 }
 
-pub const STATEMENTS: [Keyword; 22] = [
+pub const STATEMENTS: [Keyword; 23] = [
     keyword("puzzle", "puzzle \"Magic square\"", "The spec's title."),
     keyword("use", "use \"shapes.puz\"", "Brings in the `let`, `def` and `enum` of a file or a bundled module."),
     keyword("param", "param n = 8", "A constant that `--set` and `expect … with` can replace."),
@@ -21,6 +21,7 @@ pub const STATEMENTS: [Keyword; 22] = [
     keyword("hidden", "hidden var carry in 0..1", "Declares unknowns that are neither printed nor counted."),
     keyword("letters", "letters TO + GO == OUT", "Makes each letter a distinct digit, and each word a number."),
     keyword("rule", "rule x[i] < x[i + 1] for i in 1..3", "Must hold in a solution, for each pass of its clauses."),
+    keyword("clue", "clue pearls in \"WB\"", "Reads the param `clues` in a declared form, and refuses any other mark."),
     keyword("given", "given g = \"1.3.\"", "Fixes some of a map's unknowns from clues."),
     keyword("minimize", "minimize sum(x)", "Keeps the solutions with the least value."),
     keyword("maximize", "maximize sum(x)", "Keeps the solutions with the greatest value."),

@@ -1,6 +1,8 @@
 //! Builds statements from what the grammar matched.
 
-use super::ast::{Declared, Def, Expr, Letters, Move, Name, Over, Role, Set, Statement, StatementKind, Unknowns};
+use super::ast::{
+    ClueName, Clues, Declared, Def, Expr, Letters, Move, Name, Over, Role, Set, Statement, StatementKind, Unknowns,
+};
 use super::expression::{PATTERN, clauses, expr, pattern};
 use super::grammar::{self, Children, Node, Rule};
 use super::token::{Token, TokenKind};
@@ -47,6 +49,10 @@ fn build(node: Node) -> Parsed<StatementKind> {
         },
         Rule::param => named(parts.required()).map(|(name, value)| StatementKind::Param(name, value))?,
         Rule::given => named(parts.required()).map(|(name, value)| StatementKind::Given(name, value))?,
+        Rule::clues => StatementKind::Clues(Box::new(clue_statement(parts)?)),
+        Rule::clue_rule => {
+            StatementKind::ClueRule(text::plain(&parts.required())?, expr(parts.required())?, clauses(parts)?)
+        }
         Rule::binding => StatementKind::Let(pattern(parts.required()), expr(parts.required())?),
         Rule::definition => StatementKind::Def(definition(parts)?),
         Rule::enumeration => StatementKind::Enum(parts.required().name(), parts.map(|name| name.name()).collect()),
@@ -98,7 +104,31 @@ fn named(node: Node) -> Parsed<(Name, Expr)> {
 }
 
 fn base(parts: &mut Children) -> Parsed<Option<Expr>> {
-    parts.optional(&[Rule::base]).map(|base| expr(base.children().required())).transpose()
+    expr_after(parts, Rule::base)
+}
+
+/// The expression in an optional part that starts with a word.
+fn expr_after(parts: &mut Children, rule: Rule) -> Parsed<Option<Expr>> {
+    parts.optional(&[rule]).map(|part| expr(part.children().required())).transpose()
+}
+
+fn name_after(parts: &mut Children, rule: Rule) -> Option<Name> {
+    parts.optional(&[rule]).map(|part| part.children().required().name())
+}
+
+fn clue_statement(parts: &mut Children) -> Parsed<Clues> {
+    let names = parts.each(&[Rule::clue_name], |node| {
+        let parts = &mut node.children();
+        let (name, keys) = (parts.required().name(), optional_expr(parts)?);
+        Ok(ClueName { name, keys, on: name_after(parts, Rule::clue_on), division: name_after(parts, Rule::clue_as) })
+    })?;
+    Ok(Clues {
+        names,
+        marks: expr_after(parts, Rule::clue_marks)?,
+        written: expr_after(parts, Rule::clue_written)?,
+        holes: expr_after(parts, Rule::clue_holes)?,
+        from: name_after(parts, Rule::clue_from),
+    })
 }
 
 fn definition(parts: &mut Children) -> Parsed<Def> {

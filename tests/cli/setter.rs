@@ -324,7 +324,8 @@ fn generate_says_which_of_several_maps_gets_the_clues() {
 #[test]
 fn generate_says_when_its_clues_will_not_read_back() {
     spec("var g[1..2] in [(1, 2), (3, 4)] distinct\ngiven g = {}", "generate").fails(0, "`--format json`");
-    puzzlec("generate minesweeper --thin clues --format line").fails(0, "lost their rows");
+    let source = "param clues = 2\nvar g[1..clues] in 1..2 distinct\ngiven g = {}";
+    spec(source, "generate").fails(0, "`--given g=FILE`");
     let source = "param p = picture(\"12\")\nvar g[p] in 1..2 distinct\ngiven g = p";
     spec(source, "generate --thin p").fails(0, "the param is a map");
 }

@@ -7,32 +7,39 @@ use crate::cli::spacer::Spacer;
 use crate::cli::wording::{counted, duration};
 use crate::cli::{Job, Status, console};
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::eval::Setting;
 use crate::render::svg::Painter;
 use crate::render::{self, Format, json};
-use crate::setter::{self, Creation, Recipe, Reload};
+use crate::setter::{self, Creation, Recipe, Spelled};
 
 pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
-    let (puzzle, clues) = load(job, "generate")?;
     let &Generate { seed, number, symmetric, difficulty: grade, .. } = arguments;
-    let recipe = Recipe { seed, number, symmetric, grade };
-    let param = arguments.thin.as_deref().map(|name| job.setup.param(name)).transpose()?.map(Target::global);
-    let (setup, stop) = (&job.setup, &job.stop);
-    let reload = |value| setup.load(param.map(|param| (param, Setting::Value(value))).as_slice(), stop);
-    // These are the separators that `--each` reads, for a param and for a map.
-    let (separator, mut made, mut total) = (if param.is_some() { "---\n" } else { "\n" }, 0, 0);
-    let thin = param.map(|param| (param, &reload as &Reload));
+    let thin = arguments.thin.as_deref().map(|name| job.setup.param(name)).transpose()?.map(Target::global);
+    let recipe = Recipe { seed, number, symmetric, grade, thin };
+    // The map's own clues are to be replaced, and need not fit a board of another size.
+    let program = job.setup.program.clone();
+    if let (Some(given), None, None) = (program.givens.first(), thin, setter::source_of_given(&program)) {
+        job.setup.clear(Target::Map(given.target));
+    }
+    let (puzzle, clues) = load(job, "generate")?;
+    let setup = &job.setup;
+    let reload = |param, value| setup.load(&[(param, value)], &job.stop);
     let (mut pictures, mut drawn) = (Spacer::new(Format::Svg), Ok(()));
     if let Some(warning) = setter::other_givens(&puzzle.program).filter(|_| thin.is_none()) {
         console::report(&warning, &setup.sources);
     }
-    let (format, mut all_read_back) = (arguments.question.output.format, true);
-    setter::generate(&puzzle, &clues, thin, &recipe, &job.options, &mut |creation| {
-        all_read_back &= creation.reads_back;
+    let (format, mut warning, mut made, mut total) = (arguments.question.output.format, None, 0, 0);
+    setter::generate(&puzzle, &clues, &reload, &recipe, &job.options, &mut |creation| {
+        let is_for_param = matches!(creation.spelled, Spelled::ForParam | Spelled::ParamIsMap);
+        warning = warning
+            .take()
+            .or_else(|| will_not_read_back(creation).filter(|_| matches!(format, Format::Text | Format::Line)));
         match format {
             Format::Text => {
+                // These are the separators that `--each` reads.
+                let separator = if is_for_param { "---\n" } else { "\n" };
                 console::print(&format!("{}{}", if made > 0 { separator } else { "" }, creation.sheet.lines()));
             }
+            Format::Line if is_for_param => console::print(&creation.sheet.line_of_rows()),
             Format::Line => console::print(&creation.sheet.line()),
             Format::Json => console::print(&(as_json(creation) + "\n")),
             Format::Svg if drawn.is_ok() => {
@@ -45,7 +52,7 @@ pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
     })?;
     drop(pictures);
     drawn?;
-    if let Some(warning) = will_not_read_back(format, thin.is_some(), all_read_back) {
+    if let Some(warning) = warning {
         console::report(&warning, &setup.sources);
     }
     let average = if made > 1 { " on average" } else { "" };
@@ -55,18 +62,21 @@ pub fn generate(job: &mut Job, arguments: &Generate) -> Result<Status, Halt> {
 }
 
 /// Says why `--given` cannot take what was printed, if that is so.
-fn will_not_read_back(format: Format, is_thinned: bool, sheets_read_back: bool) -> Option<Diagnostic> {
-    let (reason, help) = match (format, is_thinned, sheets_read_back) {
-        (Format::Text | Format::Line, false, false) => (
+fn will_not_read_back(creation: &Creation) -> Option<Diagnostic> {
+    let (reason, help) = match creation.spelled {
+        Spelled::ForMap | Spelled::ForParam => return None,
+        Spelled::ForNamedMap => {
+            let program = &creation.puzzle.program;
+            let map = &program.globals[program.givens.first()?.target as usize].name;
+            ("these clues are for a map and not for the param `clues`", format!("write `--given {map}=FILE`"))
+        }
+        Spelled::Unspellable => (
             "clue text cannot spell some of these values",
-            "`--format json` gives the values, which a `given` takes as a list",
+            "`--format json` gives the values, which a `given` takes as a list".into(),
         ),
-        (Format::Text | Format::Line, true, false) => (
-            "the param is a map and these clues are text",
-            "make the param a text, and call `picture` on it in a `let`",
-        ),
-        (Format::Line, true, true) => ("these clues have lost their rows", "leave out `--format line`"),
-        _ => return None,
+        Spelled::ParamIsMap => {
+            ("the param is a map and these clues are text", "make the param a text, and read it with `clue`".into())
+        }
     };
     Some(Diagnostic::warning(format!("{reason}, so `--given` will not read them")).help(help))
 }

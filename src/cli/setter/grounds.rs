@@ -40,7 +40,7 @@ fn location(wording: &Wording, span: Span) -> String {
     format!("{}:{line}:{column}", wording.sources.get(span.file).name)
 }
 
-pub fn clue_text(wording: &Wording, clue: &Clue) -> String {
+fn clue_text(wording: &Wording, clue: &Clue) -> String {
     format!("{} = {}", wording.puzzle.name_of(clue.unknown), wording.value(clue.unknown, clue.code).brief())
 }
 
@@ -96,7 +96,7 @@ pub fn place_json(wording: &Wording, span: Span) -> [(&'static str, String); 2] 
     ]
 }
 
-pub fn clues_json(wording: &Wording, clues: &[Clue]) -> String {
+fn clues_json(wording: &Wording, clues: &[Clue]) -> String {
     json::array(clues.iter().map(|clue| json::object(fact_json(wording, clue.unknown, clue.code))))
 }
 

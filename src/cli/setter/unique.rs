@@ -1,13 +1,13 @@
 //! `puzzlec unique`.
 
-use super::{NO_SOLUTION, grounds, is_edge, load, mark};
+use super::{NO_SOLUTION, is_edge, load, mark};
 use crate::cli::arguments::Unique;
 use crate::cli::wording::counted;
 use crate::cli::{Job, Status, console, each};
 use crate::diagnostic::Halt;
-use crate::eval::{Clue, Puzzle};
+use crate::eval::Puzzle;
 use crate::render::{self, Format, Printer, json, text};
-use crate::setter::{self, Found, Wording, refuse_moves, visible_unknowns};
+use crate::setter::{self, Found, NamedClue, Redundancy, refuse_moves, visible_unknowns};
 use crate::solve::{Solution, Solver};
 use crate::value::Value;
 use std::sync::Arc;
@@ -39,12 +39,13 @@ pub fn unique(job: &mut Job, arguments: &Unique) -> Result<Status, Halt> {
         console::print(&format!("{verdict}\n{}", comparison(&puzzle, &found, format)?));
     }
     let wants_redundant = arguments.redundant && found.len() == 1;
-    let redundant = wants_redundant.then(|| setter::redundant(&mut solver, &clues, &job.options)).transpose()?;
-    let wording = Wording { puzzle: &puzzle, sources: &job.setup.sources };
+    let reload = |param, value| job.setup.load(&[(param, value)], &job.stop);
+    let redundant =
+        wants_redundant.then(|| setter::redundant(&mut solver, &clues, &reload, &job.options)).transpose()?;
     if format == Format::Json {
-        console::print(&(as_json(&wording, verdict, &found, redundant.as_deref()) + "\n"));
+        console::print(&(as_json(&puzzle, verdict, &found, redundant.as_ref()) + "\n"));
     } else if let Some(redundant) = redundant {
-        console::print(&spare_clues(&wording, &redundant, clues.len()));
+        console::print(&spare_clues(&redundant));
     }
     if arguments.redundant && found.len() != 1 {
         console::note("`--redundant` needs a puzzle with exactly one solution");
@@ -93,23 +94,26 @@ fn comparison(puzzle: &Arc<Puzzle>, found: &[Found], format: Format) -> Result<S
     Ok(format!("{out}\nthey differ at {}\n", names.join(", ")))
 }
 
-fn spare_clues(wording: &Wording, redundant: &[Clue], clues: usize) -> String {
-    let heading = match redundant.len() {
-        _ if clues == 0 => "no `given` has any clues to drop; for a picture in a param, see `generate --thin`".into(),
+fn spare_clues(Redundancy { spare, clues }: &Redundancy) -> String {
+    let heading = match spare.len() {
+        _ if *clues == 0 => {
+            "no `given` or `clue` has any to drop; for a plain picture in a param, see `generate --thin`".into()
+        }
         0 => "no clue could be dropped".into(),
-        spare => format!("{spare} of {} could each be dropped:", counted(clues as u64, "clue")),
+        spare => format!("{spare} of {} could each be dropped:", counted(*clues as u64, "clue")),
     };
-    let lines = redundant.iter().map(|clue| format!("  {}\n", grounds::clue_text(wording, clue)));
+    let lines = spare.iter().map(|clue| format!("  {} = {}\n", clue.name, clue.value.brief()));
     [heading + "\n"].into_iter().chain(lines).collect()
 }
 
-fn as_json(wording: &Wording, verdict: &str, found: &[Found], redundant: Option<&[Clue]>) -> String {
-    let puzzle = wording.puzzle;
+fn as_json(puzzle: &Puzzle, verdict: &str, found: &[Found], redundant: Option<&Redundancy>) -> String {
     let names = differences(puzzle, found).into_iter().map(|unknown| json::string(&puzzle.name_of(unknown)));
     let fields = [
         ("verdict", json::string(verdict)),
         ("solutions", json::array(found.iter().map(|one| json::solution(puzzle, &solution(one))))),
         ("differences", json::array(names)),
     ];
-    json::object(fields.into_iter().chain(redundant.map(|clues| ("redundant", grounds::clues_json(wording, clues)))))
+    let fact =
+        |clue: &NamedClue| json::object([("unknown", json::string(&clue.name)), ("value", json::value(&clue.value))]);
+    json::object(fields.into_iter().chain(redundant.map(|it| ("redundant", json::array(it.spare.iter().map(fact))))))
 }

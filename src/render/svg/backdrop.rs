@@ -1,11 +1,11 @@
-//! The spec's constant pictures, laid on or round its grid of unknowns according to their size.
+//! The spec's clues, laid on or round its grid of unknowns: declared ones in their places, and plain pictures by their size.
 
-use super::lattice::{Areas, areas_of, dominoes_of};
+use super::lattice::{Areas, areas_of, dominoes_of, named_areas};
 use super::layer::{Layer, Source};
+use crate::clues::declared::{self, Place, Side};
 use crate::eval::{Group, Puzzle};
-use crate::program::{Clause, Definition, Expr, GlobalId, Kind, Program};
+use crate::program::{Clause, mentioned};
 use crate::value::{Coding, Map, Point, Shape, Value};
-use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Backdrop {
@@ -29,7 +29,18 @@ impl Backdrop {
         let rules = program.rules.iter().map(|rule| &rule.body);
         let rules = rules.flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.expr]));
         let given = mentioned(givens());
-        for global in needed(program, rules.chain(givens())) {
+        for global in program.needed(rules.chain(givens())) {
+            if let Some((declared, layer)) = puzzle.layer_of(global).filter(|(declared, _)| declared.reading.is_some())
+            {
+                let is_given = program.needed(givens()).contains(&global);
+                backdrop.declare(
+                    &declared.form.layers[layer],
+                    &declared.values[layer],
+                    (puzzle, group, size),
+                    is_given,
+                );
+                continue;
+            }
             let Some(Value::Map(map)) = puzzle.constant(global) else { continue };
             let Some(board) = map.board().filter(|board| board.shape() == Shape::Grid) else { continue };
             let cells: Vec<_> = map.values().iter().enumerate().map(|(at, value)| (board.point(at), value)).collect();
@@ -39,7 +50,9 @@ impl Backdrop {
             let is_frame =
                 |value: &Value| matches!(value, Value::Text(text) if ["|", "-", "+"].contains(&text.as_str()));
             match (rows - size.0, columns - size.1) {
-                (0, 0) => backdrop.lay(map, &cells, puzzle, group, is_given),
+                (0, 0) => backdrop.lay(map, &cells, puzzle, group, is_given, |open| {
+                    dominoes_of(open).or_else(|| areas_of(open.iter().copied()))
+                }),
                 _ if (rows + 1, columns + 1) == (2 * size.0, 2 * size.1) && map.values().iter().any(is_frame) => {
                     let is_spent = |(row, column): Point| is_given && row % 2 == 1 && column % 2 == 1;
                     backdrop.signs.extend(clues(&cells).filter(|(point, value)| !is_frame(value) && !is_spent(*point)));
@@ -58,13 +71,46 @@ impl Backdrop {
         backdrop
     }
 
+    fn declare(
+        &mut self,
+        layer: &declared::Layer,
+        value: &Value,
+        (puzzle, group, size): (&Puzzle, &Group, Point),
+        is_given: bool,
+    ) {
+        let mark = |value: Value| match value {
+            Value::Blank | Value::Int(_) => value,
+            _ => layer.spelling.write(&value).into(),
+        };
+        let points = (0..value.len()).map(|position| point_of(layer.place, &value.key(position), size));
+        let marks: Vec<_> = value.iter().map(mark).collect();
+        let cells: Vec<_> = points.zip(&marks).filter_map(|(point, mark)| Some((point?, mark))).collect();
+        match (layer.place, value) {
+            (Place::Rooms | Place::Cages, _) => self.rooms = self.rooms.take().or_else(|| Some(named_areas(&cells))),
+            (Place::InRooms(_), _) => self.notes.extend(clues(&cells)),
+            (Place::Cells, Value::Map(map)) => self.lay(map, &cells, puzzle, group, is_given, dominoes_of),
+            (Place::Edges | Place::Points, _) => self.signs.extend(clues(&cells)),
+            (Place::Corners, _) => self.corners.extend(clues(&cells)),
+            (Place::Margin(_), _) => self.margin.extend(clues(&cells)),
+            (Place::Cells | Place::Keys, _) => {}
+        }
+    }
+
     /// Of a picture that a `given` reads, only the gaps count: its other cells are clues that may have been replaced.
-    fn lay(&mut self, picture: &Map, cells: &[(Point, &Value)], puzzle: &Puzzle, group: &Group, is_given: bool) {
+    fn lay(
+        &mut self,
+        picture: &Map,
+        cells: &[(Point, &Value)],
+        puzzle: &Puzzle,
+        group: &Group,
+        is_given: bool,
+        rooms_of: fn(&[(Point, &Value)]) -> Option<Areas>,
+    ) {
         let Value::Map(unknowns) = &group.value else { return };
         let is_open = |point| unknowns.get(&Value::cell(point)).is_some();
         let open: Vec<_> = cells.iter().copied().filter(|(point, _)| is_open(*point)).collect();
         let is_truth = |unknown: u32| matches!(puzzle.unknowns[unknown as usize].domain.coding, Coding::Truth);
-        let rooms = dominoes_of(&open).or_else(|| areas_of(open.iter().copied())).filter(|_| !is_given);
+        let rooms = rooms_of(&open).filter(|_| !is_given);
         let is_spent = is_given || rooms.is_some();
         let fills_cells = !is_spent && group.unknowns.clone().all(is_truth);
         if !is_spent && !fills_cells {
@@ -80,6 +126,22 @@ impl Backdrop {
     }
 }
 
+/// Where a declared clue is drawn. That of an edge is a point of the lattice.
+fn point_of(place: Place, key: &Value, size: Point) -> Option<Point> {
+    let point = |key: &Value| key.as_pair().and_then(|(row, column)| row.as_i64().zip(column.as_i64()));
+    match place {
+        Place::Margin(Side::Top) => Some((0, key.as_i64()?)),
+        Place::Margin(Side::Bottom) => Some((size.0 + 1, key.as_i64()?)),
+        Place::Margin(Side::Left) => Some((key.as_i64()?, 0)),
+        Place::Margin(Side::Right) => Some((key.as_i64()?, size.1 + 1)),
+        Place::Edges => {
+            let (a, b) = key.as_pair().and_then(|(a, b)| point(&a).zip(point(&b)))?;
+            Some((a.0 + b.0 - 1, a.1 + b.1 - 1))
+        }
+        _ => point(key),
+    }
+}
+
 /// Whether `picture` could have read the value from a cell. Maps of other values are a spec's working.
 fn is_clue(value: &Value) -> bool {
     matches!(value, Value::Int(_) | Value::Text(_))
@@ -87,33 +149,4 @@ fn is_clue(value: &Value) -> bool {
 
 fn clues<'a>(cells: &'a [(Point, &Value)]) -> impl Iterator<Item = (Point, Value)> + 'a {
     cells.iter().filter(|(_, value)| is_clue(value)).map(|&(point, value)| (point, value.clone()))
-}
-
-fn mentioned<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> BTreeSet<GlobalId> {
-    let mut globals = BTreeSet::new();
-    for expr in exprs {
-        expr.walk(&mut |part| {
-            if let Kind::Global(global) = part.kind {
-                globals.insert(global);
-            }
-        });
-    }
-    globals
-}
-
-/// The globals that the expressions mention, however indirectly.
-fn needed<'a>(program: &Program, exprs: impl Iterator<Item = &'a Expr>) -> BTreeSet<GlobalId> {
-    let mut needed = mentioned(exprs);
-    // A global mentions no later one, so one pass backward finds them all.
-    for (id, global) in program.globals.iter().enumerate().rev() {
-        if needed.contains(&(id as GlobalId)) {
-            needed.extend(match &global.definition {
-                Definition::Param(body) | Definition::Let(body) => mentioned([&body.expr]),
-                Definition::Def(lambda) => mentioned(lambda.parts()),
-                Definition::Unknowns(map) => mentioned(map.keys.iter().map(|key| &key.1).chain([&map.domain])),
-                Definition::Constant(_) => BTreeSet::new(),
-            });
-        }
-    }
-    needed
 }

@@ -86,14 +86,21 @@ impl Lattice {
     }
 }
 
+/// An area for each value but `blank`.
+pub fn named_areas(cells: &[(Point, &Value)]) -> Areas {
+    let named = || cells.iter().filter(|(_, value)| **value != Value::Blank);
+    let names: Vec<_> = named().map(|&(_, value)| value).collect::<BTreeSet<_>>().into_iter().collect();
+    named().map(|&(point, value)| (point, names.partition_point(|&other| other < value))).collect()
+}
+
 /// An area for each value, if the values mark out rooms or pieces: none is blank or a truth, there are several, and
 /// equal ones often touch.
-pub fn areas_of<'a>(cells: impl Iterator<Item = (Point, &'a Value)> + Clone) -> Option<Areas> {
-    let values: Vec<_> = cells.clone().map(|(_, value)| value).collect::<BTreeSet<_>>().into_iter().collect();
-    if values.len() < 3 || values.iter().any(|value| matches!(value, Value::Blank | Value::Bool(_))) {
+pub fn areas_of<'a>(cells: impl Iterator<Item = (Point, &'a Value)>) -> Option<Areas> {
+    let cells: Vec<_> = cells.collect();
+    if cells.iter().any(|(_, value)| matches!(value, Value::Blank | Value::Bool(_))) {
         return None;
     }
-    let areas: Areas = cells.map(|(point, value)| (point, values.partition_point(|&other| other < value))).collect();
+    let areas = Some(named_areas(&cells)).filter(|areas| areas.values().any(|&area| area >= 2))?;
     let touching = |step| areas.iter().filter(|&(&point, area)| areas.get(&moved(point, step)) == Some(area)).count();
     (3 * (touching((0, 1)) + touching((1, 0))) >= areas.len()).then_some(areas)
 }

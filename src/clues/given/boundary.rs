@@ -3,9 +3,11 @@
 //! A *paragraph* is a run of lines with no blank line or comment in it. An entry may share one with other entries, or
 //! fill several, but never takes only a part of its second. So a missing row cannot be made up from the next entry.
 
-use super::line::{Tally, end_after};
+use super::Reader;
+use super::line::Tally;
 use super::marks::Marks;
-use super::row::{Row, Split};
+use super::one_line::end_after;
+use crate::clues::row::{Row, Split};
 
 /// A line that is waiting for the end of its entry.
 pub(super) struct Held {
@@ -46,8 +48,11 @@ impl Reading {
 /// How many of the lines make the first entry, and whether it has the right number of cells. There is at least one line.
 ///
 /// The caller holds two entries' worth of lines if it can. What follows the entry on its last line is cut off.
-pub(super) fn first_entry(lines: &mut [Held], marks: &Marks) -> (usize, bool) {
-    let wanted = marks.cell_count();
+pub(super) fn first_entry(lines: &mut [Held], reader: &Reader) -> (usize, bool) {
+    let (marks, wanted) = (&reader.marks, reader.marks.cell_count());
+    // Headings and the numbers of rows make a small grid much larger.
+    let labelled = wanted + reader.widths.len() + reader.widths.first().map_or(0, |width| width + 1);
+    let most = (3 * wanted / 2).max(labelled.min((2 * wanted).saturating_sub(1)));
     let readings = readings(lines, wanted);
     let paragraph = lines.iter().position(|line| line.ends_paragraph).map_or(lines.len(), |last| last + 1);
     let fills_paragraphs = |reading: &Reading| {
@@ -58,14 +63,14 @@ pub(super) fn first_entry(lines: &mut [Held], marks: &Marks) -> (usize, bool) {
         let mut totals = reading.totals(&lines[..paragraph]);
         let end = totals.find(|&(_, total)| total == wanted)?;
         let (_, all) = totals.last()?;
-        (2 * all > 3 * wanted || !lines[paragraph - 1].ends_paragraph).then_some(end)
+        (all > most || !lines[paragraph - 1].ends_paragraph).then_some(end)
     };
     // Frames count as rows, or do not, before another way of splitting is tried.
     let exact = |alike: &[Reading]| alike.iter().find_map(fills_paragraphs).or(alike.iter().find_map(shares_paragraph));
     let found = readings.chunk_by(|a, b| a.split == b.split).find_map(exact).map(|(taken, _)| taken);
     found
         .or_else(|| with_remark(&mut lines[..paragraph], readings[0], marks))
-        .map_or_else(|| (nearest_end(lines, readings[0], wanted), false), |taken| (taken, true))
+        .map_or_else(|| (nearest_end(lines, readings[0], wanted, most), false), |taken| (taken, true))
 }
 
 /// The ways that the first entry might be counted, the likeliest first.
@@ -84,10 +89,10 @@ fn readings(lines: &[Held], wanted: usize) -> Vec<Reading> {
         &[Split::Fields]
     } else if 2 * sample.iter().filter(|row| row.is_spaced).count() <= sample.len() {
         &[Split::Characters]
-    } else if sample.iter().any(|row| row.cells(Split::Fields) > row.cells(Split::Pieces)) {
-        &[Split::Fields, Split::Pieces, Split::Characters]
+    } else if sample.iter().any(|row| row.cells(Split::Fields) > row.cells(Split::Words)) {
+        &[Split::Fields, Split::Words, Split::Characters]
     } else {
-        &[Split::Pieces, Split::Fields, Split::Characters]
+        &[Split::Words, Split::Fields, Split::Characters]
     };
     let has_dashes = sample.iter().any(|row| row.has_dashes);
     let both = |&split: &Split| {
@@ -96,7 +101,7 @@ fn readings(lines: &[Held], wanted: usize) -> Vec<Reading> {
         if has_dashes || split == Split::Fields { [with, without] } else { [without, with] }
     };
     // A line that has no delimiter is one field, whatever it holds.
-    let has_fields = sample.iter().all(|row| row.cells(Split::Fields) >= row.cells(Split::Pieces));
+    let has_fields = sample.iter().all(|row| row.cells(Split::Fields) >= row.cells(Split::Words));
     let apply = |split: &&Split| **split != Split::Fields || has_fields || splits.len() == 1;
     splits.iter().filter(apply).flat_map(both).collect()
 }
@@ -108,11 +113,11 @@ fn with_remark(lines: &mut [Held], reading: Reading, marks: &Marks) -> Option<us
     let height = Some(marks.cell_count() / width).filter(|height| height * width == marks.cell_count())?;
     rows.by_ref().take(height.checked_sub(1)?).all(|(_, line)| reading.cells(line) == width).then_some(())?;
     let (last, line) = rows.next()?;
-    let row = Row::within(&line.text, 0..line.length);
+    let row = Row::within(&line.text, 0..line.length, marks);
     let end = end_after(row, reading.split, width)?;
-    let remark = Row::within(&line.text, end..line.length);
-    let could_be_cells = remark.pieces().all(|piece| marks.is_mark(remark.slice(&piece)));
-    if remark.pieces().next().is_none() || (could_be_cells && reading.split != Split::Characters) {
+    let remark = row.part(end..line.length);
+    let could_be_cells = remark.words().all(|word| remark.is_mark(&word));
+    if remark.words().next().is_none() || (could_be_cells && reading.split != Split::Characters) {
         return None;
     }
     lines[last].length = end;
@@ -120,11 +125,10 @@ fn with_remark(lines: &mut [Held], reading: Reading, marks: &Marks) -> Option<us
 }
 
 /// Where an entry with the wrong number of cells most likely ends, so that the ones after it are read rightly.
-fn nearest_end(lines: &[Held], reading: Reading, wanted: usize) -> usize {
+fn nearest_end(lines: &[Held], reading: Reading, wanted: usize, most: usize) -> usize {
     let nearest = |ends: &mut dyn Iterator<Item = (usize, usize)>| ends.min_by_key(|(_, total)| total.abs_diff(wanted));
     let ends = reading.totals(lines);
-    let mut paragraph_ends =
-        ends.clone().filter(|&(taken, total)| lines[taken - 1].ends_paragraph && 2 * total <= 3 * wanted);
+    let mut paragraph_ends = ends.clone().filter(|&(taken, total)| lines[taken - 1].ends_paragraph && total <= most);
     let first_exact = paragraph_ends.clone().next().filter(|&(first, total)| {
         // What follows a stray paragraph is a whole entry of its own.
         reading.totals(&lines[first..]).any(|(_, next)| next == wanted) && total < wanted

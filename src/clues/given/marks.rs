@@ -1,14 +1,19 @@
 //! What the text of one cell means.
 
+use crate::clues::vocabulary::{Vocabulary, is_empty_mark, is_separator, is_space, whole_part};
 use crate::int_set::IntSet;
 use crate::value::{Coding, Domain, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
     Value(i64),
+    /// A value that prints in another case.
+    Folded(i64),
     Empty,
+    /// An `x` or an `X`, where the other is this value. It is empty unless other cells are in the wrong case too.
+    EmptyOrFolded(i64),
     /// A `0` that is no value of the domain, and so stands for an empty cell.
     Zero,
     /// An `x` where the values are truths.
@@ -23,6 +28,8 @@ struct Spelling {
     coding: Coding,
     /// For a palette: the codes of the values that print as each text.
     printed: FxHashMap<String, SmallVec<[i64; 1]>>,
+    /// The same, by the texts in lower case.
+    folded: FxHashMap<String, SmallVec<[i64; 1]>>,
     /// The codes of `false` and `true`, where the coding has them.
     truths: [Option<i64>; 2],
     /// The codes that some cell allows.
@@ -36,6 +43,27 @@ pub(super) struct Marks {
     cells: Vec<(IntSet, usize)>,
     /// For each ASCII character, whether it is a mark for some cell.
     ascii: [bool; 128],
+    /// Those that the values are written with.
+    characters: FxHashSet<char>,
+}
+
+impl Vocabulary for Marks {
+    #[inline]
+    fn is_mark(&self, piece: &str) -> bool {
+        match *piece.as_bytes() {
+            [byte] => self.is_ascii_mark(byte),
+            _ => is_mark(&self.spellings, piece),
+        }
+    }
+
+    fn uses(&self, character: char) -> bool {
+        self.characters.contains(&character)
+    }
+
+    /// A map knows its own rows, so slashes between them mean nothing.
+    fn separates(&self, character: char) -> bool {
+        is_space(character) || ((is_separator(character) || character == '/') && !self.uses(character))
+    }
 }
 
 impl Marks {
@@ -56,7 +84,16 @@ impl Marks {
         let spellings: Vec<_> =
             codings.into_iter().map(|(coding, runs)| Spelling::new(coding, IntSet::from_runs(runs))).collect();
         let ascii = std::array::from_fn(|byte| is_mark(&spellings, char::from(byte as u8).encode_utf8(&mut [0; 4])));
-        Self { spellings, cells, ascii }
+        let values = spellings
+            .iter()
+            .filter(|it| !it.printed.is_empty())
+            .flat_map(|it| it.used.iter().map(|code| it.coding.decode(code)));
+        let mut characters = FxHashSet::default();
+        for value in values.filter(|value| !value.is_sequence() || matches!(value, Value::Text(_))) {
+            // A comma parts cells even where a text has one.
+            characters.extend(value.to_string().chars().filter(|mark| !",;".contains(*mark)));
+        }
+        Self { spellings, cells, ascii, characters }
     }
 
     pub fn cell_count(&self) -> usize {
@@ -70,13 +107,11 @@ impl Marks {
         spelling.plain_meaning(codes, piece).unwrap_or_else(|| spelling.meaning_with_decimals(codes, piece))
     }
 
-    /// Whether some cell could be written so. A decimal such as `1.0` does not count, as it may also be three cells.
-    #[inline]
-    pub fn is_mark(&self, piece: &str) -> bool {
-        match *piece.as_bytes() {
-            [byte] => self.is_ascii_mark(byte),
-            _ => is_mark(&self.spellings, piece),
-        }
+    /// Whether every cell that is written so is empty.
+    pub fn is_gap(&self, piece: &str) -> bool {
+        self.spellings
+            .iter()
+            .all(|it| matches!(it.meaning_with_decimals(&it.used, piece), Meaning::Empty | Meaning::Zero))
     }
 
     #[inline]
@@ -101,27 +136,23 @@ impl Marks {
     }
 }
 
-/// The `3` of `3.0`, which is how a spreadsheet may save an integer.
-pub fn whole_part(piece: &str) -> Option<&str> {
-    let (whole, decimals) = piece.split_once('.')?;
-    (whole.parse::<i64>().is_ok() && !decimals.is_empty() && decimals.bytes().all(|byte| byte == b'0')).then_some(whole)
-}
-
 fn is_mark(spellings: &[Spelling], piece: &str) -> bool {
     spellings.iter().any(|spelling| spelling.meaning(&spelling.used, piece) != Meaning::Foreign)
 }
 
 impl Spelling {
     fn new(coding: &Coding, used: IntSet) -> Self {
-        let mut printed = FxHashMap::<_, SmallVec<_>>::default();
+        let (mut printed, mut folded) = <(FxHashMap<_, SmallVec<_>>, FxHashMap<_, SmallVec<_>>)>::default();
         if matches!(coding, Coding::Palette(_)) {
             for code in used.iter() {
-                printed.entry(coding.decode(code).to_string()).or_default().push(code);
+                let text = coding.decode(code).to_string();
+                folded.entry(text.to_lowercase()).or_default().push(code);
+                printed.entry(text).or_default().push(code);
             }
         }
         let code =
             |truth| coding.encode(&Value::Bool(truth)).filter(|&code| matches!(coding.decode(code), Value::Bool(_)));
-        Self { coding: coding.clone(), printed, truths: [false, true].map(code), used }
+        Self { coding: coding.clone(), printed, folded, truths: [false, true].map(code), used }
     }
 
     /// A short cut for digits and dots, which are nearly all of a large file.
@@ -150,21 +181,30 @@ impl Spelling {
         if let Some(value) = printed.next() {
             return if printed.next().is_some() { Meaning::Ambiguous } else { value };
         }
+        let folded = || {
+            let codes = (!self.folded.is_empty()).then(|| self.folded.get(&piece.to_lowercase()))??;
+            Some(codes[0]).filter(|&code| codes.len() == 1 && allowed(Some(code)).is_some())
+        };
         if self.truths != [None, None] {
             match piece {
-                "#" | "1" | "true" | "TRUE" => return allowed(self.truths[1]).unwrap_or(Meaning::Foreign),
-                "o" | "O" | "0" | "false" | "FALSE" => return allowed(self.truths[0]).unwrap_or(Meaning::Foreign),
+                "#" | "1" | "true" | "True" | "TRUE" => return allowed(self.truths[1]).unwrap_or(Meaning::Foreign),
+                "o" | "O" | "0" | "false" | "False" | "FALSE" => {
+                    return allowed(self.truths[0]).unwrap_or(Meaning::Foreign);
+                }
                 "x" | "X" => return Meaning::Cross,
                 _ => {}
             }
         }
         let number = match piece.as_bytes() {
-            b"" | b"." | b"_" | b"?" | b"-" | b"*" | b"x" | b"X" => return Meaning::Empty,
+            b"x" | b"X" => return folded().map_or(Meaning::Empty, Meaning::EmptyOrFolded),
+            b"?" | b"*" => return Meaning::Empty,
+            _ if is_empty_mark(piece) => return Meaning::Empty,
             &[letter] if letter.is_ascii_alphabetic() => Some(i64::from(letter.to_ascii_lowercase() - b'a') + 10),
             [b'+', ..] => None,
             _ => piece.parse().ok(),
         };
         let otherwise = if number == Some(0) { Meaning::Zero } else { Meaning::Foreign };
-        allowed(number.and_then(|number| self.coding.encode(&Value::Int(number)))).unwrap_or(otherwise)
+        let value = allowed(number.and_then(|number| self.coding.encode(&Value::Int(number))));
+        value.or_else(|| folded().map(Meaning::Folded)).unwrap_or(otherwise)
     }
 }

@@ -1,32 +1,16 @@
-//! Cutting a file of clues into entries, a line at a time.
+//! Cutting a file of clues for a map into entries, a line at a time.
 
 use super::Reader;
 use super::boundary::{Held, first_entry};
 use super::line::{Line, Tally};
-use super::row::{Split, ends_an_entry, is_space};
-use super::run::Run;
+use crate::clues::row::{Split, lines};
+use crate::clues::vocabulary::is_space;
+use crate::clues::{Cut, Doubt, Entry};
 use smallvec::{SmallVec, smallvec};
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
-/// One set of clues, good or bad, for [`Reader::entry`].
-pub struct Entry {
-    /// The number of its first line, from 1.
-    pub line: usize,
-    /// Where its text starts in the file, in bytes.
-    pub offset: usize,
-    /// Its lines as they stand in the file.
-    pub text: String,
-    /// The parts of the text that are cells or frames.
-    pub(super) rows: SmallVec<[Range<usize>; 1]>,
-    /// Lines that include its own, among which a row is missing or is one too many.
-    pub(super) doubtful_lines: Option<RangeInclusive<usize>>,
-}
-
-impl Entry {
-    pub(super) fn last_line(&self) -> usize {
-        self.line + self.text.replace("\r\n", "\n").matches(['\r', '\n']).count()
-    }
-}
+/// In a `.sdk` file, this heads a solver's progress, which goes on to the next heading.
+const SAVED_STATE: &str = "[State]";
 
 /// The memory that it takes does not grow with the length of the file.
 pub struct Splitter<'a> {
@@ -37,15 +21,16 @@ pub struct Splitter<'a> {
     /// About how many cells the held lines have, and how many lines they stand for.
     held_cells: usize,
     held_lines: usize,
-    /// A line that is an error unless an entry follows it: a title, or anything before the first entry.
+    /// A line before the first entry, which is an error if none comes.
     unanswered: Option<Entry>,
     has_entries: bool,
     /// The last entry of one line marked its empty cells with `-` or `*`.
     saw_dashes: bool,
     /// Whether a spreadsheet has an empty row between its grids. The first two grids show that.
     has_spacer_rows: Option<bool>,
-    /// The entries already taken from the paragraph that is being read.
-    run: Run,
+    /// For the entries already taken from the paragraph that is being read: their first line, and the latest one's rows.
+    run: Option<(usize, usize)>,
+    is_in_saved_state: bool,
 }
 
 impl<'a> Splitter<'a> {
@@ -61,42 +46,52 @@ impl<'a> Splitter<'a> {
             has_entries: false,
             saw_dashes: false,
             has_spacer_rows: None,
-            run: Run::default(),
+            run: None,
+            is_in_saved_state: false,
         }
     }
 
-    /// Takes the next line, without its `\n`, and appends the entries that are now known to be complete.
-    pub fn push(&mut self, line: &str, entries: &mut Vec<Entry>) {
-        let (body, end) = line.strip_suffix('\r').map_or((line, "\n"), |body| (body, "\r\n"));
-        // Lines may also end with `\r` alone.
-        let mut rest = body;
-        while let Some((first, after)) = rest.split_once('\r') {
-            self.take(first, "\r", entries);
-            rest = after;
+    /// Takes the next line, without its ending, and appends the entries that are now known to be complete.
+    pub fn push(&mut self, line: &str, entries: &mut Vec<Cut>) {
+        self.take(line, "\n", entries);
+    }
+
+    /// Takes every line of a text, whichever way they end, or enough of them to find two entries.
+    pub(super) fn push_all(&mut self, text: &str, entries: &mut Vec<Cut>) {
+        let mut lines = lines(text).peekable();
+        while let Some(line) = lines.next()
+            && !(entries.len() > 2 && self.run.is_none())
+        {
+            let ending = lines.peek().map_or("\n", |next| &text[line.end..next.start]);
+            self.take(&text[line], ending, entries);
         }
-        self.take(rest, end, entries);
     }
 
     /// Appends the last entries. A file with text but no entry gives one, which is an error when it is read.
-    pub fn finish(mut self, entries: &mut Vec<Entry>) {
+    pub fn finish(mut self, entries: &mut Vec<Cut>) {
         self.saw_dashes |= !self.has_entries;
         self.release_all(entries);
-        entries.extend(self.unanswered);
+        entries.extend(self.unanswered.map(Cut::Entry));
     }
 
-    fn take(&mut self, text: &str, end: &str, entries: &mut Vec<Entry>) {
+    fn take(&mut self, text: &str, end: &str, entries: &mut Vec<Cut>) {
         self.lines_seen += 1;
-        match self.plain_entry(text).map_or_else(|| Line::of(text, &self.reader.marks), Line::Whole) {
-            Line::Whole(length) => {
+        if text.starts_with('[') {
+            self.is_in_saved_state = self.has_clues() && text.trim_end().eq_ignore_ascii_case(SAVED_STATE);
+        }
+        match if self.is_in_saved_state { Line::Gap } else { Line::of(text, self.reader) } {
+            Line::Whole(cells) => {
                 self.release_all(entries);
-                self.saw_dashes =
-                    text.as_bytes()[..length].contains(&b'-') || text.as_bytes()[..length].contains(&b'*');
+                let bytes = &text.as_bytes()[cells.clone()];
+                self.saw_dashes = bytes.contains(&b'-') || bytes.contains(&b'*');
                 (self.has_entries, self.unanswered) = (true, None);
-                entries.push(self.entry(text, smallvec![0..length]));
+                entries.push(Cut::Entry(self.entry(text, smallvec![cells])));
             }
             Line::Title => {
                 self.release_all(entries);
-                self.unanswered = Some(self.entry(text, smallvec![]));
+                if !self.has_entries {
+                    self.unanswered = Some(self.entry(text, smallvec![]));
+                }
             }
             Line::Gap => {
                 self.note_remark(text);
@@ -130,21 +125,12 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// The length of a line's entry, if it is of the commonest kind: a character a cell, with nothing between them.
-    fn plain_entry(&self, text: &str) -> Option<usize> {
-        let marks = &self.reader.marks;
-        let (cells, rest) = text.split_at_checked(marks.cell_count())?;
-        let is_plain = cells.starts_with(|first: char| first.is_ascii_digit() || first == '.')
-            && cells
-                .bytes()
-                .all(|byte| marks.is_ascii_mark(byte) && !matches!(byte, b' ' | b'\t' | b',' | b';' | b'|'))
-            && rest.chars().next().is_none_or(ends_an_entry)
-            && !marks.is_mark(cells);
-        is_plain.then_some(cells.len())
+    fn has_clues(&self) -> bool {
+        self.has_entries || !self.held.is_empty()
     }
 
     fn entry(&self, text: &str, rows: SmallVec<[Range<usize>; 1]>) -> Entry {
-        Entry { line: self.lines_seen, offset: self.bytes_seen, text: text.to_owned(), rows, doubtful_lines: None }
+        Entry { rows, ..Entry::new(self.lines_seen, self.bytes_seen, text.to_owned()) }
     }
 
     fn note_remark(&mut self, text: &str) {
@@ -154,29 +140,42 @@ impl<'a> Splitter<'a> {
     }
 
     /// At a line that no entry can reach across.
-    fn release_all(&mut self, entries: &mut Vec<Entry>) {
+    fn release_all(&mut self, entries: &mut Vec<Cut>) {
         while let Some(last) = self.held.last_mut() {
             last.ends_paragraph = true;
             self.release(entries);
         }
-        self.run.end(entries);
+        self.end_run(entries);
+    }
+
+    /// `fits` says whether the entry has the right number of cells.
+    fn add_to_run(&mut self, entry: Entry, rows: usize, fits: bool, entries: &mut Vec<Cut>) {
+        let (first_line, usual_rows) = self.run.unwrap_or((entry.line, rows));
+        let out_of_step = (!fits && rows != usual_rows).then(|| first_line..=entry.last_line());
+        self.run = out_of_step.is_none().then_some((first_line, rows));
+        entries.push(Cut::Touching(entry));
+        entries.extend(out_of_step.map(|lines| Cut::EndOfRun(Some(Doubt::OutOfStep(lines)))));
+    }
+
+    fn end_run(&mut self, entries: &mut Vec<Cut>) {
+        entries.extend(self.run.take().map(|_| Cut::EndOfRun(None)));
     }
 
     /// Lets go of the first entry among the held lines, and of the frames round it.
-    fn release(&mut self, entries: &mut Vec<Entry>) {
-        let (taken, fits) = first_entry(&mut self.held, &self.reader.marks);
+    fn release(&mut self, entries: &mut Vec<Cut>) {
+        let (taken, fits) = first_entry(&mut self.held, self.reader);
         let lines: Vec<_> = self.held.drain(..taken).collect();
         let rows = lines.iter().filter(|line| !line.tally.is_frame).count();
         let ends_paragraph = lines[taken - 1].ends_paragraph;
         if rows > 0 || self.is_empty_entry(&lines) {
             let ends_in_step = ends_paragraph || self.skip_spacer_row(&lines[taken - 1]);
             let mut entry = joined(lines);
-            entry.doubtful_lines = (!ends_in_step).then(|| entry.line..=entry.last_line());
+            entry.doubt = (!ends_in_step).then(|| Doubt::OutOfStep(entry.line..=entry.last_line()));
             (self.has_entries, self.unanswered) = (true, None);
-            self.run.add(entry, rows, fits, entries);
+            self.add_to_run(entry, rows, fits, entries);
         }
         if ends_paragraph {
-            self.run.end(entries);
+            self.end_run(entries);
         }
         self.held_cells = self.held.iter().map(|line| weight(&line.tally)).sum();
         self.held_lines = self.held.len();
@@ -208,7 +207,7 @@ fn joined(lines: Vec<Held>) -> Entry {
     let rows = lines.iter().map(|held| held.offset - offset..held.offset - offset + held.length).collect();
     let mut text: String = lines.into_iter().map(|held| held.text).collect();
     text.truncate(length);
-    Entry { line, offset, text, rows, doubtful_lines: None }
+    Entry { line, offset, text, rows, doubt: None }
 }
 
 /// About how many cells a line has.

@@ -1,6 +1,6 @@
 use super::*;
-use crate::limits;
-use crate::value::{Value, range};
+use crate::clues::{Cut, Entry};
+use crate::value::{Domain, Value, range};
 
 /// The cells of a 4 by 4 grid, with 0 for an empty one.
 const FIRST: [i64; 16] = [1, 0, 0, 4, 0, 0, 0, 0, 0, 3, 2, 0, 4, 0, 0, 1];
@@ -34,6 +34,18 @@ pub const FORMS: &[&str] = &[
     "1\t\t\t4\n\t\t\t\n\t3\t2\t\n4\t\t\t1",
     "\"1\",\"\",\"\",\"4\"\n\"\",\"\",\"\",\"\"\n\"\",\"3\",\"2\",\"\"\n\"4\",\"\",\"\",\"1\"",
     "1,,,4,,,,,,3,2,,4,,,1,hard",
+    "id,puzzle,solution\n2,1..4.....32.4..1,1234341213244321,6",
+    "1071,1,0,0,4,0,0,0,0,0,3,2,0,4,0,0,1",
+    "1 . . 4 . . . . . 3 2 . 4 . . 1 1 2 3 4 3 4 1 2 1 3 2 4 4 3 2 1",
+    "https://example.org/play.htm?bd=1004000003204001&x=1",
+    "1..4/..../.32./4..1",
+    "[[1, 0, 0, 4],\n [0, 0, 0, 0],\n [0, 3, 2, 0],\n [4, 0, 0, 1]]",
+    "[[\"1\",\".\",\".\",\"4\"],[\".\",\".\",\".\",\".\"],[\".\",\"3\",\"2\",\".\"],[\"4\",\".\",\".\",\"1\"]]",
+    "1 – – 4\n– – – –\n– 3 2 –\n4 – – 1",
+    ".-----.-----.\n| 1 . | . 4 |\n| . . | . . |\n:-----+-----:\n| . 3 | 2 . |\n| 4 . | . 1 |\n'-----'-----'",
+    "No. 712\n1..4\n....\n.32.\n4..1\nby the editor",
+    "caf\u{fffd} puzzle\n1..4.....32.4..1",
+    "[Puzzle]\n1..4\n....\n.32.\n4..1\n[State]\n12.4\n....\n.32.\n4..1\n[Notes]",
 ];
 
 pub fn integers(min: i64, max: i64) -> Domain {
@@ -45,7 +57,7 @@ pub fn listed(values: &[Value]) -> Domain {
 }
 
 fn small_grid() -> Reader {
-    Reader::new(&[&integers(1, 4); 16])
+    Reader::new(&[&integers(1, 4); 16], vec![4; 4])
 }
 
 fn codes(cells: Cells) -> Vec<i64> {
@@ -54,7 +66,7 @@ fn codes(cells: Cells) -> Vec<i64> {
 
 /// The values that a text gives four cells, with `_` for an empty one; or the error and what it points at.
 fn outcome(text: &str, domain: &Domain) -> String {
-    match read(text, &[domain; 4]) {
+    match Reader::new(&[domain; 4], vec![]).text(text) {
         Ok(cells) => {
             let shown =
                 |cell: Option<(i64, _)>| cell.map_or("_".into(), |(code, _)| domain.coding.decode(code).to_string());
@@ -66,9 +78,9 @@ fn outcome(text: &str, domain: &Domain) -> String {
 
 pub fn split(reader: &Reader, file: &str) -> Vec<Entry> {
     let (mut splitter, mut entries) = (Splitter::new(reader), vec![]);
-    file.split('\n').for_each(|line| splitter.push(line, &mut entries));
+    file.replace("\r\n", "\n").split(['\n', '\r']).for_each(|line| splitter.push(line, &mut entries));
     splitter.finish(&mut entries);
-    entries
+    Cut::entries(entries)
 }
 
 /// A letter for each entry: `F` and `S` for the two grids, `?` for any other, and `!` for an error.
@@ -176,18 +188,48 @@ fn a_row_missing_from_entries_that_touch_casts_doubt_on_them_all() {
 }
 
 #[test]
-fn no_more_entries_that_touch_are_held_than_the_limit() {
-    let (reader, mut entries) = (Reader::new(&[&integers(1, 4); 2]), vec![]);
-    let mut splitter = Splitter::new(&reader);
-    (0..2 * limits::TOUCHING_ENTRIES + 10).for_each(|_| splitter.push("1", &mut entries));
-    assert_eq!(entries.len(), limits::TOUCHING_ENTRIES);
+fn headings_and_the_numbers_of_rows_are_no_cells() {
+    let reader = small_grid();
+    for form in [
+        "1,2,3,4\n1,0,0,4\n0,0,0,0\n0,3,2,0\n4,0,0,1",
+        ",0,1,2,3\n0,1,0,0,4\n1,0,0,0,0\n2,0,3,2,0\n3,4,0,0,1",
+        "A 1 . . 4\nB . . . .\nC . 3 2 .\nD 4 . . 1",
+        "  1 2 3 4\n1 1 . . 4\n2 . . . .\n3 . 3 2 .\n4 4 . . 1",
+    ] {
+        assert_eq!(reader.file(form).map(codes), Ok(FIRST.into()), "{form:?}");
+    }
+}
+
+#[test]
+fn cells_that_could_be_read_in_two_ways_are_refused() {
+    let refusal = |file: &str| small_grid().file(file).unwrap_err().message;
+    assert_eq!(refusal("2,1,0,0,4,0,0,0,0,0,3,2,0,4,0,0,1"), "expected 16 cells, but these clues have 17");
+    assert_eq!(refusal("2,1,,,4,,,,,,3,2,,4,,,"), "expected 16 cells, but these clues have 17");
+    assert_eq!(refusal(&". ".repeat(81)), "expected 16 cells, but these clues have 81");
+    assert_eq!(refusal("1..4 .... .32. 4..1 ...."), "expected 16 cells, but these clues have 20");
+    assert_eq!(refusal("1..4.....32.4..1 .2..3..1..4.2..."), "expected 16 cells, but these clues have 32");
+    assert_eq!(refusal(".1..4\n...\n.32.\n4..1"), "this row has 5 cells, but the board's has 4");
+    assert!(refusal("1\u{fffd}.\u{fffd}.\u{fffd}4\n....\n.32.\n4..1").contains("not UTF-8"));
+    assert!(refusal("1,2,3,4\n1,,,4\n,,,\n,3,2,\n4,,,1").contains("or the headings"));
+    let wide = Reader::new(&[&integers(1, 6); 6], vec![3, 3]);
+    assert_eq!(wide.text("12\n34\n56").unwrap_err().message, "this row has 2 cells, but the board's has 3");
+    assert_eq!(wide.text("1\n2\n3\n4\n5\n6").map(codes), Ok(vec![1, 2, 3, 4, 5, 6]));
+}
+
+#[test]
+fn case_matters_only_where_two_values_differ_by_it() {
+    let texts = |letters: &str| listed(&letters.chars().map(Value::from).collect::<Vec<_>>());
+    assert_eq!(outcome("bWw.", &texts("BW")), "B W W _");
+    assert_eq!(outcome("aA.b", &texts("aAB")), "a A _ B");
+    assert_eq!(outcome("EXIT", &texts("eitx")), "e x i t");
+    assert_eq!(outcome("eXit", &texts("eitx")), "e _ i t");
 }
 
 #[test]
 fn a_decimal_is_one_cell_only_if_it_is_whole_and_the_count_needs_it() {
     assert_eq!(outcome("1.0 -2.00 . 3", &integers(-2, 3)), "1 -2 _ 3");
     assert!(outcome("1.5 2 3 4", &integers(1, 4)).starts_with("the clue `1.5` is not in the domain"));
-    let bits = Reader::new(&[&integers(0, 1); 8]);
+    let bits = Reader::new(&[&integers(0, 1); 8], vec![]);
     let is_filled = |file| bits.file(file).unwrap().iter().map(|cell| u8::from(cell.is_some())).collect::<Vec<_>>();
     assert_eq!(is_filled("1.00\n10.0"), [1, 0, 1, 1, 1, 1, 0, 1]);
     assert_eq!(is_filled("1.0,,0.0,0.0\n,,1.0,"), [1, 0, 1, 1, 0, 0, 1, 0]);
@@ -207,7 +249,7 @@ fn a_spreadsheet_may_have_an_empty_row_between_its_grids() {
 
 #[test]
 fn rows_of_large_numbers_are_not_taken_for_characters() {
-    let reader = Reader::new(&[&integers(1, 16); 4]);
+    let reader = Reader::new(&[&integers(1, 16); 4], vec![2, 2]);
     let entries = split(&reader, "10 12\n3 4\n11 13\n. 16");
     let read: Vec<_> = entries.iter().map(|entry| codes(reader.entry(entry).unwrap())).collect();
     assert_eq!(read, [[10, 12, 3, 4], [11, 13, 0, 16]]);
@@ -215,7 +257,7 @@ fn rows_of_large_numbers_are_not_taken_for_characters() {
 
 #[test]
 fn a_line_of_marks_is_no_comment_where_the_hash_is_a_truth() {
-    let reader = Reader::new(&[&listed(&[false.into(), true.into()]); 4]);
+    let reader = Reader::new(&[&listed(&[false.into(), true.into()]); 4], vec![2, 2]);
     assert_eq!(codes(reader.file("# by hand\n#o\n# #").unwrap()), [1, 0, 1, 1]);
     assert_eq!(codes(reader.file("#oo# easy").unwrap()), [1, 0, 0, 1]);
 }
@@ -225,7 +267,7 @@ fn a_file_holds_one_entry_or_nothing_at_all() {
     let reader = small_grid();
     assert_eq!(reader.file(" \n\n"), Ok(vec![None; 16]));
     assert_eq!(reader.file("----------------"), Ok(vec![None; 16]));
-    for text in ["# nothing", "Title", "-----", "1..4.....32.4..1\nGrid 02"] {
+    for text in ["# nothing", "Title", "-----"] {
         assert!(reader.file(text).unwrap_err().message.starts_with("expected clues"), "{text:?}");
     }
     assert_eq!(reader.file("1..4.....32.4..1\n1..4.....32.4..1").unwrap_err().bytes, 17..33);

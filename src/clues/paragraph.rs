@@ -1,0 +1,177 @@
+//! Telling rows from titles, comments and frames, where only the text shows how wide the board is.
+//!
+//! A line with as many cells as the others is a row, so that a slip in it is reported and never passes for a title.
+
+use super::row::{Row, Split};
+use super::vocabulary::{is_bar, is_dash, is_name, is_space};
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+pub enum Line {
+    /// Its cells.
+    Row(Vec<Range<usize>>),
+    /// A title or a footer.
+    Title,
+    Comment,
+    Frame,
+}
+
+/// Lines with no blank one among them.
+pub struct Paragraph {
+    pub split: Split,
+    pub width: usize,
+    has_prose_in_rows: bool,
+    has_dashes_in_rows: bool,
+}
+
+impl Paragraph {
+    /// The lines that are neither prose, comments nor frames decide how cells are cut, and how many make a row.
+    pub fn new(lines: &[Row]) -> Self {
+        let uncommented = || lines.iter().map(|&line| before_comment(line)).filter(|line| !is_blank(*line));
+        let could_be_row =
+            |line: &Row| !is_drawing(*line) && (line.delimiter().is_some() || line.words().next().is_some());
+        let (wordy, mut body): (Vec<_>, Vec<_>) = uncommented().filter(could_be_row).partition(|&line| is_wordy(line));
+        if body.is_empty() {
+            // Rooms and rows may have words for names, and a board with no clues may be all dashes.
+            let are_alike = wordy.windows(2).all(|two| two[0].words().count() == two[1].words().count());
+            let has_marks =
+                |line: &Row| 2 * line.words().filter(|word| line.is_cell(word)).count() > line.words().count();
+            let are_names = wordy.len() > 1 && are_alike && wordy.iter().all(has_marks);
+            let are_cells = |line: &Row| !line.marks.is_open() && line.characters().all(|cell| line.is_mark(&cell));
+            body = if are_names { wordy } else { uncommented().filter(are_cells).collect() };
+        }
+        let split = split_of(&body);
+        let mut votes = FxHashMap::<usize, (usize, Reverse<usize>)>::default();
+        for (position, line) in body.iter().enumerate() {
+            votes.entry(line.cells(split).len()).or_insert((0, Reverse(position))).0 += 1;
+        }
+        let width = votes.into_iter().max_by_key(|&(_, vote)| vote).map_or(0, |(width, _)| width);
+        let has_prose_in_rows =
+            split != Split::Characters && body.iter().any(|&line| has_prose(line) && line.cells(split).len() == width);
+        Self {
+            split,
+            width,
+            has_prose_in_rows,
+            has_dashes_in_rows: body.iter().any(|line| line.text.contains(is_dash)),
+        }
+    }
+
+    pub fn classify(&self, line: Row) -> Line {
+        let row = before_comment(line);
+        if is_blank(row) {
+            let cells = line.cells(self.split);
+            let marks = cells.iter().filter(|cell| line.is_cell(cell)).count();
+            let is_row = cells.len() == self.width && 2 * marks >= self.width && !is_wordy(line);
+            return if is_row { Line::Row(cells) } else { Line::Comment };
+        }
+        let cells = row.cells(self.split);
+        if cells.is_empty() || (is_drawing(row) && !self.takes_drawing_for_row(row, &cells)) {
+            Line::Frame
+        } else if self.is_title(row, &cells) {
+            Line::Title
+        } else {
+            Line::Row(cells)
+        }
+    }
+
+    fn takes_drawing_for_row(&self, line: Row, cells: &[Range<usize>]) -> bool {
+        let is_used = |cell: &Range<usize>| line.slice(cell).chars().all(|character| line.marks.uses(character));
+        let is_single = |cell: &Range<usize>| line.slice(cell).chars().nth(1).is_none();
+        cells.len() == self.width
+            && match self.split {
+                Split::Characters => {
+                    cells.iter().all(is_used) || (!line.text.contains(['+', '=']) && self.has_dashes_in_rows)
+                }
+                Split::Words | Split::Fields => cells.iter().all(is_single) || cells.iter().all(is_used),
+            }
+    }
+
+    fn is_title(&self, line: Row, cells: &[Range<usize>]) -> bool {
+        let starts_with_prose = line.words().next().is_some_and(|word| line.is_prose(&word));
+        // Cells that are run together make words too.
+        let has_prose =
+            if self.split == Split::Characters || self.width == 0 { is_wordy(line) } else { has_prose(line) };
+        if !has_prose || (self.has_prose_in_rows && !starts_with_prose) {
+            return false;
+        }
+        if cells.len() == self.width {
+            // A spreadsheet pads a title to its width.
+            let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
+            let is_padded = !cells[0].is_empty() && (filled == 1 || (2 * filled <= self.width && starts_with_prose));
+            let is_long = |word: Range<usize>| line.may_be_prose(&word) && is_name(line.slice(&word));
+            let is_sentence = 2 * line.words().filter(|word| line.is_prose(word)).count() > self.width.max(2);
+            let is_title = match self.split {
+                Split::Fields => is_padded && line.words().any(is_long),
+                Split::Words => is_sentence,
+                Split::Characters => false,
+            };
+            return is_title && !self.has_prose_in_rows;
+        }
+        let beside = line.cells_beside_prose(self.split);
+        self.width == 0 || 2 * beside < self.width || (starts_with_prose && beside != self.width)
+    }
+}
+
+fn is_blank(line: Row) -> bool {
+    line.text.chars().all(is_space) && !line.text.contains('\t')
+}
+
+fn has_prose(line: Row) -> bool {
+    line.words().any(|word| line.may_be_prose(&word))
+}
+
+/// Whether a line has prose, whichever way the cells are cut. One word such as `aabbc` may be a row of rooms.
+fn is_wordy(line: Row) -> bool {
+    let is_capitalised =
+        |word: &str| word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase);
+    let text = line.text.trim_matches(is_space);
+    has_prose(line)
+        && (line.words().any(|word| line.is_prose(&word))
+            || text.contains([' ', ',', ';', '\t'])
+            || is_capitalised(text))
+}
+
+/// A frame, as opposed to a row of spaced dashes or of empty fields.
+fn is_drawing(line: Row) -> bool {
+    line.is_frame() && line.delimiter().is_none() && line.words().any(|word| line.slice(&word).chars().nth(1).is_some())
+}
+
+/// A comment starts at a `#` before prose, or at the start of a line if `#` is no mark.
+fn before_comment(line: Row) -> Row {
+    let Some(hash) = line.words().find(|word| line.slice(word).starts_with('#')) else { return line };
+    let is_first = line.words().next().as_ref() == Some(&hash);
+    let is_lower_case_word = |word: Range<usize>| word.len() > 1 && line.slice(&word).chars().all(char::is_lowercase);
+    let is_comment = (is_first && (!line.marks.is_mark("#") || line.words().any(is_lower_case_word)))
+        || is_wordy(line.part(hash.start..line.bytes().end));
+    if is_comment { line.part(line.start..if is_first { line.start } else { hash.start }) } else { line }
+}
+
+fn split_of(body: &[Row]) -> Split {
+    let mostly = |test: &dyn Fn(Row) -> bool| 2 * body.iter().filter(|&&line| test(line)).count() > body.len();
+    let has_fields = |line: Row| {
+        line.delimiter().is_some() && line.fields().into_iter().all(|field| line.part(field).words().nth(1).is_none())
+    };
+    // A tab before every row is an indent.
+    let is_delimited =
+        |line: &Row| line.delimiter().is_some_and(|mark| line.text.trim_matches(is_space).contains(mark));
+    if mostly(&has_fields)
+        && (body.iter().any(is_delimited) || mostly(&|line| line.is_frame() || line.fields().len() > 2))
+    {
+        return Split::Fields;
+    }
+    let words = || body.iter().flat_map(|&line| line.words().map(move |word| (line, word)));
+    let length = |(line, word): (Row, Range<usize>)| line.slice(&word).chars().count();
+    if !mostly(&|line| line.words().nth(1).is_some()) {
+        let is_column = mostly(&|line| line.characters().nth(1).is_none());
+        return if is_column { Split::Words } else { Split::Characters };
+    }
+    let is_run = |(line, word): &(Row, Range<usize>)| {
+        !line.is_cell(word) && line.part(word.clone()).characters().all(|cell| line.is_mark(&cell))
+    };
+    let in_runs: usize = words().filter(is_run).map(length).sum();
+    let is_only_barred =
+        |line: &Row| line.text.contains(is_bar) && !line.text.trim_matches(is_space).contains(is_space);
+    let are_blocks = body.iter().all(is_only_barred) && words().map(length).min() == words().map(length).max();
+    if are_blocks || 2 * in_runs > words().map(length).sum() { Split::Characters } else { Split::Words }
+}

@@ -1,0 +1,42 @@
+//! Clues as text that reads back.
+
+/// Stands between the rows of a sheet that is written on one line.
+pub(super) const ROW_BREAK: &str = "//";
+
+/// Rows of cells, each a clue or the mark for an empty cell. An empty row parts two pictures.
+#[derive(Clone, Default)]
+pub struct Sheet {
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Sheet {
+    /// A line for each row, with the columns aligned.
+    pub fn lines(&self) -> String {
+        let width = self.width();
+        let line =
+            |row: &Vec<String>| row.iter().map(|cell| format!("{cell:>width$}")).collect::<Vec<_>>().join(" ") + "\n";
+        self.rows.iter().map(line).collect()
+    }
+
+    /// Every cell on one line, for a map, which knows its own shape.
+    pub fn line(&self) -> String {
+        self.rows.concat().join(self.gap()) + "\n"
+    }
+
+    /// Every row on one line, for a board that takes its shape from the text.
+    pub fn line_of_rows(&self) -> String {
+        let gap = if self.rows.iter().any(|row| row.concat() == ROW_BREAK) { " " } else { self.gap() };
+        let mut rows: Vec<_> = self.rows.iter().map(|row| row.join(gap)).collect();
+        rows.extend((rows.len() == 1).then(String::new));
+        rows.join(&format!(" {ROW_BREAK} ")).trim_end().to_owned() + "\n"
+    }
+
+    /// A space stands between cells only if some cell needs it.
+    fn gap(&self) -> &'static str {
+        if self.width() > 1 { " " } else { "" }
+    }
+
+    fn width(&self) -> usize {
+        self.rows.iter().flatten().map(|cell| cell.chars().count()).max().unwrap_or(0)
+    }
+}

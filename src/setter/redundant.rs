@@ -1,0 +1,94 @@
+//! The clues that a puzzle could do without.
+
+use super::page::{Page, Reload};
+use super::unique::Solutions;
+use crate::diagnostic::Halt;
+use crate::eval::{Clue, Puzzle, name_at};
+use crate::program::GlobalId;
+use crate::solve::{Options, Solver, map_in_order};
+use crate::value::{Map, Value};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+/// A clue as a spec would name it, such as `g[1, 2]`, and its value.
+#[derive(Clone, PartialEq)]
+pub struct NamedClue {
+    pub name: String,
+    pub value: Value,
+}
+
+pub struct Redundancy {
+    /// Those that could each be dropped without changing the solutions.
+    pub spare: Vec<NamedClue>,
+    /// How many there are in all.
+    pub clues: usize,
+}
+
+/// There should be few solutions: one, or one class up to symmetry. The solver has all the clues of the `given`s.
+pub fn redundant(solver: &mut Solver, clues: &[Clue], reload: &Reload, options: &Options) -> Result<Redundancy, Halt> {
+    let (solutions, puzzle) = (Solutions::of(solver, None)?, solver.puzzle().clone());
+    let declared = declared_clues(&puzzle);
+    let (mut verdicts, total) = (Vec::<Result<Option<NamedClue>, Halt>>::new(), clues.len() + declared.len());
+    let mut take = |verdict: Result<_, _>| {
+        let flow = if verdict.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        verdicts.push(verdict);
+        options.progress.set_share(verdicts.len(), total);
+        flow
+    };
+    let can_drop = |solver: &mut Solver, place: usize| {
+        let Clue { unknown, code, .. } = clues[place];
+        solver.assume(&[&clues[..place], &clues[place + 1..]].concat());
+        let value = puzzle.unknowns[unknown as usize].domain.coding.decode(code);
+        Ok(solutions.are_all_of(solver)?.then(|| NamedClue { name: puzzle.name_of(unknown), value }))
+    };
+    Solver::new(&puzzle, &[], options)?.each(0..clues.len(), can_drop, &mut take);
+    let alone = Options { threads: 1, progress: Arc::default(), ..options.clone() };
+    let can_drop =
+        |(clue, param, without): Removal| Ok(solutions.survive(reload(param, without), &alone)?.then_some(clue));
+    map_in_order(options.threads, declared.into_iter(), can_drop, &mut take);
+    Ok(Redundancy {
+        spare: verdicts.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?,
+        clues: total,
+    })
+}
+
+/// A clue, its param, and the param's value without it.
+type Removal = (NamedClue, GlobalId, Value);
+
+/// Those of the `clue` statements, apart from any that a `given` takes.
+fn declared_clues(puzzle: &Puzzle) -> Vec<Removal> {
+    let program = &puzzle.program;
+    let given = program.needed(program.givens.iter().map(|given| &given.clues.expr));
+    let named = |layer: GlobalId, key: &Value, value: &Value| NamedClue {
+        name: name_at(&program.globals[layer as usize].name, key),
+        value: value.clone(),
+    };
+    let mut removals = vec![];
+    for (form, declared) in program.clue_forms.iter().zip(&puzzle.declared) {
+        if let Some(page) = Page::of(puzzle, form.param).filter(|page| page.is_declared) {
+            for place in page.places.iter().filter(|place| place.value != Value::Blank) {
+                let Some(layer) = place.layer.filter(|layer| !given.contains(layer)) else { continue };
+                let mut sheet = page.sheet.clone();
+                place.rub_out(&mut sheet);
+                removals.push((named(layer, &place.key, &place.value), form.param, page.value(&sheet)));
+            }
+        } else if let ([whole], false) = (&declared.values[..], given.contains(&form.first))
+            && whole.is_sequence()
+        {
+            let items = whole.iter().enumerate().filter(|(_, item)| *item != Value::Blank);
+            removals.extend(items.filter_map(|(at, item)| {
+                Some((named(form.first, &whole.key(at), &item), form.param, without(whole, at)?))
+            }));
+        }
+    }
+    removals
+}
+
+/// A list or a map without one item.
+fn without(whole: &Value, position: usize) -> Option<Value> {
+    let rest = whole.iter().enumerate().filter(|&(at, _)| at != position);
+    if let Value::Map(_) = whole {
+        return Map::from_pairs(rest.map(|(at, item)| (whole.key(at), item)).collect(), None).ok().map(Value::from);
+    }
+    Some(Value::list(rest.map(|(_, item)| item)))
+}

@@ -1,0 +1,108 @@
+//! The `clue` statement.
+
+use crate::runner::{Folder, Outcome, spec};
+
+/// Runs a command on a spec whose `clue` statements read `text` from a file.
+fn given(statements: &str, text: &str, command: &str) -> Outcome {
+    let source = format!("param clues = \"\"\n{statements}");
+    Folder::with(&[("s.puz", &source), ("c.txt", text)]).puzzlec(&format!("{command} s.puz --given c.txt"))
+}
+
+/// The value of an expression, without the line's end.
+fn value(statements: &str, text: &str, expression: &str) -> String {
+    given(&format!("{statements}\nshow text({expression})"), text, "run").succeeds().trim_end().into()
+}
+
+#[test]
+fn each_place_gives_its_own_kind_of_value() {
+    let sides = "clue inner in 1..9\nclue t on top, l on left, b on bottom, r on right in 0..9";
+    let framed = ". 1 2 .\n3 9 . 4\n5 . . .\n. 0 7 .";
+    assert_eq!(value(sides, framed, "[t, l, b, r, list(inner)]"), "[[1, 2], [3, 5], [0, 7], [4, blank], [9, blank, blank, blank]]");
+    let lattice = "clue inner in 1..9\nclue sign on edges in \"<v\"";
+    assert_eq!(value(lattice, "1 < .\n- + v\n. | 2", "items(filled(sign))"), r#"[(((1, 1), (1, 2)), "<"), (((1, 2), (2, 2)), "v")]"#);
+    assert_eq!(value("clue dot on points in \"o\"", "o | .\n- o -\n. o .", "places(dot, \"o\")"), "[(1, 1), (2, 2), (3, 2)]");
+    let corners = "clue inner in 1..9\nclue post on corners in 0..4";
+    assert_eq!(value(corners, "1 .\n. .\n\n0 . .\n. 4 .\n. . .", "places(post, 4)"), "[(2, 2)]");
+    assert_eq!(value("clue stock[\"ab\"] in 0..9", "B a\n1 2", "items(stock)"), r#"[("a", 2), ("b", 1)]"#);
+}
+
+#[test]
+fn values_may_be_members_or_have_parts() {
+    let members = "enum Pearl = white, black\nclue p in Pearl written {white: \"W○\", black: [\"B\", \"bk\"]}";
+    assert_eq!(value(members, "w ○\nBK black", "list(p)"), "[white, white, black, black]");
+    let parts = "clue p in (-9..infinity or \"?\", \"+x\" or blank) or lists(\"ab\") written {\"x\": \"×\"}";
+    assert_eq!(value(parts, "12× ?+\n–3 abba", "list(p)"), r#"[(12, "x"), ("?", "+"), (-3, blank), ["a", "b", "b", "a"]]"#);
+    assert_eq!(value("clue p in \"aA\" or \"b\"", "a A\nB .", "list(p)"), r#"["a", "A", "b", blank]"#);
+}
+
+#[test]
+fn a_hole_is_left_out_of_every_picture() {
+    let holed = "clue r as rooms holes \"#\"\nclue n in 1..9";
+    assert_eq!(value(holed, "A #\nA B\n\n1 .\n. #", "[keys(r), keys(n)]"), "[[(1, 1), (2, 1)], [(1, 1), (2, 1)]]");
+    given(holed, "A #\nA B\n\n1 2\n. .", "run").fails(2, "in a hole").fails(2, "c.txt:4:3");
+}
+
+#[test]
+fn a_text_that_does_not_fit_is_an_error_at_its_place() {
+    let cages = "clue c as cages\nclue t on c in 1..9";
+    for (statements, text, message, place) in [
+        ("clue n in 1..4", "1 .\n. 5", "`5` is not a clue", "2:3"),
+        ("clue n in 1..4", "1 .\n0 .", "both `0` and `.`", "2:1"),
+        ("clue n in 1..4", "1 . .\n. .\n. . 2", "this row has 2 cells", "2:1"),
+        ("clue n in 1..4", "1...............", "or a whole square board", "1:1"),
+        ("clue n in 1..4", "1 .\n. .\n\n2 .\n. .", "a second set", "4:1"),
+        ("clue n in 1..4", "1,2,3,4\n,,,\n1,,,\n,,,1", "or the headings", "1:1"),
+        ("clue n in 1..4\nclue r on right in 0..4", "1 . 2\n. . T", "`T` is not a clue", "2:5"),
+        ("clue n in 1..4\nclue r on right, b on bottom in 0..4", "1 2\n1 3", "where no clue can", "2:3"),
+        ("clue s on edges in \"<\"", ". < .\n- + -", "fits no board", "1:1"),
+        ("clue r as rooms", "A A\nB .", "in no room", "2:3"),
+        (cages, "A A\nB B", "the one for `t` is missing", "2:1"),
+        (cages, "A A\nB B\n\n1 . .\n. . .", "the one before is 2 by 2", "4:1"),
+        (cages, "A A\n. .\n\n. .\n1 .", "in no cage", "5:1"),
+        (cages, "A A\nB B\n\n1 2\n. .", "a second clue", "4:3"),
+        (cages, "A B\nB A\n\n3 1\n2 .", "several pieces", "2:3"),
+        (cages, "A A\n0 0\n\n3 .\n. .", "or mean no cage", "2:1"),
+        ("clue n in 1..4\nclue rule \"none repeats\": count(n, k) == 1 for _c, k in items(filled(n))", "1 2\n2 .", "the rule that none repeats", "1:3"),
+        ("clue n in 1..9\nvar g[n] in 1..2\ngiven g = n", "1 .\n. 7", "7 is not in the domain", "2:3"),
+    ] {
+        given(statements, text, "run").fails(2, message).fails(2, &format!("c.txt:{place}"));
+    }
+}
+
+#[test]
+fn a_param_that_is_no_text_is_checked_item_by_item() {
+    let source = "param lines = []\nparam sums = {}\nclue tubes in lists(lists(grid(4))) from lines\nclue beside[1..4] in 0..5 from sums\nshow len(tubes) + len(beside)";
+    assert_eq!(spec(source, "run --set 'lines=[[(1, 1), (1, 2)]]' --set 'sums={2: 5}'").succeeds(), "2\n");
+    spec(source, "run --set 'lines=[[(1, 1), (1, 5)]]'").fails(2, "(1, 5) is not a clue").fails(2, ":1:11");
+    spec(source, "run --set 'sums={5: 1}'").fails(2, "5 is no place for a clue");
+    spec(source, "run --set 'sums={1: 6}'").fails(2, "0 to 5");
+}
+
+#[test]
+fn a_mistake_in_the_statement_is_named() {
+    for (source, message) in [
+        ("clue n in 1..4", "no `param clues`"),
+        ("let clues = \"1\"\nclue n in 1..4", "not a param"),
+        ("param clues = \"1\"\nclue n", "needs the values"),
+        ("param clues = \"1\"\nclue n as rooms in 1..4", "takes no `in`"),
+        ("param clues = \"1\"\nclue n on edge in 1..4", "did you mean `edges`"),
+        ("param clues = \"1\"\nclue a in 1..4\nlet k = 1\nclue b in 1..k", "must follow each other"),
+        ("param clues = \"1\"\nclue a in 1..4\nclue b in 1..len(a)", "cannot depend on those clues"),
+        ("param clues = \"1\"\nclue a in 1..4 written {5: \"x\"}", "not one of this clue's values"),
+        ("param clues = \"1\"\nclue a in \"ab\" written {\"a\": \"b\"}", "are written `b`"),
+        ("param clues = \"1\"\nclue a in 1..4 written \"x\"", "expected a map"),
+        ("param clues = \"1\"\nvar x in 1..2\nclue a in 1..x", "must be constant"),
+    ] {
+        spec(source, "check").fails(2, message);
+    }
+}
+
+#[test]
+fn declared_clues_can_be_found_to_be_spare() {
+    let statements = "clue start in 1..2\nclue sign on edges in \"<\"\nvar g[start] in 1..2 distinct\nrule g[a] < g[b] for a, b in places(sign, \"<\")\ngiven g = start";
+    let spare = "unique\n2 of 2 clues could each be dropped:\n  g[1, 1] = 1\n  sign[(1, 1), (1, 2)] = \"<\"\n";
+    assert_eq!(given(statements, "1 < .", "unique --redundant").succeeds(), spare);
+    assert_eq!(given(statements, ". < .", "unique --redundant").succeeds(), "unique\nno clue could be dropped\n");
+    let listed = "param low = [1, 2, 2]\nclue bounds in lists(1..3) from low\nvar x in 1..3\nrule x > k for k in bounds";
+    assert!(spec(listed, "unique --redundant").succeeds().starts_with("unique\n3 of 3 clues"));
+}
