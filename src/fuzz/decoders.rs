@@ -7,7 +7,10 @@ use crate::diagnostic::{Halt, Span};
 use crate::stop::Stop;
 use rand_pcg::Pcg64;
 
-const CORPUS: [&str; 14] = [
+const CORPUS: [&str; 17] = [
+    "5x4:02a332e22b3b3a",
+    "<http://localhost:8000/p.html?nurikabe%2F2/2/.h2&a=b#c>",
+    "columns 2\nrows 1\nrows\n1\n\n2015 was the year\ncolumns\n1",
     "2x3:b3_1a5d4c2b6_6b5c2d5a1_6b",
     "4x4:zz12_16zzzzzzzt",
     "5x4t0:02a332e22b3b3a",
@@ -44,7 +47,8 @@ impl Target for Decoders {
         if decoded.genre == "Nonogram" {
             assert!(clues.starts_with("[[[") && clues.chars().all(|c| "[], 0123456789".contains(c)), "{clues}");
         } else {
-            let is_cell = |cell: &str| matches!(cell, "." | "W" | "B") || cell.bytes().all(|c| c.is_ascii_digit());
+            let is_cell =
+                |cell: &str| matches!(cell, "." | "?" | "W" | "B") || cell.bytes().all(|c| c.is_ascii_digit());
             let widths: Vec<_> = clues.lines().map(|row| row.split(' ').count()).collect();
             assert!(clues.split_whitespace().all(is_cell) && widths.iter().all(|&width| width == widths[0]), "{clues}");
         }
