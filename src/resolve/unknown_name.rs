@@ -3,6 +3,7 @@
 use super::Resolver;
 use super::call::{REASONERS, reasoner};
 use super::expr::FIGURES;
+use crate::bundled::Example;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::syntax::ast::Name;
 use crate::syntax::token::Token;
@@ -20,11 +21,19 @@ impl Resolver {
         } else if let Some(reasoner) = reasoner(text) {
             (format!("`{text}` must be called"), format!("it is written `{}`", reasoner.signature))
         } else if is_called {
-            let help =
-                module_declaring(text).map(|name| format!("add `use {name}` above this")).or_else(|| self.guess(text));
+            let import = module_declaring(text).map(|name| format!("add `use {name}` above this"));
+            let help = import.or_else(|| self.guess(text));
             (format!("unknown function `{text}`"), help.unwrap_or("`puzzlec doc` lists the built-in functions".into()))
         } else {
-            let declare = || format!("declare it with `var`, `let` or `param`, or loop over it with `for {text} in …`");
+            let declare = || {
+                let is_word = text.chars().count() > 1 && text.chars().all(char::is_uppercase);
+                let other_way = if is_word {
+                    "start the statement with `letters` if it is a word of an alphametic".into()
+                } else {
+                    format!("loop over it with `for {text} in …`")
+                };
+                format!("declare it with `var`, `let` or `param`, or {other_way}")
+            };
             (format!("unknown name `{text}`"), self.guess(text).unwrap_or_else(declare))
         };
         self.scope.excused.insert(name.text.clone());
@@ -101,5 +110,8 @@ fn spell_out(name: &str) -> String {
 fn module_declaring(name: &str) -> Option<&'static str> {
     let declaration = format!("def {name}(");
     let declares = |source: &str| source.lines().any(|line| line.starts_with(&declaration));
-    bundled::modules().find(|module| !name.starts_with('_') && declares(module.source)).map(|module| module.name)
+    // The decoders' helpers are not for specs, and would hide a built-in that is a near miss.
+    let is_for_specs = |module: &&Example| module.name != "decoding" && !module.source.contains("\nuse decoding");
+    let mut modules = bundled::modules().filter(is_for_specs);
+    modules.find(|module| !name.starts_with('_') && declares(module.source)).map(|module| module.name)
 }

@@ -151,6 +151,9 @@ impl Failure<'_> {
         let help = match first.text {
             "//" | "/*" | "%" | ";" => COMMENTS.into(),
             "-" if self.near(1) == "-" => COMMENTS.into(),
+            _ if self.is_alphametic() => {
+                "start an alphametic with `letters`, and compare with `==`: `letters TO + GO == OUT`".into()
+            }
             _ if first.is_name() && self.near(1) == "=" => format!("to name a value, write `let {} = …`", first.text),
             "set" | "cost" | "with" | "by" if self.near(1) != "of" => continues.into(),
             "and" | "or" | "xor" | "implies" | "iff" | "in" | "else" | "where" => continues.into(),
@@ -160,6 +163,16 @@ impl Failure<'_> {
                 .unwrap_or_else(|| format!("start it with a word such as `rule`, `var` or `let`; {continues}")),
         };
         Some(self.error(format!("a statement cannot start with {}", quote(first))).help(help))
+    }
+
+    /// Whether the statement is an equation between words in capitals, as a puzzle book prints it.
+    fn is_alphametic(&self) -> bool {
+        let words = || self.tokens.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.text);
+        let has = |symbols: &[&str]| self.tokens.iter().any(|token| symbols.contains(&token.text));
+        words().all(|word| word.chars().all(char::is_uppercase) || word == "x")
+            && words().filter(|word| word.chars().count() > 1).count() > 1
+            && has(&["=", "=="])
+            && has(&["+", "-", "*", "/", "^", "×", "÷", "−", "x"])
     }
 
     /// Prose after a `//` or `%` reads as a division until its second word.
