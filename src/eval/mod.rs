@@ -15,6 +15,7 @@ mod given;
 mod instance;
 mod interpreter;
 mod keep;
+mod kinds;
 pub mod moves;
 mod puzzle;
 mod reasoning;

@@ -2,12 +2,12 @@
 
 use super::capture::reaches_an_unknown;
 use super::keep::Sites;
-use super::{Callable, Evaluator, Fault, Frame, Side};
+use super::{Callable, Evaluator, Fault, Frame};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::files::Files;
 use crate::program::{Body, Definition, Expr, Global, GlobalId, Program, Role};
 use crate::stop::{Stop, Stopped};
-use crate::value::{Comparison, Domain, Failure, Outcome, Value};
+use crate::value::{Domain, Failure, Outcome, Value, composed};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -108,7 +108,7 @@ impl Puzzle {
             Some(Setting::Typed { text, span, expression }) => {
                 self.typed.push((id, *span));
                 if let Ok(Value::Text(_)) = self.worked_out(default) {
-                    return Ok(text.as_str().into());
+                    return Ok(Value::text(&composed(text)));
                 }
                 self.worked_out(expression.as_ref().map_err(Diagnostic::clone)?)
             }
@@ -187,36 +187,6 @@ impl Puzzle {
             .collect();
         parts.extend((self.groups.len() > MOST_DESCRIBED).then(|| "…".into()));
         parts.join(", ")
-    }
-
-    /// Refuses `==` or `!=` between an unknown and a constant of a kind that is nowhere in its domain.
-    #[inline]
-    pub fn check_kinds(
-        &self,
-        comparison: Comparison,
-        sides: [(Side, &Value); 2],
-        span: Span,
-    ) -> Result<(), Diagnostic> {
-        match sides {
-            _ if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) => Ok(()),
-            [(Side::Unknown(unknown), _), (Side::Constant, constant)]
-            | [(Side::Constant, constant), (Side::Unknown(unknown), _)] => self.check_kind(unknown, constant, span),
-            _ => Ok(()),
-        }
-    }
-
-    fn check_kind(&self, unknown: u32, constant: &Value, span: Span) -> Result<(), Diagnostic> {
-        let domain = &self.unknowns[unknown as usize].domain;
-        let Some(example) = domain.values().next() else { return Ok(()) };
-        if matches!(constant, Value::Blank) || domain.has_kind(constant.kind()) {
-            return Ok(());
-        }
-        let (name, constant) = (self.name_of(unknown), constant.brief());
-        Err(Diagnostic::error(format!(
-            "`{name}` can never equal {constant}, because no value in its domain is of that kind"
-        ))
-        .at(span)
-        .help(format!("its values are like {}", example.brief())))
     }
 }
 

@@ -4,7 +4,7 @@ use super::Host;
 use super::arguments::{Given, reading};
 use super::calculator::calculate;
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
-use crate::value::{Failure, Outcome, Value, check_length, check_text_bytes, integer_of_digits};
+use crate::value::{Failure, Outcome, Value, check_length, check_text_bytes, composed, integer_of_digits};
 use std::sync::OnceLock;
 
 const T: Topic = Topic("text");
@@ -40,7 +40,7 @@ pub(super) static ENTRIES: &[Entry] = &[
     T.function("words", &[named("length", "any")], |_, a| words(a.given(0)))
         .doc("The built-in English words, or those of one length: sorted, and of the letters a to z.")
         .example("\"cat\" in words(3)"),
-    T.function("read", &[whole("path")], |host, a| host.read_file(a.at(0).string()?).map(Value::from))
+    T.function("read", &[whole("path")], |host, a| Ok(Value::text(&composed(&host.read_file(a.at(0).string()?)?))))
         .doc("The text of a file in or under the spec's folder.")
         .example("split(read(\"colours.txt\")) == [\"red\", \"green\"]"),
 ];

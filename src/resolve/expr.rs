@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::library;
 use crate::program::{Clause, Expr, Figure, GlobalId, Kind, Lambda, Pattern, Piece};
 use crate::syntax::ast::{self, Name};
-use crate::value::{Format, Message, Value};
+use crate::value::{Format, Message, Value, composed};
 use std::sync::Arc;
 
 pub const FIGURES: [(&str, Figure); 5] = [
@@ -31,7 +31,7 @@ impl Resolver {
             },
             Written::Truth(truth) => Kind::Constant(Value::Bool(*truth)),
             Written::Blank => Kind::Constant(Value::Blank),
-            Written::Text(text) => Kind::Constant(Value::text(text)),
+            Written::Text(text) => Kind::Constant(Value::text(&composed(text))),
             Written::FormatText(pieces) => Kind::Text(pieces.iter().map(|piece| self.piece(piece)).collect()),
             Written::Name(name) => self.name(name, false),
             Written::Tuple(items) => Kind::Tuple(self.exprs(items)),
@@ -96,7 +96,7 @@ impl Resolver {
 
     fn piece(&mut self, piece: &ast::Piece) -> Piece {
         match piece {
-            ast::Piece::Literal(text) => Piece::Literal(text.clone()),
+            ast::Piece::Literal(text) => Piece::Literal(composed(text).into_owned()),
             ast::Piece::Hole(value, format) => {
                 let value = self.expr(value);
                 let format = format.as_ref().and_then(|(written, span)| {

@@ -41,7 +41,7 @@ pub use number::{check_bits, integer_of_digits, power_of_ten};
 pub use power::{floor_root, logarithm, power};
 pub use range::{Range, range};
 pub use sequence::check_length;
-pub use text::{Text, check_text_bytes};
+pub use text::{Text, check_text_bytes, composed};
 
 use num_bigint::BigInt;
 use num_rational::BigRational;

@@ -2,7 +2,9 @@
 
 use super::{Failure, Outcome};
 use crate::limits;
+use std::borrow::Cow;
 use std::sync::Arc;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Most words fit, and a `Text` is then no wider than a list.
 const SHORT: usize = 14;
@@ -92,6 +94,12 @@ impl From<char> for Text {
         let length = character.encode_utf8(&mut bytes).len() as u8;
         Self(Storage::Short { length, bytes })
     }
+}
+
+/// The text in Unicode's form NFC, in which a letter and its accent are one character however they were typed.
+/// Whatever makes a value of a user's text calls it.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) }
 }
 
 /// Refuses a text of this size before it is built.

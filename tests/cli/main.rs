@@ -20,3 +20,4 @@ mod setter;
 mod solving;
 mod specs;
 mod streams;
+mod words;
