@@ -59,6 +59,7 @@ mod random_specs;
 mod render;
 mod resolve;
 mod setter;
+mod slips;
 mod solve;
 mod stop;
 mod syntax;

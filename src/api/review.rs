@@ -5,6 +5,7 @@ use super::setup::Setup;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::limits;
 use crate::program::Program;
+use crate::slips;
 use crate::solve::{Options, default_limit};
 use crate::stop::{Stop, Stopped};
 
@@ -32,7 +33,7 @@ fn warnings(setup: &Setup, stop: &Stop) -> Result<Vec<Diagnostic>, Halt> {
     let (puzzle, clues) = setup.load(&[], stop)?;
     default_limit(&puzzle)?;
     let search = search::prepare(&puzzle, &clues, &Options::default())?;
-    let mut warnings = [&setup.warnings, search.warnings()].concat();
+    let mut warnings = [&setup.warnings, search.warnings(), &slips::warnings(&puzzle)].concat();
     warnings.sort_by_key(|warning| warning.0.labels.first().map(|label| label.0));
     Ok(warnings)
 }

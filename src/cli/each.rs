@@ -17,7 +17,7 @@ use crate::solve::{Options, Progress, Solver, map_in_order};
 use crate::stop::{Stop, Stopped};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 /// Once there are this many answers, the progress line counts them in steps of this size.
 const PROGRESS_STEP: u64 = 1000;
@@ -36,7 +36,7 @@ enum Outcome {
 pub fn answer_each(job: &mut Job, argument: &Path, format: Format, ask: &Ask) -> Result<Status, Halt> {
     let (target, path) = job.clue_file(argument)?;
     let mut file = EntryFile::open(&path, &job.stop)?;
-    let batch = Batch { target, path: &path, format, ask, stop: job.stop.clone() };
+    let batch = Batch { target, path: &path, format, ask, stop: job.stop.clone(), warned: Once::new() };
     let mut results = Results::new(format, job.options.progress.clone());
     if !matches!(formats::decode(file.first_line(), Span::default(), &job.stop), Ok(None)) {
         batch.compiling_each(job, file.single_lines(), &mut results);
@@ -74,6 +74,8 @@ struct Batch<'a> {
     format: Format,
     ask: &'a Ask<'a>,
     stop: Stop,
+    /// The spec's own warnings come once, with the first puzzle.
+    warned: Once,
 }
 
 impl Batch<'_> {
@@ -130,6 +132,7 @@ impl Batch<'_> {
             console::report(&warning, &setup.sources);
         }
         let (puzzle, clues) = setup.load(&[], &self.stop)?;
+        self.warned.call_once(|| super::job::warn_of_slips(&puzzle, setup));
         (self.ask)(&mut *search::prepare(&puzzle, &clues, options)?, &Printer::with_clues(&puzzle, self.format, &clues))
     }
 }

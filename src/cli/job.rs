@@ -11,6 +11,7 @@ use crate::api::search::{self, Search};
 use crate::api::setup::{Rejection, Setup, Target};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Clue, Puzzle};
+use crate::slips;
 use crate::solve::Options;
 use crate::stop::Stop;
 use std::path::{Path, PathBuf};
@@ -77,7 +78,7 @@ impl Job {
     }
 
     pub fn load(&mut self) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> {
-        let loaded = self.setup.load(&[], &self.stop);
+        let loaded = self.setup.load(&[], &self.stop).inspect(|loaded| warn_of_slips(&loaded.0, &self.setup));
         self.stats.lap("load");
         loaded
     }
@@ -151,5 +152,11 @@ impl Job {
             }
         }
         Ok(())
+    }
+}
+
+pub fn warn_of_slips(puzzle: &Puzzle, setup: &Setup) {
+    for warning in slips::warnings(puzzle) {
+        console::report(&warning, &setup.sources);
     }
 }

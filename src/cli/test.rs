@@ -49,7 +49,14 @@ pub fn test(arguments: &Test) -> Status {
 
 fn check(job: &mut Job, tally: &mut Tally) -> Result<Status, Halt> {
     let mut worst = Status::Done;
-    check_expectations(&|with| job.setup.load(with, &job.stop), &job.options, &mut |_, finding| {
+    let load = |with: &[_]| {
+        let loaded = job.setup.load(with, &job.stop)?;
+        if with.is_empty() {
+            super::job::warn_of_slips(&loaded.0, &job.setup);
+        }
+        Ok(loaded)
+    };
+    check_expectations(&load, &job.options, &mut |_, finding| {
         let (status, complaint) = match finding {
             Ok(Finding::Met) => return tally.met += 1,
             Ok(Finding::Failed(failure)) => (Status::No, failure),

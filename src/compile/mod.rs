@@ -23,6 +23,7 @@ use crate::eval::{Clue, Instance, Puzzle};
 use crate::int_set::IntSet;
 use crate::model::{Constraint, Mode, Model, Origin, Role, Rows, Shape, Var};
 use crate::program;
+use crate::slips;
 use crate::stop::Stopped;
 use std::sync::Arc;
 
@@ -53,6 +54,7 @@ pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt
     let mut narrowed = domains(puzzle, options.clues);
     let Rules { mut terms, meanings: Meanings { truths, rests, mistakes }, filters, objective, mut used } =
         rules::evaluate(puzzle, &instances, &mut narrowed, !options.keep_rules_apart)?;
+    slips::refuse(puzzle)?;
     let scopes = judge::scopes(puzzle, &instances, rests, &mut terms.effort)?;
     for shared in scopes.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
         shared[0].1.iter().for_each(|&unknown| used[unknown as usize] = true);

@@ -3,6 +3,8 @@
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::{Group, Instance, Puzzle};
 use crate::program::{Clause, Rule};
+use crate::slips;
+use std::cell::LazyCell;
 
 /// A warning for each name with unknowns that no rule looks at.
 pub fn unused_unknowns(puzzle: &Puzzle, used: &[bool]) -> Vec<Diagnostic> {
@@ -27,12 +29,20 @@ pub fn unused_unknowns(puzzle: &Puzzle, used: &[bool]) -> Vec<Diagnostic> {
     puzzle.groups.iter().filter_map(warning).collect()
 }
 
-/// A warning for each rule with no instance, unless a leading `if` on some name switches it off.
+/// A warning for each rule with no instance, unless a leading `if` on some name switches it off, or a
+/// backward range in it has a warning of its own.
 pub fn idle_rules(puzzle: &Puzzle, instances: &[Instance]) -> Vec<Diagnostic> {
     let is_switched =
         |rule: &Rule| matches!(rule.body.clauses.first(), Some(Clause::If(condition)) if condition.names(|_| true));
+    let slips = LazyCell::new(|| slips::warnings(puzzle));
+    let is_explained = |rule: &Rule| {
+        let mut places = slips.iter().map(|slip| slip.0.labels[0].0);
+        places.any(|place| (rule.span.start..rule.span.end).contains(&place.start))
+    };
     let is_idle = |(number, rule): &(u32, &Rule)| {
-        instances.binary_search_by_key(number, |instance| instance.rule).is_err() && !is_switched(rule)
+        instances.binary_search_by_key(number, |instance| instance.rule).is_err()
+            && !is_switched(rule)
+            && !is_explained(rule)
     };
     let warning = |(_, rule): (u32, &Rule)| {
         let warning = Diagnostic::warning("this rule's clauses make no pass, so it rules nothing out").at(rule.span);

@@ -157,6 +157,11 @@ impl Evaluator<'_> {
             if left.kind() != right.kind() {
                 self.puzzle.check_kinds(*comparison, [(left_side, &left), (right_side, &right)], span())?;
             }
+            if let Err(failure) = value::check_rounding(*comparison, &left, &right)
+                && (left_side != Side::Constant || right_side != Side::Constant)
+            {
+                return self.placed(Err(failure), span(), true);
+            }
             match value::compare(*comparison, &left, &right) {
                 Ok(true) if place + 1 < rest.len() => (left, left_side, left_source) = (right, right_side, operand),
                 Ok(truth) => return Ok(truth),

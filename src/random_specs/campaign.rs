@@ -6,6 +6,7 @@ use crate::diagnostic::{Halt, Sources};
 use crate::eval::{Clue, Puzzle};
 use crate::files::{File, Files};
 use crate::resolve;
+use crate::slips;
 use crate::stop::{Stop, Stopped};
 use crate::testing::{Dice, seeds};
 use std::collections::BTreeMap;
@@ -121,6 +122,7 @@ pub fn load(source: &str, stop: &Stop) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt>
     let file = sources.add("random.puz", source);
     let (program, _) = resolve::load(&mut sources, file, &OneNote).map_err(|mut mistakes| mistakes.remove(0))?;
     let puzzle = Puzzle::load(Arc::new(program), &[], Arc::new(OneNote), stop.clone())?;
+    slips::refuse(&puzzle)?;
     let clues = puzzle.clues(&[])?;
     Ok((Arc::new(puzzle), clues))
 }

@@ -68,6 +68,7 @@ impl Subject {
     }
 
     fn check(&self, expect: &Expect) -> Result<Finding, Halt> {
+        crate::slips::refuse_in_test(&self.puzzle, &expect.test)?;
         let failed = |text: &str| Diagnostic::error(text).at(expect.span);
         if expect.over == Over::Totals {
             let failure = self.test(&expect.test, &[], &|figure| self.figure(figure), failed("this does not hold"))?;

@@ -98,6 +98,11 @@ impl Domain {
         }
     }
 
+    /// Whether the two are plainly the same. Domains that are not may still be equal.
+    pub fn is(&self, other: &Self) -> bool {
+        are_shared(&self.coding, &other.coding) && self.codes == other.codes
+    }
+
     /// The code of a value that is in this domain.
     pub fn code_of(&self, value: &Value) -> Option<i64> {
         self.coding.encode(value).filter(|&code| self.codes.contains(code))

@@ -21,6 +21,7 @@ mod number;
 mod power;
 mod print;
 mod range;
+mod rounding;
 mod sequence;
 #[cfg(test)]
 mod tests;
@@ -40,6 +41,7 @@ pub use membership::contains;
 pub use number::{check_bits, integer_of_digits, power_of_ten};
 pub use power::{floor_root, logarithm, power};
 pub use range::{Range, range};
+pub use rounding::{check_rounding, differ_by_rounding, rounding_margin};
 pub use sequence::check_length;
 pub use text::{Text, check_text_bytes, composed};
 

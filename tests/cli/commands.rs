@@ -121,7 +121,7 @@ fn check_reports_every_mistake_at_once() {
 
 #[test]
 fn check_warns_of_what_is_probably_a_slip() {
-    let source = "let spare = 3\nvar a in 1..3\nvar b in 1..3\nrule a > 1\nrule a != i for i in 3..1";
+    let source = "let spare = 3\nvar a in 1..3\nvar b in 1..3\nrule a > 1\nrule a != i for i in 1..3 if i > 3";
     spec(source, "check").fails(0, "3 warnings").fails(0, ":1:").fails(0, ":3:").fails(0, ":5:");
     assert!(!spec(source, "run").exits(0).stderr.contains("warning"));
 }

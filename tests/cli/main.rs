@@ -17,6 +17,7 @@ mod pictures;
 mod runner;
 mod safety;
 mod setter;
+mod slips;
 mod solving;
 mod specs;
 mod streams;

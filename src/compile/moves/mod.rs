@@ -19,6 +19,7 @@ use crate::diagnostic::Halt;
 use crate::eval::{Frame, Instance, Puzzle};
 use crate::model::moves::{Action, MoveModel, Predicate};
 use crate::program::Expr;
+use crate::slips;
 use draft::Draft;
 use oracle::{Remainder, Test};
 use rustc_hash::FxHashMap;
@@ -57,6 +58,7 @@ pub fn compile_moves(
     start: &[i64],
     rules: &[Instance],
 ) -> Result<MoveModel, Halt> {
+    slips::refuse(puzzle)?;
     let mut compiler = Compiler {
         puzzle,
         scales,

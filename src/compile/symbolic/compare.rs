@@ -1,7 +1,7 @@
 //! Equality and order between symbolic values. Each gives `None` where it has no shape.
 
-use super::Symbolic;
 use super::form::{Class, Form, Guarded};
+use super::{Symbolic, provided};
 use crate::compile::comparison::{mirrored, passing};
 use crate::compile::term::{Id, PredicateKind, Sort};
 use crate::int_set::IntSet;
@@ -11,9 +11,10 @@ use rustc_hash::FxHashMap;
 impl Symbolic<'_> {
     /// The operands are settled. There is no shape for a comparison that may be a mistake.
     pub(super) fn comparison(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Option<Id> {
-        self.integer_comparison(comparison, a, b)
-            .or_else(|| self.any_comparison(comparison, a, b))
-            .or_else(|| self.wide_comparison(comparison, a, b))
+        self.integer_comparison(comparison, a, b).or_else(|| {
+            provided(!self.may_turn_on_rounding(comparison, a, b))?;
+            self.any_comparison(comparison, a, b).or_else(|| self.wide_comparison(comparison, a, b))
+        })
     }
 
     /// Between integer symbols, or one and a constant. The latter needs no difference, so it suits any width.

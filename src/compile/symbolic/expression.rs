@@ -119,7 +119,13 @@ impl Symbolic<'_> {
             let symbolic = operands.iter().any(Value::has_unknowns);
             self.terms.effort.spend_steps(symbolic.into());
             let shaped = symbolic.then(|| self.comparison(*comparison, &operands[0], &operands[1])).flatten();
-            let compare = |pair: &[Value]| value::compare(*comparison, &pair[0], &pair[1]).map(Value::Bool);
+            let varies = left_side != Side::Constant || right_side != Side::Constant;
+            let compare = |pair: &[Value]| {
+                if varies {
+                    value::check_rounding(*comparison, &pair[0], &pair[1])?;
+                }
+                value::compare(*comparison, &pair[0], &pair[1]).map(Value::Bool)
+            };
             let operation = ("compare", *comparison as usize);
             let link = self.finish(shaped.map(Self::truth_value), operation, &operands, span, start, compare)?;
             links.push(self.required_truth(&link, span)?);

@@ -22,6 +22,7 @@ mod multiset;
 mod names;
 mod number;
 mod operation;
+mod rounding;
 mod spelling;
 mod survey;
 mod tabulate;
