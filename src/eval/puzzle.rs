@@ -2,14 +2,14 @@
 
 use super::capture::reaches_an_unknown;
 use super::keep::Sites;
-use super::{Callable, Declared, Evaluator, Fault, Frame, Side};
+use super::{Callable, Declared, Evaluator, Fault, Frame};
 use crate::clues::declared::Form;
 use crate::clues::word_list;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::files::Files;
 use crate::program::{Body, Definition, Expr, Global, GlobalId, Program, Role};
 use crate::stop::{Stop, Stopped};
-use crate::value::{Comparison, Domain, Failure, Outcome, Value};
+use crate::value::{Domain, Failure, Outcome, Value, composed};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -152,12 +152,12 @@ impl Puzzle {
                 self.typed.push((id, *span));
                 let default = self.worked_out(default).unwrap_or(Value::Blank);
                 if let Value::Text(_) = default {
-                    return Ok(text.as_str().into());
+                    return Ok(Value::text(&composed(text)));
                 }
                 let takes_words = default.is_sequence() && matches!(default.item(0), Some(Value::Text(_)));
                 if let Some(words) = (*is_file && takes_words && expression.is_err()).then(|| word_list(text)).flatten()
                 {
-                    return Ok(Value::list(words.into_iter().map(Value::text)));
+                    return Ok(Value::list(words.into_iter().map(|word| Value::text(&composed(word)))));
                 }
                 self.worked_out(expression.as_ref().map_err(Diagnostic::clone)?)
             }
@@ -230,36 +230,6 @@ impl Puzzle {
             .collect();
         parts.extend((self.groups.len() > MOST_DESCRIBED).then(|| "…".into()));
         parts.join(", ")
-    }
-
-    /// Refuses `==` or `!=` between an unknown and a constant of a kind that is nowhere in its domain.
-    #[inline]
-    pub fn check_kinds(
-        &self,
-        comparison: Comparison,
-        sides: [(Side, &Value); 2],
-        span: Span,
-    ) -> Result<(), Diagnostic> {
-        match sides {
-            _ if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) => Ok(()),
-            [(Side::Unknown(unknown), _), (Side::Constant, constant)]
-            | [(Side::Constant, constant), (Side::Unknown(unknown), _)] => self.check_kind(unknown, constant, span),
-            _ => Ok(()),
-        }
-    }
-
-    fn check_kind(&self, unknown: u32, constant: &Value, span: Span) -> Result<(), Diagnostic> {
-        let domain = &self.unknowns[unknown as usize].domain;
-        let Some(example) = domain.values().next() else { return Ok(()) };
-        if matches!(constant, Value::Blank) || domain.has_kind(constant.kind()) {
-            return Ok(());
-        }
-        let (name, constant) = (self.name_of(unknown), constant.brief());
-        Err(Diagnostic::error(format!(
-            "`{name}` can never equal {constant}, because no value in its domain is of that kind"
-        ))
-        .at(span)
-        .help(format!("its values are like {}", example.brief())))
     }
 }
 

@@ -19,6 +19,8 @@ mod pictures;
 mod runner;
 mod safety;
 mod setter;
+mod slips;
 mod solving;
 mod specs;
 mod streams;
+mod words;
