@@ -241,3 +241,74 @@ fn a_stone_on_an_edge_is_a_dot_and_an_edge_to_itself_is_a_bulb() {
     assert!(circles.len() == 2 && circles[0].contains(r#"cx="20""#) && circles[1].contains(r#"cx="40""#), "{svg}");
     assert_eq!(texts(&svg, ""), ["1", "1"]);
 }
+
+/// The bold numbers left of, right of, above and below a grid of 4 by 4, each in reading order.
+fn margins(svg: &str) -> [String; 4] {
+    let mut margins = [const { String::new() }; 4];
+    for line in svg.lines().filter(|line| line.contains(BOLD)) {
+        let coordinate = |place| line.split('"').nth(place).unwrap().parse::<f64>().unwrap();
+        let (x, y) = (coordinate(1), coordinate(3));
+        let side = [x < 0.0, x > 160.0, y < 0.0, y > 160.0].iter().position(|&is_there| is_there).unwrap();
+        margins[side] += texts(line, BOLD)[0];
+    }
+    margins
+}
+
+#[test]
+fn clues_for_both_ends_of_the_lines_go_on_all_four_margins() {
+    let towers = "
+var g[grid(4, 4)] in 1..4
+rule distinct(line) for line in rows(g) ++ cols(g)
+def visible(line) = count(line[i] == max(line[1..i]) for i in 1..4)
+def from_end(line) = count(all(line[j] < line[i] for j in i + 1..4) for i in 1..4)
+def sees(clue, line) = clue == NONE or visible(line) == clue
+let left = [4, NONE, 2, NONE]
+let right = [NONE, 2, NONE, 2]
+let top = [NONE, 3, NONE, 1]
+let bottom = [1, NONE, NONE, NONE]
+find 1";
+    let wordings = [
+        (
+            "0",
+            "visible(line) == NEAR[k] for k, line in LINES if NEAR[k] != 0",
+            "visible(reverse(line)) == FAR[k] for k, line in LINES if FAR[k] != 0",
+        ),
+        (
+            "blank",
+            "NEAR[k] == blank or NEAR[k] == visible(line) for k, line in LINES",
+            "FAR[k] == visible(reverse(line)) or FAR[k] == blank for k, line in LINES",
+        ),
+        (
+            "0",
+            "NEAR[k] > 0 implies visible(line) == NEAR[k] for k, line in LINES",
+            "if FAR[k] == 0 then true else from_end(line) == FAR[k] for k, line in LINES",
+        ),
+        (
+            "blank",
+            "all(sees(NEAR[k], line) for k, line in LINES)",
+            "sees(FAR[k], [line[5 - i] for i in 1..4]) for k, line in LINES",
+        ),
+        (
+            "0",
+            "count(line[i] == max(line[1..i]) for i in 1..4) == NEAR[k] for k, line in LINES if NEAR[k] > 0",
+            "count(line[i] == max(line[i..4]) for i in 1..4) == FAR[k] for k, line in LINES if FAR[k] > 0",
+        ),
+    ];
+    for (none, near, far) in wordings {
+        let rules = |lines, start, end| {
+            format!("\nrule {far}\nrule {near}").replace("LINES", lines).replace("NEAR", start).replace("FAR", end)
+        };
+        let source = towers.replace("NONE", none)
+            + &rules("items(rows(g))", "left", "right")
+            + &rules("items(cols(g))", "top", "bottom");
+        assert_eq!(margins(&draw(&source)), ["42", "22", "31", "1"], "{source}");
+    }
+}
+
+#[test]
+fn a_total_that_need_not_hold_or_that_holds_of_every_line_is_no_clue() {
+    let grid = "var g[grid(4, 4)] in 1..4\nfind 1\nrule sum(line) == 10 for line in rows(g) ++ cols(g)\n";
+    let rules =
+        "rule max(rows(g)[1]) == 3 or g[2, 2] == 1\nrule max(reverse(rows(g)[2])) == 4 and min(cols(g)[1]) == 2";
+    assert_eq!(margins(&draw(&format!("{grid}{rules}"))), ["", "4", "2", ""]);
+}

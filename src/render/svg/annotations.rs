@@ -59,8 +59,9 @@ pub fn draw_margin(canvas: &mut Drawing, lattice: Lattice, scenery: &Scenery) {
     }
     for (&point, numbers) in scenery.totals.iter().filter(|_| scenery.backdrop.margin.is_empty()) {
         for (place, number) in (if numbers.is_empty() { &[0] } else { &numbers[..] }).iter().rev().enumerate() {
-            let out = 0.1 - 0.6 * place as f64;
-            let spot = lattice.within(point, if point.1 == 0 { (out, 0.0) } else { (0.0, out) });
+            let out = (0.6 * place as f64 - 0.1) * if point.0 == 0 || point.1 == 0 { -1.0 } else { 1.0 };
+            let is_beside_a_row = (1..=scenery.size.0).contains(&point.0);
+            let spot = lattice.within(point, if is_beside_a_row { (out, 0.0) } else { (0.0, out) });
             canvas.text(spot, &number.to_string(), Font::MARGIN);
         }
     }

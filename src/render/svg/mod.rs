@@ -6,6 +6,8 @@
 mod annotations;
 mod backdrop;
 mod board;
+mod cells;
+mod demands;
 mod drawing;
 mod lattice;
 mod layer;

@@ -1,11 +1,14 @@
 //! What belongs in a picture of a grid of unknowns besides their values, as far as the form of the spec tells.
 
 use super::backdrop::Backdrop;
+use super::cells::Cells;
+use super::demands;
 use super::lattice::{Areas, is_connected};
-use crate::eval::{Evaluator, Frame, Group, Puzzle};
+use crate::diagnostic::Span;
+use crate::eval::{Evaluator, Frame, Puzzle};
 use crate::library::Entry;
-use crate::program::{Connective, Expr, Kind, Role};
-use crate::value::{Board, Comparison, Point, Shape, Value};
+use crate::program::{Expr, Kind, Role};
+use crate::value::{Comparison, Point, Shape, Value};
 use std::collections::BTreeMap;
 
 pub struct Scenery {
@@ -13,7 +16,8 @@ pub struct Scenery {
     pub size: Point,
     /// The coarsest way in which the `distinct`s of one rule divide the grid, other than into lines.
     pub boxes: Option<Areas>,
-    /// The numbers that a rule such as `count(row) == 3` asks of a row or a column, by the point just before its start.
+    /// The numbers that a rule such as `count(row) == 3` asks of a row or a column, by the point just outside the
+    /// end that the rule reads it from.
     pub totals: BTreeMap<Point, Vec<i64>>,
     pub backdrop: Backdrop,
 }
@@ -35,27 +39,29 @@ impl Scenery {
         let (group, board, over_edges) = grids.min_by_key(|&(_, _, over_edges)| over_edges)?;
         let (rows, columns) = board.size();
         let size = (rows as i64 - i64::from(board.is_corners()), columns as i64 - i64::from(board.is_corners()));
-        let mut survey = Survey { group, board, size, parts: BTreeMap::new(), totals: BTreeMap::new() };
+        let mut survey = Survey { cells: Cells { puzzle, group, board, size }, parts: BTreeMap::new(), totals: vec![] };
         if !over_edges {
             survey.read_rules(puzzle);
         }
-        let (boxes, mut totals) = (survey.boxes(), survey.totals);
-        // A total that is the same for every line is a rule of the genre, and no clue.
-        if totals.len() as i64 >= size.0.min(size.1) && totals.values().min() == totals.values().max() {
-            totals.clear();
-        }
+        let (boxes, totals) = (survey.boxes(), survey.clues());
         let backdrop = Backdrop::of(puzzle, group, size);
         Some(Self { size, boxes, totals, backdrop })
     }
 }
 
 struct Survey<'a> {
-    group: &'a Group,
-    board: &'a Board,
-    size: Point,
+    cells: Cells<'a>,
     /// For each rule, the connected sets of cells that it makes distinct, whole rows and columns aside.
     parts: BTreeMap<u32, Vec<Vec<Point>>>,
-    totals: BTreeMap<Point, Vec<i64>>,
+    totals: Vec<Total>,
+}
+
+/// What one comparison asks of one line.
+struct Total {
+    place: Point,
+    numbers: Vec<i64>,
+    /// The expression that gives the numbers, if they are the same on every pass of the rule.
+    fixed_at: Option<Span>,
 }
 
 impl Survey<'_> {
@@ -65,58 +71,57 @@ impl Survey<'_> {
         for mut instance in puzzle.instances().unwrap_or_default() {
             let rule = &puzzle.program.rules[instance.rule as usize].body;
             if instance.expanded as usize == rule.clauses.len() {
-                self.read(instance.rule, &rule.expr, &mut evaluator, &mut instance.frame);
+                demands::each(&rule.expr, &mut evaluator, &mut instance.frame, &mut |demand, evaluator, frame| {
+                    self.read(instance.rule, demand, evaluator, frame);
+                });
             }
         }
     }
 
-    fn read(&mut self, rule: u32, expr: &Expr, evaluator: &mut Evaluator, frame: &mut Frame) -> Option<()> {
-        match &expr.kind {
-            Kind::Logic(Connective::And, parts) => {
-                for part in parts {
-                    self.read(rule, part, evaluator, frame);
-                }
-            }
-            Kind::CallBuiltin(Entry { name: "distinct", .. }, _) => {
-                let cells = self.first_argument(expr, evaluator, frame)?;
-                if self.line_start(&cells).is_none() && is_connected(&cells) {
+    fn read(&mut self, rule: u32, demand: &Expr, evaluator: &mut Evaluator, frame: &mut Frame) -> Option<()> {
+        match &demand.kind {
+            Kind::CallBuiltin(Entry { name: "distinct", .. }, arguments) => {
+                let cells = self.cells.of(arguments.first()?.as_ref()?, evaluator, frame)?;
+                if self.cells.line_start(&cells).is_none() && is_connected(&cells) {
                     self.parts.entry(rule).or_default().push(cells);
                 }
             }
-            Kind::Chain(call, links) => {
-                let [(Comparison::Equal, total)] = &links[..] else { return None };
-                let start = self.line_start(&self.first_argument(call, evaluator, frame)?)?;
-                let total = evaluator.whole(total, frame).ok()?;
-                let items = if total.is_sequence() { total.iter().collect() } else { vec![total] };
-                let numbers = items.iter().map(|item| if let Value::Int(number) = item { Some(*number) } else { None });
-                self.totals.entry(start).or_insert(numbers.collect::<Option<_>>()?);
+            Kind::Chain(left, links) => {
+                let [(Comparison::Equal, right)] = &links[..] else { return None };
+                let mut total = |measure, wanted| self.total(measure, wanted, evaluator, frame);
+                let total = total(left, right).or_else(|| total(right, left))?;
+                self.totals.push(total);
             }
             _ => {}
         }
         Some(())
     }
 
-    /// The cells of a call's first argument, if that holds nothing but unknowns of the grid.
-    fn first_argument(&self, call: &Expr, evaluator: &mut Evaluator, frame: &mut Frame) -> Option<Vec<Point>> {
-        let argument = match &call.kind {
-            Kind::CallBuiltin(_, arguments) => arguments.first()?.as_ref()?,
-            Kind::Call { arguments, .. } => arguments.first()?,
-            _ => return None,
-        };
-        let unknowns = &self.group.unknowns;
-        let point = |item| match item {
-            Value::Unknown(it) if unknowns.contains(&it) => Some(self.board.point((it - unknowns.start) as usize)),
-            _ => None,
-        };
-        evaluator.evaluate(argument, frame).ok().filter(Value::is_sequence)?.iter().map(point).collect()
+    fn total(&self, measure: &Expr, wanted: &Expr, evaluator: &mut Evaluator, frame: &mut Frame) -> Option<Total> {
+        let value = evaluator.whole(wanted, frame).ok()?;
+        let items = if value.is_sequence() { value.iter().collect() } else { vec![value] };
+        let numbers = items.iter().map(|item| if let Value::Int(number) = item { Some(*number) } else { None });
+        let numbers = numbers.collect::<Option<_>>()?;
+        let mut varies = false;
+        wanted.walk(&mut |part| varies |= matches!(part.kind, Kind::Local(_)));
+        let place = self.cells.viewpoint(measure, evaluator, frame)?;
+        Some(Total { place, numbers, fixed_at: (!varies).then_some(wanted.span) })
     }
 
-    /// If the cells are a whole row or column in order, the point before the first.
-    fn line_start(&self, cells: &[Point]) -> Option<Point> {
-        let &(row, column) = cells.first()?;
-        let is_row = cells.iter().copied().eq((1..=self.size.1).map(|column| (row, column)));
-        let is_column = cells.iter().copied().eq((1..=self.size.0).map(|row| (row, column)));
-        is_row.then_some((row, 0)).or(is_column.then_some((0, column)))
+    /// A total that is the same for every line is a rule of the genre, and no clue.
+    fn clues(&self) -> BTreeMap<Point, Vec<i64>> {
+        let (rows, columns) = self.cells.size;
+        let (mut uses, mut clues) = (BTreeMap::<Span, i64>::new(), BTreeMap::new());
+        self.totals.iter().filter_map(|total| total.fixed_at).for_each(|span| *uses.entry(span).or_default() += 1);
+        let is_clue = |total: &&Total| total.fixed_at.is_none_or(|span| uses[&span] < rows.min(columns).max(2));
+        for total in self.totals.iter().filter(is_clue) {
+            clues.entry(total.place).or_insert_with(|| total.numbers.clone());
+        }
+        let has_far_side = clues.keys().any(|&(row, column)| row > rows || column > columns);
+        if !has_far_side && clues.len() as i64 >= rows.min(columns) && clues.values().min() == clues.values().max() {
+            clues.clear();
+        }
+        clues
     }
 
     fn boxes(&self) -> Option<Areas> {
@@ -131,7 +136,7 @@ impl Survey<'_> {
                     taken.push(part);
                 }
             }
-            let divides = areas.len() == self.board.len() && taken.len() > 1 && taken.iter().any(is_bent);
+            let divides = areas.len() == self.cells.board.len() && taken.len() > 1 && taken.iter().any(is_bent);
             divides.then_some((taken.len(), areas))
         };
         self.parts.values().filter_map(division).min_by_key(|(count, _)| *count).map(|(_, areas)| areas)
