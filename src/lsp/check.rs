@@ -8,8 +8,8 @@ use crate::diagnostic::{Diagnostic, Sources};
 use crate::eval::Puzzle;
 use crate::stop::{Stop, Stopped};
 use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 
@@ -27,25 +27,28 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn start(number: u64, document: &Document, tell: impl Fn(Progress) + Send + 'static) -> io::Result<Self> {
+    pub fn start(number: u64, document: &Document, tell: impl Fn(Progress) + Send + 'static) -> Self {
         let check = Self { number, deadline: Instant::now() + TIME_LIMIT, stop: Stop::default() };
-        let (name, text, files) = (document.uri.clone(), document.lines.text.clone(), document.files.clone());
+        let (name, text, files) =
+            (document.uri.as_str().to_owned(), document.lines.text.clone(), document.files.clone());
         let stop = check.stop.clone();
-        let work = move || {
+        let work = move || -> Result<(), Stopped> {
             let setup = match Setup::new(&name, &text, files, &stop) {
                 Ok(setup) => setup,
-                Err(Rejection::Mistakes(mistakes, sources)) => return tell(Progress::Finished(sources, mistakes)),
-                Err(Rejection::Stopped(_)) => return,
+                Err(Rejection::Mistakes(mistakes, sources)) => {
+                    tell(Progress::Finished(sources, mistakes));
+                    return Ok(());
+                }
+                Err(Rejection::Stopped(reason)) => return Err(reason),
             };
             if let Ok((puzzle, _)) = setup.load(&[], &stop) {
                 tell(Progress::Loaded(puzzle));
             }
-            if let Ok(findings) = review(&setup, &stop) {
-                tell(Progress::Finished(setup.sources, findings));
-            }
+            review(&setup, &stop).map(|findings| tell(Progress::Finished(setup.sources, findings)))
         };
-        thread::Builder::new().spawn(|| stack::with_room(work))?;
-        Ok(check)
+        // A check that gets no thread or no stack runs into its deadline like any other that does not finish.
+        let _ = thread::Builder::new().spawn(|| stack::with_room(work));
+        check
     }
 }
 
@@ -58,7 +61,7 @@ impl Drop for Check {
 pub fn out_of_time() -> Diagnostic {
     let seconds = TIME_LIMIT.as_secs();
     Diagnostic::warning(format!(
-        "this spec takes more than {seconds} seconds to evaluate, so only its text was checked"
+        "this spec could not be evaluated within {seconds} seconds, so only its text was checked"
     ))
     .help("`puzzlec check` has no time limit")
 }

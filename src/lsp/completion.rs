@@ -9,17 +9,8 @@ use crate::program::{Definition, Global};
 use crate::resolve::{FIGURES, REASONERS};
 use crate::syntax::keywords::STATEMENTS;
 use crate::syntax::token::{RESERVED, Token, TokenKind, Tokens};
+use lsp_types::{CompletionItem, CompletionItemKind as Kind, Documentation};
 use rustc_hash::FxHashSet;
-use serde_json::{Value as Json, json};
-
-/// The protocol's `CompletionItemKind`.
-#[derive(Clone, Copy)]
-enum Kind {
-    Function = 3,
-    Variable = 6,
-    Keyword = 14,
-    Constant = 21,
-}
 
 /// The keywords, besides the reserved words, that stand within statements.
 const INNER_KEYWORDS: [&str; 9] = ["by", "distinct", "base", "some", "every", "with", "set", "cost", "var"];
@@ -28,26 +19,26 @@ const INNER_KEYWORDS: [&str; 9] = ["by", "distinct", "base", "some", "every", "w
 struct Items {
     markup: Markup,
     labels: FxHashSet<String>,
-    list: Vec<Json>,
+    list: Vec<CompletionItem>,
 }
 
 impl Items {
-    fn add(&mut self, label: &str, kind: Kind) -> Option<&mut Json> {
+    fn add(&mut self, label: &str, kind: Kind) -> Option<&mut CompletionItem> {
         self.labels.insert(label.into()).then_some(())?;
-        self.list.push(json!({ "label": label, "kind": kind as u8 }));
+        self.list.push(CompletionItem { label: label.into(), kind: Some(kind), ..CompletionItem::default() });
         self.list.last_mut()
     }
 
     fn add_described(&mut self, label: &str, kind: Kind, detail: &str, doc: &[Block]) {
         let doc = self.markup.content(doc);
         if let Some(item) = self.add(label, kind) {
-            (item["detail"], item["documentation"]) = (detail.into(), doc);
+            (item.detail, item.documentation) = (Some(detail.into()), Some(Documentation::MarkupContent(doc)));
         }
     }
 }
 
 /// Nothing is offered within a comment or a text.
-pub fn complete(document: &Document, offset: usize, markup: Markup) -> Option<Json> {
+pub fn complete(document: &Document, offset: usize, markup: Markup) -> Option<Vec<CompletionItem>> {
     let text = &*document.lines.text;
     let tokens: Vec<_> = Tokens::new(text).collect();
     let earlier = tokens.partition_point(|token| token.start < offset);
@@ -59,28 +50,28 @@ pub fn complete(document: &Document, offset: usize, markup: Markup) -> Option<Js
     let before_word = text[..offset].trim_end_matches(char::is_alphabetic).rsplit('\n').next();
     if margin.is_none() || before_word == margin {
         for keyword in &STATEMENTS {
-            items.add_described(keyword.word, Kind::Keyword, keyword.example, &[Prose(keyword.doc)]);
+            items.add_described(keyword.word, Kind::KEYWORD, keyword.example, &[Prose(keyword.doc)]);
         }
-        return Some(items.list.into());
+        return Some(items.list);
     }
     let starts_statement = |token: &Token| token.kind == TokenKind::Word && token.indent == margin;
     let start = tokens[..earlier].iter().rposition(starts_statement).unwrap_or(0);
     let end = tokens[earlier..].iter().position(starts_statement).map_or(tokens.len(), |more| earlier + more);
     for name in local_names(&tokens[start..end]) {
-        items.add(name, Kind::Variable);
+        items.add(name, Kind::VARIABLE);
     }
     let is_declared =
         |global: &&Global| global.in_scope && (global.span.file != OWN_FILE || (global.span.end as usize) < offset);
     for global in document.reading().analysis.program.globals.iter().filter(is_declared) {
         let kind = match global.definition {
-            Definition::Def(_) => Kind::Function,
-            _ if global.varies => Kind::Variable,
-            _ => Kind::Constant,
+            Definition::Def(_) => Kind::FUNCTION,
+            _ if global.varies => Kind::VARIABLE,
+            _ => Kind::CONSTANT,
         };
         items.add(&global.name, kind);
     }
     add_built_in_words(&mut items, matches!(tokens[start].text, "expect" | "show"));
-    Some(items.list.into())
+    Some(items.list)
 }
 
 fn is_prose_at(token: &Token, offset: usize) -> bool {
@@ -111,16 +102,16 @@ fn local_names<'a>(statement: &[Token<'a>]) -> Vec<&'a str> {
 
 fn add_built_in_words(items: &mut Items, with_figures: bool) {
     for entry in library::entries() {
-        let kind = if entry.arity == Arity::Constant { Kind::Constant } else { Kind::Function };
+        let kind = if entry.arity == Arity::Constant { Kind::CONSTANT } else { Kind::FUNCTION };
         items.add_described(entry.name, kind, &entry.signature(), &builtin(entry));
     }
     for reasoner in &REASONERS {
-        items.add_described(reasoner.name, Kind::Function, reasoner.signature, &[Prose(reasoner.doc)]);
+        items.add_described(reasoner.name, Kind::FUNCTION, reasoner.signature, &[Prose(reasoner.doc)]);
     }
     for (figure, _) in FIGURES.iter().filter(|_| with_figures) {
-        items.add(figure, Kind::Constant);
+        items.add(figure, Kind::CONSTANT);
     }
     for word in RESERVED.iter().chain(&INNER_KEYWORDS) {
-        items.add(word, Kind::Keyword);
+        items.add(word, Kind::KEYWORD);
     }
 }

@@ -9,7 +9,7 @@ use crate::files::{Files, NoFiles};
 use crate::resolve::{self, Analysis, Target};
 use crate::stop::Stop;
 use crate::syntax;
-use serde_json::{Value as Json, json};
+use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, PublishDiagnosticsParams, TextEdit, Uri};
 use std::cell::OnceCell;
 use std::fs;
 use std::path::Path;
@@ -19,8 +19,8 @@ use std::sync::Arc;
 pub const OWN_FILE: u32 = 0;
 
 pub struct Document {
-    pub uri: String,
-    pub version: Option<i64>,
+    pub uri: Uri,
+    pub version: i32,
     pub lines: Lines,
     pub files: Arc<dyn Files>,
     pub check: Option<Check>,
@@ -55,11 +55,13 @@ impl Reading {
 
 impl Document {
     /// One that is not a saved file has no folder, so it can open no files.
-    pub fn new(uri: &str, text: &str, version: Option<i64>, files_in: FilesIn) -> Self {
-        let files =
-            uri::to_path(uri).as_deref().and_then(Path::parent).map_or_else(|| Arc::new(NoFiles) as _, files_in);
+    pub fn new(uri: Uri, text: &str, version: i32, files_in: FilesIn) -> Self {
+        let files = uri::to_path(uri.as_str())
+            .as_deref()
+            .and_then(Path::parent)
+            .map_or_else(|| Arc::new(NoFiles) as _, files_in);
         let lines = Lines::new(text);
-        Self { uri: uri.into(), version, lines, files, check: None, puzzle: None, reading: OnceCell::new() }
+        Self { uri, version, lines, files, check: None, puzzle: None, reading: OnceCell::new() }
     }
 
     pub fn reading(&self) -> &Reading {
@@ -72,46 +74,40 @@ impl Document {
 
     fn sources(&self) -> Sources {
         let mut sources = Sources::default();
-        sources.add(&self.uri, &self.lines.text);
+        sources.add(self.uri.as_str(), &self.lines.text);
         sources
     }
 
-    pub fn definition(&self, offset: usize) -> Option<Json> {
+    pub fn definition(&self, offset: usize) -> Option<Location> {
         let reading = self.reading();
         self.location(reading.declaration(reading.reference(offset)?.1)?, &reading.sources)
     }
 
     /// The edits that format the document, unless it does not parse.
-    pub fn formatting(&self) -> Option<Json> {
+    pub fn formatting(&self) -> Option<Vec<TextEdit>> {
         let formatted = syntax::format(&self.sources(), OWN_FILE).ok()?;
         let whole = Span { file: OWN_FILE, start: 0, end: self.lines.text.len() as u32 };
-        let edit =
-            (formatted != *self.lines.text).then(|| json!({ "range": self.lines.range(whole), "newText": formatted }));
+        let edit = (formatted != *self.lines.text).then(|| TextEdit::new(self.lines.range(whole), formatted));
         Some(edit.into_iter().collect())
     }
 
     /// A bundled module has no location.
-    fn location(&self, span: Span, sources: &Sources) -> Option<Json> {
+    fn location(&self, span: Span, sources: &Sources) -> Option<Location> {
         if span.file == OWN_FILE {
-            return Some(json!({ "uri": self.uri, "range": self.lines.range(span) }));
+            return Some(Location::new(self.uri.clone(), self.lines.range(span)));
         }
         let source = sources.get(span.file);
         let uri = uri::from_path(&fs::canonicalize(&*source.name).ok()?);
-        Some(json!({ "uri": uri, "range": Lines::new(&source.text).range(span) }))
+        Some(Location::new(uri.parse().ok()?, Lines::new(&source.text).range(span)))
     }
 
-    /// The parameters of `publishDiagnostics`.
-    pub fn diagnostics(&self, sources: &Sources, findings: &[Diagnostic]) -> Json {
-        let diagnostics: Vec<_> = findings.iter().map(|finding| self.diagnostic(sources, finding)).collect();
-        let mut params = json!({ "uri": self.uri, "diagnostics": diagnostics });
-        if let Some(version) = self.version {
-            params["version"] = version.into();
-        }
-        params
+    pub fn diagnostics(&self, sources: &Sources, findings: &[Diagnostic]) -> PublishDiagnosticsParams {
+        let diagnostics = findings.iter().map(|finding| self.diagnostic(sources, finding)).collect();
+        PublishDiagnosticsParams::new(self.uri.clone(), diagnostics, Some(self.version))
     }
 
     /// It is shown at its first label in this document, or else at the top.
-    fn diagnostic(&self, sources: &Sources, Diagnostic(details): &Diagnostic) -> Json {
+    fn diagnostic(&self, sources: &Sources, Diagnostic(details): &Diagnostic) -> lsp_types::Diagnostic {
         let mut spans = details.labels.iter().map(|&(span, _)| span);
         let elsewhere = spans.clone().next().filter(|span| span.file != OWN_FILE);
         let shown = spans.find(|span| span.file == OWN_FILE).unwrap_or_default();
@@ -123,14 +119,18 @@ impl Document {
         message.extend(details.help.iter().map(|help| format!("help: {help}")));
         let related = details.labels.iter().filter(|(span, _)| *span != shown).filter_map(|(span, label)| {
             let label = if label.is_empty() { &details.message } else { label };
-            Some(json!({ "location": self.location(*span, sources)?, "message": label }))
+            Some(DiagnosticRelatedInformation { location: self.location(*span, sources)?, message: label.clone() })
         });
-        json!({
-            "range": self.lines.range(shown),
-            "severity": if details.severity == Severity::Error { 1 } else { 2 },
-            "source": env!("CARGO_PKG_NAME"),
-            "message": message.join("\n"),
-            "relatedInformation": related.collect::<Vec<_>>(),
-        })
+        lsp_types::Diagnostic {
+            range: self.lines.range(shown),
+            severity: Some(match details.severity {
+                Severity::Error => DiagnosticSeverity::ERROR,
+                Severity::Warning => DiagnosticSeverity::WARNING,
+            }),
+            source: Some(env!("CARGO_PKG_NAME").into()),
+            message: message.join("\n"),
+            related_information: Some(related.collect()),
+            ..lsp_types::Diagnostic::default()
+        }
     }
 }

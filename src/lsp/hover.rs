@@ -9,12 +9,12 @@ use crate::program::{Definition, GlobalId};
 use crate::resolve::Target;
 use crate::syntax::keywords;
 use crate::syntax::token::Tokens;
-use serde_json::{Value as Json, json};
+use lsp_types::{Hover, HoverContents};
 
 /// The most characters quoted from the line that declares a name.
 const QUOTED: usize = 200;
 
-pub fn hover(document: &Document, offset: usize, markup: Markup) -> Option<Json> {
+pub fn hover(document: &Document, offset: usize, markup: Markup) -> Option<Hover> {
     let reading = document.reading();
     let (span, description) = match reading.reference(offset) {
         Some((span, Target::Builtin(entry))) => (span, builtin(entry)),
@@ -27,7 +27,10 @@ pub fn hover(document: &Document, offset: usize, markup: Markup) -> Option<Json>
             (token.span(OWN_FILE), vec![Code(keyword.example.into()), Prose(keyword.doc)])
         }
     };
-    Some(json!({ "contents": markup.content(&description), "range": document.lines.range(span) }))
+    Some(Hover {
+        contents: HoverContents::Markup(markup.content(&description)),
+        range: Some(document.lines.range(span)),
+    })
 }
 
 pub fn builtin(entry: &Entry) -> Vec<Block> {

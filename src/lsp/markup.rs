@@ -1,6 +1,6 @@
 //! Descriptions, in the form that the editor can show.
 
-use serde_json::{Value as Json, json};
+use lsp_types::{MarkupContent, MarkupKind};
 
 #[derive(Clone, Copy)]
 pub enum Markup {
@@ -16,23 +16,22 @@ pub enum Block {
 }
 
 impl Markup {
-    /// From an editor's list of `MarkupKind`s, which starts with its favourite.
-    pub fn preferred(kinds: &Json) -> Self {
-        if kinds[0] == "markdown" { Self::Markdown } else { Self::Plain }
+    /// From the first of the kinds that an editor lists.
+    pub fn preferred(favourite: Option<&MarkupKind>) -> Self {
+        if favourite == Some(&MarkupKind::Markdown) { Self::Markdown } else { Self::Plain }
     }
 
-    /// The protocol's `MarkupContent`.
-    pub fn content(self, blocks: &[Block]) -> Json {
+    pub fn content(self, blocks: &[Block]) -> MarkupContent {
         let write = |block: &Block| match (block, self) {
             (Block::Prose(text), _) => (*text).to_owned(),
             (Block::Code(code), Self::Plain) => code.clone(),
             (Block::Code(code), Self::Markdown) => fenced(code),
         };
         let kind = match self {
-            Self::Plain => "plaintext",
-            Self::Markdown => "markdown",
+            Self::Plain => MarkupKind::PlainText,
+            Self::Markdown => MarkupKind::Markdown,
         };
-        json!({ "kind": kind, "value": blocks.iter().map(write).collect::<Vec<_>>().join("\n\n") })
+        MarkupContent { kind, value: blocks.iter().map(write).collect::<Vec<_>>().join("\n\n") }
     }
 }
 

@@ -10,10 +10,10 @@ mod hover;
 mod markup;
 mod position;
 mod server;
+mod transport;
 mod uri;
 
 use crate::files::Files;
-use lsp_server::Message;
 use server::{Event, Server};
 use std::path::Path;
 use std::sync::{Arc, mpsc};
@@ -29,8 +29,8 @@ pub fn serve(files_in: FilesIn) -> io::Result<bool> {
     thread::Builder::new().spawn(move || {
         let mut input = io::stdin().lock();
         loop {
-            let message = Message::read(&mut input);
-            let is_last = message.as_ref().map_or_else(|error| !server::is_malformed(error), Option::is_none);
+            let message = transport::receive(&mut input);
+            let is_last = message.as_ref().map_or_else(|error| !transport::is_malformed(error), Option::is_none);
             if from_editor.send(Event::Editor(message)).is_err() || is_last {
                 break;
             }

@@ -4,7 +4,7 @@
 //! beyond the end of its line, or of the text, means that end.
 
 use crate::diagnostic::Span;
-use serde_json::{Value as Json, json};
+use lsp_types::{Position, Range, TextDocumentContentChangeEvent};
 use std::sync::Arc;
 
 pub struct Lines {
@@ -21,25 +21,25 @@ impl Lines {
         Self { text, starts }
     }
 
-    pub fn range(&self, span: Span) -> Json {
-        json!({ "start": self.position(span.start as usize), "end": self.position(span.end as usize) })
+    pub fn range(&self, span: Span) -> Range {
+        Range::new(self.position(span.start as usize), self.position(span.end as usize))
     }
 
-    fn position(&self, offset: usize) -> Json {
+    fn position(&self, offset: usize) -> Position {
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
         let before = self.characters(line).take_while(|&(at, _)| at < offset);
-        json!({ "line": line, "character": before.map(|(_, c)| c.len_utf16()).sum::<usize>() })
+        Position::new(line as u32, before.map(|(_, c)| c.len_utf16() as u32).sum())
     }
 
     /// A position between the two halves of a character means its start.
-    pub fn offset(&self, position: &Json) -> Option<usize> {
-        let (line, mut units) = (position["line"].as_u64()? as usize, position["character"].as_u64()?);
-        let Some(&start) = self.starts.get(line) else { return Some(self.text.len()) };
+    pub fn offset(&self, position: Position) -> usize {
+        let (line, mut units) = (position.line as usize, position.character);
+        let Some(&start) = self.starts.get(line) else { return self.text.len() };
         let passed = self.characters(line).map_while(|(at, c)| {
-            units = units.checked_sub(c.len_utf16() as u64)?;
+            units = units.checked_sub(c.len_utf16() as u32)?;
             Some(at + c.len_utf8())
         });
-        Some(passed.last().unwrap_or(start))
+        passed.last().unwrap_or(start)
     }
 
     /// Each with its offset in the text.
@@ -52,12 +52,21 @@ impl Lines {
     }
 }
 
+/// The text after a change. The server asks for whole texts, but stays in step with an editor that sends a range.
+pub fn changed(mut text: String, change: TextDocumentContentChangeEvent) -> String {
+    let Some(range) = change.range else { return change.text };
+    let lines = Lines::new(&text);
+    let start = lines.offset(range.start);
+    text.replace_range(start..lines.offset(range.end).max(start), &change.text);
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn at(line: usize, character: usize) -> Json {
-        json!({ "line": line, "character": character })
+    fn at(line: u32, character: u32) -> Position {
+        Position::new(line, character)
     }
 
     #[test]
@@ -67,15 +76,15 @@ mod tests {
             [(0, 0, 0), (1, 0, 1), (5, 0, 3), (6, 0, 4), (8, 1, 0), (10, 1, 1), (11, 2, 0), (13, 3, 0)]
         {
             assert_eq!(lines.position(offset), at(line, character));
-            assert_eq!(lines.offset(&at(line, character)), Some(offset));
+            assert_eq!(lines.offset(at(line, character)), offset);
         }
     }
 
     #[test]
     fn a_position_that_does_not_exist_means_the_nearest_before_it() {
         let lines = Lines::new("a𐐀b\r\nc");
-        assert_eq!(lines.offset(&at(0, 2)), Some(1));
-        assert_eq!(lines.offset(&at(0, 99)), Some(6));
-        assert_eq!(lines.offset(&at(7, 0)), Some(9));
+        assert_eq!(lines.offset(at(0, 2)), 1);
+        assert_eq!(lines.offset(at(0, 99)), 6);
+        assert_eq!(lines.offset(at(7, 0)), 9);
     }
 }

@@ -3,16 +3,26 @@
 use super::check::{self, Check, Progress};
 use super::document::Document;
 use super::markup::Markup;
-use super::{FilesIn, completion, hover};
+use super::transport::{is_malformed, notify, refuse_unread, send};
+use super::{FilesIn, completion, hover, position, uri};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_types::notification::{
+    self, DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, Exit, LogMessage,
+    Notification as _, PublishDiagnostics,
+};
+use lsp_types::request::{
+    self, Completion, Formatting, GotoDefinition, HoverRequest, Initialize, Request as _, Shutdown,
+};
+use lsp_types::{
+    CompletionOptions, InitializeResult, LogMessageParams, MessageType, OneOf, PositionEncodingKind,
+    PublishDiagnosticsParams, ServerCapabilities, ServerInfo, TextDocumentIdentifier, TextDocumentPositionParams,
+    TextDocumentSyncKind, TextDocumentSyncOptions, Uri,
+};
 use rustc_hash::FxHashMap;
-use serde_json::{Value as Json, json};
-use std::io::{self, Write};
+use serde_json::{Value as Json, from_value};
+use std::io;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
-
-/// `TextDocumentSyncKind.Full`: each change brings the whole text.
-const WHOLE_TEXT: u8 = 1;
 
 pub enum Event {
     /// `None` is the end of the input.
@@ -56,8 +66,8 @@ impl<'a> Server<'a> {
                 Ok(Event::Editor(Err(error))) if is_malformed(&error) => refuse_unread(&error)?,
                 Ok(Event::Editor(message)) => match message? {
                     Some(Message::Request(request)) => send(self.respond(request))?,
-                    Some(Message::Notification(notification)) if notification.method != "exit" => {
-                        self.heed(&notification)?;
+                    Some(Message::Notification(notification)) if notification.method != Exit::METHOD => {
+                        self.heed(notification)?;
                     }
                     Some(Message::Response(_)) => {}
                     Some(Message::Notification(_)) | None => return Ok(self.stage == Stage::ShutDown),
@@ -70,93 +80,111 @@ impl<'a> Server<'a> {
     }
 
     fn respond(&mut self, Request { id, method, params }: Request) -> Response {
-        match self.answer(&method, &params) {
+        match self.answer(&method, mended(params)) {
             Ok(result) => Response::new_ok(id, result),
             Err((code, message)) => Response::new_err(id, code as i32, message),
         }
     }
 
-    fn answer(&mut self, method: &str, params: &Json) -> Result<Json, Refusal> {
+    fn answer(&mut self, method: &str, params: Json) -> Result<Json, Refusal> {
         match (self.stage, method) {
-            (Stage::Starting, "initialize") => {
+            (Stage::Starting, Initialize::METHOD) => {
+                // Only what is used is read, so that a capability from a later protocol cannot spoil the rest.
                 let abilities = &params["capabilities"]["textDocument"];
                 let formats = [
                     &abilities["hover"]["contentFormat"],
                     &abilities["completion"]["completionItem"]["documentationFormat"],
                 ];
-                (self.stage, self.markups) = (Stage::Serving, formats.map(Markup::preferred));
-                Ok(capabilities())
+                self.markups = formats.map(|kinds| Markup::preferred(from_value(kinds[0].clone()).ok().as_ref()));
+                self.stage = Stage::Serving;
+                encode::<Initialize>(capabilities())
             }
             (Stage::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),
             (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has shut down".into())),
-            (_, "initialize") => Err((ErrorCode::InvalidRequest, "the server is already initialised".into())),
-            (_, "shutdown") => {
+            (_, Initialize::METHOD) => Err((ErrorCode::InvalidRequest, "the server is already initialised".into())),
+            (_, Shutdown::METHOD) => {
                 self.stage = Stage::ShutDown;
                 self.documents.clear();
-                Ok(Json::Null)
+                encode::<Shutdown>(())
             }
-            _ => self.look_up(method, params).map(Json::from),
+            _ => self.look_up(method, params),
         }
     }
 
     /// Each request is answered before the next message is read, so there is never one to cancel.
-    fn look_up(&self, method: &str, params: &Json) -> Result<Option<Json>, Refusal> {
+    fn look_up(&self, method: &str, params: Json) -> Result<Json, Refusal> {
         let [in_hover, in_completion] = self.markups;
+        let invalid = |error: serde_json::Error| (ErrorCode::InvalidParams, error.to_string());
+        let cursor = |params| {
+            let TextDocumentPositionParams { text_document, position } = from_value(params).map_err(invalid)?;
+            self.document(&text_document.uri).map(|document| (document, document.lines.offset(position)))
+        };
         match method {
-            "textDocument/formatting" => self.document(params).map(Document::formatting),
-            "textDocument/hover" => self.cursor(params).map(|(document, at)| hover::hover(document, at, in_hover)),
-            "textDocument/completion" => {
-                self.cursor(params).map(|(document, at)| completion::complete(document, at, in_completion))
+            // The formatter has no options.
+            Formatting::METHOD => {
+                let TextDocumentIdentifier { uri } = from_value(params["textDocument"].clone()).map_err(invalid)?;
+                encode::<Formatting>(self.document(&uri)?.formatting())
             }
-            "textDocument/definition" => self.cursor(params).map(|(document, at)| document.definition(at)),
+            HoverRequest::METHOD => {
+                let (document, at) = cursor(params)?;
+                encode::<HoverRequest>(hover::hover(document, at, in_hover))
+            }
+            Completion::METHOD => {
+                let (document, at) = cursor(params)?;
+                encode::<Completion>(completion::complete(document, at, in_completion).map(Into::into))
+            }
+            GotoDefinition::METHOD => {
+                let (document, at) = cursor(params)?;
+                encode::<GotoDefinition>(document.definition(at).map(Into::into))
+            }
             _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
         }
     }
 
-    fn cursor(&self, params: &Json) -> Result<(&Document, usize), Refusal> {
-        let document = self.document(params)?;
-        let offset = document.lines.offset(&params["position"]);
-        Ok((document, offset.ok_or((ErrorCode::InvalidParams, "a position needs a line and a character".into()))?))
-    }
-
-    fn document(&self, params: &Json) -> Result<&Document, Refusal> {
-        let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
+    fn document(&self, uri: &Uri) -> Result<&Document, Refusal> {
+        let uri = uri.as_str();
         self.documents.get(uri).ok_or_else(|| (ErrorCode::InvalidParams, format!("the document \"{uri}\" is not open")))
     }
 
-    fn heed(&mut self, Notification { method, params }: &Notification) -> io::Result<()> {
-        let document = &params["textDocument"];
-        let Some(uri) = document["uri"].as_str().filter(|_| self.stage == Stage::Serving) else { return Ok(()) };
-        let text = match method.as_str() {
-            "textDocument/didOpen" => document["text"].as_str(),
-            "textDocument/didChange" => {
-                params["contentChanges"].as_array().and_then(|all| all.last()?["text"].as_str())
-            }
-            "textDocument/didClose" => {
-                self.documents.remove(uri);
-                return publish(json!({ "uri": uri, "diagnostics": [] }));
-            }
+    fn heed(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
+        match method.as_str() {
+            _ if self.stage != Stage::Serving => Ok(()),
+            DidOpenTextDocument::METHOD => on::<DidOpenTextDocument>(params, |opened| {
+                let document = opened.text_document;
+                self.open(document.uri, &document.text, document.version);
+                Ok(())
+            }),
+            DidChangeTextDocument::METHOD => on::<DidChangeTextDocument>(params, |changed| {
+                let (uri, version) = (changed.text_document.uri, changed.text_document.version);
+                let before = self.document(&uri).map_or("", |document| &document.lines.text).to_owned();
+                self.open(uri, &changed.content_changes.into_iter().fold(before, position::changed), version);
+                Ok(())
+            }),
+            DidCloseTextDocument::METHOD => on::<DidCloseTextDocument>(params, |closed| {
+                self.documents.remove(closed.text_document.uri.as_str());
+                notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(closed.text_document.uri, vec![], None))
+            }),
             // The saved file may be one that the others use.
-            "textDocument/didSave" => {
-                let others = self.documents.iter().filter(|(other, _)| *other != uri);
-                let others: Vec<_> =
-                    others.map(|(uri, other)| (uri.clone(), other.lines.text.clone(), other.version)).collect();
-                return others.iter().try_for_each(|(uri, text, version)| self.open(uri, text, *version));
-            }
-            _ => None,
-        };
-        text.map_or(Ok(()), |text| self.open(uri, text, document["version"].as_i64()))
+            DidSaveTextDocument::METHOD => on::<DidSaveTextDocument>(params, |saved| {
+                let others = self.documents.values().filter(|other| other.uri != saved.text_document.uri);
+                let others: Vec<_> = others.map(|it| (it.uri.clone(), it.lines.text.clone(), it.version)).collect();
+                for (uri, text, version) in others {
+                    self.open(uri, &text, version);
+                }
+                Ok(())
+            }),
+            _ => Ok(()),
+        }
     }
 
-    fn open(&mut self, uri: &str, text: &str, version: Option<i64>) -> io::Result<()> {
+    fn open(&mut self, uri: Uri, text: &str, version: i32) {
         let mut document = Document::new(uri, text, version, self.files_in);
         self.checks_started += 1;
         let (number, events) = (self.checks_started, self.events.clone());
         // Sending fails only when the server has ended.
         let tell = move |progress| drop(events.send(Event::Check(number, progress)));
-        document.check = Some(Check::start(number, &document, tell)?);
-        self.documents.insert(uri.into(), document);
-        Ok(())
+        document.check = Some(Check::start(number, &document, tell));
+        self.documents.insert(document.uri.as_str().into(), document);
     }
 
     /// News of a version that has been replaced is dropped.
@@ -167,7 +195,7 @@ impl<'a> Server<'a> {
             Progress::Loaded(puzzle) => document.puzzle = Some(puzzle),
             Progress::Finished(sources, findings) => {
                 document.check = None;
-                publish(document.diagnostics(&sources, &findings))?;
+                notify::<PublishDiagnostics>(document.diagnostics(&sources, &findings))?;
             }
         }
         Ok(())
@@ -178,43 +206,58 @@ impl<'a> Server<'a> {
             if document.check.take_if(|check| check.deadline <= Instant::now()).is_some() {
                 let reading = document.reading();
                 let findings = [&reading.analysis.diagnostics[..], &[check::out_of_time()]].concat();
-                publish(document.diagnostics(&reading.sources, &findings))?;
+                notify::<PublishDiagnostics>(document.diagnostics(&reading.sources, &findings))?;
             }
         }
         Ok(())
     }
 }
 
-fn capabilities() -> Json {
-    json!({
-        "capabilities": {
-            "positionEncoding": "utf-16",
-            "textDocumentSync": { "openClose": true, "change": WHOLE_TEXT, "save": true },
-            "hoverProvider": true,
-            "completionProvider": {},
-            "definitionProvider": true,
-            "documentFormattingProvider": true,
-        },
-        "serverInfo": { "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") },
-    })
+fn capabilities() -> InitializeResult {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::FULL),
+        save: Some(true.into()),
+        ..TextDocumentSyncOptions::default()
+    };
+    let capabilities = ServerCapabilities {
+        position_encoding: Some(PositionEncodingKind::UTF16),
+        text_document_sync: Some(sync.into()),
+        hover_provider: Some(true.into()),
+        completion_provider: Some(CompletionOptions::default()),
+        definition_provider: Some(OneOf::Left(true)),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        ..ServerCapabilities::default()
+    };
+    let about = ServerInfo { name: env!("CARGO_PKG_NAME").into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
+    InitializeResult { capabilities, server_info: Some(about) }
 }
 
-/// Whether a failure to read spoilt one message only. Half a surrogate pair in a document is enough for that.
-pub fn is_malformed(error: &io::Error) -> bool {
-    error.kind() == io::ErrorKind::InvalidData
+fn encode<R: request::Request>(result: R::Result) -> Result<Json, Refusal> {
+    serde_json::to_value(result).map_err(|error| (ErrorCode::InternalError, error.to_string()))
 }
 
-/// JSON-RPC answers these with a null `id`, which a [`Response`] cannot hold.
-fn refuse_unread(error: &io::Error) -> io::Result<()> {
-    let error = json!({ "code": ErrorCode::ParseError as i32, "message": error.to_string() });
-    let body = json!({ "jsonrpc": "2.0", "id": null, "error": error }).to_string();
-    write!(io::stdout(), "Content-Length: {}\r\n\r\n{body}", body.len()).and_then(|()| io::stdout().flush())
+/// A notification has no answer, so one that cannot be read goes in the editor's log.
+fn on<N: notification::Notification>(params: Json, heed: impl FnOnce(N::Params) -> io::Result<()>) -> io::Result<()> {
+    match from_value(mended(params)) {
+        Ok(params) => heed(params),
+        Err(error) => {
+            let message = format!("cannot read `{}`: {error}", N::METHOD);
+            notify::<LogMessage>(LogMessageParams { typ: MessageType::ERROR, message })
+        }
+    }
 }
 
-fn publish(diagnostics: Json) -> io::Result<()> {
-    send(Notification::new("textDocument/publishDiagnostics".into(), diagnostics))
-}
-
-fn send(message: impl Into<Message>) -> io::Result<()> {
-    message.into().write(&mut io::stdout().lock())
+/// Makes up for what editors get wrong in naming a document, and the protocol's types would refuse.
+fn mended(mut params: Json) -> Json {
+    if let Some(document) = params.get_mut("textDocument").and_then(Json::as_object_mut) {
+        if let Some(Json::String(uri)) = document.get_mut("uri") {
+            *uri = uri::escaped(uri);
+        }
+        document.entry("languageId").or_insert("puz".into());
+        if document.get("version").is_none_or(Json::is_null) {
+            document.insert("version".into(), 0.into());
+        }
+    }
+    params
 }

@@ -1,9 +1,28 @@
 //! Converts between paths and `file:` URIs.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use std::path::{Path, PathBuf};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// What a URI may not hold, though some editors leave it as it is.
+const ILLEGAL: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'[')
+    .add(b']')
+    .add(b'\\')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
+
+pub fn escaped(uri: &str) -> String {
+    utf8_percent_encode(uri, ILLEGAL).to_string()
+}
 
 /// The path of a file on this machine, if that is what `uri` names. The `//` and the host after it may be left out.
 pub fn to_path(uri: &str) -> Option<PathBuf> {

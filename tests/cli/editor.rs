@@ -265,9 +265,35 @@ fn a_document_opens_no_file_outside_its_folder() {
 #[test]
 fn a_message_that_cannot_be_read_is_refused_and_the_next_is_served() {
     let mut input = vec![];
-    for body in [r#"{"method": "\ud83d"}"#, r#"{"id": 1, "method": "initialize", "params": {}}"#] {
+    for body in [r#"{"method": "#, r#"{"id": 1, "method": "initialize", "params": {}}"#] {
         write!(input, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
     }
     let output = Outcome::of(&mut command("lsp"), str::from_utf8(&input).unwrap()).exits(1).stdout;
     assert!(output.contains(r#""id":null,"error":{"code":-32700"#) && output.contains("hoverProvider"), "{output}");
+}
+
+#[test]
+fn half_a_surrogate_pair_keeps_the_document_in_step() {
+    let mut editor = Editor::open("show 1");
+    editor.version = 1;
+    let (document, changes) = (json!({ "uri": URI, "version": 1 }), r#"[{"text": "show (\"\ud83d\", nothing)"}]"#);
+    let params = format!(r#"{{"textDocument": {document}, "contentChanges": {changes}}}"#);
+    let body = format!(r#"{{"method": "textDocument/didChange", "params": {params}}}"#);
+    write!(editor.input, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    assert_eq!(editor.diagnostics()[0]["range"], range(0, 11, 18));
+}
+
+#[test]
+fn changes_to_ranges_keep_the_document_in_step() {
+    let mut editor = Editor::open("show (\"🧩\", 1)");
+    editor.version = 1;
+    let changes = json!([{ "range": range(0, 12, 13), "text": "nothing" }, { "range": range(0, 0, 0), "text": "\n" }]);
+    let document = json!({ "uri": URI, "version": 1 });
+    editor.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
+    assert_eq!(editor.diagnostics()[0]["range"], range(1, 12, 19));
+}
+
+#[test]
+fn a_uri_that_the_editor_has_not_escaped_is_served() {
+    assert!(Editor::open_as("untitled:größe [2].puz", "show len([])").hover(0, 6).contains("len("));
 }
