@@ -33,11 +33,6 @@ pub trait Search {
     fn warnings(&self) -> &[Diagnostic] {
         &[]
     }
-
-    /// What has been ruled out, for a search that was stopped.
-    fn reached(&self) -> Option<String> {
-        None
-    }
 }
 
 /// Compiles a puzzle for the kind of search that it needs.
@@ -124,9 +119,5 @@ impl Search for Planner {
 
     fn statistics(&self) -> Vec<(String, String)> {
         [("engine".into(), "plan".into())].into_iter().chain(self.statistics()).collect()
-    }
-
-    fn reached(&self) -> Option<String> {
-        Some(self.reached())
     }
 }

@@ -1,17 +1,26 @@
 //! A stack that is large enough for any spec.
 
+use crate::stop::Stopped;
+
 /// Going through a value or an expression takes stack in step with its depth.
 #[cfg(not(target_family = "wasm"))]
 const BYTES: usize = 64 << 20;
 
-/// Runs `work` on such a stack. Only the part that it uses takes memory.
+/// Runs `work` on such a stack, unless there is no address space for one. Only the part that it uses takes memory.
 #[cfg(not(target_family = "wasm"))]
-pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(BYTES / 2, BYTES, work)
+pub fn with_room<T, E: From<Stopped>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    if stacker::remaining_stack().is_some_and(|left| left >= BYTES / 2) {
+        return work();
+    }
+    // `stacker` panics if it cannot map a stack and its guard pages, so the space is tried first.
+    let mut trial = Vec::<u8>::new();
+    trial.try_reserve_exact(BYTES + (1 << 20)).map_err(|_| Stopped::Memory)?;
+    drop(std::hint::black_box(trial));
+    stacker::grow(BYTES, work)
 }
 
 /// A browser's stack cannot be replaced.
 #[cfg(target_family = "wasm")]
-pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
+pub fn with_room<T, E: From<Stopped>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
     work()
 }

@@ -2,7 +2,7 @@
 //!
 //! Whatever they are connected to may pass text on to a terminal, so neither carries a spec's control characters.
 
-use super::{Status, progress};
+use super::{Status, ending, progress};
 use crate::diagnostic::{self, Diagnostic, Sources};
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
@@ -182,10 +182,10 @@ fn write_out(text: &str) {
     if let Err(error) = written {
         progress::clear();
         if error.kind() == io::ErrorKind::BrokenPipe {
-            std::process::exit(Status::Done as i32);
+            ending::exit(Status::Done);
         }
         note_at_once(&format!("error: cannot write the results: {error}"));
-        std::process::exit(Status::Mistake as i32);
+        ending::exit(Status::Mistake);
     }
 }
 

@@ -13,10 +13,15 @@ pub fn count(job: &mut Job, arguments: &Count) -> Result<Status, Halt> {
         });
     }
     job.options.shard = selection.shard;
-    let count = match &arguments.checkpoint {
+    let (count, finished) = match &arguments.checkpoint {
         Some(path) => checkpoint::count(job, path)?,
-        None => job.search(|_, _, _, search| search.count(limit, up_to_symmetry))?,
+        None if arguments.receipt => checkpoint::count_unsaved(job, up_to_symmetry)?,
+        None => {
+            let count = job.search(|_, _, _, search| search.count(limit, up_to_symmetry))?;
+            console::print(&format!("{count}\n"));
+            return Ok(Status::Done);
+        }
     };
-    console::print(&format!("{count}\n"));
+    console::print(&if arguments.receipt { finished.to_string() } else { format!("{count}\n") });
     Ok(Status::Done)
 }

@@ -10,7 +10,7 @@ use crate::resolve::Place;
 
 pub fn eval(arguments: &Eval) -> Status {
     let watchdog = Watchdog::start(&arguments.resources);
-    let spec = arguments.spec.as_deref().map_or_else(|| Ok(SpecFile::default()), SpecFile::read);
+    let spec = arguments.spec.as_deref().map_or_else(|| Ok(SpecFile::built_in(String::new(), "")), SpecFile::read);
     Job::run(spec, &arguments.inputs, &watchdog, |job| {
         let expression = job.setup.expression("<expression>", &arguments.expression, Place::Constants)?;
         let (puzzle, _) = job.load()?;

@@ -47,7 +47,7 @@ impl Job {
             Ok(spec) => spec,
             Err(mistake) => return console::refuse(&mistake),
         };
-        let sandbox = Arc::new(Sandbox::new(&spec.folder, &inputs.allow_read));
+        let sandbox = Arc::new(Sandbox::new(spec.folder.as_deref(), &inputs.allow_read));
         let setup = match Setup::new(&spec.name, &spec.text, sandbox.clone(), &watchdog.stop) {
             Ok(setup) => setup,
             Err(Rejection::Stopped(reason)) => return watchdog.announce(reason),
@@ -92,9 +92,6 @@ impl Job {
         self.stats.lap("compile");
         let answer = ask(self, &puzzle, &clues, &mut *search);
         self.stats.record(&*search, &self.setup);
-        if let (Err(Halt::Stopped(_)), Some(reached)) = (&answer, search.reached()) {
-            self.options.progress.set_status(reached);
-        }
         // The process is about to end, and freeing large tables would only delay that.
         std::mem::forget((search, puzzle));
         answer

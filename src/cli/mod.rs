@@ -10,11 +10,13 @@ mod count;
 mod disk;
 mod each;
 mod encoding;
+mod ending;
 mod entries;
 mod eval;
 mod export;
 mod feed;
 mod fmt;
+mod interrupt;
 mod job;
 mod machine;
 mod progress;
@@ -26,6 +28,7 @@ mod spacer;
 mod spec_file;
 mod stats;
 mod test;
+mod total;
 mod watchdog;
 mod wording;
 
@@ -33,10 +36,10 @@ use crate::api::stack;
 use crate::diagnostic::Diagnostic;
 use crate::engine::search::force_vectors;
 use crate::render::Format;
+use crate::stop::Stopped;
 use arguments::Command;
 use clap::Parser;
 use job::Job;
-use std::process::ExitCode;
 
 /// How a command ended. Of several outcomes, the greatest is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,17 +54,12 @@ enum Status {
     Interrupted = 130,
 }
 
-#[must_use]
-pub fn main() -> ExitCode {
+pub fn main() -> ! {
+    ending::catch_failures();
     let command = Command::parse();
-    std::panic::set_hook(Box::new(|panic| {
-        eprintln!("internal error: {}", console::harmless(&panic.to_string()));
-        eprintln!("This is a fault in puzzlec. Please report it, with the spec.");
-        std::process::exit(Status::Bug as i32);
-    }));
-    let status = stack::with_room(|| execute(&command));
+    let Ok::<_, Stopped>(status) = stack::with_room(|| Ok(execute(&command))) else { ending::for_lack_of("memory") };
     console::finish();
-    ExitCode::from(status as u8)
+    ending::exit(status)
 }
 
 fn execute(command: &Command) -> Status {
@@ -77,6 +75,7 @@ fn execute(command: &Command) -> Status {
     match command {
         Command::Run(it) => Job::on(&it.subject, |job| run::run(job, it)),
         Command::Count(it) => Job::on(&it.subject, |job| count::count(job, it)),
+        Command::Total { files } => total::total(files),
         Command::Test(it) => test::test(it),
         Command::Check(it) => check::check(it),
         Command::Eval(it) => eval::eval(it),
@@ -96,7 +95,7 @@ fn execute(command: &Command) -> Status {
 }
 
 fn serve_editor() -> Status {
-    match crate::lsp::serve(&|folder| std::sync::Arc::new(sandbox::Sandbox::new(folder, &[]))) {
+    match crate::lsp::serve(&|folder| std::sync::Arc::new(sandbox::Sandbox::new(Some(folder), &[]))) {
         Ok(true) => Status::Done,
         Ok(false) => Status::No,
         Err(error) => console::refuse(&Diagnostic::error(format!("cannot talk to the editor: {error}"))),

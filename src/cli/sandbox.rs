@@ -14,8 +14,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 const PATH_BYTES: usize = 4096;
 
 pub struct Sandbox {
-    /// The spec's folder.
+    /// Where the spec's paths start from.
     folder: PathBuf,
+    /// Why a path that is not allowed is refused.
+    boundary: &'static str,
     /// Files and folders, with every link followed.
     allowed: Vec<PathBuf>,
     /// The folders that lead to them, by the paths that the user gave or by their real ones.
@@ -33,15 +35,22 @@ struct Opened {
 }
 
 impl Sandbox {
-    /// Allows what is in or under `folder` or any of `also`.
-    pub fn new(folder: &Path, also: &[PathBuf]) -> Self {
-        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-        let paths = || also.iter().map(PathBuf::as_path).chain([folder]);
+    /// Allows what is in or under `folder` or any of `also`. With no folder, paths start from the working one.
+    pub fn new(folder: Option<&Path>, also: &[PathBuf]) -> Self {
+        let own = folder.map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
+        let (folder, boundary) = match own {
+            Some(folder) => (folder, "it is outside the spec's folder; `--allow-read PATH` allows more"),
+            None => {
+                (Path::new("."), "a spec from a stream has no folder, so it opens only what `--allow-read PATH` allows")
+            }
+        };
+        let paths = || also.iter().map(PathBuf::as_path).chain(own);
         let real = |path: &Path| fs::canonicalize(path).ok();
         let allowed = paths().filter_map(real).collect();
         let steps = paths().flat_map(Path::ancestors).chain([Path::new(".")]).filter_map(real);
         let approaches = steps.flat_map(|step| step.ancestors().map(Path::to_owned).collect::<Vec<_>>()).collect();
-        Self { folder: real(folder).unwrap_or_else(|| folder.into()), allowed, approaches, opened: Mutex::default() }
+        let folder = real(folder).unwrap_or_else(|| folder.into());
+        Self { folder, boundary, allowed, approaches, opened: Mutex::default() }
     }
 
     /// The same whenever the spec's paths led to the same texts, wherever its folder lies.
@@ -80,7 +89,7 @@ impl Sandbox {
         if path.len() > PATH_BYTES {
             return Err(io::Error::other("the path is too long"));
         }
-        let outside = || io::Error::other("it is outside the spec's folder; `--allow-read PATH` allows more");
+        let outside = || io::Error::other(self.boundary);
         let mut place = folder.to_owned();
         for component in Path::new(path).components() {
             let next = place.join(component);

@@ -8,21 +8,25 @@ use std::path::{Path, PathBuf};
 /// A spec that is named in one of these comes from a stream, like `/dev/stdin`, and so has no folder of its own.
 const STREAM_FOLDERS: [&str; 3] = ["/dev", "/dev/fd", "/proc/self/fd"];
 
-/// A spec's text, and the folder that its paths start from. An empty path is the working folder.
-#[derive(Default)]
 pub struct SpecFile {
     pub name: String,
     pub text: String,
-    pub folder: PathBuf,
+    /// Where its paths start from, and what it may read. An empty path is the working folder. A stream has none.
+    pub folder: Option<PathBuf>,
 }
 
 impl SpecFile {
+    /// Text that is puzzlec's own, and so is trusted with the working folder.
+    pub fn built_in(name: String, text: &str) -> Self {
+        Self { name, text: text.into(), folder: Some(PathBuf::new()) }
+    }
+
     /// A file, standard input, or else a bundled spec.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let name = disk::name_of(path);
         let wanted = name.strip_suffix(".puz").unwrap_or(&name);
         if let Some(example) = bundled::example(&name).filter(|_| !path.exists() || path.is_dir()) {
-            return Ok(Self { name: format!("{name}.puz"), text: example.source.into(), folder: PathBuf::new() });
+            return Ok(Self::built_in(format!("{name}.puz"), example.source));
         }
         let suggest = |mistake: Diagnostic| match nearest(wanted, bundled::examples().map(|example| example.name)) {
             _ if path.exists() || disk::is_stdin(path) => mistake,
@@ -30,7 +34,8 @@ impl SpecFile {
             None => mistake.help("`puzzlec examples` lists the bundled specs"),
         };
         let text = disk::read(path).map_err(suggest)?;
-        let is_own = |folder: &&Path| path.is_file() && !STREAM_FOLDERS.map(Path::new).contains(folder);
-        Ok(Self { name, text, folder: path.parent().filter(is_own).unwrap_or(Path::new("")).into() })
+        let is_own =
+            |folder: &&Path| !disk::is_stdin(path) && path.is_file() && !STREAM_FOLDERS.map(Path::new).contains(folder);
+        Ok(Self { name, text, folder: path.parent().filter(is_own).map(Path::to_owned) })
     }
 }

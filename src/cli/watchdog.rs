@@ -8,11 +8,9 @@ use super::arguments::Resources;
 use super::console::Destination;
 use super::machine::{Machine, resident_memory};
 use super::wording::{approximately, duration, grouped, mebibytes};
-use super::{Status, console, disk, progress};
-use crate::solve::{Options, Progress};
+use super::{Status, console, disk, ending, interrupt, progress};
+use crate::solve::{Aim, Options, Progress, Standing};
 use crate::stop::{Stop, Stopped};
-use signal_hook::consts::{SIGABRT, SIGINT};
-use signal_hook::flag;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Once, mpsc};
 use std::thread;
@@ -58,12 +56,11 @@ impl Watchdog {
         let (stop, announcement, interrupted) = (Stop::default(), Once::new(), Arc::default());
         let watchdog = Arc::new(Self { stop, options, wants_stats, started, timeout, interrupted, announcement });
         let watcher = watchdog.clone();
-        // Where a signal cannot be handled, its default action is the best there is.
         if spawn(move || watcher.watch()) {
-            let _ = flag::register(SIGINT, watchdog.interrupted.clone());
+            interrupt::catch(&watchdog.interrupted);
+        } else if resources.timeout.is_some() || resources.memory.is_some() {
+            ending::for_lack_of("a thread to enforce the limits");
         }
-        // Rust aborts, with a message, when the system refuses it memory.
-        let _ = flag::register_conditional_shutdown(SIGABRT, Status::Limit as i32, Arc::new(true.into()));
         watchdog
     }
 
@@ -85,6 +82,7 @@ impl Watchdog {
         };
         let mut lines = vec![format!("{cause} after {}: the result is incomplete", duration(self.started.elapsed()))];
         lines.extend(progress.status().map(|status| format!("  reached: {status}")));
+        lines.extend(progress.standing().iter().flat_map(standing_lines));
         if let found @ 1.. = progress.solutions() {
             lines.push(format!("  found so far: {}", grouped(found)));
         }
@@ -139,7 +137,7 @@ impl Watchdog {
         }
         let is_stalled = console::is_writing();
         let (sender, finished) = mpsc::channel::<()>();
-        spawn(move || {
+        let last_words = move || {
             self.announce(reason);
             if is_stalled {
                 console::note_at_once("  some of what was found has not been written");
@@ -147,9 +145,12 @@ impl Watchdog {
                 console::close();
             }
             drop(sender);
-        });
+        };
+        if !spawn(last_words.clone()) && !is_stalled {
+            last_words();
+        }
         let _ = finished.recv_timeout(if is_stalled { LAST_WORDS_IF_STALLED } else { LAST_WORDS });
-        std::process::exit(status_for(reason) as i32);
+        ending::exit(status_for(reason))
     }
 
     fn reason_to_stop(&self) -> Option<Stopped> {
@@ -178,6 +179,16 @@ impl Watchdog {
             thread::sleep(REFRESH);
         }
     }
+}
+
+fn standing_lines(Standing { aim, best, bound }: &Standing) -> Vec<String> {
+    let limit = match aim {
+        Aim::Minimum => "no solution is below",
+        Aim::Maximum => "no solution is above",
+        Aim::CheapestPlan => "no plan costs less than",
+    };
+    let best = format!("  best so far: {}", best.as_ref().map_or("none".into(), |best| best.brief().to_string()));
+    [best].into_iter().chain(bound.as_ref().map(|bound| format!("  proved: {limit} {}", bound.brief()))).collect()
 }
 
 fn status_for(reason: Stopped) -> Status {

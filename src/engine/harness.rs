@@ -121,7 +121,16 @@ impl Trial<'_> {
         let costs: Vec<i64> = found.iter().map(|values| values[objective]).collect();
         let best = self.case.solutions_under(assume).map(|values| values[objective]).min();
         let descends = costs.is_sorted_by(|a, b| a > b) && costs.last().copied() == best;
-        ensure(descends, || format!("minimize gave {costs:?}, and the best is {best:?}"))
+        ensure(descends, || format!("minimize gave {costs:?}, and the best is {best:?}"))?;
+        [Some(0), Some(3), Some(30), None].into_iter().try_for_each(|budget| {
+            let (mut engine, mut last) = (self.engine.fork(), i64::MAX);
+            let _ = engine.minimize(Query { budget, ..query }, &mut |values| {
+                last = values[objective];
+                ControlFlow::Continue(())
+            });
+            let floor = engine.floor().min(last);
+            ensure(best.is_none_or(|best| floor <= best), || format!("the floor is {floor}, and the best is {best:?}"))
+        })
     }
 
     fn split(&mut self, assume: &[Lit]) -> Finding {

@@ -45,6 +45,10 @@ pub trait Engine: Send {
     /// The model must have an objective.
     fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped>;
 
+    /// What the latest call of `minimize` proved, however it ended: each solution under its assumptions has an
+    /// objective of at least this, or else is no better than the last that was visited.
+    fn floor(&self) -> i64;
+
     /// Further assumptions on visible variables that divide the solutions into about `parts` disjoint parts. The
     /// division depends only on the model and the arguments.
     fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped>;

@@ -6,7 +6,11 @@ use crate::solve::Checkpoint;
 use rand::Rng;
 use rand_pcg::Pcg64;
 
-const FINGERPRINT: &str = "ab";
+const HEADS: [&str; 3] = [
+    "1\nfingerprint ab",
+    "2\nfingerprint ab\nshard 1/1\ndivision none",
+    "2\nfingerprint ab\nshard 3/64\ndivision 00a1b2c3d4e5f607",
+];
 const COUNTS: [&str; 3] = [
     "done 0\nsolutions 0",
     "done 12\nsolutions 6366805760909027985741435139224001\npart 0<=3 0>-2 17=4\npart\npart 2!=-9223372036854775808",
@@ -38,7 +42,7 @@ impl Target for Checkpoints {
     fn check(&self, text: &str, _: &mut Pcg64) -> bool {
         // Without their continuation bytes, characters beyond ASCII are not UTF-8.
         let bytes: Vec<u8> = text.bytes().filter(|byte| !(0x80..0xc0).contains(byte)).collect();
-        let Ok(checkpoint) = Checkpoint::parse(&bytes, FINGERPRINT) else {
+        let Ok(checkpoint) = Checkpoint::parse(&bytes) else {
             assert!(self.0.corpus.iter().all(|body| sealed(body) != text), "an intact checkpoint is refused");
             return false;
         };
@@ -52,6 +56,7 @@ impl Target for Checkpoints {
 
 #[test]
 fn the_checkpoint_reader_accepts_only_what_it_would_write() {
-    let corpus = COUNTS.map(|counts| format!("puzzlec checkpoint 1\nfingerprint {FINGERPRINT}\n{counts}\n")).into();
+    let corpus = HEADS.iter().flat_map(|head| COUNTS.map(|counts| format!("puzzlec checkpoint {head}\n{counts}\n")));
+    let corpus = corpus.collect();
     run(2000, Checkpoints(Mutator { corpus, words: WORDS.into(), wrappers: &[("0", "0")] }));
 }

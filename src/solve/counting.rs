@@ -93,7 +93,7 @@ impl Job<'_> {
         save: &mut Save,
     ) -> Result<BigUint, Halt> {
         if checkpoint.ledger.done == 0 {
-            checkpoint.ledger = Ledger::new(self.division(portfolio)?.parts);
+            checkpoint.begin(self.division(portfolio)?);
         }
         let variables = &portfolio.model().variables;
         let fits = |fact: &Lit| variables.get(fact.var as usize).is_some_and(|variable| variable.role == Role::Visible);

@@ -26,12 +26,14 @@ mod stream;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod total;
 
-pub use checker::Checker;
+pub use checker::{Checker, on_solution};
 pub use checkpoint::Checkpoint;
 pub use expect::{Finding, check_expectations};
 pub use listing::{Listed, Listing, Solution, default_limit};
 pub use options::{EngineChoice, Options, Shard};
 pub use pool::map_in_order;
-pub use progress::Progress;
+pub use progress::{Aim, Progress, Standing};
 pub use solver::{Solver, refuse_parts};
+pub use total::total;

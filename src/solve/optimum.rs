@@ -10,9 +10,18 @@ use crate::model::{Lit, Var};
 use crate::stop::{Stop, Stopped};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 /// The best solution so far, as values by variable.
 pub type Incumbent = Option<Vec<i64>>;
+
+/// What minimising has established, however it ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub incumbent: Incumbent,
+    /// No solution has a smaller objective.
+    pub floor: i64,
+}
 
 struct Minimizing<'a> {
     objective: Var,
@@ -21,6 +30,8 @@ struct Minimizing<'a> {
     incumbent: Incumbent,
     /// No solution is better than this, so one that reaches it ends the task.
     floor: i64,
+    /// The same, as the engines have raised it. It is only reported, so which solution is found does not depend on it.
+    proved: i64,
     stop: &'a Stop,
 }
 
@@ -35,36 +46,53 @@ impl Task for Minimizing<'_> {
 
     fn attempt(&mut self, portfolio: &mut Portfolio, kind: Kind, budget: Option<u64>) -> Result<Turn, Stopped> {
         let (query, mut best) = (Query { assume: &self.facts, budget, stop: self.stop }, None);
-        let outcome = portfolio.engine(kind, self.stop)?.minimize(query, &mut |values| {
+        // The engine's floor holds only of solutions that beat every one that it has visited, or was told to beat.
+        let mut ceiling = self.incumbent.as_ref().map_or(i64::MAX, |values| values[self.objective as usize]);
+        let engine = portfolio.engine(kind, self.stop)?;
+        let outcome = engine.minimize(query, &mut |values| {
+            ceiling = values[self.objective as usize];
             // A rule that was being evaluated when the job was stopped may have been taken to hold.
             if self.stop.check().is_err() {
                 return ControlFlow::Break(());
             }
-            self.incumbent = Some(values.to_vec());
-            best = Some(values[self.objective as usize]);
-            if best == Some(self.floor) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            (self.incumbent, best) = (Some(values.to_vec()), Some(ceiling));
+            if ceiling == self.floor { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
+        self.proved = self.proved.max(engine.floor().min(ceiling));
         self.stop.check()?;
         self.facts.extend(best.map(|best| Lit::at_most(self.objective, best.saturating_sub(1))));
         Turn::after(outcome)
     }
 }
 
+impl<'a> Minimizing<'a> {
+    fn new(objective: Var, facts: Vec<Lit>, floor: i64, stop: &'a Stop) -> Self {
+        Self { objective, facts, incumbent: None, floor, proved: floor, stop }
+    }
+}
+
 impl Job<'_> {
-    /// Leaves a best solution in `incumbent`, the same on any number of threads, or after a stop the best so far.
-    pub fn minimize(&self, portfolio: &Portfolio, objective: Var, incumbent: &mut Incumbent) -> Result<(), Stopped> {
+    /// Finds a best solution, the same on any number of threads, or after a stop the best so far.
+    pub fn minimize(&self, portfolio: &Portfolio, objective: Var) -> (Bounds, Result<(), Stopped>) {
         let floor = portfolio.model().domain(objective).min();
-        let mut task = Minimizing { objective, facts: self.facts.to_vec(), incumbent: None, floor, stop: self.stop };
-        let outcome = self.begin(&mut portfolio.fork(), &mut task);
-        *incumbent = task.incumbent.take();
-        let Some((division, start)) = outcome? else { return Ok(()) };
-        let Some((part, best)) = self.best_part(portfolio, &task, &division, start, incumbent)? else { return Ok(()) };
-        // Which solution was found there depends on when the bounds arrived, so one is found again without them.
-        task.facts.extend(part.iter().copied().chain([Lit::at_most(objective, best)]));
-        task.floor = best;
-        auto::finish(&mut portfolio.fork(), &mut task, start)?;
-        *incumbent = task.incumbent;
-        Ok(())
+        let mut task = Minimizing::new(objective, self.facts.to_vec(), floor, self.stop);
+        let rest = self.begin(&mut portfolio.fork(), &mut task);
+        let mut bounds = Bounds { incumbent: task.incumbent.take(), floor: task.proved };
+        let outcome = rest.and_then(|rest| {
+            let Some((division, start)) = rest else { return Ok(()) };
+            let winner = self.best_part(portfolio, &task, &division, start, &mut bounds.incumbent)?;
+            let Some((part, best)) = winner else { return Ok(()) };
+            // Which solution was found there depends on when the bounds arrived, so one is found again without them.
+            task.facts.extend(part.iter().copied().chain([Lit::at_most(objective, best)]));
+            (task.floor, bounds.floor) = (best, best);
+            auto::finish(&mut portfolio.fork(), &mut task, start)?;
+            bounds.incumbent = task.incumbent;
+            Ok(())
+        });
+        if let (Ok(()), Some(values)) = (outcome, &bounds.incumbent) {
+            bounds.floor = values[objective as usize];
+        }
+        (bounds, outcome)
     }
 
     /// The first of the parts that hold a best solution, and its objective, if any part beats the task's bound.
@@ -79,18 +107,26 @@ impl Job<'_> {
         let Minimizing { objective, floor, stop, .. } = *task;
         // Only results that have been taken in order tighten it, so a later part never hides an earlier one's tie.
         let bound = AtomicI64::new(i64::MAX);
+        // Results that are out of turn when the job is stopped are never taken, yet may hold the best so far.
+        let leader = Mutex::new(incumbent);
         let improve = |portfolio: &mut Portfolio, part: &'d [Lit]| {
             let facts = [&task.facts, part, &[Lit::at_most(objective, bound.load(Ordering::Relaxed))]].concat();
-            let mut task = Minimizing { objective, facts, incumbent: None, floor, stop };
-            (part, auto::finish(portfolio, &mut task, start), task.incumbent)
+            let mut task = Minimizing::new(objective, facts, floor, stop);
+            let finished = auto::finish(portfolio, &mut task, start);
+            let cost = |found: &Incumbent| found.as_ref().map(|values| values[objective as usize]);
+            let (best, mut leader) = (cost(&task.incumbent), leader.lock().unwrap_or_else(PoisonError::into_inner));
+            if best.is_some_and(|best| cost(&leader).is_none_or(|before| best < before)) {
+                **leader = task.incumbent;
+            }
+            (part, finished, best)
         };
         let (mut winner, mut outcome, mut done) = (None, Ok(()), 0);
-        let take = |(part, finished, found): (&'d [Lit], Result<(), Stopped>, Incumbent)| {
-            if let Some(best) = found.as_ref().map(|values| values[objective as usize])
+        let take = |(part, finished, found): (&'d [Lit], Result<(), Stopped>, Option<i64>)| {
+            if let Some(best) = found
                 && winner.is_none_or(|(_, before)| best < before)
             {
                 bound.store(best.saturating_sub(1), Ordering::Relaxed);
-                (winner, *incumbent) = (Some((part, best)), found);
+                winner = Some((part, best));
             }
             (outcome, done) = (finished, done + 1);
             self.options.progress.set_share(done, division.parts.len());

@@ -1,6 +1,8 @@
 //! How a job is to be solved.
 
 use super::Progress;
+use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
@@ -38,4 +40,24 @@ pub struct Shard {
     /// From 1.
     pub index: u32,
     pub of: u32,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, of: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/').and_then(|(index, of)| index.parse().ok().zip(of.parse().ok()));
+        let shard = numbers.map(|(index, of)| Self { index, of }).filter(|shard| (1..=shard.of).contains(&shard.index));
+        shard.ok_or("write I/N with I from 1 to N, as in `3/64`")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.of)
+    }
 }

@@ -1,5 +1,6 @@
 //! How far a job has got, for another thread to display.
 
+use crate::value::Value;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[derive(Debug, Default)]
@@ -11,6 +12,24 @@ struct State {
     share: Option<f64>,
     estimate: Option<f64>,
     status: Option<String>,
+    standing: Option<Standing>,
+}
+
+/// What is known of an optimum.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub aim: Aim,
+    /// The value of the best solution found.
+    pub best: Option<Value>,
+    /// It is proved that no solution is better than this.
+    pub bound: Option<Value>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Aim {
+    Minimum,
+    Maximum,
+    CheapestPlan,
 }
 
 impl Progress {
@@ -32,6 +51,15 @@ impl Progress {
     /// What the job is doing, in its own words.
     pub fn status(&self) -> Option<String> {
         self.state().status.clone()
+    }
+
+    /// For the latest puzzle that the job took up, if that has an objective or moves.
+    pub fn standing(&self) -> Option<Standing> {
+        self.state().standing.clone()
+    }
+
+    pub fn set_standing(&self, standing: Option<Standing>) {
+        self.state().standing = standing;
     }
 
     pub fn set_solutions(&self, solutions: u64) {

@@ -1,9 +1,9 @@
 //! The statements that choose among the solutions of the rules: the objective and `then`.
 
-use super::Solver;
 use super::checker::on_solution;
 use super::job::Job;
-use super::optimum::Incumbent;
+use super::optimum::{Bounds, Incumbent};
+use super::{Aim, Solver, Standing};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Company, Evaluator, Puzzle, explain};
 use crate::model::Lit;
@@ -33,25 +33,42 @@ impl Solver {
     /// Finds a best solution for the model's objective. After a stop, `incumbent` is the best so far.
     pub(super) fn optimize(&mut self, incumbent: &mut Incumbent) -> Result<(), Halt> {
         let Some(objective) = self.portfolio.model().objective else { return Ok(()) };
-        if let Some(known) = self.optimum.get() {
+        if let Some((known, standing)) = self.optimum.get() {
             incumbent.clone_from(known);
+            self.report(standing.clone());
             return Ok(());
         }
         let job = Job { facts: &self.facts, options: &self.options, stop: &self.puzzle.stop };
-        let outcome = job.minimize(&self.portfolio, objective, incumbent);
-        if let Some(values) = incumbent.take() {
+        let (Bounds { incumbent: found, floor }, outcome) = job.minimize(&self.portfolio, objective);
+        let mut table = Table::default();
+        if let Some(values) = &found {
             let codes = &values[..self.puzzle.unknowns.len()];
             // The model ranks a solution first if its objective is undefined, so that the mistake shows here.
             let checked = stop::overriding(|| {
                 self.checker.confirm(codes)?;
-                Table::default().offer(&self.puzzle, self.puzzle.program.objective.as_ref(), codes)
+                table.offer(&self.puzzle, self.puzzle.program.objective.as_ref(), codes)
             });
             checked.map_err(|halt| outcome.err().map_or(halt, Halt::from))?;
-            *incumbent = Some(values);
         }
+        let is_proved = found.as_ref().is_some_and(|values| values[objective as usize] == floor);
+        let bound = if is_proved { table.best.clone() } else { None };
+        let standing = self.standing(table.best, bound);
+        self.report(standing.clone());
+        *incumbent = found;
         outcome?;
-        self.optimum = incumbent.clone().into();
+        self.optimum = (incumbent.clone(), standing).into();
         Ok(())
+    }
+
+    /// `None` if there is no objective.
+    pub(super) fn standing(&self, best: Option<Value>, bound: Option<Value>) -> Option<Standing> {
+        let aim = if self.puzzle.program.objective.as_ref()?.maximize { Aim::Maximum } else { Aim::Minimum };
+        Some(Standing { aim, best, bound })
+    }
+
+    /// Clues that are assumed make another puzzle than the one that the user asked about, so nothing is said of it.
+    fn report(&self, standing: Option<Standing>) {
+        self.options.progress.set_standing(standing.filter(|_| self.facts.is_empty()));
     }
 
     /// The facts that hold of just the best solutions, as far as the model can tell. `None` if there is no solution.
@@ -83,6 +100,14 @@ impl Solver {
     /// Fills the table with the solutions: at least the `first` so many, or all. After a stop it holds those found,
     /// unless a `then` has yet to judge them.
     pub(super) fn tabulate(&mut self, first: Option<u64>, table: &mut Table) -> Result<(), Halt> {
+        let mut incumbent = None;
+        if let Err(halt) = self.optimize(&mut incumbent) {
+            let puzzle = &self.puzzle;
+            if let Some(values) = incumbent.filter(|_| puzzle.program.thens.is_empty()) {
+                table.offer(puzzle, None, &values[..puzzle.unknowns.len()])?;
+            }
+            return Err(halt);
+        }
         let Some(facts) = self.optimal_facts()? else { return Ok(()) };
         let puzzle = &self.puzzle;
         let first = first.filter(|_| puzzle.program.thens.is_empty()).and_then(|first| usize::try_from(first).ok());
@@ -95,6 +120,10 @@ impl Solver {
             }
             Ok(ControlFlow::Continue(()))
         });
+        if self.portfolio.model().objective.is_none() {
+            let bound = if outcome.is_ok() { table.best.clone() } else { None };
+            self.report(self.standing(table.best.clone(), bound));
+        }
         table.sort();
         for then in &puzzle.program.thens {
             let company = Company::new(std::mem::take(&mut table.solutions));

@@ -3,9 +3,10 @@
 use super::checker::Checker;
 use super::counting::Save;
 use super::job::Job;
+use super::optimum::Incumbent;
 use super::pool::map_in_order_with;
 use super::portfolio::Portfolio;
-use super::{Checkpoint, EngineChoice, Listing, Options};
+use super::{Checkpoint, EngineChoice, Listing, Options, Standing};
 use crate::compile::{self, Compiled};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Puzzle};
@@ -28,8 +29,8 @@ pub struct Solver {
     pub(super) checker: Checker,
     /// The clues that are assumed on top.
     pub(super) facts: Vec<Lit>,
-    /// A best solution under those, once it is known whether there is one.
-    pub(super) optimum: OnceCell<Option<Vec<i64>>>,
+    /// A best solution under those, once it is known whether there is one, and how to report it.
+    pub(super) optimum: OnceCell<(Incumbent, Option<Standing>)>,
     figures: Vec<(Figure, Value)>,
 }
 
@@ -38,6 +39,7 @@ impl Solver {
         if options.shard.is_some() {
             refuse_parts(&puzzle.program, "--shard")?;
         }
+        options.progress.set_standing(None);
         let evaluate_only = options.engine == EngineChoice::Naive;
         let compiled = compile::compile(puzzle, &compile::Options { clues, keep_rules_apart: false, evaluate_only })?;
         let mut model = compiled.model.clone();
@@ -134,6 +136,16 @@ impl Solver {
         refuse_parts(&self.puzzle.program, "--checkpoint")?;
         let job = Job { facts: &self.facts, options: &self.options, stop: &self.puzzle.stop };
         job.count_resuming(&self.portfolio, self.compiled.model.may_fail.then_some(&self.checker), checkpoint, save)
+    }
+
+    /// Counts the classes in one go, and leaves the checkpoint finished.
+    pub fn count_classes_into(&mut self, checkpoint: &mut Checkpoint) -> Result<BigUint, Halt> {
+        let job = Job { facts: &self.facts, options: &self.options, stop: &self.puzzle.stop };
+        let division = job.division(&self.portfolio)?;
+        let classes = self.count(None, true)?;
+        checkpoint.begin(division);
+        checkpoint.ledger.finish(classes.clone());
+        Ok(classes)
     }
 
     /// A result that `expect` and `show` can name. Each is worked out once.

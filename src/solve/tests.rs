@@ -8,8 +8,10 @@ use crate::model::random::{Case, for_cases};
 use crate::model::{Constraint, IntSet, Judge, Lit, Mode, Model, Origin, Role, Shape, Var, Verdict};
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
+use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 fn on<T>(case: &Case, options: &Options, ask: impl FnOnce(Job, &mut Portfolio) -> T) -> T {
     ask(Job { facts: &[], options, stop: &Stop::default() }, &mut Portfolio::new(case.model.clone(), options))
@@ -34,9 +36,9 @@ fn the_counts_of_shards_add_up() {
 #[test]
 fn a_count_that_is_broken_off_resumes_from_its_checkpoint() {
     for_cases(23, |case| {
-        let mut saved = Checkpoint::new("f").to_string();
+        let mut saved = Checkpoint::new("f", Shard::WHOLE).to_string();
         loop {
-            let mut checkpoint = Checkpoint::parse(saved.as_bytes(), "f")?;
+            let mut checkpoint = Checkpoint::parse(saved.as_bytes())?;
             let save = &mut |state: &Checkpoint| {
                 saved = state.to_string();
                 let (done, parts) = state.parts_done();
@@ -54,7 +56,7 @@ fn a_count_that_is_broken_off_resumes_from_its_checkpoint() {
 #[test]
 fn a_checkpoint_about_other_unknowns_is_refused() {
     for_cases(1, |case| {
-        let mut checkpoint = Checkpoint::new("f");
+        let mut checkpoint = Checkpoint::new("f", Shard::WHOLE);
         checkpoint.ledger =
             Ledger { done: 1, ..Ledger::new(vec![vec![Lit::is(case.model.variables.len() as u32, 0)]]) };
         let resumed = on(case, &Options::default(), |job, portfolio| {
@@ -71,9 +73,9 @@ fn minimizing_in_parts_finds_one_best_solution_on_any_number_of_threads() {
         let best = |threads| {
             // A shard is always done in parts, however small the model.
             let options = Options { threads, shard: Some(Shard { index: 1, of: 1 }), ..Options::default() };
-            let mut incumbent = None;
-            on(case, &options, |job, portfolio| job.minimize(portfolio, objective, &mut incumbent).unwrap());
-            incumbent.map(|values| (values[objective as usize], case.visible(&values)))
+            let (bounds, outcome) = on(case, &options, |job, portfolio| job.minimize(portfolio, objective));
+            outcome.unwrap();
+            bounds.incumbent.map(|values| (values[objective as usize], case.visible(&values)))
         };
         agree(&best(1).map(|best| best.0), &case.solutions.iter().map(|values| values[objective as usize]).min())?;
         agree(&best(3), &best(1))
@@ -99,13 +101,56 @@ impl Judge for Endless {
 #[test]
 fn a_choice_whose_evaluation_was_stopped_is_not_the_best_so_far() {
     for engine in [EngineChoice::Search, EngineChoice::Learn, EngineChoice::Naive] {
-        let (mut model, stop, mut incumbent) = (Model::default(), Stop::default(), None);
+        let (mut model, stop) = (Model::default(), Stop::default());
         model.objective = Some(model.add_variable(IntSet::range(0, 1_000_000), Role::Visible));
         let shape = Shape::Evaluate(Arc::new(Endless(stop.clone())));
         model.constraints.push(Constraint { shape, mode: Mode::Always, origin: Origin::Rule(0) });
         let options = Options { engine, ..Options::default() };
         let job = Job { facts: &[], options: &options, stop: &stop };
-        let outcome = job.minimize(&Portfolio::new(Arc::new(model), &options), 0, &mut incumbent);
-        assert_eq!((outcome, incumbent), (Err(Stopped::Timeout), None), "{engine:?}");
+        let (bounds, outcome) = job.minimize(&Portfolio::new(Arc::new(model), &options), 0);
+        assert_eq!((outcome, bounds.incumbent, bounds.floor), (Err(Stopped::Timeout), None, 0), "{engine:?}");
     }
+}
+
+/// A rule that always holds, and stops the job when it has been judged on a value of its variable so many times.
+struct Fuse([Var; 1], AtomicU32, Stop);
+
+impl Judge for Fuse {
+    fn scope(&self) -> &[Var] {
+        &self.0
+    }
+
+    fn judge(&self, value: &dyn Fn(Var) -> Option<i64>) -> Verdict {
+        value(self.0[0]).map_or(Verdict::Needs(self.0[0]), |_| {
+            if self.1.fetch_sub(1, Ordering::Relaxed) == 1 {
+                self.2.raise(Stopped::Timeout);
+            }
+            Verdict::Holds
+        })
+    }
+}
+
+#[test]
+fn wherever_minimizing_is_stopped_the_best_lies_between_its_bounds() {
+    let stops = Cell::new(0);
+    for_cases(200, |case| {
+        let Some(objective) = case.model.objective else { return Ok(()) };
+        let Some(best) = case.solutions.iter().map(|values| values[objective as usize]).min() else { return Ok(()) };
+        let engine = [EngineChoice::Auto, EngineChoice::Search, EngineChoice::Learn][case.seed as usize % 3];
+        for (length, shard) in [1, 2, 3, 5, 9].into_iter().flat_map(|it| [(it, None), (it, Some(Shard::WHOLE))]) {
+            let (mut model, stop) = (Model::clone(&case.model), Stop::default());
+            let shape = Shape::Evaluate(Arc::new(Fuse([0], length.into(), stop.clone())));
+            model.constraints.push(Constraint { shape, mode: Mode::Always, origin: Origin::Rule(0) });
+            let options = Options { engine, shard, threads: 2, ..Options::default() };
+            let job = Job { facts: &[], options: &options, stop: &stop };
+            let (bounds, outcome) = job.minimize(&Portfolio::new(Arc::new(model), &options), objective);
+            stops.set(stops.get() + usize::from(outcome.is_err()));
+            let ceiling = bounds.incumbent.map_or(i64::MAX, |values| values[objective as usize]);
+            if !(bounds.floor..=ceiling).contains(&best) || outcome.is_ok() && bounds.floor != ceiling {
+                return Err(format!("{outcome:?} with the bounds {}..{ceiling}, and the best is {best}", bounds.floor));
+            }
+        }
+        Ok(())
+    });
+    assert!(stops.get() > 0);
 }

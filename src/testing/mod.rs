@@ -1,5 +1,7 @@
-//! What the random tests share.
+//! What the tests share.
 
 mod dice;
+mod programs;
 
 pub use dice::{Dice, seeds};
+pub use programs::is_installed;

@@ -8,9 +8,10 @@
 //! | `puz wrong` | it is saved in the same way, and `puzzlec test` must fail on it |
 //! | `text file=NAME` | it is saved under that name; any language may stand for `text` |
 //! | `console` | each `$ ` line, with any that a `\` continues it to, is run by `bash`. The lines after it are its exact standard output, except that a line `...` stands for any lines. Its status must be 0 or 1, unless it shows its messages with `2>&1` |
-//! | `console needs=PROGRAM` | the same, where that program is installed |
+//! | `console needs=PROGRAM` | the same. Without that program it is skipped, or under CI fails |
 //! | any other | nothing |
 
+use crate::programs::is_installed;
 use crate::runner::{BINARY, Folder, Outcome, files_in, root};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -103,10 +104,6 @@ fn run(block: &Block, folder: &Folder) -> Result<(), String> {
         Some(&"console") if option("needs=").is_none_or(is_installed) => run_session(&block.body, folder),
         _ => Ok(()),
     }
-}
-
-fn is_installed(program: &str) -> bool {
-    env::split_paths(&env::var_os("PATH").unwrap()).any(|folder| folder.join(program).is_file())
 }
 
 fn run_spec(source: &str, is_wrong: bool, folder: &Folder) -> Result<(), String> {

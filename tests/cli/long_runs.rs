@@ -3,12 +3,12 @@
 
 use crate::runner::{Folder, Outcome, command, files_in, puzzlec, spec};
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
 /// Starts listing without end, and waits for the first line.
-fn under_way() -> Child {
+pub fn under_way() -> Child {
     let mut run = command("run - --format line");
     let mut child = run.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(b"var g[1..24] in 10..99\nrule g[1] < g[2]").unwrap();
@@ -21,14 +21,6 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let mut child = under_way();
     drop(child.stdout.take());
     assert_eq!(Outcome::from(child.wait_with_output().unwrap()).exits(0).stderr, "");
-}
-
-#[test]
-fn an_interrupt_leaves_whole_lines_and_status_130() {
-    let child = under_way();
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let outcome = Outcome::from(child.wait_with_output().unwrap()).fails(130, "incomplete");
-    assert!(outcome.stdout.lines().all(|line| line.split(' ').count() == 24));
 }
 
 #[test]
@@ -105,8 +97,10 @@ fn a_checkpoint_in_format_version_1_resumes() {
     for file in files_in("tests/cases/checkpoints") {
         folder.write(file.file_name().unwrap().to_str().unwrap(), fs::read(&file).unwrap());
     }
+    folder.puzzlec("total version_1").fails(2, "format version 1");
     let resumed = folder.puzzlec("count saved.puz --set n=3 --given g=clues --shard 1/1 --checkpoint version_1");
     assert_eq!(resumed.fails(0, "resuming with 1 of 30 parts done").stdout, "30\n");
+    assert_eq!(folder.puzzlec("total version_1").succeeds(), "30\n");
 }
 
 #[test]

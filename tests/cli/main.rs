@@ -12,11 +12,16 @@ mod library_api;
 mod long_runs;
 mod manual;
 mod moves;
+mod optimising;
 mod output;
 mod pictures;
+#[path = "../../src/testing/programs.rs"]
+mod programs;
 mod runner;
 mod safety;
 mod setter;
+mod shards;
+mod signals;
 mod solving;
 mod specs;
 mod streams;

@@ -61,7 +61,7 @@ fn blocks_that_may_not_overlap_are_compiled() {
 
 #[test]
 fn a_limit_stops_the_search_and_says_how_far_it_got() {
-    assert_eq!(spec(ENDLESS, "count --timeout 0.3").fails(3, "time limit").stdout, "");
+    assert_eq!(spec(ENDLESS, "count --timeout 0.3").fails(3, "proved: no plan costs less than").stdout, "");
     assert_eq!(spec(ENDLESS, "count --memory 30M").fails(3, "reached: ").fails(3, " states").stdout, "");
 }
 

@@ -7,7 +7,12 @@ use std::process::Command;
 
 /// Runs a spec within 2 GiB of address space.
 fn confined(folder: &Folder, arguments: &str) -> Outcome {
-    let script = format!("ulimit -v 2097152; exec \"$0\" {arguments}");
+    within(2048, folder, arguments)
+}
+
+fn within(mebibytes: u64, folder: &Folder, arguments: &str) -> Outcome {
+    let kibibytes = mebibytes << 10;
+    let script = format!("ulimit -v {kibibytes}; exec \"$0\" {arguments}");
     Outcome::of(Command::new("sh").args(["-c", &script, BINARY]).current_dir(folder.path("")), "")
 }
 
@@ -57,6 +62,30 @@ fn running_out_of_address_space_is_status_3() {
         "let s = f\"{1:100000}\"\nlet t = join(s for _ in 1..500)\nshow len([t ++ text(i) for i in 1..100])",
     )]);
     assert_eq!(confined(&folder, "run s.puz").fails(3, "memory").stdout, "");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn any_address_space_gives_the_right_answer_or_a_refusal() {
+    let deep = "def depth(n) = if n == 0 then 0 else 1 + depth(n - 1)\nshow depth(19_000)";
+    let folder = Folder::with(&[("deep.puz", deep), ("s.puz", "var  x in 1..3")]);
+    let commands = [
+        ("run deep.puz", "19000\n"),
+        ("count queens --set n=6 --threads 8 --timeout 60", "4\n"),
+        ("fmt - < s.puz", "var x in 1..3\n"),
+    ];
+    // Below the size of its code, the system cannot start a program at all.
+    let least = (8..).step_by(8).find(|&size| within(size, &folder, "--version").status == Some(0)).unwrap();
+    for (command, answer) in commands {
+        within(least, &folder, command).fails(3, "stopped for lack of memory");
+        for size in (least + 56..least + 80).chain([least + 100, least + 150, least + 250]) {
+            let outcome = within(size, &folder, command);
+            let is_refused = outcome.status == Some(3) && outcome.stdout.is_empty() && !outcome.stderr.is_empty();
+            let is_right = outcome.status == Some(0) && outcome.stdout == answer;
+            assert!(is_right || is_refused && !outcome.stderr.contains("panic"), "{size} MiB, {command}: {outcome:?}");
+        }
+        assert_eq!(confined(&folder, command).succeeds(), answer);
+    }
 }
 
 /// A `~` in the path stands for the folder that the spec's own is in.
@@ -112,7 +141,26 @@ fn a_used_file_uses_those_beside_it_but_none_outside() {
     ]);
     assert_eq!(folder.puzzlec("run home/s.puz").succeeds(), "2\n");
     folder.puzzlec("run home/t.puz").fails(2, "outside the spec's folder");
-    assert_eq!(Outcome::of(&mut folder.command("run -"), "use \"outside.puz\"\nshow c").succeeds(), "1\n");
+}
+
+#[test]
+fn a_spec_from_a_stream_opens_only_what_is_allowed() {
+    let folder = Folder::with(&[("part.puz", "let c = 1"), ("notes", "1"), ("-", "")]);
+    for source in ["use \"part.puz\"\nshow c", "show read(\"notes\")"] {
+        for stream in ["-", "/dev/stdin"] {
+            let run = |options: &str| Outcome::of(&mut folder.command(&format!("run {stream} {options}")), source);
+            assert_eq!(run("").fails(2, "--allow-read").stdout, "");
+            assert_eq!(run("--allow-read .").succeeds(), "1\n");
+            assert_eq!(run("--allow-read notes --allow-read part.puz").succeeds(), "1\n");
+        }
+    }
+}
+
+#[test]
+fn bundled_specs_and_eval_read_the_working_folder() {
+    let folder = Folder::with(&[("size", "xxxxxx")]);
+    assert_eq!(folder.puzzlec("count queens --set 'n=len(read(\"size\"))'").succeeds(), "4\n");
+    assert_eq!(folder.puzzlec("eval 'read(\"size\")'").succeeds(), "xxxxxx\n");
 }
 
 #[test]

@@ -28,6 +28,12 @@ pub enum Command {
     Run(Run),
     /// Print the exact number of solutions
     Count(Count),
+    /// Add up the shards of a count, if every one is there and finished
+    Total {
+        /// A checkpoint of each shard, or what `count --receipt` printed; `-` is standard input
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
     /// Check every `expect` in some specs
     Test(Test),
     /// Report every error and warning, without solving
@@ -104,6 +110,9 @@ pub struct Count {
     /// Save the finished parts of the count there, and resume from them
     #[arg(long, value_name = "FILE", conflicts_with_all = ["each", "limit", "up_to_symmetry"])]
     pub checkpoint: Option<PathBuf>,
+    /// Print the shard's count with what it is a count of, for `puzzlec total`
+    #[arg(long, requires = "shard", conflicts_with_all = ["each", "limit", "format"])]
+    pub receipt: bool,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]

@@ -1,6 +1,6 @@
 //! The options that several commands share.
 
-use super::values::{assignment, one_of, seconds, shard, size};
+use super::values::{assignment, one_of, seconds, size};
 use crate::render::Format;
 use crate::solve::{EngineChoice, Shard};
 use clap::{Args, ValueHint, value_parser};
@@ -71,7 +71,7 @@ pub struct Selection {
     #[arg(long)]
     pub up_to_symmetry: bool,
     /// Take the I-th of N disjoint parts of the search, from 1
-    #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with = "each")]
+    #[arg(long, value_name = "I/N", conflicts_with = "each")]
     pub shard: Option<Shard>,
     /// Solve for each set of clues in a file, and answer in its order
     #[arg(long, value_name = "[NAME=]FILE", value_hint = ValueHint::FilePath)]

@@ -1,6 +1,5 @@
 //! Reads the values of options. An error says how to write one.
 
-use crate::solve::Shard;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::time::Duration;
 
@@ -32,10 +31,4 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
         number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024_f64.powi(power as i32));
     let bytes = bytes.filter(|&bytes| bytes >= LEAST_MEMORY);
     Ok(bytes.ok_or("write a size of at least 1M, as in `512M` or `4G`")? as u64)
-}
-
-pub fn shard(text: &str) -> Result<Shard, &'static str> {
-    let numbers = text.split_once('/').and_then(|(index, of)| index.parse().ok().zip(of.parse().ok()));
-    let shard = numbers.map(|(index, of)| Shard { index, of }).filter(|shard| (1..=shard.of).contains(&shard.index));
-    shard.ok_or("write I/N with I from 1 to N, as in `3/64`")
 }

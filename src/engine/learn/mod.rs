@@ -23,13 +23,14 @@ use std::sync::{Arc, OnceLock};
 /// The model is encoded by the first call that needs it.
 #[expect(clippy::unnecessary_wraps, reason = "every engine is prepared through this signature")]
 pub fn prepare(model: &Arc<Model>, _: &Stop) -> Result<Box<dyn Engine>, Stopped> {
-    Ok(Box::new(Learn { model: model.clone(), encoding: Arc::default(), oracle: None }))
+    Ok(Box::new(Learn { model: model.clone(), encoding: Arc::default(), oracle: None, floor: i64::MIN }))
 }
 
 struct Learn {
     model: Arc<Model>,
     encoding: Arc<OnceLock<Arc<Encoding>>>,
     oracle: Option<Oracle>,
+    floor: i64,
 }
 
 impl Learn {
@@ -93,22 +94,26 @@ impl Engine for Learn {
                 ControlFlow::Break(())
             });
         };
-        let mut floor = i128::from(self.model.domain(objective).min());
-        let oracle = self.oracle(query.stop)?;
+        self.floor = self.model.domain(objective).min();
         let (mut budget, mut target, mut best, mut step) = (query.budget, i128::from(i64::MAX), None, 0);
         loop {
             let assume = [query.assume, &[Lit::at_most(objective, target as i64)]].concat();
             let mut attempt = Query { assume: &assume, budget, ..query };
-            match oracle.solve_within(&mut attempt)? {
+            match self.oracle(query.stop)?.solve_within(&mut attempt)? {
                 Answer::Solution(values) if visit(&values).is_break() => return Ok(()),
                 Answer::Solution(values) => (best, step) = (Some(i128::from(values[objective as usize])), 2 * step + 1),
-                Answer::Core(_) => floor = target + 1,
+                Answer::Core(_) => self.floor = (target as i64).saturating_add(1),
             }
             budget = attempt.budget;
+            let floor = i128::from(self.floor);
             let Some(best) = best.filter(|&best| floor < best) else { return Ok(()) };
             step = step.min((best - floor + 1) / 2);
             target = best - step;
         }
+    }
+
+    fn floor(&self) -> i64 {
+        self.floor
     }
 
     fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
@@ -117,7 +122,7 @@ impl Engine for Learn {
     }
 
     fn fork(&self) -> Box<dyn Engine> {
-        Box::new(Self { model: self.model.clone(), encoding: self.encoding.clone(), oracle: None })
+        Box::new(Self { model: self.model.clone(), encoding: self.encoding.clone(), oracle: None, floor: i64::MIN })
     }
 
     fn statistics(&self) -> Vec<(&'static str, u64)> {

@@ -59,6 +59,10 @@ impl Engine for Naive {
         self.walk(query, Aim::EverBetter, visit)
     }
 
+    fn floor(&self) -> i64 {
+        self.model.objective.map_or(i64::MIN, |objective| self.model.domain(objective).min())
+    }
+
     fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
         Ok(self.model.divide(&self.domains(query.assume), parts))
     }

@@ -62,7 +62,8 @@ impl Beam {
         let mut is_complete = true;
         while let Some((cost, mut layer)) = layers.pop_first().filter(|layer| layer.0 <= self.cost) {
             self.states += layer.len() as u64;
-            context.report(Reach { depth: self.cost, states: self.states, bytes: size_of_val(&kept[..]) as u64 });
+            let bytes = size_of_val(&kept[..]) as u64;
+            context.report(Reach { depth: self.cost, cheapest: None, states: self.states, bytes });
             layer.sort_by_cached_key(|entry| space.orbits.representative(&entry.state));
             layer.dedup_by_key(|entry| space.orbits.representative(&entry.state));
             let mut ranked = vec![];

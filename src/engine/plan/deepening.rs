@@ -36,7 +36,8 @@ impl Deepening {
         let mut allowance = Allowance { states: effort, dead_ends: DEAD_ENDS.min(room) as usize };
         // Beyond this a move might be lost to overflow, which the sweep reports.
         while self.bound <= u64::MAX - limits::MOVE_COST {
-            context.report(Reach { depth: self.bound, states: self.states, bytes: self.patterns.bytes() });
+            let bytes = self.patterns.bytes();
+            context.report(Reach { depth: self.bound, cheapest: None, states: self.states, bytes });
             let (mut found, mut next_bound, before) = (None, None::<u64>, allowance.states);
             let admit = |state: &S, cost: u64| {
                 let estimate = self.patterns.lower_bound(state)?.saturating_add(cost);

@@ -58,6 +58,7 @@ impl<S: Packed> Layered<S> {
         let depth = self.sweeps().filter_map(Sweep::horizon).fold(0, |sum: u64, (cost, _)| sum.saturating_add(cost));
         Reach {
             depth: depth.min(self.upper.unwrap_or(u64::MAX)),
+            cheapest: self.upper,
             states: self.sweeps().map(Sweep::states).sum(),
             bytes: self.sweeps().map(Sweep::bytes).sum(),
         }
@@ -126,6 +127,7 @@ impl<S: Packed> Layered<S> {
         self.upper = meetings.iter().map(|meeting| meeting.0).min();
         let Some(cost) = self.upper else { return Ok(Verdict::NoPlan) };
         let plans = meetings.into_iter().filter(|meeting| meeting.0 == cost).map(|meeting| meeting.1).sum();
+        context.report(Reach { depth: cost, ..self.reach() });
         Ok(Verdict::Best { cost, plans })
     }
 

@@ -56,6 +56,8 @@ impl Context {
 pub struct Reach {
     /// No plan is cheaper.
     pub depth: u64,
+    /// The cost of the cheapest plan seen.
+    pub cheapest: Option<u64>,
     pub states: u64,
     pub bytes: u64,
 }

@@ -13,7 +13,7 @@ use super::packing::Packed;
 use super::space::Space;
 use super::stepper::Stepper;
 use super::walk::{self, Allowance};
-use super::{Attempt, Context, Method, PlanEngine, Statistics, Step, Visitor};
+use super::{Attempt, Context, Method, PlanEngine, Reach, Statistics, Step, Visitor};
 use crate::diagnostic::Halt;
 use num_bigint::BigUint;
 use std::ops::ControlFlow;
@@ -143,6 +143,8 @@ impl<S: Packed> Strategist<S> {
             Attempt::NoPlan => return Ok(self.no_plan(method)),
             Attempt::Found(plan) => {
                 self.statistics.methods.push(method);
+                let cost = cost_of(&plan);
+                context.report(Reach { depth: cost, cheapest: Some(cost), ..race.layered.reach() });
                 race.plan = Some(plan);
             }
             Attempt::Unfinished => {

@@ -53,7 +53,7 @@ fn prepare_with(model: &Model, kernels: Kernels, stop: &Stop) -> Result<Box<dyn 
     let loose = general.as_ref().map(|general| Loose::new(&model, general)).unwrap_or_default();
     let strategy = general.map(|general| Strategy::new(model, general, kernels, stop));
     stop.check()?;
-    Ok(Box::new(Search { strategy, loose: Arc::new(loose), nodes: [0; 3] }))
+    Ok(Box::new(Search { strategy, loose: Arc::new(loose), nodes: [0; 3], floor: i64::MIN }))
 }
 
 struct Search {
@@ -62,6 +62,7 @@ struct Search {
     loose: Arc<Loose>,
     /// By [`run::Method`].
     nodes: [u64; 3],
+    floor: i64,
 }
 
 impl Search {
@@ -98,7 +99,15 @@ impl Engine for Search {
     }
 
     fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
-        self.run(query, |strategy, meter| strategy.improve(query.assume, meter, &mut Harvest::listing(visit)))
+        let (mut floor, mut harvest) = (i64::MIN, Harvest::listing(visit));
+        let outcome =
+            self.run(query, |strategy, meter| strategy.improve(query.assume, &mut floor, meter, &mut harvest));
+        self.floor = floor;
+        outcome
+    }
+
+    fn floor(&self) -> i64 {
+        self.floor
     }
 
     fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
@@ -112,6 +121,7 @@ impl Engine for Search {
             strategy: self.strategy.as_ref().map(Strategy::fork),
             loose: self.loose.clone(),
             nodes: [0; 3],
+            floor: i64::MIN,
         })
     }
 

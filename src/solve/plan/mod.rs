@@ -4,7 +4,7 @@ mod replay;
 #[cfg(test)]
 mod tests;
 
-use super::Options;
+use super::{Aim, Options, Standing};
 use crate::compile::moves::{Scales, compile_moves};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::plan::{self, Context, Method, PlanEngine, Reach, Step};
@@ -56,8 +56,11 @@ impl Planner {
             if states / STATES_PER_STATUS != furthest.states / STATES_PER_STATUS || states < STATES_PER_STATUS {
                 progress.set_status(format!("depth {depth}, {states} states, {} MiB", bytes >> 20));
             }
-            *furthest = Reach { depth, states, bytes };
+            let cheapest = furthest.cheapest.into_iter().chain(now.cheapest).min();
+            *furthest = Reach { depth, cheapest, states, bytes };
+            progress.set_standing(Some(standing(*furthest)));
         };
+        report(Reach::default());
         let context = Context {
             threads: options.threads.max(1),
             memory: options.memory,
@@ -109,12 +112,6 @@ impl Planner {
         *self.furthest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// How far the search got, for the message after a stop.
-    pub fn reached(&self) -> String {
-        let Reach { depth, states, .. } = self.furthest();
-        format!("no plan costs less than {depth} ({states} states searched)")
-    }
-
     /// Names and figures for `--stats`.
     pub fn statistics(&self) -> Vec<(String, String)> {
         let statistics = self.engine.statistics();
@@ -127,6 +124,11 @@ impl Planner {
         ];
         self.shapes.iter().cloned().chain(figures.map(|(name, figure)| (name.into(), figure))).collect()
     }
+}
+
+fn standing(reach: Reach) -> Standing {
+    let value = |cost: u64| BigInt::from(cost).into();
+    Standing { aim: Aim::CheapestPlan, best: reach.cheapest.map(value), bound: Some(value(reach.depth)) }
 }
 
 fn shapes(model: &MoveModel) -> Vec<(String, String)> {

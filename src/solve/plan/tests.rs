@@ -98,5 +98,16 @@ fn a_stopped_search_says_how_far_it_got() {
         planner.count().unwrap_err()
     });
     assert!(matches!(halt, Halt::Stopped(Stopped::Memory)));
-    assert!(planner.furthest().depth > 0 && planner.reached().starts_with("no plan costs less than"));
+    let (standing, depth) = (options.progress.standing().unwrap(), planner.furthest().depth);
+    assert!(depth > 0);
+    assert_eq!((standing.best, standing.bound), (None, Some(Value::Int(depth as i64))));
+}
+
+#[test]
+fn a_finished_search_stands_at_the_least_cost() {
+    let options = Options::default();
+    let puzzle = load("state n in 0..99 = 1\nmove 1 set n = n + 1\nmove 2 set n = 2 * n\ngoal n == 10");
+    assert_eq!(Planner::new(&puzzle, &options).unwrap().best().unwrap(), Some(4));
+    let standing = options.progress.standing().unwrap();
+    assert_eq!((standing.best, standing.bound), (Some(Value::Int(4)), Some(Value::Int(4))));
 }

@@ -51,10 +51,23 @@ impl Gap<'_> {
 }
 
 impl Strategy {
-    /// Reaps ever better solutions.
-    pub fn improve(&mut self, given: &[Lit], meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
+    /// Reaps ever better solutions, and leaves in `floor` the least objective that a better one still might have.
+    pub fn improve(
+        &mut self,
+        given: &[Lit],
+        floor: &mut i64,
+        meter: &mut Meter,
+        harvest: &mut Harvest,
+    ) -> Result<(), Cut> {
         let Some(objective) = self.shared.model.objective else { return self.explore(given, meter, harvest) };
         let mut gap = Gap { given, objective, least: i64::MIN, greatest: i64::MAX };
+        let outcome = self.close(&mut gap, meter, harvest);
+        *floor = gap.least;
+        outcome
+    }
+
+    fn close(&mut self, gap: &mut Gap, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
+        let objective = gap.objective;
         let (mut turn, mut bold) = (self.shared.trial.unwrap_or(u64::MAX), true);
         while self.general.start(&gap.facts(gap.greatest), meter)? {
             (gap.least, gap.greatest) = (self.general.store().min(objective), self.general.store().max(objective));
@@ -64,7 +77,7 @@ impl Strategy {
                 outcome => return outcome,
             }
             let before = meter.steps;
-            let asked = self.ask_layers(&mut gap, &mut bold, meter, harvest)?;
+            let asked = self.ask_layers(gap, &mut bold, meter, harvest)?;
             turn = if asked { (meter.steps - before) / HANDICAP } else { turn.max(1).saturating_mul(TURN_GROWTH) };
         }
         Ok(())

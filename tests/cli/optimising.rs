@@ -1,0 +1,49 @@
+//! What is reported of an objective when a limit stops the search.
+
+use crate::runner::{Outcome, spec};
+
+/// `miss` is 0 for a subset that is known, and that no engine finds in any reasonable time.
+const SUBSET_SUM: &str = "
+let weights = [(7^(40 + i)) % (2^50 - 27) for i in 1..50]
+var x[1..50] in 0..1
+let miss = abs(sum(weights[i] * x[i] for i in 1..50) - sum(weights[i] for i in 1..50 if is_prime(3 * i + 1)))
+";
+
+fn stopped(statements: &str, command: &str) -> Outcome {
+    spec(&format!("{SUBSET_SUM}{statements}"), &format!("{command} --timeout 2")).fails(3, "incomplete")
+}
+
+#[track_caller]
+fn reported<'a>(outcome: &'a Outcome, label: &str) -> &'a str {
+    let line = outcome.stderr.lines().find_map(|line| line.trim().strip_prefix(label));
+    line.unwrap_or_else(|| panic!("no {label:?} in:\n{}", outcome.stderr))
+}
+
+#[test]
+fn the_best_so_far_is_the_value_of_the_solution_that_is_printed() {
+    for options in ["", "--engine search", "--engine learn", "--engine naive", "--sort"] {
+        let outcome = stopped("minimize 7 + miss\nshow 7 + miss", &format!("run {options}"));
+        assert_eq!(reported(&outcome, "best so far: "), outcome.stdout.trim(), "{options}");
+    }
+}
+
+#[test]
+fn every_command_that_optimises_reports_the_best_so_far() {
+    for command in ["count", "test", "unique", "forced"] {
+        let outcome = stopped("maximize 7 - miss\nexpect best == 7", command);
+        assert!(reported(&outcome, "best so far: ").parse::<i64>().unwrap() < 7, "{command}");
+    }
+}
+
+#[test]
+fn a_search_with_no_solution_yet_says_so() {
+    let outcome = stopped("rule miss == 0\nminimize 5 + sum(x)", "run");
+    assert_eq!((reported(&outcome, "best so far: "), outcome.stdout.as_str()), ("none", ""));
+}
+
+#[test]
+fn an_optimum_that_is_known_is_its_own_bound() {
+    let outcome = spec("var x[1..40] in 1..9\nminimize x[1] / 2\nanswer x", "count --timeout 2").fails(3, "incomplete");
+    assert_eq!(reported(&outcome, "best so far: "), "1/2");
+    assert_eq!(reported(&outcome, "proved: no solution is below "), "1/2");
+}
