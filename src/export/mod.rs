@@ -3,6 +3,7 @@
 mod dimacs;
 mod flatzinc;
 mod legend;
+mod mistakes;
 #[cfg(test)]
 mod tests;
 
@@ -11,8 +12,9 @@ use crate::compile::{Compiled, Options, compile};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Instance, Puzzle};
 use crate::limits::{EXPORT_CLAUSES, EXPORT_EVALUATIONS};
-use crate::model::{Model, Origin};
+use crate::model::{Model, Origin, Role, Var};
 use legend::Legend;
+use mistakes::Watch;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,11 +35,15 @@ pub fn export(puzzle: &Arc<Puzzle>, clues: &[Clue], language: Language) -> Resul
         let mistake = Diagnostic::error("a puzzle with moves cannot be exported");
         return Err(mistake.label(first.span, "only rules on unknowns can be").into());
     }
-    let Compiled { model, instances, mut warnings, .. } = compile(puzzle, &Options { clues, ..Options::default() })?;
+    let Compiled { mut model, instances, mut warnings, .. } =
+        compile(puzzle, &Options { clues, ..Options::default() })?;
     let objective = program.objective.as_ref().map(|objective| &objective.body);
     if let Some(body) = objective.filter(|_| language == Language::FlatZinc && model.objective.is_none()) {
         let mistake = Diagnostic::error("this objective cannot be exported");
         return Err(mistake.label(body.expr.span, "it can only be evaluated").into());
+    }
+    if let Some(var) = flatzinc::unwritable(&model).filter(|_| language == Language::FlatZinc) {
+        return Err(too_wide(puzzle, &model, var).into());
     }
     let statements = [
         ("`then`", program.thens.first()),
@@ -54,8 +60,15 @@ pub fn export(puzzle: &Arc<Puzzle>, clues: &[Clue], language: Language) -> Resul
         Language::FlatZinc => flatzinc::write,
         Language::Dimacs => dimacs::write,
     };
+    let watch = Watch::over(&mut model, puzzle, &instances);
     let (constraint, cause) = match write(&model, &Legend::of(puzzle, &remarks), &puzzle.stop) {
-        Ok(text) => return Ok(Export { text, warnings }),
+        Ok(text) => {
+            watch.check(&model, &instances)?;
+            if language == Language::FlatZinc {
+                mistakes::check_objective(&model, puzzle)?;
+            }
+            return Ok(Export { text, warnings });
+        }
         Err(Obstacle::Stopped(stopped)) => return Err(stopped.into()),
         Err(Obstacle::TooManyClauses(None)) => {
             let text = format!("this spec cannot be exported: its unknowns alone take over {EXPORT_CLAUSES} clauses");
@@ -67,6 +80,21 @@ pub fn export(puzzle: &Arc<Puzzle>, clues: &[Clue], language: Language) -> Resul
         }
     };
     Err(refusal(puzzle, rule_of(&model, constraint).map(|number| &instances[number as usize]), cause).into())
+}
+
+/// The variable is a visible unknown, or else the objective.
+fn too_wide(puzzle: &Puzzle, model: &Model, var: Var) -> Diagnostic {
+    let (program, variable) = (&puzzle.program, &model.variables[var as usize]);
+    let (name, span) = match &program.objective {
+        Some(objective) if variable.role != Role::Visible => ("the objective".into(), objective.body.expr.span),
+        _ => {
+            let group = &puzzle.groups[puzzle.unknowns[var as usize].group as usize];
+            (format!("`{}`", puzzle.name_of(var)), program.globals[group.global as usize].span)
+        }
+    };
+    Diagnostic::error(format!("{name} cannot be exported to FlatZinc, as its values go past 32 bits"))
+        .label(span, format!("Gecode's integers end at ±{}", flatzinc::LARGEST))
+        .help("narrow or scale down the values, or use `--to dimacs`, which takes integers of any size")
 }
 
 /// The rule instance that a constraint serves. A helper is defined just before the rule that first needs it.

@@ -3,8 +3,10 @@ use super::{dimacs, flatzinc};
 use crate::model::random::{Finding, for_cases};
 use crate::model::{Model, Role, Var};
 use crate::stop::Stop;
+use crate::testing::is_installed;
 use crate::value::Coding;
 use batsat::{BasicSolver, Lit, SolverInterface, lbool};
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::Command;
@@ -73,16 +75,18 @@ fn the_models_of_a_dimacs_export_are_the_solutions_once_each() {
 
 #[test]
 fn gecode_finds_the_visible_solutions_of_a_flatzinc_export_once_each() {
-    if Command::new("fzn-gecode").arg("-help").output().is_err() {
-        return eprintln!("skipped: fzn-gecode is not installed");
+    if !is_installed("fzn-gecode") {
+        return;
     }
+    let solved = Cell::new(0);
     for_cases(115, |case| {
         let model = Model { objective: None, ..Model::clone(&case.model) };
-        let text = flatzinc::write(&model, &legend(&model), &Stop::default()).map_err(|why| format!("{why:?}"))?;
-        // Gecode's integers have 32 bits, and it prints nothing of a model with no output.
-        if text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() > 8) || !text.contains("output_var") {
+        // Gecode prints nothing of a model with no output.
+        if flatzinc::unwritable(&model).is_some() || model.variables.iter().all(|it| it.role != Role::Visible) {
             return Ok(());
         }
+        solved.set(solved.get() + 1);
+        let text = flatzinc::write(&model, &legend(&model), &Stop::default()).map_err(|why| format!("{why:?}"))?;
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(text.as_bytes()).unwrap();
         let output = Command::new("fzn-gecode").arg("-a").arg(file.path()).output().unwrap();
@@ -99,4 +103,5 @@ fn gecode_finds_the_visible_solutions_of_a_flatzinc_export_once_each() {
         let printed = String::from_utf8_lossy(&output.stdout);
         same(printed.split("----------").filter_map(solution).collect(), &case.visible_solutions(&[]))
     });
+    assert!(solved.get() > 0);
 }

@@ -2,6 +2,9 @@
 
 mod names;
 mod shapes;
+mod width;
+
+pub use width::{LARGEST, unwritable};
 
 use super::legend::{Legend, escaped};
 use crate::cnf::{Bit, Encoder, Integer, Obstacle};
@@ -13,7 +16,10 @@ use std::fmt::{self, Display, Write};
 
 /// The most values that are written out as a set. A larger set is written as its bounds and gaps.
 const SET_VALUES: u64 = 1 << 20;
+/// The most binary digits that one sum ties to an integer, so that their weights add up within 32 bits.
+const DIGITS_A_SUM: usize = 30;
 
+/// The model has no [`unwritable`] variable.
 pub fn write(model: &Model, legend: &Legend, stop: &Stop) -> Result<String, Obstacle> {
     let group_names = names::identifiers(legend.groups.iter().map(|group| &group.name[..]));
     let mut writer = Writer::new(model, legend, &group_names);
@@ -23,7 +29,8 @@ pub fn write(model: &Model, legend: &Legend, stop: &Stop) -> Result<String, Obst
         if writer.constraints.items.saturating_add(shapes::items_at_least(constraint)) > EXPORT_CLAUSES {
             return Err(Obstacle::TooManyClauses(Some(position)));
         }
-        if constraint.origin == Origin::Implied || writer.constraint(constraint) {
+        if constraint.origin == Origin::Implied || width::is_narrow(model, constraint) && writer.constraint(constraint)
+        {
             // One that says nothing keeps the positions, which name the constraint in an obstacle.
             *remaining = Constraint { shape: Shape::Distinct(vec![]), mode: Mode::Always, ..*constraint };
         }
@@ -144,16 +151,23 @@ impl<'a> Writer<'a> {
     fn declare_variables(&mut self, legend: &Legend) {
         let scalars: IntSet = legend.groups.iter().filter(|it| !it.is_map).map(|it| it.vars.start.into()).collect();
         for ((var, variable), name) in (0..).zip(&self.model.variables).zip(&self.names) {
+            if width::is_wide(self.model, var) {
+                // It exists only as bits. Its number is still taken.
+                self.variables.items += 1;
+                continue;
+            }
             let domain = &variable.domain;
             let kind = set(domain).unwrap_or_else(|| format!("{}..{}", domain.min(), domain.max().max(domain.min())));
             let annotation = match variable.role {
-                Role::Visible if scalars.contains(var) => " :: output_var",
+                Role::Visible if scalars.contains(var.into()) => " :: output_var",
                 Role::Visible => "",
                 Role::Hidden | Role::Helper => " :: var_is_introduced",
             };
             self.variables.push(format_args!("var {kind}: {name}{annotation};"));
         }
-        for (var, variable) in (0..).zip(&self.model.variables).filter(|it| set(&it.1.domain).is_none()) {
+        let model = self.model;
+        let declared = (0..).zip(&model.variables).filter(|it| !width::is_wide(model, it.0));
+        for (var, variable) in declared.filter(|it| set(&it.1.domain).is_none()) {
             if variable.domain.is_empty() {
                 self.post("bool_eq", &[&true, &false]);
             }
@@ -200,6 +214,21 @@ impl<'a> Writer<'a> {
         name
     }
 
+    /// The integer is `base` plus the number with these binary digits, lowest first.
+    fn spell(&mut self, integer: String, base: i64, digits: &[String]) {
+        if digits.len() <= DIGITS_A_SUM {
+            let weights = list([1].into_iter().chain((0..digits.len()).map(|place| -1_i64 << place)));
+            return self.post("int_lin_eq", &[&weights, &list([&integer].into_iter().chain(digits)), &base]);
+        }
+        let (low, high) = digits.split_at(digits.len() / 2);
+        let [low_part, high_part] = [low, high].map(|half| {
+            let part = self.introduce(&format!("0..{}", (1 << half.len()) - 1));
+            self.spell(part.clone(), 0, half);
+            part
+        });
+        self.post("int_lin_eq", &[&list([1, -1, -1 << low.len()]), &list([integer, low_part, high_part]), &base]);
+    }
+
     /// Writes a model's constraints as clauses, and ties their bits to the variables.
     fn clauses(&mut self, mut model: Model, stop: &Stop) -> Result<(), Obstacle> {
         let mut is_used = vec![false; model.variables.len()];
@@ -213,7 +242,8 @@ impl<'a> Writer<'a> {
         let Encoder { formula, integers, .. } = Encoder::expanded(&model, stop)?;
         let bits: Vec<String> =
             (0..formula.variables()).map(|at| if at == 0 { "true".into() } else { self.introduce("bool") }).collect();
-        for var in (0..is_used.len() as Var).filter(|&var| is_used[var as usize]) {
+        let original = self.model;
+        for var in (0..is_used.len() as Var).filter(|&var| is_used[var as usize] && !width::is_wide(original, var)) {
             let name = self.name(var);
             match &integers[var as usize] {
                 Integer::Listed { values, bits: choices, .. } => {
@@ -223,10 +253,8 @@ impl<'a> Writer<'a> {
                     }
                 }
                 Integer::Binary { base, digits } => {
-                    let weights = list([1].into_iter().chain((0..digits.len()).map(|place| -1i128 << place)));
-                    let digits = digits.iter().map(|digit| self.zero_or_one(&bits[digit.variable()]));
-                    let terms = list([name].into_iter().chain(digits));
-                    self.post("int_lin_eq", &[&weights, &terms, base]);
+                    let digits: Vec<_> = digits.iter().map(|digit| self.zero_or_one(&bits[digit.variable()])).collect();
+                    self.spell(name, *base, &digits);
                 }
             }
         }
