@@ -9,10 +9,13 @@ mod judge;
 mod lower;
 pub mod moves;
 mod narrow;
+mod ranking;
 mod rules;
 mod symbolic;
 mod term;
 mod warnings;
+
+pub use self::ranking::Ranking;
 
 use self::judge::{Allowed, Evaluation};
 use self::lower::Lowering;
@@ -47,6 +50,8 @@ pub struct Compiled {
     /// Each rule, a kind of constraint, and how many of those it became.
     pub shapes: Vec<(u32, &'static str, usize)>,
     pub warnings: Vec<Diagnostic>,
+    /// `None` unless the objective has a term.
+    pub ranking: Option<Ranking>,
 }
 
 pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt> {
@@ -55,6 +60,7 @@ pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt
     let Rules { mut terms, meanings: Meanings { truths, rests, mistakes }, filters, objective, mut used } =
         rules::evaluate(puzzle, &instances, &mut narrowed, !options.keep_rules_apart)?;
     slips::refuse(puzzle)?;
+    let (objective, ranking) = objective.unzip();
     let scopes = judge::scopes(puzzle, &instances, rests, &mut terms.effort)?;
     for shared in scopes.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
         shared[0].1.iter().for_each(|&unknown| used[unknown as usize] = true);
@@ -69,7 +75,7 @@ pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt
         lowered_model(puzzle, &instances, lowering, &Parts { truths, scopes, filters, objective }, &mut tally)?
     };
     tally.0.sort_unstable();
-    Ok(Compiled { model, instances, shapes: tally.0, warnings })
+    Ok(Compiled { model, instances, shapes: tally.0, warnings, ranking })
 }
 
 /// How many constraints of each kind each rule became.

@@ -1,5 +1,6 @@
 //! Evaluates every rule instance symbolically, narrowing domains on the way.
 
+use super::Ranking;
 use super::narrow::{Narrowing, SMALL_DOMAIN};
 use super::symbolic::{Reach, Symbolic};
 use super::term::{Id, Terms};
@@ -30,7 +31,7 @@ pub struct Rules {
     pub meanings: Meanings,
     /// For each instance, whether it narrowed a domain.
     pub filters: Vec<bool>,
-    pub objective: Option<Id>,
+    pub objective: Option<(Id, Ranking)>,
     /// For each unknown, whether a rule or the objective looks at it.
     pub used: Vec<bool>,
 }

@@ -51,13 +51,18 @@ impl Solver {
             checked.map_err(|halt| outcome.err().map_or(halt, Halt::from))?;
         }
         let is_proved = found.as_ref().is_some_and(|values| values[objective as usize] == floor);
-        let bound = if is_proved { table.best.clone() } else { None };
+        let bound = if is_proved { table.best.clone() } else { self.bound(floor) };
         let standing = self.standing(table.best, bound);
         self.report(standing.clone());
         *incumbent = found;
         outcome?;
         self.optimum = (incumbent.clone(), standing).into();
         Ok(())
+    }
+
+    /// A floor of the model's objective, in the spec's terms.
+    fn bound(&self, floor: i64) -> Option<Value> {
+        self.compiled().ranking.as_ref()?.bound(floor)
     }
 
     /// `None` if there is no objective.
@@ -121,7 +126,7 @@ impl Solver {
             Ok(ControlFlow::Continue(()))
         });
         if self.portfolio.model().objective.is_none() {
-            let bound = if outcome.is_ok() { table.best.clone() } else { None };
+            let bound = if outcome.is_ok() { table.best.clone() } else { self.bound(i64::MIN) };
             self.report(self.standing(table.best.clone(), bound));
         }
         table.sort();

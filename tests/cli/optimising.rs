@@ -47,3 +47,30 @@ fn an_optimum_that_is_known_is_its_own_bound() {
     assert_eq!(reported(&outcome, "best so far: "), "1/2");
     assert_eq!(reported(&outcome, "proved: no solution is below "), "1/2");
 }
+
+/// Each objective has a known optimum, which is also the best that its form allows.
+#[test]
+fn the_bound_is_in_the_objectives_own_terms() {
+    for (objective, label, optimum) in [
+        ("minimize 7 + miss", "below", "7"),
+        ("maximize 7 - miss", "above", "7"),
+        ("minimize (7 + miss) / 3", "below", "7/3"),
+        ("maximize -1 / 2 - miss", "above", "-1/2"),
+        ("var y in [-5 / 2, 1, 10^30]\nrule miss == 0\nminimize y", "below", "-5/2"),
+        ("var y in [-5 / 2, 1, 10^30]\nrule miss == 0\nmaximize y", "above", "1000000000000000000000000000000"),
+    ] {
+        let outcome = stopped(objective, "run");
+        assert_eq!(reported(&outcome, &format!("proved: no solution is {label} ")), optimum, "{objective}");
+    }
+}
+
+#[test]
+fn every_engine_gives_a_bound_with_or_without_a_solution() {
+    for engine in ["search", "learn", "naive"] {
+        for rule in ["", "rule miss == 0"] {
+            let outcome =
+                stopped(&format!("var y in 3..9\n{rule}\nminimize y + miss"), &format!("run --engine {engine}"));
+            assert_eq!(reported(&outcome, "proved: no solution is below "), "3", "{engine} {rule}");
+        }
+    }
+}

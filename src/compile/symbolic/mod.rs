@@ -29,6 +29,7 @@ mod tabulate;
 mod wide;
 
 use self::form::Form;
+use super::Ranking;
 use super::effort::block;
 use super::term::{Id, Terms};
 use crate::diagnostic::{Diagnostic, Halt, Span};
@@ -150,23 +151,25 @@ impl<'p> Symbolic<'p> {
 
     /// A term to make as small as possible, if the objective has one. It is least where the objective is undefined, so
     /// that such a solution is found, and the evaluator reports it.
-    pub fn objective(&mut self, body: &Body, maximize: bool) -> Result<Option<Id>, Halt> {
+    pub fn objective(&mut self, body: &Body, maximize: bool) -> Result<Option<(Id, Ranking)>, Halt> {
         let cost = self.cost(body, maximize);
         self.terms.effort.verdict(cost, body.expr.span)
     }
 
-    fn cost(&mut self, body: &Body, maximize: bool) -> Result<Option<Id>, Halt> {
+    fn cost(&mut self, body: &Body, maximize: bool) -> Result<Option<(Id, Ranking)>, Halt> {
         self.begin();
         let value = match self.whole(&body.expr, &mut Frame::new(body.slots)) {
             Ok(value) => value,
             Err(Fault::Halt(halt)) if !self.conditional || matches!(halt, Halt::Stopped(_)) => return Err(halt),
             Err(_) => return Ok(None),
         };
-        let Some(rank) = self.rank(&value).filter(|_| !self.trace.opaque) else { return Ok(None) };
+        let Some((rank, denominator)) = self.rank(&value).filter(|_| !self.trace.opaque) else { return Ok(None) };
         let defined = self.take_needs(0);
         Ok(self.terms.sum([(if maximize { -1 } else { 1 }, rank)], 0).map(|cost| {
+            let costs = self.terms[cost].range.min()..=self.terms[cost].range.max();
+            let coding = self.terms.coding(self.terms[rank].sort).clone();
             let lowest = self.terms.integer(self.terms[cost].range.min() - 1);
-            self.terms.choose(defined, cost, lowest)
+            (self.terms.choose(defined, cost, lowest), Ranking { maximize, costs, denominator, coding })
         }))
     }
 

@@ -68,13 +68,13 @@ impl Symbolic<'_> {
         Some(self.terms.is(remainder, 0))
     }
 
-    /// A term whose codes ascend as the number does.
-    pub(super) fn rank(&mut self, value: &Value) -> Option<Id> {
+    /// A term whose codes ascend as the number does, and what its values are divided by to give the number.
+    pub(super) fn rank(&mut self, value: &Value) -> Option<(Id, i64)> {
         if let Some(id) = self.palette_symbol(value) {
-            return self.terms.values(id).all(|value| value.is_number()).then_some(id);
+            return self.terms.values(id).all(|value| value.is_number()).then_some((id, 1));
         }
         let (numerator, denominator) = self.ratio(value)?;
-        self.terms.fixed(denominator).map(|_| numerator)
+        self.terms.fixed(denominator).map(|denominator| (numerator, denominator))
     }
 
     /// The value of a ratio whose denominator is always positive.
