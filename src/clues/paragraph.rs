@@ -100,7 +100,8 @@ impl Paragraph {
             let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
             let is_padded = !cells[0].is_empty() && (filled == 1 || (2 * filled <= self.width && starts_with_prose));
             let is_long = |word: Range<usize>| line.may_be_prose(&word) && is_name(line.slice(&word));
-            let is_sentence = 2 * line.words().filter(|word| line.is_prose(word)).count() > self.width.max(2);
+            let is_sentence = (self.width > 1 && is_capitalised(line.text.trim()) && line.words().all(is_long))
+                || 2 * line.words().filter(|word| line.is_prose(word)).count() > self.width.max(2);
             let is_title = match self.split {
                 Split::Fields => is_padded && line.words().any(is_long),
                 Split::Words => is_sentence,
@@ -123,13 +124,15 @@ fn has_prose(line: Row) -> bool {
 
 /// Whether a line has prose, whichever way the cells are cut. One word such as `aabbc` may be a row of rooms.
 fn is_wordy(line: Row) -> bool {
-    let is_capitalised =
-        |word: &str| word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase);
     let text = line.text.trim_matches(is_space);
     has_prose(line)
         && (line.words().any(|word| line.is_prose(&word))
             || text.contains([' ', ',', ';', '\t'])
             || is_capitalised(text))
+}
+
+fn is_capitalised(text: &str) -> bool {
+    text.starts_with(char::is_uppercase) && text.chars().skip(1).all(|mark| mark.is_lowercase() || mark == ' ')
 }
 
 /// A frame, as opposed to a row of spaced dashes or of empty fields.

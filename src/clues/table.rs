@@ -46,7 +46,7 @@ impl Page {
             let marks = vocabularies[first % vocabularies.len()];
             page.add(&paragraph.into_iter().map(|line| Row::within(text, line, marks)).collect::<Vec<_>>());
             if vocabularies.len() == 2 && first.is_multiple_of(2) && page.tables.len() == first + 1 {
-                let second = page.tables[first].second_picture();
+                let second = page.tables[first].second_picture(text);
                 page.tables.extend(second);
             }
         }
@@ -148,12 +148,14 @@ impl Table {
         self.precedes_title = rest.precedes_title;
     }
 
-    /// Takes off the second of two pictures that an empty row of a spreadsheet parts, or that are squares and touch.
-    fn second_picture(&mut self) -> Option<Self> {
+    /// Takes off the second of two pictures that an empty row of a spreadsheet parts, or that are squares and touch, or that
+    /// are one row each.
+    fn second_picture(&mut self, text: &str) -> Option<Self> {
         let height = self.rows.len() / 2;
+        let are_lone_rows = matches!(&self.rows[..], [first, second] if rows(&text[first.line.start..second.line.end]).iter().filter(|row| row.start < second.line.start - first.line.start).count() > 1);
         if self.rows.len() % 2 == 1 && height > 0 && self.rows[height].is_empty() && !self.rows[0].is_empty() {
             self.rows.remove(height);
-        } else if self.rows.len() != 2 * self.width {
+        } else if self.rows.len() != 2 * self.width && !are_lone_rows {
             return None;
         }
         let rows = self.rows.split_off(height);

@@ -30,7 +30,7 @@ pub fn unused_unknowns(puzzle: &Puzzle, used: &[bool]) -> Vec<Diagnostic> {
 }
 
 /// A warning for each rule with no instance, unless a leading `if` on some name switches it off, or a
-/// backward range in it has a warning of its own.
+/// backward range in it has a warning of its own, or it goes through declared clues, of which a puzzle may have none.
 pub fn idle_rules(puzzle: &Puzzle, instances: &[Instance]) -> Vec<Diagnostic> {
     let is_switched =
         |rule: &Rule| matches!(rule.body.clauses.first(), Some(Clause::If(condition)) if condition.names(|_| true));
@@ -39,9 +39,14 @@ pub fn idle_rules(puzzle: &Puzzle, instances: &[Instance]) -> Vec<Diagnostic> {
         let mut places = slips.iter().map(|slip| slip.0.labels[0].0);
         places.any(|place| (rule.span.start..rule.span.end).contains(&place.start))
     };
+    let follows_clues = |rule: &Rule| {
+        let needed = puzzle.program.needed(rule.body.clauses.iter().map(Clause::expr));
+        needed.into_iter().any(|global| puzzle.layer_of(global).is_some())
+    };
     let is_idle = |(number, rule): &(u32, &Rule)| {
         instances.binary_search_by_key(number, |instance| instance.rule).is_err()
             && !is_switched(rule)
+            && !follows_clues(rule)
             && !is_explained(rule)
     };
     let warning = |(_, rule): (u32, &Rule)| {

@@ -52,6 +52,11 @@ impl Origin {
                 let bound = declaration.keys.iter().filter(|axis| axis.0.is_some());
                 bound.map(|axis| &axis.1).chain([&declaration.domain]).collect()
             }
+            Definition::Clue => {
+                self.has_params = true;
+                self.has_replaced_params = true;
+                vec![]
+            }
             Definition::Constant(_) => vec![],
         }
     }

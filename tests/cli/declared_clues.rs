@@ -17,10 +17,19 @@ fn value(statements: &str, text: &str, expression: &str) -> String {
 fn each_place_gives_its_own_kind_of_value() {
     let sides = "clue inner in 1..9\nclue t on top, l on left, b on bottom, r on right in 0..9";
     let framed = ". 1 2 .\n3 9 . 4\n5 . . .\n. 0 7 .";
-    assert_eq!(value(sides, framed, "[t, l, b, r, list(inner)]"), "[[1, 2], [3, 5], [0, 7], [4, blank], [9, blank, blank, blank]]");
+    assert_eq!(
+        value(sides, framed, "[t, l, b, r, list(inner)]"),
+        "[[1, 2], [3, 5], [0, 7], [4, blank], [9, blank, blank, blank]]"
+    );
     let lattice = "clue inner in 1..9\nclue sign on edges in \"<v\"";
-    assert_eq!(value(lattice, "1 < .\n- + v\n. | 2", "items(filled(sign))"), r#"[(((1, 1), (1, 2)), "<"), (((1, 2), (2, 2)), "v")]"#);
-    assert_eq!(value("clue dot on points in \"o\"", "o | .\n- o -\n. o .", "places(dot, \"o\")"), "[(1, 1), (2, 2), (3, 2)]");
+    assert_eq!(
+        value(lattice, "1 < .\n- + v\n. | 2", "items(filled(sign))"),
+        r#"[(((1, 1), (1, 2)), "<"), (((1, 2), (2, 2)), "v")]"#
+    );
+    assert_eq!(
+        value("clue dot on points in \"o\"", "o | .\n- o -\n. o .", "places(dot, \"o\")"),
+        "[(1, 1), (2, 2), (3, 2)]"
+    );
     let corners = "clue inner in 1..9\nclue post on corners in 0..4";
     assert_eq!(value(corners, "1 .\n. .\n\n0 . .\n. 4 .\n. . .", "places(post, 4)"), "[(2, 2)]");
     assert_eq!(value("clue stock[\"ab\"] in 0..9", "B a\n1 2", "items(stock)"), r#"[("a", 2), ("b", 1)]"#);
@@ -31,7 +40,10 @@ fn values_may_be_members_or_have_parts() {
     let members = "enum Pearl = white, black\nclue p in Pearl written {white: \"W○\", black: [\"B\", \"bk\"]}";
     assert_eq!(value(members, "w ○\nBK black", "list(p)"), "[white, white, black, black]");
     let parts = "clue p in (-9..infinity or \"?\", \"+x\" or blank) or lists(\"ab\") written {\"x\": \"×\"}";
-    assert_eq!(value(parts, "12× ?+\n–3 abba", "list(p)"), r#"[(12, "x"), ("?", "+"), (-3, blank), ["a", "b", "b", "a"]]"#);
+    assert_eq!(
+        value(parts, "12× ?+\n–3 abba", "list(p)"),
+        r#"[(12, "x"), ("?", "+"), (-3, blank), ["a", "b", "b", "a"]]"#
+    );
     assert_eq!(value("clue p in \"aA\" or \"b\"", "a A\nB .", "list(p)"), r#"["a", "A", "b", blank]"#);
 }
 
@@ -62,7 +74,12 @@ fn a_text_that_does_not_fit_is_an_error_at_its_place() {
         (cages, "A A\nB B\n\n1 2\n. .", "a second clue", "4:3"),
         (cages, "A B\nB A\n\n3 1\n2 .", "several pieces", "2:3"),
         (cages, "A A\n0 0\n\n3 .\n. .", "or mean no cage", "2:1"),
-        ("clue n in 1..4\nclue rule \"none repeats\": count(n, k) == 1 for _c, k in items(filled(n))", "1 2\n2 .", "the rule that none repeats", "1:3"),
+        (
+            "clue n in 1..4\nclue rule \"none repeats\": count(n, k) == 1 for _c, k in items(filled(n))",
+            "1 2\n2 .",
+            "the rule that none repeats",
+            "1:3",
+        ),
         ("clue n in 1..9\nvar g[n] in 1..2\ngiven g = n", "1 .\n. 7", "7 is not in the domain", "2:3"),
     ] {
         given(statements, text, "run").fails(2, message).fails(2, &format!("c.txt:{place}"));
@@ -103,6 +120,7 @@ fn declared_clues_can_be_found_to_be_spare() {
     let spare = "unique\n2 of 2 clues could each be dropped:\n  g[1, 1] = 1\n  sign[(1, 1), (1, 2)] = \"<\"\n";
     assert_eq!(given(statements, "1 < .", "unique --redundant").succeeds(), spare);
     assert_eq!(given(statements, ". < .", "unique --redundant").succeeds(), "unique\nno clue could be dropped\n");
-    let listed = "param low = [1, 2, 2]\nclue bounds in lists(1..3) from low\nvar x in 1..3\nrule x > k for k in bounds";
+    let listed =
+        "param low = [1, 2, 2]\nclue bounds in lists(1..3) from low\nvar x in 1..3\nrule x > k for k in bounds";
     assert!(spec(listed, "unique --redundant").succeeds().starts_with("unique\n3 of 3 clues"));
 }

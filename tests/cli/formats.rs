@@ -104,9 +104,11 @@ fn what_cannot_be_read_faithfully_is_refused_with_the_reason() {
 }
 
 #[test]
-fn clues_for_another_genre_get_a_warning() {
-    given("slitherlink", "https://puzz.link/p?nurikabe/2/2/2i", "count --given").fails(0, "for a Nurikabe");
-    given("sudoku --set box=2", "4x1:1o", "count --given").fails(0, "oblong boxes");
+fn clues_for_another_genre_are_refused_unless_the_title_may_be_another_name_for_it() {
+    given("slitherlink", "https://puzz.link/p?nurikabe/2/2/2i", "count --given").fails(2, "for a Nurikabe");
+    let folder = Folder::with(&[("mine.puz", &format!("puzzle \"Islands\"\n{ECHO}"))]);
+    folder.puzzlec("run mine.puz --given https://puzz.link/p?nurikabe/2/2/2i").fails(0, "for a Nurikabe");
+    given("sudoku --set box=2", "4x1:1o", "count --given").fails(2, "oblong boxes");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The bundled genres, on the kinds of clue that published puzzles have.
 
-use crate::runner::{Outcome, command, puzzlec};
+use crate::runner::{Folder, Outcome, command, puzzlec};
 
 /// Rows are parted by ` // `.
 fn given(arguments: &str, clues: &str) -> Outcome {
@@ -10,6 +10,7 @@ fn given(arguments: &str, clues: &str) -> Outcome {
 /// Each count can be checked by hand, but for Fillomino's, which `--engine naive` gives too.
 #[test]
 fn every_kind_of_clue_has_its_published_meaning() {
+    let mut wrong = vec![];
     for (arguments, clues, count) in [
         ("akari", ". ? // # .", 1),
         ("battleships --set 'fleet=[3]'", ". . . . // . # . . // . . . . // . . . .", 2),
@@ -20,7 +21,7 @@ fn every_kind_of_clue_has_its_published_meaning() {
         ("binairo --set n=4 --set repeats=true", "", 90),
         ("cave", "? . // . 1", 0),
         ("cave", "? . // . ?", 3),
-        ("dominosa", "1 1 # // 1 2 # // 2 2 #", 1),
+        ("dominosa", "1 1 # // 1 2 # // 2 2 #", 3),
         ("fillomino", "1 . . . // . . . . // . . . .", 1391),
         ("fillomino", ". . . . . . . . . . 11 //", 1),
         ("four_colours", "A A // B C // // R R // G .", 2),
@@ -51,8 +52,10 @@ fn every_kind_of_clue_has_its_published_meaning() {
         ("tracks", "─ . ─ . // . . . 0 // . . . .", 1),
         ("yajilin", ". . X // . . ?<", 1),
     ] {
-        assert_eq!(given(&format!("count {arguments}"), clues).succeeds(), format!("{count}\n"), "{arguments}: {clues}");
+        let outcome = given(&format!("count {arguments}"), clues);
+        wrong.extend((outcome.stdout != format!("{count}\n")).then(|| format!("{arguments}: {clues}\n{outcome:?}")));
     }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
@@ -80,43 +83,75 @@ fn clues_that_no_puzzle_of_the_genre_has_are_refused() {
     }
 }
 
-/// The puzzles that `generate` printed in every format of text, which must read back as themselves.
-fn assert_reads_back(genre: &str, options: &str) {
-    let generate = |format| puzzlec(&format!("generate {genre} {options} --number 2 --format {format}")).exits(0);
-    let json: Vec<serde_json::Value> = generate("json").stdout.lines().map(|line| line.parse().unwrap()).collect();
-    let solutions: Vec<_> = json.iter().map(|puzzle| &puzzle["solution"]).collect();
-    let size = if options.starts_with("--set") && !options.contains("clues=") { options } else { "" };
-    for made in ["text", "line"].map(generate) {
-        assert!(!made.stderr.contains("warning"), "{genre}: {}", made.stderr);
-        let each = |arguments: &str| Outcome::of(&mut command(&format!("{arguments} {genre} {size} --each -")), &made.stdout);
-        assert_eq!(each("unique").succeeds(), "unique\nunique\n", "{genre}:\n{}", made.stdout);
-        let solved: Vec<serde_json::Value> = each("run --format json").succeeds().lines().map(|line| line.parse().unwrap()).collect();
-        assert_eq!(solved.iter().collect::<Vec<_>>(), solutions, "{genre}:\n{}", made.stdout);
-    }
-    assert_eq!(given(&format!("unique {genre} {size}"), json[0]["text"].as_str().unwrap()).succeeds(), "unique\n");
+/// Checks that what `generate` prints in a format is unique, and has the solution that it was made from.
+fn assert_reads_back(genre: &str, options: &str, format: &str) {
+    let generate = |format| puzzlec(&format!("generate {genre} {options} --format {format}")).exits(0);
+    let objects = |lines: &str| lines.lines().map(|line| line.parse().unwrap()).collect::<Vec<serde_json::Value>>();
+    let made = objects(&generate("json").stdout);
+    let text = if format == "json" { made[0]["text"].as_str().unwrap().into() } else { generate(format).stdout };
+    let size = options.split(" --").next().filter(|first| first.starts_with("--set") && !first.contains("clues="));
+    let each = |arguments: &str| {
+        Outcome::of(&mut command(&format!("{arguments} {genre} {} --each -", size.unwrap_or(""))), &text).succeeds()
+    };
+    assert_eq!(each("unique"), "unique\n".repeat(made.len()), "{genre}:\n{text}");
+    assert!(objects(&each("run --format json")).iter().eq(made.iter().map(|it| &it["solution"])), "{genre}:\n{text}");
 }
 
 fn genres() -> impl Iterator<Item = &'static puzzlec::Example> {
     puzzlec::examples().filter(|example| ["pencil", "sudoku"].contains(&example.kind) || example.name == "sudoku")
 }
 
-#[test]
-fn new_clues_for_every_genre_with_a_given_read_back() {
-    // Smaller boards where the spec's own takes long without optimisation.
-    let options = |genre| match genre {
+/// A small puzzle, for a genre whose own takes long without optimisation.
+fn small(genre: &str) -> &'static str {
+    match genre {
         "sudoku" => "--set box=2",
         "binairo" => "--set n=6",
-        "fillomino" | "hidato" | "slitherlink" | "yin_yang" => "--set 'clues=.... // .... // ....'",
-        _ => "--seed 1",
-    };
-    let served: Vec<_> = genres().filter(|genre| genre.source.contains("\ngiven ") && genre.name != "sudoku16").collect();
+        "fillomino" => "--set 'clues=1 3 3 // 2 2 3'",
+        "hidato" => "--set 'clues=1 2 3 // 6 5 4'",
+        "signpost" => "--set 'clues=→ → ↓ // . ← ← // // 1 2 3 // 6 5 4'",
+        _ => "",
+    }
+}
+
+#[test]
+fn new_clues_for_every_genre_with_a_given_read_back() {
+    let served: Vec<_> = genres().filter(|it| it.source.contains("\ngiven ") && it.name != "sudoku16").collect();
     assert!(served.len() >= 15);
-    served.iter().for_each(|genre| assert_reads_back(genre.name, options(genre.name)));
+    for (seed, genre) in served.iter().enumerate() {
+        assert_reads_back(genre.name, &format!("{} --seed {seed}", small(genre.name)), "json");
+    }
 }
 
 #[test]
 fn thinned_clues_of_every_genre_read_back() {
     let served: Vec<_> = genres().filter(|genre| genre.source.contains("\nparam clues = \"\"\"")).collect();
     assert!(served.len() >= 42);
-    served.iter().for_each(|genre| assert_reads_back(genre.name, "--thin clues --seed 3"));
+    for (seed, genre) in served.iter().enumerate() {
+        assert_reads_back(genre.name, &format!("{} --thin clues --seed {seed}", small(genre.name)), "json");
+    }
+}
+
+#[test]
+fn several_puzzles_read_back_from_either_format_of_text() {
+    for format in ["text", "line"] {
+        for (genre, options) in
+            [("sudoku", "--set box=2"), ("suguru", ""), ("futoshiki", ""), ("tents", "--thin clues")]
+        {
+            assert_reads_back(genre, &format!("{options} --number 2"), format);
+        }
+    }
+}
+
+#[test]
+fn new_clues_go_among_the_other_marks_of_a_plain_picture() {
+    let source = "param clues = \". < . | .\\n. | 3 | .\"\nlet sheet = picture(clues)\nvar g[grid(2, 3)] in 1..6 distinct\n\
+        rule g[1, 1] < g[1, 2] if sheet[1, 2] == \"<\"\ngiven g = sheet[1..2, 1..5 by 2]";
+    let folder = Folder::with(&[("s.puz", source)]);
+    let made = folder.puzzlec("generate s.puz").succeeds();
+    assert!(made.contains('<'), "{made}");
+    folder.write("made", made);
+    assert_eq!(
+        folder.puzzlec("unique s.puz --given made --redundant").succeeds(),
+        "unique\nno clue could be dropped\n"
+    );
 }

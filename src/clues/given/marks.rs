@@ -2,7 +2,7 @@
 
 use crate::clues::vocabulary::{Vocabulary, is_empty_mark, is_separator, is_space, whole_part};
 use crate::int_set::IntSet;
-use crate::value::{Coding, Domain, Value};
+use crate::value::{Coding, Domain, Value, composed};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -104,7 +104,7 @@ impl Marks {
     pub fn meaning(&self, cell: usize, piece: &str) -> Meaning {
         let (codes, spelling) = &self.cells[cell];
         let spelling = &self.spellings[*spelling];
-        spelling.plain_meaning(codes, piece).unwrap_or_else(|| spelling.meaning_with_decimals(codes, piece))
+        spelling.plain_meaning(codes, piece).unwrap_or_else(|| spelling.meaning_with_decimals(codes, &composed(piece)))
     }
 
     /// Whether every cell that is written so is empty.
