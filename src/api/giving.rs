@@ -6,7 +6,7 @@ use crate::bundled;
 use crate::clues::plain::Plain;
 use crate::clues::{ClueError, Division, is_content};
 use crate::diagnostic::{Diagnostic, Halt, Span};
-use crate::program::{Definition, Expr, GlobalId, Kind};
+use crate::program::{Clause, Definition, Expr, GlobalId, Kind};
 use crate::stop::Stop;
 use crate::value::Value;
 
@@ -92,7 +92,7 @@ impl Setup {
             Definition::Param(_) | Definition::Constant(_) | Definition::Clue => vec![],
         });
         let repeated = program.rules.iter().map(|rule| &rule.body).chain(program.shows.iter().map(|show| &show.body));
-        let stated = repeated.flat_map(|body| body.clauses.iter().map(|clause| clause.expr()).chain([&body.expr]));
+        let stated = repeated.flat_map(|body| body.clauses.iter().map(Clause::expr).chain([&body.expr]));
         let given = program.givens.iter().map(|given| &given.clues).chain(&program.goals).map(|body| &body.expr);
         defined.chain(stated).chain(given).any(|expr: &Expr| {
             let mut found = false;

@@ -155,7 +155,7 @@ impl Setup {
 
     /// See [`Puzzle::preview`].
     pub(super) fn preview(&self, param: GlobalId, stop: &Stop) -> Result<(Value, Option<Form>), Halt> {
-        Puzzle::preview(param, self.program.clone(), &self.settings(), self.files.clone(), stop.clone())
+        Puzzle::preview(param, &self.program, &self.settings(), self.files.clone(), stop.clone())
     }
 
     fn settings(&self) -> Vec<(GlobalId, Setting)> {

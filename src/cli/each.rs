@@ -42,7 +42,7 @@ pub fn answer_each(job: &mut Job, argument: &Path, format: Format, ask: &Ask) ->
     } else if let Target::Param(param) = target {
         let setup = job.setup.clone();
         setup.with_division(param, &batch.stop, |division| {
-            batch.compiling_each(job, file.sections(division), &mut results)
+            batch.compiling_each(job, file.sections(division), &mut results);
         })?;
     } else {
         batch.compiling_once(job, &mut file, &mut results)?;

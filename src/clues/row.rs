@@ -7,9 +7,11 @@ use std::ops::Range;
 
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
+type FieldReader = csv::Reader<Cursor<Vec<u8>>>;
+
 thread_local! {
     /// One for each delimiter, since making one takes far longer than reading a line.
-    static FIELD_READERS: RefCell<[Option<csv::Reader<Cursor<Vec<u8>>>>; 3]> = RefCell::default();
+    static FIELD_READERS: RefCell<[Option<FieldReader>; 3]> = RefCell::default();
 }
 
 /// A way to cut lines into cells.

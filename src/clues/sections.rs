@@ -6,6 +6,7 @@ use super::entry::{Doubt, Entry};
 use super::row::lines;
 use super::table::{Page, has_row_breaks};
 use super::vocabulary::is_space;
+use std::iter::once;
 use std::ops::Range;
 
 pub(super) const SEPARATOR: &str = "---";
@@ -59,27 +60,30 @@ impl<'a> Sections<'a> {
         self.held_lines += 1;
         if is_separator {
             self.has_separators = true;
-            self.release(&[0..start], self.held.text.len(), entries);
+            self.release(once(0..start), self.held.text.len(), entries);
         } else if is_whole {
-            self.release(&[start..start + line.len()], self.held.text.len(), entries);
+            self.release(once(start..start + line.len()), self.held.text.len(), entries);
         } else if self.held_lines >= self.threshold && !self.has_separators {
             let mut values = self.values(entries);
             let rest = values.pop().map_or(self.held.text.len(), |last| last.start);
-            self.release(&values, rest, entries);
+            self.release(values, rest, entries);
             self.threshold = 2 * self.held_lines + LOOKAHEAD;
         }
     }
 
     pub fn finish(mut self, entries: &mut Vec<Entry>) {
-        let values = if self.has_separators { vec![0..self.held.text.len()] } else { self.values(entries) };
-        self.release(&values, self.held.text.len(), entries);
+        if self.has_separators {
+            self.division = Division::Whole;
+        }
+        let values = self.values(entries);
+        self.release(values, self.held.text.len(), entries);
     }
 
     /// The held values. Boards that could also be the bands of one are appended as a single doubtful entry instead.
     fn values(&mut self, entries: &mut Vec<Entry>) -> Vec<Range<usize>> {
         let text = &self.held.text;
         let (find, count) = match &self.division {
-            Division::Whole => return vec![0..text.len()],
+            Division::Whole => return once(0..text.len()).collect(),
             Division::Lines => return lines(text).filter(|line| is_content(&text[line.clone()])).collect(),
             Division::Pictures(find, count) => (find, *count),
         };
@@ -90,14 +94,14 @@ impl<'a> Sections<'a> {
             return vec![];
         }
         let ends = page.tables.chunks(count).map(|tables| tables[tables.len() - 1].bytes().end + 1);
-        let mut starts: Vec<_> = std::iter::once(0).chain(ends).collect();
+        let mut starts: Vec<_> = once(0).chain(ends).collect();
         starts.truncate(page.tables.len().div_ceil(count).max(1));
         starts.push(text.len());
         starts.windows(2).map(|two| two[0]..two[1]).collect()
     }
 
     /// Appends the values that are not blank, and lets go of the first `length` bytes.
-    fn release(&mut self, values: &[Range<usize>], length: usize, entries: &mut Vec<Entry>) {
+    fn release(&mut self, values: impl IntoIterator<Item = Range<usize>>, length: usize, entries: &mut Vec<Entry>) {
         let (text, mut counted) = (&self.held.text, 0);
         for value in values {
             let Some(first) = lines(&text[value.clone()])

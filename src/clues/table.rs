@@ -152,7 +152,11 @@ impl Table {
     /// are one row each.
     fn second_picture(&mut self, text: &str) -> Option<Self> {
         let height = self.rows.len() / 2;
-        let are_lone_rows = matches!(&self.rows[..], [first, second] if rows(&text[first.line.start..second.line.end]).iter().filter(|row| row.start < second.line.start - first.line.start).count() > 1);
+        let has_gap = |first: &TableRow, second: &TableRow| {
+            let both = &text[first.line.start..second.line.end];
+            rows(both).into_iter().any(|row| both[row].trim().is_empty())
+        };
+        let are_lone_rows = matches!(&self.rows[..], [first, second] if has_gap(first, second));
         if self.rows.len() % 2 == 1 && height > 0 && self.rows[height].is_empty() && !self.rows[0].is_empty() {
             self.rows.remove(height);
         } else if self.rows.len() != 2 * self.width && !are_lone_rows {

@@ -6,7 +6,7 @@
 mod call;
 mod capture;
 mod clauses;
-mod clue_forms;
+mod clues;
 mod declare;
 mod evaluator;
 mod expression;
@@ -25,7 +25,7 @@ mod words;
 
 pub use call::{Callable, arrange_values, deeper, with_items};
 pub use clauses::{parts_of, passes_over};
-pub use clue_forms::Declared;
+pub use clues::Declared;
 pub use evaluator::Evaluator;
 pub use expression::{Side, closure};
 pub use fault::{Evaluated, Fault, explain, not_a_truth};

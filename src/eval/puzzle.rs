@@ -79,7 +79,7 @@ impl Puzzle {
     /// The value of a param and the form that `clue` statements give it, if they do, without reading any clues in that form.
     pub fn preview(
         param: GlobalId,
-        program: Arc<Program>,
+        program: &Arc<Program>,
         settings: &[(GlobalId, Setting)],
         files: Arc<dyn Files>,
         stop: Stop,

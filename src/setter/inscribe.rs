@@ -4,10 +4,10 @@
 
 use super::first_two;
 use super::generate::{Creation, Spelled};
-use super::page::{Page, Reload};
+use super::page::{Loaded, Page, Reload};
 use crate::clues::Sheet;
 use crate::diagnostic::Halt;
-use crate::eval::{Clue, Puzzle};
+use crate::eval::Puzzle;
 use crate::program::{GlobalId, Program};
 use crate::solve::{Options, Solver};
 use crate::value::Value;
@@ -23,7 +23,7 @@ pub struct Inscriber<'a> {
     /// Its sheet has none of the map's clues.
     page: Page,
     /// The puzzle of that sheet, and its clues.
-    pub bare: (Arc<Puzzle>, Vec<Clue>),
+    pub bare: Loaded,
 }
 
 /// The param `clues`, if the first `given` depends on it.
@@ -101,7 +101,7 @@ impl<'a> Inscriber<'a> {
     }
 
     /// `None` if the spec refuses the sheet.
-    fn load(&self, sheet: &Sheet) -> Result<Option<(Arc<Puzzle>, Vec<Clue>)>, Halt> {
+    fn load(&self, sheet: &Sheet) -> Result<Option<Loaded>, Halt> {
         match (self.reload)(self.page.param, self.page.value(sheet)) {
             Err(Halt::Mistake(_)) => Ok(None),
             loaded => loaded.map(Some),
@@ -112,7 +112,7 @@ impl<'a> Inscriber<'a> {
         Ok(self.load(sheet)?.map(|loaded| self.facts(&loaded)))
     }
 
-    fn facts(&self, (puzzle, clues): &(Arc<Puzzle>, Vec<Clue>)) -> Facts {
+    fn facts(&self, (puzzle, clues): &Loaded) -> Facts {
         let unknowns = clues.iter().map(|clue| (&puzzle.unknowns[clue.unknown as usize], clue.code));
         let own = unknowns.filter(|(unknown, _)| puzzle.groups[unknown.group as usize].global == self.map);
         own.map(|(unknown, code)| (unknown.key.clone(), unknown.domain.coding.decode(code))).collect()

@@ -10,8 +10,10 @@ use crate::value::{Map, Point, Value};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Gives the puzzle and its clues with this value for a param.
-pub type Reload<'a> = dyn Fn(GlobalId, Value) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> + Sync + 'a;
+/// A puzzle, and the clues of its `given`s.
+pub type Loaded = (Arc<Puzzle>, Vec<Clue>);
+/// Gives the puzzle with this value for a param.
+pub type Reload<'a> = dyn Fn(GlobalId, Value) -> Result<Loaded, Halt> + Sync + 'a;
 
 const EMPTY: &str = ".";
 
@@ -86,9 +88,9 @@ impl Page {
                     for slot in slots.iter().filter(|slot| slot.value != Value::Blank) {
                         let cage = *cages.entry(&slot.value).or_insert(places.len());
                         if cage == places.len() {
-                            places.push(place(slot))
+                            places.push(place(slot));
                         } else {
-                            places[cage].spots.push(spots(slot))
+                            places[cage].spots.push(spots(slot));
                         }
                     }
                 }

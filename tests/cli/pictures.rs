@@ -200,7 +200,7 @@ let start = picture(\"1...\\n....\\n....\\n...3\")
 var g[start] in 1..4
 rule distinct(unit) for unit in rows(g) ++ cols(g) ++ boxes(g, 2, 2)
 given g = start";
-    let clues = spec(stale, "generate --seed 3 --format line").succeeds().replace(['.', '\n'], "");
+    let clues = spec(stale, "generate --seed 3 --format line").succeeds().replace(['.', '/', ' ', '\n'], "");
     let svg = spec(stale, "generate --seed 3 --format svg").succeeds();
     assert_eq!(texts(&svg, "").concat(), clues);
     assert_eq!(walls(&svg), 16 + 24);
@@ -209,7 +209,8 @@ given g = start";
 
 #[test]
 fn a_thinned_picture_is_drawn_without_its_solution() {
-    let clues = puzzlec("generate minesweeper --thin clues --format line").succeeds().replace(['.', '\n'], "");
+    let clues =
+        puzzlec("generate minesweeper --thin clues --format line").succeeds().replace(['.', '/', ' ', '\n'], "");
     let svg = puzzlec("generate minesweeper --thin clues --format svg").succeeds();
     assert_eq!(texts(&svg, "").concat(), clues);
     assert!(!svg.contains(SHADED));

@@ -220,7 +220,7 @@ fn generated_puzzles_have_one_solution_and_no_clue_to_spare() {
     ] {
         let lines = puzzlec(&format!("generate {arguments} --number 2 --format line --engine {maker}")).succeeds();
         assert_eq!(lines.lines().collect::<BTreeSet<_>>().len(), 2);
-        lines.lines().for_each(|line| assert_minimal_puzzle(arguments, map, line, checker));
+        lines.lines().for_each(|line| assert_minimal_puzzle(arguments, map, &line.replace(" // ", ""), checker));
     }
 }
 

@@ -282,7 +282,7 @@ impl Reader<'_> {
         }
         let too_large = |failure: Failure| match failure {
             Failure::Mistake(message) | Failure::Undefined(message) => ClueError::new(message.text, 0..0),
-            _ => unreachable!("making a board calls nothing"),
+            Failure::Abandoned => unreachable!("making a board calls nothing"),
         };
         let board = self.board().map_err(too_large)?;
         let mut values = vec![];

@@ -85,7 +85,9 @@ impl<'a> Rooms<'a> {
     /// Refuses a cage with no clue that may instead be uncaged cells, or the rest of the only other cage of its name.
     fn check_cages_without_clues(&self, cells: &[Slot], with_clues: &FxHashSet<u32>) -> Result<(), ClueError> {
         let mut namesakes = FxHashMap::<&Value, usize>::default();
-        with_clues.iter().for_each(|&cage| *namesakes.entry(self.name(cage)).or_default() += 1);
+        for &cage in with_clues {
+            *namesakes.entry(self.name(cage)).or_default() += 1;
+        }
         for slot in cells.iter().filter(|slot| !with_clues.contains(&self.of(slot))) {
             if slot.value == Value::Int(0) {
                 let help = "write `.` in a cell that is in no cage, and give a cage that has no clue another name";
