@@ -15,6 +15,12 @@ impl Bit {
         Self((variable as u32) << 1 | u32::from(negated))
     }
 
+    /// The bit with this [`Self::index`].
+    #[inline]
+    pub fn at(index: u32) -> Self {
+        Self(index)
+    }
+
     pub fn constant(truth: bool) -> Self {
         Self::new(0, !truth)
     }
@@ -57,7 +63,7 @@ impl Clauses {
         self.ends.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[Bit]> {
+    pub fn iter(&self) -> impl Iterator<Item = &[Bit]> + Clone {
         let starts = std::iter::once(&0).chain(&self.ends);
         starts.zip(&self.ends).map(|(&start, &end)| &self.bits[start..end])
     }

@@ -1,5 +1,6 @@
 //! The engines, which find the solutions of a model. They know no syntax and no puzzle.
 
+mod core;
 #[cfg(test)]
 mod corner_cases;
 pub mod count;
@@ -8,6 +9,7 @@ mod harness;
 pub mod learn;
 pub mod naive;
 pub mod plan;
+mod propagators;
 pub mod search;
 pub mod workers;
 

@@ -5,9 +5,8 @@
 //! the search is cut in two by a literal, and each part takes only its own half of the set.
 
 use super::session::Session;
-use super::solver::{Ending, Response};
-use super::trail::Trail;
 use crate::cnf::Bit;
+use crate::engine::core::{Ending, Response, Trail};
 use crate::engine::{Query, Visitor};
 use crate::model::{Lit, Role, Var};
 use crate::stop::Stopped;
@@ -72,10 +71,7 @@ impl Listing<'_> {
         let has_hidden = encoding.model.variables.iter().any(|variable| variable.role == Role::Hidden);
         let mut assumptions = self.session.bits(&part.assume);
         assumptions.insert(0, self.switch);
-        let mut observer = |trail: &Trail, complete: bool| {
-            if !complete {
-                return Response::Continue;
-            }
+        let mut observer = |trail: &Trail| {
             let values = encoding.values(trail);
             let is_new = part.seen.insert(self.visible.iter().map(|&var| values[var as usize]).collect());
             if is_new && (visit(&values).is_break() || part.seen.len() >= capacity) {
@@ -90,7 +86,7 @@ impl Listing<'_> {
             }
             Response::Exclude(bits)
         };
-        self.session.solve(&assumptions, &mut self.query, &mut observer)
+        self.session.core(self.query.stop)?.solve(&assumptions, &mut self.query, &mut observer)
     }
 
     /// Divides a part at the median of the variable that shares its solutions out most evenly.

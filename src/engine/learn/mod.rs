@@ -2,13 +2,9 @@
 
 mod listing;
 mod oracle;
-mod propagators;
-mod scheduler;
 mod session;
-mod solver;
 #[cfg(test)]
 mod tests;
-mod trail;
 
 pub use oracle::{Answer, Oracle};
 

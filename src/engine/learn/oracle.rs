@@ -1,10 +1,9 @@
 //! Many related questions about one model, each helped by what was learnt from those before.
 
 use super::session::{Encoding, Session};
-use super::solver::{Ending, Observer, Response};
-use super::trail::Trail;
 use crate::cnf::{Bit, Integer};
 use crate::engine::Query;
+use crate::engine::core::{Ending, Response, Trail};
 use crate::model::{IntSet, Lit, Model};
 use crate::stop::{Stop, Stopped};
 use rustc_hash::FxHashSet;
@@ -70,45 +69,30 @@ impl Oracle {
 
     /// Makes later calls lean towards these literals, as far as they agree with each other.
     pub fn prefer(&mut self, lits: &[Lit], stop: &Stop) -> Result<(), Stopped> {
-        // The solver first tries each bit as it last was.
+        // The core first tries each bit as it last was.
         self.propagate(Query { assume: lits, budget: None, stop }, &mut |_| {})
     }
 
     /// Makes the assumptions and no guess, and shows the result unless they clash.
     fn propagate(&mut self, mut query: Query, look: &mut dyn FnMut(&Trail)) -> Result<(), Stopped> {
         self.session.tidy();
-        let sentinel = self.session.encoding.reserved.sentinel;
-        let mut observer = |trail: &Trail, _| {
-            if !trail.holds(sentinel) {
-                return Response::Continue;
-            }
-            look(trail);
-            Response::Halt
-        };
-        self.ask(&mut query, sentinel, &mut observer).map(drop)
+        let bits = self.session.bits(query.assume);
+        self.session.core(query.stop)?.assume(&bits, &mut query, look)
     }
 
+    /// Solves under the query's assumptions and then `switch`.
     fn answer(&mut self, query: &mut Query, switch: Bit) -> Result<Answer, Stopped> {
-        let encoding = self.session.encoding.clone();
-        let mut values = vec![];
-        let core = self.ask(query, switch, &mut |trail, complete| {
-            if complete {
-                values = encoding.values(trail);
-            }
-            Response::Continue
+        let (encoding, mut bits, mut values) = (self.session.encoding.clone(), self.session.bits(query.assume), vec![]);
+        bits.push(switch);
+        let ending = self.session.core(query.stop)?.solve(&bits, query, &mut |trail| {
+            values = encoding.values(trail);
+            Response::Halt
         })?;
-        Ok(core.map_or(Answer::Solution(values), Answer::Core))
-    }
-
-    /// Solves under the query's assumptions and then `last`. Gives the core, if that is how it ends.
-    fn ask(&mut self, query: &mut Query, last: Bit, observer: &mut Observer) -> Result<Option<Vec<Lit>>, Stopped> {
-        let mut bits = self.session.bits(query.assume);
-        bits.push(last);
-        let Ending::Core(core) = self.session.solve(&bits, query, observer)? else {
-            return Ok(None);
-        };
+        let Ending::Core(core) = ending else { return Ok(Answer::Solution(values)) };
         let mut core: FxHashSet<Bit> = core.into_iter().collect();
-        Ok(Some(query.assume.iter().zip(&bits).filter(|(_, bit)| core.remove(bit)).map(|(&lit, _)| lit).collect()))
+        Ok(Answer::Core(
+            query.assume.iter().zip(&bits).filter(|(_, bit)| core.remove(bit)).map(|(&lit, _)| lit).collect(),
+        ))
     }
 }
 

@@ -1,11 +1,8 @@
-//! A solver loaded with a model's encoding, and asked about the model's literals.
+//! The core, loaded with a model's encoding, and asked about the model's literals.
 
-use super::propagators::{propagator, rank};
-use super::scheduler::Scheduler;
-use super::solver::{CAPACITY, Ending, Observer, Reserved, Solver};
-use super::trail::Trail;
 use crate::cnf::{Bit, Clauses, Encoder, Global, Integer};
-use crate::engine::Query;
+use crate::engine::core::{CAPACITY, Core, Trail};
+use crate::engine::propagators::{propagator, rank};
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use std::sync::Arc;
@@ -20,7 +17,6 @@ pub struct Encoding {
     pub clauses: Clauses,
     pub globals: Vec<(usize, Global)>,
     pub encoder: Encoder,
-    pub reserved: Reserved,
 }
 
 impl Encoding {
@@ -29,11 +25,10 @@ impl Encoding {
         if encoder.formula.size() > CAPACITY {
             return Err(Stopped::Memory);
         }
-        let reserved = Reserved::new(&mut encoder.formula);
         let mut globals = std::mem::take(&mut encoder.globals);
         globals.sort_by_key(|(_, global)| rank(global));
         let clauses = encoder.formula.take_clauses();
-        Ok(Arc::new(Self { model: model.clone(), clauses, globals, encoder, reserved }))
+        Ok(Arc::new(Self { model: model.clone(), clauses, globals, encoder }))
     }
 
     pub fn integers(&self) -> &[Integer] {
@@ -50,14 +45,14 @@ pub struct Session {
     pub encoding: Arc<Encoding>,
     encoder: Encoder,
     /// Loaded when first needed.
-    solver: Option<Solver>,
+    core: Option<Core>,
     earlier_counts: [u64; 3],
 }
 
 impl Session {
     pub fn new(encoding: Arc<Encoding>) -> Self {
         let encoder = encoding.encoder.clone();
-        Self { encoding, encoder, solver: None, earlier_counts: [0; 3] }
+        Self { encoding, encoder, core: None, earlier_counts: [0; 3] }
     }
 
     /// Starts afresh, without the bits that calls have added, if they are too many, and says whether it did.
@@ -88,24 +83,19 @@ impl Session {
         self.encoder.formula.clause([!switch]);
     }
 
-    /// As [`Solver::solve`], after passing on the bits and clauses that have been made since the last call.
-    pub fn solve(
-        &mut self,
-        assumptions: &[Bit],
-        query: &mut Query,
-        observer: &mut Observer,
-    ) -> Result<Ending, Stopped> {
-        let solver = match &mut self.solver {
-            Some(solver) => solver,
-            empty => empty.insert(load(&self.encoding, query.stop)?),
+    /// The core, with the bits and clauses that have been made since it was last asked for.
+    pub fn core(&mut self, stop: &Stop) -> Result<&mut Core, Stopped> {
+        let core = match &mut self.core {
+            Some(core) => core,
+            empty => empty.insert(load(&self.encoding, stop)?),
         };
-        solver.grow(self.encoder.formula.variables());
-        std::mem::take(&mut self.encoder.formula.clauses).iter().for_each(|clause| solver.add_clause(clause));
-        solver.solve(assumptions, query, observer)
+        core.grow(self.encoder.formula.variables());
+        std::mem::take(&mut self.encoder.formula.clauses).iter().for_each(|clause| core.add_clause(clause));
+        Ok(core)
     }
 
     fn counts(&self) -> [u64; 3] {
-        let counts = self.solver.as_ref().map_or([0; 3], Solver::counts);
+        let counts = self.core.as_ref().map_or([0; 3], Core::counts);
         std::array::from_fn(|at| self.earlier_counts[at] + counts[at])
     }
 
@@ -117,19 +107,11 @@ impl Session {
     }
 }
 
-fn load(encoding: &Encoding, stop: &Stop) -> Result<Solver, Stopped> {
+fn load(encoding: &Encoding, stop: &Stop) -> Result<Core, Stopped> {
     let (mut propagators, integers) = (vec![], encoding.integers().into());
     for (constraint, global) in &encoding.globals {
         stop.check()?;
         propagators.push(propagator(global, *constraint, &encoding.model, &integers));
     }
-    let guesses: Vec<Bit> = propagators.iter().flat_map(|propagator| propagator.first_guesses()).collect();
-    let mut solver = Solver::new(Scheduler::new(propagators), encoding.reserved);
-    solver.grow(encoding.encoder.formula.variables());
-    solver.guess(&guesses);
-    for clause in encoding.clauses.iter() {
-        stop.check()?;
-        solver.add_clause(clause);
-    }
-    Ok(solver)
+    Core::new(encoding.encoder.formula.variables(), &encoding.clauses, propagators, stop)
 }

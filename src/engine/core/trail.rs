@@ -1,8 +1,20 @@
-//! The solver's assignment as propagators see it, with the reasons for what they add to it.
+//! The assignment, in the order that it was made, with the cause of each bit.
 
 use crate::cnf::{Bit, Ladder};
 
-/// Why a bit was implied.
+/// Why a bit holds.
+#[derive(Clone, Copy)]
+pub enum Cause {
+    /// Or, before any decision, a fact.
+    Decision,
+    /// This bit implies it.
+    Pair(Bit),
+    Clause(u32),
+    /// The propagator with this number.
+    Propagator(u32, Reason),
+}
+
+/// Why a propagator implied a bit.
 #[derive(Clone, Copy)]
 pub enum Reason {
     /// A range of the bits stored by [`Trail::because`].
@@ -22,8 +34,7 @@ pub type Outcome = Result<(), Conflict>;
 #[derive(Clone, Copy)]
 struct Entry {
     position: u32,
-    propagator: u32,
-    reason: Reason,
+    level: u32,
 }
 
 #[derive(Default)]
@@ -40,6 +51,7 @@ pub struct Trail {
     pub scratch: Vec<i64>,
     holding: Vec<bool>,
     entries: Vec<Entry>,
+    causes: Vec<Cause>,
     stored: Vec<Bit>,
     /// For each decision, the lengths of `bits` and `stored` before it.
     levels: Vec<(usize, usize)>,
@@ -48,7 +60,8 @@ pub struct Trail {
 impl Trail {
     pub fn grow(&mut self, variables: usize) {
         self.holding.resize(2 * variables, false);
-        self.entries.resize(variables, Entry { position: 0, propagator: 0, reason: Reason::Stored(0, 0) });
+        self.entries.resize(variables, Entry { position: 0, level: 0 });
+        self.causes.resize(variables, Cause::Decision);
     }
 
     #[inline]
@@ -59,6 +72,17 @@ impl Trail {
     #[inline]
     pub fn fails(&self, bit: Bit) -> bool {
         self.holds(!bit)
+    }
+
+    #[inline]
+    pub fn is_assigned(&self, variable: usize) -> bool {
+        self.holding[2 * variable] || self.holding[2 * variable + 1]
+    }
+
+    /// The number of decisions that were in force when an assigned bit got its value.
+    #[inline]
+    pub fn level_of(&self, bit: Bit) -> usize {
+        self.entries[bit.variable()].level as usize
     }
 
     /// Where an assigned bit is in `bits`.
@@ -113,9 +137,7 @@ impl Trail {
             return Err(Conflict { bit, reason });
         }
         if !self.holds(bit) {
-            self.push(bit);
-            let entry = &mut self.entries[bit.variable()];
-            (entry.propagator, entry.reason) = (self.running, reason);
+            self.assign(bit, Cause::Propagator(self.running, reason));
         }
         Ok(())
     }
@@ -129,28 +151,33 @@ impl Trail {
     }
 
     #[inline]
-    pub fn push(&mut self, bit: Bit) {
+    pub(super) fn assign(&mut self, bit: Bit, cause: Cause) {
         self.holding[bit.index()] = true;
-        self.entries[bit.variable()].position = self.bits.len() as u32;
+        self.entries[bit.variable()] = Entry { position: self.bits.len() as u32, level: self.levels.len() as u32 };
+        self.causes[bit.variable()] = cause;
         self.bits.push(bit);
     }
 
-    /// The propagator that implied a bit, and why.
-    pub fn origin(&self, bit: Bit) -> (u32, Reason) {
-        let entry = self.entries[bit.variable()];
-        (entry.propagator, entry.reason)
+    #[inline]
+    pub(super) fn cause(&self, bit: Bit) -> Cause {
+        self.causes[bit.variable()]
     }
 
-    pub fn stored(&self, start: u32, end: u32) -> &[Bit] {
+    pub(super) fn stored(&self, start: u32, end: u32) -> &[Bit] {
         &self.stored[start as usize..end as usize]
     }
 
-    pub fn decide(&mut self) {
+    /// Starts a level. It is left empty if the bit holds already.
+    pub(super) fn decide(&mut self, bit: Bit) {
         self.levels.push((self.bits.len(), self.stored.len()));
+        if !self.holds(bit) {
+            self.assign(bit, Cause::Decision);
+        }
     }
 
-    pub fn backtrack(&mut self, level: usize) {
+    pub(super) fn backtrack(&mut self, level: usize) {
         let (bits, stored) = self.levels[level];
+        self.work += (self.bits.len() - bits) as u64;
         for bit in self.bits.drain(bits..) {
             self.holding[bit.index()] = false;
         }

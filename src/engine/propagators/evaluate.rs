@@ -3,7 +3,7 @@
 
 use super::{Journal, Propagator, settling_bits};
 use crate::cnf::{Bit, Integer};
-use crate::engine::learn::trail::{Outcome, Trail};
+use crate::engine::core::{Outcome, Trail};
 use crate::model::{Model, Shape, Var, Verdict};
 use std::cell::RefCell;
 use std::sync::Arc;

@@ -6,7 +6,7 @@
 use super::marks::Marks;
 use super::{Journal, Propagator};
 use crate::cnf::{Bit, Network};
-use crate::engine::learn::trail::{Outcome, Trail};
+use crate::engine::core::{Outcome, Trail};
 use smallvec::SmallVec;
 
 enum Change {

@@ -1,8 +1,8 @@
-//! Runs the propagators: tells each of its watches, and keeps them in step with the solver's decisions.
+//! Runs the propagators: tells each of its watches, and keeps them in step with the decisions.
 
-use super::propagators::Propagator;
 use super::trail::{Conflict, Reason, Trail};
 use crate::cnf::Bit;
+use crate::engine::propagators::Propagator;
 use crate::stop::Stop;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -25,8 +25,7 @@ struct Slot {
     last_level: usize,
 }
 
-pub struct Scheduler {
-    pub trail: Trail,
+pub struct Queue {
     slots: Vec<Slot>,
     /// By bit.
     watchers: Vec<Watchers>,
@@ -39,7 +38,7 @@ pub struct Scheduler {
     awaited: Vec<(Bit, usize)>,
 }
 
-impl Scheduler {
+impl Queue {
     /// The propagators are in order of priority.
     pub fn new(propagators: Vec<Box<dyn Propagator>>) -> Self {
         let (mut slots, mut watchers) = (vec![], vec![]);
@@ -51,44 +50,38 @@ impl Scheduler {
             }
             slots.push(Slot { propagator, guard, watches, events: vec![], queued: false, last_level: 0 });
         }
-        Self {
-            trail: Trail::default(),
-            slots,
-            watchers,
-            told: 0,
-            queue: BinaryHeap::new(),
-            runs: vec![],
-            awaited: vec![],
-        }
+        Self { slots, watchers, told: 0, queue: BinaryHeap::new(), runs: vec![], awaited: vec![] }
     }
 
     /// Runs propagators until one implies something, none has more to say or the flag is raised.
-    pub fn propagate(&mut self, stop: &Stop) -> Result<(), Conflict> {
-        self.tell();
-        while self.told == self.trail.bits.len()
+    pub fn propagate(&mut self, trail: &mut Trail, stop: &Stop) -> Result<(), Conflict> {
+        self.tell(trail);
+        while self.told == trail.bits.len()
             && stop.check().is_ok()
             && let Some(Reverse(number)) = self.queue.pop()
         {
             let slot = &mut self.slots[number as usize];
-            if slot.last_level != self.trail.level() {
-                self.runs.push((number, std::mem::replace(&mut slot.last_level, self.trail.level())));
+            if slot.last_level != trail.level() {
+                self.runs.push((number, std::mem::replace(&mut slot.last_level, trail.level())));
             }
-            self.trail.running = number;
-            self.trail.work += 4 + slot.events.len() as u64;
-            let outcome = slot.propagator.propagate(&slot.events, &mut self.trail);
+            trail.running = number;
+            trail.work += 4 + slot.events.len() as u64;
+            let outcome = slot.propagator.propagate(&slot.events, trail);
             slot.events.clear();
             slot.queued = false;
-            while let Some(bit) = self.trail.awaited.pop() {
+            while let Some(bit) = trail.awaited.pop() {
                 watchers_of(&mut self.watchers, bit).push((number, AWAITED));
-                self.awaited.push((bit, self.trail.level()));
+                self.awaited.push((bit, trail.level()));
             }
             outcome?;
         }
         Ok(())
     }
 
-    fn tell(&mut self) {
-        let trail = &self.trail;
+    fn tell(&mut self, trail: &Trail) {
+        if self.slots.is_empty() {
+            return;
+        }
         for (position, bit) in trail.bits.iter().enumerate().skip(self.told) {
             for &(number, event) in self.watchers.get(bit.index()).into_iter().flatten() {
                 let slot = &mut self.slots[number as usize];
@@ -109,9 +102,10 @@ impl Scheduler {
         self.told = trail.bits.len();
     }
 
-    pub fn backtrack(&mut self, level: usize) {
-        self.trail.backtrack(level);
-        self.told = self.told.min(self.trail.bits.len());
+    /// Follows the trail, which has just lost some levels.
+    pub fn backtrack(&mut self, trail: &Trail) {
+        let level = trail.level();
+        self.told = self.told.min(trail.bits.len());
         for Reverse(number) in self.queue.drain() {
             let slot = &mut self.slots[number as usize];
             slot.events.clear();
@@ -128,26 +122,32 @@ impl Scheduler {
     }
 
     /// Adds the reason for a bit that a propagator implied.
-    pub fn explain(&mut self, bit: Bit, out: &mut Vec<Bit>) {
-        let (propagator, reason) = self.trail.origin(bit);
-        self.spell_out(propagator, reason, bit, self.trail.position(bit), out);
+    pub fn explain(&mut self, propagator: u32, reason: Reason, bit: Bit, trail: &mut Trail, out: &mut Vec<Bit>) {
+        self.spell_out(propagator, reason, (bit, trail.position(bit)), trail, out);
     }
 
     /// Adds bits that hold, but cannot all hold.
-    pub fn explain_conflict(&mut self, conflict: &Conflict, out: &mut Vec<Bit>) {
-        self.spell_out(self.trail.running, conflict.reason, conflict.bit, self.trail.bits.len(), out);
+    pub fn explain_conflict(&mut self, conflict: &Conflict, trail: &mut Trail, out: &mut Vec<Bit>) {
+        self.spell_out(trail.running, conflict.reason, (conflict.bit, trail.bits.len()), trail, out);
         out.push(!conflict.bit);
     }
 
-    fn spell_out(&mut self, propagator: u32, reason: Reason, bit: Bit, position: usize, out: &mut Vec<Bit>) {
-        let slot = &mut self.slots[propagator as usize];
+    fn spell_out(
+        &mut self,
+        propagator: u32,
+        reason: Reason,
+        (bit, position): (Bit, usize),
+        trail: &mut Trail,
+        out: &mut Vec<Bit>,
+    ) {
+        let (slot, before) = (&mut self.slots[propagator as usize], out.len());
         match reason {
-            Reason::Stored(start, end) => out.extend(self.trail.stored(start, end)),
-            Reason::Noted(note) => slot.propagator.explain(note, bit, position, &self.trail, out),
+            Reason::Stored(start, end) => out.extend(trail.stored(start, end)),
+            Reason::Noted(note) => slot.propagator.explain(note, bit, position, trail, out),
         }
         out.push(slot.guard);
-        debug_assert!(out.iter().all(|&cause| self.trail.held_before(cause, position)));
-        self.trail.work += 2 * out.len() as u64;
+        debug_assert!(out[before..].iter().all(|&cause| trail.held_before(cause, position)));
+        trail.work += 2 * (out.len() - before) as u64;
     }
 }
 

@@ -4,7 +4,7 @@
 use super::marks::Marks;
 use super::{Journal, Propagator};
 use crate::cnf::Bit;
-use crate::engine::learn::trail::{Outcome, Reason, Trail};
+use crate::engine::core::{Outcome, Reason, Trail};
 use crate::model::Graph;
 use std::sync::Arc;
 

@@ -10,7 +10,7 @@ mod marks;
 mod sum;
 mod tour;
 
-use super::trail::{Outcome, Trail};
+use super::core::{Outcome, Trail};
 use crate::cnf::{Bit, Global, Integer};
 use crate::model::Model;
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 use super::{Journal, Propagator};
 use crate::cnf::Bit;
-use crate::engine::learn::trail::{Outcome, Reason, Trail};
+use crate::engine::core::{Outcome, Reason, Trail};
 
 /// A chain as seen from one end: the other end, and the number of nodes.
 type Chain = (u32, usize);

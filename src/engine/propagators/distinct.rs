@@ -2,7 +2,7 @@
 
 use super::{Journal, Propagator, settling_bits};
 use crate::cnf::{Bit, Integer};
-use crate::engine::learn::trail::{Outcome, Trail};
+use crate::engine::core::{Outcome, Trail};
 use crate::model::Var;
 use rustc_hash::FxHashMap;
 

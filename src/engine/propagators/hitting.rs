@@ -4,7 +4,7 @@
 use super::Propagator;
 use crate::bits::{self, members};
 use crate::cnf::{Bit, Hitting, Ladder};
-use crate::engine::learn::trail::{Outcome, Trail};
+use crate::engine::core::{Outcome, Trail};
 
 /// The most picks that are looked ahead, and the most partial ways to try in one call.
 const PICKS: usize = 3;

@@ -5,7 +5,7 @@
 use super::Propagator;
 use super::marks::Marks;
 use crate::cnf::{Areas, Bit, Claim};
-use crate::engine::learn::trail::{Outcome, Trail};
+use crate::engine::core::{Outcome, Trail};
 
 /// A core with up to this many ways to grow is tested for one that it cannot do without.
 const FEW_EXITS: usize = 3;

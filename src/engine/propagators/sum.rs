@@ -2,7 +2,7 @@
 
 use super::{Journal, Propagator};
 use crate::cnf::{Bit, Ladder};
-use crate::engine::learn::trail::{Outcome, Reason, Trail};
+use crate::engine::core::{Outcome, Reason, Trail};
 
 /// The note for the guard, where other notes are terms.
 const GUARD: u32 = u32::MAX;

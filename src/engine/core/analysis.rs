@@ -1,0 +1,177 @@
+//! Conflict analysis: the clause at the first unique implication point (1UIP), minimised, and the assumptions behind a
+//! failed one.
+
+use super::Core;
+use super::trail::{Cause, Reason, Trail};
+use crate::cnf::Bit;
+
+/// How deep minimising follows reasons.
+const MOST_DEPTH: u32 = 100;
+/// Steps of work for a conflict, and for each bit that its analysis meets.
+const CONFLICT_STEPS: u64 = 150;
+const BIT_STEPS: u64 = 3;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Mark {
+    #[default]
+    None,
+    /// It is in the learnt clause, has been resolved away, or follows from bits that are in it.
+    Covered,
+    /// It does not follow from them.
+    Needed,
+}
+
+#[derive(Default)]
+pub struct Analysis {
+    /// The bit that it implies comes first, and then one from the level to jump back to.
+    pub learnt: Vec<Bit>,
+    /// By variable.
+    marks: Vec<Mark>,
+    marked: Vec<Bit>,
+    /// The reasons being looked at, one on top of another.
+    causes: Vec<Bit>,
+    levels: LevelSet,
+}
+
+/// A set of levels that is emptied in one step.
+#[derive(Default)]
+struct LevelSet {
+    stamps: Vec<u64>,
+    stamp: u64,
+}
+
+impl LevelSet {
+    /// Makes it the levels of the bits, and gives their number.
+    fn set_to(&mut self, bits: impl Iterator<Item = Bit>, trail: &Trail) -> u32 {
+        self.stamp += 1;
+        self.stamps.resize(self.stamps.len().max(trail.level() + 1), 0);
+        bits.map(|bit| u32::from(std::mem::replace(&mut self.stamps[trail.level_of(bit)], self.stamp) != self.stamp))
+            .sum()
+    }
+
+    fn has(&self, level: usize) -> bool {
+        self.stamps[level] == self.stamp
+    }
+}
+
+impl Analysis {
+    pub fn grow(&mut self, variables: usize) {
+        self.marks.resize(variables, Mark::None);
+    }
+
+    fn mark(&mut self, bit: Bit, mark: Mark) {
+        self.marks[bit.variable()] = mark;
+        self.marked.push(bit);
+    }
+
+    fn is_marked(&self, bit: Bit) -> bool {
+        self.marks[bit.variable()] != Mark::None
+    }
+
+    fn unmark(&mut self) {
+        self.marked.drain(..).for_each(|bit| self.marks[bit.variable()] = Mark::None);
+    }
+}
+
+impl Core {
+    /// The conflict has a bit at the current level. Gives the level to jump back to, and the learnt clause's glue.
+    pub(super) fn analyse(&mut self) -> (usize, u32) {
+        self.analysis.learnt.clear();
+        self.analysis.learnt.push(Bit::FALSE);
+        self.analysis.causes.clone_from(&self.conflict);
+        let (level, mut open, mut position) = (self.trail.level(), 0, self.trail.bits.len());
+        loop {
+            self.trail.work += BIT_STEPS * self.analysis.causes.len() as u64;
+            while let Some(bit) = self.analysis.causes.pop() {
+                if !self.analysis.is_marked(bit) && self.trail.level_of(bit) > 0 {
+                    self.analysis.mark(bit, Mark::Covered);
+                    self.branching.bump(bit);
+                    if self.trail.level_of(bit) == level { open += 1 } else { self.analysis.learnt.push(!bit) }
+                }
+            }
+            let mut earlier = self.trail.bits[..position].iter();
+            position = earlier.rposition(|&bit| self.analysis.is_marked(bit)).expect("an open bit is on the trail");
+            let bit = self.trail.bits[position];
+            open -= 1;
+            if open == 0 {
+                self.analysis.learnt[0] = !bit;
+                break;
+            }
+            if let Cause::Clause(clause) = self.trail.cause(bit) {
+                self.clauses.note_use(clause, |clauses| self.analysis.levels.set_to(clauses.bits(clause), &self.trail));
+            }
+            self.push_causes(bit);
+        }
+        self.minimise();
+        self.trail.work += CONFLICT_STEPS + BIT_STEPS * self.analysis.marked.len() as u64;
+        self.analysis.unmark();
+        let (learnt, trail) = (&mut self.analysis.learnt, &self.trail);
+        let glue = self.analysis.levels.set_to(learnt.iter().copied(), trail);
+        let Some(latest) = (1..learnt.len()).max_by_key(|&at| trail.level_of(learnt[at])) else { return (0, glue) };
+        learnt.swap(1, latest);
+        (trail.level_of(learnt[1]), glue)
+    }
+
+    /// Drops the bits of the learnt clause that follow from its others.
+    fn minimise(&mut self) {
+        let mut learnt = std::mem::take(&mut self.analysis.learnt);
+        self.analysis.levels.set_to(learnt.iter().copied(), &self.trail);
+        let implied = learnt[0];
+        learnt.retain(|&bit| bit == implied || !self.has_covered_causes(!bit, 0));
+        self.analysis.learnt = learnt;
+    }
+
+    /// A reason that a propagator would have to work out is not asked for.
+    fn has_covered_causes(&mut self, bit: Bit, depth: u32) -> bool {
+        if matches!(self.trail.cause(bit), Cause::Decision | Cause::Propagator(_, Reason::Noted(_))) {
+            return false;
+        }
+        let base = self.analysis.causes.len();
+        self.push_causes(bit);
+        self.trail.work += (self.analysis.causes.len() - base) as u64;
+        let is_covered = (base..self.analysis.causes.len()).all(|at| self.is_covered(self.analysis.causes[at], depth));
+        self.analysis.causes.truncate(base);
+        is_covered
+    }
+
+    fn is_covered(&mut self, bit: Bit, depth: u32) -> bool {
+        let level = self.trail.level_of(bit);
+        match self.analysis.marks[bit.variable()] {
+            Mark::Covered => true,
+            Mark::None if level == 0 => true,
+            Mark::None if depth < MOST_DEPTH && self.analysis.levels.has(level) => {
+                let is_covered = self.has_covered_causes(bit, depth + 1);
+                self.analysis.mark(bit, if is_covered { Mark::Covered } else { Mark::Needed });
+                is_covered
+            }
+            Mark::None | Mark::Needed => false,
+        }
+    }
+
+    /// Adds the bits that hold and imply one that does.
+    #[inline]
+    fn push_causes(&mut self, bit: Bit) {
+        let causes = &mut self.analysis.causes;
+        match self.trail.cause(bit) {
+            Cause::Decision => {}
+            Cause::Pair(cause) => causes.push(cause),
+            Cause::Clause(clause) => causes.extend(self.clauses.bits(clause).skip(1).map(|bit| !bit)),
+            Cause::Propagator(number, reason) => self.queue.explain(number, reason, bit, &mut self.trail, causes),
+        }
+    }
+
+    /// An assumption that fails, and the earlier ones that make it fail.
+    pub(super) fn failed_assumptions(&mut self, failed: Bit) -> Vec<Bit> {
+        let mut core = vec![failed];
+        self.analysis.causes.push(!failed);
+        while let Some(bit) = self.analysis.causes.pop() {
+            if !self.analysis.is_marked(bit) && self.trail.level_of(bit) > 0 {
+                self.analysis.mark(bit, Mark::Covered);
+                core.extend(matches!(self.trail.cause(bit), Cause::Decision).then_some(bit));
+                self.push_causes(bit);
+            }
+        }
+        self.analysis.unmark();
+        core
+    }
+}

@@ -1,0 +1,245 @@
+//! The clauses, unit propagation on two watched bits, and the forgetting of learnt clauses by their glue.
+
+use super::trail::{Cause, Trail};
+use crate::cnf::Bit;
+
+/// The words before a clause's bits: its length, where the search for a new watch last ended, and its standing.
+const HEADER: usize = 3;
+/// The standing of a clause that is never forgotten. Any other is its glue, shifted past the count of lives.
+const KEPT: u32 = 0;
+/// A learnt clause survives a reduction for each life that it has, and gets them back whenever it is used.
+const LIFE_BITS: u32 = 2;
+/// Clauses with no more glue than this are kept for ever, and up to the second figure have two lives.
+const PRECIOUS_GLUE: u32 = 2;
+const GOOD_GLUE: u32 = 6;
+/// The clauses learnt before the first reduction, and how many more before each later one.
+const FIRST_INTERVAL: usize = 2000;
+const INTERVAL_GROWTH: usize = 150;
+/// A reduction goes through all clauses, so it waits for one learnt clause for every so many words.
+const WORDS_PER_LEARNT: usize = 256;
+/// The `clause` of a watch that is the whole of a clause of two bits.
+const PAIR: u32 = u32::MAX;
+/// Steps of work for a bit that is propagated, and for a clause that is looked into.
+const BIT_STEPS: u64 = 5;
+const CLAUSE_STEPS: u64 = 2;
+
+#[derive(Clone, Copy)]
+struct Watch {
+    /// Another bit of the clause. While it holds, the clause need not be looked at.
+    blocker: Bit,
+    clause: u32,
+}
+
+#[derive(Default)]
+pub struct ClauseStore {
+    /// For each bit, what it implies by the model's clauses of two bits: `implied[starts[bit]..starts[bit + 1]]`.
+    starts: Vec<u32>,
+    implied: Vec<Bit>,
+    /// Longer clauses, one after another. The first two bits of each are watched, and one that it implies is first.
+    arena: Vec<u32>,
+    /// By the bit whose holding makes a watched one fail.
+    watches: Vec<Vec<Watch>>,
+    /// How much of the trail has been through the pairs, and through the watches.
+    heads: [usize; 2],
+    learnt_since_reduction: usize,
+    reductions: usize,
+    pub propagations: u64,
+}
+
+impl ClauseStore {
+    pub fn with_pairs(variables: usize, pairs: impl Iterator<Item = [Bit; 2]> + Clone) -> Self {
+        let mut starts = vec![0; 2 * variables + 1];
+        pairs.clone().flatten().for_each(|bit| starts[(!bit).index()] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let mut implied = vec![Bit::TRUE; total as usize];
+        for (cause, effect) in pairs.flat_map(|[a, b]| [(!a, b), (!b, a)]) {
+            starts[cause.index()] -= 1;
+            implied[starts[cause.index()] as usize] = effect;
+        }
+        Self { starts, implied, ..Self::default() }
+    }
+
+    pub fn grow(&mut self, variables: usize) {
+        self.starts.resize(2 * variables + 1, self.implied.len() as u32);
+        self.watches.resize_with(2 * variables, Vec::new);
+    }
+
+    /// Takes two or more bits, of which the first two are watched. A learnt clause has its glue: the number of levels
+    /// among its bits. Gives the cause for implying the first.
+    pub fn add(&mut self, bits: &[Bit], glue: Option<u32>) -> Cause {
+        self.learnt_since_reduction += usize::from(glue.is_some());
+        if let [first, second] = *bits {
+            self.watch(first, second, PAIR);
+            return Cause::Pair(!second);
+        }
+        let clause = self.arena.len() as u32;
+        self.arena.extend([bits.len() as u32, 2, glue.map_or(KEPT, standing)]);
+        self.arena.extend(bits.iter().map(|bit| bit.index() as u32));
+        self.watch(bits[0], bits[1], clause);
+        Cause::Clause(clause)
+    }
+
+    fn watch(&mut self, first: Bit, second: Bit, clause: u32) {
+        self.watches[(!first).index()].push(Watch { blocker: second, clause });
+        self.watches[(!second).index()].push(Watch { blocker: first, clause });
+    }
+
+    pub fn bits(&self, clause: u32) -> impl Iterator<Item = Bit> + Clone {
+        let start = clause as usize + HEADER;
+        self.arena[start..start + self.arena[clause as usize] as usize].iter().map(|&word| Bit::at(word))
+    }
+
+    /// Notes that conflict analysis has used a clause. `glue` works out its glue as it is now.
+    pub fn note_use(&mut self, clause: u32, glue: impl FnOnce(&Self) -> u32) {
+        let old = self.arena[clause as usize + 2];
+        if old != KEPT {
+            self.arena[clause as usize + 2] = standing(glue(self).min(old >> LIFE_BITS));
+        }
+    }
+
+    pub fn backtrack(&mut self, trail: &Trail) {
+        self.heads = self.heads.map(|head| head.min(trail.bits.len()));
+    }
+
+    /// On a conflict, leaves in `conflict` bits that hold but cannot all hold. Pairs go first, as they are cheapest.
+    pub fn propagate(&mut self, trail: &mut Trail, conflict: &mut Vec<Bit>) -> Result<(), ()> {
+        loop {
+            while let Some(&cause) = trail.bits.get(self.heads[0]) {
+                self.heads[0] += 1;
+                let effects =
+                    &self.implied[self.starts[cause.index()] as usize..self.starts[cause.index() + 1] as usize];
+                trail.work += BIT_STEPS + effects.len() as u64 / 2;
+                for &effect in effects {
+                    if trail.fails(effect) {
+                        conflict.clear();
+                        conflict.extend([cause, !effect]);
+                        return Err(());
+                    } else if !trail.holds(effect) {
+                        trail.assign(effect, Cause::Pair(cause));
+                    }
+                }
+            }
+            let Some(&cause) = trail.bits.get(self.heads[1]) else { return Ok(()) };
+            self.heads[1] += 1;
+            self.propagations += 1;
+            if !self.watches[cause.index()].is_empty() {
+                let mut watches = std::mem::take(&mut self.watches[cause.index()]);
+                let failed = self.visit(cause, &mut watches, trail);
+                self.watches[cause.index()] = watches;
+                if let Some(Watch { blocker, clause }) = failed {
+                    conflict.clear();
+                    if clause == PAIR {
+                        conflict.extend([cause, !blocker]);
+                    } else {
+                        conflict.extend(self.bits(clause).map(|bit| !bit));
+                        self.note_use(clause, |_| u32::MAX);
+                    }
+                    return Err(());
+                }
+            }
+        }
+    }
+
+    /// Goes through the clauses that watch the negation of a bit that has come to hold. Gives one that fails.
+    #[inline]
+    fn visit(&mut self, cause: Bit, watches: &mut Vec<Watch>, trail: &mut Trail) -> Option<Watch> {
+        let (failed, mut kept, mut next, mut conflict) = ((!cause).index() as u32, 0, 0, None);
+        let mut work = watches.len() as u64 / 2;
+        while let Some(&(mut watch)) = watches.get(next) {
+            next += 1;
+            if !trail.holds(watch.blocker) {
+                let mut reason = Cause::Pair(cause);
+                if watch.clause != PAIR {
+                    let (header, rest) = self.arena[watch.clause as usize..].split_at_mut(HEADER);
+                    let bits = &mut rest[..header[0] as usize];
+                    let other = bits[0] ^ bits[1] ^ failed;
+                    work += CLAUSE_STEPS;
+                    watch.blocker = Bit::at(other);
+                    if !trail.holds(watch.blocker) {
+                        // The search goes round from where it last ended, so that a long clause is not read again and again.
+                        let (from, is_open) = (header[1] as usize, |&word: &u32| !trail.fails(Bit::at(word)));
+                        let later = bits[from..].iter().position(is_open).map(|offset| from + offset);
+                        bits[0] = other;
+                        if let Some(at) =
+                            later.or_else(|| bits[2..from].iter().position(is_open).map(|offset| 2 + offset))
+                        {
+                            (header[1], bits[1], bits[at]) = (at as u32, bits[at], failed);
+                            self.watches[(!Bit::at(bits[1])).index()].push(watch);
+                            work += CLAUSE_STEPS;
+                            continue;
+                        }
+                        bits[1] = failed;
+                        work += bits.len() as u64 / 4;
+                        reason = Cause::Clause(watch.clause);
+                    }
+                }
+                if trail.fails(watch.blocker) {
+                    conflict = Some(watch);
+                    next -= 1;
+                    break;
+                } else if !trail.holds(watch.blocker) {
+                    trail.assign(watch.blocker, reason);
+                }
+            }
+            watches[kept] = watch;
+            kept += 1;
+        }
+        watches.drain(kept..next);
+        trail.work += work;
+        conflict
+    }
+
+    pub fn is_crowded(&self) -> bool {
+        let interval = FIRST_INTERVAL + INTERVAL_GROWTH * self.reductions;
+        self.learnt_since_reduction > interval.max(self.arena.len() / WORDS_PER_LEARNT)
+    }
+
+    /// Forgets the worse part of the learnt clauses that have not been used lately, and every clause that is satisfied.
+    /// No decision may be in force, and propagation must be complete.
+    pub fn reduce(&mut self, trail: &mut Trail) {
+        (self.learnt_since_reduction, self.reductions) = (0, self.reductions + 1);
+        let old = std::mem::take(&mut self.arena);
+        let clauses = || {
+            let starts = std::iter::successors(Some(0), |&start| Some(start + HEADER + *old.get(start)? as usize));
+            starts.filter_map(|start| Some((*old.get(start + 2)?, &old[start + HEADER..][..old[start] as usize])))
+        };
+        let is_spent = |standing: u32| standing != KEPT && lives(standing) == 0;
+        let mut ranks: Vec<_> =
+            clauses().filter(|clause| is_spent(clause.0)).map(|(standing, bits)| (standing, bits.len())).collect();
+        ranks.sort_unstable();
+        let worst_kept = ranks.get(ranks.len() / 4).copied().unwrap_or_default();
+        for watches in &mut self.watches {
+            watches.retain(|watch| watch.clause == PAIR && !trail.holds(watch.blocker));
+        }
+        let mut open = vec![];
+        for (standing, bits) in
+            clauses().filter(|&(standing, bits)| !is_spent(standing) || (standing, bits.len()) < worst_kept)
+        {
+            open.clear();
+            open.extend(bits.iter().map(|&word| Bit::at(word)).filter(|&bit| !trail.fails(bit)));
+            if !open.iter().any(|&bit| trail.holds(bit))
+                && let Cause::Clause(clause) = self.add(&open, None)
+            {
+                self.arena[clause as usize + 2] = standing - lives(standing).min(1);
+            }
+        }
+        trail.work += (old.len() + self.watches.len()) as u64 / 2;
+    }
+}
+
+/// That of a learnt clause that has just been made or used.
+fn standing(glue: u32) -> u32 {
+    if glue <= PRECIOUS_GLUE {
+        KEPT
+    } else {
+        glue.min(u32::MAX >> LIFE_BITS) << LIFE_BITS | if glue <= GOOD_GLUE { 2 } else { 1 }
+    }
+}
+
+fn lives(standing: u32) -> u32 {
+    standing % (1 << LIFE_BITS)
+}
