@@ -105,11 +105,12 @@ impl Trimmer<'_> {
         match self.size {
             Size::Known(rows, columns) => return Ok(if is_row { height == rows + 1 } else { width == columns + 1 }),
             Size::Checked if self.marks.is_open() => return Ok(false),
-            Size::Unknown | Size::Checked if start > 1 => return Ok(false),
+            // Other runs are common in number paths, but not beyond the number of cells.
+            Size::Unknown | Size::Checked if start > 1 && start <= (height * width) as u64 => return Ok(false),
             Size::Unknown | Size::Checked => {}
         }
         // Latin squares and rooms often count up along an edge.
-        if table.split != Split::Fields && (height == width || cells.len() == FEWEST_LABELS) {
+        if table.split != Split::Fields && start <= 1 && (height == width || cells.len() == FEWEST_LABELS) {
             return Ok(false);
         }
         let (what, help) = if is_row {
@@ -165,11 +166,15 @@ fn check_margins(table: &Table) -> Result<(), ClueError> {
     let is_oblong = rows.len() != width;
     let empty_rows = || rows.iter().filter(|row| row.is_empty());
     let is_square_without = (width + 1..=width + empty_rows().count()).contains(&rows.len());
+    // Square boards may have an empty row after each.
+    let parts_squares = rows.len() > 2 * width && rows.iter().skip(width).step_by(width + 1).all(TableRow::is_empty);
     let at_edge = [(first, table.follows_title), (last, table.precedes_title)]
         .into_iter()
         .find_map(|(row, has_title)| (row.is_empty() && (is_oblong || has_title)).then_some(row));
     let is_empty_column = |&column: &usize| is_oblong && rows.iter().all(|row| row.cells[column].is_empty());
-    let (what, bytes) = if let Some(row) = at_edge.or(empty_rows().next().filter(|_| is_square_without)) {
+    let (what, bytes) = if let Some(row) =
+        at_edge.or(empty_rows().next().filter(|_| is_square_without)).or(rows.get(width).filter(|_| parts_squares))
+    {
         ("row", row.line.clone())
     } else if let Some(column) = [0, width - 1].into_iter().find(is_empty_column) {
         ("column", first.cells[column].clone())

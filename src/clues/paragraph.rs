@@ -1,10 +1,11 @@
 //! Telling rows from titles, comments and frames, where only the text shows how wide the board is.
 //!
-//! A line with as many cells as the others is a row, so that a slip in it is reported and never passes for a title.
+//! A line with as many cells as the others is a row unless it reads as a sentence, so that a slip in it is reported.
 
+use super::ClueError;
 use super::row::{Row, Split};
 use super::vocabulary::{is_bar, is_dash, is_name, is_space};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -15,20 +16,23 @@ pub enum Line {
     Title,
     Comment,
     Frame,
+    Gap,
+    /// It could be read in two ways.
+    Doubtful(ClueError),
 }
 
-/// Lines with no blank one among them.
+/// What the lines of one picture, and those round it, have in common.
 pub struct Paragraph {
     pub split: Split,
     pub width: usize,
     has_prose_in_rows: bool,
-    has_dashes_in_rows: bool,
+    characters_in_rows: FxHashSet<char>,
 }
 
 impl Paragraph {
     /// The lines that are neither prose, comments nor frames decide how cells are cut, and how many make a row.
     pub fn new(lines: &[Row]) -> Self {
-        let uncommented = || lines.iter().map(|&line| before_comment(line)).filter(|line| !is_blank(*line));
+        let uncommented = || lines.iter().map(|&line| before_comment(line)).filter(|line| !is_gap(*line));
         let could_be_row =
             |line: &Row| !is_drawing(*line) && (line.delimiter().is_some() || line.words().next().is_some());
         let (wordy, mut body): (Vec<_>, Vec<_>) = uncommented().filter(could_be_row).partition(|&line| is_wordy(line));
@@ -53,38 +57,67 @@ impl Paragraph {
             split,
             width,
             has_prose_in_rows,
-            has_dashes_in_rows: body.iter().any(|line| line.text.contains(is_dash)),
+            characters_in_rows: body.iter().flat_map(|line| line.text.trim().chars()).collect(),
         }
     }
 
     pub fn classify(&self, line: Row) -> Line {
         let row = before_comment(line);
-        if is_blank(row) {
+        if is_gap(line) {
+            return Line::Gap;
+        } else if is_gap(row) {
             let cells = line.cells(self.split);
-            let marks = cells.iter().filter(|cell| line.is_cell(cell)).count();
-            let is_row = cells.len() == self.width && 2 * marks >= self.width && !is_wordy(line);
-            return if is_row { Line::Row(cells) } else { Line::Comment };
+            return if self.takes_comment_for_row(line, &cells) { Line::Row(cells) } else { Line::Comment };
         }
         let cells = row.cells(self.split);
-        if cells.is_empty() || (is_drawing(row) && !self.takes_drawing_for_row(row, &cells)) {
+        if let Some(bytes) = empty_between_bars(row) {
+            let error = ClueError::new("there is nothing between these bars, so a cell may be missing", bytes);
+            Line::Doubtful(error.help("write `.` in every empty cell"))
+        } else if cells.is_empty() {
             Line::Frame
-        } else if self.is_title(row, &cells) {
-            Line::Title
-        } else {
+        } else if is_drawing(row) {
+            self.drawing(row, cells)
+        } else if !self.is_title(row, &cells) {
             Line::Row(cells)
+        } else if cells.len() == self.width && row.words().nth(1).is_none() && self.split == Split::Characters && self.characters_in_rows.iter().any(|mark| mark.is_lowercase()) {
+            let error = ClueError::new("this line could be a title, or a row", row.bytes());
+            Line::Doubtful(error.help("start a title with `# `, or put spaces between the cells of every row"))
+        } else {
+            Line::Title
         }
     }
 
-    fn takes_drawing_for_row(&self, line: Row, cells: &[Range<usize>]) -> bool {
+    /// A `#` may also be a mark that the puzzle does not know, or a spreadsheet's error such as `#REF!`.
+    fn takes_comment_for_row(&self, line: Row, cells: &[Range<usize>]) -> bool {
+        let is_padded_remark =
+            || line.text.trim_start_matches('"').starts_with("# ") && cells[1..].iter().all(Range::is_empty);
+        self.width > 0
+            && cells.len() == self.width
+            && if self.split == Split::Fields {
+                !is_padded_remark()
+            } else {
+                !is_wordy(line) && !has_lower_case_word(line)
+            }
+    }
+
+    /// A frame, or else a row of dashes.
+    fn drawing(&self, line: Row, cells: Vec<Range<usize>>) -> Line {
         let is_used = |cell: &Range<usize>| line.slice(cell).chars().all(|character| line.marks.uses(character));
         let is_single = |cell: &Range<usize>| line.slice(cell).chars().nth(1).is_none();
-        cells.len() == self.width
-            && match self.split {
-                Split::Characters => {
-                    cells.iter().all(is_used) || (!line.text.contains(['+', '=']) && self.has_dashes_in_rows)
-                }
-                Split::Words | Split::Fields => cells.iter().all(is_single) || cells.iter().all(is_used),
-            }
+        if cells.len() != self.width {
+            Line::Frame
+        } else if cells.iter().all(is_used) || (self.split != Split::Characters && cells.iter().all(is_single)) {
+            Line::Row(cells)
+        } else if self.split != Split::Characters || line.text.contains(['+', '=']) {
+            Line::Frame
+        } else if self.characters_in_rows.iter().any(|&character| is_dash(character)) {
+            Line::Row(cells)
+        } else if line.marks.is_open() {
+            Line::Frame
+        } else {
+            let error = ClueError::new("this line could be a frame, or a row of empty cells", line.bytes());
+            Line::Doubtful(error.help("delete it, or write `.` in each of its cells"))
+        }
     }
 
     fn is_title(&self, line: Row, cells: &[Range<usize>]) -> bool {
@@ -100,12 +133,19 @@ impl Paragraph {
             let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
             let is_padded = !cells[0].is_empty() && (filled == 1 || (2 * filled <= self.width && starts_with_prose));
             let is_long = |word: Range<usize>| line.may_be_prose(&word) && is_name(line.slice(&word));
-            let is_sentence = (self.width > 1 && is_capitalised(line.text.trim()) && line.words().all(is_long))
-                || 2 * line.words().filter(|word| line.is_prose(word)).count() > self.width.max(2);
+            let is_word = |word: &Range<usize>| {
+                line.is_prose(word) || (is_long(word.clone()) && line.slice(word).contains(char::is_lowercase))
+            };
+            let is_sentence = self.width > 1
+                && 2 * line.words().filter(is_word).count() + usize::from(line.marks.is_open()) > self.width;
+            let own = line.text.trim().chars().filter(|character| !self.characters_in_rows.contains(character)).count();
             let is_title = match self.split {
-                Split::Fields => is_padded && line.words().any(is_long),
+                Split::Fields => is_sentence || (is_padded && line.words().any(is_long)),
                 Split::Words => is_sentence,
-                Split::Characters => false,
+                // A row has much in common with the others, and a name in small letters has not.
+                Split::Characters => {
+                    line.text.contains(char::is_lowercase) && 2 * own > self.width && line.words().any(is_long)
+                }
             };
             return is_title && !self.has_prose_in_rows;
         }
@@ -114,8 +154,24 @@ impl Paragraph {
     }
 }
 
-fn is_blank(line: Row) -> bool {
-    line.text.chars().all(is_space) && !line.text.contains('\t')
+pub fn is_gap(line: Row) -> bool {
+    line.is_markup() || (line.text.chars().all(is_space) && !line.text.contains('\t'))
+}
+
+/// Two upright bars with only spaces between, as round the empty cell of a Markdown table.
+fn empty_between_bars(line: Row) -> Option<Range<usize>> {
+    let mut marks = line.text.char_indices().filter(|&(_, character)| !is_space(character)).peekable();
+    let is_upright = |character: char| matches!(character, '|' | '│' | '┃' | '║') && !line.marks.uses(character);
+    while let Some(((start, first), &(end, second))) = marks.next().zip(marks.peek()) {
+        if is_upright(first) && is_upright(second) {
+            return Some(line.start + start..line.start + end + second.len_utf8());
+        }
+    }
+    None
+}
+
+fn has_lower_case_word(line: Row) -> bool {
+    line.words().any(|word| word.len() > 1 && line.slice(&word).chars().all(char::is_lowercase))
 }
 
 fn has_prose(line: Row) -> bool {
@@ -144,8 +200,7 @@ fn is_drawing(line: Row) -> bool {
 fn before_comment(line: Row) -> Row {
     let Some(hash) = line.words().find(|word| line.slice(word).starts_with('#')) else { return line };
     let is_first = line.words().next().as_ref() == Some(&hash);
-    let is_lower_case_word = |word: Range<usize>| word.len() > 1 && line.slice(&word).chars().all(char::is_lowercase);
-    let is_comment = (is_first && (!line.marks.is_mark("#") || line.words().any(is_lower_case_word)))
+    let is_comment = (is_first && (!line.marks.is_mark("#") || has_lower_case_word(line)))
         || is_wordy(line.part(hash.start..line.bytes().end));
     if is_comment { line.part(line.start..if is_first { line.start } else { hash.start }) } else { line }
 }

@@ -65,6 +65,7 @@ impl<'a> Plain<'a> {
             return Ok(Some(format!("{}\n", ". ".repeat(*columns)).repeat(*rows)));
         }
         let mut page = Page::read(text, &vec![self as &dyn Vocabulary; self.sizes.len()]);
+        page.doubt.take().map_or(Ok(()), Err)?;
         if takes_one && self.sizes.len() == 1 && self.are_several(&page) {
             return Err(ClueError::of_second_set(page.tables[1].bytes()));
         }

@@ -1,11 +1,11 @@
 //! Finding the pictures in a text, as rows of cells.
 
 use super::ClueError;
-use super::paragraph::{Line, Paragraph};
+use super::paragraph::{Line, Paragraph, is_gap};
 use super::row::{Row, Split, bytes_of, lines};
 use super::sections::SEPARATOR;
 use super::sheet::ROW_BREAK;
-use super::vocabulary::{Vocabulary, is_space};
+use super::vocabulary::Vocabulary;
 use std::ops::Range;
 
 /// One picture. Its rows may yet be ragged, or have headings.
@@ -21,6 +21,7 @@ pub struct Table {
 pub struct TableRow {
     pub line: Range<usize>,
     pub cells: Vec<Range<usize>>,
+    follows_gap: bool,
 }
 
 impl TableRow {
@@ -35,6 +36,17 @@ impl TableRow {
 pub struct Page {
     pub tables: Vec<Table>,
     pub titles: Vec<Range<usize>>,
+    /// About the first line that could be read in two ways. The tables take it for a frame.
+    pub doubt: Option<ClueError>,
+}
+
+/// What lies between two runs of rows, from the least likely to part two boards to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Between {
+    Frame,
+    Comment,
+    Gap,
+    Title,
 }
 
 impl Page {
@@ -46,7 +58,7 @@ impl Page {
             let marks = vocabularies[first % vocabularies.len()];
             page.add(&paragraph.into_iter().map(|line| Row::within(text, line, marks)).collect::<Vec<_>>());
             if vocabularies.len() == 2 && first.is_multiple_of(2) && page.tables.len() == first + 1 {
-                let second = page.tables[first].second_picture(text);
+                let second = page.tables[first].second_picture();
                 page.tables.extend(second);
             }
         }
@@ -56,46 +68,46 @@ impl Page {
     fn add(&mut self, lines: &[Row]) {
         let paragraph = Paragraph::new(lines);
         let (split, width, first) = (paragraph.split, paragraph.width, self.tables.len());
-        let (mut is_open, mut follows_title, mut breaks) = (false, false, vec![]);
+        // For each table that is begun here, what came before it.
+        let (mut breaks, mut between, mut follows_title) = (vec![], Some(Between::Title), false);
         for &line in lines {
-            match paragraph.classify(line) {
-                kind @ (Line::Frame | Line::Comment) if is_open => {
-                    let is_firm = matches!(kind, Line::Comment) || line.text.trim() == SEPARATOR;
-                    breaks.push((self.tables.len(), is_firm));
-                    is_open = false;
+            let kind = match paragraph.classify(line) {
+                Line::Row(cells) => {
+                    let row = TableRow { line: line.bytes(), cells, follows_gap: between == Some(Between::Gap) };
+                    if let Some(between) = between.take() {
+                        breaks.push(between);
+                        self.tables.push(Table { rows: vec![], split, width, follows_title, precedes_title: false });
+                    }
+                    self.tables.last_mut().expect("the first row began a table").rows.push(row);
+                    follows_title = false;
+                    continue;
                 }
-                Line::Frame => {}
-                Line::Comment => follows_title = true,
                 Line::Title => {
                     self.titles.push(line.bytes());
                     self.tables[first..].last_mut().into_iter().for_each(|table| table.precedes_title = true);
-                    breaks.pop_if(|(next, _)| *next == self.tables.len());
-                    (is_open, follows_title) = (false, true);
+                    Between::Title
                 }
-                Line::Row(cells) => {
-                    if !is_open {
-                        self.tables.push(Table { rows: vec![], split, width, follows_title, precedes_title: false });
-                    }
-                    (is_open, follows_title) = (true, false);
-                    let last = self.tables.len() - 1;
-                    self.tables[last].rows.push(TableRow { line: line.bytes(), cells });
+                Line::Gap => Between::Gap,
+                Line::Comment => Between::Comment,
+                Line::Frame if line.text.trim() == SEPARATOR => Between::Comment,
+                Line::Frame => Between::Frame,
+                Line::Doubtful(error) => {
+                    self.doubt.get_or_insert(error);
+                    Between::Frame
                 }
-            }
-        }
-        // A comment or a frame lies among one board's rows, unless what is on either side of it looks like a whole board.
-        for (next, is_firm) in breaks.into_iter().rev() {
-            let [before, after, ..] = &self.tables[next - 1..] else { continue };
-            let are_alike = before.rows.len() == after.rows.len() && before.rows.len() > 1;
-            let are_two = if is_firm {
-                are_alike || before.is_square() || before.own_width() != after.own_width()
-            } else {
-                are_alike && before.is_square()
             };
-            if !are_two {
-                let rest = self.tables.remove(next);
-                self.tables[next - 1].append(rest);
-            }
+            follows_title |= kind == Between::Title || (kind == Between::Comment && self.tables.len() == first);
+            between = between.max(Some(kind));
         }
+        let is_double_spaced = self.tables[first..].iter().all(|table| table.rows.len() == 1);
+        let mut joined = vec![];
+        for (table, between) in self.tables.split_off(first).into_iter().zip(breaks).rev() {
+            let is_one_with_next =
+                joined.last().is_some_and(|(next, between)| !table.is_apart_from(next, *between, is_double_spaced));
+            let next = joined.pop_if(|_| is_one_with_next);
+            joined.push((next.into_iter().fold(table, |table, (next, _)| table.joined(next)), between));
+        }
+        self.tables.extend(joined.into_iter().rev().map(|(table, _)| table));
         for table in &mut self.tables[first..] {
             table.width = table.own_width();
         }
@@ -117,9 +129,7 @@ impl Page {
     /// Makes one table of several, if they are all the bands of one board.
     pub fn join_bands(&mut self) {
         if self.bands() == Some(self.tables.len()) {
-            for band in self.tables.split_off(1) {
-                self.tables[0].append(band);
-            }
+            self.tables = self.tables.drain(..).reduce(Table::joined).into_iter().collect();
         }
     }
 }
@@ -143,20 +153,27 @@ impl Table {
         }
     }
 
-    fn append(&mut self, rest: Self) {
-        self.rows.extend(rest.rows);
-        self.precedes_title = rest.precedes_title;
+    /// A comment or a frame lies among one board's rows, unless what is on either side of it looks like a whole board.
+    fn is_apart_from(&self, next: &Self, between: Between, is_double_spaced: bool) -> bool {
+        let are_alike = self.rows.len() == next.rows.len() && self.rows.len() > 1;
+        match between {
+            Between::Frame => are_alike && self.is_square(),
+            Between::Comment => are_alike || self.is_square() || self.own_width() != next.own_width(),
+            Between::Gap => !is_double_spaced,
+            Between::Title => true,
+        }
+    }
+
+    fn joined(mut self, next: Self) -> Self {
+        self.rows.extend(next.rows);
+        Self { precedes_title: next.precedes_title, ..self }
     }
 
     /// Takes off the second of two pictures that an empty row of a spreadsheet parts, or that are squares and touch, or that
     /// are one row each.
-    fn second_picture(&mut self, text: &str) -> Option<Self> {
+    fn second_picture(&mut self) -> Option<Self> {
         let height = self.rows.len() / 2;
-        let has_gap = |first: &TableRow, second: &TableRow| {
-            let both = &text[first.line.start..second.line.end];
-            rows(both).into_iter().any(|row| both[row].trim().is_empty())
-        };
-        let are_lone_rows = matches!(&self.rows[..], [first, second] if has_gap(first, second));
+        let are_lone_rows = matches!(&self.rows[..], [_, second] if second.follows_gap);
         if self.rows.len() % 2 == 1 && height > 0 && self.rows[height].is_empty() && !self.rows[0].is_empty() {
             self.rows.remove(height);
         } else if self.rows.len() != 2 * self.width && !are_lone_rows {
@@ -182,12 +199,21 @@ pub fn has_row_breaks(line: &str) -> bool {
     line.split_whitespace().skip(1).any(|word| word == ROW_BREAK)
 }
 
-/// The lines of a text. One that holds a whole set of clues gives its rows, and then a blank.
+/// The lines of a text. One that holds a whole set of clues, or a list of lists, gives its rows.
 fn rows(text: &str) -> Vec<Range<usize>> {
     let mut rows = vec![];
     for line in lines(text) {
-        let mut start = line.start;
-        for mark in text[line.clone()].split_whitespace().skip(1).filter(|&word| word == ROW_BREAK) {
+        let (whole, mut start) = (&text[line.clone()], line.start);
+        if whole.trim_start().starts_with("[[") {
+            rows.extend(
+                whole
+                    .split_inclusive(']')
+                    .map(|row| bytes_of(row.trim_start_matches([',', ' ']), text))
+                    .filter(|row| !row.is_empty()),
+            );
+            continue;
+        }
+        for mark in whole.split_whitespace().skip(1).filter(|&word| word == ROW_BREAK) {
             let mark = bytes_of(mark, text);
             rows.push(std::mem::replace(&mut start, mark.end)..mark.start);
         }
@@ -197,17 +223,14 @@ fn rows(text: &str) -> Vec<Range<usize>> {
     rows
 }
 
-/// The runs of lines between blank ones. A line that stands alone joins the run after it, or else the one before, so
-/// that a title has rows to be compared with, and a picture may have a blank line after every row.
+/// The text's lines, cut after each run of several between blank ones. A line that stands alone goes with the run after
+/// it, or else the one before, so that a title has rows to be compared with.
 fn paragraphs(text: &str, marks: &dyn Vocabulary) -> Vec<Vec<Range<usize>>> {
-    let is_gap = |line: &Range<usize>| {
-        let row = Row::within(text, line.clone(), marks);
-        row.is_markup() || (row.text.chars().all(is_space) && !row.text.contains('\t'))
-    };
+    let is_gap = |line: &Range<usize>| is_gap(Row::within(text, line.clone(), marks));
     let (mut paragraphs, mut alone) = (Vec::<Vec<_>>::new(), vec![]);
-    for run in rows(text).split(is_gap) {
+    for run in rows(text).split_inclusive(is_gap) {
         alone.extend_from_slice(run);
-        if run.len() > 1 {
+        if run.iter().filter(|line| !is_gap(line)).count() > 1 {
             paragraphs.push(std::mem::take(&mut alone));
         }
     }

@@ -124,3 +124,40 @@ fn declared_clues_can_be_found_to_be_spare() {
         "param low = [1, 2, 2]\nclue bounds in lists(1..3) from low\nvar x in 1..3\nrule x > k for k in bounds";
     assert!(spec(listed, "unique --redundant").succeeds().starts_with("unique\n3 of 3 clues"));
 }
+
+#[test]
+fn a_title_as_wide_as_the_board_is_still_a_title() {
+    let plain = "param clues = \"AB\\nAB\"\nshow size(picture(clues))";
+    for text in [
+        "Easy\nAABB\nAABB\nCCDD\nCCDD",
+        "Star Battle number 12\n\nA A B B\nA A B B\nC C D D\nC C D D\nPuzzle by the editor",
+        "first,second,third,fourth\nA,A,B,B\nA,A,B,B\nC,C,D,D\nC,C,D,D",
+    ] {
+        assert_eq!(value("clue r as rooms", text, "size(r)"), "(4, 4)", "{text}");
+        assert_eq!(
+            Folder::with(&[("s.puz", plain), ("c", text)]).puzzlec("run s.puz --given c").succeeds(),
+            "(4, 4)\n"
+        );
+    }
+    assert_eq!(value("clue r as rooms", "Zaab\ncaab\nccdd\nccdd", "size(r)"), "(4, 4)");
+    given("clue r as rooms", "Easy\nccdd\nccdd", "run").fails(2, "a title, or a row");
+}
+
+#[test]
+fn no_row_or_cell_is_lost_or_gained_in_silence() {
+    let numbers = "clue n in 1..infinity";
+    assert_eq!(value(numbers, "[[2,0,0],[0,0,0],[0,0,2]]", "places(n, 2)"), "[(1, 1), (3, 3)]");
+    for (text, message) in [
+        ("| 2 |   |   |\n|---|---|---|\n|   |   | 2 |", "nothing between these bars"),
+        ("2 . .\n# 1 #\n. . 2", "`#` is not a clue"),
+        ("#REF!,,2\n1,,\n,,2", "`#REF!` is not a clue"),
+        ("2...\n----\n...2\n....", "a frame, or a row"),
+        ("2,,,\n\n,,1,\n,,,2", "stands apart"),
+        ("2 . .\n. . .\n. . 2\n\n2024 1 15", "stands apart"),
+        ("2,,\n,1,\n,,2\n,,\n2,,\n,1,\n,,2", "this empty row"),
+        ("101,2,,\n102,,,\n103,,,2", "the numbers of the rows"),
+        ("2.. ... ..2", "a whole square board"),
+    ] {
+        given(numbers, text, "run").fails(2, message);
+    }
+}

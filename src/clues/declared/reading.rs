@@ -4,6 +4,8 @@ use super::form::{LATTICE, Picture};
 use super::spelling::Meaning;
 use super::{Form, Layer, Place, Side, rooms};
 use crate::clues::headings::{Size, Trimmer};
+use crate::clues::row::Split;
+use crate::clues::sheet::ROW_BREAK;
 use crate::clues::table::Table;
 use crate::clues::vocabulary::is_empty_mark;
 use crate::clues::{ClueError, Sheet, quoted};
@@ -68,20 +70,17 @@ impl Form {
     /// A table for each picture.
     fn tables(&self, text: &str) -> Result<Vec<Table>, ClueError> {
         let (mut page, wanted) = (self.page(text), self.pictures.len());
+        page.doubt.take().map_or(Ok(()), Err)?;
         if wanted == 1 {
             page.join_bands();
         }
         if let Some(extra) = page.tables.get(wanted) {
-            let stray = page
-                .tables
-                .iter()
-                .find(|table| table.rows.len() == 1)
-                .filter(|_| extra.rows.len() == 1 || page.tables[0].rows.len() == 1);
+            let stray = page.tables.iter().find(|table| table.rows.len() == 1);
             return Err(stray.map_or_else(
                 || ClueError::of_second_set(extra.rows[0].line.clone()),
                 |stray| {
                     ClueError::new("this line stands apart from the board", stray.bytes())
-                        .help("start a remark with `#`")
+                        .help("start a remark with `#`; write an empty row with `.`")
                 },
             ));
         }
@@ -172,8 +171,11 @@ impl Reader<'_> {
     fn board_size(&mut self, picture: &Picture, table: &Table) -> Result<(usize, usize), ClueError> {
         let (height, width) = (table.rows.len(), table.width);
         let refusal = |message: String, help: &str| Err(ClueError::new(message, table.rows[0].line.clone()).help(help));
-        let has_break = self.text[table.bytes().end..].starts_with(crate::clues::sheet::ROW_BREAK);
-        if height == 1 && width >= SMALLEST_FLAT_BOARD && width.isqrt().pow(2) == width && !has_break {
+        let has_break = self.text[table.bytes().end..].starts_with(ROW_BREAK);
+        let has_runs = table.split == Split::Characters
+            && self.text[table.bytes()].trim().contains([' ', '|'])
+            && !self.form.is_lattice(picture);
+        if height == 1 && (width >= SMALLEST_FLAT_BOARD || has_runs) && width.isqrt().pow(2) == width && !has_break {
             let message = format!("this line of {width} cells could be one row, or a whole square board");
             return refusal(message, "write each row on a line of its own, or put ` // ` after each");
         }

@@ -52,6 +52,7 @@ impl Line {
         let entry = if tally.is_frame { None } else { one_line::entry(row, &tally, &reader.marks) };
         match entry.filter(|cells| !is_mostly_letters(row.part(cells.clone()))) {
             Some(cells) => Self::Whole(cells),
+            None if is_mistyped_fields(row, &tally, reader) => Self::Part(row.text.len(), tally),
             None if is_mostly_letters(whole) && is_mostly_letters(row) && !is_mistyped_row(row, reader) => Self::Title,
             None if is_heading(row, &tally) || is_named_title(row, reader) => Self::Title,
             None => Self::Part(row.text.len(), tally),
@@ -110,7 +111,12 @@ fn before_comment<'a>(row: Row<'a>, reader: &Reader) -> Row<'a> {
     let Some(at) = row.text.match_indices('#').map(|(at, _)| at).find(starts_a_word) else { return row };
     let before = row.part(0..at);
     if !row.marks.is_mark("#") {
-        return before;
+        // A whole entry whose first cell is mistyped so.
+        let is_entry = at == 0
+            && row.text.len() == reader.marks.cell_count()
+            && row.text[1..].bytes().all(|byte| byte == b'.' || byte.is_ascii_digit())
+            && row.text.len() > 9;
+        return if is_entry { row } else { before };
     }
     let entry = || one_line::entry(row, &Tally::of(row, reader.marks.cell_count()), &reader.marks);
     let has_cells = || is_all_marks(row) || entry().is_some_and(|cells| is_all_marks(row.part(cells)));
@@ -137,6 +143,14 @@ fn is_mistyped_row(row: Row, reader: &Reader) -> bool {
     let mut letters = row.characters().map(|cell| row.slice(&cell)).filter(|cell| !row.marks.is_mark(cell));
     let first = letters.next();
     row.characters().count() == reader.marks.cell_count() && letters.all(|letter| Some(letter) == first)
+}
+
+/// Whether it is a spreadsheet's row of the map's width, or a record that starts with a number, despite its letters.
+fn is_mistyped_fields(row: Row, tally: &Tally, reader: &Reader) -> bool {
+    let fields = if tally.fields > 1 { row.fields() } else { return false };
+    let has_clue = fields.iter().any(|field| !field.is_empty() && row.is_cell(field));
+    let is_number = row.slice(&fields[0]).parse::<u64>().is_ok();
+    (has_clue && reader.widths.contains(&tally.fields)) || (is_number && !row.text.contains(' '))
 }
 
 /// Whether there are several fields, and a foreign letter in each.

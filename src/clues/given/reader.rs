@@ -194,7 +194,11 @@ impl Reader {
             return error;
         }
         let wanted = self.marks.cell_count();
-        let ordinary: Vec<_> = rows.iter().filter(|row| !row.is_frame()).collect();
+        let ordinary: Vec<_> = rows
+            .iter()
+            .filter(|row| !row.is_frame() || (splits[0] == Split::Fields && row.delimiter().is_some()))
+            .collect();
+        let splits = if splits[0] == Split::Fields { &splits[..1] } else { splits };
         let widths = |split: Split| ordinary.iter().map(move |row| row.cells(split).len());
         let is_cut_cleanly =
             |split: Split| ordinary.iter().all(|row| row.cells(split).iter().all(|cell| row.is_cell(cell)));

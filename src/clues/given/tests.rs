@@ -165,6 +165,9 @@ fn a_bad_entry_keeps_its_place_and_spoils_no_other() {
     for bad in ["1..4.....32.4..", "1..4.....32.4..1.", "1..4.....32.4.. 1", "1..4.....32.4..7", "1..4"] {
         assert_eq!(entries_of(&[line, bad, line].join("\n")), "S!S", "{bad:?}");
     }
+    for bad in ["2,NULL", "#..4.....32.4..1"] {
+        assert_eq!(entries_of(&[line, bad, line].join("\n")), "S!S", "{bad:?}");
+    }
     for bad in ["1..4\n...\n.32.\n4..1", "1..4\n.....\n.32.\n4..1", "1..4\n..Z.\n.32.\n4..1"] {
         assert_eq!(entries_of(&[rows, bad, rows, rows].join("\n")), "S!SS", "{bad:?}");
     }
@@ -211,6 +214,8 @@ fn cells_that_could_be_read_in_two_ways_are_refused() {
     assert_eq!(refusal(".1..4\n...\n.32.\n4..1"), "this row has 5 cells, but the board's has 4");
     assert!(refusal("1\u{fffd}.\u{fffd}.\u{fffd}4\n....\n.32.\n4..1").contains("not UTF-8"));
     assert!(refusal("1,2,3,4\n1,,,4\n,,,\n,3,2,\n4,,,1").contains("or the headings"));
+    assert!(refusal("1,,,4\n,,,\n,NA,2,\n4,,,1").contains("`NA`"));
+    assert_eq!(refusal("1,,,4,\n,,,,\n,3,2,,\n4,,,1,"), "expected 16 cells, but these clues have 20");
     let wide = Reader::new(&[&integers(1, 6); 6], vec![3, 3]);
     assert_eq!(wide.text("12\n34\n56").unwrap_err().message, "this row has 2 cells, but the board's has 3");
     assert_eq!(wide.text("1\n2\n3\n4\n5\n6").map(codes), Ok(vec![1, 2, 3, 4, 5, 6]));
