@@ -79,7 +79,11 @@ impl Paragraph {
             self.drawing(row, cells)
         } else if !self.is_title(row, &cells) {
             Line::Row(cells)
-        } else if cells.len() == self.width && row.words().nth(1).is_none() && self.split == Split::Characters && self.characters_in_rows.iter().any(|mark| mark.is_lowercase()) {
+        } else if cells.len() == self.width
+            && row.words().nth(1).is_none()
+            && self.split == Split::Characters
+            && self.characters_in_rows.iter().any(|mark| mark.is_lowercase())
+        {
             let error = ClueError::new("this line could be a title, or a row", row.bytes());
             Line::Doubtful(error.help("start a title with `# `, or put spaces between the cells of every row"))
         } else {

@@ -106,8 +106,7 @@ impl Encoder {
             };
             let sets: Vec<Vec<u32>> = clauses.iter().filter_map(among).collect();
             if others.len() <= 1 && HITTING_SIZES.contains(&bits.len()) && HITTING_SIZES.contains(&sets.len()) {
-                let mut most = others.pop().unwrap_or(Ladder::constant(0)).times(-1);
-                most.rungs.iter_mut().for_each(|rung| rung.0 += limit);
+                let most = others.pop().unwrap_or(Ladder::constant(0)).times(-1).plus(limit);
                 self.defer(Global::Hitting(Hitting { bits, sets, most }));
             }
         }

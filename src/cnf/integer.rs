@@ -83,7 +83,7 @@ impl Encoder {
         }
     }
 
-    pub(super) fn bits(&mut self, lits: &[Lit]) -> Vec<Bit> {
+    pub fn bits(&mut self, lits: &[Lit]) -> Vec<Bit> {
         lits.iter().map(|&lit| self.bit(lit)).collect()
     }
 
@@ -109,14 +109,14 @@ impl Encoder {
     }
 
     /// Each value with its bit, unless the variable is in binary.
-    pub(super) fn choices(&self, var: Var) -> Option<Vec<(i64, Bit)>> {
+    pub fn choices(&self, var: Var) -> Option<Vec<(i64, Bit)>> {
         let Integer::Listed { values, bits, .. } = &self.integers[var as usize] else { return None };
         let choices = values.iter().zip(bits.iter()).map(|(&value, &bit)| (value, self.formula.fold(bit)));
         Some(choices.filter(|choice| choice.1 != Bit::FALSE).collect())
     }
 
     /// The variable's order bits, unless it is in binary.
-    pub(super) fn ladder(&mut self, var: Var) -> Option<Arc<Ladder>> {
+    pub fn ladder(&mut self, var: Var) -> Option<Arc<Ladder>> {
         let Integer::Listed { values, bits, order } = &mut self.integers[var as usize] else { return None };
         Some(order.get_or_insert_with(|| Arc::new(order_bits(values, bits, &mut self.formula))).clone())
     }

@@ -56,6 +56,12 @@ impl Ladder {
         Self { rungs }
     }
 
+    #[must_use]
+    pub fn plus(mut self, constant: i64) -> Self {
+        self.rungs.iter_mut().for_each(|rung| rung.0 += constant);
+        self
+    }
+
     /// Drops the values that the formula has already ruled out at either end.
     fn trim(&mut self, formula: &Formula) {
         let first = self.rungs.iter().rposition(|rung| formula.fold(rung.1) == Bit::TRUE).unwrap_or(0);

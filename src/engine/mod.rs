@@ -10,6 +10,7 @@ pub mod learn;
 pub mod naive;
 pub mod plan;
 mod propagators;
+mod relaxation;
 pub mod search;
 pub mod workers;
 
@@ -27,6 +28,13 @@ pub struct Query<'a> {
     /// counted from the engine's steps and never from the clock.
     pub budget: Option<u64>,
     pub stop: &'a Stop,
+}
+
+impl Query<'_> {
+    /// Takes work from the budget, as far as it goes.
+    pub fn charge(&mut self, units: u64) {
+        self.budget = self.budget.map(|left| left.saturating_sub(units));
+    }
 }
 
 /// Takes a solution as values by variable. It covers the spec's unknowns and the objective, but maybe not the other

@@ -42,7 +42,8 @@ impl Branching {
     }
 
     pub fn lean_towards(&mut self, bit: Bit) {
-        self.variables[bit.variable()].saved = !bit.is_negated();
+        let variable = &mut self.variables[bit.variable()];
+        (variable.saved, variable.target) = (!bit.is_negated(), None);
     }
 
     /// `None` if every variable has a value.

@@ -27,7 +27,7 @@ use trail::Cause;
 /// of those are left for the learnt ones.
 pub const CAPACITY: usize = 1 << 30;
 /// Steps of [`Trail::work`] in a unit of a budget.
-const STEPS_PER_UNIT: u64 = 150;
+pub const STEPS_PER_UNIT: u64 = 150;
 /// The steps charged for each bit of a solution that is read and excluded.
 const EXCLUSION_STEPS: u64 = 3;
 
@@ -69,25 +69,13 @@ enum Step {
 }
 
 impl Core {
-    /// The propagators are in order of priority.
-    pub fn new(
-        variables: usize,
-        clauses: &Clauses,
-        propagators: Vec<Box<dyn Propagator>>,
-        stop: &Stop,
-    ) -> Result<Self, Stopped> {
-        let mut branching = Branching::default();
-        branching.grow(variables);
-        propagators
-            .iter()
-            .flat_map(|propagator| propagator.first_guesses())
-            .for_each(|bit| branching.lean_towards(bit));
+    pub fn new(variables: usize, clauses: &Clauses, stop: &Stop) -> Result<Self, Stopped> {
         let mut core = Self {
             trail: Trail::default(),
             clauses: ClauseStore::with_pairs(variables, clauses.iter().filter_map(pair)),
-            queue: Queue::new(propagators),
+            queue: Queue::default(),
             analysis: Analysis::default(),
-            branching,
+            branching: Branching::default(),
             restarts: Restarts::default(),
             is_refuted: false,
             conflict: vec![],
@@ -107,6 +95,22 @@ impl Core {
         self.clauses.grow(variables);
         self.analysis.grow(variables);
         self.branching.grow(variables);
+    }
+
+    /// Earlier propagators have priority.
+    pub fn add_propagator(&mut self, propagator: Box<dyn Propagator>) {
+        self.lean_towards(&propagator.first_guesses());
+        self.queue.add(propagator, &self.trail);
+    }
+
+    /// Makes these the bits that are tried first.
+    pub fn lean_towards(&mut self, bits: &[Bit]) {
+        bits.iter().for_each(|&bit| self.branching.lean_towards(bit));
+    }
+
+    /// Whether the bit is known to hold in every solution.
+    pub fn is_fact(&self, bit: Bit) -> bool {
+        bit.variable() < self.trail.variables() && self.trail.holds(bit)
     }
 
     pub fn add_clause(&mut self, bits: &[Bit]) {
@@ -160,7 +164,7 @@ impl Core {
         let steps = query.budget.map_or(u64::MAX, |units| units.saturating_mul(STEPS_PER_UNIT));
         let outcome = work(self, Limit { steps, stop: query.stop });
         self.backtrack(0);
-        query.budget = query.budget.map(|units| units.saturating_sub(self.trail.work / STEPS_PER_UNIT + 1));
+        query.charge(self.trail.work / STEPS_PER_UNIT + 1);
         outcome
     }
 

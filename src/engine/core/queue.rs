@@ -25,6 +25,16 @@ struct Slot {
     last_level: usize,
 }
 
+impl Slot {
+    /// Makes events of the watches that held before a position of the trail.
+    fn wake(&mut self, trail: &Trail, position: usize) {
+        let held = (0..).zip(&self.watches).filter(|(_, bit)| trail.held_before(**bit, position));
+        self.events.extend(held.map(|(event, _)| event));
+        self.events.sort_by_key(|&event| trail.position(self.watches[event as usize]));
+    }
+}
+
+#[derive(Default)]
 pub struct Queue {
     slots: Vec<Slot>,
     /// By bit.
@@ -39,18 +49,20 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// The propagators are in order of priority.
-    pub fn new(propagators: Vec<Box<dyn Propagator>>) -> Self {
-        let (mut slots, mut watchers) = (vec![], vec![]);
-        for (number, propagator) in (0..).zip(propagators) {
-            let (guard, watches) = (propagator.guard(), propagator.watches());
-            let events = (0..).zip(&watches).filter(|(_, bit)| bit.variable() > 0);
-            for (event, bit) in events.chain([(WAKING, &guard)]) {
-                watchers_of(&mut watchers, *bit).push((number, event));
-            }
-            slots.push(Slot { propagator, guard, watches, events: vec![], queued: false, last_level: 0 });
+    /// Earlier propagators have priority. No decision may be in force.
+    pub fn add(&mut self, propagator: Box<dyn Propagator>, trail: &Trail) {
+        let (number, guard, watches) = (self.slots.len() as u32, propagator.guard(), propagator.watches());
+        let events = (0..).zip(&watches).filter(|(_, bit)| bit.variable() > 0);
+        for (event, bit) in events.chain([(WAKING, &guard)]) {
+            watchers_of(&mut self.watchers, *bit).push((number, event));
         }
-        Self { slots, watchers, told: 0, queue: BinaryHeap::new(), runs: vec![], awaited: vec![] }
+        let mut slot = Slot { propagator, guard, watches, events: vec![], queued: false, last_level: 0 };
+        if trail.held_before(guard, self.told) {
+            slot.wake(trail, self.told);
+            slot.queued = true;
+            self.queue.push(Reverse(number));
+        }
+        self.slots.push(slot);
     }
 
     /// Runs propagators until one implies something, none has more to say or the flag is raised.
@@ -79,16 +91,13 @@ impl Queue {
     }
 
     fn tell(&mut self, trail: &Trail) {
-        if self.slots.is_empty() {
-            return;
-        }
-        for (position, bit) in trail.bits.iter().enumerate().skip(self.told) {
+        for (position, bit) in
+            trail.bits.iter().enumerate().skip(if self.slots.is_empty() { usize::MAX } else { self.told })
+        {
             for &(number, event) in self.watchers.get(bit.index()).into_iter().flatten() {
                 let slot = &mut self.slots[number as usize];
                 if event == WAKING {
-                    let held = (0..).zip(&slot.watches).filter(|(_, bit)| trail.held_before(**bit, position + 1));
-                    slot.events.extend(held.map(|(event, _)| event));
-                    slot.events.sort_by_key(|&event| trail.position(slot.watches[event as usize]));
+                    slot.wake(trail, position + 1);
                 } else if trail.held_before(slot.guard, position) {
                     slot.events.push(event);
                 } else {

@@ -64,6 +64,10 @@ impl Trail {
         self.causes.resize(variables, Cause::Decision);
     }
 
+    pub fn variables(&self) -> usize {
+        self.entries.len()
+    }
+
     #[inline]
     pub fn holds(&self, bit: Bit) -> bool {
         self.holding[bit.index()]

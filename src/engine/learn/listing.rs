@@ -86,7 +86,7 @@ impl Listing<'_> {
             }
             Response::Exclude(bits)
         };
-        self.session.core(self.query.stop)?.solve(&assumptions, &mut self.query, &mut observer)
+        self.session.solve(&assumptions, &mut self.query, &mut observer)
     }
 
     /// Divides a part at the median of the variable that shares its solutions out most evenly.

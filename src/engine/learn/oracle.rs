@@ -84,7 +84,7 @@ impl Oracle {
     fn answer(&mut self, query: &mut Query, switch: Bit) -> Result<Answer, Stopped> {
         let (encoding, mut bits, mut values) = (self.session.encoding.clone(), self.session.bits(query.assume), vec![]);
         bits.push(switch);
-        let ending = self.session.core(query.stop)?.solve(&bits, query, &mut |trail| {
+        let ending = self.session.solve(&bits, query, &mut |trail| {
             values = encoding.values(trail);
             Response::Halt
         })?;

@@ -1,8 +1,10 @@
 //! The core, loaded with a model's encoding, and asked about the model's literals.
 
 use crate::cnf::{Bit, Clauses, Encoder, Global, Integer};
-use crate::engine::core::{CAPACITY, Core, Trail};
-use crate::engine::propagators::{propagator, rank};
+use crate::engine::Query;
+use crate::engine::core::{CAPACITY, Core, Ending, Observer, STEPS_PER_UNIT, Trail};
+use crate::engine::propagators::{Sum, propagator, rank};
+use crate::engine::relaxation::Relaxation;
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use std::sync::Arc;
@@ -10,6 +12,13 @@ use std::sync::Arc;
 /// Calls add bits, for switches and for literals on wide variables. Past this many, or as many as the model has, it
 /// pays to start afresh.
 const ADDED_BITS: usize = 5000;
+
+/// The work after which the relaxation first gets a turn. Easy questions never pay for it.
+#[cfg(not(test))]
+const RELAXING_DELAY: u64 = 4000;
+/// Small random models are to reach it too.
+#[cfg(test)]
+const RELAXING_DELAY: u64 = 1;
 
 /// What all the sessions on one model share.
 pub struct Encoding {
@@ -47,12 +56,25 @@ pub struct Session {
     /// Loaded when first needed.
     core: Option<Core>,
     earlier_counts: [u64; 3],
+    /// Made when first needed.
+    relaxation: Option<Relaxation>,
+    /// The work that the core has left before the relaxation's next turn.
+    until_relaxing: u64,
+    surrogates: u64,
 }
 
 impl Session {
     pub fn new(encoding: Arc<Encoding>) -> Self {
         let encoder = encoding.encoder.clone();
-        Self { encoding, encoder, core: None, earlier_counts: [0; 3] }
+        Self {
+            encoding,
+            encoder,
+            core: None,
+            earlier_counts: [0; 3],
+            relaxation: None,
+            until_relaxing: RELAXING_DELAY,
+            surrogates: 0,
+        }
     }
 
     /// Starts afresh, without the bits that calls have added, if they are too many, and says whether it did.
@@ -94,6 +116,47 @@ impl Session {
         Ok(core)
     }
 
+    /// As [`Core::solve`]. Between stretches of the search, the relaxation has turns that take about as much work.
+    pub fn solve(
+        &mut self,
+        assumptions: &[Bit],
+        query: &mut Query,
+        observer: &mut Observer,
+    ) -> Result<Ending, Stopped> {
+        while !self.relaxation.as_ref().is_some_and(Relaxation::is_done) {
+            let allowed = self.until_relaxing.min(query.budget.unwrap_or(u64::MAX));
+            let mut stretch = Query { budget: Some(allowed), ..*query };
+            let ending = self.core(query.stop)?.solve(assumptions, &mut stretch, observer);
+            let spent = allowed - stretch.budget.unwrap_or(0);
+            self.until_relaxing -= spent;
+            query.charge(spent);
+            if !matches!(ending, Err(Stopped::Budget)) || query.budget == Some(0) {
+                return ending;
+            }
+            self.until_relaxing = self.relax(query.stop)? / STEPS_PER_UNIT + 1;
+            query.charge(self.until_relaxing);
+        }
+        self.core(query.stop)?.solve(assumptions, query, observer)
+    }
+
+    /// Bounds one more sum, and gives the steps that it took.
+    fn relax(&mut self, stop: &Stop) -> Result<u64, Stopped> {
+        let (model, mut work) = (&self.encoding.model, 0);
+        let is_fact = |bit| self.core.as_ref().is_some_and(|core| core.is_fact(bit));
+        let relaxation = match &mut self.relaxation {
+            Some(relaxation) => relaxation,
+            empty => empty.insert(Relaxation::new(model, &mut self.encoder, &is_fact, stop)?),
+        };
+        if let Some(surrogate) = relaxation.advance(&mut work, stop)? {
+            let is_for_objective = self.surrogates == 0 && model.objective.is_some();
+            self.surrogates += 1;
+            let core = self.core(stop)?;
+            core.add_propagator(Box::new(Sum::new(Bit::TRUE, surrogate.terms, surrogate.limit)));
+            core.lean_towards(if is_for_objective { &surrogate.leaning } else { &[] });
+        }
+        Ok(work)
+    }
+
     fn counts(&self) -> [u64; 3] {
         let counts = self.core.as_ref().map_or([0; 3], Core::counts);
         std::array::from_fn(|at| self.earlier_counts[at] + counts[at])
@@ -103,15 +166,21 @@ impl Session {
         let Encoding { encoder, clauses, globals, .. } = &*self.encoding;
         let sizes = [("bits", encoder.formula.variables()), ("clauses", clauses.len()), ("propagators", globals.len())];
         let counts = ["conflicts", "decisions", "propagations"].into_iter().zip(self.counts());
-        sizes.into_iter().map(|(name, size)| (name, size as u64)).chain(counts).collect()
+        sizes
+            .into_iter()
+            .map(|(name, size)| (name, size as u64))
+            .chain(counts)
+            .chain([("surrogates", self.surrogates)])
+            .collect()
     }
 }
 
 fn load(encoding: &Encoding, stop: &Stop) -> Result<Core, Stopped> {
-    let (mut propagators, integers) = (vec![], encoding.integers().into());
+    let mut core = Core::new(encoding.encoder.formula.variables(), &encoding.clauses, stop)?;
+    let integers = encoding.integers().into();
     for (constraint, global) in &encoding.globals {
         stop.check()?;
-        propagators.push(propagator(global, *constraint, &encoding.model, &integers));
+        core.add_propagator(propagator(global, *constraint, &encoding.model, &integers));
     }
-    Core::new(encoding.encoder.formula.variables(), &encoding.clauses, propagators, stop)
+    Ok(core)
 }

@@ -297,3 +297,37 @@ fn loops_through_a_node_with_many_edges_are_counted() {
     post(&mut model, Mode::Always, Shape::Edges { graph, edges, figure: Figure::Loop });
     assert_eq!(count(&model), (1 + 30 * 29u32).into());
 }
+
+#[test]
+fn the_relaxation_bounds_an_assignment_and_keeps_its_optimum() {
+    let (mut dice, stop) = (Dice::new(7), Stop::default());
+    let mut surrogates = 0;
+    for _ in 0..8 {
+        let mut model = model_of(vec![IntSet::range(0, 5); 6]);
+        let costs: Vec<Vec<i64>> = (0..6).map(|_| (0..6).map(|_| dice.between(-40, 90)).collect()).collect();
+        post(&mut model, Mode::Always, Shape::Distinct((0..6).map(|var| (var, 0)).collect()));
+        let total = model.add_variable(IntSet::range(-240, 540), Role::Helper);
+        let places = (0..6).flat_map(|var| (0..6).map(move |value| (var, value)));
+        let lits = places.map(|(var, value)| (costs[var as usize][value as usize], Lit::equal(var, value))).collect();
+        let sum = Linear { terms: vec![(-1, total)], lits, relation: Relation::Equal, total: 0 };
+        post(&mut model, Mode::Always, Shape::Linear(sum));
+        model.objective = Some(total);
+
+        // By the set of values that the first variables have taken.
+        let mut least = [0; 64];
+        for taken in 1..64_usize {
+            let last = (0..6).filter(|value| taken >> value & 1 == 1);
+            let row = &costs[taken.count_ones() as usize - 1];
+            least[taken] = last.map(|value| least[taken ^ 1 << value] + row[value]).min().unwrap();
+        }
+        let (mut engine, mut best) = (prepare(&Arc::new(model), &stop).unwrap(), None);
+        let mut visit = |values: &[i64]| {
+            best = Some(values[total as usize]);
+            ControlFlow::Continue(())
+        };
+        engine.minimize(Query { assume: &[], budget: None, stop: &stop }, &mut visit).unwrap();
+        assert_eq!(best, Some(least[63]));
+        surrogates += engine.statistics().iter().find(|it| it.0 == "surrogates").unwrap().1;
+    }
+    assert!(surrogates >= 8, "{surrogates}");
+}

@@ -10,6 +10,8 @@ mod marks;
 mod sum;
 mod tour;
 
+pub use sum::Sum;
+
 use super::core::{Outcome, Trail};
 use crate::cnf::{Bit, Global, Integer};
 use crate::model::Model;
@@ -52,7 +54,7 @@ pub fn propagator(
     integers: &Arc<[Integer]>,
 ) -> Box<dyn Propagator> {
     match global.clone() {
-        Global::Sum { guard, terms, limit } => Box::new(sum::Sum::new(guard, terms, limit)),
+        Global::Sum { guard, terms, limit } => Box::new(Sum::new(guard, terms, limit)),
         Global::Distinct { guard, items } => Box::new(distinct::Distinct::new(guard, &items, integers)),
         Global::Connected { guard, network } => Box::new(connected::Connected::new(guard, network)),
         Global::Cycles { guard, graph, edges, one_allowed } => {

@@ -1,6 +1,6 @@
 //! Vector instructions, chosen at run time. Every choice gives the same results in the same order.
 
-use fearless_simd::{Fallback, Level, Simd, SimdInt, SimdIntElement};
+use fearless_simd::{Fallback, Simd, SimdInt, SimdIntElement};
 use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 
@@ -26,11 +26,11 @@ impl Vectors {
     pub fn available() -> Vec<(&'static str, Self)> {
         let sets = [
             #[cfg(target_arch = "x86_64")]
-            ("avx512", Level::new().as_avx512().map(Self::Avx512)),
+            ("avx512", fearless_simd::Level::new().as_avx512().map(Self::Avx512)),
             #[cfg(target_arch = "x86_64")]
-            ("avx2", Level::new().as_avx2().map(Self::Avx2)),
+            ("avx2", fearless_simd::Level::new().as_avx2().map(Self::Avx2)),
             #[cfg(target_arch = "aarch64")]
-            ("neon", Level::new().as_neon().map(Self::Neon)),
+            ("neon", fearless_simd::Level::new().as_neon().map(Self::Neon)),
             ("portable", Some(Self::Portable(Fallback::new()))),
         ];
         sets.into_iter().filter_map(|(name, set)| Some((name, set?))).collect()
