@@ -1,7 +1,8 @@
 //! Write a puzzle's rules in a few lines and get every solution.
 //!
-//! Load a [`Spec`], replace its params or clues, and then count its solutions or go through them. Nothing here opens a
-//! file or reads the clock, so it also runs as WebAssembly.
+//! Load a [`Spec`], replace its params or clues, and then count its solutions, go through them, or ask a setter's
+//! questions. The `puzzlec` command does nothing that this cannot. Nothing here opens a file or reads the clock, so it
+//! also runs as WebAssembly.
 //!
 //! ```
 //! use puzzlec::{Cancel, Error, Format, Spec, Which};
@@ -28,15 +29,10 @@
 //! ```
 
 #![warn(missing_docs)]
-// WebAssembly has no command line, which alone uses much of the crate. Other targets still report dead code.
-#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod api;
 mod bits;
 mod bundled;
-#[cfg(not(target_family = "wasm"))]
-#[doc(hidden)]
-pub mod cli;
 mod clues;
 mod cnf;
 mod compile;
@@ -50,8 +46,6 @@ mod fuzz;
 mod int_set;
 mod library;
 mod limits;
-#[cfg(not(target_family = "wasm"))]
-mod lsp;
 mod model;
 mod program;
 #[cfg(test)]
@@ -68,6 +62,19 @@ mod testing;
 mod union_find;
 mod value;
 
-pub use api::{Cancel, Count, Error, Place, Problem, Solution, Spec, Step, Which};
+pub use api::{
+    Answer, Batch, Cancel, Candidates, Citation, Count, Creation, Datum, Error, Event, Explanation, Export, Fact,
+    Forced, Generated, Grounds, Hint, Hints, Label, Line, LongCount, Param, Place, Problem, Progress, Question, Reason,
+    Receipts, Recipe, Redundancy, Scratch, Search, Shard, Solution, Spacer, Spec, Step, Summary, Tested, Uniqueness,
+    Verdict, Which, editor, force_vectors, format, input, manual, with_stack, wording,
+};
 pub use bundled::{Example, example, examples};
+pub use export::Language;
 pub use render::Format;
+pub use setter::Grade;
+pub use solve::EngineChoice;
+
+/// Runs the examples in the guide to the API as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/api.md")]
+struct Guide;

@@ -1,10 +1,9 @@
-//! Why a call failed, with positions for an editor.
+//! Why a call failed.
 
 use super::setup::Rejection;
-use crate::diagnostic::{self, Diagnostic, Halt, Severity, Sources, Span};
-use crate::stop::Stopped;
+use super::{Problem, Reason};
+use crate::diagnostic::{Diagnostic, Halt, Sources};
 use std::fmt::{self, Display};
-use std::ops::Range;
 
 /// Why there is no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,83 +13,63 @@ pub enum Error {
     Mistakes(Vec<Problem>),
     /// [`Cancel::cancel`](super::Cancel::cancel) was called.
     Cancelled,
-    /// The search needed a larger table than it could get.
+    /// The search needed a larger table than it could get, or was cancelled for [`Reason::Memory`].
     OutOfMemory,
-}
-
-/// A mistake or a warning. It displays as the command prints it, with the source quoted.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Problem {
-    /// Whether the spec can be solved all the same.
-    pub is_warning: bool,
-    /// The cause, in one sentence.
-    pub message: String,
-    /// The likely fix.
-    pub help: Option<String>,
-    /// What it is mainly about.
-    pub place: Option<Place>,
-    report: String,
-}
-
-/// A stretch of source text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Place {
-    /// The name of the spec, of a file that it uses, or of the param or clues that were replaced.
-    pub source: String,
-    /// Offsets into that text: as it was passed for the spec or a param, and with `\n` endings and no byte-order mark
-    /// for a file or clues. Clues may also have been decoded, or had a frame taken off.
-    pub bytes: Range<usize>,
-    /// Of the start, from 1.
-    pub line: usize,
-    /// Of the start, in characters from 1.
-    pub column: usize,
+    /// It was cancelled for [`Reason::Time`].
+    OutOfTime,
 }
 
 impl Error {
+    /// The mistakes. There are none if the call was stopped.
+    #[must_use]
+    pub fn problems(&self) -> &[Problem] {
+        if let Self::Mistakes(mistakes) = self { mistakes } else { &[] }
+    }
+
+    /// Why the call was stopped, unless it met a mistake.
+    #[must_use]
+    pub fn reason(&self) -> Option<Reason> {
+        match self {
+            Self::Mistakes(_) => None,
+            Self::Cancelled => Some(Reason::Interrupt),
+            Self::OutOfMemory => Some(Reason::Memory),
+            Self::OutOfTime => Some(Reason::Time),
+        }
+    }
+
     pub(super) fn new(halt: impl Into<Halt>, sources: &Sources) -> Self {
         match halt.into() {
-            Halt::Mistake(mistake) => Self::Mistakes(vec![Problem::new(&mistake, sources)]),
-            Halt::Stopped(Stopped::Memory) => Self::OutOfMemory,
-            Halt::Stopped(_) => Self::Cancelled,
+            Halt::Mistake(mistake) => Problem::new(&mistake, sources).into(),
+            Halt::Stopped(stopped) => Reason::of(stopped).into(),
         }
+    }
+
+    /// For a mistake that points at no source.
+    pub(super) fn unplaced(mistake: Diagnostic) -> Self {
+        Self::new(mistake, &Sources::default())
     }
 
     pub(super) fn rejected(rejection: Rejection) -> Self {
         match rejection {
-            Rejection::Mistakes(mistakes, sources) => {
-                Self::Mistakes(mistakes.iter().map(|mistake| Problem::new(mistake, &sources)).collect())
-            }
-            Rejection::Stopped(_) => Self::Cancelled,
+            Rejection::Mistakes(mistakes, sources) => Self::Mistakes(Problem::all(&mistakes, &sources)),
+            Rejection::Stopped(stopped) => Reason::of(stopped).into(),
         }
     }
 }
 
-impl Problem {
-    pub(super) fn new(diagnostic: &Diagnostic, sources: &Sources) -> Self {
-        let details = &diagnostic.0;
-        Self {
-            is_warning: details.severity == Severity::Warning,
-            message: details.message.clone(),
-            help: details.help.clone(),
-            place: details.labels.first().map(|label| Place::new(label.0, sources)),
-            report: diagnostic::report(diagnostic, sources, false),
+impl From<Problem> for Error {
+    fn from(mistake: Problem) -> Self {
+        Self::Mistakes(vec![mistake])
+    }
+}
+
+impl From<Reason> for Error {
+    fn from(reason: Reason) -> Self {
+        match reason {
+            Reason::Interrupt => Self::Cancelled,
+            Reason::Time => Self::OutOfTime,
+            Reason::Memory => Self::OutOfMemory,
         }
-    }
-}
-
-impl Place {
-    fn new(span: Span, sources: &Sources) -> Self {
-        let source = sources.get(span.file);
-        let (line, column) = sources.position(span);
-        Self { source: source.name.to_string(), bytes: span.start as usize..span.end as usize, line, column }
-    }
-}
-
-impl Display for Problem {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(self.report.trim_end())
     }
 }
 
@@ -100,6 +79,7 @@ impl Display for Error {
             Self::Mistakes(all) => out.write_str(&all.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n")),
             Self::Cancelled => out.write_str("cancelled"),
             Self::OutOfMemory => out.write_str("out of memory"),
+            Self::OutOfTime => out.write_str("out of time"),
         }
     }
 }

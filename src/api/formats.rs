@@ -33,6 +33,11 @@ pub struct Decoded {
     pub clues: String,
 }
 
+/// Whether the text is in such a format, even if it breaks the format's rules.
+pub fn recognises(text: &str, stop: &Stop) -> bool {
+    !matches!(decode(text, Span::default(), stop), Ok(None))
+}
+
 /// `None` if the text is in no such format. A mistake points at `place`.
 pub fn decode(text: &str, place: Span, stop: &Stop) -> Result<Option<Decoded>, Halt> {
     // Every format has a word in it, so a plain grid need not wait for the decoders to load.

@@ -1,19 +1,57 @@
-//! The public interface, and the parts of it that the command shares.
+//! The public interface. The command, the language server and the playground see nothing else.
 
-pub(crate) mod caller_files;
+mod batch;
+mod cancel;
 pub(crate) mod clue_file;
 mod count;
+mod datum;
+pub mod editor;
 mod error;
+mod event;
 pub(crate) mod formats;
 mod giving;
-pub(crate) mod review;
-pub(crate) mod search;
+pub mod input;
+mod long_count;
+pub mod manual;
+mod opener;
+mod problem;
+mod progress;
+mod receipts;
+mod replacing;
+mod resources;
+mod review;
+mod search;
+mod searcher;
+mod setter;
 pub(crate) mod setup;
+mod shard;
 mod solution;
+mod spacer;
 mod spec;
-pub(crate) mod stack;
+mod stack;
+mod tools;
+pub mod wording;
 
+pub use batch::{Answer, Batch, Line, Question, Scratch};
+pub use cancel::{Cancel, Reason};
 pub use count::Count;
-pub use error::{Error, Place, Problem};
+pub use datum::Datum;
+pub use error::Error;
+pub use event::Event;
+pub use long_count::LongCount;
+pub use problem::{Label, Place, Problem};
+pub use progress::Progress;
+pub use receipts::Receipts;
+pub use replacing::Param;
+pub use resources::force_vectors;
+pub use search::{Search, Summary};
+pub use setter::{
+    Candidates, Citation, Creation, Explanation, Fact, Forced, Generated, Grounds, Hint, Hints, Recipe, Redundancy,
+    Uniqueness, Verdict,
+};
+pub use shard::Shard;
 pub use solution::{Solution, Step};
-pub use spec::{Cancel, Spec, Which};
+pub use spacer::Spacer;
+pub use spec::{Spec, Which};
+pub use stack::with_stack;
+pub use tools::{Export, Tested, format};

@@ -1,6 +1,6 @@
 //! Everything that can be said against a spec without solving it.
 
-use super::search;
+use super::searcher;
 use super::setup::Setup;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::limits;
@@ -32,8 +32,8 @@ pub fn review(setup: &Setup, stop: &Stop) -> Result<Vec<Diagnostic>, Stopped> {
 fn warnings(setup: &Setup, stop: &Stop) -> Result<Vec<Diagnostic>, Halt> {
     let (puzzle, clues) = setup.load(&[], stop)?;
     default_limit(&puzzle)?;
-    let search = search::prepare(&puzzle, &clues, &Options::default())?;
-    let mut warnings = [&setup.warnings, search.warnings(), &slips::warnings(&puzzle)].concat();
+    let searcher = searcher::prepare(&puzzle, &clues, &Options::default())?;
+    let mut warnings = [&setup.warnings, searcher.warnings(), &slips::warnings(&puzzle)].concat();
     warnings.sort_by_key(|warning| warning.0.labels.first().map(|label| label.0));
     Ok(warnings)
 }

@@ -1,6 +1,7 @@
 //! A spec together with the params and clues that replace its own.
 
 use super::clue_file::MapReader;
+use super::input::Input;
 use crate::clues::declared::Form;
 use crate::diagnostic::{Diagnostic, Halt, Sources, Span, nearest};
 use crate::eval::{Clue, Puzzle, Setting};
@@ -20,7 +21,7 @@ pub struct Setup {
     pub sources: Sources,
     pub program: Arc<Program>,
     pub warnings: Arc<[Diagnostic]>,
-    files: Arc<dyn Files>,
+    pub files: Arc<dyn Files>,
     replacements: Vec<Replacement>,
 }
 
@@ -123,8 +124,8 @@ impl Setup {
     }
 
     /// Adds and resolves an expression from outside the spec.
-    pub fn expression(&mut self, name: &str, text: &str, place: Place) -> Result<Body, Diagnostic> {
-        let file = self.sources.add(name, text);
+    pub fn expression(&mut self, text: Input, place: Place) -> Result<Body, Diagnostic> {
+        let file = text.add_to(&mut self.sources);
         resolve::expression(&self.program, &self.sources, file, place)
     }
 
@@ -170,7 +171,8 @@ impl Setup {
         Setting::Typed { text, span, expression, is_file }
     }
 
-    fn targets(&self) -> impl Iterator<Item = (&str, Target)> {
+    /// Everything that can be replaced, by name.
+    pub fn targets(&self) -> impl Iterator<Item = (&str, Target)> {
         (0..).zip(&self.program.globals).filter(|(_, global)| global.in_scope).filter_map(|(id, global)| {
             let target = match &global.definition {
                 Definition::Param(_) => Target::Param(id),

@@ -2,7 +2,7 @@
 
 use super::Error;
 use super::stack;
-use crate::diagnostic::Sources;
+use crate::diagnostic::{Halt, Sources};
 use crate::eval::{Clue, Puzzle};
 use crate::render::{Format, Printer};
 use crate::solve;
@@ -22,16 +22,23 @@ pub struct Solution {
 pub(super) struct Context {
     /// One for each format, since a printer keeps what it works out about the puzzle.
     printers: [Printer; 4],
-    sources: Sources,
+    pub puzzle: Arc<Puzzle>,
+    pub sources: Sources,
 }
 
 impl Context {
     pub fn new(puzzle: &Arc<Puzzle>, clues: &[Clue], sources: &Sources) -> Self {
         let formats = [Format::Text, Format::Line, Format::Json, Format::Svg];
-        Self { printers: formats.map(|format| Printer::with_clues(puzzle, format, clues)), sources: sources.clone() }
+        let printers = formats.map(|format| Printer::with_clues(puzzle, format, clues));
+        Self { printers, puzzle: puzzle.clone(), sources: sources.clone() }
     }
 
-    fn printer(&self, format: Format) -> &Printer {
+    /// Runs `work` with room on the stack, and points its mistake into the sources.
+    pub fn attempt<T>(&self, work: impl FnOnce() -> Result<T, Halt>) -> Result<T, Error> {
+        stack::with_room(work).map_err(|halt| Error::new(halt, &self.sources))
+    }
+
+    pub fn printer(&self, format: Format) -> &Printer {
         let [text, line, json, svg] = &self.printers;
         match format {
             Format::Text => text,
@@ -65,13 +72,13 @@ impl Solution {
     /// If one of the spec's `show`s fails on it, or if the spec is cancelled. Neither affects lines or JSON.
     pub fn render(&self, format: Format) -> Result<String, Error> {
         let (printer, mut text) = (self.context.printer(format), String::new());
-        let printed = stack::with_room(|| match &self.found {
+        let printed = self.context.attempt(|| match &self.found {
             Found::Codes(codes, answer) => {
                 printer.solution(&solve::Solution { codes, answer: answer.as_ref() }, &mut text)
             }
             Found::Plan(plan) => printer.plan(plan, &mut text),
         });
-        printed.map(|()| text).map_err(|halt| Error::new(halt, &self.context.sources))
+        printed.map(|()| text)
     }
 
     /// The start of a plan and the state after each move. It is empty unless the spec is a move puzzle.
@@ -86,8 +93,7 @@ impl Solution {
             let mut state = String::new();
             printer.solution(&solve::Solution { codes, answer: None }, &mut state).map(|()| Step { label, state })
         };
-        let steps: Result<_, _> = stack::with_room(|| labels.zip(&plan.states).map(step).collect());
-        steps.map_err(|halt| Error::new(halt, &self.context.sources))
+        self.context.attempt(|| labels.zip(&plan.states).map(step).collect())
     }
 }
 

@@ -1,18 +1,16 @@
 //! A loaded spec, and the questions that can be asked of it.
 
-use super::caller_files::{CallerFiles, as_read};
-use super::review::review;
+use super::event::Observer;
+use super::input::Folder;
+use super::opener::{Opener, PlainFolder};
 use super::setup::Setup;
 use super::solution::{Context, Found};
-use super::{Count, Error, Problem, Solution, search, stack};
+use super::{Cancel, Count, Error, Shard, Solution, stack, with_stack};
 use crate::diagnostic::{Halt, Sources};
 use crate::eval::{Clue, Puzzle};
-use crate::files::{Files, NoFiles};
-use crate::render::{Format, Printer};
-use crate::setter;
 use crate::solve::plan::Planner;
 use crate::solve::{Listing, Options, Solver, default_limit};
-use crate::stop::{Stop, Stopped};
+use crate::stop::Stop;
 use std::fmt::{self, Debug};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -20,16 +18,15 @@ use std::sync::Arc;
 /// A spec, with any params and clues that have been replaced. Cloning is cheap.
 #[derive(Clone)]
 pub struct Spec {
-    setup: Setup,
+    pub(super) setup: Setup,
     /// The spec and the files that it uses.
-    own_sources: Sources,
-    threads: usize,
-    cancel: Cancel,
+    pub(super) own_sources: Sources,
+    /// It remembers the files that the spec uses. Those that a call reads go through the setup's.
+    pub(super) opener: Arc<Opener>,
+    pub(super) options: Options,
+    pub(super) stop: Stop,
+    pub(super) observer: Observer,
 }
-
-/// Ends the calls on a [`Spec`] from another thread. Clones share their state, and it cannot be undone.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Stop);
 
 /// Which solutions are wanted. By default, all of them.
 ///
@@ -51,10 +48,9 @@ pub struct Which {
     pub up_to_symmetry: bool,
 }
 
-impl Cancel {
-    /// Makes calls in progress, and later ones, give [`Error::Cancelled`].
-    pub fn cancel(&self) {
-        self.0.raise(Stopped::Interrupted);
+impl Which {
+    pub(super) fn listing(self) -> Listing {
+        Listing { limit: self.limit, sort: self.sorted, up_to_symmetry: self.up_to_symmetry }
     }
 }
 
@@ -64,7 +60,7 @@ impl Spec {
     /// # Errors
     /// If it has mistakes of syntax or naming.
     pub fn new(name: &str, source: &str) -> Result<Self, Error> {
-        Self::load(name, source, Arc::new(NoFiles))
+        Self::in_folder(name, source, None, &Cancel::default())
     }
 
     /// Loads a spec whose `use` and `read` get their files from `read`, which gives a file's text or the reason for
@@ -79,12 +75,24 @@ impl Spec {
         source: &str,
         read: impl Fn(&str) -> Result<String, String> + Send + Sync + 'static,
     ) -> Result<Self, Error> {
-        Self::load(name, source, Arc::new(CallerFiles(read)))
+        Self::in_folder(name, source, Some(Arc::new(PlainFolder(read))), &Cancel::default())
     }
 
-    fn load(name: &str, source: &str, files: Arc<dyn Files>) -> Result<Self, Error> {
-        let setup = Setup::new(name, source, files, &Stop::default()).map_err(Error::rejected)?;
-        Ok(Self { own_sources: setup.sources.clone(), setup, threads: 1, cancel: Cancel::default() })
+    /// Loads a spec that opens its files through `folder`, if it has one. The loading and later calls obey `cancel`.
+    ///
+    /// # Errors
+    /// If it has mistakes of syntax or naming, or if it is cancelled.
+    pub fn in_folder(
+        name: &str,
+        source: &str,
+        folder: Option<Arc<dyn Folder>>,
+        cancel: &Cancel,
+    ) -> Result<Self, Error> {
+        let (opener, stop) = (Arc::new(Opener::new(folder)), cancel.0.clone());
+        let mut setup = Setup::new(name, source, opener.clone(), &stop).map_err(Error::rejected)?;
+        setup.files = Arc::new(opener.fork());
+        let options = Options { threads: 1, ..Options::default() };
+        Ok(Self { own_sources: setup.sources.clone(), setup, opener, options, stop, observer: Observer::default() })
     }
 
     /// What its `puzzle` statement calls it.
@@ -93,49 +101,10 @@ impl Spec {
         self.setup.program.title.as_deref()
     }
 
-    /// Replaces a param. For a text param the value is taken as it is, and otherwise as an expression.
-    ///
-    /// # Errors
-    /// If there is no such param. A mistake in the value is reported by the calls that solve.
-    pub fn set(&mut self, param: &str, value: &str) -> Result<(), Error> {
-        let target = self.setup.param(param).map_err(|mistake| self.error(mistake))?;
-        let file = self.setup.sources.add(param, value);
-        self.setup.replace(target, file);
-        self.setup.drop_unused_sources(&self.own_sources);
-        Ok(())
-    }
-
-    /// Replaces the clues of a param or a map of unknowns by the contents of a file of clues, as `--given` does. With
-    /// no name, they go to the param `clues`, or the map that has a `given`, or the only map.
-    ///
-    /// # Errors
-    /// If there is no such place for them, or they are in another program's format and break its rules.
-    pub fn set_clues(&mut self, name: Option<&str>, clues: &str) -> Result<(), Error> {
-        let target = self.setup.clue_target(name).map_err(|mistake| self.error(mistake))?;
-        let file = self.setup.sources.add("clues", as_read(clues).trim_end_matches('\n'));
-        let given = self.setup.give(target, file, &self.cancel.0).map(drop).map_err(|halt| self.error(halt));
-        self.setup.drop_unused_sources(&self.own_sources);
-        given
-    }
-
-    /// Searches on this many threads. With 0, or 1 as by default, no thread is spawned. Results do not depend on it.
-    pub fn set_threads(&mut self, threads: usize) {
-        self.threads = threads;
-    }
-
-    /// Makes later calls obey this handle, in place of any earlier one.
-    pub fn set_cancel(&mut self, cancel: &Cancel) {
-        self.cancel = cancel.clone();
-    }
-
-    /// Finds what can be found without solving, and gives the warnings.
-    ///
-    /// # Errors
-    /// On mistakes, or if it is cancelled.
-    pub fn check(&self) -> Result<Vec<Problem>, Error> {
-        let findings = stack::with_room(|| review(&self.setup, &self.cancel.0)).map_err(|reason| self.error(reason))?;
-        let problems: Vec<_> = findings.iter().map(|finding| Problem::new(finding, &self.setup.sources)).collect();
-        if problems.iter().all(|problem| problem.is_warning) { Ok(problems) } else { Err(Error::Mistakes(problems)) }
+    /// Whether it is a move puzzle, whose solutions are plans. The setter's tools refuse one.
+    #[must_use]
+    pub fn has_moves(&self) -> bool {
+        !self.setup.program.moves.is_empty()
     }
 
     /// The solutions that `puzzlec run` prints unless told otherwise: as many as `find` says, one for an objective or
@@ -152,9 +121,7 @@ impl Spec {
     /// # Errors
     /// On a mistake, or if it is cancelled.
     pub fn count(&self, which: Which) -> Result<Count, Error> {
-        self.ask(|puzzle, clues| {
-            search::prepare(&puzzle, &clues, &self.options())?.count(which.limit, which.up_to_symmetry).map(Count)
-        })
+        with_stack(|| self.search(None)?.count(which))?
     }
 
     /// Gives each solution to `visit` as it is found, on the calling thread, until that breaks.
@@ -165,15 +132,19 @@ impl Spec {
         self.ask(|puzzle, clues| {
             let context = Arc::new(Context::new(&puzzle, &clues, &self.setup.sources));
             let mut offer = |found| visit(Solution { context: context.clone(), found });
-            if !puzzle.program.moves.is_empty() {
-                let mut planner = Planner::new(&puzzle, &self.options())?;
-                return planner.list(which.limit, &mut |plan| offer(Found::Plan(plan.clone())));
+            if self.has_moves() {
+                let mut planner = Planner::new(&puzzle, &self.options)?;
+                self.observer.phase_ended("compile");
+                let listed = planner.list(which.limit, &mut |plan| offer(Found::Plan(plan.clone())));
+                self.observer.search_ended(&planner, &self.setup);
+                return listed;
             }
-            let listing = Listing { limit: which.limit, sort: which.sorted, up_to_symmetry: which.up_to_symmetry };
-            Solver::new(&puzzle, &clues, &self.options())?.list(listing, &|_, _| Ok(()), &mut |solution, _| {
+            let mut solver = self.solver(&puzzle, &clues)?;
+            let listed = solver.list(which.listing(), &|_, _| Ok(()), &mut |solution, _| {
                 offer(Found::Codes(solution.codes.to_vec(), solution.answer.cloned()))
-            })?;
-            Ok(())
+            });
+            self.observer.search_ended(&solver, &self.setup);
+            listed.map(drop)
         })
     }
 
@@ -199,38 +170,51 @@ impl Spec {
         if !self.setup.program.shows.iter().any(|show| show.at_end) {
             return Ok(String::new());
         }
-        self.ask(|puzzle, clues| {
-            search::closing(
-                &mut *search::prepare(&puzzle, &clues, &self.options())?,
-                &Printer::new(&puzzle, Format::Text),
-            )
-        })
+        with_stack(|| self.search(None)?.closing())?
     }
 
-    /// The easiest next deduction from the clues in one sentence, or why there is none.
-    ///
-    /// # Errors
-    /// On a mistake, for a spec that `puzzlec hint` cannot serve, or if it is cancelled.
-    pub fn hint(&self) -> Result<String, Error> {
-        self.ask(|puzzle, clues| setter::next_hint(&puzzle, &clues, &self.setup.sources))
+    /// Runs `work` with room on the stack, and points its mistake into the sources.
+    pub(super) fn attempt<T>(&self, work: impl FnOnce() -> Result<T, Halt>) -> Result<T, Error> {
+        stack::with_room(work).map_err(|halt| self.error(halt))
     }
 
-    fn ask<T>(&self, question: impl FnOnce(Arc<Puzzle>, Vec<Clue>) -> Result<T, Halt>) -> Result<T, Error> {
-        let load = || self.cancel.0.check().map_err(Halt::from).and_then(|()| self.setup.load(&[], &self.cancel.0));
-        stack::with_room(|| load().and_then(|(puzzle, clues)| question(puzzle, clues))).map_err(|halt| self.error(halt))
+    /// The same, for work that adds sources or replaces clues.
+    pub(super) fn attempt_on_copy<T>(&self, work: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Error> {
+        let mut copy = self.clone();
+        stack::with_room(|| work(&mut copy)).map_err(|halt| copy.error(halt))
     }
 
-    fn options(&self) -> Options {
-        Options { threads: self.threads, ..Options::default() }
+    pub(super) fn ask<T>(&self, question: impl FnOnce(Arc<Puzzle>, Vec<Clue>) -> Result<T, Halt>) -> Result<T, Error> {
+        self.attempt(|| self.load().and_then(|(puzzle, clues)| question(puzzle, clues)))
     }
 
-    fn error(&self, halt: impl Into<Halt>) -> Error {
+    pub(super) fn load(&self) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt> {
+        let loaded = self.stop.check().map_err(Halt::from).and_then(|()| self.setup.load(&[], &self.stop));
+        let loaded = loaded.inspect(|(puzzle, _)| self.observer.warn_of_slips(puzzle, &self.setup.sources));
+        self.observer.phase_ended("load");
+        loaded
+    }
+
+    pub(super) fn solver(&self, puzzle: &Arc<Puzzle>, clues: &[Clue]) -> Result<Solver, Halt> {
+        Solver::new(puzzle, clues, &self.options).inspect(|_| self.observer.phase_ended("compile"))
+    }
+
+    pub(super) fn for_shard(&self, shard: Option<Shard>) -> Self {
+        let mut spec = self.clone();
+        spec.options.shard = shard.map(|shard| shard.0);
+        spec
+    }
+
+    pub(super) fn error(&self, halt: impl Into<Halt>) -> Error {
         Error::new(halt, &self.setup.sources)
     }
 }
 
 impl Debug for Spec {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Spec").field("title", &self.title()).field("threads", &self.threads).finish_non_exhaustive()
+        out.debug_struct("Spec")
+            .field("title", &self.title())
+            .field("threads", &self.options.threads)
+            .finish_non_exhaustive()
     }
 }

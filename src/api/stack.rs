@@ -1,6 +1,16 @@
 //! A stack that is large enough for any spec.
 
+use super::Error;
 use crate::stop::Stopped;
+
+/// Runs `work` on a stack that is large enough for any spec. Every call that needs one makes its own, unless it is
+/// within this, so a program that makes many small calls saves time.
+///
+/// # Errors
+/// If there is no address space for the stack.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+    with_room(|| Ok(work())).map_err(|_: Stopped| Error::OutOfMemory)
+}
 
 /// Going through a value or an expression takes stack in step with its depth.
 #[cfg(not(target_family = "wasm"))]

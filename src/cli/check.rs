@@ -3,17 +3,16 @@
 use super::arguments::Check;
 use super::spec_file::SpecFile;
 use super::watchdog::Watchdog;
-use super::wording::counted;
 use super::{Job, Status, console, disk};
-use crate::api::review::review;
-use crate::diagnostic::{Diagnostic, Halt, Severity};
+use puzzlec::wording::counted;
+use puzzlec::{Error, Problem};
 
 pub fn check(arguments: &Check) -> Status {
     let watchdog = Watchdog::start(&arguments.resources);
     let specs = match disk::specs_in(&arguments.specs) {
-        Ok(specs) if specs.is_empty() => return console::refuse(&Diagnostic::error("there is no spec there to check")),
+        Ok(specs) if specs.is_empty() => return console::refuse(Problem::mistake("there is no spec there to check")),
         Ok(specs) => specs,
-        Err(mistake) => return console::refuse(&mistake),
+        Err(mistake) => return console::refuse(mistake),
     };
     let (mut faulty, mut warnings) = (0, 0);
     for path in &specs {
@@ -32,15 +31,12 @@ pub fn check(arguments: &Check) -> Status {
     if faulty == 0 { Status::Done } else { Status::Mistake }
 }
 
-fn report(job: &mut Job, warnings: &mut u64) -> Result<Status, Halt> {
-    let mut status = Status::Done;
-    for finding in review(&job.setup, &job.stop)? {
-        console::report(&finding, &job.setup.sources);
-        match finding.0.severity {
-            Severity::Error => status = Status::Mistake,
-            Severity::Warning => *warnings += 1,
-        }
-    }
-    job.stats.lap("check");
+fn report(job: &Job, warnings: &mut u64) -> Result<Status, Error> {
+    let (problems, status) = match job.spec.check() {
+        Err(Error::Mistakes(mistakes)) => (mistakes, Status::Mistake),
+        warnings => (warnings?, Status::Done),
+    };
+    problems.iter().for_each(console::report);
+    *warnings += problems.iter().filter(|problem| problem.is_warning).count() as u64;
     Ok(status)
 }

@@ -3,7 +3,7 @@
 //! Whatever they are connected to may pass text on to a terminal, so neither carries a spec's control characters.
 
 use super::{Status, ending, progress};
-use crate::diagnostic::{self, Diagnostic, Sources};
+use puzzlec::{Error, Problem};
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -105,15 +105,20 @@ pub fn note_at_once(line: &str) {
     write_error(&harmless(line));
 }
 
-pub fn report(diagnostic: &Diagnostic, sources: &Sources) {
+pub fn report(problem: &Problem) {
     flush();
-    write_error(diagnostic::report(diagnostic, sources, is_interactive() && wants_colour()).trim_end());
+    write_error(&if is_interactive() && wants_colour() { problem.in_colour() } else { problem.to_string() });
 }
 
-/// Reports a mistake that points at no source.
-pub fn refuse(mistake: &Diagnostic) -> Status {
-    report(mistake, &Sources::default());
+/// Reports the mistakes of work that cannot be stopped.
+pub fn refuse(mistakes: impl Into<Error>) -> Status {
+    mistakes.into().problems().iter().for_each(report);
     Status::Mistake
+}
+
+/// Prints the one result of such work, or refuses.
+pub fn conclude(result: Result<impl AsRef<str>, Error>) -> Status {
+    result.map(|text| print(text.as_ref())).map_or_else(refuse, |()| Status::Done)
 }
 
 /// Whether a person is watching standard error.

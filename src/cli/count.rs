@@ -2,26 +2,20 @@
 
 use super::arguments::Count;
 use super::{Job, Status, checkpoint, console, each};
-use crate::diagnostic::Halt;
+use puzzlec::{Error, Question};
 
-pub fn count(job: &mut Job, arguments: &Count) -> Result<Status, Halt> {
-    let selection = &arguments.selection;
-    let (limit, up_to_symmetry) = (selection.limit, selection.up_to_symmetry);
+pub fn count(job: &mut Job, arguments: &Count) -> Result<Status, Error> {
+    let (selection, which) = (&arguments.selection, arguments.selection.which(None));
     if let Some(file) = &selection.each {
-        return each::answer_each(job, file, arguments.output.format, &|search, _| {
-            Ok((format!("{}\n", search.count(limit, up_to_symmetry)?), Status::Done))
-        });
+        return each::answer_each(job, file, Question::Count(which), arguments.output.format);
     }
-    job.options.shard = selection.shard;
-    let (count, finished) = match &arguments.checkpoint {
-        Some(path) => checkpoint::count(job, path)?,
-        None if arguments.receipt => checkpoint::count_unsaved(job, up_to_symmetry)?,
-        None => {
-            let count = job.search(|_, _, _, search| search.count(limit, up_to_symmetry))?;
-            console::print(&format!("{count}\n"));
-            return Ok(Status::Done);
+    console::print(&match (&arguments.checkpoint, selection.shard) {
+        (Some(path), shard) => {
+            let (count, receipt) = checkpoint::count(&job.spec, shard, path)?;
+            if arguments.receipt { receipt } else { format!("{count}\n") }
         }
-    };
-    console::print(&if arguments.receipt { finished.to_string() } else { format!("{count}\n") });
+        (None, Some(shard)) if arguments.receipt => job.spec.receipt(shard, which.up_to_symmetry)?,
+        (None, shard) => format!("{}\n", job.search(shard)?.count(which)?),
+    });
     Ok(Status::Done)
 }

@@ -1,9 +1,8 @@
 //! The files that the command line names.
 
-use crate::api::caller_files::as_read;
-use crate::diagnostic::Diagnostic;
-use crate::limits;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use puzzlec::input::{MOST_BYTES, as_read, too_large};
+use puzzlec::{Error, Problem};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
@@ -46,14 +45,14 @@ pub fn decoded<R: Read>(input: R) -> impl Read + use<R> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
-pub fn read(path: &Path) -> Result<String, Diagnostic> {
+pub fn read(path: &Path) -> Result<String, Error> {
     open(path).and_then(text_of).map_err(|error| cannot("read", path, &error))
 }
 
 /// Puts U+FFFD for whatever is not valid text, which does no harm in a title or a comment.
-pub fn read_leniently(path: &Path) -> Result<String, Diagnostic> {
+pub fn read_leniently(path: &Path) -> Result<String, Error> {
     let bytes = open(path).and_then(text_bytes).map_err(|error| cannot("read", path, &error))?;
-    Ok(as_read(&String::from_utf8_lossy(&bytes)))
+    Ok(String::from_utf8_lossy(&bytes).into())
 }
 
 /// All of a text, with `\n` between its lines.
@@ -89,16 +88,12 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 
 fn all_bytes(input: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = vec![];
-    input.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limits::SOURCE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    input.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-pub fn too_large() -> io::Error {
-    io::Error::new(ErrorKind::FileTooLarge, format!("it is too large: the limit is {} MiB", limits::SOURCE_BYTES >> 20))
-}
-
-pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot {verb} {}: {}", name_of(path), reason(error)))
+pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Error {
+    Problem::mistake(format!("cannot {verb} {}: {}", name_of(path), reason(error))).into()
 }
 
 /// An error in the words of a sentence, without the system's number for it.
@@ -113,7 +108,7 @@ pub fn reason(error: &io::Error) -> String {
 
 /// The paths, with each folder replaced by the specs in and under it, in order. It skips hidden entries, and links to
 /// folders, which could lead round in a circle.
-pub fn specs_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
+pub fn specs_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     let mut specs = vec![];
     for path in paths {
         if is_stdin(path) || !path.is_dir() {
@@ -135,7 +130,7 @@ pub fn specs_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
 
 /// Replaces a file's contents so that, whenever the process or the machine dies, it has either the old or the new.
 /// It writes through a link, and keeps the file's permissions.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
+pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), Error> {
     let _saving = SAVING.lock();
     let write = || {
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;

@@ -2,14 +2,11 @@
 
 use super::arguments::Export;
 use super::{Job, Status, console};
-use crate::diagnostic::Halt;
-use crate::export;
+use puzzlec::Error;
 
-pub fn export(job: &mut Job, arguments: &Export) -> Result<Status, Halt> {
-    let (puzzle, clues) = job.load()?;
-    let exported = export::export(&puzzle, &clues, arguments.to)?;
-    job.stats.lap("export");
-    exported.warnings.iter().for_each(|warning| console::report(warning, &job.setup.sources));
+pub fn export(job: &Job, arguments: &Export) -> Result<Status, Error> {
+    let exported = job.spec.export(arguments.to)?;
+    exported.warnings.iter().for_each(console::report);
     console::print(&exported.text);
     Ok(Status::Done)
 }

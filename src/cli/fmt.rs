@@ -3,7 +3,7 @@
 use super::arguments::{Fmt, Resources};
 use super::watchdog::Watchdog;
 use super::{Status, console, disk};
-use crate::diagnostic::{Diagnostic, Sources};
+use puzzlec::Error;
 use std::io;
 use std::path::Path;
 
@@ -11,26 +11,21 @@ pub fn fmt(arguments: &Fmt) -> Status {
     let watchdog = Watchdog::start(&Resources::default());
     let specs = match disk::specs_in(&arguments.paths) {
         Ok(specs) => specs,
-        Err(mistake) => return console::refuse(&mistake),
+        Err(mistake) => return console::refuse(mistake),
     };
     let mut worst = Status::Done;
     for path in &specs {
-        if let Err(reason) = watchdog.stop.check() {
+        if let Some(reason) = watchdog.cancel.reason() {
             return watchdog.announce(reason);
         }
-        let mut sources = Sources::default();
-        worst = worst.max(format_file(path, arguments.check, &mut sources).unwrap_or_else(|mistake| {
-            console::report(&mistake, &sources);
-            Status::Mistake
-        }));
+        worst = worst.max(format_file(path, arguments.check).unwrap_or_else(console::refuse));
     }
     worst
 }
 
-fn format_file(path: &Path, only_check: bool, sources: &mut Sources) -> Result<Status, Diagnostic> {
+fn format_file(path: &Path, only_check: bool) -> Result<Status, Error> {
     let (name, text) = (disk::name_of(path), read(path).map_err(|error| disk::cannot("read", path, &error))?);
-    let file = sources.add(&name, &text);
-    let formatted = crate::syntax::format(sources, file)?;
+    let formatted = puzzlec::format(&name, &text)?;
     if only_check && formatted != text {
         console::print(&format!("{name}\n"));
         return Ok(Status::No);

@@ -1,5 +1,6 @@
 //! The memory and the cores that this process may use.
 
+use puzzlec::wording::grouped;
 use std::fs;
 use std::num::NonZero;
 use std::path::Path;
@@ -36,6 +37,10 @@ impl Machine {
 
 pub fn resident_memory() -> Option<u64> {
     memory_stats::memory_stats().map(|usage| usage.physical_mem as u64)
+}
+
+pub fn mebibytes(bytes: u64) -> String {
+    format!("{} MiB", grouped(bytes >> 20))
 }
 
 /// The tightest limit on this process's control group or those above it, as containers and batch systems set.

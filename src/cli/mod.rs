@@ -1,6 +1,4 @@
 //! The `puzzlec` command: arguments, files, the terminal, signals and the exit status.
-//!
-//! It is public only so that the binary can call it, and is no part of the library's interface.
 
 mod arguments;
 mod check;
@@ -10,7 +8,6 @@ mod count;
 mod disk;
 mod each;
 mod ending;
-mod entries;
 mod eval;
 mod export;
 mod feed;
@@ -20,26 +17,20 @@ mod job;
 mod machine;
 mod progress;
 mod reference;
+mod results;
 mod run;
 mod sandbox;
 mod setter;
-mod spacer;
 mod spec_file;
-mod spool;
 mod stats;
 mod test;
 mod total;
 mod watchdog;
-mod wording;
 
-use crate::api::stack;
-use crate::diagnostic::Diagnostic;
-use crate::engine::search::force_vectors;
-use crate::render::Format;
-use crate::stop::Stopped;
 use arguments::Command;
 use clap::Parser;
 use job::Job;
+use puzzlec::{Error, Format, Problem};
 
 /// How a command ended. Of several outcomes, the greatest is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,20 +48,20 @@ enum Status {
 pub fn main() -> ! {
     ending::catch_failures();
     let command = Command::parse();
-    let Ok::<_, Stopped>(status) = stack::with_room(|| Ok(execute(&command))) else { ending::for_lack_of("memory") };
+    let Ok(status) = puzzlec::with_stack(|| execute(&command)) else { ending::for_lack_of("memory") };
     console::finish();
     ending::exit(status)
 }
 
 fn execute(command: &Command) -> Status {
     if let Ok(name) = std::env::var("PUZZLEC_VECTORS")
-        && let Err(reason) = force_vectors(&name)
+        && let Err(Error::Mistakes(mistakes)) = puzzlec::force_vectors(&name)
     {
-        return console::refuse(&Diagnostic::error(format!("PUZZLEC_VECTORS: {reason}")));
+        return console::refuse(Problem::mistake(format!("PUZZLEC_VECTORS: {}", mistakes[0].message)));
     }
     if command.undrawn_output().is_some_and(|output| output.format == Format::Svg) {
-        let mistake = Diagnostic::error("this command has no picture to write as SVG");
-        return console::refuse(&mistake.help("`--format svg` is for `run`, `generate` and `eval`"));
+        let mistake = Problem::mistake("this command has no picture to write as SVG");
+        return console::refuse(mistake.with_help("`--format svg` is for `run`, `generate` and `eval`"));
     }
     match command {
         Command::Run(it) => Job::on(&it.subject, |job| run::run(job, it)),
@@ -98,6 +89,6 @@ fn serve_editor() -> Status {
     match crate::lsp::serve(&|folder| std::sync::Arc::new(sandbox::Sandbox::new(Some(folder), &[]))) {
         Ok(true) => Status::Done,
         Ok(false) => Status::No,
-        Err(error) => console::refuse(&Diagnostic::error(format!("cannot talk to the editor: {error}"))),
+        Err(error) => console::refuse(Problem::mistake(format!("cannot talk to the editor: {error}"))),
     }
 }

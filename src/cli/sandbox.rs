@@ -1,8 +1,7 @@
 //! Keeps `use` and `read` to the files that the user has allowed.
 
 use super::disk;
-use crate::files::{self, File, Files};
-use sha2::{Digest, Sha256};
+use puzzlec::input::{File, Folder};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
@@ -21,16 +20,8 @@ pub struct Sandbox {
     allowed: Vec<PathBuf>,
     /// The folders that lead to them, by the paths that the user gave or by their real ones.
     approaches: BTreeSet<PathBuf>,
-    opened: Mutex<Opened>,
-}
-
-/// The files that have been read.
-#[derive(Default)]
-struct Opened {
-    /// A digest of each text, with its path.
-    digests: BTreeSet<[u8; 32]>,
-    /// The real path of each name. A name is for people, and cannot spell every path.
-    paths: BTreeMap<String, PathBuf>,
+    /// The real path of each file that has been read, by its name. A name is for people, and cannot spell every path.
+    opened: Mutex<BTreeMap<String, PathBuf>>,
 }
 
 impl Sandbox {
@@ -52,16 +43,11 @@ impl Sandbox {
         Self { folder, boundary, allowed, approaches, opened: Mutex::default() }
     }
 
-    /// The same whenever the spec's paths led to the same texts, wherever its folder lies.
-    pub fn digests(&self) -> Vec<u8> {
-        self.opened().digests.iter().flatten().copied().collect()
-    }
-
-    fn opened(&self) -> MutexGuard<'_, Opened> {
+    fn opened(&self) -> MutexGuard<'_, BTreeMap<String, PathBuf>> {
         self.opened.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn open(&self, folder: &Path, path: &str) -> io::Result<File> {
+    fn read(&self, folder: &Path, path: &str) -> io::Result<File> {
         let real = self.locate(folder, path)?;
         // Opening a named pipe would wait for ever, so this comes first.
         match fs::metadata(&real)? {
@@ -71,15 +57,11 @@ impl Sandbox {
         }
         let text = disk::text_of(fs::File::open(&real)?)?;
         // Only the folders between the spec's and the using file's go in, so the whole can be moved.
-        let written = folder.strip_prefix(&self.folder).unwrap_or(Path::new("")).join(path);
-        let hash = Sha256::new_with_prefix(written.as_os_str().as_encoded_bytes());
-        let digest = hash.chain_update([0]).chain_update(&text).finalize().into();
+        let route = folder.strip_prefix(&self.folder).unwrap_or(Path::new("")).join(path);
         let working_folder = fs::canonicalize(".").unwrap_or_default();
         let name = real.strip_prefix(working_folder).unwrap_or(&real).display().to_string();
-        let mut opened = self.opened();
-        opened.digests.insert(digest);
-        opened.paths.insert(name.clone(), real);
-        Ok(File { name, text })
+        self.opened().insert(name.clone(), real);
+        Ok(File::new(name, route, text))
     }
 
     /// Follows a path a step at a time. One that strays gets the same refusal whatever is there, even if it comes
@@ -106,10 +88,10 @@ impl Sandbox {
     }
 }
 
-impl Files for Sandbox {
-    fn read(&self, path: &str, beside: Option<&str>) -> Result<File, String> {
-        let used_file = beside.and_then(|name| self.opened().paths.get(name).cloned());
+impl Folder for Sandbox {
+    fn open(&self, path: &str, beside: Option<&str>) -> Result<File, String> {
+        let used_file = beside.and_then(|name| self.opened().get(name).cloned());
         let folder = used_file.as_deref().and_then(Path::parent).unwrap_or(&self.folder);
-        self.open(folder, path).map_err(|error| files::refusal(path, &disk::reason(&error)))
+        self.read(folder, path).map_err(|error| disk::reason(&error))
     }
 }

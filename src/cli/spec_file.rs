@@ -1,8 +1,7 @@
 //! Finds the spec that the command line names.
 
 use super::disk;
-use crate::bundled;
-use crate::diagnostic::{Diagnostic, nearest};
+use puzzlec::{Error, manual};
 use std::path::{Path, PathBuf};
 
 /// A spec that is named in one of these comes from a stream, like `/dev/stdin`, and so has no folder of its own.
@@ -22,16 +21,19 @@ impl SpecFile {
     }
 
     /// A file, standard input, or else a bundled spec.
-    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+    pub fn read(path: &Path) -> Result<Self, Error> {
         let name = disk::name_of(path);
         let wanted = name.strip_suffix(".puz").unwrap_or(&name);
-        if let Some(example) = bundled::example(&name).filter(|_| !path.exists() || path.is_dir()) {
+        if let Some(example) = puzzlec::example(&name).filter(|_| !path.exists() || path.is_dir()) {
             return Ok(Self::built_in(format!("{name}.puz"), example.source));
         }
-        let suggest = |mistake: Diagnostic| match nearest(wanted, bundled::examples().map(|example| example.name)) {
-            _ if path.exists() || disk::is_stdin(path) => mistake,
-            Some(near) => mistake.help(format!("did you mean the bundled spec `{near}`?")),
-            None => mistake.help("`puzzlec examples` lists the bundled specs"),
+        let suggest = |error: Error| {
+            let help = match manual::nearest_example(wanted) {
+                _ if path.exists() || disk::is_stdin(path) => return error,
+                Some(near) => format!("did you mean the bundled spec `{near}`?"),
+                None => "`puzzlec examples` lists the bundled specs".into(),
+            };
+            Error::Mistakes(error.problems().iter().map(|mistake| mistake.clone().with_help(&help)).collect())
         };
         let text = disk::read(path).map_err(suggest)?;
         let is_own =

@@ -3,10 +3,9 @@
 use super::arguments::Test;
 use super::spec_file::SpecFile;
 use super::watchdog::Watchdog;
-use super::wording::{counted, duration};
 use super::{Job, Status, console, disk};
-use crate::diagnostic::Halt;
-use crate::solve::{Finding, check_expectations};
+use puzzlec::wording::{counted, duration};
+use puzzlec::{Error, Tested};
 use std::time::Instant;
 
 #[derive(Default)]
@@ -19,7 +18,7 @@ pub fn test(arguments: &Test) -> Status {
     let (watchdog, started) = (Watchdog::start(&arguments.resources), Instant::now());
     let specs = match disk::specs_in(&arguments.paths) {
         Ok(specs) => specs,
-        Err(mistake) => return console::refuse(&mistake),
+        Err(mistake) => return console::refuse(mistake),
     };
     let (mut total, mut faulty, mut worst) = (Tally::default(), 0, Status::Done);
     for path in &specs {
@@ -47,26 +46,17 @@ pub fn test(arguments: &Test) -> Status {
     worst
 }
 
-fn check(job: &mut Job, tally: &mut Tally) -> Result<Status, Halt> {
+fn check(job: &Job, tally: &mut Tally) -> Result<Status, Error> {
     let mut worst = Status::Done;
-    let load = |with: &[_]| {
-        let loaded = job.setup.load(with, &job.stop)?;
-        if with.is_empty() {
-            super::job::warn_of_slips(&loaded.0, &job.setup);
-        }
-        Ok(loaded)
-    };
-    check_expectations(&load, &job.options, &mut |_, finding| {
-        let (status, complaint) = match finding {
-            Ok(Finding::Met) => return tally.met += 1,
-            Ok(Finding::Failed(failure)) => (Status::No, failure),
-            Err(Halt::Mistake(mistake)) => (Status::Mistake, mistake),
-            Err(Halt::Stopped(_)) => return,
+    job.spec.test(|tested| {
+        let (status, complaint) = match tested {
+            Tested::Met => return tally.met += 1,
+            Tested::Failed(failure) => (Status::No, failure),
+            Tested::Faulty(mistake) => (Status::Mistake, mistake),
         };
-        console::report(&complaint, &job.setup.sources);
+        console::report(&complaint);
         tally.failed += 1;
         worst = worst.max(status);
     })?;
-    job.stats.lap("test");
     Ok(worst)
 }

@@ -1,23 +1,22 @@
 //! Enforces the time limit, the memory limit and Ctrl-C from threads of their own.
 //!
-//! It first raises the stop flag, so that the command can print what it has. If the command is inside a step that
-//! does not look at the flag, such as one huge multiplication, or is writing to a reader that has stalled, the
+//! It first cancels the job, so that the command can print what it has. If the command is inside a step that
+//! cannot be cancelled, such as one huge multiplication, or is writing to a reader that has stalled, the
 //! watchdog then ends the process.
 
 use super::arguments::Resources;
 use super::console::Destination;
-use super::machine::{Machine, resident_memory};
-use super::wording::{approximately, duration, grouped, mebibytes};
+use super::machine::{Machine, mebibytes, resident_memory};
 use super::{Status, console, disk, ending, interrupt, progress};
-use crate::solve::{Aim, Options, Progress, Standing};
-use crate::stop::{Stop, Stopped};
+use puzzlec::wording::duration;
+use puzzlec::{Cancel, EngineChoice, Error, Progress, Reason, Spec};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Once, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(10);
-/// How long a command has to stop by itself, from the flag or from its latest output.
+/// How long a command has to stop by itself, from the cancelling or from its latest output.
 const GRACE: Duration = Duration::from_millis(120);
 /// How long standard error has to take the last message. It gets less when the results are stalled, as it may well
 /// share their reader.
@@ -32,9 +31,12 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 const STACK_BYTES: usize = 256 << 10;
 
 pub struct Watchdog {
-    pub stop: Stop,
-    pub options: Options,
+    pub cancel: Cancel,
     pub wants_stats: bool,
+    progress: Progress,
+    engine: EngineChoice,
+    threads: usize,
+    memory: Option<u64>,
     started: Instant,
     timeout: Option<Duration>,
     /// Whether there has been a Ctrl-C that is yet to be acted on.
@@ -46,15 +48,18 @@ impl Watchdog {
     /// A process has one.
     pub fn start(resources: &Resources) -> Arc<Self> {
         let machine = Machine::inspect();
-        let options = Options {
+        let watchdog = Arc::new(Self {
+            cancel: Cancel::default(),
+            wants_stats: resources.stats,
+            progress: Progress::default(),
             engine: resources.engine,
             threads: resources.threads.map_or_else(|| machine.threads(), usize::from),
             memory: resources.memory.into_iter().chain(machine.usable_memory()).min(),
-            ..Options::default()
-        };
-        let (started, timeout, wants_stats) = (Instant::now(), resources.timeout, resources.stats);
-        let (stop, announcement, interrupted) = (Stop::default(), Once::new(), Arc::default());
-        let watchdog = Arc::new(Self { stop, options, wants_stats, started, timeout, interrupted, announcement });
+            started: Instant::now(),
+            timeout: resources.timeout,
+            interrupted: Arc::default(),
+            announcement: Once::new(),
+        });
         let watcher = watchdog.clone();
         if spawn(move || watcher.watch()) {
             interrupt::catch(&watchdog.interrupted);
@@ -64,33 +69,39 @@ impl Watchdog {
         watchdog
     }
 
+    /// Gives a spec the resources that the command line allows.
+    pub fn govern(&self, spec: &mut Spec) {
+        spec.set_engine(self.engine);
+        spec.set_threads(self.threads);
+        spec.set_memory(self.memory);
+        spec.set_progress(&self.progress);
+    }
+
+    /// Reports the mistakes or the stop that ended a job, after its results so far.
+    pub fn report(&self, error: &Error) -> Status {
+        console::flush();
+        error.problems().iter().for_each(console::report);
+        error.reason().map_or(Status::Mistake, |reason| self.announce(reason))
+    }
+
     /// Says why the results are incomplete, and how far the job got.
-    pub fn announce(&self, reason: Stopped) -> Status {
+    pub fn announce(&self, reason: Reason) -> Status {
         self.announcement.call_once(|| {
             progress::clear();
-            console::note_at_once(&self.explanation(reason, &self.options.progress));
+            console::note_at_once(&self.explanation(reason));
         });
         status_for(reason)
     }
 
-    fn explanation(&self, reason: Stopped, progress: &Progress) -> String {
-        let cause = match (reason, self.options.memory) {
-            (Stopped::Interrupted, _) => "interrupted".into(),
-            (Stopped::Memory, Some(limit)) => format!("stopped at the memory limit of {}", mebibytes(limit)),
-            (Stopped::Memory, None) => "stopped for lack of memory".into(),
-            (Stopped::Timeout | Stopped::Budget, _) => "stopped at the time limit".into(),
+    fn explanation(&self, reason: Reason) -> String {
+        let cause = match (reason, self.memory) {
+            (Reason::Memory, Some(limit)) => format!("stopped at the memory limit of {}", mebibytes(limit)),
+            (Reason::Memory, None) => "stopped for lack of memory".into(),
+            (Reason::Time, _) => "stopped at the time limit".into(),
+            _ => "interrupted".into(),
         };
-        let mut lines = vec![format!("{cause} after {}: the result is incomplete", duration(self.started.elapsed()))];
-        lines.extend(progress.status().map(|status| format!("  reached: {status}")));
-        lines.extend(progress.standing().iter().flat_map(standing_lines));
-        if let found @ 1.. = progress.solutions() {
-            lines.push(format!("  found so far: {}", grouped(found)));
-        }
-        if let (Some(estimate), Some(share)) = (progress.estimate(), progress.share()) {
-            let (estimate, percent) = (approximately(estimate), 100.0 * share);
-            lines.push(format!("  estimate, not exact: about {estimate} in all, from {percent:.2}% of the search"));
-        }
-        lines.join("\n")
+        let heading = format!("{cause} after {}: the result is incomplete", duration(self.started.elapsed()));
+        [vec![heading], self.progress.findings()].concat().join("\n  ")
     }
 
     fn watch(self: Arc<Self>) {
@@ -103,17 +114,17 @@ impl Watchdog {
             }
             thread::sleep(TICK);
         };
-        self.stop.raise(reason);
+        self.cancel.cancel_for(reason);
         self.wait_for_command(reason);
         self.end_process(reason);
     }
 
     /// Lasts as long as the command goes on printing what it found, unless the user will not wait for that: Ctrl-C
     /// says so if the results are filling the terminal, or if the job has already been stopped.
-    fn wait_for_command(&self, reason: Stopped) {
+    fn wait_for_command(&self, reason: Reason) {
         let destination = console::destination();
-        let has_spare_time = destination == Destination::File || reason == Stopped::Memory;
-        let is_flooding = destination == Destination::Terminal && reason == Stopped::Interrupted;
+        let has_spare_time = destination == Destination::File || reason == Reason::Memory;
+        let is_flooding = destination == Destination::Terminal && reason == Reason::Interrupt;
         // Arranging the results may take as long again as finding them did.
         let search_time = self.started.elapsed();
         let (mut quiet_since, mut writes) = (Instant::now(), console::writes());
@@ -129,7 +140,7 @@ impl Watchdog {
     }
 
     /// Leaves no file half written. Writing to anything else may block, so that is left to another thread.
-    fn end_process(self: Arc<Self>, reason: Stopped) -> ! {
+    fn end_process(self: Arc<Self>, reason: Reason) -> ! {
         disk::close();
         let is_to_file = console::destination() == Destination::File;
         if is_to_file {
@@ -153,18 +164,18 @@ impl Watchdog {
         ending::exit(status_for(reason))
     }
 
-    fn reason_to_stop(&self) -> Option<Stopped> {
+    fn reason_to_stop(&self) -> Option<Reason> {
         if self.interrupted.swap(false, Ordering::Relaxed) {
-            Some(Stopped::Interrupted)
+            Some(Reason::Interrupt)
         } else if self.timeout.is_some_and(|timeout| self.started.elapsed() >= timeout) {
-            Some(Stopped::Timeout)
+            Some(Reason::Time)
         } else {
-            self.is_over_memory(0).then_some(Stopped::Memory)
+            self.is_over_memory(0).then_some(Reason::Memory)
         }
     }
 
     fn is_over_memory(&self, margin: u64) -> bool {
-        self.options.memory.is_some_and(|limit| resident_memory() > Some(limit.saturating_add(margin)))
+        self.memory.is_some_and(|limit| resident_memory() > Some(limit.saturating_add(margin)))
     }
 
     /// This has a thread to itself, because writing may block.
@@ -173,26 +184,16 @@ impl Watchdog {
             console::flush();
             let elapsed = self.started.elapsed();
             let is_wanted = console::is_interactive() && !disk::reads_terminal();
-            if is_wanted && elapsed >= PROGRESS_DELAY && self.stop.check().is_ok() {
-                progress::show(&self.options.progress, elapsed);
+            if is_wanted && elapsed >= PROGRESS_DELAY && self.cancel.reason().is_none() {
+                progress::show(&self.progress, elapsed);
             }
             thread::sleep(REFRESH);
         }
     }
 }
 
-fn standing_lines(Standing { aim, best, bound }: &Standing) -> Vec<String> {
-    let limit = match aim {
-        Aim::Minimum => "no solution is below",
-        Aim::Maximum => "no solution is above",
-        Aim::CheapestPlan => "no plan costs less than",
-    };
-    let best = format!("  best so far: {}", best.as_ref().map_or("none".into(), |best| best.brief().to_string()));
-    [best].into_iter().chain(bound.as_ref().map(|bound| format!("  proved: {limit} {}", bound.brief()))).collect()
-}
-
-fn status_for(reason: Stopped) -> Status {
-    if reason == Stopped::Interrupted { Status::Interrupted } else { Status::Limit }
+fn status_for(reason: Reason) -> Status {
+    if reason == Reason::Interrupt { Status::Interrupted } else { Status::Limit }
 }
 
 /// Says whether the thread started.

@@ -17,9 +17,13 @@ use legend::Legend;
 use mistakes::Watch;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What another solver reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Language {
+    /// For constraint solvers.
     FlatZinc,
+    /// Clauses, for SAT solvers and model counters.
     Dimacs,
 }
 

@@ -1,136 +1,112 @@
-//! One version of an open file.
+//! One version of an open file, and the library's answers about it in the protocol's terms.
 
 use super::check::Check;
+use super::markup::Markup;
 use super::position::Lines;
 use super::{FilesIn, uri};
-use crate::diagnostic::{Diagnostic, Severity, Sources, Span};
-use crate::eval::Puzzle;
-use crate::files::{Files, NoFiles};
-use crate::resolve::{self, Analysis, Target};
-use crate::stop::Stop;
-use crate::syntax;
-use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, PublishDiagnosticsParams, TextEdit, Uri};
-use std::cell::OnceCell;
+use lsp_types::{
+    CompletionItem, CompletionItemKind, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Documentation,
+    Hover, HoverContents, Location, PublishDiagnosticsParams, TextEdit, Uri,
+};
+use puzzlec::editor::{self, Completion, WordKind};
+use puzzlec::{Label, Place, Problem};
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
-
-/// The document is the first of any sources that are read for it.
-pub const OWN_FILE: u32 = 0;
 
 pub struct Document {
     pub uri: Uri,
     pub version: i32,
     pub lines: Lines,
-    pub files: Arc<dyn Files>,
+    pub spec: Arc<editor::Document>,
     pub check: Option<Check>,
-    /// Once the check has worked out the constants.
-    pub puzzle: Option<Arc<Puzzle>>,
-    reading: OnceCell<Reading>,
-}
-
-/// What can be known of a document without evaluating it.
-pub struct Reading {
-    pub sources: Sources,
-    pub analysis: Analysis,
-}
-
-impl Reading {
-    /// The name that the cursor is in or just after.
-    pub fn reference(&self, offset: usize) -> Option<(Span, Target)> {
-        let touching =
-            self.analysis.references.iter().filter(|(span, _)| (span.start..=span.end).contains(&(offset as u32)));
-        // A word of a `letters` statement also declares its letters.
-        touching.max_by_key(|(span, _)| span.end - span.start).copied()
-    }
-
-    fn declaration(&self, target: Target) -> Option<Span> {
-        match target {
-            Target::Local(span) => Some(span),
-            Target::Global(id) => Some(self.analysis.program.globals[id as usize].span),
-            Target::Builtin(_) | Target::Reasoner(_) => None,
-        }
-    }
 }
 
 impl Document {
     /// One that is not a saved file has no folder, so it can open no files.
     pub fn new(uri: Uri, text: &str, version: i32, files_in: FilesIn) -> Self {
-        let files = uri::to_path(uri.as_str())
-            .as_deref()
-            .and_then(Path::parent)
-            .map_or_else(|| Arc::new(NoFiles) as _, files_in);
+        let folder = uri::to_path(uri.as_str()).as_deref().and_then(Path::parent).map(files_in);
         let lines = Lines::new(text);
-        Self { uri, version, lines, files, check: None, puzzle: None, reading: OnceCell::new() }
+        let spec = Arc::new(editor::Document::new(uri.as_str(), &lines.text, folder));
+        Self { uri, version, lines, spec, check: None }
     }
 
-    pub fn reading(&self) -> &Reading {
-        self.reading.get_or_init(|| {
-            let mut sources = self.sources();
-            let analysis = resolve::analyse(&mut sources, OWN_FILE, &*self.files, &Stop::default());
-            Reading { sources, analysis: analysis.expect("nothing else holds the flag") }
-        })
+    pub fn hover(&self, offset: usize, markup: Markup) -> Option<Hover> {
+        let hover = self.spec.hover(offset)?;
+        let contents = HoverContents::Markup(markup.content(&hover.description));
+        Some(Hover { contents, range: Some(self.lines.range(&hover.bytes)) })
     }
 
-    fn sources(&self) -> Sources {
-        let mut sources = Sources::default();
-        sources.add(self.uri.as_str(), &self.lines.text);
-        sources
+    pub fn completions(&self, offset: usize, markup: Markup) -> Option<Vec<CompletionItem>> {
+        let item = |word: Completion| CompletionItem {
+            kind: Some(match word.kind {
+                WordKind::Keyword => CompletionItemKind::KEYWORD,
+                WordKind::Function => CompletionItemKind::FUNCTION,
+                WordKind::Constant => CompletionItemKind::CONSTANT,
+                _ => CompletionItemKind::VARIABLE,
+            }),
+            documentation: word
+                .detail
+                .as_ref()
+                .map(|_| Documentation::MarkupContent(markup.content(&word.description))),
+            label: word.label,
+            detail: word.detail,
+            ..CompletionItem::default()
+        };
+        Some(self.spec.complete(offset)?.into_iter().map(item).collect())
     }
 
     pub fn definition(&self, offset: usize) -> Option<Location> {
-        let reading = self.reading();
-        self.location(reading.declaration(reading.reference(offset)?.1)?, &reading.sources)
+        self.location(&self.spec.definition(offset)?)
     }
 
     /// The edits that format the document, unless it does not parse.
     pub fn formatting(&self) -> Option<Vec<TextEdit>> {
-        let formatted = syntax::format(&self.sources(), OWN_FILE).ok()?;
-        let whole = Span { file: OWN_FILE, start: 0, end: self.lines.text.len() as u32 };
-        let edit = (formatted != *self.lines.text).then(|| TextEdit::new(self.lines.range(whole), formatted));
+        let text = &*self.lines.text;
+        let formatted = puzzlec::format(self.uri.as_str(), text).ok()?;
+        let edit = (formatted != text).then(|| TextEdit::new(self.lines.range(&(0..text.len())), formatted));
         Some(edit.into_iter().collect())
     }
 
-    /// A bundled module has no location.
-    fn location(&self, span: Span, sources: &Sources) -> Option<Location> {
-        if span.file == OWN_FILE {
-            return Some(Location::new(self.uri.clone(), self.lines.range(span)));
-        }
-        let source = sources.get(span.file);
-        let uri = uri::from_path(&fs::canonicalize(&*source.name).ok()?);
-        Some(Location::new(uri.parse().ok()?, Lines::new(&source.text).range(span)))
-    }
-
-    pub fn diagnostics(&self, sources: &Sources, findings: &[Diagnostic]) -> PublishDiagnosticsParams {
-        let diagnostics = findings.iter().map(|finding| self.diagnostic(sources, finding)).collect();
+    pub fn diagnostics(&self, problems: &[Problem]) -> PublishDiagnosticsParams {
+        let diagnostics = problems.iter().map(|problem| self.diagnostic(problem)).collect();
         PublishDiagnosticsParams::new(self.uri.clone(), diagnostics, Some(self.version))
     }
 
+    fn holds(&self, place: &Place) -> bool {
+        place.source == self.uri.as_str()
+    }
+
+    /// A bundled module has no location.
+    fn location(&self, place: &Place) -> Option<Location> {
+        if self.holds(place) {
+            return Some(Location::new(self.uri.clone(), self.lines.range(&place.bytes)));
+        }
+        let uri = uri::from_path(&fs::canonicalize(&place.source).ok()?);
+        Some(Location::new(uri.parse().ok()?, Lines::new(place.source_text()).range(&place.bytes)))
+    }
+
     /// It is shown at its first label in this document, or else at the top.
-    fn diagnostic(&self, sources: &Sources, Diagnostic(details): &Diagnostic) -> lsp_types::Diagnostic {
-        let mut spans = details.labels.iter().map(|&(span, _)| span);
-        let elsewhere = spans.clone().next().filter(|span| span.file != OWN_FILE);
-        let shown = spans.find(|span| span.file == OWN_FILE).unwrap_or_default();
-        let mut message = vec![details.message.clone()];
-        let own_labels = details.labels.iter().filter(|(span, label)| *span == shown && !label.is_empty());
-        message.extend(own_labels.map(|(_, label)| label.clone()));
-        message.extend(elsewhere.map(|span| format!("note: this is in {}", sources.get(span.file).name)));
-        message.extend(details.notes.iter().map(|note| format!("note: {note}")));
-        message.extend(details.help.iter().map(|help| format!("help: {help}")));
-        let related = details.labels.iter().filter(|(span, _)| *span != shown).filter_map(|(span, label)| {
-            let label = if label.is_empty() { &details.message } else { label };
-            Some(DiagnosticRelatedInformation { location: self.location(*span, sources)?, message: label.clone() })
+    fn diagnostic(&self, problem: &Problem) -> Diagnostic {
+        let shown = problem.labels.iter().map(|label| &label.place).find(|place| self.holds(place));
+        let (own, others): (Vec<&Label>, Vec<_>) = problem.labels.iter().partition(|label| Some(&label.place) == shown);
+        let elsewhere = problem.place.iter().filter(|place| !self.holds(place));
+        let mut message = vec![problem.message.clone()];
+        message.extend(own.iter().map(|label| label.text.clone()).filter(|text| !text.is_empty()));
+        message.extend(elsewhere.map(|place| format!("note: this is in {}", place.source)));
+        message.extend(problem.notes.iter().map(|note| format!("note: {note}")));
+        message.extend(problem.help.iter().map(|help| format!("help: {help}")));
+        let related = others.iter().filter_map(|label| {
+            let message = if label.text.is_empty() { &problem.message } else { &label.text };
+            Some(DiagnosticRelatedInformation { location: self.location(&label.place)?, message: message.clone() })
         });
-        lsp_types::Diagnostic {
-            range: self.lines.range(shown),
-            severity: Some(match details.severity {
-                Severity::Error => DiagnosticSeverity::ERROR,
-                Severity::Warning => DiagnosticSeverity::WARNING,
-            }),
+        Diagnostic {
+            range: self.lines.range(shown.map_or(&(0..0), |place| &place.bytes)),
+            severity: Some(if problem.is_warning { DiagnosticSeverity::WARNING } else { DiagnosticSeverity::ERROR }),
             source: Some(env!("CARGO_PKG_NAME").into()),
             message: message.join("\n"),
             related_information: Some(related.collect()),
-            ..lsp_types::Diagnostic::default()
+            ..Diagnostic::default()
         }
     }
 }

@@ -1,18 +1,12 @@
 //! Descriptions, in the form that the editor can show.
 
 use lsp_types::{MarkupContent, MarkupKind};
+use puzzlec::editor::Block;
 
 #[derive(Clone, Copy)]
 pub enum Markup {
     Plain,
     Markdown,
-}
-
-/// One paragraph of a description.
-pub enum Block {
-    /// From the manual, which is written in Markdown.
-    Prose(&'static str),
-    Code(String),
 }
 
 impl Markup {

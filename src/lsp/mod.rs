@@ -4,23 +4,21 @@
 //! its own, which is told to stop when the document changes or its time is up, and is never waited for.
 
 mod check;
-mod completion;
 mod document;
-mod hover;
 mod markup;
 mod position;
 mod server;
 mod transport;
 mod uri;
 
-use crate::files::Files;
+use puzzlec::input::Folder;
 use server::{Event, Server};
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::{io, thread};
 
 /// Gives the files that a spec in this folder may open.
-pub type FilesIn<'a> = &'a dyn Fn(&Path) -> Arc<dyn Files>;
+pub type FilesIn<'a> = &'a dyn Fn(&Path) -> Arc<dyn Folder>;
 
 /// Serves until the editor says `exit` or goes away. Says whether it had asked for a shutdown first.
 pub fn serve(files_in: FilesIn) -> io::Result<bool> {

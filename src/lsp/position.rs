@@ -3,7 +3,6 @@
 //! A position counts lines, and then UTF-16 code units, from 0. A line ends with `\n`, `\r\n` or `\r`. A position
 //! beyond the end of its line, or of the text, means that end.
 
-use crate::diagnostic::Span;
 use lsp_types::{Position, Range, TextDocumentContentChangeEvent};
 use std::sync::Arc;
 
@@ -21,8 +20,8 @@ impl Lines {
         Self { text, starts }
     }
 
-    pub fn range(&self, span: Span) -> Range {
-        Range::new(self.position(span.start as usize), self.position(span.end as usize))
+    pub fn range(&self, bytes: &std::ops::Range<usize>) -> Range {
+        Range::new(self.position(bytes.start), self.position(bytes.end))
     }
 
     fn position(&self, offset: usize) -> Position {

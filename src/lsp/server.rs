@@ -1,10 +1,10 @@
 //! The protocol's life cycle, and the dispatch of its messages.
 
-use super::check::{self, Check, Progress};
+use super::check::{self, Check};
 use super::document::Document;
 use super::markup::Markup;
 use super::transport::{is_malformed, notify, refuse_unread, send};
-use super::{FilesIn, completion, hover, position, uri};
+use super::{FilesIn, position, uri};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{
     self, DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, Exit, LogMessage,
@@ -18,6 +18,7 @@ use lsp_types::{
     PublishDiagnosticsParams, ServerCapabilities, ServerInfo, TextDocumentIdentifier, TextDocumentPositionParams,
     TextDocumentSyncKind, TextDocumentSyncOptions, Uri,
 };
+use puzzlec::Problem;
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, from_value};
 use std::io;
@@ -28,7 +29,7 @@ pub enum Event {
     /// `None` is the end of the input.
     Editor(io::Result<Option<Message>>),
     /// From the check with this number.
-    Check(u64, Progress),
+    Check(u64, Vec<Problem>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +73,7 @@ impl<'a> Server<'a> {
                     Some(Message::Response(_)) => {}
                     Some(Message::Notification(_)) | None => return Ok(self.stage == Stage::ShutDown),
                 },
-                Ok(Event::Check(number, progress)) => self.take(number, progress)?,
+                Ok(Event::Check(number, problems)) => self.take(number, &problems)?,
                 Err(_) => {}
             }
             self.give_up_on_late_checks()?;
@@ -127,11 +128,11 @@ impl<'a> Server<'a> {
             }
             HoverRequest::METHOD => {
                 let (document, at) = cursor(params)?;
-                encode::<HoverRequest>(hover::hover(document, at, in_hover))
+                encode::<HoverRequest>(document.hover(at, in_hover))
             }
             Completion::METHOD => {
                 let (document, at) = cursor(params)?;
-                encode::<Completion>(completion::complete(document, at, in_completion).map(Into::into))
+                encode::<Completion>(document.completions(at, in_completion).map(Into::into))
             }
             GotoDefinition::METHOD => {
                 let (document, at) = cursor(params)?;
@@ -182,31 +183,24 @@ impl<'a> Server<'a> {
         self.checks_started += 1;
         let (number, events) = (self.checks_started, self.events.clone());
         // Sending fails only when the server has ended.
-        let tell = move |progress| drop(events.send(Event::Check(number, progress)));
-        document.check = Some(Check::start(number, &document, tell));
+        let tell = move |problems| drop(events.send(Event::Check(number, problems)));
+        document.check = Some(Check::start(number, document.spec.clone(), tell));
         self.documents.insert(document.uri.as_str().into(), document);
     }
 
     /// News of a version that has been replaced is dropped.
-    fn take(&mut self, number: u64, progress: Progress) -> io::Result<()> {
+    fn take(&mut self, number: u64, problems: &[Problem]) -> io::Result<()> {
         let is_waiting = |document: &&mut Document| document.check.as_ref().is_some_and(|check| check.number == number);
         let Some(document) = self.documents.values_mut().find(is_waiting) else { return Ok(()) };
-        match progress {
-            Progress::Loaded(puzzle) => document.puzzle = Some(puzzle),
-            Progress::Finished(sources, findings) => {
-                document.check = None;
-                notify::<PublishDiagnostics>(document.diagnostics(&sources, &findings))?;
-            }
-        }
-        Ok(())
+        document.check = None;
+        notify::<PublishDiagnostics>(document.diagnostics(problems))
     }
 
     fn give_up_on_late_checks(&mut self) -> io::Result<()> {
         for document in self.documents.values_mut() {
             if document.check.take_if(|check| check.deadline <= Instant::now()).is_some() {
-                let reading = document.reading();
-                let findings = [&reading.analysis.diagnostics[..], &[check::out_of_time()]].concat();
-                notify::<PublishDiagnostics>(document.diagnostics(&reading.sources, &findings))?;
+                let problems = [document.spec.problems(), vec![check::out_of_time()]].concat();
+                notify::<PublishDiagnostics>(document.diagnostics(&problems))?;
             }
         }
         Ok(())

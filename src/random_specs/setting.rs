@@ -2,6 +2,7 @@
 
 use super::campaign::{Agreed, Disagreement, Verdict, brief};
 use super::reference::{self, Codes};
+use crate::api::input::Input;
 use crate::api::setup::Setup;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Clue, Evaluator, Instance, Puzzle};
@@ -197,7 +198,8 @@ impl Trial {
             if self.solutions.is_empty() { self.choices.first().map(|it| &it.0) } else { self.solutions.first() };
         let (Some(codes), Some(unknown)) = (pool, dice.shuffled(visible_unknowns(puzzle)).pop()) else { return Ok(()) };
         let value = puzzle.unknowns[unknown as usize].domain.coding.decode(codes[unknown as usize]);
-        let claim = setup.expression("--why", &format!("{} == {value:?}", puzzle.name_of(unknown)), Place::Rule)?;
+        let claim = setup
+            .expression(Input::typed("--why", &format!("{} == {value:?}"), puzzle.name_of(unknown)), Place::Rule)?;
         let denying = setup.edited(&puzzle.stop, |program| setter::deny(program, &claim));
         let denying = denying.ok_or_else(|| Diagnostic::error("no second reading"))?.load(&[], &puzzle.stop)?.0;
         let explanation = setter::why(puzzle, &denying, &claim, &self.clues, &self.options)?;

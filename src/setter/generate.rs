@@ -63,7 +63,7 @@ pub fn generate(
     reload: &Reload,
     recipe: &Recipe,
     options: &Options,
-    emit: &mut dyn FnMut(&Creation),
+    emit: &mut dyn FnMut(Creation),
 ) -> Result<(), Halt> {
     if let Some(param) = recipe.thin {
         let picture = Picture::new(puzzle, clues, (param, reload), recipe, options)?;
@@ -93,7 +93,7 @@ fn keep_trying(
     create: &Create,
     recipe: &Recipe,
     options: &Options,
-    emit: &mut dyn FnMut(&Creation),
+    emit: &mut dyn FnMut(Creation),
 ) -> Result<(), Halt> {
     let attempt = |mut random: Pcg64| {
         let Some(creation) = create(&mut random)? else { return Ok(Try::Ambiguous) };
@@ -112,7 +112,7 @@ fn keep_trying(
             match result {
                 Ok(Try::Made(creation)) => {
                     (made, failures) = (made + 1, 0);
-                    emit(&creation);
+                    emit(*creation);
                     options.progress.set_share(made as usize, recipe.number as usize);
                     options.progress.set_status(format!("{made} of {} puzzles made", recipe.number));
                 }

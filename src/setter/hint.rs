@@ -2,8 +2,8 @@
 
 use super::reasoner::{Grounds, Reasoner, fact};
 use super::smallest::Seeker;
-use super::{Wording, refuse_moves, visible_unknowns};
-use crate::diagnostic::{Halt, Sources, Span};
+use super::{Wording, visible_unknowns};
+use crate::diagnostic::{Halt, Span};
 use crate::engine::Query;
 use crate::engine::learn::Answer;
 use crate::eval::{Clue, Puzzle};
@@ -18,17 +18,23 @@ const GREEDY_WORK: u64 = 100_000;
 
 /// How hard a puzzle's hardest step is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Grade {
+    /// It takes at most three rule instances.
     Easy,
+    /// It takes at most six.
     Medium,
+    /// It takes more.
     Hard,
 }
 
 impl Grade {
-    pub fn of(instances: usize) -> Self {
+    pub(crate) fn of(instances: usize) -> Self {
         [Self::Easy, Self::Medium].into_iter().find(|grade| instances <= grade.most_instances()).unwrap_or(Self::Hard)
     }
 
+    /// In lower case.
+    #[must_use]
     pub fn name(self) -> &'static str {
         ["easy", "medium", "hard"][self as usize]
     }
@@ -76,12 +82,6 @@ pub struct Hinter {
     /// The visible unknowns that are forced but not yet known.
     targets: Vec<u32>,
     open: usize,
-}
-
-/// The next hint in one sentence, or why there is none.
-pub fn next_hint(puzzle: &Arc<Puzzle>, clues: &[Clue], sources: &Sources) -> Result<String, Halt> {
-    refuse_moves(&puzzle.program, "hint")?;
-    Ok(Hinter::new(puzzle, clues)?.advance()?.sentence(&Wording { puzzle, sources }))
 }
 
 impl Hinter {

@@ -21,7 +21,7 @@ pub use explain::{Explanation, deny, explain, why};
 pub use forced::forced;
 pub use generate::{Creation, Recipe, Spelled, generate};
 pub use given::other_givens;
-pub use hint::{Grade, Hinter, Outcome as HintOutcome, Step, next_hint};
+pub use hint::{Grade, Hinter, Outcome as HintOutcome, Step};
 pub use inscribe::source_of_given;
 pub use page::Reload;
 pub use reasoner::Grounds;

@@ -25,12 +25,18 @@ impl Options {
     }
 }
 
+/// How to solve.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum EngineChoice {
+    /// Whichever suits the spec and the question.
     #[default]
     Auto,
+    /// Backtracking with propagation.
     Search,
+    /// Clause learning.
     Learn,
+    /// Evaluation alone. It is slow, and is the reference for the others.
     Naive,
 }
 
@@ -44,6 +50,10 @@ pub struct Shard {
 
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, of: 1 };
+
+    pub fn new(index: u32, of: u32) -> Option<Self> {
+        (1..=of).contains(&index).then_some(Self { index, of })
+    }
 }
 
 impl FromStr for Shard {
@@ -51,7 +61,7 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let numbers = text.split_once('/').and_then(|(index, of)| index.parse().ok().zip(of.parse().ok()));
-        let shard = numbers.map(|(index, of)| Self { index, of }).filter(|shard| (1..=shard.of).contains(&shard.index));
+        let shard = numbers.and_then(|(index, of)| Self::new(index, of));
         shard.ok_or("write I/N with I from 1 to N, as in `3/64`")
     }
 }

@@ -5,9 +5,8 @@ mod values;
 
 pub use options::{Inputs, Output, Resources, Selection, Subject};
 
-use crate::export::Language;
-use crate::setter::Grade;
 use clap::{Args, Parser, ValueHint, value_parser};
+use puzzlec::{Grade, Language};
 use std::path::PathBuf;
 use values::one_of;
 

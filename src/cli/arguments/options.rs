@@ -1,9 +1,8 @@
 //! The options that several commands share.
 
 use super::values::{assignment, one_of, seconds, size};
-use crate::render::Format;
-use crate::solve::{EngineChoice, Shard};
 use clap::{Args, ValueHint, value_parser};
+use puzzlec::{EngineChoice, Format, Shard, Which};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -76,6 +75,15 @@ pub struct Selection {
     /// Solve for each set of clues in a file, and answer in its order
     #[arg(long, value_name = "[NAME=]FILE", value_hint = ValueHint::FilePath)]
     pub each: Option<PathBuf>,
+}
+
+impl Selection {
+    pub fn which(&self, usual_limit: Option<u64>) -> Which {
+        let mut which = Which::default();
+        which.limit = if self.all { None } else { self.limit.or(usual_limit) };
+        which.up_to_symmetry = self.up_to_symmetry;
+        which
+    }
 }
 
 #[derive(Args)]

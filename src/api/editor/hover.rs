@@ -1,36 +1,57 @@
 //! Describes the name or keyword under the cursor.
 
 use super::document::{Document, OWN_FILE, Reading};
-use super::markup::Block::{self, Code, Prose};
-use super::markup::Markup;
 use crate::diagnostic::Span;
 use crate::library::Entry;
 use crate::program::{Definition, GlobalId};
 use crate::resolve::Target;
 use crate::syntax::keywords;
 use crate::syntax::token::Tokens;
-use lsp_types::{Hover, HoverContents};
+use Block::{Code, Prose};
+use std::ops::Range;
 
 /// The most characters quoted from the line that declares a name.
 const QUOTED: usize = 200;
 
-pub fn hover(document: &Document, offset: usize, markup: Markup) -> Option<Hover> {
-    let reading = document.reading();
-    let (span, description) = match reading.reference(offset) {
-        Some((span, Target::Builtin(entry))) => (span, builtin(entry)),
-        Some((span, Target::Reasoner(reasoner))) => (span, vec![Code(reasoner.signature.into()), Prose(reasoner.doc)]),
-        Some((span, Target::Local(bound_at))) => (span, vec![Code(declaring_line(reading, bound_at))]),
-        Some((span, Target::Global(id))) => (span, global(document, id)),
-        None => {
-            let token = Tokens::new(&document.lines.text).find(|token| token.end() >= offset)?;
-            let keyword = keywords::find(token.text).filter(|_| token.start <= offset && token.indent.is_some())?;
-            (token.span(OWN_FILE), vec![Code(keyword.example.into()), Prose(keyword.doc)])
-        }
-    };
-    Some(Hover {
-        contents: HoverContents::Markup(markup.content(&description)),
-        range: Some(document.lines.range(span)),
-    })
+/// The description of a word.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hover {
+    /// Where the word is.
+    pub bytes: Range<usize>,
+    /// What to say of it.
+    pub description: Vec<Block>,
+}
+
+/// One paragraph of a description.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Block {
+    /// From the manual, in Markdown.
+    Prose(&'static str),
+    /// In the language. It may be the spec's own, and must not be read as markup.
+    Code(String),
+}
+
+impl Document {
+    /// Describes the name or keyword at an offset.
+    #[must_use]
+    pub fn hover(&self, offset: usize) -> Option<Hover> {
+        let reading = self.reading();
+        let (span, description) = match reading.reference(offset) {
+            Some((span, Target::Builtin(entry))) => (span, builtin(entry)),
+            Some((span, Target::Reasoner(reasoner))) => {
+                (span, vec![Code(reasoner.signature.into()), Prose(reasoner.doc)])
+            }
+            Some((span, Target::Local(bound_at))) => (span, vec![Code(declaring_line(reading, bound_at))]),
+            Some((span, Target::Global(id))) => (span, global(self, id)),
+            None => {
+                let token = Tokens::new(&self.text).find(|token| token.end() >= offset)?;
+                let keyword = keywords::find(token.text).filter(|_| token.start <= offset && token.indent.is_some())?;
+                (token.span(OWN_FILE), vec![Code(keyword.example.into()), Prose(keyword.doc)])
+            }
+        };
+        Some(Hover { bytes: span.start as usize..span.end as usize, description })
+    }
 }
 
 pub fn builtin(entry: &Entry) -> Vec<Block> {
@@ -44,7 +65,7 @@ fn global(document: &Document, id: GlobalId) -> Vec<Block> {
     let mut lines = comment_above(reading, global.span);
     lines.push(declaring_line(reading, global.span));
     // A used file may have changed between the two readings, and the globals with it.
-    let puzzle = document.puzzle.as_ref().filter(|puzzle| {
+    let puzzle = document.puzzle.get().filter(|puzzle| {
         puzzle.program.globals.get(id as usize).is_some_and(|evaluated| evaluated.span == global.span)
     });
     let value = match global.definition {

@@ -1,34 +1,56 @@
-//! Divides the file of `--each` into sets of clues as it arrives, so that its size does not matter.
+//! Divides a file into sets of clues as it arrives, so that its size does not matter.
 
-use super::disk;
-use super::feed::{Arrival, Feed};
-use super::spool::Spool;
+use super::Line;
+use super::spool::{MakeScratch, Spool};
+use crate::api::input;
 use crate::clues::given::{Reader, Splitter};
 use crate::clues::{Cut, Division, Entry, Sections, is_content};
 use crate::diagnostic::Diagnostic;
-use crate::limits;
 use crate::stop::Stop;
-use std::io;
+use std::collections::VecDeque;
 use std::iter::from_fn;
 use std::mem::take;
-use std::path::{Path, PathBuf};
 
-/// A failure to read ends the entries, and [`Self::finish`] reports it.
-pub struct EntryFile {
-    path: PathBuf,
-    lines: Feed,
-    has_text: bool,
+/// The most lines that are looked at before they are taken.
+const LOOK_AHEAD: usize = 1024;
+
+/// What a wait for something to read brings.
+pub enum Arrival<T> {
+    Item(T),
+    Lull,
 }
 
-impl EntryFile {
-    pub fn open(path: &Path, stop: &Stop) -> Result<Self, Diagnostic> {
-        let lines = Feed::open(path, stop).map_err(|error| disk::cannot("read", path, &error))?;
-        Ok(Self { path: path.into(), lines, has_text: false })
+impl<T> Arrival<T> {
+    pub fn item(self) -> Option<T> {
+        if let Self::Item(item) = self { Some(item) } else { None }
+    }
+}
+
+/// A failure to read ends the entries, and [`Self::finish`] reports it.
+pub struct EntryFile<'a> {
+    name: &'a str,
+    lines: &'a mut dyn Iterator<Item = Line>,
+    looked_at: VecDeque<String>,
+    stop: &'a Stop,
+    scratch: MakeScratch,
+    has_text: bool,
+    failure: Option<String>,
+}
+
+impl<'a> EntryFile<'a> {
+    pub fn new(name: &'a str, lines: &'a mut dyn Iterator<Item = Line>, stop: &'a Stop, scratch: MakeScratch) -> Self {
+        Self { name, lines, looked_at: VecDeque::new(), stop, scratch, has_text: false, failure: None }
     }
 
-    /// The first line that is neither blank nor a comment. It stays to be read.
+    /// The first line that is neither blank nor a comment, if it comes soon. It stays to be read.
     pub fn first_line(&mut self) -> &str {
-        self.lines.peek(is_content).unwrap_or_default()
+        while self.looked_at.len() < LOOK_AHEAD
+            && !self.looked_at.back().is_some_and(|line| is_content(line))
+            && let Some(arrival) = self.receive()
+        {
+            self.looked_at.extend(arrival.item());
+        }
+        self.looked_at.back().filter(|line| is_content(line)).map_or("", String::as_str)
     }
 
     /// Each line that is neither blank nor a comment.
@@ -47,12 +69,12 @@ impl EntryFile {
         from_fn(move || {
             while ready.is_empty() {
                 match self.next_line() {
-                    Some(Arrival::Item(_)) if sections.as_ref()?.held_bytes() > limits::SOURCE_BYTES => {
-                        self.lines.fail(disk::too_large());
+                    Some(Arrival::Item(_)) if sections.as_ref()?.held_bytes() > input::MOST_BYTES => {
+                        self.fail(input::too_large().to_string());
                     }
                     Some(Arrival::Item(line)) => sections.as_mut()?.push(&line, &mut ready),
                     Some(Arrival::Lull) => return Some(Arrival::Lull),
-                    None => sections.take().filter(|_| self.lines.is_whole())?.finish(&mut ready),
+                    None => sections.take().filter(|_| self.is_whole())?.finish(&mut ready),
                 }
                 ready.reverse();
             }
@@ -71,13 +93,13 @@ impl EntryFile {
                     Some(Err(failure)) => Err(failure),
                     None => match cuts.pop() {
                         Some(Cut::Entry(entry)) => return Some(Arrival::Item(entry)),
-                        Some(Cut::Touching(entry)) => spool.push(entry),
+                        Some(Cut::Touching(entry)) => spool.push(entry, self.scratch),
                         Some(Cut::EndOfRun(doubt)) => take(&mut spool).drain(doubt).map(|entries| run = Some(entries)),
                         None => {
                             match self.next_line() {
                                 Some(Arrival::Item(line)) => splitter.as_mut()?.push(&line, &mut cuts),
                                 Some(Arrival::Lull) => return Some(Arrival::Lull),
-                                None => splitter.take().filter(|_| self.lines.is_whole())?.finish(&mut cuts),
+                                None => splitter.take().filter(|_| self.is_whole())?.finish(&mut cuts),
                             }
                             cuts.reverse();
                             Ok(())
@@ -85,7 +107,7 @@ impl EntryFile {
                     },
                 };
                 if let Err(failure) = step {
-                    self.lines.fail(io::Error::other(format!("its touching grids need a temporary file: {failure}")));
+                    self.fail(format!("its touching grids need a temporary file: {failure}"));
                     return None;
                 }
             }
@@ -93,13 +115,39 @@ impl EntryFile {
     }
 
     pub fn finish(self, entries: u64) -> Result<(), Diagnostic> {
-        let nothing = (self.has_text && entries == 0).then(|| io::Error::other("it has no clues in it"));
-        self.lines.failure.or(nothing).map_or(Ok(()), |error| Err(disk::cannot("read", &self.path, &error)))
+        let nothing = (self.has_text && entries == 0).then(|| "it has no clues in it".into());
+        let refusal = |reason| Err(Diagnostic::error(format!("cannot read {}: {reason}", self.name)));
+        self.failure.or(nothing).map_or(Ok(()), refusal)
     }
 
     fn next_line(&mut self) -> Option<Arrival<String>> {
-        let arrival = self.lines.next()?;
+        let arrival = self.looked_at.pop_front().map(Arrival::Item).or_else(|| self.receive())?;
         self.has_text = self.has_text || matches!(&arrival, Arrival::Item(line) if !line.trim().is_empty());
         Some(arrival)
+    }
+
+    fn receive(&mut self) -> Option<Arrival<String>> {
+        if !self.is_whole() {
+            return None;
+        }
+        match self.lines.next()? {
+            Line::Text(line) => Some(Arrival::Item(line)),
+            Line::Lull => Some(Arrival::Lull),
+            Line::Failure(reason) => {
+                self.failure = Some(reason);
+                None
+            }
+        }
+    }
+
+    /// Once the lines have ended: whether that was at the end of the file.
+    fn is_whole(&self) -> bool {
+        self.failure.is_none() && self.stop.check().is_ok()
+    }
+
+    /// Ends the lines here.
+    fn fail(&mut self, reason: String) {
+        self.looked_at.clear();
+        self.failure = Some(reason);
     }
 }

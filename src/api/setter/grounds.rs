@@ -1,16 +1,75 @@
-//! Rule instances and clues, shown in the source, on the board and as JSON.
+//! Rule instances and clues: as data, in the source, on the board and as JSON.
 
 use super::{is_edge, mark};
+use crate::api::{Datum, Place};
 use crate::diagnostic::Span;
 use crate::eval::Clue;
 use crate::render::{self, json, text};
-use crate::setter::{Grounds, Wording};
+use crate::setter::{self, Wording};
 use crate::value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::Write;
 
+/// The rule instances and clues that something follows from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Grounds {
+    /// In the spec's order.
+    pub rules: Vec<Citation>,
+    /// For a hint, they include the values of earlier steps.
+    pub clues: Vec<Fact>,
+}
+
+/// One instance of a rule.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Citation {
+    /// Such as "row 5".
+    pub label: String,
+    /// Of the rule.
+    pub place: Place,
+    /// The names of those that it is about.
+    pub unknowns: Vec<String>,
+}
+
+/// A value of one unknown.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fact {
+    /// As a spec would name it, such as `g[1, 2]`.
+    pub unknown: String,
+    /// Its value.
+    pub value: Datum,
+}
+
+impl Grounds {
+    pub(super) fn new(wording: &Wording, grounds: &setter::Grounds) -> Self {
+        let rules = grounds.rules.iter().map(|cited| Citation {
+            label: wording.instance(cited),
+            place: Place::new(wording.rule(cited).span, wording.sources),
+            unknowns: cited.unknowns.iter().map(|&unknown| wording.puzzle.name_of(unknown)).collect(),
+        });
+        let clues = grounds.clues.iter().map(|clue| Fact::new(wording, clue.unknown, clue.code));
+        Self { rules: rules.collect(), clues: clues.collect() }
+    }
+}
+
+impl Fact {
+    pub(super) fn new(wording: &Wording, unknown: u32, code: i64) -> Self {
+        Self { unknown: wording.puzzle.name_of(unknown), value: Datum(wording.value(unknown, code)) }
+    }
+
+    pub(super) fn fields(&self) -> [(&'static str, String); 2] {
+        [("unknown", json::string(&self.unknown)), ("value", json::value(&self.value.0))]
+    }
+
+    pub(super) fn text(&self) -> String {
+        format!("{} = {}", self.unknown, self.value)
+    }
+}
+
 /// Each rule as it is written, with its instances; then each clue, with its place.
-pub fn in_source(wording: &Wording, grounds: &Grounds) -> String {
+pub fn in_source(wording: &Wording, grounds: &setter::Grounds) -> String {
     let mut out = String::new();
     for instances in grounds.rules.chunk_by(|a, b| a.instance.rule == b.instance.rule) {
         let rule = wording.rule(&instances[0]);
@@ -25,7 +84,12 @@ pub fn in_source(wording: &Wording, grounds: &Grounds) -> String {
         }
     }
     for clue in &grounds.clues {
-        let _ = writeln!(out, "{}: clue {}", location(wording, clue.span), clue_text(wording, clue));
+        let _ = writeln!(
+            out,
+            "{}: clue {}",
+            location(wording, clue.span),
+            Fact::new(wording, clue.unknown, clue.code).text()
+        );
     }
     out
 }
@@ -40,13 +104,9 @@ fn location(wording: &Wording, span: Span) -> String {
     format!("{}:{line}:{column}", wording.sources.get(span.file).name)
 }
 
-fn clue_text(wording: &Wording, clue: &Clue) -> String {
-    format!("{} = {}", wording.puzzle.name_of(clue.unknown), wording.value(clue.unknown, clue.code).brief())
-}
-
 /// Each board that is involved, after a blank line: the clues, `*` for the other cells of the instances, and any
 /// conclusion in brackets or as a double line.
-pub fn on_board(wording: &Wording, grounds: &Grounds, conclusion: Option<(u32, i64)>) -> String {
+pub fn on_board(wording: &Wording, grounds: &setter::Grounds, conclusion: Option<(u32, i64)>) -> String {
     let puzzle = wording.puzzle;
     let involved: FxHashSet<u32> = grounds.rules.iter().flat_map(|cited| cited.unknowns.iter().copied()).collect();
     let written = |unknown, code| mark(puzzle, unknown, &wording.value(unknown, code));
@@ -72,7 +132,7 @@ pub fn on_board(wording: &Wording, grounds: &Grounds, conclusion: Option<(u32, i
 }
 
 /// The fields `rules` and `clues`.
-pub fn as_json(wording: &Wording, grounds: &Grounds) -> [(&'static str, String); 2] {
+pub fn as_json(wording: &Wording, grounds: &setter::Grounds) -> [(&'static str, String); 2] {
     let rules = grounds.rules.iter().map(|cited| {
         let rule = wording.rule(cited);
         let values = wording.bindings(cited).into_iter().map(|(name, value)| (name, json::string(&value)));
@@ -97,9 +157,5 @@ pub fn place_json(wording: &Wording, span: Span) -> [(&'static str, String); 2] 
 }
 
 fn clues_json(wording: &Wording, clues: &[Clue]) -> String {
-    json::array(clues.iter().map(|clue| json::object(fact_json(wording, clue.unknown, clue.code))))
-}
-
-pub fn fact_json(wording: &Wording, unknown: u32, code: i64) -> [(&'static str, String); 2] {
-    [("unknown", json::string(&wording.puzzle.name_of(unknown))), ("value", json::value(&wording.value(unknown, code)))]
+    json::array(clues.iter().map(|clue| json::object(Fact::new(wording, clue.unknown, clue.code).fields())))
 }

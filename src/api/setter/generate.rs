@@ -1,0 +1,176 @@
+//! New puzzles with exactly one solution.
+
+use crate::api::setup::Target;
+use crate::api::solution::Context;
+use crate::api::wording::counted;
+use crate::api::{Datum, Error, Problem, Solution, Spec};
+use crate::diagnostic::Diagnostic;
+use crate::render::svg::Painter;
+use crate::render::{self, Format, json};
+use crate::setter::{self, Grade, Spelled};
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+/// What puzzles to make. By default, one of any grade.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// The same seed gives the same puzzles, on any number of threads.
+    pub seed: u64,
+    /// How many.
+    pub number: u64,
+    /// Whether a half turn must keep the pattern of the clues.
+    pub symmetric: bool,
+    /// The grade that the hints must give.
+    pub grade: Option<Grade>,
+    /// A param whose picture is to lose clues while the solution stays unique, in place of making new ones.
+    pub thin: Option<String>,
+}
+
+/// A new puzzle.
+pub struct Creation {
+    context: Arc<Context>,
+    made: setter::Creation,
+    is_thinned: bool,
+}
+
+/// What [`Spec::generate`] made. It displays as a phrase, such as "3 puzzles with 24 clues on average".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Generated {
+    /// How many.
+    pub puzzles: u64,
+    /// Between them all.
+    pub clues: u64,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self { seed: 0, number: 1, symmetric: false, grade: None, thin: None }
+    }
+}
+
+impl Spec {
+    /// Makes clues that have exactly one solution and none to spare, and gives `emit` each puzzle as it is made.
+    ///
+    /// ```
+    /// use puzzlec::{Format, Recipe, Spec, Verdict};
+    ///
+    /// let mut spec = Spec::new("mine", "var g[1..4] in 1..4 distinct\ngiven g = \". . . .\"")?;
+    /// let mut made = vec![];
+    /// spec.generate(&Recipe::default(), |creation| made.push(creation))?;
+    /// spec.set_clues(None, &made[0].render(Format::Text)?)?;
+    /// assert_eq!(spec.unique(false)?.verdict(), Verdict::Unique);
+    /// # Ok::<(), puzzlec::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// On a mistake, for a spec with no place for clues, if many tries in a row fail, or if it is cancelled.
+    pub fn generate(&self, recipe: &Recipe, mut emit: impl FnMut(Creation)) -> Result<Generated, Error> {
+        let &Recipe { seed, number, symmetric, grade, .. } = recipe;
+        self.attempt_on_copy(|spec| {
+            let thin = recipe.thin.as_deref().map(|name| spec.setup.param(name)).transpose()?.map(Target::global);
+            // The map's own clues are to be replaced, and need not fit a board of another size.
+            let program = spec.setup.program.clone();
+            if let (Some(given), None, None) = (program.givens.first(), thin, setter::source_of_given(&program)) {
+                spec.setup.clear(Target::Map(given.target));
+            }
+            let (puzzle, clues) = spec.load_for("generate")?;
+            spec.observer.warn(setter::other_givens(&program).filter(|_| thin.is_none()), &spec.setup.sources);
+            let reload = |param, value| spec.setup.load(&[(param, value)], &spec.stop);
+            let (recipe, mut sum) = (setter::Recipe { seed, number, symmetric, grade, thin }, Generated::default());
+            setter::generate(&puzzle, &clues, &reload, &recipe, &spec.options, &mut |made| {
+                sum = Generated { puzzles: sum.puzzles + 1, clues: sum.clues + made.count as u64 };
+                emit(Creation { context: spec.context(&made.puzzle, &made.clues), made, is_thinned: thin.is_some() });
+            })?;
+            Ok(sum)
+        })
+    }
+}
+
+impl Creation {
+    /// The new clues, with `blank` for none: a map, or a list of rows.
+    #[must_use]
+    pub fn clues(&self) -> Datum {
+        Datum(self.made.picture.clone())
+    }
+
+    /// The only one.
+    #[must_use]
+    pub fn solution(&self) -> Solution {
+        self.context.solution(&self.made.solution)
+    }
+
+    /// What `puzzlec generate` prints for it. Text and lines read back as clues, and SVG is the unsolved puzzle.
+    ///
+    /// # Errors
+    /// For SVG, if one of the spec's `show`s fails on it, or if the spec is cancelled.
+    pub fn render(&self, format: Format) -> Result<String, Error> {
+        let made = &self.made;
+        self.context.attempt(|| match format {
+            Format::Text => Ok(made.sheet.lines()),
+            Format::Line if self.is_for_param() => Ok(made.sheet.line_of_rows()),
+            Format::Line => Ok(made.sheet.line()),
+            Format::Json => Ok(as_json(made) + "\n"),
+            Format::Svg => Painter::new(&made.puzzle, &made.clues).question(&made.solution.codes, self.is_thinned),
+        })
+    }
+
+    /// What goes between an earlier puzzle and this one, so that a [`Batch`](crate::Batch) can read them.
+    #[must_use]
+    pub fn separator(&self, format: Format) -> &'static str {
+        match format {
+            Format::Text if self.is_for_param() => "---\n",
+            Format::Text => "\n",
+            _ => "",
+        }
+    }
+
+    /// Why its text or line will not simply read back as clues, if that is so.
+    #[must_use]
+    pub fn warning(&self, format: Format) -> Option<Problem> {
+        let warning = will_not_read_back(&self.made).filter(|_| matches!(format, Format::Text | Format::Line))?;
+        Some(Problem::new(&warning, &self.context.sources))
+    }
+
+    fn is_for_param(&self) -> bool {
+        matches!(self.made.spelled, Spelled::ForParam | Spelled::ParamIsMap)
+    }
+}
+
+impl Display for Generated {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let average = if self.puzzles > 1 { " on average" } else { "" };
+        let clues = counted((self.clues + self.puzzles / 2) / self.puzzles.max(1), "clue");
+        write!(out, "{} with {clues}{average}", counted(self.puzzles, "puzzle"))
+    }
+}
+
+/// Says why `--given` cannot take what was printed, if that is so.
+fn will_not_read_back(creation: &setter::Creation) -> Option<Diagnostic> {
+    let (reason, help) = match creation.spelled {
+        Spelled::ForMap | Spelled::ForParam => return None,
+        Spelled::ForNamedMap => {
+            let program = &creation.puzzle.program;
+            let map = &program.globals[program.givens.first()?.target as usize].name;
+            ("these clues are for a map and not for the param `clues`", format!("write `--given {map}=FILE`"))
+        }
+        Spelled::Unspellable => (
+            "clue text cannot spell some of these values",
+            "`--format json` gives the values, which a `given` takes as a list".into(),
+        ),
+        Spelled::ParamIsMap => {
+            ("the param is a map and these clues are text", "make the param a text, and read it with `clue`".into())
+        }
+    };
+    Some(Diagnostic::warning(format!("{reason}, so `--given` will not read them")).help(help))
+}
+
+fn as_json(creation: &setter::Creation) -> String {
+    let puzzle = &creation.puzzle;
+    json::object([
+        ("clues", json::value(&creation.picture)),
+        ("text", json::string(&creation.sheet.lines())),
+        ("solution", json::unknowns(puzzle, &render::decoder(puzzle, &creation.solution.codes))),
+    ])
+}

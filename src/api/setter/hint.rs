@@ -1,0 +1,180 @@
+//! Deductions, the easiest first, and the grade that they add up to.
+
+use super::{Fact, Grounds, Verdict, grounds};
+use crate::api::solution::Context;
+use crate::api::wording::counted;
+use crate::api::{Error, Spec, with_stack};
+use crate::render::{Format, json};
+use crate::setter::{Grade, HintOutcome, Hinter, Step};
+use crate::solve::Progress;
+use std::sync::Arc;
+
+/// A solve in progress, one deduction at a time.
+///
+/// ```
+/// use puzzlec::{Grade, Spec};
+///
+/// let mut spec = Spec::new("mine", "var g[1..3] in 1..3\nrule \"row\": distinct(g)")?;
+/// spec.set_clues(None, "1 2 .")?;
+/// let mut hints = spec.hints()?;
+/// assert_eq!(hints.advance()?.fact().unwrap().unknown, "g[3]");
+/// assert_eq!(hints.advance()?.grade(), Some(Grade::Easy));
+/// # Ok::<(), puzzlec::Error>(())
+/// ```
+pub struct Hints {
+    context: Arc<Context>,
+    hinter: Hinter,
+    progress: Arc<Progress>,
+    effort: Effort,
+}
+
+/// A deduction, or the reason why there are no more.
+pub struct Hint {
+    context: Arc<Context>,
+    outcome: HintOutcome,
+    /// Up to and including this.
+    effort: Effort,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Effort {
+    steps: u64,
+    /// The most rule instances that one of them took.
+    hardest: usize,
+}
+
+impl Spec {
+    /// The easiest next deduction from the clues in one sentence, or why there is none.
+    ///
+    /// # Errors
+    /// As for [`Self::hints`].
+    pub fn hint(&self) -> Result<String, Error> {
+        with_stack(|| Ok(self.hints()?.advance()?.sentence()))?
+    }
+
+    /// Starts to solve by deduction.
+    ///
+    /// # Errors
+    /// On a mistake, for a spec that `puzzlec hint` cannot serve, or if it is cancelled.
+    pub fn hints(&self) -> Result<Hints, Error> {
+        self.attempt(|| {
+            let (puzzle, clues) = self.load_for("hint")?;
+            let (hinter, progress) = (Hinter::new(&puzzle, &clues)?, self.options.progress.clone());
+            self.observer.phase_ended("compile");
+            Ok(Hints { context: self.context(&puzzle, &clues), hinter, progress, effort: Effort::default() })
+        })
+    }
+}
+
+impl Hints {
+    /// Makes the easiest deduction, and takes its value as known from then on. After the last, it gives a verdict.
+    ///
+    /// # Errors
+    /// On a mistake, or if the spec is cancelled.
+    pub fn advance(&mut self) -> Result<Hint, Error> {
+        let outcome = self.context.attempt(|| self.hinter.advance())?;
+        if let HintOutcome::Step(step) = &outcome {
+            let Effort { steps, hardest } = self.effort;
+            self.effort = Effort { steps: steps + 1, hardest: hardest.max(step.grounds.rules.len()) };
+            self.progress.set_status(counted(self.effort.steps, "step"));
+        }
+        Ok(Hint { context: self.context.clone(), outcome, effort: self.effort })
+    }
+}
+
+impl Hint {
+    /// What is deduced, unless this is the end.
+    #[must_use]
+    pub fn fact(&self) -> Option<Fact> {
+        self.step().map(|step| Fact::new(&self.context.wording(), step.unknown, step.code))
+    }
+
+    /// What that follows from.
+    #[must_use]
+    pub fn grounds(&self) -> Option<Grounds> {
+        self.step().map(|step| Grounds::new(&self.context.wording(), &step.grounds))
+    }
+
+    /// At the end: solved, not unique, or no solution.
+    #[must_use]
+    pub fn verdict(&self) -> Option<Verdict> {
+        match self.outcome {
+            HintOutcome::Step(_) => None,
+            HintOutcome::Solved => Some(Verdict::Solved),
+            HintOutcome::Open(_) => Some(Verdict::NotUnique),
+            HintOutcome::NoSolution => Some(Verdict::NoSolution),
+        }
+    }
+
+    /// Once the puzzle is solved: how hard its hardest step was.
+    #[must_use]
+    pub fn grade(&self) -> Option<Grade> {
+        matches!(self.outcome, HintOutcome::Solved).then(|| Grade::of(self.effort.hardest))
+    }
+
+    /// What `puzzlec hint` prints: as text, a sentence and the board. SVG is a picture of the text.
+    ///
+    /// # Errors
+    /// If there is no memory for the stack.
+    pub fn render(&self, format: Format) -> Result<String, Error> {
+        self.context.undrawn(format, |format| {
+            Ok(match (format, self.step()) {
+                (Format::Text, Some(step)) => {
+                    let conclusion = Some((step.unknown, step.code));
+                    self.line(format, None) + &grounds::on_board(&self.context.wording(), &step.grounds, conclusion)
+                }
+                _ => self.line(format, None),
+            })
+        })
+    }
+
+    /// Its one line of `puzzlec hint --steps`: as text, a numbered step or the grade.
+    ///
+    /// # Errors
+    /// As for [`Self::render`].
+    pub fn render_in_series(&self, format: Format) -> Result<String, Error> {
+        self.context.undrawn(format, |format| {
+            Ok(match (format, self.step()) {
+                (Format::Text, Some(_)) => format!("{}. {}", self.effort.steps, self.line(format, None)),
+                _ => self.line(format, self.grade()),
+            })
+        })
+    }
+
+    fn step(&self) -> Option<&Step> {
+        if let HintOutcome::Step(step) = &self.outcome { Some(step) } else { None }
+    }
+
+    fn sentence(&self) -> String {
+        self.outcome.sentence(&self.context.wording())
+    }
+
+    fn line(&self, format: Format, grade: Option<Grade>) -> String {
+        let line = match (format, grade) {
+            (Format::Json, _) => self.as_json(grade),
+            (_, None) => self.sentence(),
+            (_, Some(grade)) => format!(
+                "grade: {} (the hardest of {} takes {})",
+                grade.name(),
+                counted(self.effort.steps, "step"),
+                counted(self.effort.hardest as u64, "rule instance")
+            ),
+        };
+        line + "\n"
+    }
+
+    fn as_json(&self, grade: Option<Grade>) -> String {
+        let mut fields = Vec::from_iter(self.verdict().map(Verdict::field));
+        if let Some((fact, step)) = self.fact().zip(self.step()) {
+            fields.extend(fact.fields());
+            fields.push(("text", json::string(&self.sentence())));
+            fields.extend(grounds::as_json(&self.context.wording(), &step.grounds));
+        }
+        if let Some(grade) = grade {
+            let Effort { steps, hardest } = self.effort;
+            let grade = json::string(grade.name());
+            fields.extend([("grade", grade), ("hardest", hardest.to_string()), ("steps", steps.to_string())]);
+        }
+        json::object(fields)
+    }
+}

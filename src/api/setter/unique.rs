@@ -1,0 +1,173 @@
+//! Whether there is exactly one solution, and which clues it could do without.
+
+use super::{Fact, Verdict, is_edge, mark};
+use crate::api::solution::Context;
+use crate::api::wording::counted;
+use crate::api::{self, Datum, Error, Spec};
+use crate::diagnostic::Halt;
+use crate::eval::{Clue, Puzzle};
+use crate::render::{self, Format, Printer, json, text};
+use crate::setter::{self, Found, NamedClue, visible_unknowns};
+use crate::solve::{Solution, Solver};
+use crate::value::Value;
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+/// Differences beyond this many are counted but not named.
+const MOST_NAMED: usize = 12;
+
+/// No solution, the only one, or two that differ.
+pub struct Uniqueness {
+    spec: Spec,
+    context: Arc<Context>,
+    clues: Vec<Clue>,
+    found: Vec<Found>,
+    redundancy: Option<Redundancy>,
+}
+
+/// The clues that a puzzle could do without. It displays in whole lines.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Redundancy {
+    /// Those that could each be dropped without changing the solutions.
+    pub spare: Vec<Fact>,
+    /// How many there are in all.
+    pub clues: usize,
+}
+
+impl Spec {
+    /// Finds whether there is exactly one solution, or one class of them under the spec's symmetries.
+    ///
+    /// ```
+    /// let mut spec = puzzlec::Spec::new("mine", "var g[1..3] in 1..3 distinct")?;
+    /// spec.set_clues(None, "1 . .")?;
+    /// let uniqueness = spec.unique(false)?;
+    /// assert_eq!(uniqueness.verdict(), puzzlec::Verdict::NotUnique);
+    /// assert_eq!(uniqueness.differences(), ["g[2]", "g[3]"]);
+    /// # Ok::<(), puzzlec::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// On a mistake, for a move puzzle, or if it is cancelled.
+    pub fn unique(&self, up_to_symmetry: bool) -> Result<Uniqueness, Error> {
+        self.attempt(|| {
+            let (puzzle, clues) = self.load_for("unique")?;
+            let mut solver = self.solver(&puzzle, &clues)?;
+            let found = setter::first_two(&mut solver, up_to_symmetry)?;
+            self.observer.search_ended(&solver, &self.setup);
+            let context = self.context(&puzzle, &clues);
+            Ok(Uniqueness { spec: self.clone(), context, clues, found, redundancy: None })
+        })
+    }
+}
+
+impl Uniqueness {
+    /// Unique, not unique, or no solution.
+    #[must_use]
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of_solutions(self.found.len() as u64)
+    }
+
+    /// At most two.
+    #[must_use]
+    pub fn solutions(&self) -> Vec<api::Solution> {
+        self.found.iter().map(|found| self.context.solution(found)).collect()
+    }
+
+    /// The names of the visible unknowns at which two solutions differ.
+    #[must_use]
+    pub fn differences(&self) -> Vec<String> {
+        let puzzle = &self.context.puzzle;
+        differences(puzzle, &self.found).into_iter().map(|unknown| puzzle.name_of(unknown)).collect()
+    }
+
+    /// Tries the puzzle without each clue, unless it is not unique. Later renderings include the result.
+    ///
+    /// # Errors
+    /// On a mistake, or if the spec is cancelled.
+    pub fn find_redundant(&mut self) -> Result<Option<&Redundancy>, Error> {
+        if self.verdict() == Verdict::Unique && self.redundancy.is_none() {
+            let Spec { setup, options, stop, .. } = &self.spec;
+            let reload = |param, value| setup.load(&[(param, value)], stop);
+            let setter::Redundancy { spare, clues } = self.context.attempt(|| {
+                let mut solver = Solver::new(&self.context.puzzle, &self.clues, options)?;
+                setter::redundant(&mut solver, &self.clues, &reload, options)
+            })?;
+            let fact = |clue: NamedClue| Fact { unknown: clue.name, value: Datum(clue.value) };
+            self.redundancy = Some(Redundancy { spare: spare.into_iter().map(fact).collect(), clues });
+        }
+        Ok(self.redundancy.as_ref())
+    }
+
+    /// What `puzzlec unique` prints. SVG is a picture of the text.
+    ///
+    /// # Errors
+    /// If there is no memory for the stack.
+    pub fn render(&self, format: Format) -> Result<String, Error> {
+        self.context.undrawn(format, |format| {
+            if format == Format::Json {
+                return Ok(self.as_json() + "\n");
+            }
+            let spare = self.redundancy.as_ref().map(Redundancy::to_string).unwrap_or_default();
+            Ok(format!("{}\n{}{spare}", self.verdict(), comparison(&self.context.puzzle, &self.found, format)?))
+        })
+    }
+
+    fn as_json(&self) -> String {
+        let solutions = self.found.iter().map(|one| json::solution(&self.context.puzzle, &solution(one)));
+        let fields = [
+            self.verdict().field(),
+            ("solutions", json::array(solutions)),
+            ("differences", json::array(self.differences().iter().map(|name| json::string(name)))),
+        ];
+        let spare = |it: &Redundancy| json::array(it.spare.iter().map(|clue| json::object(clue.fields())));
+        json::object(fields.into_iter().chain(self.redundancy.as_ref().map(|it| ("redundant", spare(it)))))
+    }
+}
+
+impl Display for Redundancy {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let heading = match self.spare.len() {
+            _ if self.clues == 0 => {
+                "no `given` or `clue` has any to drop; for a plain picture in a param, see `generate --thin`".into()
+            }
+            0 => "no clue could be dropped".into(),
+            spare => format!("{spare} of {} could each be dropped:", counted(self.clues as u64, "clue")),
+        };
+        writeln!(out, "{heading}")?;
+        self.spare.iter().try_for_each(|clue| writeln!(out, "  {}", clue.text()))
+    }
+}
+
+fn solution(found: &Found) -> Solution<'_> {
+    Solution { codes: &found.codes, answer: found.answer.as_ref() }
+}
+
+fn differences(puzzle: &Puzzle, found: &[Found]) -> Vec<u32> {
+    let [a, b] = found else { return vec![] };
+    visible_unknowns(puzzle).filter(|&unknown| a.codes[unknown as usize] != b.codes[unknown as usize]).collect()
+}
+
+/// Two solutions, with their differences in brackets or as double lines.
+fn comparison(puzzle: &Arc<Puzzle>, found: &[Found], format: Format) -> Result<String, Halt> {
+    let (mut out, differences) = (String::new(), differences(puzzle, found));
+    if differences.is_empty() {
+        return Ok(out);
+    }
+    if format == Format::Line {
+        found.iter().try_for_each(|one| Printer::new(puzzle, format).solution(&solution(one), &mut out))?;
+        return Ok(out);
+    }
+    for one in found {
+        let marked = |unknown| match render::decoder(puzzle, &one.codes)(unknown) {
+            value if differences.binary_search(&unknown).is_err() => value,
+            Value::Bool(truth) if is_edge(puzzle, unknown) => Value::Int(2 * i64::from(truth)),
+            value => format!("[{}]", mark(puzzle, unknown, &value)).into(),
+        };
+        out.extend(["\n".into(), text::unknowns(puzzle, &marked)]);
+        out.extend(one.answer.iter().map(|answer| format!("answer: {answer}\n")));
+    }
+    let mut names: Vec<String> = differences.iter().take(MOST_NAMED).map(|&unknown| puzzle.name_of(unknown)).collect();
+    names.extend((differences.len() > MOST_NAMED).then(|| format!("and {} more", differences.len() - MOST_NAMED)));
+    Ok(format!("{out}\nthey differ at {}\n", names.join(", ")))
+}

@@ -1,0 +1,85 @@
+//! The setter's commands.
+
+use super::arguments::{self, Explain, Generate, Hint, Unique};
+use super::results::Results;
+use super::{Job, Status, console, each};
+use puzzlec::input::Input;
+use puzzlec::wording::duration;
+use puzzlec::{Error, Format, Question, Recipe, Verdict};
+
+pub fn unique(job: &mut Job, arguments: &Unique) -> Result<Status, Error> {
+    let (format, up_to_symmetry) = (arguments.question.output.format, arguments.up_to_symmetry);
+    if let Some(file) = &arguments.each {
+        return each::answer_each(job, file, Question::Unique { up_to_symmetry }, format);
+    }
+    let mut uniqueness = job.spec.unique(up_to_symmetry)?;
+    // Only JSON, which is one object, has to wait for the spare clues.
+    if format != Format::Json {
+        console::print(&uniqueness.render(format)?);
+    }
+    let spare = if arguments.redundant { uniqueness.find_redundant()?.map(ToString::to_string) } else { None };
+    if format == Format::Json {
+        console::print(&uniqueness.render(format)?);
+    } else if let Some(spare) = &spare {
+        console::print(spare);
+    }
+    if arguments.redundant && spare.is_none() {
+        console::note("`--redundant` needs a puzzle with exactly one solution");
+    }
+    Ok(status(uniqueness.verdict()))
+}
+
+pub fn forced(job: &Job, arguments: &arguments::Question) -> Result<Status, Error> {
+    let forced = job.spec.forced()?;
+    console::print(&forced.render(arguments.output.format)?);
+    if let Some(summary) = forced.summary() {
+        console::note(&summary);
+    }
+    Ok(status(forced.verdict()))
+}
+
+pub fn explain(job: &Job, arguments: &Explain) -> Result<Status, Error> {
+    let explanation = match &arguments.why {
+        Some(claim) => job.spec.why(Input::typed("--why", claim))?,
+        None => job.spec.explain()?,
+    };
+    console::print(&explanation.render(arguments.question.output.format)?);
+    Ok(status(explanation.verdict()))
+}
+
+pub fn hint(job: &Job, arguments: &Hint) -> Result<Status, Error> {
+    let (mut hints, format) = (job.spec.hints()?, arguments.question.output.format);
+    loop {
+        let hint = hints.advance()?;
+        console::print(&if arguments.steps { hint.render_in_series(format) } else { hint.render(format) }?);
+        if !arguments.steps || hint.verdict().is_some() {
+            return Ok(hint.verdict().map_or(Status::Done, status));
+        }
+    }
+}
+
+pub fn generate(job: &Job, arguments: &Generate) -> Result<Status, Error> {
+    let (mut recipe, format) = (Recipe::default(), arguments.question.output.format);
+    (recipe.seed, recipe.number, recipe.symmetric) = (arguments.seed, arguments.number, arguments.symmetric);
+    (recipe.grade, recipe.thin) = (arguments.difficulty, arguments.thin.clone());
+    let (mut pictures, mut printed, mut warning, mut is_first) = (Results::new(Format::Svg), Ok(()), None, true);
+    let generated = job.spec.generate(&recipe, |creation| {
+        warning = warning.take().or_else(|| creation.warning(format));
+        let separator = if std::mem::take(&mut is_first) { "" } else { creation.separator(format) };
+        if printed.is_ok() {
+            printed = creation.render(format).map(|text| match format {
+                Format::Svg => pictures.print(&text),
+                _ => console::print(&format!("{separator}{text}")),
+            });
+        }
+    })?;
+    drop(pictures);
+    printed?;
+    warning.iter().for_each(console::report);
+    console::note(&format!("{generated} in {}", duration(job.elapsed())));
+    Ok(Status::Done)
+}
+
+fn status(verdict: Verdict) -> Status {
+    if verdict.is_good() { Status::Done } else { Status::No }
+}
