@@ -199,7 +199,7 @@ impl Trial {
         let (Some(codes), Some(unknown)) = (pool, dice.shuffled(visible_unknowns(puzzle)).pop()) else { return Ok(()) };
         let value = puzzle.unknowns[unknown as usize].domain.coding.decode(codes[unknown as usize]);
         let claim = setup
-            .expression(Input::typed("--why", &format!("{} == {value:?}"), puzzle.name_of(unknown)), Place::Rule)?;
+            .expression(Input::typed("--why", &format!("{} == {value:?}", puzzle.name_of(unknown))), Place::Rule)?;
         let denying = setup.edited(&puzzle.stop, |program| setter::deny(program, &claim));
         let denying = denying.ok_or_else(|| Diagnostic::error("no second reading"))?.load(&[], &puzzle.stop)?.0;
         let explanation = setter::why(puzzle, &denying, &claim, &self.clues, &self.options)?;

@@ -29,7 +29,7 @@ fn a_stop_keeps_its_reason_and_the_progress_so_far() {
 
 #[test]
 fn an_observer_hears_of_slips_phases_and_statistics() {
-    let (mut spec, (sender, heard)) = (spec("var x in 1..3\nrule x != 2 or x == 7"), mpsc::channel());
+    let (mut spec, (sender, heard)) = (spec("var x in 1..3\nrule x != 2 and x not in 3..1"), mpsc::channel());
     spec.set_engine(EngineChoice::Naive);
     spec.set_observer(move |event| {
         let news = match event {
@@ -59,7 +59,7 @@ fn one_search_answers_several_questions() {
 fn pictures_are_held_back_for_one_sheet() {
     let (mut spacer, mut search) = (Spacer::new(Format::Svg), spec("var x in 1..3").search(None).unwrap());
     search.run(Which::default(), Format::Svg, |svg| spacer.add(svg, |_| panic!("written early"))).unwrap();
-    assert_eq!(spacer.finish().matches("</svg>").count(), 1);
+    assert_eq!(spacer.finish().matches("<svg xmlns").count(), 1);
 }
 
 #[test]
