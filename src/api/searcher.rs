@@ -12,7 +12,7 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-pub trait Searcher {
+pub trait Searcher: Send {
     /// The number of solutions or classes, or `limit` if there are at least that many.
     fn count(&mut self, limit: Option<u64>, up_to_symmetry: bool) -> Result<BigUint, Halt>;
 

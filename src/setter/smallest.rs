@@ -9,7 +9,7 @@ use super::reasoner::Reasoner;
 use crate::engine::learn::Answer;
 use crate::model::Lit;
 use crate::stop::Stopped;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// What one question to the solver counts for, in steps of the search.
 const QUESTION: u64 = 100;
@@ -28,7 +28,7 @@ pub struct Seeker {
     /// The solution, with every instance switched off.
     leaning: Vec<Lit>,
     /// By unknown, those that change it.
-    witnesses: Vec<Vec<Rc<Witness>>>,
+    witnesses: Vec<Vec<Arc<Witness>>>,
     /// Steps so far.
     pub work: u64,
 }
@@ -97,9 +97,9 @@ impl Seeker {
         chosen: &[u32],
         barred: &[u32],
         any: bool,
-    ) -> Result<Option<Rc<Witness>>, Stopped> {
-        let keeps = |witness: &&Rc<Witness>| !chosen.iter().any(|instance| witness.broken.contains(instance));
-        let branches = |witness: &&Rc<Witness>| witness.broken.iter().filter(|it| !barred.contains(it)).count();
+    ) -> Result<Option<Arc<Witness>>, Stopped> {
+        let keeps = |witness: &&Arc<Witness>| !chosen.iter().any(|instance| witness.broken.contains(instance));
+        let branches = |witness: &&Arc<Witness>| witness.broken.iter().filter(|it| !barred.contains(it)).count();
         let mut remembered = self.witnesses[unknown as usize].iter().filter(keeps);
         if let Some(witness) = if any { remembered.next() } else { remembered.min_by_key(branches) } {
             return Ok(Some(witness.clone()));
@@ -108,7 +108,7 @@ impl Seeker {
     }
 
     /// A new witness that keeps the instances, or else those of them that rule one out.
-    fn ask(&mut self, unknown: u32, instances: &[u32]) -> Result<Result<Rc<Witness>, Vec<u32>>, Stopped> {
+    fn ask(&mut self, unknown: u32, instances: &[u32]) -> Result<Result<Arc<Witness>, Vec<u32>>, Stopped> {
         self.work += QUESTION;
         let switches = self.reasoner.switches(instances.iter().copied());
         self.reasoner.oracle.prefer(&self.leaning, &self.reasoner.puzzle.stop)?;
@@ -120,7 +120,7 @@ impl Seeker {
             }
         };
         let changed = (0..self.solution.len() as u32).filter(|&unknown| !self.fact(unknown).holds(&values)).collect();
-        let witness = Rc::new(Witness { changed, broken: self.reasoner.guarded.broken_by(&values) });
+        let witness = Arc::new(Witness { changed, broken: self.reasoner.guarded.broken_by(&values) });
         for &unknown in &witness.changed {
             self.witnesses[unknown as usize].push(witness.clone());
         }

@@ -59,7 +59,7 @@ fn one_search_answers_several_questions() {
 fn pictures_are_held_back_for_one_sheet() {
     let (mut spacer, mut search) = (Spacer::new(Format::Svg), spec("var x in 1..3").search(None).unwrap());
     search.run(Which::default(), Format::Svg, |svg| spacer.add(svg, |_| panic!("written early"))).unwrap();
-    assert_eq!(spacer.finish().matches("<svg xmlns").count(), 1);
+    assert_eq!(spacer.finish(), crate::runner::spec("var x in 1..3", "run --format svg").succeeds());
 }
 
 #[test]
@@ -113,4 +113,16 @@ fn an_offset_outside_the_text_or_inside_a_character_has_no_answer() {
     let document = Document::new("mine", "let é = 1", None);
     assert_eq!((document.complete(5), document.complete(99)), (None, None));
     assert_eq!((document.hover(99), document.definition(99)), (None, None));
+}
+
+#[test]
+fn work_in_progress_can_move_to_another_thread() {
+    let spec = spec("var x in 1..3\nrule x > 2");
+    let (mut search, mut hints, mut long) =
+        (spec.search(None).unwrap(), spec.hints().unwrap(), spec.long_count(None).unwrap());
+    let finish = move || {
+        let counts = [search.count(Which::default()), long.count(|_| ControlFlow::Continue(()))];
+        (counts, hints.advance().unwrap().fact().unwrap().value.to_i64())
+    };
+    assert_eq!(std::thread::spawn(finish).join().unwrap(), ([Ok(1.into()), Ok(1.into())], Some(3)));
 }
