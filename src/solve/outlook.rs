@@ -14,9 +14,13 @@ const NARROW: u64 = 16;
 const WIDEST: u64 = 4096;
 /// What an open variable adds, even if nothing constrains it. The search's opening turn then covers one descent.
 const COST_OF_A_VARIABLE: u64 = 4;
+/// An objective that adds up this many terms is mostly settled by its bound, which only the relaxation gives.
+const LONG_OBJECTIVE: usize = 16;
 
 pub struct Outlook {
     pub favours_learning: bool,
+    /// Whether there are enough unknowns for a search to be stuck in one corner, while the others are easy.
+    pub is_deep: bool,
     /// Roughly what it costs to write the model as clauses, in the units of a budget.
     pub encoding_cost: u64,
     /// Whether the search is so unlikely to be quick that it should not even go first.
@@ -33,11 +37,25 @@ impl Outlook {
         let graph_rules = model.constraints.iter().filter(|it| is_about_graph(it)).count();
         let rules_out_search = graph_rules > 0 && open.max(graph_rules) >= MANY_CHOICES;
         let two_valued = model.variables.iter().filter(|variable| variable.domain.len() == 2).count();
-        let favours_learning = rules_out_search || unknowns >= MANY_UNKNOWNS || two_valued >= MANY_CHOICES;
+        let favours_learning = rules_out_search
+            || unknowns >= MANY_UNKNOWNS
+            || two_valued >= MANY_CHOICES
+            || objective_terms(model) > LONG_OBJECTIVE;
         let constraints = model.constraints.iter().map(|constraint| encoding_cost(model, &constraint.shape));
         let encoding_cost = constraints.sum::<u64>() + COST_OF_A_VARIABLE * open as u64;
-        Self { favours_learning, encoding_cost, rules_out_search }
+        Self { favours_learning, is_deep: unknowns >= MANY_CHOICES, encoding_cost, rules_out_search }
     }
+}
+
+/// The length of the longest sum that the objective is in.
+fn objective_terms(model: &Model) -> usize {
+    let lengths = model.constraints.iter().filter_map(|constraint| match &constraint.shape {
+        Shape::Linear(sum) if sum.terms.iter().any(|term| Some(term.1) == model.objective) => {
+            Some(sum.terms.len() + sum.lits.len())
+        }
+        _ => None,
+    });
+    lengths.max().unwrap_or(0)
 }
 
 fn encoding_cost(model: &Model, shape: &Shape) -> u64 {

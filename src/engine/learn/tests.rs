@@ -304,11 +304,11 @@ fn the_relaxation_bounds_an_assignment_and_keeps_its_optimum() {
     let mut surrogates = 0;
     for _ in 0..8 {
         let mut model = model_of(vec![IntSet::range(0, 5); 6]);
-        let costs: Vec<Vec<i64>> = (0..6).map(|_| (0..6).map(|_| dice.between(-40, 90)).collect()).collect();
+        let costs: Vec<Vec<i64>> = (0..6).map(|_| (0..6).map(|_| dice.int(-40, 90)).collect()).collect();
         post(&mut model, Mode::Always, Shape::Distinct((0..6).map(|var| (var, 0)).collect()));
         let total = model.add_variable(IntSet::range(-240, 540), Role::Helper);
         let places = (0..6).flat_map(|var| (0..6).map(move |value| (var, value)));
-        let lits = places.map(|(var, value)| (costs[var as usize][value as usize], Lit::equal(var, value))).collect();
+        let lits = places.map(|(var, value)| (costs[var as usize][value as usize], Lit::is(var, value))).collect();
         let sum = Linear { terms: vec![(-1, total)], lits, relation: Relation::Equal, total: 0 };
         post(&mut model, Mode::Always, Shape::Linear(sum));
         model.objective = Some(total);

@@ -35,6 +35,8 @@ const SAMPLING_AS_RIVAL: u64 = 30_000;
 const UNDIVIDED_MINIMIZING: u64 = 2_000_000;
 /// On a long task, the last turn of the search's rivals grows by one part in this many of its cost.
 const LONG_RUN_SHARE: u64 = 8;
+/// A sparse sample of a deep search may miss all of its cost, so it is taken to be at least this.
+const LEAST_DEEP_COST: u64 = 1_000_000;
 /// A task that wants no more solutions than this cannot have a dense sample.
 const FEW: u64 = 2;
 
@@ -209,7 +211,8 @@ fn divide(
     sample: Sample,
     field: &mut [Entrant],
 ) -> Result<Rest, Stopped> {
-    let cost = sample.cost();
+    let is_doubtful = portfolio.outlook().is_deep && !sample.is_dense();
+    let cost = sample.cost().max(if is_doubtful { LEAST_DEEP_COST } else { 0 });
     // Learning does not help where the time goes on visiting solutions.
     let has_hope = |rival: &&mut Entrant| match rival.kind {
         Kind::Learn if rival.is_favourite => !sample.outpaces_learning(),
