@@ -97,6 +97,45 @@ fn sums_are_counted_by_what_is_left_of_them() {
 }
 
 #[test]
+fn digit_rules_on_a_long_number_are_counted_by_its_digits() {
+    // Digits that never fall are a multiset of up to 15 from 1..9.
+    counts(&["var n in 1..10^15 - 1", "rule increasing(digits(n), strict = false)"], 1_307_503_u32);
+    let no_repeats = ["var n in 1..10^15 - 1", "rule a != b for a, b in windows(digits(n), 2)"];
+    counts(&no_repeats, (1..=15).map(|length| 9_u64.pow(length)).sum::<u64>());
+    let of_37_digits = (BigUint::from(10u8).pow(37) + 3u8) / 7u8;
+    counts(&["var d[1..37] in 0..9", "rule number(d) % 7 == 3"], of_37_digits);
+}
+
+#[test]
+fn a_divisor_that_depends_on_the_digits_is_taken_value_by_value() {
+    let digits = |n: u32| std::iter::successors(Some(n), |n| Some(n / 10).filter(|&n| n > 0)).map(|n| n % 10);
+    let harshad = (1..=654_321).filter(|&n| n % digits(n).sum::<u32>() == 0).count();
+    counts(&["var n in 1..654_321", "rule n % sum(digits(n)) == 0"], harshad);
+    let by_each = (1..=654_321).filter(|&n| digits(n).all(|digit| digit != 0 && n % digit == 0)).count();
+    counts(&["var n in 1..654_321", "rule all(d != 0 and n % d == 0 for d in digits(n))"], by_each);
+}
+
+#[test]
+fn walks_are_counted_by_what_is_still_forbidden() {
+    let steps = "var step[1..12] in orthogonal";
+    counts(&[steps, "rule distinct([(0, 0)] ++ [sum(step[1..k]) for k in 1..12])"], 324_932_u32);
+    // A closed walk is a pair of closed walks on the diagonals.
+    counts(&["var step[1..30] in orthogonal", "rule sum(step) == (0, 0)"], 155_117_520_u64.pow(2));
+}
+
+#[test]
+fn forbidden_places_are_a_permanent() {
+    let derangements = (1..=18_i64).fold(1, |before, n| n * before + if n % 2 == 0 { 1 } else { -1 });
+    counts(&["var seat[1..18] in 1..18 distinct", "rule seat[i] != i for i in 1..18"], derangements.unsigned_abs());
+}
+
+#[test]
+fn polyominoes_are_counted_by_the_frontiers_that_can_be_joined() {
+    let touches = "rule any(first(rows(on))) and any(first(cols(on)))";
+    counts(&["var on[grid(10)] in bool", "rule count(on) == 10 and connected(on)", touches], 36_446_u32);
+}
+
+#[test]
 fn a_limit_caps_a_count_that_was_not_visited() {
     assert_eq!(count(&DOMINOES, "--limit 100000000000"), 100_000_000_000_u64.into());
 }

@@ -1,5 +1,6 @@
 //! Requiring a truth to hold.
 
+use super::table::LARGEST_FUNCTION;
 use super::{Lowered, Lowering};
 use crate::compile::term::{Id, Node, Sort, Term};
 use crate::eval::deeper;
@@ -49,6 +50,8 @@ impl Lowering {
         match &self.terms[*base].node {
             Node::Unknown(_) => true,
             Node::All(parts) => parts.iter().all(|&part| is_simple(part)),
+            // As a table, a long disequality would have nearly every row.
+            Node::Sum(terms, _) if terms.len() > 3 && self.terms[*base].range.without(set).only().is_some() => true,
             Node::Sum(terms, _) => {
                 terms.iter().all(|term| is_simple(term.1))
                     && self.relations(*base, set).is_some_and(|relations| {
@@ -129,7 +132,8 @@ impl Lowering {
     }
 
     fn post_disjunction(&mut self, options: Vec<Id>, excuses: &[Id], origin: Origin) -> Lowered<()> {
-        let is_light = |id: &Id| self.ready_lit(*id).is_some() || matches!(self.terms.support(*id), Some([_]));
+        let is_light =
+            |id: &Id| self.ready_lit(*id).is_some() || self.terms.sole_unknown(*id, LARGEST_FUNCTION).is_some();
         let (mut light, heavy): (Vec<Id>, Vec<Id>) = options.into_iter().partition(is_light);
         light.extend(excuses);
         if let [only] = heavy[..] {

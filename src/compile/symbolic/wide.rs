@@ -111,7 +111,7 @@ impl Symbolic<'_> {
         self.integer_symbol(value).map(Wide::of_term).or_else(|| self.wide(value))
     }
 
-    /// A sum, a difference, a product or a power of integers of any size.
+    /// A sum, a difference, a product, a power or a remainder of integers of any size.
     pub(super) fn wide_arithmetic(&mut self, operator: Operator, a: &Value, b: &Value) -> Option<Value> {
         self.may_go_on()?;
         let result = match operator {
@@ -124,10 +124,23 @@ impl Symbolic<'_> {
                 let base = self.factor(a)?;
                 (1..exponent).try_fold(base.clone(), |power, _| power.times(&base))?
             }
+            Operator::Remainder => return self.wide_remainder(&self.wide(a)?, b.as_i64().filter(|&it| it > 0)?),
             _ => return None,
         };
         provided(result.fits() && !self.is_better_tabulated(&result, a, b))?;
         Some(self.formed(Form::Wide(Arc::new(result))))
+    }
+
+    /// A sum keeps its remainder when each weight is replaced by its own.
+    fn wide_remainder(&mut self, dividend: &Wide, divisor: i64) -> Option<Value> {
+        provided(dividend.degree() <= 1 && dividend.weights.keys().flatten().all(|&id| self.terms.is_narrow(id)))?;
+        let one = self.terms.integer(1);
+        let reduced = |(factors, weight): (&Factors, &BigInt)| {
+            Some((weight.mod_floor(&divisor.into()).to_i64()?, factors.first().copied().unwrap_or(one)))
+        };
+        let terms: Vec<(i64, Id)> = dividend.weights.iter().map(reduced).collect::<Option<_>>()?;
+        let (sum, divisor) = (self.terms.sum(terms, 0)?, self.terms.integer(divisor));
+        self.terms.remainder(sum, divisor).map(|remainder| self.value(remainder))
     }
 
     /// No constraint says all that there is to a wide product, but a table of its operands does.

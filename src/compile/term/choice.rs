@@ -20,6 +20,12 @@ impl Terms {
         {
             return a;
         }
+        // A digit that a number is too small to have is 0 already.
+        if let (Some(0), &Node::Digit { of, base, place }) = (self.fixed(b), &self[a].node)
+            && base.checked_pow(place).is_some_and(|worth| self.at_least(of, worth) == condition)
+        {
+            return a;
+        }
         self.element(condition, vec![(0, b), (1, a)])
     }
 

@@ -8,6 +8,9 @@ use smallvec::SmallVec;
 
 /// Going through this many runs of a range counts as one look.
 const RUNS_PER_LOOK: usize = 16;
+/// A test of a remainder is made for each divisor if there are at most this many, and too many dividends for a table.
+const MOST_DIVISORS: u64 = 16;
+const MANY_DIVIDENDS: u64 = 1 << 18;
 
 impl Terms {
     /// Whether the term's code is in the set.
@@ -50,8 +53,25 @@ impl Terms {
                 let cases = items.iter().map(|&(key, item)| (key, deeper(|| self.within(item, &set)))).collect();
                 self.element(index, cases)
             }
+            &Node::Remainder(dividend, divisor) => {
+                self.for_each_divisor(dividend, divisor, &set).unwrap_or_else(|| self.make_truth(Node::In(id, set)))
+            }
             _ => self.make_truth(Node::In(id, set)),
         }
+    }
+
+    /// Whether a remainder is in a set, by way of remainders by constants, which are linear and which rules share.
+    fn for_each_divisor(&mut self, dividend: Id, divisor: Id, set: &IntSet) -> Option<Id> {
+        let divisors = self[divisor].range.clone();
+        if !(2..=MOST_DIVISORS).contains(&divisors.len()) || self[dividend].range.len() <= MANY_DIVIDENDS {
+            return None;
+        }
+        let case = |value: i64| {
+            let constant = self.integer(value);
+            self.remainder(dividend, constant).map(|remainder| (value, self.within(remainder, set)))
+        };
+        let cases = divisors.iter().map(case).collect::<Option<_>>()?;
+        Some(self.element(divisor, cases))
     }
 
     /// Whether a sum is in a set, by way of the sum without its constant and common factor. It has at least one term,

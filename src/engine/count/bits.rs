@@ -42,6 +42,12 @@ impl Bits {
         field
     }
 
+    /// Takes whole words at the end, and gives the first.
+    pub fn take_words(&mut self, count: usize) -> usize {
+        self.0.resize(self.0.len() + count, u64::MAX);
+        self.0.len() - count
+    }
+
     pub fn release(&mut self, word: usize, bits: u64) {
         if bits != 0 {
             self.0[word] &= !bits;

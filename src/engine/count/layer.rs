@@ -12,9 +12,9 @@ pub struct Layer {
 }
 
 impl Layer {
-    /// The layer before any variable: one way to reach the empty key.
-    pub fn first() -> Self {
-        Self { cells: vec![1, 1], words: 1, limbs: 1 }
+    /// The layer before any variable: one way to reach a key.
+    pub fn first(key: &[u64]) -> Self {
+        Self { cells: [key, &[1]].concat(), words: key.len(), limbs: 1 }
     }
 
     fn stride(&self) -> usize {
@@ -55,9 +55,10 @@ pub struct Tally<'a> {
     filled: usize,
     /// Differs from layer to layer, so that keys do not arrive in the order of their slots.
     seed: u64,
-    /// Keys yet to be added, each with a count and a factor. Adding many at once overlaps their cache misses.
+    /// Room for keys yet to be added, each with a count and a factor. Adding many at once overlaps their cache misses.
     keys: Vec<u64>,
-    amounts: Vec<(&'a [u64], u64)>,
+    amounts: [(&'a [u64], u64); BATCH],
+    waiting: usize,
     /// How many keys wait at most.
     batch: usize,
     stop: &'a Stop,
@@ -77,12 +78,19 @@ const SAMPLE: usize = 4096;
 const CELLS_AT_ONCE: usize = 1 << 20;
 const KEYS_AT_ONCE: usize = 1 << 12;
 
+/// The hot loops are compiled for each small number of words in a key. `WORDS` is that number, or 0 for any.
+#[inline]
+pub const fn known<const WORDS: usize>(words: usize) -> usize {
+    if WORDS == 0 { words } else { WORDS }
+}
+
 impl<'a> Tally<'a> {
     /// For the layer after `previous`.
     pub fn new(previous: &Layer, words: usize, seed: u64, room: u64, stop: &'a Stop) -> Metered<Self> {
         let table = Layer { cells: vec![], words, limbs: previous.limbs };
         let batch = (BATCH_LIMBS / previous.limbs).clamp(1, BATCH);
-        let mut tally = Self { table, slots: 0, filled: 0, seed, keys: vec![], amounts: vec![], batch, stop, room };
+        let (keys, amounts) = (vec![0; batch * words], [(&[][..], 0); BATCH]);
+        let mut tally = Self { table, slots: 0, filled: 0, seed, keys, amounts, waiting: 0, batch, stop, room };
         tally.rebuild(2 * previous.len() + 2 * batch, previous.limbs)?;
         Ok(tally)
     }
@@ -93,25 +101,29 @@ impl<'a> Tally<'a> {
 
     #[inline]
     fn home(&self, key: &[u64]) -> usize {
-        let mix = |hash: u64, &word: &u64| {
+        let mut hash = self.seed;
+        for word in key {
             let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
-            (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
-        };
-        ((u128::from(key.iter().fold(self.seed, mix)) * self.slots as u128) >> 64) as usize
+            hash = product as u64 ^ (product >> 64) as u64;
+        }
+        ((u128::from(hash.wrapping_mul(0xD6E8_FEB8_6659_FD93)) * self.slots as u128) >> 64) as usize
     }
 
     /// Where the count of a key starts, after entering the key if it is new.
     #[inline]
-    fn locate(&mut self, key: &[u64], mut slot: usize) -> usize {
+    fn locate<const WORDS: usize>(&mut self, key: &[u64], mut slot: usize) -> usize {
+        let key = &key[..known::<WORDS>(key.len())];
         loop {
             let start = slot * self.table.stride();
             let found = &mut self.table.cells[start..start + key.len()];
-            if found[0] == 0 {
-                found.iter_mut().zip(key).for_each(|(cell, word)| *cell = *word);
-                self.filled += 1;
-                return start + key.len();
+            let (is_new, mut difference) = (found[0] == 0, 0);
+            for (at, word) in key.iter().enumerate() {
+                difference |= found[at] ^ word;
             }
-            if found.iter().zip(key).all(|(a, b)| a == b) {
+            // Whether a key is new is hard to predict, so both cases take the same branch.
+            if difference & u64::from(is_new).wrapping_sub(1) == 0 {
+                found.copy_from_slice(key);
+                self.filled += usize::from(is_new);
                 return start + key.len();
             }
             slot = if slot + 1 == self.slots { 0 } else { slot + 1 };
@@ -136,68 +148,95 @@ impl<'a> Tally<'a> {
                 self.stop.check()?;
             }
             let (key, count) = entry.split_at(words);
-            let at = self.locate(key, self.home(key));
-            self.table.cells[at..].iter_mut().zip(count).for_each(|(cell, limb)| *cell = *limb);
+            let at = self.locate::<0>(key, self.home(key));
+            self.table.cells[at..at + count.len()].copy_from_slice(count);
         }
         Ok(())
     }
 
-    /// Adds `count * factor` to a key's count. Gives the key's words to be completed before the next call.
+    /// Where to write the key for the next call of `add`.
     #[inline]
-    pub fn add(&mut self, key: &[u64], count: &'a [u64], factor: u64) -> Metered<&mut [u64]> {
-        if self.amounts.len() == self.batch {
-            self.flush()?;
-        }
-        let start = self.keys.len();
-        self.keys.extend(key.iter().copied());
-        self.amounts.push((count, factor));
-        Ok(&mut self.keys[start..])
+    pub fn next_key<const WORDS: usize>(&mut self) -> &mut [u64] {
+        let words = known::<WORDS>(self.table.words);
+        &mut self.keys[self.waiting * words..][..words]
     }
 
-    fn flush(&mut self) -> Metered<()> {
+    /// Adds `count * factor` to the count of the key just written.
+    #[inline]
+    pub fn add<const WORDS: usize>(&mut self, count: &'a [u64], factor: u64) -> Metered<()> {
+        self.amounts[self.waiting] = (count, factor);
+        self.waiting += 1;
+        if self.waiting == self.batch { self.flush::<WORDS>() } else { Ok(()) }
+    }
+
+    fn flush<const WORDS: usize>(&mut self) -> Metered<()> {
         self.stop.check()?;
         if 10 * (self.filled + self.batch) > FULL_TENTHS * self.slots {
             self.rebuild(2 * self.slots, self.table.limbs)?;
         }
-        let (mut keys, mut homes) = (std::mem::take(&mut self.keys), [0; BATCH]);
-        let words = self.table.words;
-        for (home, key) in homes.iter_mut().zip(keys.chunks_exact(words)) {
-            *home = self.home(key);
-        }
+        let (keys, mut homes, mut touched) = (std::mem::take(&mut self.keys), [0; BATCH], 0);
+        let (words, homes) = (known::<WORDS>(self.table.words), &mut homes[..std::mem::take(&mut self.waiting)]);
         // Touches every home first, so that the loads are in flight together.
-        std::hint::black_box(homes.iter().fold(0, |any, home| any | self.table.cells[home * self.table.stride()]));
-        for (number, key) in keys.chunks_exact(words).enumerate() {
-            let (at, (count, factor)) = (self.locate(key, homes[number]), self.amounts[number]);
-            let mut carry = 0;
-            for (place, limb) in self.table.cells[at..at + self.table.limbs].iter_mut().enumerate() {
-                carry += u128::from(*limb) + count.get(place).map_or(0, |&part| u128::from(part) * u128::from(factor));
-                *limb = carry as u64;
-                carry >>= 64;
-            }
+        for (number, home) in homes.iter_mut().enumerate() {
+            *home = self.home(&keys[number * words..][..words]);
+            touched |= self.table.cells[*home * self.table.stride()];
+        }
+        std::hint::black_box(touched);
+        for (number, &home) in homes.iter().enumerate() {
+            let (key, (count, factor)) = (&keys[number * words..][..words], self.amounts[number]);
+            let at = self.locate::<WORDS>(key, home);
+            let carry = add_multiple(&mut self.table.cells[at..at + self.table.limbs], count, factor);
             if carry != 0 {
                 self.rebuild(self.slots, self.table.limbs + 1)?;
-                let top = self.locate(key, homes[number]) + self.table.limbs - 1;
-                self.table.cells[top] = carry as u64;
+                let top = self.locate::<0>(key, home) + self.table.limbs - 1;
+                self.table.cells[top] = carry;
             }
         }
-        keys.clear();
         self.keys = keys;
-        self.amounts.clear();
         Ok(())
     }
 
     pub fn finish(mut self) -> Metered<Layer> {
-        self.flush()?;
-        let (stride, cells, mut kept) = (self.table.stride(), &mut self.table.cells, 0);
-        for start in (0..cells.len()).step_by(stride) {
-            let is_filled = cells[start] != 0;
-            for offset in 0..stride {
-                cells[kept + offset] = cells[start + offset];
-            }
-            kept += stride * usize::from(is_filled);
-        }
+        self.flush::<0>()?;
+        let (stride, cells) = (self.table.stride(), &mut self.table.cells);
+        let kept = match stride {
+            2 => close_gaps::<2>(cells, stride),
+            3 => close_gaps::<3>(cells, stride),
+            4 => close_gaps::<4>(cells, stride),
+            _ => close_gaps::<0>(cells, stride),
+        };
         cells.truncate(kept);
         cells.shrink_to_fit();
         Ok(self.table)
     }
+}
+
+/// Adds `count * factor` to a number with no fewer limbs, and gives the carry.
+#[inline]
+fn add_multiple(limbs: &mut [u64], count: &[u64], factor: u64) -> u64 {
+    let mut carry = 0;
+    if let ([limb], [part]) = (&mut *limbs, count) {
+        carry = u128::from(*limb) + u128::from(*part) * u128::from(factor);
+        *limb = carry as u64;
+        return (carry >> 64) as u64;
+    }
+    for (place, limb) in limbs.iter_mut().enumerate() {
+        carry += u128::from(*limb) + count.get(place).map_or(0, |&part| u128::from(part) * u128::from(factor));
+        *limb = carry as u64;
+        carry >>= 64;
+    }
+    carry as u64
+}
+
+/// Moves the filled entries to the front, and gives their length.
+fn close_gaps<const WORDS: usize>(cells: &mut [u64], stride: usize) -> usize {
+    let (stride, mut kept) = (known::<WORDS>(stride), 0);
+    for slot in 0..cells.len() / stride {
+        let is_filled = cells[slot * stride] != 0;
+        for offset in 0..stride {
+            cells[kept + offset] = cells[slot * stride + offset];
+        }
+        kept += stride * usize::from(is_filled);
+    }
+    kept
 }

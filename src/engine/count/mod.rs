@@ -4,14 +4,19 @@
 //! machines (`machine`) that a dynamic program (`sweep`) runs side by side over a good order of the variables (`order`).
 
 mod bits;
+mod cases;
 mod classes;
 mod layer;
 mod machine;
 mod meter;
+mod narrowing;
 mod order;
+mod permanent;
 mod plan;
 mod problem;
 mod redundancy;
+mod rewrite;
+mod spread;
 mod states;
 mod sweep;
 #[cfg(test)]
@@ -21,9 +26,11 @@ mod ties;
 use super::{Query, product, search};
 use crate::model::{Lit, Model, Role};
 use crate::stop::{Stop, Stopped};
+use cases::Cases;
 use meter::{Break, Meter, Metered, TICKS_PER_UNIT};
 use num_bigint::BigUint;
 use order::Order;
+use permanent::Permanent;
 use plan::Plan;
 use problem::{Part, Problem};
 use std::rc::Rc;
@@ -39,8 +46,13 @@ const MOST_UNSHARED: usize = 2_000_000;
 /// Estimated sizes, as powers of 2, up to which a sweep is sure to be quick, and beyond which it hardly ever ends.
 const QUICK_SIZE: f64 = 28.0;
 const HOPELESS_SIZE: f64 = 80.0;
+/// A sweep whose states merge only after they have spread is trusted up to this size, and with this much sharing.
+const LATE_SIZE: f64 = 64.0;
+const EARLY_SHARING: f64 = 1.2;
 /// Once the finished parts have 2 to this power of solutions, counting by parts is well ahead of a search of the whole.
 const HEAD_START: u64 = 4;
+/// A variable with more values than this is eliminated if it can be.
+const NARROW: u64 = 1024;
 /// The ticks for setting up a search, for each variable and constraint.
 const SEARCH_SETUP: u64 = 50;
 
@@ -61,6 +73,10 @@ pub struct Counter {
     model: Arc<Model>,
     assume: Vec<Lit>,
     memory: u64,
+    /// [`NARROW`], except in tests.
+    narrow: u64,
+    /// Whether the model is a restated part of another.
+    is_inner: bool,
     /// Ticks that were granted and not yet spent, or a debt.
     savings: i64,
     /// `None` until the model is divided.
@@ -75,7 +91,10 @@ pub struct Counter {
 enum Method {
     Undecided,
     Ordered(Order),
-    Sweep(Box<Sweep>),
+    /// With the formula that takes over if the sweep grows large.
+    Sweep(Box<Sweep>, Option<Box<Permanent>>),
+    Permanent(Box<Permanent>),
+    Cases(Box<Cases>),
     Search,
 }
 
@@ -86,12 +105,20 @@ impl Counter {
             model: model.clone(),
             assume: assume.to_vec(),
             memory: memory.map_or(MEMORY, |memory| memory / 4 * 3),
+            narrow: NARROW,
+            is_inner: false,
             savings: 0,
             problem: None,
             parts: vec![],
             method: Method::Undecided,
             factors: vec![],
         }
+    }
+
+    /// A counter like this one, for a restated part.
+    fn inner(&self, model: &Arc<Model>, case: &[Lit]) -> Self {
+        let Self { memory, narrow, .. } = *self;
+        Self { memory, narrow, is_inner: true, ..Self::new(model, case, None) }
     }
 
     /// Goes on for about `budget` units of work, as in [`Query::budget`]. Budgets should grow geometrically, as some
@@ -144,7 +171,8 @@ impl Counter {
             self.method = Method::Search;
         }
         // Searching a part that is the whole problem is left to the caller, who has threads.
-        let may_search = !self.parts.is_empty() || self.factors.iter().any(|factor| factor.bits() > 1);
+        let is_whole = self.parts.is_empty() && self.factors.iter().all(|factor| factor.bits() <= 1);
+        let may_search = !is_whole && !self.is_inner;
         match self.sweep(problem, part, meter) {
             Err(Break::Declined) => {
                 self.method = Method::Search;
@@ -159,17 +187,33 @@ impl Counter {
         loop {
             match &mut self.method {
                 Method::Undecided => {
-                    self.method = Method::Ordered(meter.on_credit(|meter| Plan::order(problem, part, meter))?);
+                    self.method = meter.on_credit(|meter| {
+                        Ok(match Cases::of(self, problem, part, meter)? {
+                            Some(cases) => Method::Cases(Box::new(cases)),
+                            None => Method::Ordered(Plan::order(problem, part, meter)?),
+                        })
+                    })?;
                 }
                 Method::Ordered(order) => {
                     let plan = meter.on_credit(|meter| Plan::new(problem, part, order, meter))?;
-                    self.method = Method::Sweep(Box::new(Sweep::new(plan, self.memory)));
+                    let permanent = Permanent::of(problem, part).map(Box::new);
+                    self.method = Method::Sweep(Box::new(Sweep::new(plan, self.memory)), permanent);
                 }
-                Method::Sweep(sweep) => match sweep.total() {
-                    Some(total) => return Ok(total),
-                    None if sweep.layer().len() > MOST_UNSHARED && sweep.layer().sharing() < GOOD_SHARING => break,
-                    None => sweep.advance(meter)?,
-                },
+                Method::Sweep(sweep, permanent) => {
+                    let layer = sweep.layer();
+                    let enough_sharing = if sweep.plan().merges_late { EARLY_SHARING } else { GOOD_SHARING };
+                    if let Some(total) = sweep.total() {
+                        return Ok(total);
+                    } else if let Some(permanent) = permanent.take_if(|it| it.beats_sweep(layer.len())) {
+                        self.method = Method::Permanent(permanent);
+                    } else if layer.len() > MOST_UNSHARED && layer.sharing() < enough_sharing {
+                        break;
+                    } else {
+                        sweep.advance(meter)?;
+                    }
+                }
+                Method::Permanent(permanent) => return permanent.count(meter),
+                Method::Cases(cases) => return cases.count(meter),
                 Method::Search => break,
             }
         }
@@ -179,7 +223,10 @@ impl Counter {
     fn sweep_is_promising(&self) -> bool {
         let (size, sharing) = match &self.method {
             Method::Ordered(order) => (order.size, 1.0),
-            Method::Sweep(sweep) => (sweep.plan().size, sweep.layer().sharing()),
+            Method::Sweep(sweep, None) if sweep.plan().merges_late && sweep.plan().size <= LATE_SIZE => return true,
+            Method::Sweep(sweep, None) => (sweep.plan().size, sweep.layer().sharing()),
+            Method::Sweep(_, Some(_)) | Method::Permanent(_) => return true,
+            Method::Cases(cases) => return cases.is_promising(),
             Method::Undecided | Method::Search => return false,
         };
         size <= QUICK_SIZE || (size <= HOPELESS_SIZE && sharing >= GOOD_SHARING)

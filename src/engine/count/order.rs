@@ -2,8 +2,8 @@
 
 use super::meter::{Meter, Metered, STEP};
 use super::problem::Problem;
-use super::ties::{Ties, times};
-use crate::model::{Constraint, Origin, Role, Var};
+use super::ties::{Ties, is_positional, times};
+use crate::model::{Constraint, Origin, Role, Shape, Var};
 use std::collections::VecDeque;
 
 /// An order is not worth improving if its sweep takes no more than this many steps, or this many for each link between
@@ -27,14 +27,19 @@ pub struct Order {
 pub fn choose(problem: &Problem, constraints: &[(&Constraint, Vec<Var>)], meter: &mut Meter) -> Metered<Order> {
     meter.spend(STEP * constraints.iter().map(|entry| entry.1.len() as u64).sum::<u64>())?;
     let ties = Ties::new(problem, constraints);
-    let inputs = inputs(problem, constraints, &ties);
+    let (worths, mut inputs) = (worths(problem, constraints, &ties), inputs(problem, constraints, &ties));
+    // A digit of a result is best guessed in its place, so that the carry stays small.
+    inputs.iter_mut().zip(&worths).filter(|entry| entry.1.is_binding).for_each(|entry| entry.0.clear());
     let rated = |order: &[usize]| {
         let order = helpers_early(order, &inputs);
         (ties.size(&order), order)
     };
     let mut declared: Vec<usize> = (0..ties.vars.len()).collect();
+    declared.sort_by_key(|&at| std::cmp::Reverse(worths[at].weight));
     let mut best = rated(&declared);
-    if best.0.exp2() > FEW_STEPS.max(STEPS_PER_LINK * ties.links() as f64) {
+    if !worths.iter().any(|worth| worth.is_binding)
+        && best.0.exp2() > FEW_STEPS.max(STEPS_PER_LINK * ties.links() as f64)
+    {
         // Where nothing else decides, variables with few values go first, which keeps the early layers small.
         declared.sort_by(|&a, &b| ties.bits[a].total_cmp(&ties.bits[b]));
         let mut candidates = vec![declared];
@@ -49,6 +54,32 @@ pub fn choose(problem: &Problem, constraints: &[(&Constraint, Vec<Var>)], meter:
         }
     }
     Ok(Order { vars: best.1.iter().map(|&at| ties.vars[at]).collect(), size: best.0 })
+}
+
+/// A variable's part in the positional sums, which are read from the top down.
+#[derive(Clone, Default)]
+struct Worth {
+    /// The greatest.
+    weight: u64,
+    /// Whether one of them has no slack. A remainder can be found in any order, but a carry cannot.
+    is_binding: bool,
+}
+
+fn worths(problem: &Problem, constraints: &[(&Constraint, Vec<Var>)], ties: &Ties) -> Vec<Worth> {
+    let mut worths = vec![Worth::default(); ties.vars.len()];
+    for (constraint, scope) in constraints {
+        let Shape::Linear(sum) = &constraint.shape else { continue };
+        if is_positional(problem, sum, scope) {
+            let is_read = |var: Var| scope.binary_search(&var).is_ok();
+            let has_slack = sum.terms.iter().any(|term| problem.has_choice(term.1) && !is_read(term.1));
+            for &(weight, var) in sum.terms.iter().filter(|term| is_read(term.1)) {
+                let worth = &mut worths[ties.index(var)];
+                worth.weight = worth.weight.max(weight.unsigned_abs());
+                worth.is_binding |= !has_slack;
+            }
+        }
+    }
+    worths
 }
 
 /// For each helper, the earlier variables of the constraint that defines it.

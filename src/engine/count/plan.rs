@@ -1,7 +1,7 @@
 //! Prepares the sweep of one part: the order of its variables, its machines, and the choices worth telling apart.
 
 use super::classes::Classes;
-use super::machine::{self, Machine, Margins, Pairs, Palette, Quota, Reading, State};
+use super::machine::{self, Diagram, Machine, Margins, Pairs, Palette, Quota, Reach, Reading, State};
 use super::meter::{Break, CHECK, Meter, Metered, STEP};
 use super::order::{self, Order};
 use super::problem::{Part, Problem};
@@ -15,6 +15,10 @@ use std::rc::Rc;
 const MOST_READ: u64 = 1 << 22;
 /// The most pairs of values for which a constraint on two variables is tabulated.
 const MOST_PAIRS: u64 = 1 << 14;
+/// The most values of a variable in a diagram of residual constraints, whose nodes have a branch for each.
+const MOST_BRANCHES: u64 = 32;
+/// Some constraints are most of all if they are this many times the rest.
+const MOSTLY: usize = 8;
 
 pub struct Plan {
     /// Each with its state after the variables that have no choice.
@@ -22,6 +26,8 @@ pub struct Plan {
     pub turns: Vec<Turn>,
     /// A machine has rejected the variables that have no choice.
     pub is_hopeless: bool,
+    /// Its rules are mostly one machine of residual constraints, whose states merge only towards the end.
+    pub merges_late: bool,
     /// As [`Order::size`].
     pub size: f64,
 }
@@ -40,6 +46,7 @@ pub struct Reader {
 }
 
 /// A value that stands for `ways` values that no machine tells apart.
+#[derive(Clone, Copy)]
 pub struct Choice {
     pub value: i64,
     pub ways: u64,
@@ -49,6 +56,7 @@ type Pair<'a> = ([Var; 2], &'a Constraint);
 
 struct Planner<'a> {
     problem: &'a Rc<Problem>,
+    part: &'a Part,
     order: &'a [Var],
     times: FxHashMap<Var, usize>,
     plan: Plan,
@@ -73,8 +81,8 @@ impl Plan {
         meter.spend(STEP * values_read(problem, &constraints))?;
         let (order, size) = (&order.vars[..], order.size);
         let turns = order.iter().map(|_| Turn::default()).collect();
-        let plan = Self { machines: vec![], turns, is_hopeless: false, size };
-        let mut planner = Planner { problem, times: order.iter().copied().zip(0..).collect(), order, plan };
+        let plan = Self { machines: vec![], turns, is_hopeless: false, merges_late: false, size };
+        let mut planner = Planner { problem, part, times: order.iter().copied().zip(0..).collect(), order, plan };
         if planner.order.len() < part.vars.len() || !planner.add_margins(&constraints, meter)? {
             planner.add_all(&constraints, meter)?;
         }
@@ -87,6 +95,16 @@ fn is_unequal(constraint: &Constraint) -> bool {
     let Shape::Linear(sum) = &constraint.shape else { return false };
     let is_difference = matches!(sum.terms[..], [(a, _), (b, _)] if a == -b) && sum.lits.is_empty();
     is_difference && sum.relation == Relation::NotEqual && sum.total == 0 && constraint.mode == Mode::Always
+}
+
+/// Whether a constraint is of a kind that rules out a few combinations, and so is soon settled or nearly so.
+fn is_nogood(problem: &Problem, (constraint, scope): &(&Constraint, Vec<Var>)) -> bool {
+    let suits = match &constraint.shape {
+        Shape::Clause(_) | Shape::Table(..) => true,
+        Shape::Linear(sum) => sum.relation == Relation::NotEqual,
+        _ => false,
+    };
+    suits && constraint.mode == Mode::Always && scope.iter().all(|&var| problem.domain(var).len() <= MOST_BRANCHES)
 }
 
 impl<'a> Planner<'a> {
@@ -123,6 +141,13 @@ impl<'a> Planner<'a> {
             }
             waiting.push(entry);
         }
+        // Beside a quota, pairs are worth more as they are.
+        let joins = |entry: &(_, Vec<Var>)| is_nogood(self.problem, entry) && (entry.1.len() > 2 || quotas.is_empty());
+        let (nogoods, rest): (Vec<_>, Vec<_>) = others.iter().copied().partition(|entry| joins(entry));
+        if self.add_residuals(&nogoods, meter)? {
+            self.plan.merges_late = quotas.is_empty() && rest.len() * MOSTLY < nogoods.len();
+            others = rest;
+        }
         let pairs = self.add_each(&others, &quotas, meter)?;
         for quota in quotas.iter().filter(|quota| quota.times.is_none() && !pairs.is_empty()) {
             let reading = self.reading(quota.vars.clone());
@@ -135,6 +160,23 @@ impl<'a> Planner<'a> {
             self.add_each(&waiting, &[], meter)?;
         }
         Ok(())
+    }
+
+    /// Does nothing, and says so, unless the constraints often leave the same to be done.
+    fn add_residuals(&mut self, nogoods: &[&(&'a Constraint, Vec<Var>)], meter: &mut Meter) -> Metered<bool> {
+        if nogoods.iter().filter(|entry| entry.1.len() > 2).count() < 2 {
+            return Ok(false);
+        }
+        let reading = self.reading(nogoods.iter().flat_map(|entry| entry.0.scope()).collect());
+        let mut diagram = Diagram::new(&reading);
+        for (constraint, _) in nogoods {
+            let own = self.reading(constraint.scope());
+            let Some(minimal) = machine::minimal(self.problem, &constraint.shape, &own, meter)? else {
+                return Ok(false);
+            };
+            diagram.add(&minimal, &own);
+        }
+        Ok(diagram.finish().map(|residuals| self.add(Box::new(residuals), &reading)).is_some())
     }
 
     /// Gives the constraints that were taken as pairs. The quotas are sure to be added later.
@@ -158,7 +200,12 @@ impl<'a> Planner<'a> {
                 meter.spend(STEP * (10 + read.len() as u64))?;
                 read.retain(|var| !self.problem.has_choice(*var) || self.times.contains_key(var));
                 let reading = self.reading(read);
-                self.add(machine::build(self.problem, constraint, &reading, meter)?, &reading);
+                let others = self.part.constraints.iter().map(|entry| &self.problem.model.constraints[entry.0]);
+                let machine = match Reach::of(self.problem, constraint, others, &reading, meter)? {
+                    Some(reach) => Box::new(reach),
+                    None => machine::build(self.problem, constraint, &reading, meter)?,
+                };
+                self.add(machine, &reading);
             }
         }
         for (later, constraints) in by_later {

@@ -1,19 +1,22 @@
 //! A model under assumptions, simplified and divided into parts that share no choice.
 
 use super::meter::{CHECK, Meter, Metered};
-use crate::model::{Constraint, IntSet, Lit, Mode, Model, Origin, Shape, Var};
+use super::narrowing::Finding;
+use crate::model::{Constraint, IntSet, Lit, Model, Origin, Var, Variable};
 use crate::union_find::DisjointSets;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-/// The most values of one variable that are tried to settle a constraint on it alone.
-const MOST_TRIED: u64 = 1 << 16;
+/// The most rounds of narrowing that fix no variable. Bounds may otherwise creep by one a round.
+const MOST_IDLE_ROUNDS: usize = 32;
 
 pub struct Problem {
     pub model: Arc<Model>,
     domains: Vec<IntSet>,
     /// A value for each variable, which is the right one for those without a choice.
     values: RefCell<Vec<i64>>,
+    /// How often a domain has shrunk.
+    narrowings: u64,
 }
 
 /// Variables that have a choice, and all the constraints on them, except implied ones.
@@ -25,20 +28,13 @@ pub struct Part {
     pub constraints: Vec<(usize, Vec<Var>)>,
 }
 
-/// What narrowing found out about a constraint.
-enum Finding {
-    Holds,
-    Fails,
-    Open,
-}
-
 impl Problem {
     /// `None` if there is plainly no solution.
     pub fn divide(model: &Arc<Model>, assume: &[Lit], meter: &mut Meter) -> Metered<Option<(Self, Vec<Part>)>> {
         meter.spend(CHECK * model.variables.len() as u64)?;
         let domains: Vec<IntSet> = model.variables.iter().map(|variable| variable.domain.clone()).collect();
         let values = RefCell::new(domains.iter().map(IntSet::min).collect());
-        let mut problem = Self { model: model.clone(), domains, values };
+        let mut problem = Self { model: model.clone(), domains, values, narrowings: 0 };
         if problem.domains.iter().any(IntSet::is_empty)
             || !assume.iter().all(|lit| problem.narrow(lit.var, &lit.values()))
         {
@@ -53,10 +49,11 @@ impl Problem {
             open.push((number, scope));
         }
         let choices = |problem: &Self| problem.domains.iter().filter(|domain| domain.only().is_none()).count();
+        let mut idle_rounds = 0;
         loop {
-            let before = choices(&problem);
+            let before = (choices(&problem), problem.narrowings);
             for (number, mut scope) in std::mem::take(&mut open) {
-                meter.spend(CHECK + scope.len() as u64)?;
+                meter.spend(CHECK * (1 + scope.len() as u64))?;
                 scope.retain(|&var| problem.has_choice(var));
                 match problem.apply(&model.constraints[number], &scope, meter)? {
                     Finding::Holds => {}
@@ -64,7 +61,8 @@ impl Problem {
                     Finding::Open => open.push((number, scope)),
                 }
             }
-            if choices(&problem) == before {
+            idle_rounds += usize::from(choices(&problem) == before.0);
+            if problem.narrowings == before.1 || choices(&problem) == before.0 && idle_rounds > MOST_IDLE_ROUNDS {
                 let parts = problem.parts(open);
                 return Ok(Some((problem, parts)));
             }
@@ -89,44 +87,13 @@ impl Problem {
     }
 
     /// Whether any value is left.
-    fn narrow(&mut self, var: Var, allowed: &IntSet) -> bool {
+    pub fn narrow(&mut self, var: Var, allowed: &IntSet) -> bool {
         let domain = &mut self.domains[var as usize];
-        *domain = domain.intersection(allowed);
+        let narrowed = domain.intersection(allowed);
+        self.narrowings += u64::from(narrowed != *domain);
+        *domain = narrowed;
         self.values.get_mut()[var as usize] = domain.min();
         !domain.is_empty()
-    }
-
-    /// Narrows domains by a constraint. `scope` is its variables that have a choice.
-    fn apply(&mut self, constraint: &Constraint, scope: &[Var], meter: &mut Meter) -> Metered<Finding> {
-        let settled = |holds| if holds { Finding::Holds } else { Finding::Fails };
-        let unless_empty = |is_left| if is_left { Finding::Open } else { Finding::Fails };
-        Ok(match (&constraint.shape, constraint.mode, scope) {
-            (_, _, []) => settled(self.trying([], |values| constraint.holds(values))),
-            (Shape::In(var, set), Mode::Always, _) => settled(self.narrow(*var, set)),
-            (_, _, &[var]) if self.domain(var).len() <= MOST_TRIED => {
-                meter.spend(CHECK * self.domain(var).len())?;
-                let holds = |&value: &i64| self.trying([(var, value)], |values| constraint.holds(values));
-                let allowed = self.domain(var).iter().filter(holds).collect();
-                settled(self.narrow(var, &allowed))
-            }
-            (Shape::Distinct(items), Mode::Always, _) if items.len() > scope.len() => {
-                let taken: Vec<i64> =
-                    items.iter().filter_map(|(var, offset)| Some(self.domain(*var).only()? + offset)).collect();
-                meter.spend(CHECK * (items.len() * taken.len()) as u64)?;
-                let are_apart = taken.iter().copied().collect::<IntSet>().len() == taken.len() as u64;
-                let others = |offset: i64| taken.iter().map(|sum| sum - offset).collect::<IntSet>().complement();
-                let mut open = items.iter().filter(|item| scope.binary_search(&item.0).is_ok());
-                unless_empty(are_apart && open.all(|&(var, offset)| self.narrow(var, &others(offset))))
-            }
-            (Shape::Cover(cover), Mode::Always, _) => {
-                meter.spend(CHECK * cover.parts.iter().map(|part| part.1.len() as u64).sum::<u64>())?;
-                let mut parts = cover.parts.iter();
-                unless_empty(
-                    parts.all(|(var, options)| self.narrow(*var, &options.iter().map(|option| option.0).collect())),
-                )
-            }
-            _ => Finding::Open,
-        })
     }
 
     /// Smallest first.
@@ -147,17 +114,21 @@ impl Problem {
         parts
     }
 
+    /// The variables with their narrowed domains, and fixed if they are outside the part.
+    pub fn variables_of(&self, part: &Part) -> Vec<Variable> {
+        let narrowed = |(var, variable): (Var, &Variable)| {
+            let (domain, is_inside) = (self.domain(var), part.vars.binary_search(&var).is_ok());
+            Variable { domain: if is_inside { domain.clone() } else { IntSet::single(domain.min()) }, ..*variable }
+        };
+        (0..).zip(&self.model.variables).map(narrowed).collect()
+    }
+
     /// A model of one part alone, in which every other variable is fixed.
     pub fn model_of(&self, part: &Part) -> Model {
         let is_inside = |var: Var| part.vars.binary_search(&var).is_ok();
-        let mut variables = self.model.variables.clone();
-        for (var, variable) in (0..).zip(&mut variables) {
-            let domain = self.domain(var);
-            variable.domain = if is_inside(var) { domain.clone() } else { IntSet::single(domain.min()) };
-        }
         let is_own =
             |constraint: &Constraint| constraint.scope().iter().all(|&var| is_inside(var) || !self.has_choice(var));
         let constraints = self.model.constraints.iter().filter(|constraint| is_own(constraint)).cloned().collect();
-        Model { variables, constraints, objective: None, may_fail: false }
+        Model { variables: self.variables_of(part), constraints, objective: None, may_fail: false }
     }
 }

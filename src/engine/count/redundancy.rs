@@ -17,8 +17,10 @@ pub fn essentials<'a>(problem: &'a Problem, part: &Part) -> Vec<(&'a Constraint,
         }
     }
     kept.retain(|(constraint, scope)| {
-        let pair = definition(constraint, Relation::AtMost).zip(scope.last().and_then(|var| equations.get(var)));
-        !pair.is_some_and(|(limit, equation)| [1, -1].iter().any(|&sign| follows(problem, limit, equation, sign)))
+        let Some(limit) = definition(constraint, Relation::AtMost) else { return true };
+        let quotients = [scope.last(), scope.iter().max_by_key(|&&var| problem.domain(var).len())];
+        let mut equations = quotients.into_iter().filter_map(|var| equations.get(var?));
+        !equations.any(|equation| [1, -1].iter().any(|&sign| follows(problem, limit, equation, sign)))
     });
     let mut uses: FxHashMap<Var, u32> = FxHashMap::default();
     for &var in kept.iter().flat_map(|entry| entry.1) {

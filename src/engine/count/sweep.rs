@@ -2,10 +2,10 @@
 //! the same state are kept as one, with their number.
 
 use super::bits::{Bits, Field};
-use super::layer::{Layer, Tally};
-use super::machine::Machine;
+use super::layer::{Layer, Tally, known};
+use super::machine::{Machine, State};
 use super::meter::{ADD, Break, Meter, Metered, STEP};
-use super::plan::{Choice, Plan, Turn};
+use super::plan::{Choice, Plan, Reader, Turn};
 use super::states::States;
 use crate::bits::ones;
 use crate::stop::Stop;
@@ -15,9 +15,15 @@ use num_bigint::BigUint;
 const BLOCK: usize = 64;
 /// With this many keys, each shared by this many partial solutions, a sweep's rivals have had their time and are very
 /// unlikely to finish first. Its ticks are then divided by the discount.
-const AHEAD_KEYS: usize = 500_000;
+const AHEAD_KEYS: usize = 50_000;
 const AHEAD_SHARING: f64 = 1000.0;
 const AHEAD_DISCOUNT: u64 = 4;
+const FEW_STATES: usize = 4;
+/// The most machines whose states are in the keys themselves. They have their words for the whole sweep, so they
+/// must read most of it.
+const MOST_PACKED: usize = 3;
+/// How many of their steps cost as much as one that finds the number of its state.
+const PACKED_PER_STEP: usize = 8;
 
 pub struct Sweep {
     plan: Plan,
@@ -26,6 +32,8 @@ pub struct Sweep {
     layer: Layer,
     /// For each machine, its states in this layer, and the field of a key that holds the number of one.
     open: Vec<(States, Field)>,
+    /// For each machine, the first word of a key that holds its state, if that is not numbered.
+    homes: Vec<Option<usize>>,
     bits: Bits,
     /// The bytes that it may take.
     memory: u64,
@@ -45,6 +53,40 @@ struct Steps<'a> {
     accepted: Vec<u64>,
     /// For each state and choice, the number of the next state and the ways to get there.
     targets: Vec<(u32, u32)>,
+}
+
+/// What the loop over the keys needs of some [`Steps`].
+struct View<'a> {
+    before: Field,
+    after: Field,
+    accepted: &'a [u64],
+    targets: &'a [(u32, u32)],
+    /// Where the targets of the key in hand begin.
+    row: usize,
+}
+
+/// A machine that steps once for each key. Where most keys have a state of their own, that is faster than numbering.
+struct Packed<'a> {
+    machine: &'a dyn Machine,
+    reader: &'a Reader,
+    home: usize,
+    state: State,
+}
+
+impl Packed<'_> {
+    /// Whether the machine accepts the value.
+    #[inline]
+    fn step(&mut self, value: i64, key: &[u64], next: &mut [u64]) -> bool {
+        for (at, word) in self.state.iter_mut().enumerate() {
+            *word = key[self.home + at] as i64;
+        }
+        let accepts = self.machine.step(self.reader.place, value, &mut self.state);
+        let kept = if self.reader.is_last { 0 } else { u64::MAX };
+        for (at, &word) in self.state.iter().enumerate() {
+            next[self.home + at] = word as u64 & kept;
+        }
+        accepts
+    }
 }
 
 impl Steps<'_> {
@@ -77,6 +119,10 @@ impl Steps<'_> {
         Ok(())
     }
 
+    fn view(&self) -> View<'_> {
+        View { before: self.before.1, after: self.field, accepted: &self.accepted, targets: &self.targets, row: 0 }
+    }
+
     fn bytes(&self) -> u64 {
         self.after.as_ref().map_or(0, States::bytes) + 8 * (self.targets.len() + self.accepted.len()) as u64
     }
@@ -87,7 +133,16 @@ impl Sweep {
         let open = plan.machines.iter().map(|(_, start)| (States::only(start), Field::default())).collect();
         let mut bits = Bits::default();
         bits.take(1);
-        Self { layer: Layer::first(), plan, time: 0, open, bits, memory }
+        let (mut key, mut homes) = (vec![1], vec![None; plan.machines.len()]);
+        let mut turns_read = vec![0; plan.machines.len()];
+        plan.turns.iter().flat_map(|turn| &turn.readers).for_each(|reader| turns_read[reader.machine] += 1);
+        let suits = |&at: &usize| plan.machines[at].0.is_packed() && 2 * turns_read[at] > plan.turns.len();
+        for at in (0..plan.machines.len()).filter(suits).take(MOST_PACKED) {
+            let start = &plan.machines[at].1;
+            homes[at] = Some(bits.take_words(start.len()));
+            key.extend(start.iter().map(|&word| word as u64));
+        }
+        Self { layer: Layer::first(&key), plan, time: 0, open, homes, bits, memory }
     }
 
     /// The number of solutions, once it is known.
@@ -109,8 +164,11 @@ impl Sweep {
     /// Takes the next turn, or changes nothing.
     pub fn advance(&mut self, meter: &mut Meter) -> Metered<()> {
         let turn = &self.plan.turns[self.time];
-        let states: usize =
-            turn.readers.iter().map(|reader| self.open[reader.machine].0.len().min(self.layer.len())).sum();
+        let states = |reader: &Reader| match self.homes[reader.machine] {
+            Some(_) => self.layer.len() / PACKED_PER_STEP,
+            None => self.open[reader.machine].0.len().min(self.layer.len()),
+        };
+        let states: usize = turn.readers.iter().map(states).sum();
         // Most choices are refused by some machine, and a refusal costs a key nearly nothing.
         let adds = self.layer.len() as u64 * (2 + turn.choices.len() as u64 / 4);
         let ticks = STEP * (states as u64 * turn.choices.len() as u64 + 20) + ADD * adds;
@@ -121,7 +179,8 @@ impl Sweep {
         let mut steps = self.steps_at(turn, &mut bits);
         let layer = self.next_layer(turn, &mut steps, &mut bits, meter.stop)?;
         let open: Vec<_> = steps.into_iter().map(|steps| (steps.after.unwrap_or_default(), steps.field)).collect();
-        for (reader, mut open) in turn.readers.iter().zip(open) {
+        let numbered = turn.readers.iter().filter(|reader| self.homes[reader.machine].is_none());
+        for (reader, mut open) in numbered.zip(open) {
             open.0.seal();
             self.open[reader.machine] = open;
         }
@@ -132,16 +191,22 @@ impl Sweep {
     /// Also releases the fields of the machines that read at this turn.
     fn steps_at(&self, turn: &Turn, bits: &mut Bits) -> Vec<Steps<'_>> {
         let mut all = vec![];
-        for reader in &turn.readers {
+        for reader in turn.readers.iter().filter(|reader| self.homes[reader.machine].is_none()) {
             let (machine, before) = (&*self.plan.machines[reader.machine].0, &self.open[reader.machine]);
             let (is_live, after) = (vec![false; before.0.len()], (!reader.is_last).then(States::default));
             let (place, field) = (reader.place, Field::default());
             all.push(Steps { machine, place, before, is_live, after, field, accepted: vec![], targets: vec![] });
             bits.release(before.1.word, before.1.in_place());
         }
-        for entry in self.layer.entries() {
-            for steps in &mut all {
-                steps.is_live[steps.before.1.read(entry)] = true;
+        // Among a few states, looking for the dead ones costs more than stepping them.
+        let is_few = |steps: &&mut Steps| steps.is_live.len() <= FEW_STATES;
+        let (few, mut many): (Vec<_>, Vec<_>) = all.iter_mut().partition(is_few);
+        few.into_iter().for_each(|steps| steps.is_live.fill(true));
+        if !many.is_empty() {
+            for entry in self.layer.entries() {
+                for steps in &mut many {
+                    steps.is_live[steps.before.1.read(entry)] = true;
+                }
             }
         }
         all
@@ -152,6 +217,12 @@ impl Sweep {
         let held =
             self.layer.bytes() + turn.readers.iter().map(|reader| self.open[reader.machine].0.bytes()).sum::<u64>();
         let room = |all: &[Steps]| self.memory.saturating_sub(held + all.iter().map(Steps::bytes).sum::<u64>());
+        let mut packed = vec![];
+        for reader in &turn.readers {
+            let (machine, start) = &self.plan.machines[reader.machine];
+            let at_home = |home| Packed { machine: &**machine, reader, home, state: start.clone() };
+            packed.extend(self.homes[reader.machine].map(at_home));
+        }
         let mut tally: Option<Tally> = None;
         for block in turn.choices.chunks(BLOCK) {
             for at in 0..all.len() {
@@ -166,31 +237,52 @@ impl Sweep {
                 tally.insert(Tally::new(&self.layer, kept.len(), self.time as u64 * 0x9E37_79B9, room(all), stop)?)
             };
             tally.room = room(all);
-            self.spread(block, all, &kept, tally)?;
+            let spread = match kept.len() {
+                1 => Self::spread::<1>,
+                2 => Self::spread::<2>,
+                3 => Self::spread::<3>,
+                _ => Self::spread::<0>,
+            };
+            spread(self, block, all, &mut packed, &kept, tally)?;
         }
         tally.ok_or(Break::Declined)?.finish()
     }
 
     /// Adds the successors of every key. `kept` has the bits of the machines that do not read at this turn.
-    fn spread<'a>(&'a self, block: &[Choice], all: &[Steps], kept: &[u64], tally: &mut Tally<'a>) -> Metered<()> {
-        let (mut base, mut rows) = (vec![0; kept.len()], vec![&[][..]; all.len()]);
+    fn spread<'a, const WORDS: usize>(
+        &'a self,
+        block: &[Choice],
+        all: &[Steps],
+        packed: &mut [Packed],
+        kept: &[u64],
+        tally: &mut Tally<'a>,
+    ) -> Metered<()> {
+        let kept = &kept[..known::<WORDS>(kept.len())];
+        let mut views: Vec<View> = all.iter().map(Steps::view).collect();
         for entry in self.layer.entries() {
             let (key, count) = entry.split_at(self.layer.words);
             let mut accepted = u64::MAX >> (BLOCK - block.len());
-            for (row, steps) in rows.iter_mut().zip(all) {
-                let number = steps.before.1.read(key);
-                accepted &= steps.accepted[number];
-                *row = &steps.targets[number * block.len()..];
+            for view in &mut views {
+                let number = view.before.read(key);
+                accepted &= view.accepted[number];
+                view.row = number * block.len();
             }
-            for ((base, word), kept) in base.iter_mut().zip(key).zip(kept) {
-                *base = word & kept;
-            }
-            for bit in ones(accepted) {
-                let ways = rows.iter().fold(block[bit].ways, |ways, row| ways * u64::from(row[bit].1));
-                let next = tally.add(&base, count, ways)?;
-                for (row, steps) in rows.iter().zip(all) {
-                    next[steps.field.word] |= u64::from(row[bit].0) << steps.field.shift;
+            'choices: for bit in ones(accepted) {
+                let (Choice { value, mut ways }, next) = (block[bit], tally.next_key::<WORDS>());
+                for (at, word) in next.iter_mut().enumerate() {
+                    *word = key.get(at).map_or(0, |word| word & kept[at]);
                 }
+                for packed in &mut *packed {
+                    if !packed.step(value, key, next) {
+                        continue 'choices;
+                    }
+                }
+                for view in &views {
+                    let (target, own_ways) = view.targets[view.row + bit];
+                    next[if WORDS == 1 { 0 } else { view.after.word }] |= u64::from(target) << view.after.shift;
+                    ways *= u64::from(own_ways);
+                }
+                tally.add::<WORDS>(count, ways)?;
             }
         }
         Ok(())

@@ -4,8 +4,8 @@ use crate::model::{Constraint, IntSet, Mode, Origin, Shape};
 use crate::testing::Dice;
 
 /// Counts with budgets that start at nothing, and gives `None` if the counter declines.
-fn count(model: &Arc<Model>, assume: &[Lit], memory: Option<u64>) -> Option<BigUint> {
-    let mut counter = Counter::new(model, assume, memory);
+fn count(model: &Arc<Model>, assume: &[Lit], narrow: u64) -> Option<BigUint> {
+    let mut counter = Counter { narrow, ..Counter::new(model, assume, None) };
     let progress = (0..60).map(|round| counter.advance((1 << round) - 1, &Stop::default()).unwrap());
     progress.map_while(|progress| (progress != Progress::Declined).then_some(progress)).find_map(|progress| {
         match progress {
@@ -20,10 +20,14 @@ fn counts_agree_with_brute_force() {
     for_cases(1280, |case| {
         let suits = |variable: &crate::model::Variable| variable.role != Role::Hidden && variable.domain.len() < 5000;
         for assume in [vec![], case.assumptions(&mut Dice::new(case.seed))] {
-            let (counted, right) = (count(&case.model, &assume, None), case.visible_solutions(&assume).len());
-            let may_decline = !case.model.variables.iter().all(suits);
-            if counted != Some(right.into()) && !(may_decline && counted.is_none()) {
-                return Err(format!("counted {counted:?}, not {right}, assuming {assume:?}"));
+            let right = case.visible_solutions(&assume).len();
+            // With a low limit, small variables are eliminated and split as wide ones are.
+            for narrow in [NARROW, 12, 3] {
+                let counted = count(&case.model, &assume, narrow);
+                let may_decline = !case.model.variables.iter().all(suits);
+                if counted != Some(right.into()) && !(may_decline && counted.is_none()) {
+                    return Err(format!("counted {counted:?}, not {right}, assuming {assume:?}, narrow to {narrow}"));
+                }
             }
         }
         Ok(())

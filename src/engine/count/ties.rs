@@ -1,6 +1,7 @@
 //! Which variables are tied together, and about how much must be remembered while only some of them have values.
 
 use super::problem::Problem;
+use super::spread::{Spread, cuts};
 use crate::model::{Constraint, Graph, Linear, Lit, Mode, Relation, Shape, Var, circuit_exits};
 
 /// Variables are named by their positions in `vars`.
@@ -20,6 +21,8 @@ pub struct Group {
 
 /// What a node on the frontier of a graph constraint adds to the state.
 const NODE_BITS: f64 = 1.6;
+const MOST_CARRIES: f64 = 1e5;
+const POSITIONAL_GAIN: f64 = 100.0;
 
 impl Ties {
     /// Each constraint comes with those of its variables that take part.
@@ -31,7 +34,7 @@ impl Ties {
         let mut ties = Self { groups_of: vec![vec![]; vars.len()], vars, bits, groups: vec![] };
         for (constraint, scope) in constraints {
             let Some(stars) = stars(problem, &constraint.shape) else {
-                ties.add(scope, states(problem, &constraint.shape).log2());
+                ties.add(scope, states(problem, &constraint.shape, scope).log2());
                 continue;
             };
             for star in stars {
@@ -134,10 +137,10 @@ fn stars(problem: &Problem, shape: &Shape) -> Option<Vec<Vec<Var>>> {
 }
 
 /// About how many states the machine for a shape can have, however many variables it reads.
-fn states(problem: &Problem, shape: &Shape) -> f64 {
+fn states(problem: &Problem, shape: &Shape, read: &[Var]) -> f64 {
     match shape {
         Shape::Clause(_) => 2.0,
-        Shape::Linear(sum) => partial_sums(problem, sum),
+        Shape::Linear(sum) => partial_sums(problem, sum).min(carries(problem, sum, read)),
         Shape::Distinct(items) => {
             (items.iter().map(|item| problem.domain(item.0).len()).max().unwrap_or(0).min(1000) as f64).exp2()
         }
@@ -149,6 +152,26 @@ fn states(problem: &Problem, shape: &Shape) -> f64 {
         Shape::Extreme { result, .. } => problem.domain(*result).len() as f64 + 1.0,
         _ => f64::INFINITY,
     }
+}
+
+/// Whether a sum is like a number in digits: it has few states if it is read by weight, and otherwise a great many.
+pub fn is_positional(problem: &Problem, sum: &Linear, read: &[Var]) -> bool {
+    let carries = carries(problem, sum, read);
+    carries <= MOST_CARRIES && carries * POSITIONAL_GAIN < partial_sums(problem, sum)
+}
+
+/// If the terms are read by weight, a state is only a carry, and a remainder by the weight of the slack.
+fn carries(problem: &Problem, sum: &Linear, read: &[Var]) -> f64 {
+    if !sum.lits.is_empty() {
+        return f64::INFINITY;
+    }
+    let (terms, unread): (Vec<&(i64, Var)>, Vec<_>) =
+        sum.terms.iter().partition(|it| read.binary_search(&it.1).is_ok());
+    let stride = unread.iter().find(|term| problem.has_choice(term.1)).map(|term| term.0.abs());
+    let mut spreads: Vec<_> = terms.iter().map(|term| Spread::of_term(term.0, problem.domain(term.1))).collect();
+    spreads.sort_by_key(|spread| spread.grain);
+    let carry = cuts(&spreads).iter().filter_map(|(light, heavy)| light.span.checked_div(heavy.grain)).max();
+    (carry.unwrap_or(0) as f64 + 2.0) * stride.unwrap_or(1) as f64
 }
 
 fn partial_sums(problem: &Problem, sum: &Linear) -> f64 {

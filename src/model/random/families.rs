@@ -1,7 +1,7 @@
 //! Kinds of model: free mixtures of constraints, and the structures that engines have special code for.
 
 use super::builder::{Builder, distinct, linear, rows};
-use super::{graphs, large, shapes};
+use super::{counting, graphs, large, shapes};
 use crate::model::{Cover, IntSet, Lit, Mode, Origin, Relation, Role, Shape, Var};
 use crate::testing::Dice;
 use std::collections::BTreeSet;
@@ -45,6 +45,11 @@ pub const ALL: &[Family] = &[
     ("long pair", large::long_pair),
     ("functions", functions),
     ("functions", functions),
+    ("digits", counting::digits),
+    ("walk", counting::walk),
+    ("small area", graphs::small_area),
+    ("seating", counting::seating),
+    ("nogoods", counting::nogoods),
 ];
 
 fn domain(dice: &mut Dice) -> IntSet {
@@ -69,7 +74,7 @@ fn any_rules(b: &mut Builder, count: usize, makers: &[shapes::Maker]) {
 }
 
 /// Now and then spoils a structure with one more rule.
-fn disturb(b: &mut Builder) {
+pub fn disturb(b: &mut Builder) {
     let count = b.dice.chance(0.3).into();
     any_rules(b, count, &shapes::ALL);
 }

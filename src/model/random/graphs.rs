@@ -72,6 +72,27 @@ pub fn connected(b: &mut Builder) {
     conclude(b, &Shape::Connected { graph, nodes, edges });
 }
 
+/// A connected area with a low limit on its size, and some sets of nodes that it must meet.
+pub fn small_area(b: &mut Builder) {
+    let graph = if b.dice.chance(0.5) { grid(3, 4) } else { graph(&mut b.dice) };
+    let (mut area, nodes) = (walk(&mut b.dice, &graph).0, graph.links.len());
+    area.truncate(b.dice.size(1, (nodes / 3).max(1)));
+    let lits = marks(b, nodes, &area);
+    b.give_clues(5000.0);
+    let mut counted: Vec<(i64, Lit)> =
+        lits.iter().map(|&lit| (if b.dice.chance(0.05) { b.weight() } else { 1 }, lit)).collect();
+    counted.extend(b.dice.chance(0.2).then(|| (b.weight(), b.lit())));
+    let total = counted.iter().filter(|term| term.1.holds(&b.witness)).map(|term| term.0).sum();
+    let relation = b.dice.pick(&[Relation::Equal, Relation::AtMost]);
+    b.rule(Shape::Linear(Linear { terms: vec![], lits: counted, relation, total }));
+    for _ in 0..b.dice.int(0, 3) {
+        let met = lits[b.dice.pick(&area) as usize];
+        let target = [b.dice.some(lits.iter().copied(), 0.2), vec![met]].concat();
+        b.rule(Shape::Clause(target));
+    }
+    b.rule(Shape::Connected { graph, nodes: Some(lits), edges: None });
+}
+
 pub fn figure(b: &mut Builder) {
     let graph = graph(&mut b.dice);
     let (nodes, mut drawn) = walk(&mut b.dice, &graph);

@@ -1,6 +1,7 @@
 //! Small random models whose solutions are known, to test engines with. A seed always gives the same model.
 
 mod builder;
+mod counting;
 mod describe;
 mod families;
 mod graphs;

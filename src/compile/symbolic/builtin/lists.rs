@@ -35,6 +35,7 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
                 Some(symbolic.list(truths.into_iter().zip(keys).collect()))
             }
         }
+        "windows" if call.given(2).is_none() => symbolic.windows(xs, call.constant(1, 0, 1)? as usize),
         "inverse" => symbolic.inverse(xs),
         "unique" => symbolic.unique(xs),
         "flatten" => {
@@ -66,6 +67,18 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
 }
 
 impl Symbolic<'_> {
+    /// The windows of a list that can lack items only at one end, as the digits of a number do.
+    fn windows(&mut self, xs: &Value, width: usize) -> Option<Value> {
+        let Form::Sparse(items) = self.form(xs)? else { return None };
+        let both: Vec<Id> = items.windows(2).map(|pair| self.terms.and(pair[0].0, pair[1].0)).collect();
+        let follows = |side: usize| both.iter().zip(&items[side..]).all(|(&both, item)| both == item.0);
+        let rarest = [(0, 0), (1, width - 1)].into_iter().find(|entry| follows(entry.0))?.1;
+        provided(items.len().saturating_mul(width) <= MOST_PAIRED * MOST_PAIRED)?;
+        let window = |run: &[Guarded]| (run[rarest].0, Value::list(run.iter().map(|item| item.1.clone())));
+        self.touches += 1;
+        Some(self.list(items.windows(width).map(window).collect()))
+    }
+
     fn reversed(&mut self, xs: &Value) -> Option<Value> {
         if let Some(Form::Text(characters)) = self.form(xs) {
             return Some(self.formed(Form::Text(characters.iter().rev().cloned().collect())));

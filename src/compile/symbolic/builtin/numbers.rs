@@ -96,7 +96,7 @@ impl Symbolic<'_> {
             let defined = self.take_needs(mark);
             let need = self.terms.implies(guard, defined);
             self.need(need);
-            let n = self.terms.extreme(true, vec![n, zero]);
+            let n = if self.terms[n].range.min() >= 0 { n } else { self.terms.extreme(true, vec![n, zero]) };
             for place in (0..(self.terms[n].range.max().max(1).ilog(base) + 1).max(width as u32)).rev() {
                 let padded = place == 0 || i64::from(place) < width;
                 let shown = if padded { Id::TRUE } else { self.terms.at_least(n, base.pow(place)) };

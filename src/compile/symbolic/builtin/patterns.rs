@@ -3,7 +3,7 @@
 use super::super::form::{Form, Guarded};
 use super::super::spelling::spell;
 use super::{Call, Symbolic, provided};
-use crate::compile::term::{Id, PredicateKind};
+use crate::compile::term::{Id, Node, PredicateKind};
 use crate::library;
 use crate::model::Automaton;
 use crate::value::{Failure, Value};
@@ -56,15 +56,32 @@ impl Symbolic<'_> {
                 return self.each_at_most_once(&guards, &ids);
             }
         }
-        let mut parts = vec![];
-        for (at, (guard, item)) in (items.len() <= MOST_PAIRED).then_some(items)?.iter().enumerate() {
-            for (other_guard, other) in &items[..at] {
+        provided(items.len() <= MOST_PAIRED)?;
+        let (values, mut parts) = (self.points_in_line(&values).unwrap_or(values), vec![]);
+        for (at, (guard, item)) in guards.iter().zip(&values).enumerate() {
+            for (other_guard, other) in guards.iter().zip(&values[..at]) {
                 let equal = self.equal(item, other)?;
                 let clash = self.terms.all(vec![*guard, *other_guard, equal]);
                 parts.push(self.terms.not(clash));
             }
         }
         Some(self.terms.all(parts))
+    }
+
+    /// For tuples of long sums, such as the points of a walk, an integer each that tells them apart as well. Two of them
+    /// then differ by one disequality, and not by a choice of several.
+    fn points_in_line(&mut self, values: &[Value]) -> Option<Vec<Value>> {
+        let points: Vec<Vec<Id>> = values.iter().map(|value| self.coordinates(value)).collect::<Option<_>>()?;
+        let is_long = |id: &Id| matches!(&self.terms[*id].node, Node::Sum(terms, _) if terms.len() > 2);
+        provided(points.iter().flatten().any(is_long) && points.iter().all(|point| point.len() == points[0].len()))?;
+        let mut worths = vec![1_i64];
+        for axis in 0..points[0].len() {
+            let range = self.terms.joint_range(points.iter().map(|point| point[axis]));
+            // An odd base keeps the parity of the coordinates' sum.
+            worths.push(worths[axis].checked_mul((range.max() - range.min() + 1) | 1)?);
+        }
+        let packed = |point: Vec<Id>| self.terms.sum(worths.iter().copied().zip(point), 0).map(|id| self.value(id));
+        points.into_iter().map(packed).collect()
     }
 
     fn each_at_most_once(&mut self, guards: &[Id], ids: &[Id]) -> Option<Id> {

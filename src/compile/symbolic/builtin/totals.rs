@@ -1,8 +1,8 @@
 //! Shapes of the built-ins that make one value of a sequence.
 
 use super::super::form::{Form, Guarded};
-use super::{Call, Symbolic};
-use crate::compile::term::Id;
+use super::{Call, Symbolic, provided};
+use crate::compile::term::{Id, Sort};
 use crate::value::{Operator, Value};
 
 pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> {
@@ -81,10 +81,37 @@ impl Symbolic<'_> {
         {
             return Some(total.into());
         }
+        if let Some(total) = self.sum_of_tuples(&items) {
+            return Some(total);
+        }
         items.into_iter().try_fold(Value::Int(0), |total, (guard, item)| {
             let term = self.or_else(guard, item, Value::Int(0))?;
             self.any_arithmetic(Operator::Add, &total, &term)
         })
+    }
+
+    /// The first item must be present, since the sum of none is no tuple.
+    fn sum_of_tuples(&mut self, items: &[Guarded]) -> Option<Value> {
+        provided(items.first()?.0 == Id::TRUE)?;
+        let tuples: Vec<Vec<Id>> = items.iter().map(|item| self.coordinates(&item.1)).collect::<Option<_>>()?;
+        provided(tuples.iter().all(|tuple| tuple.len() == tuples[0].len()))?;
+        let total = |axis: usize| {
+            let term = |(item, tuple): (&Guarded, &Vec<Id>)| Some((1, self.terms.product(item.0, tuple[axis])?));
+            let terms: Vec<_> = items.iter().zip(&tuples).map(term).collect::<Option<_>>()?;
+            self.terms.sum(terms, 0).map(|total| self.value(total))
+        };
+        (0..tuples[0].len()).map(total).collect::<Option<_>>().map(Value::Tuple)
+    }
+
+    /// The items of a value that is always a tuple of so many integers.
+    pub(super) fn coordinates(&mut self, value: &Value) -> Option<Vec<Id>> {
+        provided(!self.may_be(value, |value| !matches!(value, Value::Tuple(_))))?;
+        let integer = |this: &mut Self, item: &Value| {
+            let is_integer =
+                this.symbol(item).map_or(matches!(item, Value::Int(_)), |id| this.terms[id].sort == Sort::Integer);
+            provided(is_integer).and_then(|()| this.integer(item))
+        };
+        self.plain_items(value)?.iter().map(|item| integer(self, item)).collect()
     }
 
     fn best(&mut self, largest: bool, items: Vec<Guarded>) -> Option<Value> {

@@ -5,7 +5,7 @@ use super::{Letter, Machine, Reading, State};
 use crate::model::{Graph, Lit};
 
 /// In a slot, no node that counts.
-const OFF: i64 = -1;
+pub const OFF: i64 = -1;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
@@ -20,7 +20,7 @@ pub struct Areas {
     nodes: Vec<Lit>,
     /// For each place, the edges that are decided there.
     edges: Vec<Vec<(u32, u32, Option<Lit>)>>,
-    slots: Slots,
+    pub slots: Slots,
 }
 
 impl Areas {
@@ -48,7 +48,7 @@ impl Areas {
         Self { goal, nodes: nodes.to_vec(), edges, slots }
     }
 
-    fn counts(&self, node: usize, value: i64) -> bool {
+    pub fn counts(&self, node: usize, value: i64) -> bool {
         self.nodes.get(node).is_none_or(|lit| lit.admits(value))
     }
 }

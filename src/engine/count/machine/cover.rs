@@ -1,10 +1,12 @@
-//! Covers and distinct values: the state is the sorted list of the items brought so far that may be brought again.
+//! Covers and distinct values: unless `once` suits, the state is the sorted list of the items brought so far that may
+//! be brought again.
 
+use super::once::Once;
 use super::{Letter, Machine, Reading, State};
 use crate::model::{Cover, Var};
 use rustc_hash::FxHashMap;
 
-pub struct Items {
+struct Items {
     /// For each place, the items that each allowed value brings.
     brings: Vec<FxHashMap<i64, Letter>>,
     limits: Vec<Item>,
@@ -23,33 +25,40 @@ struct Item {
     can_exceed: bool,
 }
 
-impl Items {
-    pub fn of_distinct(terms: &[(Var, i64)], reading: &Reading) -> Self {
-        let mut numbers = FxHashMap::default();
-        let mut number = |sum: i64| {
-            let next = numbers.len() as i64;
-            *numbers.entry(sum).or_insert(next)
-        };
-        let mut brings = vec![];
-        for (offsets, domain) in reading.by_place(terms.iter().copied()).iter().zip(&reading.domains) {
-            let items = |value| (value, offsets.iter().map(|offset| number(value + offset)).collect());
-            brings.push(domain.iter().map(items).collect());
+pub fn of_distinct(terms: &[(Var, i64)], reading: &Reading) -> Box<dyn Machine> {
+    let mut numbers = FxHashMap::default();
+    let mut number = |sum: i64| {
+        let next = numbers.len() as i64;
+        *numbers.entry(sum).or_insert(next)
+    };
+    let mut brings = vec![];
+    for (offsets, domain) in reading.by_place(terms.iter().copied()).iter().zip(&reading.domains) {
+        let items = |value| (value, offsets.iter().map(|offset| number(value + offset)).collect());
+        brings.push(domain.iter().map(items).collect());
+    }
+    machine(brings, &vec![(0, 1); numbers.len()])
+}
+
+pub fn of_cover(cover: &Cover, reading: &Reading) -> Box<dyn Machine> {
+    let parts = reading.by_place(cover.parts.iter().map(|part| (part.0, &part.1)));
+    let brings = parts.iter().zip(&reading.domains).map(|(part, domain)| match part.first() {
+        Some(options) => {
+            let allowed = options.iter().filter(|option| domain.contains(option.0));
+            allowed.map(|(value, items)| (*value, items.iter().map(|&item| item.into()).collect())).collect()
         }
-        Self::new(brings, &vec![(0, 1); numbers.len()])
-    }
+        None => domain.iter().map(|value| (value, Letter::new())).collect(),
+    });
+    machine(brings.collect(), &cover.counts)
+}
 
-    pub fn of_cover(cover: &Cover, reading: &Reading) -> Self {
-        let parts = reading.by_place(cover.parts.iter().map(|part| (part.0, &part.1)));
-        let brings = parts.iter().zip(&reading.domains).map(|(part, domain)| match part.first() {
-            Some(options) => {
-                let allowed = options.iter().filter(|option| domain.contains(option.0));
-                allowed.map(|(value, items)| (*value, items.iter().map(|&item| item.into()).collect())).collect()
-            }
-            None => domain.iter().map(|value| (value, Letter::new())).collect(),
-        });
-        Self::new(brings.collect(), &cover.counts)
+fn machine(brings: Vec<FxHashMap<i64, Letter>>, counts: &[(u32, u32)]) -> Box<dyn Machine> {
+    match Once::new(&brings, counts) {
+        Some(once) => Box::new(once),
+        None => Box::new(Items::new(brings, counts)),
     }
+}
 
+impl Items {
     fn new(brings: Vec<FxHashMap<i64, Letter>>, counts: &[(u32, u32)]) -> Self {
         let mut items: Vec<_> =
             counts.iter().map(|&(least, most)| Item { least, most, last: 0, can_exceed: false }).collect();

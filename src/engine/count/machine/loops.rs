@@ -4,14 +4,20 @@ use super::slots::Slots;
 use super::{Letter, Machine, Reading, State};
 use crate::model::{Graph, Lit, Var, circuit_exits};
 
-// A slot holds one of these, or the slot at the other end of the piece of line that ends in it.
-const UNUSED: i64 = -1;
-const PASSED: i64 = -2;
+// A slot holds one of these, or `END` more than the slot at the other end of the piece of line that ends in it.
+const UNUSED: usize = 0;
+const PASSED: usize = 1;
+const END: usize = 2;
 
-/// The state has a slot for each node on the frontier, and then whether the loop is closed.
+/// The state has a bit field for each node on the frontier, and then one that is `PASSED` once the loop is closed.
 pub struct Loop {
     edges: Vec<Vec<Edge>>,
     slots: Slots,
+    /// For each slot, its word and shift.
+    fields: Vec<(usize, usize)>,
+    mask: usize,
+    /// The bits of a word that are set only by loose ends.
+    end_bits: i64,
     /// The ends of a path, which is a loop less one edge between them.
     ends: Option<(u32, u32)>,
     visits_all: bool,
@@ -55,29 +61,50 @@ impl Loop {
         let touches =
             (0..).zip(&edges).flat_map(|(at, here)| here.iter().flat_map(move |e| [(e.from, at), (e.to, at)]));
         let slots = Slots::new(nodes, reading.len(), touches.chain(ends.iter().flat_map(|&(a, b)| [(a, 0), (b, 0)])));
-        Self { edges, slots, ends, visits_all }
+        let width = (slots.count + END).next_power_of_two().ilog2() as usize;
+        let (per_word, mask) = (64 / width, (1 << width) - 1);
+        let fields = (0..=slots.count).map(|slot| (slot / per_word, slot % per_word * width)).collect();
+        let end_bits = (0..per_word).fold(0, |bits, at| bits | ((mask - PASSED) as i64) << (at * width));
+        Self { edges, slots, fields, mask, end_bits, ends, visits_all }
     }
 
-    fn join(&self, from: u32, to: u32, state: &mut State) -> bool {
-        let (a, b, closed) = (self.slots.of_node[from as usize], self.slots.of_node[to as usize], self.slots.count);
-        if state[closed] == 1 || state[a] == PASSED || state[b] == PASSED {
+    fn get(&self, state: &[i64], slot: usize) -> usize {
+        let (word, shift) = self.fields[slot];
+        (state[word] >> shift) as usize & self.mask
+    }
+
+    fn set(&self, state: &mut [i64], slot: usize, content: usize) {
+        let (word, shift) = self.fields[slot];
+        state[word] = state[word] & !((self.mask as i64) << shift) | (content as i64) << shift;
+    }
+
+    fn is_closed(&self, state: &[i64]) -> bool {
+        self.get(state, self.slots.count) == PASSED
+    }
+
+    fn join(&self, from: u32, to: u32, state: &mut [i64]) -> bool {
+        let (a, b) = (self.slots.of_node[from as usize], self.slots.of_node[to as usize]);
+        let (in_a, in_b) = (self.get(state, a), self.get(state, b));
+        if in_a == PASSED || in_b == PASSED || self.is_closed(state) {
             return false;
         }
-        let [far_a, far_b] = [a, b].map(|slot| if state[slot] == UNUSED { slot } else { state[slot] as usize });
-        (state[a], state[b]) = (PASSED, PASSED);
+        let far = |slot, content| if content == UNUSED { slot } else { content - END };
+        let (far_a, far_b) = (far(a, in_a), far(b, in_b));
+        self.set(state, a, PASSED);
+        self.set(state, b, PASSED);
         if far_a == b {
-            state[closed] = 1;
-            return state[..closed].iter().all(|&slot| slot < 0);
+            self.set(state, self.slots.count, PASSED);
+            return state.iter().all(|word| word & self.end_bits == 0);
         }
-        (state[far_a], state[far_b]) = (far_b as i64, far_a as i64);
+        self.set(state, far_a, far_b + END);
+        self.set(state, far_b, far_a + END);
         true
     }
 }
 
 impl Machine for Loop {
     fn start(&self) -> State {
-        let mut state = vec![UNUSED; self.slots.count];
-        state.push(0);
+        let mut state = vec![0; self.fields[self.slots.count].0 + 1];
         if let Some((a, b)) = self.ends {
             self.join(a, b, &mut state);
         }
@@ -86,18 +113,23 @@ impl Machine for Loop {
 
     fn step(&self, place: usize, value: i64, state: &mut State) -> bool {
         for edge in self.edges[place].iter().filter(|edge| edge.lit.admits(value)) {
-            let is_full = edge.needs_room && state[self.slots.of_node[edge.to as usize]] != UNUSED;
+            let is_full = edge.needs_room && self.get(state, self.slots.of_node[edge.to as usize]) != UNUSED;
             if is_full || !self.join(edge.from, edge.to, state) {
                 return false;
             }
         }
         for &slot in &self.slots.leaving[place] {
-            let left = std::mem::replace(&mut state[slot], UNUSED);
-            if left >= 0 || (left == UNUSED && self.visits_all) {
+            let left = self.get(state, slot);
+            if left >= END || (left == UNUSED && self.visits_all) {
                 return false;
             }
+            self.set(state, slot, UNUSED);
         }
-        place + 1 < self.edges.len() || state[self.slots.count] == 1
+        place + 1 < self.edges.len() || self.is_closed(state)
+    }
+
+    fn is_packed(&self) -> bool {
+        true
     }
 
     fn letter(&self, place: usize, value: i64) -> Letter {

@@ -62,6 +62,13 @@ impl Minimal {
         }
         Ok(Some(Self { places }))
     }
+
+    /// For each state before a place, the next state for each of its values in order, unless the value is rejected.
+    pub fn transitions(&self, place: usize) -> impl Iterator<Item = Vec<Option<usize>>> {
+        let Place { columns, rows, .. } = &self.places[place];
+        let target = |next: u32| (next != DEAD).then_some(next as usize);
+        rows.iter().map(move |row| columns.iter().map(|&column| target(row[column as usize])).collect())
+    }
 }
 
 impl Place {

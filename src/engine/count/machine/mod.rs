@@ -12,9 +12,12 @@ mod loops;
 mod margins;
 mod memory;
 mod minimal;
+mod once;
 mod pairs;
 mod palette;
 mod quota;
+mod reach;
+mod residuals;
 mod sequence;
 mod slots;
 mod sum;
@@ -25,6 +28,8 @@ pub use margins::Margins;
 pub use pairs::Pairs;
 pub use palette::Palette;
 pub use quota::Quota;
+pub use reach::Reach;
+pub use residuals::Diagram;
 
 use super::meter::{Meter, Metered};
 use super::problem::Problem;
@@ -54,6 +59,11 @@ pub trait Machine {
     /// For how many values this one stands, in a state from which `step` accepts it.
     fn ways(&self, _place: usize, _value: i64, _state: &[i64]) -> u32 {
         1
+    }
+
+    /// Whether its states are all a few full words, which a key may hold as they are. Its `ways` are then 1.
+    fn is_packed(&self) -> bool {
+        false
     }
 }
 
@@ -147,6 +157,11 @@ pub fn build(
     Ok(minimal.map_or(machine, |minimal| Box::new(minimal)))
 }
 
+/// The minimal machine of a constraint that has no condition, unless it is too large.
+pub fn minimal(problem: &Problem, shape: &Shape, reading: &Reading, meter: &mut Meter) -> Metered<Option<Minimal>> {
+    for_shape(problem, shape, reading).map_or(Ok(None), |machine| Minimal::of(&*machine, reading, meter))
+}
+
 fn for_shape(problem: &Problem, shape: &Shape, reading: &Reading) -> Option<Box<dyn Machine>> {
     Some(match shape {
         Shape::Clause(lits) => Box::new(Sum::of_clause(lits, reading)),
@@ -154,8 +169,8 @@ fn for_shape(problem: &Problem, shape: &Shape, reading: &Reading) -> Option<Box<
             Box::new(Conditional::negation(Box::new(Sum::of_linear(problem, sum, reading)), reading))
         }
         Shape::Linear(sum) => Box::new(Sum::of_linear(problem, sum, reading)),
-        Shape::Distinct(items) => Box::new(cover::Items::of_distinct(items, reading)),
-        Shape::Cover(cover) => Box::new(cover::Items::of_cover(cover, reading)),
+        Shape::Distinct(items) => cover::of_distinct(items, reading),
+        Shape::Cover(cover) => cover::of_cover(cover, reading),
         Shape::Table(vars, rows) => Box::new(trie::Trie::of_table(vars, rows, reading)),
         Shape::Choice { selector, lits, subsets } => {
             Box::new(trie::Trie::of_choice(*selector, problem.domain(*selector), lits, subsets, reading))

@@ -115,11 +115,19 @@ impl Palette {
 
     /// Where in the state is the kind that a value means.
     fn find(&self, place: usize, value: i64, state: &[i64]) -> Option<usize> {
-        let ((class, rank), needs) = (self.ranks[&value], &self.places[place].needs);
+        let ((class, mut rank), needs) = (self.ranks[&value], &self.places[place].needs);
         let kinds = state.as_chunks::<2>().0;
         let first = kinds.partition_point(|kind| kind[0] >> COLUMN_BITS < class);
-        let of_class = (first..kinds.len()).take_while(|&at| kinds[at][0] >> COLUMN_BITS == class);
-        of_class.filter(|&at| needs.iter().all(|field| kinds[at][0] & field != 0)).nth(rank).map(|at| 2 * at)
+        for (at, kind) in kinds[first..].iter().enumerate() {
+            if kind[0] >> COLUMN_BITS != class {
+                break;
+            }
+            if needs.iter().all(|field| kind[0] & field != 0) {
+                let Some(fewer) = rank.checked_sub(1) else { return Some(2 * (first + at)) };
+                rank = fewer;
+            }
+        }
+        None
     }
 }
 

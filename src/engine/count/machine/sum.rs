@@ -1,21 +1,18 @@
-//! Linear sums and clauses: the state is the sum so far.
+//! Linear sums and clauses: the state is what the variables still to come have to add.
 
 use super::{Letter, Machine, Reading, State};
 use crate::engine::count::problem::Problem;
-use crate::model::{IntSet, Linear, Lit, Relation};
+use crate::engine::count::spread::Spread;
+use crate::model::{Linear, Lit, Relation};
 use num_integer::Integer;
 use smallvec::smallvec;
 
-/// The sum must lie in `low..=high`, and differ from `high` by a multiple of `stride`.
-///
-/// The state is the sum so far, and a flag. Once every way to go on stays in range, the flag is set and only the
-/// remainder of the sum is kept.
+/// The state is the least and the most that the rest may add, and its remainder by `stride`. Amounts count from the
+/// least that the variables can add, and the bounds are rounded to what they can, so that equal futures are equal states.
 pub struct Sum {
     terms: Vec<Term>,
-    low: i128,
-    high: i128,
+    start: State,
     stride: i64,
-    remainder: i64,
 }
 
 /// What one variable adds, and what those after it can add.
@@ -23,24 +20,17 @@ pub struct Sum {
 struct Term {
     weight: i64,
     lits: Vec<(i64, Lit)>,
-    least_after: i128,
-    most_after: i128,
-    /// Divides the stride and all that can be added later. 0 stands for nothing.
+    least: i64,
+    span_after: i64,
+    /// Divides all that can be added later. 0 stands for nothing.
+    grain_after: i64,
+    /// The same, and divides the stride too.
     divisor_after: i64,
 }
 
 impl Term {
     fn of(&self, value: i64) -> i64 {
         self.weight * value + self.lits.iter().filter(|lit| lit.1.admits(value)).map(|lit| lit.0).sum::<i64>()
-    }
-
-    fn bounds(&self, domain: &IntSet) -> (i64, i64) {
-        if self.lits.is_empty() {
-            let ends = (self.of(domain.min()), self.of(domain.max()));
-            return (ends.0.min(ends.1), ends.0.max(ends.1));
-        }
-        let added = domain.iter().map(|value| self.of(value));
-        added.fold((i64::MAX, i64::MIN), |(least, most), added| (least.min(added), most.max(added)))
     }
 }
 
@@ -61,46 +51,53 @@ impl Sum {
             if let Some(place) = reading.find(var) {
                 terms[place].weight = weight;
             } else {
-                let (least, most) = Term { weight, ..Term::default() }.bounds(problem.domain(var));
-                (range, stride) = ((total - i128::from(most), total - i128::from(least)), weight.abs());
+                let slack = Spread::of_term(weight, problem.domain(var));
+                let high = total - i128::from(slack.least);
+                (range, stride) = ((high - i128::from(slack.span), high), weight.abs());
             }
         }
         Self::new(terms, range, stride, reading)
     }
 
+    /// The sum must lie in `low..=high`, and differ from `high` by a multiple of `stride`.
     fn new(terms: impl IntoIterator<Item = Term>, (low, high): (i128, i128), stride: i64, reading: &Reading) -> Self {
-        let mut terms: Vec<Term> = terms.into_iter().collect();
-        let (mut least_after, mut most_after, mut divisor_after) = (0, 0, if low == high { 0 } else { stride });
+        let (mut terms, mut after) = (terms.into_iter().collect::<Vec<Term>>(), Spread::default());
         for (term, domain) in terms.iter_mut().zip(&reading.domains).rev() {
-            (term.least_after, term.most_after, term.divisor_after) = (least_after, most_after, divisor_after);
-            let (least, most) = term.bounds(domain);
-            least_after += i128::from(least);
-            most_after += i128::from(most);
-            divisor_after = term.lits.iter().fold(divisor_after.gcd(&term.weight), |gcd, lit| gcd.gcd(&lit.0));
+            let own = if term.lits.is_empty() {
+                Spread::of_term(term.weight, domain)
+            } else {
+                Spread::of_values(domain.iter().map(|value| term.of(value)))
+            };
+            (term.least, term.span_after) = (own.least, after.span);
+            (term.grain_after, term.divisor_after) = (after.grain, after.grain.gcd(&stride));
+            after = after + own;
         }
-        Self { terms, low, high, stride, remainder: high.rem_euclid(stride.into()) as i64 }
+        let (low, high, span) = (low - i128::from(after.least), high - i128::from(after.least), i128::from(after.span));
+        let start = [low.clamp(0, span + 1), high.clamp(-1, span), high.rem_euclid(stride.into())];
+        Self { terms, start: start.map(|number| number as i64).to_vec(), stride }
     }
 }
 
 impl Machine for Sum {
     fn start(&self) -> State {
-        vec![0, 0]
+        self.start.clone()
     }
 
     fn step(&self, place: usize, value: i64, state: &mut State) -> bool {
         let term = &self.terms[place];
-        let sum = state[0] + term.of(value);
-        let (least, most) = (i128::from(sum) + term.least_after, i128::from(sum) + term.most_after);
-        if state[1] == 1 || (self.low <= least && most <= self.high) {
-            let remainder = sum.rem_euclid(self.stride);
-            (state[0], state[1]) = (remainder, 1);
-            return term.divisor_after <= 1
-                || self.stride == 1
-                || (self.remainder - remainder) % term.divisor_after == 0;
+        let added = term.of(value) - term.least;
+        let (mut low, mut high) = ((state[0] - added).max(0), (state[1] - added).min(term.span_after));
+        if low > high {
+            return false;
         }
-        state[0] = sum;
-        let is_in_reach = self.low <= most && least <= self.high;
-        is_in_reach && (term.divisor_after <= 1 || (self.high as i64 - sum) % term.divisor_after == 0)
+        if term.grain_after > 1 {
+            (low, high) = (low + (-low).rem_euclid(term.grain_after), high - high % term.grain_after);
+        }
+        (state[0], state[1]) = (low, high);
+        if self.stride > 1 {
+            state[2] = (state[2] - added).rem_euclid(self.stride);
+        }
+        low <= high && (term.divisor_after == 1 || state[2] % term.divisor_after == 0)
     }
 
     fn letter(&self, place: usize, value: i64) -> Letter {
