@@ -175,6 +175,9 @@ impl<'a> Planner<'a> {
                 return Ok(false);
             };
             diagram.add(&minimal, &own);
+            if diagram.is_too_large() {
+                return Ok(false);
+            }
         }
         Ok(diagram.finish().map(|residuals| self.add(Box::new(residuals), &reading)).is_some())
     }

@@ -38,7 +38,8 @@ fn limits_by_first_place<'a>(quotas: &'a [Quota], unequal: &[[Var; 2]], reading:
 /// What happens to the columns at one place.
 #[derive(Clone, Default)]
 struct Place {
-    /// Fields that the chosen value must have something left in.
+    /// Fields that the chosen value must have something left in: those of one bit together, and the wider ones.
+    needs_bits: i64,
     needs: Vec<i64>,
     /// Taken from the chosen value's column.
     spends: i64,
@@ -79,7 +80,11 @@ impl Palette {
                 }
                 let (mask, unit) = (field.in_place() as i64, 1 << field.shift);
                 for &at in spent {
-                    places[at].needs.push(mask);
+                    if mask == unit {
+                        places[at].needs_bits |= mask;
+                    } else {
+                        places[at].needs.push(mask);
+                    }
                     places[at].spends |= unit;
                 }
                 for &at in barred {
@@ -115,17 +120,20 @@ impl Palette {
 
     /// Where in the state is the kind that a value means.
     fn find(&self, place: usize, value: i64, state: &[i64]) -> Option<usize> {
-        let ((class, mut rank), needs) = (self.ranks[&value], &self.places[place].needs);
+        let ((class, mut rank), Place { needs_bits, needs, .. }) = (self.ranks[&value], &self.places[place]);
         let kinds = state.as_chunks::<2>().0;
-        let first = kinds.partition_point(|kind| kind[0] >> COLUMN_BITS < class);
-        for (at, kind) in kinds[first..].iter().enumerate() {
-            if kind[0] >> COLUMN_BITS != class {
+        let first = if class == 0 { 0 } else { kinds.partition_point(|kind| kind[0] >> COLUMN_BITS < class) };
+        for (at, &[column, _]) in kinds[first..].iter().enumerate() {
+            let mut is_usable = column & needs_bits == *needs_bits;
+            for field in needs {
+                is_usable &= column & field != 0;
+            }
+            if column >> COLUMN_BITS != class {
                 break;
+            } else if is_usable && rank == 0 {
+                return Some(2 * (first + at));
             }
-            if needs.iter().all(|field| kind[0] & field != 0) {
-                let Some(fewer) = rank.checked_sub(1) else { return Some(2 * (first + at)) };
-                rank = fewer;
-            }
+            rank -= usize::from(is_usable);
         }
         None
     }

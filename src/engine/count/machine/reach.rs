@@ -14,6 +14,7 @@ const MOST_NODES: i64 = 60;
 const MOST_TARGETS: usize = 4;
 /// The bound looks at this many areas at most.
 const MOST_AREAS: usize = 8;
+const MOST_DISTANCES: usize = 1 << 24;
 const FAR: u8 = 100;
 
 /// The state is that of the areas, then the nodes left to spend, and then a bit for each target not yet met. The
@@ -21,8 +22,9 @@ const FAR: u8 = 100;
 pub struct Reach {
     areas: Areas,
     most: i64,
-    /// Sets of nodes, of each of which one must count.
-    targets: Vec<FxHashSet<usize>>,
+    /// A target is a set of nodes of which one must count. For each node, the bits of those that it is in.
+    meets: Vec<i64>,
+    targets: usize,
     /// For each place and slot, the fewest later nodes on a way to each slot, and then to each target.
     distances: Vec<Vec<Vec<u8>>>,
 }
@@ -78,9 +80,14 @@ impl Reach {
         if !(0..=MOST_NODES).contains(&most) || most as usize * SPARSE > nodes.len() {
             return Ok(None);
         }
-        let mut reach = Self { areas: Areas::of_nodes(graph, nodes, reading), most, targets, distances: vec![] };
+        let meets = |node| targets.iter().rfold(0, |bits, target| bits << 1 | i64::from(target.contains(&node)));
+        let (areas, meets) = (Areas::of_nodes(graph, nodes, reading), (0..nodes.len()).map(meets).collect());
+        let mut reach = Self { areas, most, meets, targets: targets.len(), distances: vec![] };
         let places: Vec<usize> = nodes.iter().map(|lit| reading.place(lit.var)).collect();
         let mut holders = vec![None; reach.areas.slots.count];
+        if holders.len().saturating_pow(2).saturating_mul(reading.len()) > MOST_DISTANCES {
+            return Ok(None);
+        }
         for place in 0..reading.len() {
             meter.spend((holders.len() * nodes.len()) as u64 / 2)?;
             let slots = &reach.areas.slots;
@@ -112,11 +119,14 @@ impl Reach {
                 }
             }
         }
-        let to_target = |target: &FxHashSet<usize>| {
-            queue.iter().find(|&&node| is_open(node) && target.contains(&node)).map_or(FAR, |&node| costs[node])
+        let to_target = |target: usize| {
+            queue
+                .iter()
+                .find(|&&node| is_open(node) && self.meets[node] >> target & 1 == 1)
+                .map_or(FAR, |&node| costs[node])
         };
         let to_slots = holders.iter().map(|holder| holder.map_or(FAR, |node| costs[node]));
-        to_slots.chain(self.targets.iter().map(to_target)).collect()
+        to_slots.chain((0..self.targets).map(to_target)).collect()
     }
 
     /// A lower bound on the nodes still needed: the longest of the shortest ways from an area to an area or a target,
@@ -141,7 +151,7 @@ impl Reach {
             ways[area][area] = 0;
             members.push((slot, area));
         }
-        for via in 0..count {
+        for via in (0..count).filter(|_| count > 1) {
             let onward = ways[via];
             for row in &mut ways[..count] {
                 let first = row[via];
@@ -162,18 +172,18 @@ impl Reach {
 
 impl Machine for Reach {
     fn start(&self) -> State {
-        [self.areas.start(), vec![self.most, (1 << self.targets.len()) - 1]].concat()
+        [self.areas.start(), vec![self.most, (1 << self.targets) - 1]].concat()
     }
 
     fn step(&self, place: usize, value: i64, state: &mut State) -> bool {
         let (Some(mut unmet), Some(mut left)) = (state.pop(), state.pop()) else { return false };
-        for node in self.areas.slots.entering[place].iter().filter(|&&node| self.areas.counts(node, value)) {
-            left -= 1;
-            for (bit, target) in self.targets.iter().enumerate() {
-                unmet &= !(i64::from(target.contains(node)) << bit);
+        for &node in &self.areas.slots.entering[place] {
+            if self.areas.counts(node, value) {
+                (left, unmet) = (left - 1, unmet & !self.meets[node]);
             }
         }
-        let accepts = self.areas.step(place, value, state)
+        let accepts = left >= 0
+            && self.areas.step(place, value, state)
             && i64::from(self.needed(place, &state[..self.areas.slots.count], unmet)) <= left;
         state.extend([left, unmet]);
         accepts

@@ -15,6 +15,9 @@ const HOLDS: u32 = u32::MAX - 1;
 const FAILS: u32 = u32::MAX;
 /// The most nodes that may be outstanding at one place.
 const MOST_SLOTS: usize = 2048;
+/// The most nodes in all, and the most slots times places.
+const MOST_NODES: usize = 1 << 19;
+const MOST_CELLS: usize = 1 << 21;
 /// One machine steps more slowly than several, which pays if they would have this many times its nodes.
 const GOOD_SHARING: f64 = 1.5;
 
@@ -45,6 +48,10 @@ impl<'a> Diagram<'a> {
         }
         self.roots.push(below.first().copied().unwrap_or(FAILS));
         self.unshared += reached.len().saturating_sub(1);
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        self.nodes.len() > MOST_NODES
     }
 
     fn node(&mut self, place: usize, targets: Vec<u32>) -> u32 {
@@ -84,7 +91,7 @@ impl<'a> Diagram<'a> {
             }
             free.extend(due.iter().map(|&node| slots[node]));
         }
-        if count > MOST_SLOTS {
+        if count > MOST_SLOTS || count * self.reading.len() > MOST_CELLS {
             return None;
         }
         let mut starting = vec![vec![]; self.reading.len()];
@@ -126,7 +133,9 @@ impl<'a> Diagram<'a> {
             Some(effect)
         };
         let mut cleared = vec![0; words];
-        due.iter().for_each(|&node| set(&mut cleared, node));
+        for &node in due {
+            set(&mut cleared, node);
+        }
         Place {
             effects: classes.members().iter().map(effect).collect(),
             values,
