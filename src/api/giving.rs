@@ -69,7 +69,7 @@ impl Setup {
     }
 
     /// For a param whose default is a picture, in a spec that reads pictures or gives the param to a map.
-    fn plain(&self, param: GlobalId) -> Option<Plain<'_>> {
+    fn plain(&self, param: GlobalId) -> Option<Plain> {
         let is_given =
             self.program.givens.iter().any(|given| matches!(given.clues.expr.kind, Kind::Global(id) if id == param));
         Plain::new(self.default_text(param)?).filter(|_| is_given || self.calls("picture") || self.calls("pictures"))

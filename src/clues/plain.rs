@@ -7,23 +7,25 @@ use super::row::{Split, lines};
 use super::table::{Page, Table, TableRow, has_row_breaks};
 use super::vocabulary::{Vocabulary, is_bar, is_box_drawing, is_name, whole_part};
 use super::{ClueError, Division};
+use rustc_hash::FxHashSet;
 
-pub struct Plain<'a> {
-    default: &'a str,
+pub struct Plain {
+    /// The default's characters, each as it is [`folded`].
+    characters: FxHashSet<char>,
     /// The rows and columns of each of the default's pictures.
     sizes: Vec<(usize, usize)>,
     /// Whether the default has lines that could pass for titles.
     has_prose: bool,
+    has_letters: bool,
 }
 
-impl Vocabulary for Plain<'_> {
+impl Vocabulary for Plain {
     fn is_mark(&self, _: &str) -> bool {
         true
     }
 
     fn uses(&self, character: char) -> bool {
-        "[](){}'".contains(character)
-            || self.default.contains(|own| own == character || (is_box_drawing(own) && is_box_drawing(character)))
+        "[](){}'".contains(character) || self.characters.contains(&folded(character))
     }
 
     fn is_open(&self) -> bool {
@@ -35,16 +37,26 @@ impl Vocabulary for Plain<'_> {
     }
 }
 
-impl<'a> Plain<'a> {
+/// One box-drawing character stands for them all.
+fn folded(character: char) -> char {
+    if is_box_drawing(character) { '─' } else { character }
+}
+
+impl Plain {
     /// `None` unless the default is one or more pictures of several rows.
-    pub fn new(default: &'a str) -> Option<Self> {
+    pub fn new(default: &str) -> Option<Self> {
         let sizes = default.split("\n\n").map(size).collect::<Option<_>>()?;
         let is_prose = |line: &str| line.trim().contains(' ') && line.split_whitespace().any(is_name);
-        Some(Self { default, sizes, has_prose: default.lines().any(is_prose) })
+        Some(Self {
+            characters: default.chars().map(folded).collect(),
+            sizes,
+            has_prose: default.lines().any(is_prose),
+            has_letters: default.contains(char::is_alphabetic),
+        })
     }
 
     /// Only a spec that takes one picture says how many make a puzzle.
-    pub fn division(&'a self) -> Division<'a> {
+    pub fn division(&self) -> Division<'_> {
         let several =
             move |text: &str| Some(Page::read(text, &[self])).filter(|page| self.are_several(page)).unwrap_or_default();
         if self.sizes.len() == 1 { Division::Pictures(Box::new(several), 1) } else { Division::Whole }
@@ -117,11 +129,11 @@ impl<'a> Plain<'a> {
 }
 
 /// Takes a letter for a clue only if the default has letters, so that headings over numbers are known for what they are.
-struct Letters<'a>(&'a Plain<'a>);
+struct Letters<'a>(&'a Plain);
 
 impl Vocabulary for Letters<'_> {
     fn is_mark(&self, piece: &str) -> bool {
-        !piece.starts_with(char::is_alphabetic) || self.0.default.contains(char::is_alphabetic)
+        !piece.starts_with(char::is_alphabetic) || self.0.has_letters
     }
 
     fn uses(&self, character: char) -> bool {

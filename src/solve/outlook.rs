@@ -19,7 +19,7 @@ const LONG_OBJECTIVE: usize = 16;
 
 pub struct Outlook {
     pub favours_learning: bool,
-    /// Whether there are enough unknowns for a search to be stuck in one corner, while the others are easy.
+    /// Whether there are enough unknowns for learning to be a serious rival, even where it is not the favourite.
     pub is_deep: bool,
     /// Roughly what it costs to write the model as clauses, in the units of a budget.
     pub encoding_cost: u64,

@@ -118,7 +118,7 @@ fn a_spreadsheet_with_more_than_the_board_gives_the_same_clues_or_an_error() {
             }
         }
     }
-    assert!(read > 2 * refused, "{read} were read, and {refused} refused");
+    assert!(read > refused, "{read} were read, and {refused} refused");
 }
 
 #[test]

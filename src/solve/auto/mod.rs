@@ -35,8 +35,6 @@ const SAMPLING_AS_RIVAL: u64 = 30_000;
 const UNDIVIDED_MINIMIZING: u64 = 2_000_000;
 /// On a long task, the last turn of the search's rivals grows by one part in this many of its cost.
 const LONG_RUN_SHARE: u64 = 8;
-/// A sparse sample of a deep search may miss all of its cost, so it is taken to be at least this.
-const LEAST_DEEP_COST: u64 = 1_000_000;
 /// A task that wants no more solutions than this cannot have a dense sample.
 const FEW: u64 = 2;
 
@@ -144,7 +142,9 @@ fn contest(
                     if searches_first {
                         job.options.progress.set_share(0, FINE);
                     }
-                    if count_or_estimate(job, portfolio, task, field)? == Turn::Finished {
+                    if count_or_estimate(job, portfolio, task, field)? == Turn::Finished
+                        || learn_before_dividing(portfolio, task, field)? == Turn::Finished
+                    {
                         return Ok(None);
                     }
                     finding = sampling.advance(job, portfolio, task, kind, allowed)?;
@@ -192,6 +192,17 @@ fn count_or_estimate(
     Ok(Turn::Unfinished)
 }
 
+/// A fine division of a deep search can take a second, so learning first has some of the share that it would get later.
+fn learn_before_dividing(
+    portfolio: &mut Portfolio,
+    task: &mut dyn Task,
+    field: &mut [Entrant],
+) -> Result<Turn, Stopped> {
+    let is_deep = portfolio.outlook().is_deep;
+    let rival = field.iter_mut().find(|entrant| entrant.kind == Kind::Learn && is_deep);
+    rival.map_or(Ok(Turn::Unfinished), |rival| rival.take_turn(portfolio, task, LONG / 2, LONG / 2))
+}
+
 fn is_divisible(kind: Kind) -> bool {
     matches!(kind, Kind::Search | Kind::Naive)
 }
@@ -211,8 +222,7 @@ fn divide(
     sample: Sample,
     field: &mut [Entrant],
 ) -> Result<Rest, Stopped> {
-    let is_doubtful = portfolio.outlook().is_deep && !sample.is_dense();
-    let cost = sample.cost().max(if is_doubtful { LEAST_DEEP_COST } else { 0 });
+    let cost = sample.cost();
     // Learning does not help where the time goes on visiting solutions.
     let has_hope = |rival: &&mut Entrant| match rival.kind {
         Kind::Learn if rival.is_favourite => !sample.outpaces_learning(),
