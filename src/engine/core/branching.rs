@@ -116,7 +116,9 @@ impl Branching {
 
     /// Makes the bits the targets, until a conflict comes after any progress.
     pub fn aim_at(&mut self, bits: &[Bit]) {
-        bits.iter().for_each(|bit| self.variables[bit.variable()].target = Some(!bit.is_negated()));
+        for bit in bits {
+            self.variables[bit.variable()].target = Some(!bit.is_negated());
+        }
         self.longest = 0;
     }
 

@@ -105,7 +105,9 @@ impl Core {
 
     /// Makes these the bits that are tried first.
     pub fn lean_towards(&mut self, bits: &[Bit]) {
-        bits.iter().for_each(|&bit| self.branching.lean_towards(bit));
+        for &bit in bits {
+            self.branching.lean_towards(bit);
+        }
     }
 
     /// Whether the bit is known to hold in every solution.

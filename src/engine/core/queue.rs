@@ -41,7 +41,7 @@ pub struct Queue {
     watchers: Vec<Watchers>,
     /// How much of the trail the propagators have been told of.
     told: usize,
-    queue: BinaryHeap<Reverse<u32>>,
+    waiting: BinaryHeap<Reverse<u32>>,
     /// Each first run of a propagator at a level, and its `last_level` before.
     runs: Vec<(u32, usize)>,
     /// The bits with a watcher that is only awaiting them, each with its level.
@@ -60,7 +60,7 @@ impl Queue {
         if trail.held_before(guard, self.told) {
             slot.wake(trail, self.told);
             slot.queued = true;
-            self.queue.push(Reverse(number));
+            self.waiting.push(Reverse(number));
         }
         self.slots.push(slot);
     }
@@ -70,7 +70,7 @@ impl Queue {
         self.tell(trail);
         while self.told == trail.bits.len()
             && stop.check().is_ok()
-            && let Some(Reverse(number)) = self.queue.pop()
+            && let Some(Reverse(number)) = self.waiting.pop()
         {
             let slot = &mut self.slots[number as usize];
             if slot.last_level != trail.level() {
@@ -104,7 +104,7 @@ impl Queue {
                     continue;
                 }
                 if !std::mem::replace(&mut slot.queued, true) {
-                    self.queue.push(Reverse(number));
+                    self.waiting.push(Reverse(number));
                 }
             }
         }
@@ -115,7 +115,7 @@ impl Queue {
     pub fn backtrack(&mut self, trail: &Trail) {
         let level = trail.level();
         self.told = self.told.min(trail.bits.len());
-        for Reverse(number) in self.queue.drain() {
+        for Reverse(number) in self.waiting.drain() {
             let slot = &mut self.slots[number as usize];
             slot.events.clear();
             slot.queued = false;

@@ -18,7 +18,7 @@ pub struct Restarts {
     /// How many stretches are over, and the conflicts in the present one.
     stretches: u64,
     in_stretch: u64,
-    stable_restarts: u64,
+    luby_position: u64,
     glues: [f64; 2],
 }
 
@@ -39,7 +39,7 @@ impl Restarts {
     pub fn is_due(&self) -> bool {
         self.is_stretch_over()
             || if self.is_stable() {
-                self.since_restart >= STABLE_GAP * luby(self.stable_restarts + 1)
+                self.since_restart >= STABLE_GAP * luby(self.luby_position + 1)
             } else {
                 self.since_restart >= FOCUSED_GAP && self.glues[0] > MARGIN * self.glues[1]
             }
@@ -48,7 +48,7 @@ impl Restarts {
     /// Says whether the mode has changed.
     pub fn restart(&mut self) -> bool {
         self.since_restart = 0;
-        self.stable_restarts += u64::from(self.is_stable());
+        self.luby_position += u64::from(self.is_stable());
         let changes = self.is_stretch_over();
         if changes {
             (self.stretches, self.in_stretch) = (self.stretches + 1, 0);

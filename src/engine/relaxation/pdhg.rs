@@ -50,7 +50,9 @@ pub fn improve(
     let bound_costs =
         || costs.iter().zip(&loads).filter(|&(&cost, &load)| cost != 0.0 && load > 0.0).map(|it| it.0.abs());
     let unit = (bound_costs().sum::<f64>() / bound_costs().count().max(1) as f64).max(1.0);
-    costs.iter_mut().for_each(|cost| *cost /= unit);
+    for cost in &mut costs {
+        *cost /= unit;
+    }
     let steps: Vec<f64> = loads.iter().map(|load| 1.0 / load.max(1e-3)).collect();
     solution.shares.resize(costs.len(), 0.0);
     solution.multipliers.resize(rows.len(), 0.0);

@@ -62,6 +62,9 @@ impl Row {
     }
 }
 
+/// Terms, each with its weight or with the value that it stands for.
+type Weighted = Vec<(i64, Term)>;
+
 struct Builder<'a> {
     program: Program,
     encoder: &'a mut Encoder,
@@ -71,7 +74,7 @@ struct Builder<'a> {
     /// For a variable that sums take as one number.
     number_columns: FxHashMap<Var, usize>,
     /// For one that is a bit for each value, with a row to say that exactly one holds.
-    expansions: FxHashMap<Var, Vec<(i64, Term)>>,
+    expansions: FxHashMap<Var, Weighted>,
     /// For a helper that a table works out from one other variable: that one, and each of its values with the result.
     functions: FxHashMap<Var, (Var, FxHashMap<i64, i64>)>,
     terms: usize,
@@ -120,7 +123,9 @@ impl Program {
             }
         }
         pairs.truncate(MOST_TERMS);
-        cliques(&pairs).iter().for_each(|bits| builder.count(bits, None, Some(1)));
+        for bits in &cliques(&pairs) {
+            builder.count(bits, None, Some(1));
+        }
         let has_objective = |sum: &Linear| sum.terms.iter().any(|term| Some(term.1) == model.objective);
         sums.sort_by_key(|sum| std::cmp::Reverse((has_objective(sum), length(sum))));
         let mut targets = vec![];
@@ -166,7 +171,7 @@ impl Builder<'_> {
     }
 
     /// Each value that a variable may have, with its bit. `None` if it is in binary.
-    fn expand(&mut self, var: Var) -> Option<Vec<(i64, Term)>> {
+    fn expand(&mut self, var: Var) -> Option<Weighted> {
         if !self.expansions.contains_key(&var) {
             let possible = self.encoder.choices(var)?.into_iter().filter(|choice| !(self.holds)(!choice.1));
             let choices: Vec<_> =
@@ -178,17 +183,21 @@ impl Builder<'_> {
     }
 
     /// Each value is taken at most once, or exactly once if none is to spare. Gives the bits of each item.
-    fn distinct(&mut self, items: &[(Var, i64)]) -> Option<Vec<Vec<(i64, Term)>>> {
+    fn distinct(&mut self, items: &[(Var, i64)]) -> Option<Vec<Weighted>> {
         let choices = items
             .iter()
             .map(|item| self.expand(item.0).filter(|_| self.terms <= MOST_TERMS))
             .collect::<Option<Vec<_>>>()?;
         let mut takers = BTreeMap::<i64, Vec<_>>::new();
         for (choices, (_, offset)) in choices.iter().zip(items) {
-            choices.iter().for_each(|&(value, term)| takers.entry(value + offset).or_default().push((1, term)));
+            for &(value, term) in choices {
+                takers.entry(value + offset).or_default().push((1, term));
+            }
         }
         let low = (takers.len() == items.len()).then_some(1);
-        takers.into_values().for_each(|terms| _ = self.add(terms, low, Some(1)));
+        for terms in takers.into_values() {
+            self.add(terms, low, Some(1));
+        }
         Some(choices)
     }
 
@@ -226,7 +235,7 @@ impl Builder<'_> {
     }
 
     /// A variable as a sum of weighted terms, with its least and greatest values. `None` if it is in binary.
-    fn value(&mut self, var: Var) -> Option<(Vec<(i64, Term)>, [i64; 2])> {
+    fn value(&mut self, var: Var) -> Option<(Weighted, [i64; 2])> {
         let mut choices = if let Some(&(input, _)) = self.functions.get(&var) {
             let inputs = self.expand(input)?.into_iter();
             inputs.filter_map(|(value, term)| Some((*self.functions[&var].1.get(&value)?, term))).collect()
@@ -243,7 +252,9 @@ impl Builder<'_> {
         let values = || choices.iter().map(|choice| choice.0);
         let ends = [values().min()?, values().max()?];
         // Small weights suit the solver, and exactly one of the bits holds.
-        choices.iter_mut().for_each(|choice| choice.0 -= ends[0]);
+        for choice in &mut choices {
+            choice.0 -= ends[0];
+        }
         choices.push((ends[0], Term { constant: 1, column: None }));
         Some((choices, ends))
     }
