@@ -273,6 +273,10 @@ impl Host for Callback<'_, '_> {
         self.relay(result)
     }
 
+    fn read_integer(&mut self, unknown: u32) -> Option<i64> {
+        self.evaluator.read_integer(unknown)
+    }
+
     fn read_file(&mut self, path: &str) -> Outcome<String> {
         self.evaluator.puzzle.read_file(path)
     }

@@ -5,7 +5,7 @@ use super::{Company, Evaluated, Fault, Frame, Instance, Interpreter, Local, Part
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::library::Entry;
 use crate::program::{Body, Definition, Expr, Figure, GlobalId, Repeated, Slot};
-use crate::value::{self, Failure, Map, Outcome, Value};
+use crate::value::{self, Coding, Failure, Map, Outcome, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -148,17 +148,29 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     fn read_unknown(&mut self, unknown: u32) -> Evaluated {
+        let code = self.read_code(unknown).ok_or(Fault::Needs(unknown))?;
+        Ok(self.puzzle.unknowns[unknown as usize].domain.coding.decode(code))
+    }
+
+    /// Reads an unknown only if it has a value, and that is its own code.
+    #[inline]
+    pub(super) fn read_integer(&mut self, unknown: u32) -> Option<i64> {
+        let is_integer = matches!(self.puzzle.unknowns[unknown as usize].domain.coding, Coding::Integer);
+        if is_integer { self.read_code(unknown) } else { None }
+    }
+
+    #[inline]
+    fn read_code(&mut self, unknown: u32) -> Option<i64> {
         let code = match self.assignment {
             Assignment::Prefix(codes) => codes.get(unknown as usize).copied(),
             Assignment::Partial(code) => code(unknown),
-        };
-        let code = code.ok_or(Fault::Needs(unknown))?;
+        }?;
         self.reads.push(unknown);
         if self.reads.len() > SPARE_READS {
             self.tidy_reads();
         }
         self.touches += 1;
-        Ok(self.puzzle.unknowns[unknown as usize].domain.coding.decode(code))
+        Some(code)
     }
 
     #[cold]

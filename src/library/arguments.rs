@@ -83,6 +83,10 @@ pub(super) fn reading<'a>(host: &'a mut dyn Host, sequence: &'a Value) -> Outcom
         pace(host, position)?;
         match stored.map(|items| &items[position]) {
             Some(&Value::Int(integer)) => Ok(Value::Int(integer)),
+            Some(item @ &Value::Unknown(unknown)) => match host.read_integer(unknown) {
+                Some(integer) => Ok(Value::Int(integer)),
+                None => host.read(item),
+            },
             // One operation on such a number may take as long as millions on small ones.
             Some(item @ (Value::Big(_) | Value::Fraction(_))) => host.poll().map(|()| item.clone()),
             Some(item) if item.has_unknowns() => host.read(item),

@@ -69,6 +69,10 @@ pub trait Host {
     fn test(&mut self, function: &Value, arguments: &[Value]) -> Outcome<bool>;
     /// The value with every unknown in it read.
     fn read(&mut self, value: &Value) -> Outcome;
+    /// A quicker [`Self::read`] for the commonest unknowns. With `None`, nothing was read.
+    fn read_integer(&mut self, _unknown: u32) -> Option<i64> {
+        None
+    }
     fn read_file(&mut self, path: &str) -> Outcome<String>;
     /// Fails if the job has been told to stop. Long loops call it now and then.
     fn poll(&mut self) -> Outcome<()>;
