@@ -38,6 +38,8 @@ impl Trimmer<'_> {
             drop_first_column(table);
         } else if table.rows.len() > 1 && self.are_labels(table, &table.rows[0].cells, true)? {
             table.rows.remove(0);
+        } else {
+            self.check_for_headed_ids(table)?;
         }
         let first_column: Vec<_> = table.rows.iter().map(|row| row.cells[0].clone()).collect();
         if table.width > 1 && self.are_labels(table, &first_column, false)? {
@@ -89,6 +91,22 @@ impl Trimmer<'_> {
         !top.cells[..corner].iter().any(is_clue)
             && self.start_of_sequence(&top.cells[corner..]).is_some_and(|start| start <= 1)
             && self.start_of_sequence(&down).is_some()
+    }
+
+    /// Where any word is a mark, as among rooms, a short heading such as `id` over the rows' numbers passes for one.
+    fn check_for_headed_ids(&self, table: &Table) -> Result<(), ClueError> {
+        let column: Vec<_> = table.rows.iter().map(|row| row.cells[0].clone()).collect();
+        let is_word = |cell: &Range<usize>| self.text[cell.clone()].starts_with(char::is_alphabetic);
+        let is_doubtful = matches!(self.size, Size::Unknown)
+            && self.marks.is_open()
+            && self.start_of_sequence(&column[1..]).is_some_and(|start| start <= 1)
+            && is_word(&column[0])
+            && !is_word(&column[1]);
+        if !is_doubtful {
+            return Ok(());
+        }
+        Err(ClueError::new("this could be a clue, or the heading over the numbers of the rows", column[0].clone())
+            .help("delete its row and column if they are no part of the board; if they are, put `row1`, `row2`, … before it"))
     }
 
     /// Whether the first row, or else the first column, labels the others.

@@ -161,3 +161,15 @@ fn no_row_or_cell_is_lost_or_gained_in_silence() {
         given(numbers, text, "run").fails(2, message);
     }
 }
+
+#[test]
+fn a_short_heading_over_the_numbers_of_the_rows_is_not_taken_for_a_room() {
+    let (rooms, rows) = ("clue r as rooms", "1,A,A,B\n2,A,C,B\n3,C,C,B");
+    for headings in ["id,x,y,z", "ID,A,B,C", "n,c1,c2,c3"] {
+        for between in [",", "\t", " "] {
+            let text = format!("{headings}\n{rows}").replace(',', between);
+            given(rooms, &text, "run").fails(2, "the heading over the numbers").fails(2, "c.txt:1:1");
+        }
+    }
+    assert_eq!(value(rooms, "row1,n,A,A,B\nrow2,1,A,A,B\nrow3,2,A,C,B\nrow4,3,C,C,B", "size(r)"), "(4, 4)");
+}
