@@ -19,7 +19,7 @@ impl Encoder {
             let near = || shape.scope().into_iter().flat_map(starting_with).collect::<Vec<_>>();
             match shape {
                 Shape::Distinct(items) if items.iter().all(|item| item.1 == 0) => self.follow_backwards(items, &near()),
-                Shape::Linear(linear) if linear.terms.len() + linear.lits.len() >= *HITTING_SIZES.start() => {
+                Shape::Linear(linear) if linear.length() >= *HITTING_SIZES.start() => {
                     self.bound_by_clauses(linear, &near());
                 }
                 _ => {}

@@ -150,6 +150,15 @@ fn lookup<T>(entries: &[(i64, T)], key: i64) -> Option<&T> {
 }
 
 impl Linear {
+    /// The number of its terms and literals.
+    pub fn length(&self) -> usize {
+        self.terms.len() + self.lits.len()
+    }
+
+    pub fn has_term(&self, var: Var) -> bool {
+        self.terms.iter().any(|term| term.1 == var)
+    }
+
     pub fn holds(&self, values: &[i64]) -> bool {
         let terms: i64 = self.terms.iter().map(|&(weight, var)| weight * values[var as usize]).sum();
         let lits: i64 = self.lits.iter().filter(|term| term.1.holds(values)).map(|term| term.0).sum();

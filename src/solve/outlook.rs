@@ -49,10 +49,9 @@ impl Outlook {
 
 /// The length of the longest sum that the objective is in.
 fn objective_terms(model: &Model) -> usize {
+    let Some(objective) = model.objective else { return 0 };
     let lengths = model.constraints.iter().filter_map(|constraint| match &constraint.shape {
-        Shape::Linear(sum) if sum.terms.iter().any(|term| Some(term.1) == model.objective) => {
-            Some(sum.terms.len() + sum.lits.len())
-        }
+        Shape::Linear(sum) if sum.has_term(objective) => Some(sum.length()),
         _ => None,
     });
     lengths.max().unwrap_or(0)

@@ -91,8 +91,7 @@ impl Program {
         let stated = model.constraints.iter().filter(|it| it.mode == Mode::Always && it.origin != Origin::Implied);
         let sums = stated.clone().filter_map(|it| if let Shape::Linear(sum) = &it.shape { Some(sum) } else { None });
         let mut sums: Vec<_> = sums.filter(|sum| sum.relation != Relation::NotEqual).collect();
-        let length = |sum: &Linear| sum.terms.len() + sum.lits.len();
-        if sums.iter().all(|sum| length(sum) < LONG_SUM) {
+        if sums.iter().all(|sum| sum.length() < LONG_SUM) {
             return Ok(Default::default());
         }
         let (bit_columns, number_columns, expansions, functions) = Default::default();
@@ -126,13 +125,13 @@ impl Program {
         for bits in &cliques(&pairs) {
             builder.count(bits, None, Some(1));
         }
-        let has_objective = |sum: &Linear| sum.terms.iter().any(|term| Some(term.1) == model.objective);
-        sums.sort_by_key(|sum| std::cmp::Reverse((has_objective(sum), length(sum))));
+        let has_objective = |sum: &Linear| model.objective.is_some_and(|objective| sum.has_term(objective));
+        sums.sort_by_key(|sum| std::cmp::Reverse((has_objective(sum), sum.length())));
         let mut targets = vec![];
         for sum in sums {
             stop.check()?;
             let sides = if builder.terms <= 2 * MOST_TERMS { builder.linear(sum) } else { None };
-            targets.extend(sides.filter(|_| length(sum) >= LONG_SUM).into_iter().flatten());
+            targets.extend(sides.filter(|_| sum.length() >= LONG_SUM).into_iter().flatten());
         }
         targets.truncate(MOST_TARGETS);
         targets.reverse();

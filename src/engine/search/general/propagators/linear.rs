@@ -12,7 +12,7 @@ pub fn post(sum: &Linear, builder: &mut Builder) {
         (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], Relation::NotEqual) if sum.lits.is_empty() => {
             builder.add(Apart { x, y, difference: sum.total });
         }
-        (_, Relation::Equal | Relation::AtMost) if builder.is_long(sum.terms.len() + sum.lits.len()) => {
+        (_, Relation::Equal | Relation::AtMost) if builder.is_long(sum.length()) => {
             long_sum::post(sum.clone(), builder);
         }
         _ => builder.add(sum.clone()),
