@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """Times puzzlec beside general solvers and single-puzzle programs, and checks every answer.
 
-Usage: compare.py PUZZLEC [CASE or GROUP ...]    (groups: search, batch, count, moves, pencil)
+Usage: compare.py PUZZLEC [CASE or GROUP ...]    (groups: search, batch, count, moves, pencil, fresh1)
 Times are whole-process CPU seconds on one thread, the least of several runs.
 In a ratio, a single-puzzle program counts as taking at least 2 ms, so that start-up does not decide it.
 Needs gcc, g++, cargo, `apt install minizinc flatzinc`, and first on PATH a virtual environment
-with `pip install clingo`.
+with `pip install clingo ortools`.
 """
 import argparse
 import json
@@ -26,7 +26,13 @@ from statistics import geometric_mean
 HERE = Path(__file__).resolve().parent
 BUILD = Path(tempfile.gettempdir()) / "puzzlec-benches"
 START_UP = 0.002
-ANSWERS = [r"length=(\d+)", r"Optimization +: (\d+)", r"stat: solutions=(\d+)", r"Models +: (\d+)", r'"cost": ?(\d+)']
+ANSWERS = [
+    r"(?:length|best|found)=(\d+)",
+    r"Optimization +: -?(\d+)",  # clingo negates a maximum
+    r"stat: solutions=(\d+)",
+    r"Models +: (\d+)",
+    r'"cost": ?(\d+)',
+]
 
 
 @dataclass
@@ -101,7 +107,7 @@ def main() -> int:
     parser.add_argument("puzzlec", type=Path)
     parser.add_argument("names", nargs="*")
     parser.add_argument("--cases", type=Path, default=HERE / "cases.toml")
-    parser.add_argument("--peers", default="gecode,clingo", help="the general solvers to run")
+    parser.add_argument("--peers", default="gecode,clingo,cpsat", help="the general solvers to run")
     parser.add_argument("--limit", type=float, default=120, help="seconds for one run")
     parser.add_argument("--json", type=Path, help="also write the figures here")
     args = parser.parse_args()
