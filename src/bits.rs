@@ -2,6 +2,13 @@
 
 use std::ops::Range;
 
+/// Scatters the bits of a word, for a hash.
+#[inline(always)]
+pub fn mix(word: u64) -> u64 {
+    let product = u128::from(word ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
 /// The positions of the bits that are set, ascending.
 #[inline]
 pub fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {

@@ -1,6 +1,7 @@
 //! Faults that random mixtures seldom reach: one constraint on awkward values, asked about under every single fact.
 
-use super::{Query, learn, search};
+use super::lineup::{EngineChoice, Lineup};
+use super::{Query, search};
 use crate::model::random::{distinct, grid, linear};
 use crate::model::{Constraint, Figure, IntSet, Lit, Mode, Model, Origin, Relation, Role, Shape, Test, Var};
 use crate::stop::Stop;
@@ -25,8 +26,8 @@ fn model_of(domains: impl IntoIterator<Item = IntSet>, shapes: impl IntoIterator
 /// The search's general method and learning must each give these counts under these facts.
 fn assert_counts(model: &Arc<Model>, questions: &[(Vec<Lit>, usize)]) {
     let stop = &Stop::default();
-    let general = search::variants(model, stop).unwrap().swap_remove(0);
-    for (name, mut engine) in [general, ("learn".into(), learn::prepare(model, stop).unwrap())] {
+    let general = search::variants(model).swap_remove(0);
+    for (name, mut engine) in [general, ("learn".into(), Lineup::new(model, EngineChoice::Learn).scheduler)] {
         for (assume, right) in questions {
             let count = engine.count(Query { assume, budget: None, stop }, None).unwrap();
             assert_eq!(count, (*right).into(), "{name}, assuming {assume:?} in\n{model}");

@@ -1,6 +1,8 @@
-//! Puts an engine through everything that `Engine` promises, on random models.
+//! Puts an engine through everything that a `Scheduler` promises, on random models.
 
-use super::{Engine, Query};
+use super::Query;
+use super::lineup::{Lineup, Splitter};
+use super::schedule::Scheduler;
 use crate::model::random::{Case, Finding, for_cases};
 use crate::model::{Lit, Model, Role};
 use crate::stop::{Stop, Stopped};
@@ -10,15 +12,13 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-type Prepared = Result<Box<dyn Engine>, Stopped>;
-
 /// The share of models that get every check. The others are only counted and listed, which lets many more be tried.
 const THOROUGH: f64 = 0.08;
 /// The share of models that are also tried with wide domains.
 const WIDENED: f64 = 0.4;
 
 /// Tests an engine on `usual` models, and panics with a shrunk model at its first fault.
-pub fn examine(usual: u64, prepare: impl Fn(&Arc<Model>, &Stop) -> Prepared) {
+pub fn examine(usual: u64, prepare: impl Fn(&Arc<Model>) -> Lineup) {
     for_cases(usual, |case| {
         examine_on(case, &prepare)?;
         let mut dice = Dice::new(!case.seed);
@@ -30,10 +30,11 @@ pub fn examine(usual: u64, prepare: impl Fn(&Arc<Model>, &Stop) -> Prepared) {
     });
 }
 
-pub fn examine_on(case: &Case, prepare: impl Fn(&Arc<Model>, &Stop) -> Prepared) -> Finding {
-    let engine = finished("prepare", prepare(&case.model, &Stop::default()))?;
+pub fn examine_on(case: &Case, prepare: impl Fn(&Arc<Model>) -> Lineup) -> Finding {
+    let Lineup { scheduler: engine, splitter } = prepare(&case.model);
     // The model was drawn with the seed itself, and what is asked of it should not follow from its first draws.
-    let mut trial = Trial { case, engine, dice: Dice::new(case.seed.rotate_left(32) ^ 1), stop: Stop::default() };
+    let mut trial =
+        Trial { case, engine, splitter, dice: Dice::new(case.seed.rotate_left(32) ^ 1), stop: Stop::default() };
     if trial.dice.chance(THOROUGH) { trial.run() } else { trial.run_briefly() }
 }
 
@@ -55,7 +56,8 @@ fn gather(found: &mut Vec<Vec<i64>>, most: usize) -> impl FnMut(&[i64]) -> Contr
 
 struct Trial<'a> {
     case: &'a Case,
-    engine: Box<dyn Engine>,
+    engine: Scheduler,
+    splitter: Splitter,
     dice: Dice,
     stop: Stop,
 }
@@ -91,7 +93,7 @@ impl Trial<'_> {
 
     fn list(&mut self, assume: &[Lit]) -> Finding {
         let (mut found, query) = (vec![], Query { assume, budget: None, stop: &self.stop });
-        finished("list", self.engine.list(query, &mut gather(&mut found, self.case.solutions.len() + 1)))?;
+        finished("list", self.engine.list(query, None, &mut gather(&mut found, self.case.solutions.len() + 1)))?;
         self.all_solve("list", &found, assume)?;
         let mut unseen = self.case.visible_solutions(assume);
         for values in &found {
@@ -134,12 +136,12 @@ impl Trial<'_> {
     }
 
     fn split(&mut self, assume: &[Lit]) -> Finding {
-        let (wanted, query) = (self.dice.pick(&[1, 2, 3, 7, 20]), Query { assume, budget: None, stop: &self.stop });
-        let parts = finished("split", self.engine.split(query, wanted))?;
+        let wanted = self.dice.pick(&[1, 2, 3, 7, 20]);
+        let parts = finished("split", self.splitter.split(assume, wanted, &self.stop))?;
         let is_visible = |lit: &Lit| self.case.model.variables[lit.var as usize].role == Role::Visible;
         ensure(parts.iter().flatten().all(is_visible), || format!("split on a variable not visible: {parts:?}"))?;
-        let again = finished("split", self.engine.fork().split(query, wanted))?;
-        ensure(parts == again, || format!("split gave {parts:?}, but on a fork {again:?}"))?;
+        let again = finished("split", self.splitter.split(assume, wanted, &self.stop))?;
+        ensure(parts == again, || format!("split gave {parts:?}, and then {again:?}"))?;
         for values in self.case.solutions_under(assume) {
             let homes = parts.iter().filter(|part| part.iter().all(|lit| lit.holds(values))).count();
             ensure(homes == 1, || format!("{values:?} is in {homes} of the parts {parts:?}"))?;
@@ -155,7 +157,7 @@ impl Trial<'_> {
     fn cut_short(&mut self, assume: &[Lit]) -> Finding {
         let (all, most) = (self.case.visible_solutions(assume).len(), self.dice.size(1, 3));
         let (mut found, query) = (vec![], Query { assume, budget: None, stop: &self.stop });
-        finished("list", self.engine.list(query, &mut gather(&mut found, most)))?;
+        finished("list", self.engine.list(query, Some(most as u64), &mut gather(&mut found, most)))?;
         ensure(found.len() == most.min(all), || format!("list, broken off at {most}, gave {found:?}"))?;
         let raised = Stop::default();
         raised.raise(Stopped::Timeout);
@@ -171,11 +173,12 @@ impl Trial<'_> {
     fn forks(&mut self, assume: &[Lit]) -> Finding {
         let (mut lists, query) = ([vec![], vec![]], Query { assume, budget: None, stop: &self.stop });
         let fork = self.engine.fork();
-        for (mut engine, found) in [fork.fork(), fork].into_iter().zip(&mut lists) {
-            finished("list", engine.list(query, &mut gather(found, 20)))?;
+        for ((mut engine, threads), found) in [(fork.fork(), 1), (fork, 3)].into_iter().zip(&mut lists) {
+            engine.resources.threads = threads;
+            finished("list", engine.list(query, None, &mut gather(found, 40)))?;
         }
         self.all_solve("a fork", &lists[0], assume)?;
         let [first, second] = lists.map(|list| list.iter().map(|values| self.case.visible(values)).collect::<Vec<_>>());
-        ensure(first == second, || format!("one fork listed {first:?}, and another {second:?}"))
+        ensure(first == second, || format!("one fork listed {first:?}, and another on threads {second:?}"))
     }
 }

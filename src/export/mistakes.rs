@@ -1,7 +1,8 @@
 //! The mistakes that `run` would report. Another solver would take the choices that meet them for solutions.
 
 use crate::diagnostic::Halt;
-use crate::engine::{Query, learn};
+use crate::engine::Query;
+use crate::engine::lineup::{EngineChoice, Lineup};
 use crate::eval::{Evaluator, Fault, Instance, Puzzle};
 use crate::model::{Judge, Lit, Model, Origin, Shape, Var, Verdict};
 use crate::solve::{Checker, on_solution};
@@ -107,7 +108,8 @@ pub fn check_objective(model: &Model, puzzle: &Puzzle) -> Result<(), Halt> {
 /// The codes of one solution.
 fn example(model: Model, assume: &[Lit], puzzle: &Puzzle) -> Result<Option<Vec<i64>>, Halt> {
     let (stop, mut found) = (&puzzle.stop, None);
-    learn::prepare(&Arc::new(model), stop)?.list(Query { assume, budget: None, stop }, &mut |values| {
+    let mut scheduler = Lineup::new(&Arc::new(model), EngineChoice::Learn).scheduler;
+    scheduler.list(Query { assume, budget: None, stop }, Some(1), &mut |values| {
         found = Some(values[..puzzle.unknowns.len()].to_vec());
         ControlFlow::Break(())
     })?;

@@ -178,17 +178,23 @@ impl Relation {
 }
 
 impl Rows {
-    pub fn contains(&self, row: &(impl Iterator<Item = i64> + Clone)) -> bool {
+    pub fn contains(&self, row: &(impl ExactSizeIterator<Item = i64> + Clone)) -> bool {
+        self.starting_with(row).is_some()
+    }
+
+    /// A row that starts with these values.
+    pub fn starting_with(&self, start: &(impl ExactSizeIterator<Item = i64> + Clone)) -> Option<&[i64]> {
         let (mut low, mut high) = (0, self.cells.len() / self.width);
         while low < high {
             let middle = usize::midpoint(low, high);
-            match self.cells[middle * self.width..][..self.width].iter().copied().cmp(row.clone()) {
+            let row = &self.cells[middle * self.width..][..self.width];
+            match row[..start.len()].iter().copied().cmp(start.clone()) {
                 std::cmp::Ordering::Less => low = middle + 1,
                 std::cmp::Ordering::Greater => high = middle,
-                std::cmp::Ordering::Equal => return true,
+                std::cmp::Ordering::Equal => return Some(row),
             }
         }
-        false
+        None
     }
 }
 

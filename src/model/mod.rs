@@ -142,4 +142,30 @@ impl Model {
     pub fn domain(&self, var: Var) -> &IntSet {
         &self.variables[var as usize].domain
     }
+
+    /// By variable, the values that the facts leave it.
+    pub fn domains_under(&self, facts: &[Lit]) -> Vec<IntSet> {
+        let mut domains: Vec<IntSet> = self.variables.iter().map(|variable| variable.domain.clone()).collect();
+        for fact in facts {
+            domains[fact.var as usize] = domains[fact.var as usize].intersection(&fact.values());
+        }
+        domains
+    }
+
+    /// The model of the solutions in which the facts hold, with the rules on one variable taken into its domain.
+    #[must_use]
+    pub fn under(&self, facts: &[Lit]) -> Self {
+        let (mut domains, mut constraints) = (self.domains_under(facts), vec![]);
+        for constraint in &self.constraints {
+            let mut narrow =
+                |var: Var, values: &IntSet| domains[var as usize] = domains[var as usize].intersection(values);
+            match (&constraint.shape, constraint.mode) {
+                (Shape::In(var, values), Mode::Always) => narrow(*var, values),
+                (Shape::Clause(lits), Mode::Always) if lits.len() == 1 => narrow(lits[0].var, &lits[0].values()),
+                _ => constraints.push(constraint.clone()),
+            }
+        }
+        let variables = self.variables.iter().zip(domains).map(|(variable, domain)| Variable { domain, ..*variable });
+        Self { variables: variables.collect(), constraints, ..*self }
+    }
 }

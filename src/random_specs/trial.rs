@@ -5,7 +5,8 @@ use super::reference::{self, Codes};
 use crate::compile;
 use crate::diagnostic::Halt;
 use crate::engine::count::{Counter, Progress};
-use crate::engine::{Query, learn, search};
+use crate::engine::lineup::Lineup;
+use crate::engine::{Query, search};
 use crate::eval::{Clue, Evaluator, Puzzle};
 use crate::model::{Lit, Shape};
 use crate::program::{Over, Role};
@@ -198,9 +199,9 @@ impl Trial {
             Ok(_) => {}
             Err(reason) => compare("counter", Err(reason))?,
         }
-        let mut engines = search::variants(&model, stop).unwrap_or_default();
+        let mut engines = search::variants(&model);
         if keep_rules_apart {
-            engines.extend(learn::prepare(&model, stop).ok().map(|engine| ("learn".into(), engine)));
+            engines.push(("learn".into(), Lineup::new(&model, EngineChoice::Learn).scheduler));
         }
         // Evaluation takes most of the time, and is the same at every vector width.
         let evaluates = model.constraints.iter().any(|constraint| matches!(constraint.shape, Shape::Evaluate(_)));

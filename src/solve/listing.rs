@@ -145,8 +145,8 @@ impl Solver {
                 .map_or(Ok(true), |orbits| orbits.is_first(codes, &mut |image, error| checker.vet(image, error)))?;
             if kept { print(codes, text).map(|()| true) } else { Ok(false) }
         };
-        let job = Job { facts: &facts, options: &self.options, stop: &self.puzzle.stop };
-        job.stream(&self.portfolio, &mut self.checker, wanted, &prepare, take)
+        let job = Job { facts: &facts, options: &self.options, splitter: &self.splitter, stop: &self.puzzle.stop };
+        job.stream(&self.scheduler, &mut self.checker, wanted, &prepare, take)
     }
 
     fn visit_best(&mut self, wanted: Option<u64>, print: &PrintCodes, take: &mut Take) -> Result<(), Halt> {

@@ -1,10 +1,9 @@
-//! Solving a puzzle: picks an engine, shares out the work, applies the statements that follow the rules, and checks
+//! Solving a puzzle: shares out the work, applies the statements that follow the rules, and checks
 //! the results.
 //!
-//! [`Solver`] knows the spec's statements. Beneath it a `Job` knows only the model, and runs on the engines that
-//! `auto` picks from a `Portfolio`.
+//! [`Solver`] knows the spec's statements. Beneath it a `Job` knows only the model, and runs on the engines'
+//! scheduler.
 
-mod auto;
 mod checker;
 mod checkpoint;
 mod counting;
@@ -15,10 +14,8 @@ mod job;
 mod listing;
 mod optimum;
 mod options;
-mod outlook;
 pub mod plan;
 mod pool;
-mod portfolio;
 mod progress;
 mod selection;
 mod solver;
@@ -28,11 +25,12 @@ mod symmetry;
 mod tests;
 mod total;
 
+pub use crate::engine::lineup::EngineChoice;
 pub use checker::{Checker, on_solution};
 pub use checkpoint::Checkpoint;
 pub use expect::{Finding, check_expectations};
 pub use listing::{Listed, Listing, Solution, default_limit};
-pub use options::{EngineChoice, Options, Shard};
+pub use options::{Options, Shard};
 pub use pool::map_in_order;
 pub use progress::{Aim, Progress, Standing};
 pub use solver::{Solver, refuse_parts};

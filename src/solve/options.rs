@@ -1,6 +1,8 @@
 //! How a job is to be solved.
 
 use super::Progress;
+use crate::engine::lineup::EngineChoice;
+use crate::engine::method::Resources;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -17,27 +19,16 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn resources(&self) -> Resources {
+        Resources { threads: self.threads, memory: self.memory }
+    }
+
     /// For the work of one of the threads, which has its share of the memory and reports no progress.
     #[must_use]
     pub fn of_one_thread(&self) -> Self {
         let memory = self.memory.map(|bytes| bytes / self.threads.max(1) as u64);
         Self { threads: 1, memory, progress: Arc::default(), ..*self }
     }
-}
-
-/// How to solve.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum EngineChoice {
-    /// Whichever suits the spec and the question.
-    #[default]
-    Auto,
-    /// Backtracking with propagation.
-    Search,
-    /// Clause learning.
-    Learn,
-    /// Evaluation alone. It is slow, and is the reference for the others.
-    Naive,
 }
 
 /// One of several disjoint parts of a search.

@@ -67,7 +67,11 @@ impl Progress {
     }
 
     pub fn set_share(&self, done: usize, total: usize) {
-        self.state().share = Some(done as f64 / total.max(1) as f64);
+        self.set_fraction(done as f64 / total.max(1) as f64);
+    }
+
+    pub fn set_fraction(&self, share: f64) {
+        self.state().share = Some(share);
     }
 
     pub fn set_estimate(&self, estimate: f64) {

@@ -27,19 +27,19 @@ impl Solver {
     /// Whether no solution can be accepted before all have been seen.
     pub fn has_to_compare(&self) -> bool {
         let program = &self.puzzle.program;
-        !program.thens.is_empty() || program.objective.is_some() && self.portfolio.model().objective.is_none()
+        !program.thens.is_empty() || program.objective.is_some() && self.scheduler.model().objective.is_none()
     }
 
     /// Finds a best solution for the model's objective. After a stop, `incumbent` is the best so far.
     pub(super) fn optimize(&mut self, incumbent: &mut Incumbent) -> Result<(), Halt> {
-        let Some(objective) = self.portfolio.model().objective else { return Ok(()) };
+        let Some(objective) = self.scheduler.model().objective else { return Ok(()) };
         if let Some((known, standing)) = self.optimum.get() {
             incumbent.clone_from(known);
             self.report(standing.clone());
             return Ok(());
         }
-        let job = Job { facts: &self.facts, options: &self.options, stop: &self.puzzle.stop };
-        let (Bounds { incumbent: found, floor }, outcome) = job.minimize(&self.portfolio, objective);
+        let job = Job { facts: &self.facts, options: &self.options, splitter: &self.splitter, stop: &self.puzzle.stop };
+        let (Bounds { incumbent: found, floor }, outcome) = job.minimize(&self.scheduler, objective);
         let mut table = Table::default();
         if let Some(values) = &found {
             let codes = &values[..self.puzzle.unknowns.len()];
@@ -78,7 +78,7 @@ impl Solver {
 
     /// The facts that hold of just the best solutions, as far as the model can tell. `None` if there is no solution.
     pub(super) fn optimal_facts(&mut self) -> Result<Option<Vec<Lit>>, Halt> {
-        let Some(objective) = self.portfolio.model().objective else { return Ok(Some(self.facts.clone())) };
+        let Some(objective) = self.scheduler.model().objective else { return Ok(Some(self.facts.clone())) };
         let mut best = None;
         self.optimize(&mut best)?;
         Ok(best.map(|values| [&self.facts[..], &[Lit::is(objective, values[objective as usize])]].concat()))
@@ -116,8 +116,8 @@ impl Solver {
         let Some(facts) = self.optimal_facts()? else { return Ok(()) };
         let puzzle = &self.puzzle;
         let first = first.filter(|_| puzzle.program.thens.is_empty()).and_then(|first| usize::try_from(first).ok());
-        let job = Job { facts: &facts, options: &self.options, stop: &puzzle.stop };
-        let outcome = job.stream(&self.portfolio, &mut self.checker, None, &|_, _, _| Ok(true), &mut |codes, _| {
+        let job = Job { facts: &facts, options: &self.options, splitter: &self.splitter, stop: &puzzle.stop };
+        let outcome = job.stream(&self.scheduler, &mut self.checker, None, &|_, _, _| Ok(true), &mut |codes, _| {
             table.offer(puzzle, puzzle.program.objective.as_ref(), codes)?;
             if let Some(first) = first.filter(|&first| table.solutions.len() / 2 > first.max(LEAST_KEPT)) {
                 table.sort();
@@ -125,7 +125,7 @@ impl Solver {
             }
             Ok(ControlFlow::Continue(()))
         });
-        if self.portfolio.model().objective.is_none() {
+        if self.scheduler.model().objective.is_none() {
             let bound = if outcome.is_ok() { table.best.clone() } else { self.bound(i64::MIN) };
             self.report(self.standing(table.best.clone(), bound));
         }

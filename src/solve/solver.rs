@@ -5,10 +5,11 @@ use super::counting::Save;
 use super::job::Job;
 use super::optimum::Incumbent;
 use super::pool::map_in_order_with;
-use super::portfolio::Portfolio;
 use super::{Checkpoint, EngineChoice, Listing, Options, Standing};
 use crate::compile::{self, Compiled};
 use crate::diagnostic::{Diagnostic, Halt};
+use crate::engine::lineup::{Lineup, Splitter};
+use crate::engine::schedule::Scheduler;
 use crate::eval::{Clue, Puzzle};
 use crate::model::{Lit, Role};
 use crate::program::{Figure, Program};
@@ -25,7 +26,10 @@ pub struct Solver {
     /// The clues that were compiled in.
     clues: Arc<[Clue]>,
     pub(super) options: Options,
-    pub(super) portfolio: Portfolio,
+    /// Counts run on it, and listings on its forks, so that their order does not depend on earlier calls.
+    pub(super) scheduler: Scheduler,
+    pub(super) questions: Option<Scheduler>,
+    pub(super) splitter: Splitter,
     pub(super) checker: Checker,
     /// The clues that are assumed on top.
     pub(super) facts: Vec<Lit>,
@@ -48,13 +52,17 @@ impl Solver {
             let hidden = model.variables.iter_mut().filter(|variable| variable.role == Role::Hidden);
             hidden.for_each(|variable| variable.role = Role::Visible);
         }
+        let Lineup { mut scheduler, splitter } = Lineup::new(&Arc::new(model), options.engine);
+        scheduler.resources = options.resources();
         let mut solver = Self {
             puzzle: puzzle.clone(),
             checker: Checker::new(puzzle.clone(), compiled.instances.clone()),
             compiled: Arc::new(compiled),
             clues: clues.into(),
             options: options.clone(),
-            portfolio: Portfolio::new(Arc::new(model), options),
+            scheduler,
+            questions: None,
+            splitter,
             facts: vec![],
             optimum: OnceCell::new(),
             figures: vec![],
@@ -73,7 +81,11 @@ impl Solver {
 
     /// The engines that gave answers, and the figures of all that ran.
     pub fn statistics(&self) -> (Vec<&'static str>, Vec<(String, u64)>) {
-        self.portfolio.statistics()
+        let record = self.scheduler.record_with(self.questions.as_ref());
+        (
+            record.winners,
+            record.figures.iter().map(|(engine, name, figure)| (format!("{engine} {name}"), *figure)).collect(),
+        )
     }
 
     /// Adds clues to those that were compiled in, in place of any added before.
@@ -97,14 +109,16 @@ impl Solver {
 
     /// Makes solvers for the same compilation, which run on one thread and have no memory of earlier calls.
     pub fn forker(&self) -> impl Fn() -> Self + Sync + use<'_> {
-        let Self { puzzle, compiled, clues, options, checker, facts, .. } = self;
-        let portfolio = self.portfolio.forker();
+        let Self { puzzle, compiled, clues, options, checker, facts, splitter, .. } = self;
+        let scheduler = self.scheduler.forker(options.of_one_thread().resources());
         move || Self {
             puzzle: puzzle.clone(),
             compiled: compiled.clone(),
             clues: clues.clone(),
             options: options.of_one_thread(),
-            portfolio: portfolio(),
+            scheduler: scheduler(),
+            questions: None,
+            splitter: splitter.clone(),
             checker: checker.clone(),
             facts: facts.clone(),
             optimum: OnceCell::new(),
@@ -128,20 +142,21 @@ impl Solver {
         } else {
             &self.facts
         };
-        Job { facts, options: &self.options, stop: &self.puzzle.stop }.count(&mut self.portfolio, limit)
+        Job { facts, options: &self.options, splitter: &self.splitter, stop: &self.puzzle.stop }
+            .count(&mut self.scheduler, limit)
     }
 
     /// Counts what the checkpoint lacks, and offers it to `save` after each part.
     pub fn count_resuming(&mut self, checkpoint: &mut Checkpoint, save: &mut Save) -> Result<BigUint, Halt> {
         refuse_parts(&self.puzzle.program, "--checkpoint")?;
-        let job = Job { facts: &self.facts, options: &self.options, stop: &self.puzzle.stop };
-        job.count_resuming(&self.portfolio, self.compiled.model.may_fail.then_some(&self.checker), checkpoint, save)
+        let job = Job { facts: &self.facts, options: &self.options, splitter: &self.splitter, stop: &self.puzzle.stop };
+        job.count_resuming(&self.scheduler, self.compiled.model.may_fail.then_some(&self.checker), checkpoint, save)
     }
 
     /// Counts the classes in one go, and leaves the checkpoint finished.
     pub fn count_classes_into(&mut self, checkpoint: &mut Checkpoint) -> Result<BigUint, Halt> {
-        let job = Job { facts: &self.facts, options: &self.options, stop: &self.puzzle.stop };
-        let division = job.division(&self.portfolio)?;
+        let job = Job { facts: &self.facts, options: &self.options, splitter: &self.splitter, stop: &self.puzzle.stop };
+        let division = job.division()?;
         let classes = self.count(None, true)?;
         checkpoint.begin(division);
         checkpoint.ledger.finish(classes.clone());

@@ -2,8 +2,9 @@
 
 use super::checkpoint::Ledger;
 use super::job::Job;
-use super::portfolio::Portfolio;
 use super::{Checkpoint, EngineChoice, Options, Shard};
+use crate::engine::lineup::Lineup;
+use crate::engine::schedule::Scheduler;
 use crate::model::random::{Case, for_cases};
 use crate::model::{Constraint, IntSet, Judge, Lit, Mode, Model, Origin, Role, Shape, Var, Verdict};
 use crate::stop::{Stop, Stopped};
@@ -13,8 +14,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-fn on<T>(case: &Case, options: &Options, ask: impl FnOnce(Job, &mut Portfolio) -> T) -> T {
-    ask(Job { facts: &[], options, stop: &Stop::default() }, &mut Portfolio::new(case.model.clone(), options))
+fn on<T>(case: &Case, options: &Options, ask: impl FnOnce(Job, &mut Scheduler) -> T) -> T {
+    on_model(&case.model, options, &Stop::default(), ask)
+}
+
+fn on_model<T>(model: &Arc<Model>, options: &Options, stop: &Stop, ask: impl FnOnce(Job, &mut Scheduler) -> T) -> T {
+    let Lineup { mut scheduler, splitter } = Lineup::new(model, options.engine);
+    scheduler.resources = options.resources();
+    ask(Job { facts: &[], options, splitter: &splitter, stop }, &mut scheduler)
 }
 
 fn agree<T: PartialEq + std::fmt::Debug>(found: &T, right: &T) -> Result<(), String> {
@@ -27,7 +34,7 @@ fn the_counts_of_shards_add_up() {
         let engine = [EngineChoice::Auto, EngineChoice::Search, EngineChoice::Learn][case.seed as usize % 3];
         let count = |index| {
             let options = Options { engine, threads: 2, shard: Some(Shard { index, of: 3 }), ..Options::default() };
-            on(case, &options, |job, portfolio| job.count(portfolio, None).unwrap())
+            on(case, &options, |job, scheduler| job.count(scheduler, None).unwrap())
         };
         agree(&(1..=3).map(count).sum::<BigUint>(), &case.visible_solutions(&[]).len().into())
     });
@@ -44,8 +51,8 @@ fn a_count_that_is_broken_off_resumes_from_its_checkpoint() {
                 let (done, parts) = state.parts_done();
                 if done.is_multiple_of(parts / 3 + 1) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
-            if let Ok(count) = on(case, &Options::default(), |job, portfolio| {
-                job.count_resuming(portfolio, None, &mut checkpoint, save)
+            if let Ok(count) = on(case, &Options::default(), |job, scheduler| {
+                job.count_resuming(scheduler, None, &mut checkpoint, save)
             }) {
                 return agree(&count, &case.visible_solutions(&[]).len().into());
             }
@@ -59,21 +66,20 @@ fn a_checkpoint_about_other_unknowns_is_refused() {
         let mut checkpoint = Checkpoint::new("f", Shard::WHOLE);
         checkpoint.ledger =
             Ledger { done: 1, ..Ledger::new(vec![vec![Lit::is(case.model.variables.len() as u32, 0)]]) };
-        let resumed = on(case, &Options::default(), |job, portfolio| {
-            job.count_resuming(portfolio, None, &mut checkpoint, &mut |_| ControlFlow::Continue(()))
+        let resumed = on(case, &Options::default(), |job, scheduler| {
+            job.count_resuming(scheduler, None, &mut checkpoint, &mut |_| ControlFlow::Continue(()))
         });
         agree(&format!("{resumed:?}").contains("cannot resume"), &true)
     });
 }
 
 #[test]
-fn minimizing_in_parts_finds_one_best_solution_on_any_number_of_threads() {
+fn minimizing_finds_one_best_solution_on_any_number_of_threads() {
     for_cases(100, |case| {
         let Some(objective) = case.model.objective else { return Ok(()) };
         let best = |threads| {
-            // A shard is always done in parts, however small the model.
-            let options = Options { threads, shard: Some(Shard { index: 1, of: 1 }), ..Options::default() };
-            let (bounds, outcome) = on(case, &options, |job, portfolio| job.minimize(portfolio, objective));
+            let options = Options { threads, ..Options::default() };
+            let (bounds, outcome) = on(case, &options, |job, scheduler| job.minimize(scheduler, objective));
             outcome.unwrap();
             bounds.incumbent.map(|values| (values[objective as usize], case.visible(&values)))
         };
@@ -106,8 +112,8 @@ fn a_choice_whose_evaluation_was_stopped_is_not_the_best_so_far() {
         let shape = Shape::Evaluate(Arc::new(Endless(stop.clone())));
         model.constraints.push(Constraint { shape, mode: Mode::Always, origin: Origin::Rule(0) });
         let options = Options { engine, ..Options::default() };
-        let job = Job { facts: &[], options: &options, stop: &stop };
-        let (bounds, outcome) = job.minimize(&Portfolio::new(Arc::new(model), &options), 0);
+        let (bounds, outcome) =
+            on_model(&Arc::new(model), &options, &stop, |job, scheduler| job.minimize(scheduler, 0));
         assert_eq!((outcome, bounds.incumbent, bounds.floor), (Err(Stopped::Timeout), None, 0), "{engine:?}");
     }
 }
@@ -137,13 +143,12 @@ fn wherever_minimizing_is_stopped_the_best_lies_between_its_bounds() {
         let Some(objective) = case.model.objective else { return Ok(()) };
         let Some(best) = case.solutions.iter().map(|values| values[objective as usize]).min() else { return Ok(()) };
         let engine = [EngineChoice::Auto, EngineChoice::Search, EngineChoice::Learn][case.seed as usize % 3];
-        for (length, shard) in [1, 2, 3, 5, 9].into_iter().flat_map(|it| [(it, None), (it, Some(Shard::WHOLE))]) {
+        for length in [1, 2, 3, 5, 9] {
             let (mut model, stop) = (Model::clone(&case.model), Stop::default());
             let shape = Shape::Evaluate(Arc::new(Fuse([0], length.into(), stop.clone())));
             model.constraints.push(Constraint { shape, mode: Mode::Always, origin: Origin::Rule(0) });
-            let options = Options { engine, shard, threads: 2, ..Options::default() };
-            let job = Job { facts: &[], options: &options, stop: &stop };
-            let (bounds, outcome) = job.minimize(&Portfolio::new(Arc::new(model), &options), objective);
+            let options = Options { engine, threads: 2, ..Options::default() };
+            let (bounds, outcome) = on_model(&Arc::new(model), &options, &stop, |job, it| job.minimize(it, objective));
             stops.set(stops.get() + usize::from(outcome.is_err()));
             let ceiling = bounds.incumbent.map_or(i64::MAX, |values| values[objective as usize]);
             if !(bounds.floor..=ceiling).contains(&best) || outcome.is_ok() && bounds.floor != ceiling {

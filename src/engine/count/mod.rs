@@ -9,6 +9,7 @@ mod classes;
 mod layer;
 mod machine;
 mod meter;
+mod method;
 mod narrowing;
 mod order;
 mod permanent;
@@ -23,6 +24,10 @@ mod sweep;
 mod tests;
 mod ties;
 
+pub use method::Counting;
+
+use super::method::MILLISECOND;
+use super::schedule::{Favourite, Roster, Scheduler};
 use super::{Query, product, search};
 use crate::model::{Lit, Model, Role};
 use crate::stop::{Stop, Stopped};
@@ -33,7 +38,6 @@ use order::Order;
 use permanent::Permanent;
 use plan::Plan;
 use problem::{Part, Problem};
-use std::rc::Rc;
 use std::sync::Arc;
 use sweep::Sweep;
 
@@ -80,7 +84,7 @@ pub struct Counter {
     /// Ticks that were granted and not yet spent, or a debt.
     savings: i64,
     /// `None` until the model is divided.
-    problem: Option<Rc<Problem>>,
+    problem: Option<Arc<Problem>>,
     /// The parts still to count, the next one last.
     parts: Vec<Part>,
     method: Method,
@@ -146,7 +150,7 @@ impl Counter {
                 return Ok(BigUint::ZERO);
             };
             self.parts = parts.into_iter().rev().collect();
-            self.problem.insert(Rc::new(problem)).clone()
+            self.problem.insert(Arc::new(problem)).clone()
         };
         while let Some(part) = self.parts.pop() {
             let outcome = self.count_part(&problem, &part, meter);
@@ -161,7 +165,7 @@ impl Counter {
     }
 
     /// `part` has been taken out of `parts`.
-    fn count_part(&mut self, problem: &Rc<Problem>, part: &Part, meter: &mut Meter) -> Metered<BigUint> {
+    fn count_part(&mut self, problem: &Arc<Problem>, part: &Part, meter: &mut Meter) -> Metered<BigUint> {
         let is_hidden = |&var: &u32| self.model.variables[var as usize].role == Role::Hidden;
         if part.constraints.is_empty() {
             meter.spend(10)?;
@@ -183,7 +187,7 @@ impl Counter {
         }
     }
 
-    fn sweep(&mut self, problem: &Rc<Problem>, part: &Part, meter: &mut Meter) -> Metered<BigUint> {
+    fn sweep(&mut self, problem: &Arc<Problem>, part: &Part, meter: &mut Meter) -> Metered<BigUint> {
         loop {
             match &mut self.method {
                 Method::Undecided => {
@@ -243,7 +247,9 @@ impl Counter {
 /// Spends all that is left, unless it finds the count.
 fn search_part(problem: &Problem, part: &Part, meter: &mut Meter) -> Metered<BigUint> {
     meter.spend(SEARCH_SETUP * (problem.model.variables.len() + problem.model.constraints.len()) as u64)?;
-    let mut engine = search::prepare(&Arc::new(problem.model_of(part)), meter.stop)?;
+    let model = Arc::new(problem.model_of(part));
+    let entries = search::entries(&search::Source::new(&model), 0);
+    let mut engine = Scheduler::new(Roster::new(&model, entries, Favourite::Search, MILLISECOND / 5));
     let query = Query { assume: &[], budget: Some(meter.ticks.unsigned_abs() / TICKS_PER_UNIT), stop: meter.stop };
     engine.count(query, None).map_err(|reason| {
         meter.ticks = 0;

@@ -9,7 +9,7 @@ use super::redundancy::essentials;
 use crate::model::{Constraint, Mode, Relation, Shape, Var};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The most values that the constraints of a part may read, each counted once for each constraint.
 const MOST_READ: u64 = 1 << 22;
@@ -55,7 +55,7 @@ pub struct Choice {
 type Pair<'a> = ([Var; 2], &'a Constraint);
 
 struct Planner<'a> {
-    problem: &'a Rc<Problem>,
+    problem: &'a Arc<Problem>,
     part: &'a Part,
     order: &'a [Var],
     times: FxHashMap<Var, usize>,
@@ -76,7 +76,7 @@ impl Plan {
         order::choose(problem, &constraints, meter)
     }
 
-    pub fn new(problem: &Rc<Problem>, part: &Part, order: &Order, meter: &mut Meter) -> Metered<Self> {
+    pub fn new(problem: &Arc<Problem>, part: &Part, order: &Order, meter: &mut Meter) -> Metered<Self> {
         let constraints = essentials(problem, part);
         meter.spend(STEP * values_read(problem, &constraints))?;
         let (order, size) = (&order.vars[..], order.size);

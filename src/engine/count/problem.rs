@@ -4,8 +4,7 @@ use super::meter::{CHECK, Meter, Metered};
 use super::narrowing::Finding;
 use crate::model::{Constraint, IntSet, Lit, Model, Origin, Var, Variable};
 use crate::union_find::DisjointSets;
-use std::cell::RefCell;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// The most rounds of narrowing that fix no variable. Bounds may otherwise creep by one a round.
 const MOST_IDLE_ROUNDS: usize = 32;
@@ -14,7 +13,7 @@ pub struct Problem {
     pub model: Arc<Model>,
     domains: Vec<IntSet>,
     /// A value for each variable, which is the right one for those without a choice.
-    values: RefCell<Vec<i64>>,
+    values: Mutex<Vec<i64>>,
     /// How often a domain has shrunk.
     narrowings: u64,
 }
@@ -33,7 +32,7 @@ impl Problem {
     pub fn divide(model: &Arc<Model>, assume: &[Lit], meter: &mut Meter) -> Metered<Option<(Self, Vec<Part>)>> {
         meter.spend(CHECK * model.variables.len() as u64)?;
         let domains: Vec<IntSet> = model.variables.iter().map(|variable| variable.domain.clone()).collect();
-        let values = RefCell::new(domains.iter().map(IntSet::min).collect());
+        let values = Mutex::new(domains.iter().map(IntSet::min).collect());
         let mut problem = Self { model: model.clone(), domains, values, narrowings: 0 };
         if problem.domains.iter().any(IntSet::is_empty)
             || !assume.iter().all(|lit| problem.narrow(lit.var, &lit.values()))
@@ -79,7 +78,7 @@ impl Problem {
 
     /// Looks at the values by variable, where those that have a choice and are not among `chosen` mean nothing.
     pub fn trying<T>(&self, chosen: impl IntoIterator<Item = (Var, i64)>, look: impl FnOnce(&[i64]) -> T) -> T {
-        let mut values = self.values.borrow_mut();
+        let mut values = self.values.lock().unwrap_or_else(PoisonError::into_inner);
         for (var, value) in chosen {
             values[var as usize] = value;
         }
@@ -92,7 +91,7 @@ impl Problem {
         let narrowed = domain.intersection(allowed);
         self.narrowings += u64::from(narrowed != *domain);
         *domain = narrowed;
-        self.values.get_mut()[var as usize] = domain.min();
+        self.values.get_mut().unwrap_or_else(PoisonError::into_inner)[var as usize] = domain.min();
         !domain.is_empty()
     }
 

@@ -11,6 +11,7 @@ use crate::engine::{Query, Visitor};
 use crate::model::{Lit, Role, Var};
 use crate::stop::Stopped;
 use rustc_hash::FxHashSet;
+use std::ops::ControlFlow;
 
 /// The most solutions that are remembered for one part, and the most values in them.
 const SEEN_SOLUTIONS: usize = 512;
@@ -22,54 +23,69 @@ struct Part {
     seen: FxHashSet<Vec<i64>>,
 }
 
-struct Listing<'a> {
-    session: &'a mut Session,
-    query: Query<'a>,
+pub struct Listing {
+    /// Those that are left, the next one last.
+    parts: Vec<Part>,
     visible: Vec<Var>,
     /// Assumed throughout, and part of every exclusion, so that what is learnt from those ends with the listing.
     switch: Bit,
 }
 
-pub fn list(session: &mut Session, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
-    session.tidy();
-    let visible =
-        session.encoding.model.variables.iter().zip(0..).filter(|(variable, _)| variable.role == Role::Visible);
-    let visible = visible.map(|(_, var)| var).collect();
-    let mut listing = Listing { switch: session.switch(), session, query, visible };
-    let outcome = listing.run(visit);
-    listing.session.retire(listing.switch);
-    outcome
-}
+impl Listing {
+    /// The session is to have no other use until the listing is [ended](Self::end).
+    pub fn new(session: &mut Session, assume: Vec<Lit>) -> Self {
+        session.tidy();
+        let visible =
+            session.encoding.model.variables.iter().zip(0..).filter(|(variable, _)| variable.role == Role::Visible);
+        let visible = visible.map(|(_, var)| var).collect();
+        Self { parts: vec![Part { assume, seen: FxHashSet::default() }], visible, switch: session.switch() }
+    }
 
-impl Listing<'_> {
-    fn run(&mut self, visit: &mut Visitor) -> Result<(), Stopped> {
-        let mut parts = vec![Part { assume: self.query.assume.to_vec(), seen: FxHashSet::default() }];
-        while let Some(mut part) = parts.pop() {
-            if self.session.tidy() {
-                self.switch = self.session.switch();
+    pub fn end(self, session: &mut Session) {
+        session.retire(self.switch);
+    }
+
+    /// Says whether it has visited every solution. It can go on after the visitor or the budget has broken it off.
+    pub fn resume(&mut self, session: &mut Session, query: &mut Query, visit: &mut Visitor) -> Result<bool, Stopped> {
+        while let Some(mut part) = self.parts.pop() {
+            if part.seen.len() >= self.capacity() {
+                self.parts.extend(self.halve(part));
+                continue;
             }
-            let mut broken_off = false;
-            let ending = self.search(&mut part, &mut |values| {
-                let flow = visit(values);
-                broken_off = flow.is_break();
+            if session.tidy() {
+                self.switch = session.switch();
+            }
+            let mut flow = ControlFlow::Continue(());
+            let ending = self.search(&mut part, session, query, &mut |values| {
+                flow = visit(values);
                 flow
-            })?;
-            if broken_off {
-                break;
-            }
-            if matches!(ending, Ending::Halted) {
-                parts.extend(self.halve(part));
+            });
+            if !matches!(ending, Ok(Ending::Core(_))) {
+                self.parts.push(part);
+                if ending.map(|_| flow.is_break())? {
+                    return Ok(false);
+                }
             }
         }
-        Ok(())
+        Ok(true)
+    }
+
+    fn capacity(&self) -> usize {
+        (SEEN_VALUES / self.visible.len().max(1)).clamp(2, SEEN_SOLUTIONS)
     }
 
     /// Visits the part's new solutions, until they run out, the visitor breaks off or too many have been seen.
-    fn search(&mut self, part: &mut Part, visit: &mut Visitor) -> Result<Ending, Stopped> {
-        let encoding = self.session.encoding.clone();
-        let capacity = (SEEN_VALUES / self.visible.len().max(1)).clamp(2, SEEN_SOLUTIONS);
+    fn search(
+        &self,
+        part: &mut Part,
+        session: &mut Session,
+        query: &mut Query,
+        visit: &mut Visitor,
+    ) -> Result<Ending, Stopped> {
+        let encoding = session.encoding.clone();
+        let capacity = self.capacity();
         let has_hidden = encoding.model.variables.iter().any(|variable| variable.role == Role::Hidden);
-        let mut assumptions = self.session.bits(&part.assume);
+        let mut assumptions = session.bits(&part.assume);
         assumptions.insert(0, self.switch);
         let mut observer = |trail: &Trail| {
             let values = encoding.values(trail);
@@ -86,7 +102,7 @@ impl Listing<'_> {
             }
             Response::Exclude(bits)
         };
-        self.session.solve(&assumptions, &mut self.query, &mut observer)
+        session.solve(&assumptions, query, &mut observer)
     }
 
     /// Divides a part at the median of the variable that shares its solutions out most evenly.

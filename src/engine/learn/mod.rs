@@ -8,33 +8,39 @@ mod tests;
 
 pub use oracle::{Answer, Oracle};
 
-use super::{Engine, Query, Visitor};
+use super::Query;
+use super::method::{Figure, Goal, MILLISECOND, Method, Status, Turn};
 use crate::model::{IntSet, Lit, Model, Role, Var};
 use crate::stop::{Stop, Stopped};
+use listing::Listing;
 use num_bigint::BigUint;
 use session::{Encoding, Session};
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-/// The model is encoded by the first call that needs it.
-#[expect(clippy::unnecessary_wraps, reason = "every engine is prepared through this signature")]
-pub fn prepare(model: &Arc<Model>, _: &Stop) -> Result<Box<dyn Engine>, Stopped> {
-    Ok(Box::new(Learn { model: model.clone(), encoding: Arc::default(), oracle: None, floor: i64::MIN }))
-}
+/// Each turn begins with a restart, so turns are made longer until they have this many conflicts.
+const CONFLICTS_IN_A_TURN: u64 = 1000;
 
-struct Learn {
+/// A model, which is encoded by the first method to need it.
+pub struct Source {
     model: Arc<Model>,
-    encoding: Arc<OnceLock<Arc<Encoding>>>,
-    oracle: Option<Oracle>,
-    floor: i64,
+    encoding: OnceLock<Arc<Encoding>>,
 }
 
-impl Learn {
-    fn oracle(&mut self, stop: &Stop) -> Result<&mut Oracle, Stopped> {
-        stop.check()?;
+impl Source {
+    pub fn new(model: &Arc<Model>) -> Arc<Self> {
+        Arc::new(Self { model: model.clone(), encoding: OnceLock::new() })
+    }
+
+    fn oracle(&self, stop: &Stop) -> Result<Oracle, Stopped> {
         let encoding = self.encoding.get().cloned().map_or_else(|| Encoding::new(&self.model, stop), Ok)?;
-        let encoding = self.encoding.get_or_init(|| encoding);
-        Ok(self.oracle.get_or_insert_with(|| Oracle { session: Session::new(encoding.clone()) }))
+        Ok(Oracle { session: Session::new(self.encoding.get_or_init(|| encoding).clone()) })
+    }
+
+    /// Further facts about visible variables that divide the solutions into about so many disjoint parts.
+    pub fn split(&self, facts: &[Lit], parts: usize, stop: &Stop) -> Result<Vec<Vec<Lit>>, Stopped> {
+        let domains = self.oracle(stop)?.probe(Query { assume: facts, budget: None, stop })?;
+        Ok(domains.map_or_else(|| vec![vec![]], |domains| self.model.divide(&domains, parts)))
     }
 
     /// The visible variables that no constraint mentions, with the values that the assumptions leave them.
@@ -58,70 +64,163 @@ impl Learn {
     }
 }
 
-impl Engine for Learn {
-    fn list(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
-        listing::list(&mut self.oracle(query.stop)?.session, query, visit)
+pub struct Learn {
+    source: Arc<Source>,
+    /// Made at the first turn. What it learns is kept from task to task.
+    oracle: Option<Oracle>,
+    /// By variable, whether the scheduler has been told its only value.
+    is_reported: Vec<bool>,
+    /// About what one descent costs.
+    shortest_turn: u64,
+    task: Task,
+}
+
+#[derive(Default)]
+struct Task {
+    goal: Goal,
+    facts: Vec<Lit>,
+    listing: Option<Listing>,
+    /// The solutions that each one found stands for.
+    copies: BigUint,
+    found: u64,
+    /// The objective of the best solution that it has seen or been shown.
+    best: Option<i64>,
+    least_turn: u64,
+}
+
+impl Learn {
+    pub fn new(source: &Arc<Source>, encoding_cost: u64) -> Self {
+        let shortest_turn = MILLISECOND / 5 + encoding_cost / 2;
+        Self { source: source.clone(), oracle: None, is_reported: vec![], shortest_turn, task: Task::default() }
     }
 
-    fn count(&mut self, query: Query, limit: Option<u64>) -> Result<BigUint, Stopped> {
-        let (mut assume, mut sizes) = (query.assume.to_vec(), vec![]);
-        for (var, domain) in self.free_variables(query.assume) {
-            assume.push(Lit::is(var, domain.min()));
-            sizes.push(domain.exact_len());
+    fn report_fixed(&mut self, turn: &mut Turn) -> Result<(), Stopped> {
+        let Some(Oracle { session }) = &mut self.oracle else { return Ok(()) };
+        let (encoding, core) = (session.encoding.clone(), session.core(turn.stop)?);
+        self.is_reported.resize(encoding.integers().len(), false);
+        for ((var, integer), is_reported) in (0..).zip(encoding.integers()).zip(&mut self.is_reported) {
+            if !*is_reported && let Some(value) = integer.read(|bit| core.is_fact(bit)) {
+                *is_reported = true;
+                turn.report.fixed.extend((encoding.model.domain(var).len() > 1).then(|| Lit::is(var, value)));
+            }
         }
-        let copies = super::product(&sizes, query.stop)?;
-        let (mut count, limit) = (BigUint::ZERO, limit.map(BigUint::from));
-        self.list(Query { assume: &assume, ..query }, &mut |_| {
-            count += &copies;
-            if limit.as_ref().is_some_and(|limit| count >= *limit) {
+        Ok(())
+    }
+}
+
+impl Task {
+    fn list(
+        &mut self,
+        source: &Source,
+        oracle: &mut Oracle,
+        query: &mut Query,
+        turn: &mut Turn,
+    ) -> Result<bool, Stopped> {
+        let is_counting = matches!(self.goal, Goal::Count(_));
+        if self.listing.is_none() {
+            let free = if is_counting { source.free_variables(&self.facts) } else { vec![] };
+            self.copies = super::product(&free.iter().map(|it| it.1.exact_len()).collect::<Vec<_>>(), query.stop)?;
+            let fixed = free.iter().map(|(var, domain)| Lit::is(*var, domain.min()));
+            self.listing = Some(Listing::new(&mut oracle.session, self.facts.iter().copied().chain(fixed).collect()));
+        }
+        let Self { listing: Some(listing), found, copies, goal, .. } = self else { return Ok(false) };
+        let is_enough = |found: u64| matches!(*goal, Goal::Count(Some(limit)) if &*copies * found >= limit.into());
+        let is_complete = listing.resume(&mut oracle.session, query, &mut |values| {
+            *found += 1;
+            turn.offer(values);
+            if turn.report.solutions.is_full() || is_enough(*found) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             }
         })?;
-        Ok(limit.filter(|limit| *limit < count).unwrap_or(count))
+        Ok(is_complete || is_enough(*found))
     }
 
     /// Asks for ever greater improvements while they come, and halves the step when one does not.
-    fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
-        let Some(objective) = self.model.objective else {
-            return self.list(query, &mut |values| {
-                _ = visit(values);
-                ControlFlow::Break(())
-            });
-        };
-        self.floor = self.model.domain(objective).min();
-        let (mut budget, mut target, mut best, mut step) = (query.budget, i128::from(i64::MAX), None, 0);
+    fn minimize(
+        &mut self,
+        objective: Var,
+        oracle: &mut Oracle,
+        query: &mut Query,
+        turn: &mut Turn,
+    ) -> Result<bool, Stopped> {
+        if let Some((cost, values)) = turn.known.best.as_ref().filter(|it| self.best.is_none_or(|best| it.0 < best)) {
+            let variables = oracle.session.encoding.model.variables.iter();
+            let unknowns = (0..).zip(variables.zip(values)).filter(|it| it.1.0.role != Role::Helper);
+            let near: Vec<Lit> = unknowns.map(|(var, (_, &value))| Lit::is(var, value)).collect();
+            oracle.prefer(&near, query.stop)?;
+            self.best = Some(*cost);
+        }
+        let (mut floor, mut step) = (i128::from(turn.known.floor), 1);
         loop {
-            let assume = [query.assume, &[Lit::at_most(objective, target as i64)]].concat();
-            let mut attempt = Query { assume: &assume, budget, ..query };
-            match self.oracle(query.stop)?.solve_within(&mut attempt)? {
-                Answer::Solution(values) if visit(&values).is_break() => return Ok(()),
-                Answer::Solution(values) => (best, step) = (Some(i128::from(values[objective as usize])), 2 * step + 1),
-                Answer::Core(_) => self.floor = (target as i64).saturating_add(1),
+            let above = self.best.map_or(i128::from(i64::MAX) + 1, i128::from);
+            if above <= floor {
+                return Ok(true);
             }
-            budget = attempt.budget;
-            let floor = i128::from(self.floor);
-            let Some(best) = best.filter(|&best| floor < best) else { return Ok(()) };
-            step = step.min((best - floor + 1) / 2);
-            target = best - step;
+            step = step.min((above - floor + 1) / 2);
+            let target = (above - step) as i64;
+            let assume = [&self.facts[..], &[Lit::at_most(objective, target)]].concat();
+            let mut attempt = Query { assume: &assume, ..*query };
+            let answer = oracle.solve_within(&mut attempt);
+            query.budget = attempt.budget;
+            match answer? {
+                Answer::Solution(values) => {
+                    turn.offer(&values);
+                    step = if self.best.is_some() { 2 * step + 1 } else { 1 };
+                    self.best = Some(values[objective as usize]);
+                }
+                Answer::Core(_) => (floor, turn.report.floor) = (i128::from(target) + 1, target.saturating_add(1)),
+            }
+        }
+    }
+}
+
+impl Method for Learn {
+    fn start(&mut self, goal: Goal, facts: &[Lit]) {
+        if let (Some(listing), Some(oracle)) = (self.task.listing.take(), &mut self.oracle) {
+            listing.end(&mut oracle.session);
+        }
+        self.is_reported.clear();
+        self.task = Task { goal, facts: facts.to_vec(), least_turn: self.shortest_turn, ..Task::default() };
+    }
+
+    fn resume(&mut self, turn: &mut Turn) -> Result<Status, Stopped> {
+        let oracle = match &mut self.oracle {
+            Some(oracle) => oracle,
+            empty => empty.insert(self.source.oracle(turn.stop)?),
+        };
+        let (task, conflicts) = (&mut self.task, |oracle: &Oracle| oracle.session.counts()[0]);
+        let (before, mut query) =
+            (conflicts(oracle), Query { assume: &[], budget: Some(turn.budget), stop: turn.stop });
+        let outcome = match self.source.model.objective.filter(|_| task.goal == Goal::Minimize) {
+            Some(objective) => task.minimize(objective, oracle, &mut query, turn),
+            None => task.list(&self.source, oracle, &mut query, turn),
+        };
+        turn.report.spent = turn.budget - query.budget.unwrap_or(0);
+        match outcome {
+            Ok(true) => Ok(Status::Finished),
+            Ok(false) => Ok(Status::Unfinished),
+            Err(Stopped::Budget) => {
+                let is_short = conflicts(oracle) - before < CONFLICTS_IN_A_TURN;
+                task.least_turn =
+                    if is_short { turn.budget.saturating_mul(2) } else { task.least_turn.min(turn.budget) };
+                self.report_fixed(turn).map(|()| Status::Unfinished)
+            }
+            Err(reason) => Err(reason),
         }
     }
 
-    fn floor(&self) -> i64 {
-        self.floor
+    fn count(&self) -> BigUint {
+        &self.task.copies * self.task.found
     }
 
-    fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
-        let Some(domains) = self.oracle(query.stop)?.fork().probe(query)? else { return Ok(vec![vec![]]) };
-        Ok(self.model.divide(&domains, parts))
+    fn least_turn(&self) -> u64 {
+        self.task.least_turn
     }
 
-    fn fork(&self) -> Box<dyn Engine> {
-        Box::new(Self { model: self.model.clone(), encoding: self.encoding.clone(), oracle: None, floor: i64::MIN })
-    }
-
-    fn statistics(&self) -> Vec<(&'static str, u64)> {
-        self.oracle.as_ref().map_or_else(Vec::new, |oracle| oracle.session.statistics())
+    fn figures(&self) -> Vec<Figure> {
+        let figures = self.oracle.iter().flat_map(|oracle| oracle.session.statistics());
+        figures.map(|(name, figure)| ("learn", name, figure)).collect()
     }
 }

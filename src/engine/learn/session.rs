@@ -157,7 +157,8 @@ impl Session {
         Ok(work)
     }
 
-    fn counts(&self) -> [u64; 3] {
+    /// Conflicts, decisions and propagations so far.
+    pub fn counts(&self) -> [u64; 3] {
         let counts = self.core.as_ref().map_or([0; 3], Core::counts);
         std::array::from_fn(|at| self.earlier_counts[at] + counts[at])
     }

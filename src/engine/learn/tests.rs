@@ -1,6 +1,8 @@
-use super::{Answer, Oracle, prepare};
+use super::{Answer, Learn, Oracle, Source};
 use crate::engine::Query;
 use crate::engine::harness;
+use crate::engine::lineup::{EngineChoice, Lineup};
+use crate::engine::schedule::{Entry, Favourite, Kind, Roster, Scheduler};
 use crate::model::random::for_cases;
 use crate::model::{
     Constraint, Figure, Graph, IntSet, Judge, Linear, Lit, Mode, Model, Origin, Region, Relation, Role, Rows, Shape,
@@ -29,9 +31,17 @@ fn linear(terms: Vec<(i64, Var)>, relation: Relation, total: i64) -> Shape {
     Shape::Linear(Linear { terms, lits: vec![], relation, total })
 }
 
+/// Learning alone, without its symmetries broken.
+fn prepare(model: Model) -> Scheduler {
+    let model = Arc::new(model);
+    let source = Source::new(&model);
+    let entries = vec![Entry::new(Kind::Learn, 0, move || Learn::new(&source, 1000))];
+    Scheduler::new(Roster::new(&model, entries, Favourite::Learning, 1))
+}
+
 fn count(model: &Model) -> BigUint {
     let stop = Stop::default();
-    let mut engine = prepare(&Arc::new(model.clone()), &stop).unwrap();
+    let mut engine = prepare(model.clone());
     engine.count(Query { assume: &[], budget: None, stop: &stop }, None).unwrap()
 }
 
@@ -48,7 +58,7 @@ fn count_by_trying_everything(model: &Model) -> BigUint {
 
 #[test]
 fn agrees_with_brute_force() {
-    harness::examine(960, prepare);
+    harness::examine(960, |model| Lineup::new(model, EngineChoice::Learn));
 }
 
 #[test]
@@ -156,8 +166,8 @@ fn thousands_of_solutions_are_listed_once_each_whatever_their_hidden_witnesses()
         listed.push(values[..5].to_vec());
         ControlFlow::Continue(())
     };
-    let mut engine = prepare(&Arc::new(model), &stop).unwrap();
-    engine.list(Query { assume: &[], budget: None, stop: &stop }, &mut visit).unwrap();
+    let mut engine = prepare(model);
+    engine.list(Query { assume: &[], budget: None, stop: &stop }, None, &mut visit).unwrap();
     assert_eq!((listed.len(), listed.iter().collect::<BTreeSet<_>>().len()), (2520, 2520));
 }
 
@@ -177,7 +187,7 @@ fn wide_variables_are_reasoned_about_and_not_walked_through() {
         best = Some(values[0]);
         ControlFlow::Continue(())
     };
-    let mut engine = prepare(&Arc::new(model), &stop).unwrap();
+    let mut engine = prepare(model);
     engine.minimize(Query { assume: &[], budget: None, stop: &stop }, &mut visit).unwrap();
     assert_eq!(best, Some(-333_333_333_333));
 }
@@ -196,7 +206,7 @@ fn a_budget_ends_a_hard_proof() {
     for (a, b) in (0..15).flat_map(|a| (0..a).map(move |b| (a, b))) {
         post(&mut model, Mode::Always, linear(vec![(1, a), (-1, b)], Relation::NotEqual, 0));
     }
-    let mut engine = prepare(&Arc::new(model), &stop).unwrap();
+    let mut engine = prepare(model);
     assert_eq!(engine.count(Query { assume: &[], budget: Some(5000), stop: &stop }, None), Err(Stopped::Budget));
 }
 
@@ -320,14 +330,14 @@ fn the_relaxation_bounds_an_assignment_and_keeps_its_optimum() {
             let row = &costs[taken.count_ones() as usize - 1];
             least[taken] = last.map(|value| least[taken ^ 1 << value] + row[value]).min().unwrap();
         }
-        let (mut engine, mut best) = (prepare(&Arc::new(model), &stop).unwrap(), None);
+        let (mut engine, mut best) = (prepare(model), None);
         let mut visit = |values: &[i64]| {
             best = Some(values[total as usize]);
             ControlFlow::Continue(())
         };
         engine.minimize(Query { assume: &[], budget: None, stop: &stop }, &mut visit).unwrap();
         assert_eq!(best, Some(least[63]));
-        surrogates += engine.statistics().iter().find(|it| it.0 == "surrogates").unwrap().1;
+        surrogates += engine.record().figures.iter().find(|it| it.1 == "surrogates").unwrap().2;
     }
     assert!(surrogates >= 8, "{surrogates}");
 }

@@ -2,84 +2,78 @@
 
 mod walk;
 
-use super::{Engine, Query, Visitor};
-use crate::model::{IntSet, Lit, Model};
-use crate::stop::{Stop, Stopped};
+use super::method::{Figure, Goal, Method, Prospect, Status, Turn};
+use crate::model::{Lit, Model};
+use crate::stop::Stopped;
 use num_bigint::BigUint;
-use std::ops::ControlFlow;
 use std::sync::Arc;
-use walk::{Aim, Walk};
+use walk::Walk;
 
-pub fn prepare(model: &Arc<Model>, stop: &Stop) -> Result<Box<dyn Engine>, Stopped> {
-    stop.check()?;
-    Ok(Box::new(Naive { model: model.clone(), nodes: 0 }))
-}
+/// It cannot tell how long it will take, and says so many times the work so far, so that a long walk is divided.
+const WORK_AHEAD: f64 = 16.0;
+const LEAST_PARTS: usize = 256;
 
-struct Naive {
+pub struct Naive {
     model: Arc<Model>,
+    goal: Goal,
+    facts: Vec<Lit>,
+    walk: Option<Walk>,
     nodes: u64,
 }
 
 impl Naive {
-    fn walk(&mut self, query: Query, aim: Aim, visit: &mut Visitor) -> Result<(), Stopped> {
-        let mut walk = Walk::new(&self.model, self.domains(query.assume), aim);
-        let outcome = walk.run(query, visit);
-        self.nodes += walk.nodes;
-        outcome
-    }
-
-    fn domains(&self, assume: &[Lit]) -> Vec<IntSet> {
-        let mut domains: Vec<IntSet> = self.model.variables.iter().map(|variable| variable.domain.clone()).collect();
-        for lit in assume {
-            domains[lit.var as usize] = domains[lit.var as usize].intersection(&lit.values());
-        }
-        domains
+    pub fn new(model: &Arc<Model>) -> Self {
+        Self { model: model.clone(), goal: Goal::default(), facts: vec![], walk: None, nodes: 0 }
     }
 }
 
-impl Engine for Naive {
-    fn list(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
-        self.walk(query, Aim::EachOnce, visit)
+impl Method for Naive {
+    fn start(&mut self, goal: Goal, facts: &[Lit]) {
+        (self.goal, self.facts, self.walk) = (goal, facts.to_vec(), None);
     }
 
-    fn count(&mut self, query: Query, limit: Option<u64>) -> Result<BigUint, Stopped> {
-        let mut count = 0;
-        if limit != Some(0) {
-            self.list(query, &mut |_| {
-                count += 1;
-                if Some(count) == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })?;
-        }
-        // A rule whose evaluation was stopped may have been misjudged.
-        query.stop.check()?;
-        Ok(count.into())
+    fn resume(&mut self, turn: &mut Turn) -> Result<Status, Stopped> {
+        let walk = self.walk.get_or_insert_with(|| {
+            let bound = self.model.objective.map(|objective| Lit::at_most(objective, turn.known.ceiling()));
+            Walk::new(&self.model, self.model.domains_under(&[&self.facts, bound.as_slice()].concat()), self.goal)
+        });
+        let before = walk.nodes;
+        let status = walk.run(turn);
+        turn.report.spent = walk.nodes - before;
+        self.nodes += turn.report.spent;
+        status
     }
 
-    fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
-        self.walk(query, Aim::EverBetter, visit)
+    fn count(&self) -> BigUint {
+        self.walk.as_ref().map_or(0, |walk| walk.found).into()
     }
 
-    fn floor(&self) -> i64 {
-        self.model.objective.map_or(i64::MIN, |objective| self.model.domain(objective).min())
+    fn prospect(&self) -> Prospect {
+        let needs = |walk: &Walk| Prospect::Needs { work: WORK_AHEAD * walk.nodes as f64, solutions: 0.0 };
+        self.walk.as_ref().map_or(Prospect::Unknown, needs)
     }
 
-    fn split(&mut self, query: Query, parts: usize) -> Result<Vec<Vec<Lit>>, Stopped> {
-        Ok(self.model.divide(&self.domains(query.assume), parts))
+    fn split(&mut self, parts: usize, _: &mut Turn) -> Result<Vec<Box<dyn Method>>, Stopped> {
+        let part = |more: Vec<Lit>| -> Box<dyn Method> {
+            Box::new(Self { goal: self.goal, facts: [&self.facts[..], &more].concat(), ..Self::new(&self.model) })
+        };
+        Ok(self
+            .model
+            .divide(&self.model.domains_under(&self.facts), parts.max(LEAST_PARTS))
+            .into_iter()
+            .map(part)
+            .collect())
     }
 
-    fn fork(&self) -> Box<dyn Engine> {
-        Box::new(Self { model: self.model.clone(), nodes: 0 })
-    }
-
-    fn statistics(&self) -> Vec<(&'static str, u64)> {
-        vec![("nodes", self.nodes)]
+    fn figures(&self) -> Vec<Figure> {
+        vec![("naive", "nodes", self.nodes)]
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::engine::harness::examine_on;
+    use crate::engine::lineup::{EngineChoice, Lineup};
     use crate::model::random::for_cases;
 
     /// Trying every value is only feasible on small models.
@@ -87,7 +81,7 @@ mod tests {
     fn agrees_with_brute_force() {
         for_cases(320, |case| {
             let choices: f64 = case.model.variables.iter().map(|variable| variable.domain.len() as f64).product();
-            if choices < 5000.0 { examine_on(case, prepare) } else { Ok(()) }
+            if choices < 5000.0 { examine_on(case, |model| Lineup::new(model, EngineChoice::Naive)) } else { Ok(()) }
         });
     }
 }

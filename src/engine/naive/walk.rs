@@ -1,21 +1,14 @@
 //! One depth-first walk over the variables, in a fixed order.
 
-use crate::engine::{Query, Visitor};
+use crate::engine::method::{Goal, Status, Turn};
 use crate::model::{IntSet, Model, Role, Shape, Var, Verdict};
 use crate::stop::Stopped;
+use std::sync::Arc;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Aim {
-    /// One solution for each choice of the visible variables.
-    EachOnce,
-    /// Only solutions with a smaller objective than the one before.
-    EverBetter,
-}
-
-pub struct Walk<'a> {
-    model: &'a Model,
+pub struct Walk {
+    model: Arc<Model>,
     domains: Vec<IntSet>,
-    aim: Aim,
+    goal: Goal,
     /// The variables by depth, the visible ones first.
     order: Vec<Var>,
     depth_of: Vec<usize>,
@@ -24,11 +17,14 @@ pub struct Walk<'a> {
     /// The depths whose `waiting` has grown, latest last, each after the depth that caused it.
     trail: Vec<(usize, usize)>,
     values: Vec<i64>,
+    /// Once it has begun, how many of the first variables have values, and whether no constraint has yet refused them.
+    place: Option<(usize, bool)>,
     pub nodes: u64,
+    pub found: u64,
 }
 
-impl<'a> Walk<'a> {
-    pub fn new(model: &'a Model, domains: Vec<IntSet>, aim: Aim) -> Self {
+impl Walk {
+    pub fn new(model: &Arc<Model>, domains: Vec<IntSet>, goal: Goal) -> Self {
         let size = domains.len();
         let mut order: Vec<Var> = (0..size as Var).collect();
         order.sort_by_key(|&var| model.variables[var as usize].role as u8);
@@ -36,50 +32,50 @@ impl<'a> Walk<'a> {
         for (depth, &var) in order.iter().enumerate() {
             depth_of[var as usize] = depth;
         }
-        let waiting = vec![vec![]; size];
-        Self { model, domains, aim, order, depth_of, waiting, trail: vec![], values: vec![0; size], nodes: 0 }
+        let (model, waiting, values) = (model.clone(), vec![vec![]; size], vec![0; size]);
+        Self { model, domains, goal, order, depth_of, waiting, trail: vec![], values, place: None, nodes: 0, found: 0 }
     }
 
-    pub fn run(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
-        if self.domains.iter().any(IntSet::is_empty) {
-            return Ok(());
-        }
-        for constraint in 0..self.model.constraints.len() {
-            query.stop.check()?;
-            if !self.judge(constraint, 0) {
-                return Ok(());
+    pub fn run(&mut self, turn: &mut Turn) -> Result<Status, Stopped> {
+        if self.place.is_none() {
+            if self.domains.iter().any(IntSet::is_empty) {
+                return Ok(Status::Finished);
+            }
+            for constraint in 0..self.model.constraints.len() {
+                turn.stop.check()?;
+                if !self.judge(constraint, 0) {
+                    return Ok(Status::Finished);
+                }
             }
         }
         let visible = self.model.variables.iter().filter(|variable| variable.role == Role::Visible).count();
-        // The first `assigned` variables have values, which no constraint has yet refused if `consistent`.
-        let (mut assigned, mut consistent) = (0, true);
+        let ((mut assigned, mut consistent), end) = (self.place.unwrap_or((0, true)), self.nodes + turn.budget);
         loop {
-            query.stop.check()?;
-            if query.budget.is_some_and(|budget| self.nodes >= budget) {
-                return Err(Stopped::Budget);
+            turn.stop.check()?;
+            if self.nodes >= end || turn.report.solutions.is_full() {
+                self.place = Some((assigned, consistent));
+                return Ok(Status::Unfinished);
             }
             if consistent && assigned == self.order.len() {
-                if visit(&self.values).is_break() {
-                    return Ok(());
-                }
-                consistent = false;
-                match (self.aim, self.model.objective) {
-                    (Aim::EverBetter, Some(objective)) => assigned = self.demand_better(objective),
-                    (Aim::EverBetter, None) => assigned = 0,
-                    (Aim::EachOnce, _) => assigned = visible,
-                }
+                turn.offer(&self.values);
+                (self.found, consistent) = (self.found + 1, false);
+                assigned = match (self.goal, self.model.objective) {
+                    (Goal::Count(Some(limit)), _) if self.found >= limit => 0,
+                    (Goal::Minimize, Some(objective)) => self.demand_better(objective),
+                    _ => visible,
+                };
             }
             if consistent {
                 let var = self.order[assigned] as usize;
                 if self.domains[var].is_empty() {
-                    return Ok(());
+                    return Ok(Status::Finished);
                 }
                 self.values[var] = self.domains[var].min();
                 assigned += 1;
             } else if let Some(depth) = (0..assigned).rfind(|&depth| self.advance(depth)) {
                 assigned = depth + 1;
             } else {
-                return Ok(());
+                return Ok(Status::Finished);
             }
             consistent = self.judge_latest(assigned);
         }

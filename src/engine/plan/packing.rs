@@ -1,5 +1,6 @@
 //! States packed into machine words.
 
+use crate::bits::mix;
 use crate::model::moves::{Var, Variable};
 use smallvec::SmallVec;
 use std::hash::Hash;
@@ -63,12 +64,6 @@ impl Packed for AnyWidth {
     fn zero(words: usize) -> Self {
         SmallVec::from_elem(0, words)
     }
-}
-
-#[inline(always)]
-pub fn mix(word: u64) -> u64 {
-    let product = u128::from(word ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
 }
 
 /// Some adjacent bits of one word.

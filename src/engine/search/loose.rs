@@ -5,7 +5,6 @@ use crate::engine::product;
 use crate::model::{IntSet, Lit, Model, Role, Var};
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
-use std::borrow::Cow;
 
 /// Ascending, each with its values.
 #[derive(Default)]
@@ -18,8 +17,11 @@ impl Loose {
         Self(loose.map(|(var, _)| (var, general.store().to_set(var))).collect())
     }
 
-    /// Adds facts that fix each variable, and gives the number of ways in which that could have been done.
-    pub fn fix(&self, facts: &mut Cow<[Lit]>, stop: &Stop) -> Result<BigUint, Stopped> {
+    /// Adds facts that fix each variable, and gives the number of ways in which that could have been done, if there is any such variable.
+    pub fn fix(&self, facts: &mut Vec<Lit>, stop: &Stop) -> Result<Option<BigUint>, Stopped> {
+        if self.0.is_empty() {
+            return Ok(None);
+        }
         let mut left = self.0.clone();
         for fact in facts.iter() {
             if let Ok(place) = left.binary_search_by_key(&fact.var, |loose| loose.0) {
@@ -27,8 +29,8 @@ impl Loose {
             }
         }
         for (var, values) in &left {
-            facts.to_mut().push(Lit::is(*var, values.min()));
+            facts.push(Lit::is(*var, values.min()));
         }
-        product(&left.iter().map(|loose| loose.1.exact_len()).collect::<Vec<_>>(), stop)
+        product(&left.iter().map(|loose| loose.1.exact_len()).collect::<Vec<_>>(), stop).map(Some)
     }
 }

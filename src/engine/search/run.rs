@@ -1,11 +1,12 @@
 //! What every method of search shares during one call: the work allowed, and where solutions go.
 
-use crate::engine::{Query, Visitor};
+use crate::engine::method::Turn;
+use crate::engine::schedule::work_left;
 use crate::model::Lit;
 use crate::stop::{Stop, Stopped};
 
-/// Work is counted in steps of a few nanoseconds. This many make one unit of [`Query::budget`].
-const STEPS_PER_UNIT: u64 = 256;
+/// Work is counted in steps of a few nanoseconds. This many make one unit of a budget.
+pub const STEPS_PER_UNIT: u64 = 256;
 pub const MILLISECOND: u64 = 1000 * STEPS_PER_UNIT;
 const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
 
@@ -14,8 +15,10 @@ const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
 pub enum Cut {
     /// The caller has all the solutions that it wants.
     Enough,
-    /// The steps set by [`Meter::pause_after`] have been taken.
+    /// The turn is over, and the search can go on in the next.
     Paused,
+    /// The method does not suit the task.
+    Unsuited,
     Stopped(Stopped),
 }
 
@@ -32,44 +35,35 @@ pub enum Method {
     Layers,
 }
 
-/// Counts work against the budget, and polls the stop flag.
+/// Counts work, and polls the stop flag.
 pub struct Meter<'a> {
     pub steps: u64,
     /// Branches taken, by [`Method`].
     pub nodes: [u64; 3],
-    pause: u64,
+    /// The steps after which a search should pause.
+    pub pause: u64,
     next_poll: u64,
-    allowed: u64,
     stop: &'a Stop,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(query: Query<'a>) -> Self {
-        let allowed = query.budget.map_or(u64::MAX, |units| units.saturating_mul(STEPS_PER_UNIT));
-        Self { steps: 0, nodes: [0; 3], pause: u64::MAX, next_poll: 0, allowed, stop: query.stop }
+    pub fn new(pause: u64, stop: &'a Stop) -> Self {
+        Self { steps: 0, nodes: [0; 3], pause, next_poll: 0, stop }
     }
 
     /// For work that is shared between calls, and so is charged to none.
     pub fn unlimited(stop: &'a Stop) -> Self {
-        Self::new(Query { assume: &[], budget: None, stop })
+        Self::new(u64::MAX, stop)
     }
 
     pub fn stop(&self) -> &'a Stop {
         self.stop
     }
 
-    pub fn affords(&self, steps: u64) -> bool {
-        steps <= self.allowed.saturating_sub(self.steps)
-    }
-
-    pub fn pause_after(&mut self, steps: u64) {
-        self.pause = self.steps.saturating_add(steps);
-    }
-
     /// A search calls this where it can be left.
     #[inline]
-    pub fn may_pause(&self) -> Result<(), Cut> {
-        if self.steps < self.pause { Ok(()) } else { Err(Cut::Paused) }
+    pub fn may_pause(&self, harvest: &Harvest) -> Result<(), Cut> {
+        if self.steps < self.pause && !harvest.is_full { Ok(()) } else { Err(Cut::Paused) }
     }
 
     #[inline]
@@ -80,47 +74,31 @@ impl<'a> Meter<'a> {
 
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
-        self.next_poll = (self.steps + STEPS_BETWEEN_POLLS).min(self.allowed);
-        self.stop.check()?;
-        if self.steps > self.allowed { Err(Stopped::Budget) } else { Ok(()) }
+        self.next_poll = self.steps + STEPS_BETWEEN_POLLS;
+        self.stop.check()
     }
 }
 
-/// Counts solutions up to a limit, and shows them to the visitor if there is one.
-pub struct Harvest<'a, 'v> {
+/// Counts solutions up to a limit, and offers them to the turn if there is one.
+pub struct Harvest<'a, 't> {
     pub found: u128,
-    limit: Option<u64>,
-    visit: Option<&'a mut Visitor<'v>>,
-    remembers: bool,
+    pub limit: Option<u64>,
+    turn: Option<&'a mut Turn<'t>>,
+    is_full: bool,
 }
 
-impl<'a, 'v> Harvest<'a, 'v> {
-    pub fn listing(visit: &'a mut Visitor<'v>) -> Self {
-        Self { found: 0, limit: None, visit: Some(visit), remembers: false }
-    }
-
-    /// A listing whose visitor can tell if a later search shows it the same solutions.
-    pub fn remembering(visit: &'a mut Visitor<'v>) -> Self {
-        Self { remembers: true, ..Self::listing(visit) }
+impl<'a, 't> Harvest<'a, 't> {
+    pub fn listing(turn: &'a mut Turn<'t>) -> Self {
+        Self { turn: Some(turn), ..Self::counting(None) }
     }
 
     pub fn counting(limit: Option<u64>) -> Self {
-        Self { found: 0, limit, visit: None, remembers: false }
-    }
-
-    /// Whether the search may be given up, and begun again by another method.
-    pub fn allows_restart(&self) -> bool {
-        self.found == 0 || self.visit.is_none() || self.remembers
-    }
-
-    /// Whether the search is sure to be run to its end.
-    pub fn wants_all(&self) -> bool {
-        self.visit.is_none() && self.limit.is_none()
+        Self { found: 0, limit, turn: None, is_full: false }
     }
 
     /// Whether solutions may be passed to [`Self::add`] instead of [`Self::take`].
     pub fn only_counts(&self) -> bool {
-        self.visit.is_none()
+        self.turn.is_none()
     }
 
     #[inline]
@@ -131,8 +109,16 @@ impl<'a, 'v> Harvest<'a, 'v> {
 
     #[inline]
     pub fn take(&mut self, values: &[i64]) -> Result<(), Cut> {
-        self.add(1)?;
-        if self.visit.as_mut().is_some_and(|visit| visit(values).is_break()) { Err(Cut::Enough) } else { Ok(()) }
+        if let Some(turn) = &mut self.turn {
+            turn.offer(values);
+            self.is_full = turn.report.solutions.is_full();
+        }
+        self.add(1)
+    }
+
+    /// The last solution that was taken in this turn.
+    pub fn latest(&self) -> Option<&[i64]> {
+        self.turn.as_ref()?.report.solutions.iter().next_back()
     }
 }
 
@@ -154,6 +140,12 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// What is left of it after so many steps.
+    #[must_use]
+    pub fn after(self, steps: u64) -> Self {
+        Self { steps: work_left(self.steps, steps as f64), ..self }
+    }
+
     /// Whether the search would take minutes or more.
     pub fn is_long(self) -> bool {
         self.steps > 1e5 * MILLISECOND as f64

@@ -1,5 +1,6 @@
 //! Divides a search into parts of similar size, by branching again and again at the bulkiest part.
 
+use super::run::Meter;
 use crate::model::Lit;
 use crate::stop::Stopped;
 use std::cmp::Reverse;
@@ -26,25 +27,27 @@ struct Part {
     branches: Vec<Vec<Lit>>,
 }
 
-/// `outline` gives `None` for facts that conflict.
+/// `outline` gives `None` for facts that conflict. The division ends early when the meter would pause.
 pub fn split(
     parts: usize,
-    mut outline: impl FnMut(&[Lit]) -> Result<Option<Outline>, Stopped>,
+    meter: &mut Meter,
+    mut outline: impl FnMut(&[Lit], &mut Meter) -> Result<Option<Outline>, Stopped>,
 ) -> Result<Vec<Vec<Lit>>, Stopped> {
-    let mut part = |path, facts: Vec<Lit>| {
-        Ok(outline(&facts)?.map(|Outline { bulk, branches }| Part {
+    let mut part = |path, facts: Vec<Lit>, meter: &mut Meter| {
+        Ok(outline(&facts, meter)?.map(|Outline { bulk, branches }| Part {
             bulk: if branches.is_empty() { 0 } else { bulk + 1 },
             path: Reverse(path),
             facts,
             branches,
         }))
     };
-    let mut heap = BinaryHeap::from_iter(part(vec![], vec![])?);
+    let mut heap = BinaryHeap::from_iter(part(vec![], vec![], meter)?);
     for _ in 0..parts.saturating_mul(BRANCHINGS_PER_PART) {
-        let goes_on = heap.len() < parts && heap.peek().is_some_and(|bulkiest| bulkiest.bulk > 0);
+        let goes_on =
+            meter.steps < meter.pause && heap.len() < parts && heap.peek().is_some_and(|bulkiest| bulkiest.bulk > 0);
         let Some(parent) = goes_on.then(|| heap.pop()).flatten() else { break };
         for (number, branch) in (0..).zip(&parent.branches) {
-            heap.extend(part([&parent.path.0[..], &[number]].concat(), [&parent.facts[..], branch].concat())?);
+            heap.extend(part([&parent.path.0[..], &[number]].concat(), [&parent.facts[..], branch].concat(), meter)?);
         }
     }
     let mut parts = heap.into_vec();

@@ -3,17 +3,17 @@
 use super::{Machine, Reading, State};
 use crate::engine::count::problem::Problem;
 use crate::model::{Shape, Var, Verdict};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The state is the values read, or empty once the shape is known to hold.
 pub struct Memory {
-    problem: Rc<Problem>,
+    problem: Arc<Problem>,
     shape: Shape,
     vars: Vec<Var>,
 }
 
 impl Memory {
-    pub fn new(problem: &Rc<Problem>, shape: &Shape, reading: &Reading) -> Self {
+    pub fn new(problem: &Arc<Problem>, shape: &Shape, reading: &Reading) -> Self {
         Self { problem: problem.clone(), shape: shape.clone(), vars: reading.vars.clone() }
     }
 }

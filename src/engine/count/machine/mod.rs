@@ -38,14 +38,14 @@ use conditional::Conditional;
 use memory::Memory;
 use minimal::Minimal;
 use smallvec::{SmallVec, smallvec};
-use std::rc::Rc;
+use std::sync::Arc;
 use sum::Sum;
 
 pub type State = Vec<i64>;
 pub type Letter = SmallVec<[i64; 2]>;
 
 /// A *place* is a position in the machine's [`Reading`].
-pub trait Machine {
+pub trait Machine: Send {
     fn start(&self) -> State;
 
     /// Reads a value. False means that the constraint can no longer hold; true at the last place, that it holds.
@@ -134,7 +134,7 @@ pub fn slack(problem: &Problem, constraint: &Constraint, is_private: impl Fn(Var
 
 /// `reading` is the constraint's scope, less at most its [`slack`].
 pub fn build(
-    problem: &Rc<Problem>,
+    problem: &Arc<Problem>,
     constraint: &Constraint,
     reading: &Reading,
     meter: &mut Meter,

@@ -1,8 +1,10 @@
 //! A model in terms of its facts, in a form that is equal for models that are the same.
 
-use super::automorphisms::Graph;
+use crate::engine::automorphisms::Graph;
 use crate::model::moves::{Change, MoveModel, Predicate, Source, Var};
+use rustc_hash::FxBuildHasher;
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 
 /// A piece of a model, in a form that does not depend on the order in which anything was written.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -44,13 +46,13 @@ impl Part {
     }
 
     pub fn draw(&self, graph: &mut Graph) -> usize {
-        let node = graph.add_node(&self.kind);
+        let node = graph.add_node(FxBuildHasher.hash_one(&self.kind) | 1);
         for (role, fact) in &self.facts {
-            graph.join(node, *fact, role);
+            graph.join(node, *fact, FxBuildHasher.hash_one(role));
         }
         for part in &self.parts {
             let inner = part.draw(graph);
-            graph.join(node, inner, &());
+            graph.join(node, inner, 0);
         }
         node
     }

@@ -1,6 +1,5 @@
 //! What can be proved about a move puzzle from its actions alone, without searching it.
 
-mod automorphisms;
 mod description;
 mod features;
 mod goals;

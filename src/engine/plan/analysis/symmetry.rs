@@ -4,14 +4,16 @@
 //! rules and the goal to themselves, but not the start. Candidates come from a graph of the model, and each is
 //! proved by describing the model through it and comparing.
 
-use super::automorphisms::{Graph, Permutation};
 use super::description::Describer;
 use super::held::values_held;
+use crate::engine::automorphisms::{Graph, Permutation};
 use crate::model::moves::{MoveModel, Var};
 use crate::stop::{Stop, Stopped};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+/// The edges followed before settling for the symmetries found so far.
+const WORK: u64 = 1 << 25;
 /// Every symmetry costs time at every state, so a larger group is cut down to a subgroup.
 const GROUP_SIZE: usize = 64;
 /// The most actions times facts that are worth describing.
@@ -39,14 +41,19 @@ pub fn symmetries(model: &MoveModel, stop: &Stop) -> Result<Vec<Symmetry>, Stopp
     }
     let describe = |facts: &[usize]| Describer { model, firsts: &firsts, held: &held, facts }.model();
     let Some(description) = describe(&identity) else { return Ok(vec![]) };
-    let mut graph = Graph::new(identity.len());
+    let mut graph = Graph::default();
+    for _ in &identity {
+        graph.add_node(0);
+    }
     for part in &description {
         part.draw(&mut graph);
     }
     let changing = (0..held.len()).filter(|&variable| held[variable].len() > 1);
     let changing: Vec<usize> = changing.flat_map(|variable| firsts[variable]..firsts[variable + 1]).collect();
     let (mut generators, mut group) = (vec![], BTreeSet::from([identity.clone()]));
-    for generator in graph.automorphisms(&|facts| describe(facts).as_ref() == Some(&description), stop)? {
+    // Colours are hashes, so the description has the last word.
+    let is_symmetry = |facts: &[usize]| describe(facts).as_ref() == Some(&description);
+    for generator in graph.automorphisms(identity.len(), &is_symmetry, WORK, stop)?.generators {
         if changing.iter().all(|&fact| generator[fact] == fact) {
             continue;
         }

@@ -25,6 +25,8 @@ const LEAST_WEIGHT: f32 = 0.01;
 const ENUMERATED_VALUES: u64 = 128;
 /// The most values that are tried to choose between them.
 const TRIED_VALUES: u64 = 16;
+/// The most steps for trying one, as bounds may creep for ever.
+const TRIAL_STEPS: u64 = 1 << 22;
 
 #[derive(Clone)]
 pub struct Brancher {
@@ -155,7 +157,9 @@ impl Brancher {
         let candidates = self.candidates(cursor);
         for value in network.store.iter(var).collect::<SmallVec<[i64; TRIED_VALUES as usize]>>() {
             let mark = network.mark();
-            if network.assume(&[Lit::is(var, value)], meter)? {
+            if network.impose(&[Lit::is(var, value)])
+                && network.propagate(meter, meter.steps + TRIAL_STEPS)? == Some(true)
+            {
                 let sizes = candidates.iter().map(|&var| network.store.size(var));
                 let open = sizes.filter(|&size| size > 1);
                 best = best.min(((open.clone().count(), open.min()), Lit::is(var, value)));

@@ -1,13 +1,14 @@
 //! The method that suits every model: domains on a trail, a propagator for each constraint, depth-first search.
 
 mod brancher;
+mod descent;
 mod layout;
 mod network;
 mod probe;
 mod propagators;
 mod store;
-mod tree;
 
+pub use descent::Descent;
 pub use store::Store;
 
 use super::run::Meter;
@@ -22,7 +23,6 @@ pub struct General {
     network: Network,
     root: Mark,
     brancher: Brancher,
-    branches: Vec<tree::Branch>,
     /// Assumptions that the domains cannot hold, as they remove a value from the middle of an interval.
     gaps: Vec<Lit>,
 }
@@ -35,7 +35,7 @@ impl General {
         }
         let Some(mut network) = Network::new(model, stop)? else { return Ok(None) };
         let (root, brancher) = (network.mark(), Brancher::new(model, &network));
-        Ok(Some(Self { network, root, brancher, branches: vec![], gaps: vec![] }))
+        Ok(Some(Self { network, root, brancher, gaps: vec![] }))
     }
 
     pub fn store(&self) -> &Store {
@@ -77,10 +77,14 @@ impl General {
 
     /// Goes back to the root and assumes these facts instead. `false` is a conflict.
     pub fn start(&mut self, facts: &[Lit], meter: &mut Meter) -> Result<bool, Stopped> {
+        Ok(self.impose_afresh(facts) && self.network.assume(&[], meter)?)
+    }
+
+    fn impose_afresh(&mut self, facts: &[Lit]) -> bool {
         self.network.undo(self.root);
         self.gaps.clear();
         self.gaps
             .extend(facts.iter().filter(|fact| fact.test == Test::IsNot && !self.network.store.is_listed(fact.var)));
-        self.network.assume(facts, meter)
+        self.network.impose(facts)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::propagators::{self, Propagator, Scratch, Status};
 use super::store::{self, Event, Store};
-use crate::engine::search::lists::Lists;
+use crate::engine::lists::Lists;
 use crate::engine::search::run::Meter;
 use crate::model::{Lit, Model, Var};
 use crate::stop::{Stop, Stopped};
@@ -121,17 +121,27 @@ impl Network {
 
     /// Imposes the facts and propagates. After `false`, which is a conflict, the caller must undo.
     pub fn assume(&mut self, facts: &[Lit], meter: &mut Meter) -> Result<bool, Stopped> {
+        Ok(self.impose(facts) && self.propagate(meter, u64::MAX)? == Some(true))
+    }
+
+    /// As [`Self::assume`], but leaves the propagation to the caller.
+    pub fn impose(&mut self, facts: &[Lit]) -> bool {
         self.culprit = None;
-        if facts.iter().any(|&fact| self.store.impose(fact).is_err()) {
-            return Ok(false);
-        }
+        facts.iter().all(|&fact| self.store.impose(fact).is_ok())
+    }
+
+    /// Says whether it came to rest without a conflict. `None` if the meter reached `pause` first; it can then go on.
+    #[inline]
+    pub fn propagate(&mut self, meter: &mut Meter, pause: u64) -> Result<Option<bool>, Stopped> {
         self.wake();
         while let Some(id) = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front()) {
             if !self.run(id, meter)? {
-                return Ok(false);
+                return Ok(Some(false));
+            } else if meter.steps >= pause {
+                return Ok(None);
             }
         }
-        Ok(true)
+        Ok(Some(true))
     }
 
     /// Calls a propagator that has been taken from its queue. `false` is a conflict.

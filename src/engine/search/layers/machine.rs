@@ -121,7 +121,7 @@ impl<L: Lane> Machine<L> {
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
         loop {
-            meter.may_pause()?;
+            meter.may_pause(harvest)?;
             let full = self.waiting.iter().rposition(|&waiting| waiting >= BATCH);
             let Some(level) = full.or_else(|| self.waiting.iter().position(|&waiting| waiting > 0)) else {
                 return Ok(());

@@ -15,5 +15,5 @@ mod sample;
 mod system;
 mod tally;
 
-pub use planner::Plan;
+pub use planner::{HOPELESS_STEPS, Plan};
 pub use system::System;

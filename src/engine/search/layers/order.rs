@@ -1,7 +1,7 @@
 //! Orders of the variables.
 
 use super::system::System;
-use crate::engine::search::lists::Lists;
+use crate::engine::lists::Lists;
 use crate::model::Var;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

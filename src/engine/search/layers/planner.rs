@@ -18,7 +18,7 @@ const PLANNING_SHARE: f64 = 8.0;
 /// Planning ends once this many changes in a row for each unknown have gained nothing.
 const PATIENCE_PER_UNKNOWN: usize = 6;
 /// No order will rescue a search that would take years.
-const HOPELESS_STEPS: f64 = 1e17;
+pub const HOPELESS_STEPS: f64 = 1e17;
 /// A change must shrink the estimate to this fraction, so that few are kept for the noise of a sample.
 const GAIN: f64 = 0.9;
 

@@ -11,10 +11,10 @@ mod relation;
 mod walk;
 
 use super::general::Store;
-use super::lists::Lists;
 use super::run::{Kernel, Meter};
 use super::split::Outline;
 use super::vector::Vectors;
+use crate::engine::lists::Lists;
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use board::Board;

@@ -2,8 +2,8 @@
 //! are functions of it, and the cells that it covers if it selects a tile.
 
 use super::relation::Relation;
+use crate::engine::lists::Lists;
 use crate::engine::search::general::Store;
-use crate::engine::search::lists::Lists;
 use crate::model::{Lit, Test, Var};
 use crate::union_find::root;
 

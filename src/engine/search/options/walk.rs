@@ -187,7 +187,7 @@ impl<B: Board> Walk<B> {
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
         loop {
-            meter.may_pause()?;
+            meter.may_pause(harvest)?;
             match self.settle(simd, meter)? {
                 Node::Open(need) => {
                     let option = self.board.options(&self.states[self.state()], need).next();

@@ -1,6 +1,6 @@
 //! Gathers rules of the form `x - y != c` into `Distinct` constraints.
 
-use crate::engine::search::lists::Lists;
+use crate::engine::lists::Lists;
 use crate::model::{Constraint, Mode, Model, Origin, Relation, Shape, Var};
 use crate::stop::{Stop, Stopped};
 

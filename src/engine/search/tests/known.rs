@@ -1,8 +1,11 @@
-//! Models too large for brute force, whose answers are known. They reach the trials, plans and restarts.
+//! Models too large for brute force, whose answers are known. They reach the samples, plans and restarts.
 
 use super::*;
+use crate::engine::Query;
 use crate::model::random::{distinct, linear};
 use crate::model::{Constraint, Mode, Origin, Relation, Shape, Var};
+use num_bigint::BigUint;
+use std::ops::ControlFlow;
 
 fn unknowns(count: Var, min: i64, max: i64) -> Model {
     let mut model = Model::default();
@@ -43,11 +46,12 @@ fn with_distinct_differences(count: Var, longest: i64) -> Model {
     Model { objective: Some(count - 1), ..model }
 }
 
-fn engine(model: Model) -> Box<dyn Engine> {
-    prepare(&Arc::new(model), &Stop::default()).unwrap()
+fn engine(model: Model) -> Scheduler {
+    let model = Arc::new(model);
+    Scheduler::new(Roster::new(&model, entries(&Source::new(&model), 0), Favourite::Search, 50))
 }
 
-fn count(engine: &mut dyn Engine, assume: &[Lit]) -> BigUint {
+fn count(engine: &mut Scheduler, assume: &[Lit]) -> BigUint {
     engine.count(Query { assume, budget: None, stop: &Stop::default() }, None).unwrap()
 }
 
@@ -63,18 +67,18 @@ fn descent(model: Model) -> Vec<i64> {
     values
 }
 
-fn has_used(engine: &dyn Engine, figure: &str) -> bool {
-    engine.statistics().iter().any(|row| row.0 == figure)
+fn has_used(engine: &Scheduler, figure: &str) -> bool {
+    engine.record().figures.iter().any(|row| row.1 == figure)
 }
 
 #[test]
 fn a_long_count_goes_to_layers_and_its_parts_add_up() {
     let mut engine = engine(without_diagonals(10));
-    assert_eq!(count(&mut *engine, &[]), 724u32.into());
-    assert!(has_used(&*engine, "nodes in layers"));
-    let parts = engine.split(Query { assume: &[], budget: None, stop: &Stop::default() }, 16).unwrap();
+    assert_eq!(count(&mut engine, &[]), 724u32.into());
+    assert!(has_used(&engine, "nodes in layers"));
+    let parts = Source::new(engine.model()).split(&[], 16, &Stop::default()).unwrap();
     assert_eq!(parts.len(), 16);
-    assert_eq!(parts.iter().map(|part| count(&mut *engine.fork(), part)).sum::<BigUint>(), 724u32.into());
+    assert_eq!(parts.iter().map(|part| count(&mut engine.fork(), part)).sum::<BigUint>(), 724u32.into());
 }
 
 #[test]
@@ -84,17 +88,17 @@ fn a_listing_that_changes_its_method_shows_each_solution_once() {
         listed.push(values.to_vec());
         ControlFlow::Continue(())
     };
-    engine.list(Query { assume: &[], budget: None, stop: &Stop::default() }, &mut note).unwrap();
-    assert!(has_used(&*engine, "nodes over options") && has_used(&*engine, "nodes in layers"));
+    engine.list(Query { assume: &[], budget: None, stop: &Stop::default() }, None, &mut note).unwrap();
+    assert!(has_used(&engine, "nodes over options") && has_used(&engine, "nodes in layers"));
     assert_eq!((listed.len(), listed.iter().collect::<std::collections::BTreeSet<_>>().len()), (724, 724));
 }
 
 #[test]
 fn facts_that_the_plan_of_the_whole_cannot_take_get_a_plan_of_their_own() {
     let mut engine = engine(without_diagonals(11));
-    let halves = [Lit::is(5, 6), !Lit::is(5, 6)].map(|fact| count(&mut *engine, &[fact]));
+    let halves = [Lit::is(5, 6), !Lit::is(5, 6)].map(|fact| count(&mut engine, &[fact]));
     assert_eq!(&halves[0] + &halves[1], 2680u32.into());
-    assert!(has_used(&*engine, "nodes in layers"));
+    assert!(has_used(&engine, "nodes in layers"));
 }
 
 fn assert_solved_within(budget: u64, model: &Model) {
@@ -103,7 +107,7 @@ fn assert_solved_within(budget: u64, model: &Model) {
         found = values.to_vec();
         ControlFlow::Break(())
     };
-    engine(model.clone()).list(query, &mut note).unwrap();
+    engine(model.clone()).list(query, Some(1), &mut note).unwrap();
     assert!(model.constraints.iter().all(|constraint| constraint.holds(&found)));
 }
 
@@ -147,7 +151,7 @@ fn a_wide_objective_is_not_walked_down_one_value_at_a_time() {
 fn variables_that_nothing_constrains_multiply_a_count() {
     let mut model = unknowns(200, 0, 1);
     post(&mut model, distinct([0, 1]));
-    assert_eq!(count(&mut *engine(model), &[Lit::is(7, 1)]), BigUint::from(1u8) << 198);
+    assert_eq!(count(&mut engine(model), &[Lit::is(7, 1)]), BigUint::from(1u8) << 198);
 }
 
 #[test]

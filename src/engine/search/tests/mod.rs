@@ -1,36 +1,53 @@
 mod known;
 
+use super::general::General;
 use super::layers::{Plan, System};
-use super::run::Kernel;
+use super::run::{Cut, Harvest, Kernel, Meter};
+use super::vector::Vectors;
 use super::*;
 use crate::engine::harness;
+use crate::engine::lineup::{EngineChoice, Lineup, Splitter};
+use crate::engine::method::{Known, Report, Resources, Solutions, Turn};
+use crate::engine::schedule::{Favourite, Roster};
 use crate::model::random::{Case, Finding, for_cases};
-use crate::model::{IntSet, Role, Shape};
+use crate::model::{IntSet, Lit, Role, Shape};
+use crate::stop::Stop;
 use crate::testing::Dice;
 use std::cell::Cell;
-use std::ops::ControlFlow;
+
+/// The general method has a turn only if the kernel withdraws or waits for long.
+pub fn keeping_to(kernels: Kernels, model: &Arc<Model>) -> Lineup {
+    let source = Source::with(model, kernels);
+    let mut entries = entries(&source, 0);
+    entries.retain(|entry| entry.kind != Kind::Options || !kernels.layers);
+    entries.iter_mut().filter(|entry| entry.kind == Kind::General).for_each(|entry| entry.fee = 1 << 16);
+    Lineup {
+        scheduler: Scheduler::new(Roster::new(model, entries, Favourite::Search, 1)),
+        splitter: Splitter::Search(source),
+    }
+}
 
 #[test]
 fn the_engine_agrees_with_brute_force() {
-    harness::examine(320, prepare);
+    harness::examine(320, |model| Lineup::new(model, EngineChoice::Search));
 }
 
 #[test]
 fn the_general_method_alone_agrees_with_brute_force() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
-    harness::examine(1280, |model, stop| prepare_with(model, kernels, stop));
+    harness::examine(1280, |model| keeping_to(kernels, model));
 }
 
 #[test]
 fn the_engine_agrees_with_brute_force_when_it_has_no_layers() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: true, layers: false, compares: false };
-    harness::examine(320, |model, stop| prepare_with(model, kernels, stop));
+    harness::examine(320, |model| keeping_to(kernels, model));
 }
 
 #[test]
 fn the_engine_agrees_with_brute_force_when_it_always_prefers_layers() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: true, layers: true, compares: false };
-    harness::examine(320, |model, stop| prepare_with(model, kernels, stop));
+    harness::examine(320, |model| keeping_to(kernels, model));
 }
 
 /// The same model, in which parts that add nothing have made each sum and clause long.
@@ -55,8 +72,8 @@ fn lengthened(model: &Model, dice: &mut Dice) -> Model {
 fn long_sums_and_clauses_agree_with_brute_force() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
     for_cases(192, |case| {
-        let model = lengthened(&case.model, &mut Dice::new(case.seed));
-        harness::examine_on(case, |_, stop| prepare_with(&model, kernels, stop))
+        let model = Arc::new(lengthened(&case.model, &mut Dice::new(case.seed)));
+        harness::examine_on(case, |_| keeping_to(kernels, &model))
     });
 }
 
@@ -72,9 +89,9 @@ fn finish(mut kernel: Box<dyn Kernel>, facts: &[Lit], harvest: &mut Harvest) {
     let stop = Stop::default();
     let mut meter = Meter::unlimited(&stop);
     kernel.start(facts);
-    meter.pause_after(1);
+    meter.pause = meter.steps + 1;
     while kernel.resume(&mut meter, harvest) == Err(Cut::Paused) {
-        meter.pause_after(1);
+        meter.pause = meter.steps + 1;
     }
 }
 
@@ -87,13 +104,12 @@ fn check_kernel(
 ) -> Finding {
     let (right, mut first) = (Vec::from_iter(case.visible_solutions(assumed)), None);
     for (name, vectors) in Vectors::available() {
-        let (mut listed, mut tally) = (vec![], Harvest::counting(None));
-        let mut note = |values: &[i64]| {
-            listed.push(case.visible(values));
-            ControlFlow::Continue(())
-        };
-        finish(kernel(true, vectors), facts, &mut Harvest::listing(&mut note));
+        let report = Report::new(Solutions::new(case.model.variables.len(), Some(usize::MAX)));
+        let (known, stop, mut tally) = (&Known::default(), &Stop::default(), Harvest::counting(None));
+        let mut turn = Turn { budget: 0, resources: Resources::default(), known, stop, report };
+        finish(kernel(true, vectors), facts, &mut Harvest::listing(&mut turn));
         finish(kernel(false, vectors), facts, &mut tally);
+        let mut listed = turn.report.solutions.iter().map(|values| case.visible(values)).collect::<Vec<_>>();
         if *first.get_or_insert_with(|| listed.clone()) != listed {
             return Err(format!("{name} lists in another order, assuming {assumed:?}"));
         }

@@ -1,0 +1,240 @@
+//! How the work of a round is shared out, and when a search is divided. docs/scheduling.md gives the reasons.
+
+use super::roster::{Favourite, Kind};
+use crate::engine::method::{Goal, MILLISECOND, Prospect};
+
+const MS: f64 = MILLISECOND as f64;
+/// A rival's weight, beside the favourite's 1. It grows with the doubt, and would be 1 at `FULL_DOUBT`.
+const LEAST_TRUST: f64 = 1.0 / 8.0;
+const MOST_TRUST: f64 = 0.6;
+const FULL_DOUBT: f64 = 400.0 * MS;
+/// The weight of a method that is outdone by another's estimate, and of one that is outdone beyond doubt.
+const BEHIND: f64 = 1.0 / 16.0;
+const FAR_BEHIND: f64 = 1.0 / 64.0;
+/// A search that would take longer than this starts to lose weight.
+const HORIZON: f64 = 10_000.0 * MS;
+/// The end of a search is near, or in sight, if it needs at most so many times the work so far.
+const NEAR: f64 = 4.0;
+const IN_SIGHT: f64 = 1000.0;
+/// With this many solutions met, methods are compared by their work for each.
+const PLENTY: f64 = 4.0;
+/// Learning takes this much work for each solution, however easy they are to find.
+const LEARNING_PACE: f64 = 10.0;
+/// A search that goes faster than this for each solution leaves its rivals ever less.
+const SLOW_PACE: f64 = 500.0;
+/// The weight of a count that is going well, until it has had as much as a search needs.
+const PROMISING_COUNT: f64 = 8.0;
+const COUNT_ADVANCE: f64 = 100.0 * MS;
+/// A divided search can use every core, so its rivals get ever less once they have had this much.
+const RIVALS_DUE: f64 = 4000.0 * MS;
+
+/// A search is divided if it has this much left. One that meets few solutions loses what its restarts and bounds would
+/// bring, so it first has `PATIENCE` whole.
+const WORTH_DIVIDING: f64 = 30.0 * MS;
+const PATIENCE: f64 = 1000.0 * MS;
+
+/// How a method stands.
+#[derive(Clone, Copy)]
+pub struct Runner {
+    pub kind: Kind,
+    pub spent: f64,
+    pub found: f64,
+    pub prospect: Prospect,
+    pub is_divided: bool,
+}
+
+/// How the race stands.
+pub struct Field {
+    pub runners: Vec<Runner>,
+    pub goal: Goal,
+    /// The work that has been shared out.
+    pub clock: f64,
+    pub favourite: Favourite,
+    /// How many earlier tasks in a row the favourite has won.
+    pub streak: u32,
+}
+
+/// The runner that is expected to finish first, and the work that it needs.
+#[derive(Clone, Copy, Default)]
+pub struct Leader {
+    pub place: usize,
+    pub needs: f64,
+    /// Whether solutions are plentiful, so that this rests on the pace at which each runner meets them.
+    pub is_paced: bool,
+}
+
+impl Runner {
+    /// Whether it is layers that have yet to make their first plan.
+    pub fn is_untried(&self) -> bool {
+        is_unplanned(self) && self.spent < MS / 5.0
+    }
+
+    fn pace(&self) -> f64 {
+        let pace = self.spent.max(MS / 5.0) / (self.found + 1.0);
+        if self.kind.learns() { pace.max(LEARNING_PACE) } else { pace }
+    }
+
+    /// By its own estimate.
+    fn needs(&self, wanted: f64) -> Option<f64> {
+        let Prospect::Needs { work, solutions } = self.prospect else { return None };
+        if solutions <= wanted || !work.is_finite() {
+            return Some(work);
+        }
+        let expected = (self.spent + work) * wanted / solutions;
+        Some(work_left(expected, self.spent).min(work))
+    }
+}
+
+/// Of work that was expected to take so much. The more it has overrun, the less the guess is worth.
+pub fn work_left(expected: f64, spent: f64) -> f64 {
+    (expected - spent).max(spent * spent / (4.0 * expected.max(1.0)))
+}
+
+impl Field {
+    pub fn leader(&self) -> Option<Leader> {
+        let wanted = self.goal.limit().map_or(f64::INFINITY, |limit| limit as f64);
+        let visits = |runner: &Runner| runner.kind.backtracks() || runner.kind == Kind::Learn;
+        let busiest = self.runners.iter().filter(|runner| visits(runner)).max_by(|a, b| a.found.total_cmp(&b.found));
+        let solutions = busiest.filter(|it| it.found >= PLENTY && self.goal != Goal::Minimize).map(|busiest| {
+            let projected = busiest.needs(wanted).map(|work| busiest.found * (1.0 + work / busiest.spent.max(1.0)));
+            let guesses = self.runners.iter().map(|runner| runner.prospect.solutions());
+            projected.unwrap_or_else(|| guesses.fold(2.0 * busiest.found, f64::max)).min(wanted)
+        });
+        let needs = |runner: &Runner| match solutions {
+            // Layers go through a tree level by level, so their pace says little and their sample much.
+            Some(solutions) if runner.kind != Kind::Layers && visits(runner) => {
+                Some((solutions - runner.found).max(1.0) * runner.pace())
+            }
+            _ => runner.needs(wanted),
+        };
+        let known = self.runners.iter().enumerate().filter_map(|(place, runner)| Some((place, needs(runner)?)));
+        let (place, needs) = known.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Leader { place, needs, is_paced: solutions.is_some() })
+    }
+
+    /// A weight for each runner.
+    pub fn weights(&self, leader: Option<Leader>) -> Vec<f64> {
+        let needs = leader.map(|leader| leader.needs);
+        let hope = needs.map_or(1.0, |needs| (HORIZON / needs).sqrt().sqrt().clamp(BEHIND, 1.0));
+        let is_planned = !self.runners.iter().any(Runner::is_untried);
+        let weigh = |(place, runner): (usize, &Runner)| match (runner.kind, runner.prospect, leader) {
+            (Kind::Count, Prospect::Promising, _) if needs.is_none_or(|it| runner.spent < it) => PROMISING_COUNT,
+            (Kind::Count, Prospect::Promising, _) => 0.25,
+            // It has early on what it would get in the end.
+            (Kind::Count, _, Some(it))
+                if it.is_paced && is_planned && runner.spent < (BEHIND * it.needs).min(COUNT_ADVANCE) =>
+            {
+                2.0
+            }
+            // While there is nothing else that visits solutions.
+            (Kind::Orbits, Prospect::Promising | Prospect::Needs { .. }, _) => hope,
+            (Kind::Orbits, ..) if needs.is_some_and(|needs| needs < NEAR * self.clock) => 0.0,
+            (Kind::Orbits, ..) if runner.spent == 0.0 => 0.5,
+            (Kind::Count | Kind::Orbits, ..) => BEHIND,
+            (.., Some(leader)) if leader.is_paced => hope * self.paced_weight(place, leader),
+            (Kind::Learn | Kind::Leaders, ..) => self.learning_weight(runner, leader) * self.part_of_learning(runner),
+            _ => self.search_weight(needs, hope) * self.part_of_search(place, leader),
+        };
+        self.runners.iter().enumerate().map(weigh).collect()
+    }
+
+    fn paced_weight(&self, place: usize, leader: Leader) -> f64 {
+        let runner = &self.runners[place];
+        if place == leader.place || is_unplanned(runner) {
+            1.0
+        } else if runner.kind.learns() == self.runners[leader.place].kind.learns() {
+            FAR_BEHIND
+        } else {
+            let trust = self.trust(self.clock) * self.runners[leader.place].pace() / SLOW_PACE;
+            trust.clamp(FAR_BEHIND, MOST_TRUST) * self.patience_with(runner, leader)
+        }
+    }
+
+    fn learning_weight(&self, runner: &Runner, leader: Option<Leader>) -> f64 {
+        let doubt = match self.favourite {
+            Favourite::Search => leader.map_or(0.0, |leader| leader.needs).max(self.clock),
+            Favourite::SearchByLittle => FULL_DOUBT,
+            Favourite::Learning | Favourite::LearningByFar => return 1.0,
+        };
+        self.trust(doubt) * leader.map_or(1.0, |leader| self.patience_with(runner, leader))
+    }
+
+    /// Breaking symmetries shortens a proof, but may as well hide a solution as bring it nearer.
+    fn part_of_learning(&self, runner: &Runner) -> f64 {
+        let is_symmetric = self.runners.iter().any(|it| it.kind == Kind::Leaders && it.prospect == Prospect::Promising);
+        let unbroken = match self.goal {
+            _ if !is_symmetric => 7.0 / 8.0,
+            Goal::Minimize => BEHIND,
+            goal if goal.limit() == Some(1) => 2.0 / 3.0,
+            _ => 0.25,
+        };
+        match runner.kind {
+            Kind::Leaders if !is_symmetric && runner.spent > 0.0 => BEHIND,
+            Kind::Leaders => 1.0 - unbroken,
+            _ if is_symmetric => unbroken,
+            _ => 1.0,
+        }
+    }
+
+    /// The size of a tree says little about when its first solution will come.
+    fn search_weight(&self, needs: Option<f64>, hope: f64) -> f64 {
+        match self.favourite {
+            _ if needs.is_some_and(|needs| needs < NEAR * self.clock) && self.streak == 0 => 1.0,
+            Favourite::Search | Favourite::SearchByLittle => hope.max(0.5),
+            // The search starts at once, so it may have about as long as the clauses will take to write.
+            Favourite::Learning if self.runners.iter().any(|it| it.kind == Kind::Learn && it.spent == 0.0) => 0.5,
+            Favourite::Learning if self.goal.limit() == Some(1) => self.trust(self.clock),
+            Favourite::Learning => self.trust(self.clock) * hope.max(0.25),
+            Favourite::LearningByFar => self.trust(self.clock) * 0.25,
+        }
+    }
+
+    fn part_of_search(&self, place: usize, leader: Option<Leader>) -> f64 {
+        let first = leader.map(|it| it.place).or_else(|| self.runners.iter().position(|it| it.kind.backtracks()));
+        let is_in_sight = leader.is_some_and(|leader| leader.needs < IN_SIGHT * self.clock);
+        let rests_on_luck = !is_in_sight && self.goal.limit().is_some();
+        let part = |(place, runner): (usize, &Runner)| match runner.kind {
+            Kind::Local if runner.prospect == Prospect::Promising => 0.5,
+            Kind::Local if self.goal != Goal::Minimize => 0.25 + f64::from(u8::from(rests_on_luck)),
+            Kind::Local if runner.spent == 0.0 && !is_in_sight => 0.5,
+            Kind::Local => BEHIND / 2.0,
+            kind if !kind.backtracks() || is_unplanned(runner) => 0.0,
+            _ if Some(place) == first => 1.0,
+            _ if rests_on_luck => 0.5,
+            _ => BEHIND,
+        };
+        let runner = &self.runners[place];
+        let all: f64 = self.runners.iter().enumerate().map(part).sum();
+        if is_unplanned(runner) { 1.0 } else { part((place, runner)) / all }
+    }
+
+    fn trust(&self, doubt: f64) -> f64 {
+        let trust = (doubt / FULL_DOUBT).clamp(LEAST_TRUST, MOST_TRUST);
+        (trust / (1.0 + f64::from(self.streak) / 4.0)).max(BEHIND)
+    }
+
+    fn patience_with(&self, rival: &Runner, leader: Leader) -> f64 {
+        let is_steady = self.runners[leader.place].is_divided && leader.needs < IN_SIGHT * self.clock;
+        if is_steady { (RIVALS_DUE / rival.spent.max(RIVALS_DUE)).sqrt() } else { 1.0 }
+    }
+
+    /// Whether the leader should begin again in parts, which threads can share.
+    pub fn is_time_to_divide(&self, leader: Leader) -> bool {
+        let Runner { kind, spent, is_divided, .. } = self.runners[leader.place];
+        if is_divided || !kind.backtracks() || self.goal.limit() == Some(1) || leader.needs < WORTH_DIVIDING {
+            return false;
+        }
+        // Until then, another method may yet show that it is better.
+        let wait = match kind {
+            _ if leader.is_paced => (leader.needs / 64.0).clamp(4.0 * MS, PATIENCE / 10.0),
+            Kind::Options | Kind::Layers | Kind::Naive => PATIENCE / 10.0,
+            _ => PATIENCE,
+        };
+        spent >= wait && leader.needs > 3.0 * spent && (leader.is_paced || leader.needs < IN_SIGHT * self.clock)
+    }
+}
+
+/// Layers have no estimate until they are planned, which they wait to be able to afford.
+fn is_unplanned(runner: &Runner) -> bool {
+    matches!(runner.kind, Kind::Layers | Kind::Probing) && runner.prospect == Prospect::Unknown
+}

@@ -1,0 +1,54 @@
+//! The kernel for options.
+
+use super::pieces;
+use crate::engine::search::options::Search;
+use crate::engine::search::run::{Cut, Estimate, Harvest, Meter, Method, STEPS_PER_UNIT};
+use crate::engine::search::searcher::{Piece, Setting, Walker};
+use crate::stop::Stopped;
+
+/// The nodes after which a sample of the tree is cheap beside the search so far.
+const NODES_BEFORE_SAMPLING: u64 = 1024;
+
+#[derive(Default)]
+pub struct Picking {
+    kernel: Option<Box<dyn Search>>,
+    whole: Option<Estimate>,
+    nodes: u64,
+    steps: u64,
+}
+
+impl Walker for Picking {
+    fn resume(&mut self, on: Setting, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
+        let Setting { prepared, task, .. } = on;
+        self.kernel = self.kernel.take().or_else(|| prepared.options());
+        let kernel = self.kernel.as_mut().ok_or(Cut::Unsuited)?;
+        if task.is_new {
+            kernel.start(&task.facts);
+            (self.whole, self.nodes, self.steps) = (None, 0, 0);
+        }
+        let outcome = kernel.resume(meter, harvest);
+        self.nodes += meter.nodes[Method::Options as usize];
+        self.steps += meter.steps;
+        let is_due = self.whole.is_none() && !task.is_part && self.nodes >= NODES_BEFORE_SAMPLING;
+        if is_due
+            && outcome == Err(Cut::Paused)
+            && let Some(mut sampler) = prepared.options()
+        {
+            sampler.start(&task.facts);
+            self.whole = Some(sampler.estimate(meter)?);
+        }
+        outcome
+    }
+
+    fn rate(&self) -> u64 {
+        STEPS_PER_UNIT / 2
+    }
+
+    fn estimate(&self, _: u128) -> Option<Estimate> {
+        self.whole.map(|whole| whole.after(self.steps))
+    }
+
+    fn split(&self, on: Setting, parts: usize, meter: &mut Meter) -> Result<Vec<Piece>, Stopped> {
+        Ok(pieces(on.prepared.split_for_options(&on.task.facts, parts, meter)?, |_| Self::default()))
+    }
+}
