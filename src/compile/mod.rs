@@ -9,6 +9,7 @@ mod judge;
 mod lower;
 pub mod moves;
 mod narrow;
+mod pigeonhole;
 mod ranking;
 mod rules;
 mod symbolic;
@@ -142,6 +143,7 @@ fn lowered_model(
     tally: &mut Tally,
 ) -> Result<Model, Halt> {
     parts.truths.iter().for_each(|truth| lowering.foresee(truth.1));
+    lowering.share(parts.truths.iter().map(|truth| truth.1), parts.objective);
     let (mut truths, mut scopes) = (parts.truths.iter().peekable(), parts.scopes.iter().peekable());
     let mut budget = EVALUATION_BUDGET;
     for (number, instance) in (0..).zip(instances) {

@@ -30,6 +30,7 @@ pub use call::arrange;
 pub use drawing::Sides;
 pub use entry::{Arity, Depth, Entry, Need};
 pub use network::Network;
+pub use reals::sqrt;
 pub use surface::adjacency;
 pub use text::append_joined;
 

@@ -48,7 +48,7 @@ fn apply(a: &Arguments, function: fn(f64) -> f64) -> Outcome {
     Value::real(function(a.at(0).to_f64()?))
 }
 
-fn sqrt(x: &Value) -> Outcome {
+pub fn sqrt(x: &Value) -> Outcome {
     match (x, x.to_f64()?) {
         (_, ..0.0) => Err(Failure::undefined("a negative number has no square root")),
         (&Value::Int(n), _) if n.isqrt().pow(2) == n => Ok(Value::Int(n.isqrt())),

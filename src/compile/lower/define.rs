@@ -145,6 +145,9 @@ impl Lowering {
         if let Some(value) = self.terms.fixed(id) {
             return Ok(Lit::is(self.constant(1), value));
         }
+        if let Some(test) = self.as_test_of_joint(id) {
+            return self.lit(test);
+        }
         Ok(match self.terms[id].node.clone() {
             Node::In(base, _) if self.terms[base].sort == Sort::Truth => !self.lit(base)?,
             Node::In(base, set) => self.membership_lit(id, base, &set)?,
@@ -188,9 +191,7 @@ impl Lowering {
             let filter = self.terms.within(unknown, &values);
             return self.lit(filter);
         }
-        if let (Some([(sign, relation, total)]), false) =
-            (self.relations(base, set).as_deref(), self.vars.contains_key(&base))
-        {
+        if let Some([(sign, relation, total)]) = self.relations(base, set).as_deref() {
             let sum = self.linear(&[(*sign, base)], *relation, *total)?;
             return Ok(self.reified(Shape::Linear(sum)));
         }

@@ -2,8 +2,10 @@
 
 mod define;
 mod implied;
+mod joint;
 mod post;
 mod predicate;
+mod sharing;
 mod table;
 
 use super::effort::{block, set_bytes};
@@ -35,6 +37,10 @@ pub struct Lowering {
     rows: FxHashSet<Arc<Rows>>,
     table_rows: FxHashMap<table::Use, Arc<Rows>>,
     cells: FxHashMap<u32, Arc<[Var]>>,
+    /// The sums that are tested for so many values that they get a helper.
+    shared: FxHashSet<Id>,
+    /// For each unknown that is in a joint, the joint.
+    joints: FxHashMap<Var, Id>,
     /// The combinations tried so far in making tables.
     tried: u64,
     notes: implied::Notes,
@@ -53,6 +59,8 @@ impl Lowering {
             rows: FxHashSet::default(),
             table_rows: FxHashMap::default(),
             cells: FxHashMap::default(),
+            shared: FxHashSet::default(),
+            joints: FxHashMap::default(),
             tried: 0,
             notes: implied::Notes::default(),
         }
@@ -100,9 +108,12 @@ impl Lowering {
         }
     }
 
-    /// The relations that together keep a sum in a set.
+    /// The relations that together keep a sum in a set. There are none if its helper is to be tested instead.
     fn relations(&self, sum: Id, set: &IntSet) -> Option<Relations> {
         let (Node::Sum(..), range) = (&self.terms[sum].node, &self.terms[sum].range) else { return None };
+        if self.vars.contains_key(&sum) || self.shared.contains(&sum) {
+            return None;
+        }
         if let Some(total) = set.only() {
             return Some(smallvec![(1, Relation::Equal, total)]);
         }

@@ -25,6 +25,9 @@ impl Lowering {
             return self.clause(&[excuses, &[id]].concat(), origin);
         }
         if !self.is_plain(id) {
+            if let Some(test) = self.as_test_of_joint(id) {
+                return self.post(test, excuses, origin);
+            }
             if let Some(clauses) = self.as_clauses(id) {
                 return clauses.iter().try_for_each(|clause| self.clause(&[excuses, clause].concat(), origin));
             }
@@ -49,6 +52,8 @@ impl Lowering {
         let Node::In(base, set) = &self.terms[id].node else { return false };
         match &self.terms[*base].node {
             Node::Unknown(_) => true,
+            _ if self.shared.contains(base) || self.joint_of(id) == Some(*base) => true,
+            Node::Sum(..) if self.vars.contains_key(base) => true,
             Node::All(parts) => parts.iter().all(|&part| is_simple(part)),
             // As a table, a long disequality would have nearly every row.
             Node::Sum(terms, _) if terms.len() > 3 && self.terms[*base].range.without(set).only().is_some() => true,
@@ -99,7 +104,7 @@ impl Lowering {
                 let options = parts.iter().map(|&part| self.terms.not(part)).collect();
                 self.post_disjunction(options, excuses, origin)
             }
-            Node::Table(inputs, table) if !self.vars.contains_key(&base) => {
+            Node::Table(inputs, table) if !self.vars.contains_key(&base) && self.joint_of(base).is_none() => {
                 let shape = self.allowed_rows(&inputs, table, set)?;
                 self.require(shape, excuses, origin)
             }

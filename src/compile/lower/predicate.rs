@@ -1,6 +1,5 @@
 //! The truths that engines have propagators for.
 
-use super::table::distinct_vars;
 use super::{Lowered, Lowering};
 use crate::compile::term::{Id, Node, Predicate, PredicateKind};
 use crate::int_set::IntSet;
@@ -63,7 +62,7 @@ impl Lowering {
             }
             PredicateKind::Table(rows) => {
                 let vars = self.vars_of(&terms)?;
-                Shape::Table(distinct_vars(&vars), self.rows_for(&vars, &rows.cells))
+                self.shape_of_rows(&vars, &rows)
             }
             PredicateKind::Cover { options, counts } => {
                 let (mut parts, mut taken) = (vec![], FxHashSet::default());
@@ -96,7 +95,7 @@ impl Lowering {
     fn with_offset(&mut self, id: Id) -> Lowered<(Var, i64)> {
         Ok(match self.terms[id].node {
             Node::Sum(ref terms, offset) if matches!(terms[..], [(1, _)]) => (self.var(terms[0].1)?, offset),
-            _ => (self.var(id)?, 0),
+            _ => (self.valued_var(id)?, 0),
         })
     }
 

@@ -1,7 +1,7 @@
 //! Terms on a few small unknowns, as tables.
 
 use super::{Lowered, Lowering};
-use crate::compile::term::{Id, Node, Probe, each_combination};
+use crate::compile::term::{Id, Node, Probe, Sort, each_combination};
 use crate::int_set::IntSet;
 use crate::model::{Rows, Shape, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,6 +12,8 @@ use std::sync::Arc;
 pub const LARGEST_FUNCTION: u64 = 1 << 14;
 /// The most combinations to try for one table, before and after the budget is spent.
 const LARGEST_TABLE: [u64; 2] = [1 << 16, 1 << 8];
+/// The most combinations of several unknowns for which a term is tabulated.
+pub const LARGEST_VALUED: u64 = 1 << 12;
 const BUDGET: u64 = 30_000_000;
 /// A table on more than two unknowns prunes too slowly if it allows more rows than this.
 const MOST_WIDE_ROWS: usize = 5000;
@@ -19,9 +21,9 @@ const MOST_WIDE_ROWS: usize = 5000;
 const MOST_BINARY: u32 = 6;
 const MOST_CLAUSES: usize = 4;
 
-/// All that decides the rows for a table term: the table, the outputs allowed (or `None` if the output is a column),
-/// and the first column with each column's variable, and its domain.
-pub type Use = (u32, Option<IntSet>, Vec<(usize, IntSet)>);
+/// All that decides the rows of a table: the address of its entries, the outputs allowed (or `None` if each entry is a
+/// row), and the first column with each column's variable, and its domain.
+pub type Use = (usize, Option<IntSet>, Vec<(usize, IntSet)>);
 
 impl Lowering {
     /// A truth as one table, if that is likely to prune better than its parts would.
@@ -89,6 +91,7 @@ impl Lowering {
         while let Some(id) = pending.pop() {
             match &self.terms[id].node {
                 Node::Unknown(_) => inputs.push(id),
+                _ if self.joint_of(id).is_some() => inputs.push(id),
                 Node::Extreme { items, .. } if items.len() > 2 => inputs.push(id),
                 node => {
                     nonlinear |= !matches!(node, Node::Constant(_) | Node::Sum(..) | Node::In(..) | Node::All(_));
@@ -102,6 +105,9 @@ impl Lowering {
 
     /// A helper for a function of one small unknown, tied to it by a table.
     pub(super) fn tabulated_var(&mut self, id: Id) -> Lowered<Option<Var>> {
+        if let Some((joint, outputs)) = self.over_joint(id).filter(|found| found.0 != id) {
+            return self.function_of(joint, &outputs).map(Some);
+        }
         let is_direct = match &self.terms[id].node {
             Node::Sum(terms, _) => terms.len() == 1,
             // A quotient is defined through its product with the divisor, so if that is tabulated it must be too.
@@ -112,52 +118,106 @@ impl Lowering {
         let Some(unknown) = unknown.filter(|&unknown| !is_direct && self.terms.is_narrow(unknown)) else {
             return Ok(None);
         };
-        let mut probe = Probe::new(&self.terms, &[unknown], &[id]);
-        let place = probe.place(id);
-        let cells: Vec<i64> =
-            self.terms[unknown].range.iter().flat_map(|code| [code, probe.run(&[code])[place]]).collect();
-        let result = self.helper(cells.chunks(2).map(|row| row[1]).collect());
-        let shape = Shape::Table(vec![self.var(unknown)?, result], self.shared_rows(Rows { width: 2, cells }));
-        self.define(shape);
-        Ok(Some(result))
+        let outputs = self.terms.outputs(id, &[unknown]);
+        self.function_of(unknown, &outputs).map(Some)
     }
 
+    /// A helper that has these values, one for each of a term's codes in order.
+    fn function_of(&mut self, input: Id, outputs: &[i64]) -> Lowered<Var> {
+        let cells = self.terms[input].range.iter().zip(outputs).flat_map(|(code, &output)| [code, output]).collect();
+        let result = self.helper(outputs.iter().copied().collect());
+        let shape = Shape::Table(vec![self.var(input)?, result], self.shared_rows(Rows { width: 2, cells }));
+        self.define(shape);
+        Ok(result)
+    }
+
+    /// The variable for a term whose values matter one by one. A small one is a single table, as a chain of helpers
+    /// would pass on only bounds. A linear one stays an equation, unless its value gives its parts away.
+    pub(super) fn valued_var(&mut self, id: Id) -> Lowered<Var> {
+        let is_new = !self.vars.contains_key(&id) && self.joint_of(id).is_none();
+        if is_new && self.terms.support(id).is_some_and(|support| support.len() > 1) {
+            let (inputs, nonlinear) = self.inputs(id);
+            let size = self.terms.combinations(inputs.iter().copied());
+            let is_small = size <= LARGEST_VALUED && inputs.iter().all(|&input| self.terms.is_narrow(input));
+            if is_small && inputs.len() > 1 && self.tried <= BUDGET {
+                self.tried += size;
+                let outputs = self.terms.outputs(id, &inputs);
+                if nonlinear || outputs.iter().copied().collect::<IntSet>().len() == size {
+                    let table = self.terms.tabled(inputs.clone(), Sort::Integer, self.terms.axes(&inputs), outputs);
+                    let var = self.var(table)?;
+                    self.vars.insert(id, var);
+                }
+            }
+        }
+        self.var(id)
+    }
+
+    /// Where the result tells the rows apart, each input is a function of it, and tables of pairs say everything.
     pub(super) fn define_table(&mut self, inputs: &[Id], table: u32, result: Var) -> Lowered<()> {
         let vars = [self.vars_of(inputs)?, vec![result]].concat();
-        let shape = self.table_shape(&vars, table, None);
-        self.define(shape);
+        let (vars, rows) = self.rows_of_table(&vars, table, None);
+        let table = &self.terms.tables[table as usize];
+        if vars.len() <= 2 || table.range.len() < table.outputs.len() as u64 {
+            self.define(Shape::Table(vars, rows));
+            return Ok(());
+        }
+        for (column, &var) in vars[..vars.len() - 1].iter().enumerate() {
+            let mut pairs: Vec<[i64; 2]> = rows.iter().map(|row| [row[row.len() - 1], row[column]]).collect();
+            pairs.sort_unstable();
+            let rows = self.shared_rows(Rows { width: 2, cells: pairs.concat() });
+            self.define(Shape::Table(vec![result, var], rows));
+        }
         Ok(())
     }
 
     /// The inputs for which a table's value is in the set.
     pub(super) fn allowed_rows(&mut self, inputs: &[Id], table: u32, set: &IntSet) -> Lowered<Shape> {
         let vars = self.vars_of(inputs)?;
-        Ok(self.table_shape(&vars, table, Some(set)))
+        let (vars, rows) = self.rows_of_table(&vars, table, Some(set));
+        Ok(Shape::Table(vars, rows))
     }
 
     /// The entries of a table whose outputs are allowed, or else all of them with the output as the last column.
-    fn table_shape(&mut self, vars: &[Var], table: u32, allowed: Option<&IntSet>) -> Shape {
+    fn rows_of_table(&mut self, vars: &[Var], table: u32, allowed: Option<&IntSet>) -> (Vec<Var>, Arc<Rows>) {
+        let source = self.terms.tables[table as usize].outputs.as_ptr().addr();
+        self.known_rows(vars, source, allowed, |this| {
+            let (table, mut cells) = (&this.terms.tables[table as usize], vec![]);
+            let mut outputs = table.outputs.iter().copied();
+            let _ = each_combination(&table.axes, |row| {
+                let Some(output) = outputs.next() else { return ControlFlow::Break(()) };
+                if allowed.is_none_or(|allowed| allowed.contains(output)) {
+                    cells.extend(row.iter().copied().chain(allowed.is_none().then_some(output)));
+                }
+                ControlFlow::Continue(())
+            });
+            this.rows_for(vars, &cells)
+        })
+    }
+
+    /// The rows must be those of a predicate.
+    pub(super) fn shape_of_rows(&mut self, vars: &[Var], rows: &Rows) -> Shape {
+        let (vars, rows) =
+            self.known_rows(vars, rows.cells.as_ptr().addr(), None, |this| this.rows_for(vars, &rows.cells));
+        Shape::Table(vars, rows)
+    }
+
+    /// The different variables, and their rows, which are made only once for each [`Use`].
+    fn known_rows(
+        &mut self,
+        vars: &[Var],
+        source: usize,
+        allowed: Option<&IntSet>,
+        make: impl FnOnce(&mut Self) -> Arc<Rows>,
+    ) -> (Vec<Var>, Arc<Rows>) {
         let domains = vars.iter().map(|&var| self.model.domain(var).clone());
-        let key: Use = (table, allowed.cloned(), first_columns(vars).into_iter().zip(domains).collect());
-        if let Some(rows) = self.table_rows.get(&key) {
-            return Shape::Table(distinct_vars(vars), rows.clone());
-        }
-        let (table, mut cells) = (&self.terms.tables[table as usize], vec![]);
-        let mut outputs = table.outputs.iter().copied();
-        let _ = each_combination(&table.axes, |row| {
-            let Some(output) = outputs.next() else { return ControlFlow::Break(()) };
-            if allowed.is_none_or(|allowed| allowed.contains(output)) {
-                cells.extend(row.iter().copied().chain(allowed.is_none().then_some(output)));
-            }
-            ControlFlow::Continue(())
-        });
-        let rows = self.rows_for(vars, &cells);
+        let key: Use = (source, allowed.cloned(), first_columns(vars).into_iter().zip(domains).collect());
+        let rows = self.table_rows.get(&key).cloned().unwrap_or_else(|| make(self));
         self.table_rows.insert(key, rows.clone());
-        Shape::Table(distinct_vars(vars), rows)
+        (distinct_vars(vars), rows)
     }
 
     /// Some ascending rows, with one column for each different variable and no row that the domains rule out.
-    pub(super) fn rows_for(&mut self, vars: &[Var], cells: &[i64]) -> Arc<Rows> {
+    fn rows_for(&mut self, vars: &[Var], cells: &[i64]) -> Arc<Rows> {
         let firsts = first_columns(vars);
         let kept: Vec<usize> = (0..vars.len()).filter(|&column| firsts[column] == column).collect();
         let fits = |row: &[i64], column: usize| {

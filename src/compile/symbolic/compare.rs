@@ -12,6 +12,9 @@ impl Symbolic<'_> {
     /// The operands are settled. There is no shape for a comparison that may be a mistake.
     pub(super) fn comparison(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Option<Id> {
         self.integer_comparison(comparison, a, b).or_else(|| {
+            if let Some(truth) = self.root_comparison(comparison, a, b) {
+                return Some(truth);
+            }
             provided(!self.may_turn_on_rounding(comparison, a, b))?;
             self.any_comparison(comparison, a, b).or_else(|| self.wide_comparison(comparison, a, b))
         })

@@ -25,7 +25,7 @@ impl Symbolic<'_> {
     /// The truth that `work` gives, or false where it is undefined.
     pub(super) fn as_test(&mut self, work: impl FnOnce(&mut Self) -> Evaluated<Id>) -> Evaluated<Id> {
         let (mark, looks, conditional) = (self.needs.len(), self.looks, self.conditional);
-        let truth = match work(self) {
+        let truth = match self.on_path(work) {
             Err(Fault::Undefined(_)) => Id::FALSE,
             outcome => outcome?,
         };
@@ -35,6 +35,19 @@ impl Symbolic<'_> {
         let truth = self.terms.fixed(truth).map_or(truth, |code| (code != 0).into());
         self.touches += u64::from(truth.is_truth_constant() && self.looks != looks);
         Ok(truth)
+    }
+
+    /// What `work` adds to the path lasts as long as it runs.
+    fn on_path<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let length = self.path.len();
+        let result = work(self);
+        self.path.truncate(length);
+        result
+    }
+
+    /// Whether the path shows that the evaluator never gets here while some terms have these codes.
+    pub(super) fn is_off_path(&self, ids: &[Id], codes: &[i64]) -> bool {
+        self.path.iter().any(|&(truth, holds)| self.terms.decided(truth, ids, codes) == Some(!holds))
     }
 
     /// Evaluates an expression that stands where a truth is required.
@@ -79,7 +92,11 @@ impl Symbolic<'_> {
     /// Runs code that the evaluator reaches only when the guard holds. There is no result if it is always undefined.
     pub(super) fn under<T>(&mut self, guard: Id, work: impl FnOnce(&mut Self) -> Evaluated<T>) -> Evaluated<Option<T>> {
         let (mark, conditional) = (self.needs.len(), std::mem::replace(&mut self.conditional, true));
-        let result = match work(self) {
+        let outcome = self.on_path(|this| {
+            this.path.push((guard, true));
+            work(this)
+        });
+        let result = match outcome {
             Err(Fault::Undefined(_)) => None,
             outcome => Some(outcome?),
         };

@@ -164,12 +164,7 @@ impl Symbolic<'_> {
         let Some(open) = arguments[place].as_ref().filter(|_| entry.parameters[place].depth == Depth::Whole) else {
             return Ok(None);
         };
-        let index = match self.symbol(open) {
-            None => self
-                .try_table(("identity", 0), std::slice::from_ref(open), |operands| Ok(operands[0].clone()))?
-                .and_then(|one| self.symbol(&one)),
-            index => index,
-        };
+        let index = self.as_one_symbol(open)?;
         let is_small = |&index: &Id| self.terms[index].range.len() <= MOST_CASES && self.terms.is_narrow(index);
         let Some(index) = index.filter(is_small) else { return Ok(None) };
         let cases: Vec<(i64, Value)> = self.terms[index].range.iter().zip(self.terms.values(index)).collect();

@@ -161,7 +161,10 @@ impl Symbolic<'_> {
                 Connective::And if truth == Id::FALSE => return Ok(truth),
                 Connective::Or | Connective::Implies if truth == Id::TRUE => return Ok(truth),
                 Connective::Xor | Connective::Iff => {}
-                _ => self.conditional |= !truth.is_truth_constant() || self.touches != before,
+                _ => {
+                    self.conditional |= !truth.is_truth_constant() || self.touches != before;
+                    self.path.push((truth, connective == Connective::And));
+                }
             }
             truths.push(truth);
         }

@@ -23,6 +23,8 @@ const MOST_PALETTE_ITEMS: usize = 1 << 23;
 pub enum Form {
     /// A numerator, and a denominator that is always positive.
     Ratio(Id, Id),
+    /// The square root of a numerator, which is arbitrary where that is negative, over a positive denominator.
+    Root(Id, i64),
     /// An integer that may not fit a machine word.
     Wide(Arc<Wide>),
     /// A list of the items whose guards hold.
@@ -53,7 +55,7 @@ impl Form {
     /// What it holds beyond itself.
     fn bytes(&self) -> usize {
         match self {
-            Self::Ratio(..) | Self::Span(..) | Self::Area { .. } => 0,
+            Self::Ratio(..) | Self::Root(..) | Self::Span(..) | Self::Area { .. } => 0,
             Self::Wide(sum) => sum.bytes(),
             Self::Blocks(ids) | Self::Areas { guards: ids, .. } => block(ids),
             Self::Sparse(items) | Self::Text(items) => block(items),
@@ -133,6 +135,7 @@ impl Symbolic<'_> {
     pub(super) fn may_be(&self, value: &Value, test: impl Fn(&Value) -> bool) -> bool {
         match (self.form(value), self.palette_symbol(value)) {
             (Some(Form::Ratio(..) | Form::Wide(_)), _) => test(&Value::Int(0)),
+            (Some(Form::Root(..)), _) => test(&Value::Int(0)) || test(&Value::Real(0.5)),
             (Some(Form::Text(_)), _) => test(&Value::text("")),
             (Some(_), _) => test(&Value::list([])),
             (None, Some(id)) => self.terms.values(id).any(|value| test(&value)),
@@ -181,7 +184,7 @@ impl Symbolic<'_> {
         self.touches += 1;
         let Some(form) = self.form(value) else { return self.palette_items(value) };
         Some(match form {
-            Form::Ratio(..) | Form::Wide(_) => return None,
+            Form::Ratio(..) | Form::Root(..) | Form::Wide(_) => return None,
             Form::Sparse(items) | Form::Text(items) => items.to_vec(),
             Form::Span(first, last) => {
                 let hull = IntSet::range(self.terms[first].range.min(), self.terms[last].range.max());

@@ -4,6 +4,7 @@ use super::compare::{distinct_constants, subset_of};
 use super::form::{Class, Form};
 use super::{Symbolic, provided};
 use crate::compile::term::{Id, Node, PredicateKind, Sort};
+use crate::eval::are_one;
 use crate::int_set::IntSet;
 use crate::model::Rows;
 use crate::value::{Kind, Value};
@@ -15,6 +16,10 @@ const MOST_CANDIDATES: u64 = 1 << 18;
 
 /// For each item, the codes of the lists that hold it.
 pub type Holders = FxHashMap<Value, Vec<i64>>;
+
+/// By the sorts and ranges of some columns, the latest constants that they were looked for in, with the class of the
+/// item and the rows that were found.
+pub type Spellings = FxHashMap<Vec<(Sort, IntSet)>, (Value, Class, Arc<Rows>)>;
 
 impl Symbolic<'_> {
     pub(super) fn member(&mut self, item: &Value, container: &Value) -> Option<Id> {
@@ -119,17 +124,34 @@ impl Symbolic<'_> {
         let columns: Vec<Id> = self.plain_items(item)?.iter().map(|part| self.scalar(part)).collect::<Option<_>>()?;
         let plain = |id: &Id| self.terms.is_narrow(*id) && self.terms.codes_decide_equality(self.terms[*id].sort);
         provided(columns.iter().all(plain))?;
-        let code = |(part, &id): (Value, &Id)| {
-            self.terms.coding(self.terms[id].sort).encode(&part).filter(|&code| self.terms[id].range.contains(code))
-        };
-        let alike = candidates.iter().filter(|row| row.len() == columns.len() && self.class(row) == class);
-        let mut rows: Vec<Vec<i64>> = alike.filter_map(|row| row.iter().zip(&columns).map(code).collect()).collect();
-        rows.sort_unstable();
-        rows.dedup();
-        if rows.is_empty() || columns.is_empty() {
-            return Some((!rows.is_empty()).into());
+        let Some(rows) = self.rows_among(container, class, &columns) else { return Some(Id::FALSE) };
+        Some(if columns.is_empty() { Id::TRUE } else { self.terms.predicate(columns, PredicateKind::Table(rows)) })
+    }
+
+    /// The codes of the constants that the columns can spell, if there are any.
+    fn rows_among(&mut self, container: &Value, class: Class, columns: &[Id]) -> Option<Arc<Rows>> {
+        let key = columns.iter().map(|&id| (self.terms[id].sort, self.terms[id].range.clone())).collect();
+        if let Some((known, own_class, rows)) = self.spellings.get(&key)
+            && are_one(known, container)
+            && *own_class == class
+        {
+            return Some(rows.clone());
         }
-        let rows = Arc::new(Rows { width: columns.len(), cells: rows.concat() });
-        Some(self.terms.predicate(columns, PredicateKind::Table(rows)))
+        let (mut codes, mut cells, mut rows) = (vec![FxHashMap::default(); columns.len()], vec![], 0);
+        for row in container.iter().filter(|row| row.len() == columns.len() && self.class(row) == class) {
+            cells.extend(row.iter().zip(columns).zip(&mut codes).map_while(|((part, &id), codes)| {
+                let (coding, range) = (self.terms.coding(self.terms[id].sort), &self.terms[id].range);
+                *codes.entry(part).or_insert_with_key(|part| coding.encode(part).filter(|&code| range.contains(code)))
+            }));
+            rows += usize::from(cells.len() == (rows + 1) * columns.len());
+            cells.truncate(rows * columns.len());
+        }
+        provided(rows > 0)?;
+        let mut sorted: Vec<&[i64]> = cells.chunks(columns.len().max(1)).collect();
+        sorted.sort_unstable();
+        sorted.dedup();
+        let rows = Arc::new(Rows { width: columns.len(), cells: sorted.concat() });
+        self.spellings.insert(key, (container.clone(), class, rows.clone()));
+        Some(rows)
     }
 }

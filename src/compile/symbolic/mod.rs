@@ -22,6 +22,7 @@ mod multiset;
 mod names;
 mod number;
 mod operation;
+mod root;
 mod rounding;
 mod spelling;
 mod survey;
@@ -76,6 +77,10 @@ pub struct Symbolic<'p> {
     forms: Vec<Form>,
     /// Truths that must hold for what has been evaluated to be defined. The nearest test takes them.
     needs: Vec<Id>,
+    /// Truths, each with the value that it has whenever the evaluator gets here.
+    path: Vec<(Id, bool)>,
+    /// Goes up whenever a result holds only on the present path.
+    reliances: u64,
     /// Goes up whenever the outline of a value, or a constant, turns out to depend on unknowns. An operation that then
     /// fails is undefined, and not a mistake.
     touches: u64,
@@ -91,6 +96,7 @@ pub struct Symbolic<'p> {
     tables: tabulate::Cache,
     graphs: builtin::GraphCache,
     holders: FxHashMap<Id, membership::Holders>,
+    spellings: membership::Spellings,
     latest_settled: Option<looking::Settled>,
 }
 
@@ -102,6 +108,8 @@ impl<'p> Symbolic<'p> {
             used: vec![false; puzzle.unknowns.len()],
             forms: vec![],
             needs: vec![],
+            path: vec![],
+            reliances: 0,
             touches: 0,
             looks: 0,
             conditional: false,
@@ -113,6 +121,7 @@ impl<'p> Symbolic<'p> {
             tables: tabulate::Cache::default(),
             graphs: builtin::GraphCache::default(),
             holders: FxHashMap::default(),
+            spellings: FxHashMap::default(),
             latest_settled: None,
         }
     }
@@ -158,7 +167,8 @@ impl<'p> Symbolic<'p> {
 
     fn cost(&mut self, body: &Body, maximize: bool) -> Result<Option<(Id, Ranking)>, Halt> {
         self.begin();
-        let value = match self.whole(&body.expr, &mut Frame::new(body.slots)) {
+        let whole = self.whole(&body.expr, &mut Frame::new(body.slots));
+        let value = match whole.and_then(|value| self.without_root(value)) {
             Ok(value) => value,
             Err(Fault::Halt(halt)) if !self.conditional || matches!(halt, Halt::Stopped(_)) => return Err(halt),
             Err(_) => return Ok(None),
@@ -175,6 +185,7 @@ impl<'p> Symbolic<'p> {
 
     fn begin(&mut self) {
         self.needs.clear();
+        self.path.clear();
         self.conditional = false;
         self.calls = call::Calls::default();
         let mut unknowns = std::mem::take(&mut self.trace.unknowns);

@@ -29,7 +29,7 @@ impl Symbolic<'_> {
         if wanted.len() == items.len() && items.iter().all(|item| item.0 == Id::TRUE) {
             let values = wanted.keys().copied().collect();
             let mut parts: Vec<Id> = items.iter().map(|item| self.terms.within(item.1, &values)).collect();
-            parts.push(self.all_differ(items.iter().map(|item| item.1).collect())?);
+            parts.push(self.terms.all_differ(items.iter().map(|item| item.1).collect())?);
             return Some(self.terms.all(parts));
         }
         // The cover implies the length, but the length prunes by bounds, long before the items are known.
@@ -170,13 +170,5 @@ impl Symbolic<'_> {
             parts.push(self.terms.is(surplus, 0));
         }
         Some(self.terms.all(parts))
-    }
-
-    pub(super) fn all_differ(&mut self, ids: Vec<Id>) -> Option<Id> {
-        match ids[..] {
-            [] | [_] => Some(Id::TRUE),
-            [a, b] => self.terms.equal(a, b).map(|equal| self.terms.not(equal)),
-            _ => Some(self.terms.predicate(ids, PredicateKind::Distinct)),
-        }
     }
 }

@@ -15,7 +15,8 @@ pub struct Let {
 }
 
 impl Symbolic<'_> {
-    /// A `where` name is evaluated afresh if its value may be undefined, as each use may lie in a different test.
+    /// A `where` name is evaluated afresh if its value may be undefined, or relies on the path, as each use may
+    /// lie in a different test.
     pub(super) fn local(&mut self, slot: Slot, frame: &mut Frame) -> Evaluated {
         match &frame.locals[slot as usize] {
             Local::Constant(value) => Ok(value.clone()),
@@ -28,9 +29,9 @@ impl Symbolic<'_> {
                 let Some(expr) = owner.as_ref().and_then(|owner| owner.deferred(slot)) else {
                     return Ok(self.skipped());
                 };
-                let mark = self.needs.len();
+                let marks = (self.needs.len(), self.reliances);
                 let (value, varies) = deeper(|| self.local_value(expr, frame))?;
-                if self.needs.len() == mark {
+                if (self.needs.len(), self.reliances) == marks {
                     frame.locals[slot as usize] = Local::new(value.clone(), varies);
                 }
                 Ok(value)
@@ -47,7 +48,9 @@ impl Symbolic<'_> {
         };
         if !self.lets.contains_key(&global) {
             let (outer, mark) = (std::mem::take(&mut self.trace), self.needs.len());
+            let path = std::mem::take(&mut self.path);
             let outcome = deeper(|| self.local_value(&body.expr, &mut Frame::new(body.slots)));
+            self.path = path;
             let trace = std::mem::replace(&mut self.trace, outer);
             self.trace.unlisted |= outcome.is_err();
             self.trace.opaque |= trace.opaque;

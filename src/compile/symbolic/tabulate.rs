@@ -6,6 +6,7 @@ use crate::compile::term::{Exact, Id, Probe, Sort, each_combination};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Evaluated, Fault, explain, weight};
 use crate::int_set::IntSet;
+use crate::library::sqrt;
 use crate::value::{Failure, Outcome, Value, range};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -88,9 +89,10 @@ impl Symbolic<'_> {
         let tabled = if let Some(known) = key.as_ref().and_then(|key| self.tables.known.get(key)) {
             *known
         } else {
+            let reliances = self.reliances;
             let Some(entries) = self.entries(&inputs, &leaves, operands, run)? else { return Ok(None) };
             let Some(tabled) = self.store(&inputs, entries)? else { return Ok(None) };
-            self.tables.known.extend(key.map(|key| (key, tabled)));
+            self.tables.known.extend(key.filter(|_| self.reliances == reliances).map(|key| (key, tabled)));
             tabled
         };
         if let Some(defined) = tabled.defined {
@@ -99,6 +101,15 @@ impl Symbolic<'_> {
         }
         let result = self.terms.table(inputs, tabled.sort, tabled.values);
         Ok(Some(self.value(result)))
+    }
+
+    /// One term for a value with symbols, if a table can give it.
+    pub(super) fn as_one_symbol(&mut self, value: &Value) -> Evaluated<Option<Id>> {
+        if let Some(id) = self.symbol(value) {
+            return Ok(Some(id));
+        }
+        let one = self.try_table(("identity", 0), std::slice::from_ref(value), |operands| Ok(operands[0].clone()))?;
+        Ok(one.and_then(|one| self.symbol(&one)))
     }
 
     pub(super) fn fits_a_table(&self, operands: &[Value]) -> bool {
@@ -135,6 +146,7 @@ impl Symbolic<'_> {
         let mut add = |id: &Id| self.add_leaves_of(*id, leaves);
         match form {
             Form::Ratio(a, b) | Form::Span(a, b) => [a, b].into_iter().try_for_each(add),
+            Form::Root(numerator, _) => add(numerator),
             Form::Wide(sum) => sum.weights.keys().flatten().try_for_each(add),
             Form::Blocks(ids) => ids.iter().try_for_each(add),
             Form::Sorted(items) => items.iter().try_for_each(|(guard, item)| add(guard).and_then(|()| add(item))),
@@ -158,7 +170,7 @@ impl Symbolic<'_> {
             .then_some(inputs)
     }
 
-    /// The result for each combination of the inputs, with `None` where it is undefined.
+    /// The result for each combination of the inputs, with `None` where it is undefined, or fails off the path.
     fn entries(
         &mut self,
         inputs: &[Id],
@@ -168,7 +180,7 @@ impl Symbolic<'_> {
     ) -> Evaluated<Option<Vec<Option<Value>>>> {
         let mut probe = Probe::new(&self.terms, inputs, leaves);
         let places: Vec<usize> = leaves.iter().map(|&leaf| probe.place(leaf)).collect();
-        let (mut entries, mut held, mut arguments) = (vec![], 0, vec![]);
+        let (mut entries, mut held, mut arguments, mut relies) = (vec![], 0, vec![], false);
         let ended = each_combination(&self.terms.axes(inputs), |codes| {
             let results = probe.run(codes);
             let code = |id: Id| {
@@ -188,11 +200,16 @@ impl Symbolic<'_> {
                     entries.push(Some(value));
                 }
                 Err(Fault::Undefined(_)) => entries.push(None),
+                Err(Fault::Halt(Halt::Mistake(_))) if self.is_off_path(inputs, codes) => {
+                    relies = true;
+                    entries.push(None);
+                }
                 Err(Fault::Needs(_)) => return ControlFlow::Break(None),
                 Err(Fault::Halt(halt)) => return ControlFlow::Break(Some(halt)),
             }
             ControlFlow::Continue(())
         });
+        self.reliances += u64::from(relies);
         self.tables.spent += entries.len() as u64;
         match ended {
             ControlFlow::Continue(()) => Ok(Some(entries)),
@@ -234,6 +251,9 @@ impl Symbolic<'_> {
             let id = Id::of_symbol(symbol);
             Ok::<_, std::convert::Infallible>(match self.form_of(id) {
                 Some(Form::Ratio(a, b)) => Value::quotient(code(*a).into(), code(*b).into()).unwrap_or(Value::Blank),
+                Some(Form::Root(a, b)) => {
+                    Value::quotient(code(*a).max(0).into(), (*b).into()).and_then(|x| sqrt(&x)).unwrap_or(Value::Blank)
+                }
                 Some(Form::Wide(sum)) => sum.at(code).into(),
                 Some(Form::Span(a, b)) => range(&decoded(*a), &decoded(*b), None).unwrap_or(Value::Blank),
                 Some(Form::Sparse(items)) => {

@@ -175,7 +175,14 @@ impl Terms {
     }
 
     /// Has the sign of the divisor, which must never be 0.
-    pub fn remainder(&mut self, a: Id, b: Id) -> Option<Id> {
+    pub fn remainder(&mut self, mut a: Id, b: Id) -> Option<Id> {
+        // A sum keeps its remainder when each weight is replaced by its own.
+        if let (Some(divisor @ 1..), Node::Sum(terms, constant)) = (self.fixed(b), &self[a].node)
+            && terms.iter().any(|term| term.0.abs() >= divisor)
+        {
+            let reduced: Weighted = terms.iter().map(|term| (term.0 % divisor, term.1)).collect();
+            a = self.sum(reduced, constant % divisor)?;
+        }
         if let Some(divisor) = self.fixed(b)
             && self[a].range.len() <= TABULATED_DIVIDENDS
         {

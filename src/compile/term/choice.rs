@@ -97,7 +97,7 @@ impl Terms {
         Some(self.tabled(vec![id], sort, self.axes(&[id]), codes))
     }
 
-    fn tabled(&mut self, inputs: Vec<Id>, sort: Sort, axes: Vec<Arc<[i64]>>, outputs: Vec<i64>) -> Id {
+    pub fn tabled(&mut self, inputs: Vec<Id>, sort: Sort, axes: Vec<Arc<[i64]>>, outputs: Vec<i64>) -> Id {
         let table = self.add_table(axes, outputs);
         self.table(inputs, sort, table)
     }

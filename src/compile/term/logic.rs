@@ -1,6 +1,6 @@
 //! Making terms that are truths.
 
-use super::{Id, Node, Sort, Terms};
+use super::{Id, Node, PredicateKind, Sort, Terms};
 use crate::eval::deeper;
 use crate::int_set::IntSet;
 use num_integer::Integer;
@@ -210,6 +210,14 @@ impl Terms {
         } else {
             self.reduced_within(&difference.terms, difference.constant, &set)
         })
+    }
+
+    pub fn all_differ(&mut self, ids: Vec<Id>) -> Option<Id> {
+        match ids[..] {
+            [] | [_] => Some(Id::TRUE),
+            [a, b] => self.equal(a, b).map(|equal| self.not(equal)),
+            _ => Some(self.predicate(ids, PredicateKind::Distinct)),
+        }
     }
 
     /// The parts of a conjunction, or the truth itself.

@@ -143,6 +143,11 @@ impl Terms {
         }
     }
 
+    /// Every term, each after its inputs.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id> + ExactSizeIterator + use<> {
+        (0..self.all.len() as u32).map(Id)
+    }
+
     /// The value of a term that can take only one.
     pub fn fixed(&self, id: Id) -> Option<i64> {
         self[id].range.only()

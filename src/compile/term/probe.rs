@@ -76,6 +76,17 @@ impl Terms {
         ids.iter().map(|&id| self[id].range.iter().collect()).collect()
     }
 
+    /// A term's code for each combination of the inputs, with the last changing fastest.
+    pub fn outputs(&self, id: Id, inputs: &[Id]) -> Vec<i64> {
+        let (mut probe, mut outputs) = (Probe::new(self, inputs, &[id]), vec![]);
+        let place = probe.place(id);
+        let _ = each_combination::<()>(&self.axes(inputs), |codes| {
+            outputs.push(probe.run(codes)[place]);
+            ControlFlow::Continue(())
+        });
+        outputs
+    }
+
     /// A truth on one unknown, as that unknown and the codes for which it holds. It tries at most `most` codes.
     pub fn as_filter(&self, truth: Id, most: u64) -> Option<(Id, IntSet)> {
         if let Node::In(base, set) = &self[truth].node
@@ -85,6 +96,19 @@ impl Terms {
         }
         let unknown = self.sole_unknown(truth, most)?;
         Some((unknown, self[unknown].range.iter().filter(self.test(truth, unknown)).collect()))
+    }
+
+    /// The value of a truth, if its logic plainly settles it when some terms have these codes.
+    pub fn decided(&self, truth: Id, ids: &[Id], codes: &[i64]) -> Option<bool> {
+        let code = |id: Id| ids.iter().position(|&known| known == id).map(|at| codes[at]);
+        let test =
+            |id: Id| if let Node::In(base, set) = &self[id].node { Some(set.contains(code(*base)?)) } else { None };
+        let fails =
+            |id: Id| matches!(&self[id].node, Node::All(parts) if parts.iter().any(|&it| test(it) == Some(false)));
+        match &self[truth].node {
+            Node::In(base, set) if fails(*base) => Some(set.contains(0)),
+            _ => test(truth).or(fails(truth).then_some(false)),
+        }
     }
 
     /// Says whether a truth on one unknown holds for a code.

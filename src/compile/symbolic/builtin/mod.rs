@@ -1,6 +1,7 @@
 //! The shapes of built-ins on symbols. A built-in with no shape here is tabulated, or evaluated during search.
 
 mod callbacks;
+mod distinct;
 mod graphs;
 mod lists;
 mod numbers;

@@ -1,6 +1,6 @@
 //! Shapes of the built-ins on numbers and digits.
 
-use super::super::form::{Class, Guarded};
+use super::super::form::{Class, Form, Guarded};
 use super::{Call, Symbolic};
 use crate::compile::term::{Id, Sort};
 use crate::eval::Evaluator;
@@ -32,6 +32,15 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
             let numerator = symbolic.terms.sum([(sign, numerator)], 0)?;
             let quotient = symbolic.terms.quotient(numerator, denominator)?;
             symbolic.terms.sum([(sign, quotient)], 0)?
+        }
+        "sqrt" => return symbolic.root(x),
+        "is_integer" if matches!(symbolic.form(x), Some(Form::Root(..))) => {
+            let Form::Root(numerator, denominator) = symbolic.form(x)? else { return None };
+            let denominator = symbolic.terms.integer(denominator);
+            let whole = symbolic.terms.quotient(numerator, denominator)?;
+            let squares = symbolic.family("is_square", &symbolic.terms[whole].range, call)?;
+            let parts = vec![symbolic.divides(denominator, numerator)?, symbolic.terms.within(whole, &squares)];
+            symbolic.terms.all(parts)
         }
         "is_integer" if symbolic.palette_symbol(x).is_none() => match symbolic.symbol(x) {
             Some(id) => (symbolic.terms[id].sort == Sort::Integer).into(),

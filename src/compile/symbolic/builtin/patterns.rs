@@ -3,16 +3,15 @@
 use super::super::form::{Form, Guarded};
 use super::super::spelling::spell;
 use super::{Call, Symbolic, provided};
-use crate::compile::term::{Id, Node, PredicateKind};
+use crate::compile::term::{Id, PredicateKind};
 use crate::library;
 use crate::model::Automaton;
 use crate::value::{Failure, Value};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Items with guards are counted value by value if they have at most this many values between them.
-const MOST_COUNTED: u64 = 100_000;
+/// The most values that the items of a circuit may have between them, unless the items are more.
+const MOST_SUCCESSORS: u64 = 100_000;
 /// The most items to compare two by two, and the most transitions of an automaton.
 const MOST_PAIRED: usize = 1500;
 const MOST_TRANSITIONS: usize = 1 << 20;
@@ -46,61 +45,6 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
 }
 
 impl Symbolic<'_> {
-    fn distinct(&mut self, items: &[Guarded]) -> Option<Id> {
-        let (guards, values): (Vec<Id>, Vec<Value>) = items.iter().cloned().unzip();
-        if let Some(ids) = self.comparable(&values) {
-            if guards.iter().all(|&guard| guard == Id::TRUE) {
-                return self.all_differ(ids);
-            }
-            if ids.iter().fold(0, |size: u64, &id| size.saturating_add(self.terms[id].range.len())) <= MOST_COUNTED {
-                return self.each_at_most_once(&guards, &ids);
-            }
-        }
-        provided(items.len() <= MOST_PAIRED)?;
-        let (values, mut parts) = (self.points_in_line(&values).unwrap_or(values), vec![]);
-        for (at, (guard, item)) in guards.iter().zip(&values).enumerate() {
-            for (other_guard, other) in guards.iter().zip(&values[..at]) {
-                let equal = self.equal(item, other)?;
-                let clash = self.terms.all(vec![*guard, *other_guard, equal]);
-                parts.push(self.terms.not(clash));
-            }
-        }
-        Some(self.terms.all(parts))
-    }
-
-    /// For tuples of long sums, such as the points of a walk, an integer each that tells them apart as well. Two of them
-    /// then differ by one disequality, and not by a choice of several.
-    fn points_in_line(&mut self, values: &[Value]) -> Option<Vec<Value>> {
-        let points: Vec<Vec<Id>> = values.iter().map(|value| self.coordinates(value)).collect::<Option<_>>()?;
-        let is_long = |id: &Id| matches!(&self.terms[*id].node, Node::Sum(terms, _) if terms.len() > 2);
-        provided(points.iter().flatten().any(is_long) && points.iter().all(|point| point.len() == points[0].len()))?;
-        let mut worths = vec![1_i64];
-        for axis in 0..points[0].len() {
-            let range = self.terms.joint_range(points.iter().map(|point| point[axis]));
-            // An odd base keeps the parity of the coordinates' sum.
-            worths.push(worths[axis].checked_mul((range.max() - range.min() + 1) | 1)?);
-        }
-        let packed = |point: Vec<Id>| self.terms.sum(worths.iter().copied().zip(point), 0).map(|id| self.value(id));
-        points.into_iter().map(packed).collect()
-    }
-
-    fn each_at_most_once(&mut self, guards: &[Id], ids: &[Id]) -> Option<Id> {
-        let mut holders: BTreeMap<i64, Vec<Id>> = BTreeMap::new();
-        for (&guard, &id) in guards.iter().zip(ids) {
-            self.may_go_on()?;
-            for code in self.terms[id].range.clone().iter() {
-                let is_it = self.terms.is(id, code);
-                holders.entry(code).or_default().push(self.terms.and(guard, is_it));
-            }
-        }
-        let once = |truths: Vec<Id>| {
-            let count = self.terms.count(truths)?;
-            let twice = self.terms.at_least(count, 2);
-            Some(self.terms.not(twice))
-        };
-        holders.into_values().map(once).collect::<Option<_>>().map(|parts| self.terms.all(parts))
-    }
-
     /// Whether the items present are all the same, by way of a term for the value that they share.
     fn one_value(&mut self, items: &[Guarded]) -> Option<Id> {
         let (guards, values): (Vec<Id>, Vec<Value>) = items.iter().cloned().unzip();
@@ -176,7 +120,7 @@ impl Symbolic<'_> {
         let coding = self.terms.coding(self.terms[*ids.first()?].sort);
         let possible = self.terms.joint_range(ids.iter().copied());
         let mut codes = vec![None; ids.len()];
-        for code in (possible.len() <= MOST_COUNTED.max(ids.len() as u64)).then_some(&possible)?.iter() {
+        for code in (possible.len() <= MOST_SUCCESSORS.max(ids.len() as u64)).then_some(&possible)?.iter() {
             if let Some(node) = next.position(&coding.decode(code))
                 && codes[node].replace(code).is_some()
             {
