@@ -9,7 +9,6 @@ mod judge;
 mod lower;
 pub mod moves;
 mod narrow;
-mod pigeonhole;
 mod ranking;
 mod rules;
 mod symbolic;

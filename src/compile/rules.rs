@@ -1,9 +1,9 @@
 //! Evaluates every rule instance symbolically, narrowing domains on the way.
 
+use super::Ranking;
 use super::narrow::{Narrowing, SMALL_DOMAIN};
 use super::symbolic::{Reach, Symbolic};
 use super::term::{Id, Terms};
-use super::{Ranking, pigeonhole};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Instance, Puzzle};
 use crate::int_set::IntSet;
@@ -74,7 +74,7 @@ pub fn evaluate(puzzle: &Puzzle, instances: &[Instance], domains: &mut [IntSet],
         round += 1;
         if round == MOST_ROUNDS || large.iter().all(|&(unknown, size)| domains[unknown].len() >= size / 2) {
             if narrows {
-                pigeonhole::gather(&mut symbolic.terms, &mut meanings.truths);
+                symbolic.gather_demands(&mut meanings.truths);
             }
             symbolic.survey()?;
             return Ok(Rules { terms: symbolic.terms, meanings, filters, objective, used });

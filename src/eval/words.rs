@@ -5,7 +5,7 @@ use crate::program::{Expr, Kind};
 use crate::value::{self, Comparison, Operator, Value};
 
 impl Puzzle {
-    /// The value of literals and constant names, and of one run of operators on them, if all are such integers.
+    /// The value of literals, constant names and their items, and of one run of operators on them, if all are such integers.
     #[inline]
     pub fn word(&self, expr: &Expr, frame: &Frame) -> Option<i64> {
         match &expr.kind {
@@ -37,15 +37,29 @@ impl Puzzle {
 
     #[inline]
     fn plain_word(&self, expr: &Expr, frame: &Frame) -> Option<i64> {
-        let value = match &expr.kind {
-            Kind::Constant(value) => value,
-            Kind::Global(global) => self.constant(*global)?,
+        if let Value::Int(integer) = self.at_hand(expr, frame)? { Some(*integer) } else { None }
+    }
+
+    /// The value of a literal, a constant name, or an item of such a list.
+    #[inline]
+    fn at_hand<'v>(&'v self, expr: &'v Expr, frame: &'v Frame) -> Option<&'v Value> {
+        match &expr.kind {
+            Kind::Constant(value) => Some(value),
+            Kind::Global(global) => self.constant(*global),
             Kind::Local(slot) => match &frame.locals[*slot as usize] {
-                Local::Constant(value) => value,
-                _ => return None,
+                Local::Constant(value) => Some(value),
+                _ => None,
             },
-            _ => return None,
-        };
-        if let Value::Int(integer) = value { Some(*integer) } else { None }
+            Kind::Index(list, keys) => self.item_at_hand(list, keys, frame),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn item_at_hand<'v>(&'v self, list: &'v Expr, keys: &[Expr], frame: &'v Frame) -> Option<&'v Value> {
+        let (Kind::Global(_) | Kind::Local(_), [key]) = (&list.kind, keys) else { return None };
+        let (Value::List(items) | Value::Tuple(items)) = self.at_hand(list, frame)? else { return None };
+        let position = self.word(key, frame)?;
+        items.get(usize::try_from(position.checked_sub(1)?).ok()?)
     }
 }

@@ -8,7 +8,7 @@ use crate::model::{Cover, Lit, Mode, Model, Options, Origin, Relation, Shape, Te
 use crate::stop::Stop;
 use crate::value::Kind;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// The most values of a list-valued unknown that is a part of a cover.
@@ -91,7 +91,24 @@ impl Lowering {
         self.cover_by_counts(stop)?;
         self.cover_by_choices();
         self.distinct_sums(stop)?;
+        if !self.apart {
+            self.nonzero_distances();
+            self.remove_hall_sets(stop)?;
+        }
         Ok(self.model)
+    }
+
+    /// The distance between two unknowns of a `distinct` is not 0.
+    fn nonzero_distances(&mut self) {
+        let is_apart = |id: Id| {
+            let Node::Abs(difference) = self.terms[id].node else { return false };
+            let Node::Sum(terms, 0) = &self.terms[difference].node else { return false };
+            matches!(terms[..], [(a, x), (b, y)] if a == -b && self.notes.all_differ(&[x.symbol(), y.symbol()]))
+        };
+        let distances: BTreeSet<Var> = self.vars.iter().filter(|it| is_apart(*it.0)).map(|it| *it.1).collect();
+        for var in distances {
+            self.add(Shape::In(var, IntSet::range(1, i64::MAX)), Mode::Always, Origin::Implied);
+        }
     }
 
     fn cover_by_counts(&mut self, stop: &Stop) -> Lowered<()> {

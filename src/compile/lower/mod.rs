@@ -1,6 +1,7 @@
 //! From terms to a model's variables and constraints.
 
 mod define;
+mod hall;
 mod implied;
 mod joint;
 mod post;
@@ -108,10 +109,15 @@ impl Lowering {
         }
     }
 
+    /// Whether a sum has a helper, or is due one.
+    fn has_helper(&self, sum: Id) -> bool {
+        self.vars.contains_key(&sum) || self.shared.contains(&sum)
+    }
+
     /// The relations that together keep a sum in a set. There are none if its helper is to be tested instead.
     fn relations(&self, sum: Id, set: &IntSet) -> Option<Relations> {
         let (Node::Sum(..), range) = (&self.terms[sum].node, &self.terms[sum].range) else { return None };
-        if self.vars.contains_key(&sum) || self.shared.contains(&sum) {
+        if self.has_helper(sum) {
             return None;
         }
         if let Some(total) = set.only() {
@@ -139,6 +145,19 @@ impl Lowering {
                 _ => terms.push((weight, self.var(id)?)),
             }
         }
+        // A literal and its negation, as in a sum over those chosen less one over the rest, are one part.
+        let mut places = FxHashMap::default();
+        for at in 0..lits.len() {
+            let (weight, lit) = lits[at];
+            if let Some(&first) = places.get(&!lit) {
+                let kept: &mut (i64, Lit) = &mut lits[first];
+                (kept.0, total) = (kept.0 - weight, total - weight);
+                lits[at].0 = 0;
+            } else {
+                places.insert(lit, at);
+            }
+        }
+        lits.retain(|term| term.0 != 0);
         terms.sort_unstable_by_key(|term| term.1);
         terms.dedup_by(|next, kept| {
             kept.0 += if next.1 == kept.1 { next.0 } else { 0 };

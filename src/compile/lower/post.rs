@@ -10,6 +10,10 @@ use crate::model::{Lit, Mode, Origin, Shape};
 /// The most values of an unknown on which a disjunction is split into clauses.
 const LARGEST_PIVOT: u64 = 1024;
 
+/// In a clause of at least so many options, one that allows at most so many values is a literal for each.
+const LONG_CLAUSE: usize = 5;
+const MOST_PIECES: u64 = 3;
+
 /// Two weighted terms, and their total.
 type Equation = ([(i64, Id); 2], i64);
 
@@ -52,8 +56,8 @@ impl Lowering {
         let Node::In(base, set) = &self.terms[id].node else { return false };
         match &self.terms[*base].node {
             Node::Unknown(_) => true,
-            _ if self.shared.contains(base) || self.joint_of(id) == Some(*base) => true,
-            Node::Sum(..) if self.vars.contains_key(base) => true,
+            Node::Sum(..) if self.has_helper(*base) => true,
+            _ if self.joint_of(id) == Some(*base) => true,
             Node::All(parts) => parts.iter().all(|&part| is_simple(part)),
             // As a table, a long disequality would have nearly every row.
             Node::Sum(terms, _) if terms.len() > 3 && self.terms[*base].range.without(set).only().is_some() => true,
@@ -146,8 +150,34 @@ impl Lowering {
         }
         match self.pivot(&heavy) {
             Some((pivot, equations)) => self.split_on_pivot(pivot, &equations, &light, origin),
-            None => self.clause(&[light, heavy].concat(), origin),
+            None => {
+                let options = [light, heavy].concat();
+                let pieces: Vec<Id> = options.iter().flat_map(|&option| self.pieces(option, options.len())).collect();
+                self.clause(&pieces, origin)
+            }
         }
+    }
+
+    /// Tests of one term meet in a single option, which would need a helper for its set. This parts them again: a sum
+    /// into its two inequalities, and in a long clause an unknown into its few values.
+    fn pieces(&mut self, option: Id, options: usize) -> Vec<Id> {
+        let Node::In(base, set) = self.terms[option].node.clone() else { return vec![option] };
+        let Term { node, range, .. } = &self.terms[base];
+        let runs: Vec<(i64, i64)> = match (node, set.runs()) {
+            _ if self.ready_lit(option).is_some() => return vec![option],
+            (Node::Sum(..), &[below, above])
+                if !self.has_helper(base)
+                    && (below.0, above.1) == (range.min(), range.max())
+                    && above.0 - below.1 > 2 =>
+            {
+                vec![below, above]
+            }
+            (Node::Unknown(_), _) if options >= LONG_CLAUSE && set.len() <= MOST_PIECES => {
+                set.iter().map(|value| (value, value)).collect()
+            }
+            _ => return vec![option],
+        };
+        runs.into_iter().map(|run| self.terms.within(base, &IntSet::range(run.0, run.1))).collect()
     }
 
     /// The small term that each option equates with some other, as in `x + 1 in ys`, and those equations.

@@ -14,6 +14,10 @@ pub const LARGEST_FUNCTION: u64 = 1 << 14;
 const LARGEST_TABLE: [u64; 2] = [1 << 16, 1 << 8];
 /// The most combinations of several unknowns for which a term is tabulated.
 pub const LARGEST_VALUED: u64 = 1 << 12;
+/// The same, for the operand of `abs` to be no column of its own.
+const LARGEST_UNDER_ABS: u64 = 625;
+/// The most values of that operand for which `abs` is a table of pairs, and not the greater of two.
+const LARGEST_DISTANCE: u64 = 256;
 const BUDGET: u64 = 30_000_000;
 /// A table on more than two unknowns prunes too slowly if it allows more rows than this.
 const MOST_WIDE_ROWS: usize = 5000;
@@ -85,13 +89,18 @@ impl Lowering {
     }
 
     /// The columns of a table for a term, and whether more than sums and logic lie between. The least or greatest of
-    /// many terms is a column of its own: it is seldom used only once, and its table would be wide and loose.
+    /// many terms is a column of its own: it is seldom used only once, and its table would be wide and loose. So is
+    /// a distance between unknowns with many values.
     fn inputs(&self, id: Id) -> (Vec<Id>, bool) {
         let (mut pending, mut seen, mut inputs, mut nonlinear) = (vec![id], FxHashSet::default(), vec![], false);
         while let Some(id) = pending.pop() {
             match &self.terms[id].node {
                 Node::Unknown(_) => inputs.push(id),
                 _ if self.joint_of(id).is_some() => inputs.push(id),
+                &Node::Abs(of) if self.terms.small_support([of], LARGEST_UNDER_ABS).is_none() => {
+                    nonlinear = true;
+                    inputs.push(of);
+                }
                 Node::Extreme { items, .. } if items.len() > 2 => inputs.push(id),
                 node => {
                     nonlinear |= !matches!(node, Node::Constant(_) | Node::Sum(..) | Node::In(..) | Node::All(_));
@@ -100,10 +109,11 @@ impl Lowering {
             }
         }
         inputs.sort_unstable();
+        inputs.dedup();
         (inputs, nonlinear)
     }
 
-    /// A helper for a function of one small unknown, tied to it by a table.
+    /// A helper for a function of one small unknown, joint or distance, tied to it by a table.
     pub(super) fn tabulated_var(&mut self, id: Id) -> Lowered<Option<Var>> {
         if let Some((joint, outputs)) = self.over_joint(id).filter(|found| found.0 != id) {
             return self.function_of(joint, &outputs).map(Some);
@@ -115,11 +125,13 @@ impl Lowering {
             node => matches!(node, Node::Table(..) | Node::Digit { .. } | Node::First(_)),
         };
         let unknown = self.terms.sole_unknown(id, LARGEST_FUNCTION);
-        let Some(unknown) = unknown.filter(|&unknown| !is_direct && self.terms.is_narrow(unknown)) else {
-            return Ok(None);
+        let input = match (unknown, &self.terms[id].node) {
+            (Some(unknown), _) if !is_direct && self.terms.is_narrow(unknown) => unknown,
+            (_, &Node::Abs(of)) if self.terms[of].range.len() <= LARGEST_DISTANCE => of,
+            _ => return Ok(None),
         };
-        let outputs = self.terms.outputs(id, &[unknown]);
-        self.function_of(unknown, &outputs).map(Some)
+        let outputs = self.terms.outputs(id, &[input]);
+        self.function_of(input, &outputs).map(Some)
     }
 
     /// A helper that has these values, one for each of a term's codes in order.

@@ -167,7 +167,7 @@ impl<'p> Symbolic<'p> {
     ) -> Evaluated<Id> {
         let (before, mark, counts) = (self.touches, self.needs.len(), quantifier == Quantifier::Count);
         // What each pass adds, leaving out those that add nothing.
-        let mut hits = vec![];
+        let (mut hits, mut tests) = (vec![], (quantifier == Quantifier::Any).then(Vec::new));
         let flow = self.passes(Clauses::all(clauses, !counts), frame, &mut |this, frame, guard| {
             this.conditional |= !counts && (!hits.is_empty() || this.touches != before);
             let truth = this.test(body, frame)?;
@@ -176,6 +176,7 @@ impl<'p> Symbolic<'p> {
             } else {
                 this.terms.and(guard, truth)
             };
+            this.note_option(&mut tests, hit);
             hits.extend((hit != Id::from(quantifier == Quantifier::All)).then_some(hit));
             Ok(match hits.last().filter(|_| !counts) {
                 Some(hit) if hit.is_truth_constant() => Flow::Stop,
@@ -193,7 +194,7 @@ impl<'p> Symbolic<'p> {
         }
         Ok(match quantifier {
             Quantifier::All => self.terms.all(hits),
-            Quantifier::Any => self.terms.any(hits),
+            Quantifier::Any => self.demand(hits, tests),
             Quantifier::Count => {
                 let count = self.terms.count(hits).unwrap_or(Id::OPAQUE);
                 self.touches += u64::from(self.terms.fixed(count).is_some() && self.touches != before);

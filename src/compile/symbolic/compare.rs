@@ -8,6 +8,9 @@ use crate::int_set::IntSet;
 use crate::value::{self, Comparison, Kind, Value};
 use rustc_hash::FxHashMap;
 
+/// Sequences with at most this many values are ordered as numbers, by one inequality.
+const LARGEST_PACKED: i64 = 1 << 24;
+
 impl Symbolic<'_> {
     /// The operands are settled. There is no shape for a comparison that may be a mistake.
     pub(super) fn comparison(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Option<Id> {
@@ -24,8 +27,8 @@ impl Symbolic<'_> {
     fn integer_comparison(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Option<Id> {
         match (self.integer_symbol(a), self.integer_symbol(b)) {
             (Some(a), Some(b)) => self.terms.difference_within(a, b, &passing(comparison, 0)?),
-            (Some(id), None) => Some(self.terms.within(id, &passing(comparison, b.as_i64()?)?)),
-            (None, Some(id)) => Some(self.terms.within(id, &passing(mirrored(comparison)?, a.as_i64()?)?)),
+            (Some(id), None) => Some(self.has_code(id, &passing(comparison, b.as_i64()?)?)),
+            (None, Some(id)) => Some(self.has_code(id, &passing(mirrored(comparison)?, a.as_i64()?)?)),
             (None, None) => None,
         }
     }
@@ -57,7 +60,7 @@ impl Symbolic<'_> {
         for (one, other) in [(a, b), (b, a)] {
             if let Some(id) = self.symbol(one).filter(|_| !other.has_unknowns()) {
                 let codes = self.codes_among(id, std::slice::from_ref(other));
-                return Some(self.terms.within(id, &codes));
+                return Some(self.has_code(id, &codes));
             }
             if let Some(truth) = self.equal_to_form(one, other) {
                 return Some(truth);
@@ -179,8 +182,17 @@ impl Symbolic<'_> {
         if class != self.class(b) || !matches!(class, Class::Text | Class::Sequence) {
             return None;
         }
+        let columns = self.columns(&[a.clone(), b.clone()], Self::ordered);
+        if let Some(numbers) = columns.and_then(|columns| self.packed(&columns, LARGEST_PACKED, |span| span)) {
+            return self.terms.difference_within(numbers[0], numbers[1], &negative);
+        }
         let (xs, ys) = (self.plain_items(a)?, self.plain_items(b)?);
-        xs.iter().zip(&ys).try_rfold(Id::from(xs.len() < ys.len()), |rest, (x, y)| {
+        self.precedes(&xs, &ys)
+    }
+
+    /// Dictionary order.
+    pub(super) fn precedes(&mut self, xs: &[Value], ys: &[Value]) -> Option<Id> {
+        xs.iter().zip(ys).try_rfold(Id::from(xs.len() < ys.len()), |rest, (x, y)| {
             let (below, above) = (self.less(x, y)?, self.less(y, x)?);
             let (not_above, decided) = (self.terms.not(above), self.terms.any(vec![below, rest]));
             Some(self.terms.and(not_above, decided))

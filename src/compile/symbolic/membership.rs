@@ -65,12 +65,14 @@ impl Symbolic<'_> {
             provided(pairs > self.tables.largest())?;
         }
         let items = self.items(container).filter(|items| items.len() as u64 <= MOST_CANDIDATES)?;
-        let mut cases = vec![];
+        let (mut cases, mut tests) = (vec![], Some(vec![]));
         for (guard, candidate) in items {
             let equal = self.equal(item, &candidate)?;
-            cases.push(self.terms.and(guard, equal));
+            let case = self.terms.and(guard, equal);
+            self.note_option(&mut tests, case);
+            cases.push(case);
         }
-        Some(self.terms.any(cases))
+        Some(self.demand(cases, tests))
     }
 
     /// Whether a list-valued term holds a constant, by an index of its palette that serves every constant.

@@ -22,6 +22,8 @@ mod multiset;
 mod names;
 mod number;
 mod operation;
+mod packing;
+mod pigeonhole;
 mod root;
 mod rounding;
 mod spelling;
@@ -96,6 +98,7 @@ pub struct Symbolic<'p> {
     tables: tabulate::Cache,
     graphs: builtin::GraphCache,
     holders: FxHashMap<Id, membership::Holders>,
+    demands: pigeonhole::Demands,
     spellings: membership::Spellings,
     latest_settled: Option<looking::Settled>,
 }
@@ -121,6 +124,7 @@ impl<'p> Symbolic<'p> {
             tables: tabulate::Cache::default(),
             graphs: builtin::GraphCache::default(),
             holders: FxHashMap::default(),
+            demands: pigeonhole::Demands::default(),
             spellings: FxHashMap::default(),
             latest_settled: None,
         }

@@ -16,6 +16,8 @@ use std::sync::Arc;
 
 /// A wide sum is added up in columns of this size, with a carry from each to the next.
 const COLUMN: i64 = 1000;
+/// Blocks are joined until their weights span this much.
+const BLOCK: i64 = 1 << 16;
 /// A polynomial with a larger weight, or with more factors in one product, is left to the evaluator.
 const WIDEST_WEIGHT_BITS: u64 = 1024;
 const MOST_FACTORS: usize = 64;
@@ -152,14 +154,13 @@ impl Symbolic<'_> {
         let difference = self.wide(a)?.minus(self.wide(b)?);
         let signs = passing(comparison, 0)?.intersection(&IntSet::range(-1, 1));
         provided(!self.is_better_tabulated(&difference, a, b))?;
-        let Some((top, columns_are_zero)) = self.in_columns(&difference) else {
+        let Some((negative, zero)) = self.sign_by_blocks(&difference).or_else(|| self.sign_by_columns(&difference))
+        else {
             // Only the evaluator can settle it, unless the bounds narrow the unknowns enough for it to fit next time.
             let bounds = self.implied_bounds(&difference, &signs)?;
             self.trace.opaque = true;
             return Some(self.terms.and(bounds, Id::OPAQUE));
         };
-        let (negative, top_is_zero) = (self.terms.within(top, &IntSet::range(i64::MIN, -1)), self.terms.is(top, 0));
-        let zero = self.terms.and(top_is_zero, columns_are_zero);
         let not_positive = self.terms.any(vec![negative, zero]);
         let of_sign = |sign: i64| [negative, zero, not_positive][(sign + 1) as usize];
         let (sign, denied) = if let Some(sign) = signs.only() {
@@ -170,8 +171,34 @@ impl Symbolic<'_> {
         Some(if denied { self.terms.not(of_sign(sign)) } else { of_sign(sign) })
     }
 
-    /// The highest column of a linear sum, which has its sign unless it is 0, and whether all the lower columns are 0.
-    fn in_columns(&mut self, sum: &Wide) -> Option<(Id, Id)> {
+    /// Whether a linear sum is negative, and whether it is 0, if it falls into blocks that each outweigh all the lighter
+    /// ones. The difference of two `number`s does, so they compare in dictionary order.
+    fn sign_by_blocks(&mut self, sum: &Wide) -> Option<(Id, Id)> {
+        provided(sum.degree() == 1 && sum.weights.keys().flatten().all(|&id| self.terms.is_narrow(id)))?;
+        let mut parts: Vec<(&BigInt, Id)> =
+            sum.weights.iter().map(|it| Some((it.1, *it.0.first()?))).collect::<Option<_>>()?;
+        parts.sort_by_key(|part| part.0.magnitude());
+        // By position, the greatest divisor of the weights from there on.
+        let mut units = vec![BigInt::ZERO; parts.len() + 1];
+        (0..parts.len()).rev().for_each(|at| units[at] = units[at + 1].gcd(parts[at].0));
+        let (mut blocks, mut start, mut ends) = (vec![], 0, [BigInt::ZERO, BigInt::ZERO]);
+        for (at, &(weight, id)) in parts.iter().enumerate() {
+            let (a, b) = (weight * self.terms[id].range.min(), weight * self.terms[id].range.max());
+            ends = [&ends[0] + (&a).min(&b), &ends[1] + a.max(b)];
+            let is_outweighed = ends.iter().all(|end| end.magnitude() < units[at + 1].magnitude());
+            if at + 1 == parts.len() || is_outweighed && units[at + 1] >= &units[start] * BLOCK {
+                let scaled = parts[start..=at].iter().map(|part| Some(((part.0 / &units[start]).to_i64()?, part.1)));
+                blocks.insert(0, self.terms.sum(scaled.collect::<Option<Vec<_>>>()?, 0)?);
+                start = at + 1;
+            }
+        }
+        let (values, zeros): (Vec<Value>, Vec<Id>) =
+            blocks.iter().map(|&block| (Value::from(block), self.terms.is(block, 0))).unzip();
+        Some((self.precedes(&values, &vec![Value::Int(0); values.len()])?, self.terms.all(zeros)))
+    }
+
+    /// The same, for any linear sum. Its highest column has its sign, unless that is 0.
+    fn sign_by_columns(&mut self, sum: &Wide) -> Option<(Id, Id)> {
         provided(sum.degree() <= 1)?;
         let [mut carry, one, base] = [0, 1, COLUMN].map(|integer| self.terms.integer(integer));
         let part = |(factors, weight): (&Factors, &BigInt)| (weight.clone(), factors.first().copied().unwrap_or(one));
@@ -185,7 +212,8 @@ impl Symbolic<'_> {
             };
             let column = self.terms.sum(rest.iter_mut().map(take).chain([(1, carry)]), 0)?;
             if rest.iter().all(|part| part.0.is_zero()) {
-                return Some((column, self.terms.all(zeros)));
+                zeros.push(self.terms.is(column, 0));
+                return Some((self.terms.within(column, &IntSet::range(i64::MIN, -1)), self.terms.all(zeros)));
             }
             zeros.push(self.divides(base, column)?);
             carry = self.terms.quotient(column, base)?;

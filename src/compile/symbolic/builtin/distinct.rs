@@ -1,6 +1,7 @@
 //! `distinct`. Tuples, lists and texts are packed into one integer each, so that they share the shape of integers.
 
-use super::super::form::{Class, Guarded};
+use super::super::form::Guarded;
+use super::super::packing::Columns;
 use super::{Symbolic, provided};
 use crate::compile::term::{Id, Node};
 use crate::value::Value;
@@ -15,22 +16,19 @@ const MANY_SEQUENCES: usize = 128;
 /// Sequences with at most this many values are always packed.
 const FEW_VALUES: u64 = 64;
 
-/// For each position in some sequences, a term for each sequence.
-type Columns = Vec<Vec<Id>>;
-
 impl Symbolic<'_> {
     pub(super) fn distinct(&mut self, items: &[Guarded]) -> Option<Id> {
         let (guards, mut values): (Vec<Id>, Vec<Value>) = items.iter().cloned().unzip();
         let mut codes = self.comparable(&values);
-        if let Some(columns) = codes.is_none().then(|| self.columns(&values)).flatten() {
+        if let Some(columns) = codes.is_none().then(|| self.columns(&values, Self::comparable)).flatten() {
             let is_long = |id: &Id| matches!(&self.terms[*id].node, Node::Sum(terms, _) if terms.len() > 2);
             if columns.iter().flatten().any(is_long) {
                 // Such as the points of a walk. Most of two sums cancels, so they differ by one short disequality.
                 // An odd base keeps the parity of the coordinates' sum.
-                let packed = self.packed(&columns, |span| span | 1);
+                let packed = self.packed(&columns, i64::MAX, |span| span | 1);
                 values = packed.map_or(values, |ids| ids.into_iter().map(|id| self.value(id)).collect());
             } else if self.is_worth_packing(&columns) {
-                codes = self.packed(&columns, |span| span);
+                codes = self.packed(&columns, i64::MAX, |span| span);
             }
         }
         if let Some(ids) = codes {
@@ -53,42 +51,12 @@ impl Symbolic<'_> {
         Some(self.terms.all(parts))
     }
 
-    /// Two of the sequences are equal exactly when their codes agree in every column. Nested ones are flattened.
-    fn columns(&mut self, sequences: &[Value]) -> Option<Columns> {
-        let class = self.class(sequences.first()?);
-        let is_alike = |value: &Value| self.class(value) == class && !self.may_be(value, Value::holds_a_map);
-        provided(matches!(class, Class::Text | Class::Sequence) && sequences.iter().all(is_alike))?;
-        let rows: Vec<Vec<Value>> = sequences.iter().map(|row| self.plain_items(row)).collect::<Option<_>>()?;
-        provided(!rows[0].is_empty() && rows.iter().all(|row| row.len() == rows[0].len()))?;
-        let mut columns = vec![];
-        for position in 0..rows[0].len() {
-            let items: Vec<Value> = rows.iter().map(|row| row[position].clone()).collect();
-            match self.comparable(&items) {
-                Some(ids) => columns.push(ids),
-                // The items of a text are texts again, without end.
-                None => columns.extend((class == Class::Sequence).then(|| self.columns(&items))??),
-            }
-        }
-        Some(columns)
-    }
-
     /// A packed code costs each sequence the product of the columns' sizes, and each pair costs their sum.
     fn is_worth_packing(&self, columns: &Columns) -> bool {
         let sizes = columns.iter().map(|column| self.terms.joint_range(column.iter().copied()).len());
         let (product, sum) = (sizes.clone().fold(1, u64::saturating_mul), sizes.fold(0, u64::saturating_add));
         let sequences = columns[0].len();
         sequences > MANY_SEQUENCES || sequences > 2 && product <= FEW_VALUES.max(sum.saturating_mul(sequences as u64))
-    }
-
-    /// Each sequence as a number in mixed radix. `base` must be at least the span of the column that it is given.
-    fn packed(&mut self, columns: &Columns, base: fn(i64) -> i64) -> Option<Vec<Id>> {
-        let mut worths = vec![1_i64];
-        for (at, column) in columns.iter().enumerate() {
-            let range = self.terms.joint_range(column.iter().copied());
-            worths.push(worths[at].checked_mul(base(range.max() - range.min() + 1))?);
-        }
-        let number = |row: usize| self.terms.sum(worths.iter().zip(columns).map(|(&worth, ids)| (worth, ids[row])), 0);
-        (0..columns[0].len()).map(number).collect()
     }
 
     fn each_at_most_once(&mut self, guards: &[Id], ids: &[Id]) -> Option<Id> {

@@ -3,6 +3,7 @@
 mod cliques;
 mod differences;
 pub mod echelon;
+mod sparse;
 mod sums;
 
 use crate::model::{Constraint, IntSet, Mode, Model, Shape, Var};
@@ -28,6 +29,7 @@ pub fn simplify(model: &Model, stop: &Stop) -> Result<Model, Stopped> {
     if model.variables.iter().all(|variable| !variable.domain.is_empty()) {
         sums::add_permutation_totals(&mut model);
         sums::fix_determined(&mut model);
+        sparse::eliminate_dense(&mut model);
         stop.check()?;
         differences::bound(&mut model);
     }

@@ -27,7 +27,7 @@ pub fn divide(sum: &mut Linear) {
     }
 }
 
-fn equations(model: &Model) -> impl Iterator<Item = &Linear> + Clone {
+pub fn equations(model: &Model) -> impl Iterator<Item = &Linear> + Clone {
     model.constraints.iter().filter_map(|constraint| match (&constraint.shape, constraint.mode) {
         (Shape::Linear(sum), Mode::Always) if sum.relation == Relation::Equal && sum.lits.is_empty() => Some(sum),
         _ => None,

@@ -1,11 +1,15 @@
-//! A table, by the compact-table algorithm: a bit for each row that is still possible.
+//! A table, by the compact-table algorithm: a bit for each row that is still possible. Once few are, it
+//! goes through them one by one, as simple tabular reduction does.
 
-use super::{Builder, Event, Outcome, Propagator, Scratch, Status, Store, Watch, pairs::Pairs};
+use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch, pairs::Pairs};
 use crate::bits;
 use crate::engine::search::general::layout::{Identity, Layout};
 use crate::model::{Rows, Var};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// The rows are few if there are at most this many for each word of their bits.
+const FEW_ROWS_PER_WORD: usize = 4;
 
 /// By the address of the rows, the column, and its variable's layout.
 pub type Cache = FxHashMap<(usize, usize, Identity), Arc<Column>>;
@@ -22,7 +26,7 @@ pub fn post(vars: &[Var], rows: &Arc<Rows>, builder: &mut Builder) {
         (var, builder.tables.entry(key).or_insert_with(|| Arc::new(Column::new(rows, column, layout))).clone())
     });
     let (columns, words) = (columns.collect(), rows.iter().len().div_ceil(64));
-    let live = builder.store.add_cells(vec![u64::MAX; words]);
+    let live = builder.store.add_cells((0..words).map(|at| bits::word_of(&(0..rows.iter().len()), at)));
     let sizes = builder.store.add_cells(vec![0; vars.len()]);
     builder.add(Table { columns, live, words, sizes });
 }
@@ -32,12 +36,15 @@ pub struct Column {
     /// By place.
     starts: Vec<u32>,
     words: Vec<(u32, u64)>,
+    /// By row, if its value has one.
+    places: Vec<Option<u32>>,
 }
 
 impl Column {
     fn new(rows: &Rows, column: usize, layout: &Layout) -> Self {
-        let cells = rows.iter().zip(0..).filter_map(|(cells, row)| Some((layout.place(cells[column])? as u32, row)));
-        let mut cells: Vec<(u32, u32)> = cells.collect();
+        let places: Vec<Option<u32>> = rows.iter().map(|row| Some(layout.place(row[column])? as u32)).collect();
+        let mut cells: Vec<(u32, u32)> =
+            places.iter().zip(0..).filter_map(|(place, row)| Some(((*place)?, row))).collect();
         cells.sort_unstable();
         let (mut starts, mut words) = (vec![], vec![]);
         for group in cells.chunk_by(|a, b| (a.0, a.1 / 64) == (b.0, b.1 / 64)) {
@@ -45,7 +52,7 @@ impl Column {
             words.push((group[0].1 / 64, group.iter().fold(0, |word, cell| word | 1 << (cell.1 % 64))));
         }
         starts.resize(layout.places() + 1, words.len() as u32);
-        Self { starts, words }
+        Self { starts, words, places }
     }
 
     #[inline]
@@ -63,33 +70,87 @@ struct Table {
     sizes: usize,
 }
 
+impl Table {
+    /// Strikes the rows with values that the variable has lost, and gives the steps taken.
+    fn strike_by_words(&self, var: Var, column: &Column, store: &mut Store, scratch: &mut Scratch) -> u64 {
+        let (allowed, mut steps) = (scratch.words(self.words), 0);
+        for place in bits::members(store.places(var)) {
+            column.rows(place).iter().for_each(|&(at, word)| allowed[at as usize] |= word);
+            steps += column.rows(place).len() as u64;
+        }
+        for (cell, allowed) in (self.live..).zip(allowed) {
+            store.set_cell(cell, store.cells()[cell] & *allowed);
+        }
+        steps
+    }
+
+    /// Lists the possible rows, if they are few.
+    fn list_few(&self, store: &Store, rows: &mut Vec<u32>) -> bool {
+        let live = &store.cells()[self.live..][..self.words];
+        let mut room = FEW_ROWS_PER_WORD * self.words;
+        rows.clear();
+        for (at, &word) in live.iter().enumerate().filter(|word| *word.1 != 0) {
+            let Some(left) = room.checked_sub(word.count_ones() as usize) else { return false };
+            rows.extend(bits::ones(word).map(|bit| (at * 64 + bit) as u32));
+            room = left;
+        }
+        true
+    }
+}
+
 impl Propagator for Table {
     fn watch(&self, watch: &mut Watch) {
         self.columns.iter().for_each(|column| watch(column.0, Event::Changed));
     }
 
     fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
-        let mut steps = 0;
-        for (cell, (var, column)) in (self.sizes..).zip(&self.columns) {
-            if store.cells()[cell] != store.size(*var) {
-                let allowed = scratch.words(self.words);
-                for &(at, word) in bits::members(store.places(*var)).flat_map(|place| column.rows(place)) {
-                    allowed[at as usize] |= word;
-                    steps += 1;
+        let (mut steps, mut are_few) = (0, self.list_few(store, &mut scratch.numbers));
+        // A fixed variable is the quickest to take in, and strikes the most.
+        for wants_fixed in [true, false] {
+            for (cell, (var, column)) in (self.sizes..).zip(&self.columns) {
+                if store.cells()[cell] == store.size(*var) || store.is_fixed(*var) != wants_fixed {
+                    continue;
                 }
-                for (cell, allowed) in (self.live..).zip(allowed) {
-                    store.set_cell(cell, store.cells()[cell] & *allowed);
+                if are_few {
+                    steps += scratch.numbers.len() as u64;
+                    scratch.numbers.retain(|&row| {
+                        let stays =
+                            column.places[row as usize].is_some_and(|at| bits::has(store.places(*var), at as usize));
+                        if !stays {
+                            let cell = self.live + row as usize / 64;
+                            store.set_cell(cell, store.cells()[cell] & !(1 << (row % 64)));
+                        }
+                        stays
+                    });
+                } else {
+                    steps += self.strike_by_words(*var, column, store, scratch);
+                    are_few = self.list_few(store, &mut scratch.numbers);
                 }
             }
         }
+        if are_few && scratch.numbers.is_empty() {
+            return Err(Conflict);
+        }
         let mut open = 0;
         for (cell, (var, column)) in (self.sizes..).zip(&self.columns) {
-            steps += 2 * store.size(*var);
-            store.keep_places(*var, |store, at, word| {
-                let live = &store.cells()[self.live..];
-                let supported = |bit: &usize| column.rows(at * 64 + bit).iter().any(|w| live[w.0 as usize] & w.1 != 0);
-                bits::ones(word).filter(supported).fold(0, |kept, bit| kept | 1 << bit)
-            })?;
+            if store.is_fixed(*var) {
+                // Every row that is left has its value.
+            } else if are_few {
+                steps += scratch.numbers.len() as u64;
+                scratch.words(store.places(*var).len());
+                for place in scratch.numbers.iter().filter_map(|&row| column.places[row as usize]) {
+                    bits::insert(&mut scratch.words, place as usize);
+                }
+                store.keep_places(*var, |_, at, _| scratch.words[at])?;
+            } else {
+                steps += 2 * store.size(*var);
+                store.keep_places(*var, |store, at, word| {
+                    let live = &store.cells()[self.live..];
+                    let supported =
+                        |bit: &usize| column.rows(at * 64 + bit).iter().any(|w| live[w.0 as usize] & w.1 != 0);
+                    bits::ones(word).filter(supported).fold(0, |kept, bit| kept | 1 << bit)
+                })?;
+            }
             store.set_cell(cell, store.size(*var));
             open += usize::from(!store.is_fixed(*var));
         }
