@@ -74,7 +74,7 @@ pub fn evaluate(puzzle: &Puzzle, instances: &[Instance], domains: &mut [IntSet],
         round += 1;
         if round == MOST_ROUNDS || large.iter().all(|&(unknown, size)| domains[unknown].len() >= size / 2) {
             if narrows {
-                symbolic.gather_demands(&mut meanings.truths);
+                symbolic.gather_distincts(&mut meanings.truths);
             }
             symbolic.survey()?;
             return Ok(Rules { terms: symbolic.terms, meanings, filters, objective, used });

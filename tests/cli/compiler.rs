@@ -45,6 +45,105 @@ fn lists_have_shapes() {
 }
 
 #[test]
+fn every_wording_of_distinct_has_its_shape() {
+    let (pairs, gaps) =
+        ("var a[1..3], b[1..3] in 1..2", "var x[1..5] in 0..4\nlet gaps = [abs(p - q) for p, q in windows(x, 2)]");
+    compiles_to("1 distinct", pairs, "distinct(zip(a, b))");
+    compiles_to("1 distinct", pairs, "distinct([[a[i], (b[i], a[1])] for i in 1..3])");
+    compiles_to("1 distinct", pairs, "all(p != q for p, q in pairs(zip(a, b) ++ [(1, 2)]))");
+    compiles_to("1 distinct", "var s[1..4] in \"abc\"", "distinct(join(w) for w in windows(s, 2))");
+    compiles_to("1 distinct, 4 table", gaps, "distinct(gaps)");
+    for rule in [
+        "all(t in gaps for t in 1..4)",
+        "all(any(gap == t for gap in gaps) for t in 1..4)",
+        "all(count(gaps, t) == 1 for t in 1..4)",
+        "all(count(gap == t for gap in gaps) <= 1 for t in 0..4)",
+        "all(p != q for p, q in pairs(gaps))",
+        "len(unique(gaps)) == 4",
+    ] {
+        compiles_to("1 distinct", gaps, rule);
+    }
+    // One value is left free, so these say less than `distinct` does.
+    compiles_to("clause", gaps, "all(t in gaps for t in 1..3)");
+    compiles_to("linear sum", gaps, "all(count(gaps, t) <= 1 for t in 1..4)");
+}
+
+#[test]
+fn terms_share_their_helpers() {
+    let amounts = "all(any(a + b == v for a, b in pairs(s)) or v > sum(s) for v in 2..5)";
+    compiles_to("clause", "var s[1..9] in 0..1\nvar t in 0..1", &amounts.replace("a + b", "a + 2 * b + 3 * t"));
+    let tiles = "var tile[1..3] in 1..3 distinct\nvar turn[1..3] in 0..2\n\
+                 def edge(i, side) = [[0, 1, 2], [1, 1, 0], [2, 0, 0]][tile[i]][(side + turn[i]) % 3 + 1]";
+    compiles_to("table", tiles, "edge(1, 0) == edge(2, 1) and edge(2, 0) == edge(3, 1) and edge(1, 2) != 1");
+    let boxes = "var x[1..2], y[1..2] in 0..5";
+    compiles_to("4 linear sum", boxes, "x[1] + 3 <= x[2] or x[2] + 2 <= x[1] or y[1] + 3 <= y[2] or y[2] + 2 <= y[1]");
+    compiles_to("table", "var a, b in 0..26\nvar c in [0, 5, 26]", "c == abs(a - b)");
+    compiles_to(
+        "linear sum",
+        "var x[1..9] in bool",
+        "sum(i for i in 1..9 if x[i]) == 1 + sum(i for i in 1..9 if not x[i])",
+    );
+}
+
+#[test]
+fn hall_sets_lose_no_solution() {
+    compiles_to("distinct", "var a, b in 1..2\nvar c, d in 1..4\nvar e, f in 1..7", "distinct(a, b, c, d, e, f)");
+}
+
+#[test]
+fn roots_compare_by_their_squares() {
+    let unknowns = "var a in -2..30\nvar b in [-90, 0, 20, 40, 60, 100, 150]";
+    for comparison in ["==", "!=", "<", "<=", ">", ">="] {
+        compiles_to("table", unknowns, &format!("sqrt(400 * a) {comparison} b"));
+        compiles_to("table", unknowns, &format!("b / 3 {comparison} sqrt(400 * a / 9)"));
+    }
+    compiles_to("domain filter", unknowns, "is_integer(sqrt(225 * a / 4))");
+    let least = spec("var a in 3..5000\nminimize sqrt(a + 1)\nshow best\n", "run --engine search").exits(0);
+    assert_eq!(least.stdout, "2\n");
+}
+
+#[test]
+fn a_guard_excuses_only_the_mistakes_that_it_rules_out() {
+    let unknowns = "var s[1..3] in [blank, (1, 2), (2, 2), (3, 1)]";
+    compiles_to("", unknowns, "sum(x[1] for x in s if x != blank) == 4");
+    compiles_to("", unknowns, "all(x == blank or sum(x) == 4 for x in s)");
+    for rule in [
+        "s[1] != blank and s[1][1] == 1 or s[1][1] == 2",
+        "s[1] != blank and low or low where low = s[1][1] == 1",
+        "s[2] == blank or s[1][1] == 1",
+    ] {
+        let source = format!("{unknowns}\ndef ok() = {rule}\nrule ok()\n");
+        for engine in ["naive", "search"] {
+            spec(&source, &format!("count --engine {engine}")).fails(2, "blank");
+        }
+    }
+}
+
+#[test]
+fn long_numbers_compare_in_dictionary_order() {
+    for comparison in ["==", "<", ">="] {
+        let rule = format!("number(x[1..5], 2^17) {comparison} number(x[6..10], 2^17)");
+        compiles_to("linear sum", "var x[1..10] in 0..1", &rule);
+    }
+    compiles_to("1 linear sum", "var x[1..6] in 1..3", "x[1..3] < x[4..6]");
+}
+
+#[test]
+fn a_remainder_takes_the_remainders_of_the_weights() {
+    compiles_to("domain filter", "var x[1..9] in 0..2", "number(x) % 5 == 2");
+    compiles_to("", "var x[1..9] in 0..1", "(7 - number(x)) % 7 == 3");
+}
+
+#[test]
+fn sums_that_must_be_squares_are_combined() {
+    let sums = "var p, q, r in 1..600\nrule p < q < r\nrule is_square(a + b) for a, b in pairs([p, q, r])\n";
+    let is_square = |n: i64| n.isqrt().pow(2) == n;
+    let couples = (1..=600).flat_map(|q| (1..q).map(move |p| (p, q))).filter(|(p, q)| is_square(p + q));
+    let triples = couples.flat_map(|(p, q)| (q + 1..=600).filter(move |r| is_square(p + r) && is_square(q + r)));
+    assert_eq!(spec(sums, "count --engine search").succeeds(), format!("{}\n", triples.count()));
+}
+
+#[test]
 fn boards_have_shapes() {
     let (cells, edges) = ("var g[grid(3)] in bool", "var e[edges(grid(2, 4))] in bool");
     compiles_to("connected", cells, "connected(g, false)");

@@ -167,7 +167,7 @@ impl<'p> Symbolic<'p> {
     ) -> Evaluated<Id> {
         let (before, mark, counts) = (self.touches, self.needs.len(), quantifier == Quantifier::Count);
         // What each pass adds, leaving out those that add nothing.
-        let (mut hits, mut tests) = (vec![], (quantifier == Quantifier::Any).then(Vec::new));
+        let (mut hits, mut tests) = (vec![], (quantifier != Quantifier::All).then(Vec::new));
         let flow = self.passes(Clauses::all(clauses, !counts), frame, &mut |this, frame, guard| {
             this.conditional |= !counts && (!hits.is_empty() || this.touches != before);
             let truth = this.test(body, frame)?;
@@ -192,14 +192,15 @@ impl<'p> Symbolic<'p> {
             self.skipped();
             return Ok(Id::OPAQUE);
         }
-        Ok(match quantifier {
+        let total = match quantifier {
             Quantifier::All => self.terms.all(hits),
-            Quantifier::Any => self.demand(hits, tests),
+            Quantifier::Any => self.terms.any(hits),
             Quantifier::Count => {
                 let count = self.terms.count(hits).unwrap_or(Id::OPAQUE);
                 self.touches += u64::from(self.terms.fixed(count).is_some() && self.touches != before);
                 count
             }
-        })
+        };
+        Ok(self.note_total(total, tests))
     }
 }

@@ -119,6 +119,9 @@ impl Symbolic<'_> {
             let symbolic = operands.iter().any(Value::has_unknowns);
             self.terms.effort.spend_steps(symbolic.into());
             let shaped = symbolic.then(|| self.comparison(*comparison, &operands[0], &operands[1])).flatten();
+            if let (Comparison::NotEqual, Some(truth)) = (comparison, shaped) {
+                self.disequalities.note(truth, &operands[0], &operands[1]);
+            }
             let varies = left_side != Side::Constant || right_side != Side::Constant;
             let compare = |pair: &[Value]| {
                 if varies {

@@ -72,7 +72,8 @@ impl Symbolic<'_> {
             self.note_option(&mut tests, case);
             cases.push(case);
         }
-        Some(self.demand(cases, tests))
+        let some = self.terms.any(cases);
+        Some(self.note_total(some, tests))
     }
 
     /// Whether a list-valued term holds a constant, by an index of its palette that serves every constant.

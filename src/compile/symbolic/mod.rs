@@ -8,6 +8,7 @@ mod bounds;
 mod builtin;
 mod call;
 mod clauses;
+mod cliques;
 mod compare;
 mod definedness;
 mod dispatch;
@@ -99,6 +100,7 @@ pub struct Symbolic<'p> {
     graphs: builtin::GraphCache,
     holders: FxHashMap<Id, membership::Holders>,
     demands: pigeonhole::Demands,
+    disequalities: cliques::Disequalities,
     spellings: membership::Spellings,
     latest_settled: Option<looking::Settled>,
 }
@@ -125,6 +127,7 @@ impl<'p> Symbolic<'p> {
             graphs: builtin::GraphCache::default(),
             holders: FxHashMap::default(),
             demands: pigeonhole::Demands::default(),
+            disequalities: cliques::Disequalities::default(),
             spellings: FxHashMap::default(),
             latest_settled: None,
         }
@@ -141,6 +144,7 @@ impl<'p> Symbolic<'p> {
             self.as_test(|this| this.quantified(Quantifier::All, clauses, &rule.body.expr, frame))
         };
         let meaning = self.meaning(outcome.map_err(|fault| self.puzzle.in_instance(fault, instance).into()));
+        self.disequalities.confirm(meaning.as_ref().map_or(&[], |meaning| &meaning.truths));
         if let Ok(Meaning { rest: Some(Reach::Only(unknowns)), .. }) = &meaning {
             self.terms.effort.spend_bytes(block(unknowns));
         }

@@ -1,10 +1,10 @@
 //! Finds the `distinct` in rules that each ask some item of a list for a value, such as `t in runs for t in 1..56`.
-//! If the values are as many as the items, each item has a different one of them.
+//! If the values are as many as the items, each item has a different one of them. So it has if no value may come twice.
 
 use super::Symbolic;
 use crate::compile::effort::block;
 use crate::compile::rules::Numbered;
-use crate::compile::term::Id;
+use crate::compile::term::{Id, Node};
 use crate::int_set::IntSet;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -16,11 +16,14 @@ type Test = (Id, i64);
 pub struct Demands {
     /// The latest test for a single code, after the truth that it came to. Simplifying often loses the term.
     latest: Option<(Id, Test)>,
-    /// The truths which say that one of some terms has a code.
-    known: FxHashMap<Id, (Vec<Id>, i64)>,
+    /// The truths which say that one of some terms has a code, and the counts of those that have it.
+    totals: FxHashMap<Id, (Vec<Id>, i64)>,
 }
 
-/// The options of a disjunction so far, unless one of them is no test for a single code.
+/// Truths that must hold, each group with others that must hold too and that imply it.
+pub type Replacements = Vec<(Vec<Id>, Vec<Id>)>;
+
+/// The options of a disjunction or a count so far, unless one of them is no test for a single code.
 pub type Tests = Option<Vec<Test>>;
 
 impl Symbolic<'_> {
@@ -40,44 +43,64 @@ impl Symbolic<'_> {
         }
     }
 
-    /// The disjunction of the options, each of which has been noted in `tests`.
-    pub(super) fn demand(&mut self, options: Vec<Id>, tests: Tests) -> Id {
-        let truth = self.terms.any(options);
+    /// Takes the disjunction or the count of the options that have been noted in `tests`, and gives it back.
+    pub(super) fn note_total(&mut self, total: Id, tests: Tests) -> Id {
         if let Some(tests @ [(_, code), _, _, ..]) = tests.as_deref()
             && tests.iter().all(|test| test.1 == *code && self.terms.is_narrow(test.0))
         {
             let items: Vec<Id> = tests.iter().map(|test| test.0).collect();
             self.terms.effort.spend_bytes(block(&items));
-            self.demands.known.insert(truth, (items, *code));
+            self.demands.totals.insert(total, (items, *code));
         }
-        truth
+        total
     }
 
-    /// Replaces such demands among the truths that must hold.
-    pub fn gather_demands(&mut self, truths: &mut Vec<Numbered<Id>>) {
-        let mut lists: BTreeMap<&[Id], Vec<(usize, i64)>> = BTreeMap::new();
-        for (at, truth) in truths.iter().enumerate() {
-            if let Some((items, code)) = self.demands.known.get(&truth.1) {
-                lists.entry(items).or_default().push((at, *code));
+    /// Puts `distinct`s in place of the truths that must hold and spell them out.
+    pub fn gather_distincts(&mut self, truths: &mut Vec<Numbered<Id>>) {
+        let mut replacements = self.gather_demands(truths);
+        self.gather_cliques(&mut replacements);
+        let mut causes = FxHashMap::<Id, Vec<usize>>::default();
+        for (at, (replaced, _)) in replacements.iter().enumerate() {
+            replaced.iter().for_each(|&truth| causes.entry(truth).or_default().push(at));
+        }
+        for (number, truth) in std::mem::take(truths) {
+            match causes.get(&truth) {
+                None => truths.push((number, truth)),
+                Some(own) => {
+                    let parts = own.iter().flat_map(|&at| std::mem::take(&mut replacements[at].1));
+                    truths.extend(parts.map(|part| (number, part)));
+                }
             }
         }
-        let mut replacements = FxHashMap::default();
-        for (items, demands) in lists {
-            let codes: IntSet = demands.iter().map(|demand| demand.1).collect();
-            if codes.len() == items.len() as u64
+    }
+
+    fn gather_demands(&mut self, truths: &[Numbered<Id>]) -> Replacements {
+        // By list, and by whether the values are needed or only limited to one item each.
+        let mut lists: BTreeMap<(&[Id], bool), (Vec<Id>, Vec<i64>)> = BTreeMap::new();
+        for &(_, truth) in truths {
+            let (total, is_needed) = match &self.terms[truth].node {
+                _ if self.demands.totals.contains_key(&truth) => (truth, true),
+                Node::In(count, set) if set.min() == 1 || *set == IntSet::range(0, 1) => (*count, set.min() == 1),
+                _ => continue,
+            };
+            if let Some((items, code)) = self.demands.totals.get(&total) {
+                let (replaced, codes) = lists.entry((items, is_needed)).or_default();
+                replaced.push(truth);
+                codes.push(*code);
+            }
+        }
+        let mut replacements = vec![];
+        for ((items, is_needed), (replaced, codes)) in lists {
+            let codes: IntSet = codes.into_iter().collect();
+            let covers = || self.terms.joint_range(items.iter().copied()).without(&codes).is_empty();
+            if (if is_needed { codes.len() == items.len() as u64 } else { covers() })
                 && let Some(differ) = self.terms.all_differ(items.to_vec())
             {
                 // The `distinct` comes first, so that the sets narrow the helpers that it makes.
                 let parts = [differ].into_iter().chain(items.iter().map(|&item| self.terms.within(item, &codes)));
-                replacements.extend(demands.iter().map(|demand| (demand.0, vec![])));
-                replacements.insert(demands[0].0, parts.collect());
+                replacements.push((replaced, parts.filter(|&part| part != Id::TRUE).collect()));
             }
         }
-        for (at, (number, truth)) in std::mem::take(truths).into_iter().enumerate() {
-            match replacements.get(&at) {
-                Some(parts) => truths.extend(parts.iter().map(|&part| (number, part))),
-                None => truths.push((number, truth)),
-            }
-        }
+        replacements
     }
 }

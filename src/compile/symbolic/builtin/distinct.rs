@@ -17,7 +17,7 @@ const MANY_SEQUENCES: usize = 128;
 const FEW_VALUES: u64 = 64;
 
 impl Symbolic<'_> {
-    pub(super) fn distinct(&mut self, items: &[Guarded]) -> Option<Id> {
+    pub(in super::super) fn distinct(&mut self, items: &[Guarded]) -> Option<Id> {
         let (guards, mut values): (Vec<Id>, Vec<Value>) = items.iter().cloned().unzip();
         let mut codes = self.comparable(&values);
         if let Some(columns) = codes.is_none().then(|| self.columns(&values, Self::comparable)).flatten() {

@@ -143,7 +143,11 @@ impl Symbolic<'_> {
             for (earlier_guard, earlier) in &items[..at] {
                 let equal = self.equal(item, earlier)?;
                 let repeats = self.terms.and(*earlier_guard, equal);
-                is_new.push(self.terms.not(repeats));
+                let differs = self.terms.not(repeats);
+                if repeats == equal {
+                    self.disequalities.note(differs, earlier, item);
+                }
+                is_new.push(differs);
             }
             kept.push((self.terms.all(is_new), item.clone()));
         }

@@ -32,9 +32,13 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         }
         ("count", None) => symbolic.items(xs).and_then(|items| symbolic.count_truths(&items)),
         ("count", Some(wanted)) => {
-            let items = symbolic.unordered_items(xs)?;
-            let equal = |(guard, item): Guarded| Some((guard, symbolic.equal(&item, wanted)?.into()));
-            items.into_iter().map(equal).collect::<Option<Vec<_>>>().and_then(|truths| symbolic.count_truths(&truths))
+            let (mut hits, mut tests) = (vec![], Some(vec![]));
+            for (guard, item) in symbolic.unordered_items(xs)? {
+                let hit = symbolic.equal(&item, wanted).map(|equal| symbolic.terms.and(guard, equal))?;
+                symbolic.note_option(&mut tests, hit);
+                hits.push(hit);
+            }
+            symbolic.terms.count(hits).map(|count| symbolic.note_total(count, tests).into())
         }
         ("min" | "max", None) => symbolic.unordered_items(xs).and_then(|items| symbolic.best(name == "max", items)),
         _ => None,

@@ -21,6 +21,7 @@ mod member;
 mod pairs;
 mod product;
 mod region;
+mod same;
 mod table;
 
 use super::store::{Conflict, Event, Store};
@@ -102,6 +103,12 @@ pub fn build(model: &Model, store: &mut Store, stop: &Stop) -> Result<Vec<Box<dy
     let mut builder = Builder { store, built: vec![], guard: None, pairs: <_>::default(), tables: <_>::default() };
     for constraint in &model.constraints {
         stop.check()?;
+        if let (Shape::Linear(sum), Mode::Iff(lit)) = (&constraint.shape, constraint.mode)
+            && let Some(same) = same::Same::new(sum, lit, builder.store)
+        {
+            builder.built.push(Box::new(same));
+            continue;
+        }
         builder.guard = match constraint.mode {
             Mode::Always => None,
             Mode::If(lit) | Mode::Iff(lit) => Some(lit),

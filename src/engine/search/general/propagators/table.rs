@@ -27,8 +27,8 @@ pub fn post(vars: &[Var], rows: &Arc<Rows>, builder: &mut Builder) {
     });
     let (columns, words) = (columns.collect(), rows.iter().len().div_ceil(64));
     let live = builder.store.add_cells((0..words).map(|at| bits::word_of(&(0..rows.iter().len()), at)));
-    let sizes = builder.store.add_cells(vec![0; vars.len()]);
-    builder.add(Table { columns, live, words, sizes });
+    let traces = builder.store.add_cells(vec![0; vars.len()]);
+    builder.add(Table { columns, live, words, traces });
 }
 
 /// The rows that have each value, as the nonzero words of a set with their positions.
@@ -66,14 +66,31 @@ struct Table {
     /// The first of `words` cells that hold the possible rows.
     live: usize,
     words: usize,
-    /// The first of the cells that hold each variable's size after the last call.
-    sizes: usize,
+    /// The first of the cells that hold each variable's [`trace`] after the last call, or 0 before the first.
+    traces: usize,
+}
+
+/// A word that changes whenever the domain does: its places if they fit, and otherwise their number.
+fn trace(store: &Store, var: Var) -> u64 {
+    if let &[places] = store.places(var) { places } else { store.size(var) }
 }
 
 impl Table {
-    /// Strikes the rows with values that the variable has lost, and gives the steps taken.
-    fn strike_by_words(&self, var: Var, column: &Column, store: &mut Store, scratch: &mut Scratch) -> u64 {
-        let (allowed, mut steps) = (scratch.words(self.words), 0);
+    /// Strikes the rows with values that the variable has lost since its [`trace`] was `before`, and gives the steps taken.
+    fn strike_by_words(&self, var: Var, column: &Column, before: u64, store: &mut Store, scratch: &mut Scratch) -> u64 {
+        let mut steps = 0;
+        if let &[now] = store.places(var)
+            && before != 0
+            && (before & !now).count_ones() <= now.count_ones()
+        {
+            for &(at, word) in bits::ones(before & !now).flat_map(|place| column.rows(place)) {
+                let cell = self.live + at as usize;
+                store.set_cell(cell, store.cells()[cell] & !word);
+                steps += 1;
+            }
+            return steps;
+        }
+        let allowed = scratch.words(self.words);
         for place in bits::members(store.places(var)) {
             column.rows(place).iter().for_each(|&(at, word)| allowed[at as usize] |= word);
             steps += column.rows(place).len() as u64;
@@ -107,8 +124,9 @@ impl Propagator for Table {
         let (mut steps, mut are_few) = (0, self.list_few(store, &mut scratch.numbers));
         // A fixed variable is the quickest to take in, and strikes the most.
         for wants_fixed in [true, false] {
-            for (cell, (var, column)) in (self.sizes..).zip(&self.columns) {
-                if store.cells()[cell] == store.size(*var) || store.is_fixed(*var) != wants_fixed {
+            for (cell, (var, column)) in (self.traces..).zip(&self.columns) {
+                let before = store.cells()[cell];
+                if before == trace(store, *var) || store.is_fixed(*var) != wants_fixed {
                     continue;
                 }
                 if are_few {
@@ -123,7 +141,7 @@ impl Propagator for Table {
                         stays
                     });
                 } else {
-                    steps += self.strike_by_words(*var, column, store, scratch);
+                    steps += self.strike_by_words(*var, column, before, store, scratch);
                     are_few = self.list_few(store, &mut scratch.numbers);
                 }
             }
@@ -132,7 +150,7 @@ impl Propagator for Table {
             return Err(Conflict);
         }
         let mut open = 0;
-        for (cell, (var, column)) in (self.sizes..).zip(&self.columns) {
+        for (cell, (var, column)) in (self.traces..).zip(&self.columns) {
             if store.is_fixed(*var) {
                 // Every row that is left has its value.
             } else if are_few {
@@ -151,7 +169,7 @@ impl Propagator for Table {
                     bits::ones(word).filter(supported).fold(0, |kept, bit| kept | 1 << bit)
                 })?;
             }
-            store.set_cell(cell, store.size(*var));
+            store.set_cell(cell, trace(store, *var));
             open += usize::from(!store.is_fixed(*var));
         }
         scratch.extra_steps += steps / 2;
