@@ -99,7 +99,7 @@ fn roots_compare_by_their_squares() {
     }
     compiles_to("domain filter", unknowns, "is_integer(sqrt(225 * a / 4))");
     let least = spec("var a in 3..5000\nminimize sqrt(a + 1)\nshow best\n", "run --engine search").exits(0);
-    assert_eq!(least.stdout, "2\n");
+    assert_eq!(least.stdout, "a = 3\n2\n");
 }
 
 #[test]
