@@ -39,6 +39,8 @@ fn lists_have_shapes() {
     compiles_to("element", "var x[1..9] in 0..1\nvar i in 0..10", "x[i] + x[1] == 2");
     compiles_to("clause", "var x[1..4] in bool", "not same(x)");
     compiles_to("cover", "var a, b in 1..260", "sorted(f\"{a}{b}\") == sorted(\"1223\")");
+    let picked = "any(sum(trio) == 12 for trio in combinations([i for i in 1..9 if x[i]], 3))";
+    compiles_to("clause", "var x[1..9] in bool", picked);
     compiles_to("blocks", "var x[1..9] in bool", "blocks(x) == [2, 1, 3]");
     compiles_to("automaton", "var x[1..9] in 0..1", "matches(x, \"(01|1)*0\")");
     compiles_to("circuit", "var next[1..4] in 1..4", "circuit(next)");

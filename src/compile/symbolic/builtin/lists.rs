@@ -4,10 +4,12 @@ use super::super::form::{Class, Form, Guarded};
 use super::{Call, Symbolic, provided};
 use crate::compile::term::Id;
 use crate::eval::Interpreter;
-use crate::value::Value;
+use crate::value::{Items, Value};
 
 /// The most items to compare or pair two by two.
 const MOST_PAIRED: usize = 400;
+/// The most items in one combination.
+const MOST_PICKED: usize = 8;
 
 pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> {
     let xs = call.first;
@@ -47,16 +49,9 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
             }
             Some(symbolic.list(flat))
         }
-        "pairs" => {
-            let (items, mut pairs) = (symbolic.items(xs).filter(|items| items.len() <= MOST_PAIRED)?, vec![]);
-            for (at, a) in items.iter().enumerate() {
-                pairs.extend(
-                    items[at + 1..]
-                        .iter()
-                        .map(|b| (symbolic.terms.and(a.0, b.0), Value::pair(a.1.clone(), b.1.clone()))),
-                );
-            }
-            Some(symbolic.list(pairs))
+        "pairs" => symbolic.selections(xs, 2, Value::Tuple),
+        "combinations" if symbolic.form(xs).is_some() => {
+            symbolic.selections(xs, call.constant(1, -1, 0)? as usize, Value::List)
         }
         "join" if call.given(1).is_none_or(|separator| *separator == Value::text("")) => {
             symbolic.items(xs).and_then(|items| symbolic.spelt(items))
@@ -77,6 +72,24 @@ impl Symbolic<'_> {
         let window = |run: &[Guarded]| (run[rarest].0, Value::list(run.iter().map(|item| item.1.clone())));
         self.touches += 1;
         Some(self.list(items.windows(width).map(window).collect()))
+    }
+
+    /// Each way to pick so many items in order, guarded by their all being present.
+    fn selections(&mut self, xs: &Value, size: usize, kind: fn(Items) -> Value) -> Option<Value> {
+        let items = self.items(xs).filter(|items| items.len() <= MOST_PAIRED && size <= MOST_PICKED)?;
+        let mut picks = vec![(Id::TRUE, 0, vec![])];
+        for missing in (0..size).rev() {
+            let mut longer = vec![];
+            for (guard, next, picked) in picks {
+                provided(longer.len() <= MOST_PAIRED * MOST_PAIRED / 2)?;
+                for (at, item) in items.iter().enumerate().take(items.len().saturating_sub(missing)).skip(next) {
+                    let picked: Vec<Value> = picked.iter().chain([&item.1]).cloned().collect();
+                    longer.push((self.terms.and(guard, item.0), at + 1, picked));
+                }
+            }
+            picks = longer;
+        }
+        Some(self.list(picks.into_iter().map(|(guard, _, picked)| (guard, kind(picked.into()))).collect()))
     }
 
     fn reversed(&mut self, xs: &Value) -> Option<Value> {

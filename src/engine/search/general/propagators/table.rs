@@ -36,15 +36,15 @@ pub struct Column {
     /// By place.
     starts: Vec<u32>,
     words: Vec<(u32, u64)>,
-    /// By row, if its value has one.
-    places: Vec<Option<u32>>,
+    /// By row. A value that has no place gets one beyond all domains.
+    places: Vec<u32>,
 }
 
 impl Column {
     fn new(rows: &Rows, column: usize, layout: &Layout) -> Self {
-        let places: Vec<Option<u32>> = rows.iter().map(|row| Some(layout.place(row[column])? as u32)).collect();
-        let mut cells: Vec<(u32, u32)> =
-            places.iter().zip(0..).filter_map(|(place, row)| Some(((*place)?, row))).collect();
+        let places: Vec<u32> =
+            rows.iter().map(|row| layout.place(row[column]).map_or(u32::MAX, |at| at as u32)).collect();
+        let mut cells: Vec<(u32, u32)> = places.iter().copied().zip(0..).filter(|cell| cell.0 < u32::MAX).collect();
         cells.sort_unstable();
         let (mut starts, mut words) = (vec![], vec![]);
         for group in cells.chunk_by(|a, b| (a.0, a.1 / 64) == (b.0, b.1 / 64)) {
@@ -53,6 +53,30 @@ impl Column {
         }
         starts.resize(layout.places() + 1, words.len() as u32);
         Self { starts, words, places }
+    }
+
+    /// Keeps the rows whose values are in a domain, without a branch for each.
+    fn keep_rows(&self, domain: &[u64], rows: &mut Vec<u32>) {
+        let mut kept = 0;
+        for at in 0..rows.len() {
+            let place = self.places[rows[at] as usize] as usize;
+            rows[kept] = rows[at];
+            kept += (domain.get(place / 64).unwrap_or(&0) >> (place % 64) & 1) as usize;
+        }
+        rows.truncate(kept);
+    }
+
+    /// Finds the places of a domain that none of the rows has. Their values must all be in it.
+    fn find_unsupported(&self, domain: &[u64], rows: &[u32], unsupported: &mut Vec<u64>) {
+        let mut places = rows.iter().map(|&row| self.places[row as usize] as usize);
+        unsupported.clear();
+        if let &[word] = domain {
+            let strike = |left: u64, place: usize| Some(left & !(1 << place)).filter(|&left| left != 0);
+            unsupported.push(places.try_fold(word, strike).unwrap_or(0));
+        } else {
+            unsupported.extend(domain);
+            places.for_each(|place| bits::remove(unsupported, place));
+        }
     }
 
     #[inline]
@@ -103,15 +127,23 @@ impl Table {
 
     /// Lists the possible rows, if they are few.
     fn list_few(&self, store: &Store, rows: &mut Vec<u32>) -> bool {
-        let live = &store.cells()[self.live..][..self.words];
-        let mut room = FEW_ROWS_PER_WORD * self.words;
+        let most = FEW_ROWS_PER_WORD * self.words;
         rows.clear();
-        for (at, &word) in live.iter().enumerate().filter(|word| *word.1 != 0) {
-            let Some(left) = room.checked_sub(word.count_ones() as usize) else { return false };
-            rows.extend(bits::ones(word).map(|bit| (at * 64 + bit) as u32));
-            room = left;
+        for (at, &word) in store.cells()[self.live..][..self.words].iter().enumerate() {
+            bits::ones(word).for_each(|bit| rows.push((at * 64 + bit) as u32));
+            if rows.len() > most {
+                return false;
+            }
         }
         true
+    }
+
+    /// Strikes the rows that are no longer in the list.
+    fn keep_listed(&self, store: &mut Store, scratch: &mut Scratch) -> Result<(), Conflict> {
+        scratch.words(self.words);
+        scratch.numbers.iter().for_each(|&row| bits::insert(&mut scratch.words, row as usize));
+        (self.live..).zip(&scratch.words).for_each(|(cell, &word)| store.set_cell(cell, word));
+        if scratch.numbers.is_empty() { Err(Conflict) } else { Ok(()) }
     }
 }
 
@@ -131,23 +163,15 @@ impl Propagator for Table {
                 }
                 if are_few {
                     steps += scratch.numbers.len() as u64;
-                    scratch.numbers.retain(|&row| {
-                        let stays =
-                            column.places[row as usize].is_some_and(|at| bits::has(store.places(*var), at as usize));
-                        if !stays {
-                            let cell = self.live + row as usize / 64;
-                            store.set_cell(cell, store.cells()[cell] & !(1 << (row % 64)));
-                        }
-                        stays
-                    });
+                    column.keep_rows(store.places(*var), &mut scratch.numbers);
                 } else {
                     steps += self.strike_by_words(*var, column, before, store, scratch);
                     are_few = self.list_few(store, &mut scratch.numbers);
                 }
             }
         }
-        if are_few && scratch.numbers.is_empty() {
-            return Err(Conflict);
+        if are_few {
+            self.keep_listed(store, scratch)?;
         }
         let mut open = 0;
         for (cell, (var, column)) in (self.traces..).zip(&self.columns) {
@@ -155,11 +179,8 @@ impl Propagator for Table {
                 // Every row that is left has its value.
             } else if are_few {
                 steps += scratch.numbers.len() as u64;
-                scratch.words(store.places(*var).len());
-                for place in scratch.numbers.iter().filter_map(|&row| column.places[row as usize]) {
-                    bits::insert(&mut scratch.words, place as usize);
-                }
-                store.keep_places(*var, |_, at, _| scratch.words[at])?;
+                column.find_unsupported(store.places(*var), &scratch.numbers, &mut scratch.words);
+                store.keep_places(*var, |_, at, _| !scratch.words[at])?;
             } else {
                 steps += 2 * store.size(*var);
                 store.keep_places(*var, |store, at, word| {
