@@ -73,6 +73,9 @@ pub fn evaluate(puzzle: &Puzzle, instances: &[Instance], domains: &mut [IntSet],
         used.iter_mut().zip(&symbolic.used).for_each(|(ever, now)| *ever |= now);
         round += 1;
         if round == MOST_ROUNDS || large.iter().all(|&(unknown, size)| domains[unknown].len() >= size / 2) {
+            if narrows {
+                symbolic.gather_distincts(&mut meanings.truths);
+            }
             symbolic.survey()?;
             return Ok(Rules { terms: symbolic.terms, meanings, filters, objective, used });
         }

@@ -1,9 +1,12 @@
 //! From terms to a model's variables and constraints.
 
 mod define;
+mod hall;
 mod implied;
+mod joint;
 mod post;
 mod predicate;
+mod sharing;
 mod table;
 
 use super::effort::{block, set_bytes};
@@ -35,6 +38,10 @@ pub struct Lowering {
     rows: FxHashSet<Arc<Rows>>,
     table_rows: FxHashMap<table::Use, Arc<Rows>>,
     cells: FxHashMap<u32, Arc<[Var]>>,
+    /// The sums that are tested for so many values that they get a helper.
+    shared: FxHashSet<Id>,
+    /// For each unknown that is in a joint, the joint.
+    joints: FxHashMap<Var, Id>,
     /// The combinations tried so far in making tables.
     tried: u64,
     notes: implied::Notes,
@@ -53,6 +60,8 @@ impl Lowering {
             rows: FxHashSet::default(),
             table_rows: FxHashMap::default(),
             cells: FxHashMap::default(),
+            shared: FxHashSet::default(),
+            joints: FxHashMap::default(),
             tried: 0,
             notes: implied::Notes::default(),
         }
@@ -100,9 +109,17 @@ impl Lowering {
         }
     }
 
-    /// The relations that together keep a sum in a set.
+    /// Whether a sum has a helper, or is due one.
+    fn has_helper(&self, sum: Id) -> bool {
+        self.vars.contains_key(&sum) || self.shared.contains(&sum)
+    }
+
+    /// The relations that together keep a sum in a set. There are none if its helper is to be tested instead.
     fn relations(&self, sum: Id, set: &IntSet) -> Option<Relations> {
         let (Node::Sum(..), range) = (&self.terms[sum].node, &self.terms[sum].range) else { return None };
+        if self.has_helper(sum) {
+            return None;
+        }
         if let Some(total) = set.only() {
             return Some(smallvec![(1, Relation::Equal, total)]);
         }
@@ -128,6 +145,19 @@ impl Lowering {
                 _ => terms.push((weight, self.var(id)?)),
             }
         }
+        // A literal and its negation, as in a sum over those chosen less one over the rest, are one part.
+        let mut places = FxHashMap::default();
+        for at in 0..lits.len() {
+            let (weight, lit) = lits[at];
+            if let Some(&first) = places.get(&!lit) {
+                let kept: &mut (i64, Lit) = &mut lits[first];
+                (kept.0, total) = (kept.0 - weight, total - weight);
+                lits[at].0 = 0;
+            } else {
+                places.insert(lit, at);
+            }
+        }
+        lits.retain(|term| term.0 != 0);
         terms.sort_unstable_by_key(|term| term.1);
         terms.dedup_by(|next, kept| {
             kept.0 += if next.1 == kept.1 { next.0 } else { 0 };

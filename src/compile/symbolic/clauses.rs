@@ -167,7 +167,7 @@ impl<'p> Symbolic<'p> {
     ) -> Evaluated<Id> {
         let (before, mark, counts) = (self.touches, self.needs.len(), quantifier == Quantifier::Count);
         // What each pass adds, leaving out those that add nothing.
-        let mut hits = vec![];
+        let (mut hits, mut tests) = (vec![], (quantifier != Quantifier::All).then(Vec::new));
         let flow = self.passes(Clauses::all(clauses, !counts), frame, &mut |this, frame, guard| {
             this.conditional |= !counts && (!hits.is_empty() || this.touches != before);
             let truth = this.test(body, frame)?;
@@ -176,6 +176,7 @@ impl<'p> Symbolic<'p> {
             } else {
                 this.terms.and(guard, truth)
             };
+            this.note_option(&mut tests, hit);
             hits.extend((hit != Id::from(quantifier == Quantifier::All)).then_some(hit));
             Ok(match hits.last().filter(|_| !counts) {
                 Some(hit) if hit.is_truth_constant() => Flow::Stop,
@@ -191,7 +192,7 @@ impl<'p> Symbolic<'p> {
             self.skipped();
             return Ok(Id::OPAQUE);
         }
-        Ok(match quantifier {
+        let total = match quantifier {
             Quantifier::All => self.terms.all(hits),
             Quantifier::Any => self.terms.any(hits),
             Quantifier::Count => {
@@ -199,6 +200,7 @@ impl<'p> Symbolic<'p> {
                 self.touches += u64::from(self.terms.fixed(count).is_some() && self.touches != before);
                 count
             }
-        })
+        };
+        Ok(self.note_total(total, tests))
     }
 }

@@ -1,11 +1,15 @@
-//! A table, by the compact-table algorithm: a bit for each row that is still possible.
+//! A table, by the compact-table algorithm: a bit for each row that is still possible. Once few are, it
+//! goes through them one by one, as simple tabular reduction does.
 
-use super::{Builder, Event, Outcome, Propagator, Scratch, Status, Store, Watch, pairs::Pairs};
+use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch, pairs::Pairs};
 use crate::bits;
 use crate::engine::search::general::layout::{Identity, Layout};
 use crate::model::{Rows, Var};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// The rows are few if there are at most this many for each word of their bits.
+const FEW_ROWS_PER_WORD: usize = 4;
 
 /// By the address of the rows, the column, and its variable's layout.
 pub type Cache = FxHashMap<(usize, usize, Identity), Arc<Column>>;
@@ -22,9 +26,9 @@ pub fn post(vars: &[Var], rows: &Arc<Rows>, builder: &mut Builder) {
         (var, builder.tables.entry(key).or_insert_with(|| Arc::new(Column::new(rows, column, layout))).clone())
     });
     let (columns, words) = (columns.collect(), rows.iter().len().div_ceil(64));
-    let live = builder.store.add_cells(vec![u64::MAX; words]);
-    let sizes = builder.store.add_cells(vec![0; vars.len()]);
-    builder.add(Table { columns, live, words, sizes });
+    let live = builder.store.add_cells((0..words).map(|at| bits::word_of(&(0..rows.iter().len()), at)));
+    let traces = builder.store.add_cells(vec![0; vars.len()]);
+    builder.add(Table { columns, live, words, traces });
 }
 
 /// The rows that have each value, as the nonzero words of a set with their positions.
@@ -32,12 +36,15 @@ pub struct Column {
     /// By place.
     starts: Vec<u32>,
     words: Vec<(u32, u64)>,
+    /// By row. A value that has no place gets one beyond all domains.
+    places: Vec<u32>,
 }
 
 impl Column {
     fn new(rows: &Rows, column: usize, layout: &Layout) -> Self {
-        let cells = rows.iter().zip(0..).filter_map(|(cells, row)| Some((layout.place(cells[column])? as u32, row)));
-        let mut cells: Vec<(u32, u32)> = cells.collect();
+        let places: Vec<u32> =
+            rows.iter().map(|row| layout.place(row[column]).map_or(u32::MAX, |at| at as u32)).collect();
+        let mut cells: Vec<(u32, u32)> = places.iter().copied().zip(0..).filter(|cell| cell.0 < u32::MAX).collect();
         cells.sort_unstable();
         let (mut starts, mut words) = (vec![], vec![]);
         for group in cells.chunk_by(|a, b| (a.0, a.1 / 64) == (b.0, b.1 / 64)) {
@@ -45,7 +52,31 @@ impl Column {
             words.push((group[0].1 / 64, group.iter().fold(0, |word, cell| word | 1 << (cell.1 % 64))));
         }
         starts.resize(layout.places() + 1, words.len() as u32);
-        Self { starts, words }
+        Self { starts, words, places }
+    }
+
+    /// Keeps the rows whose values are in a domain, without a branch for each.
+    fn keep_rows(&self, domain: &[u64], rows: &mut Vec<u32>) {
+        let mut kept = 0;
+        for at in 0..rows.len() {
+            let place = self.places[rows[at] as usize] as usize;
+            rows[kept] = rows[at];
+            kept += (domain.get(place / 64).unwrap_or(&0) >> (place % 64) & 1) as usize;
+        }
+        rows.truncate(kept);
+    }
+
+    /// Finds the places of a domain that none of the rows has. Their values must all be in it.
+    fn find_unsupported(&self, domain: &[u64], rows: &[u32], unsupported: &mut Vec<u64>) {
+        let mut places = rows.iter().map(|&row| self.places[row as usize] as usize);
+        unsupported.clear();
+        if let &[word] = domain {
+            let strike = |left: u64, place: usize| Some(left & !(1 << place)).filter(|&left| left != 0);
+            unsupported.push(places.try_fold(word, strike).unwrap_or(0));
+        } else {
+            unsupported.extend(domain);
+            places.for_each(|place| bits::remove(unsupported, place));
+        }
     }
 
     #[inline]
@@ -59,8 +90,61 @@ struct Table {
     /// The first of `words` cells that hold the possible rows.
     live: usize,
     words: usize,
-    /// The first of the cells that hold each variable's size after the last call.
-    sizes: usize,
+    /// The first of the cells that hold each variable's [`trace`] after the last call, or 0 before the first.
+    traces: usize,
+}
+
+/// A word that changes whenever the domain does: its places if they fit, and otherwise their number.
+fn trace(store: &Store, var: Var) -> u64 {
+    if let &[places] = store.places(var) { places } else { store.size(var) }
+}
+
+impl Table {
+    /// Strikes the rows with values that the variable has lost since its [`trace`] was `before`, and gives the steps taken.
+    fn strike_by_words(&self, var: Var, column: &Column, before: u64, store: &mut Store, scratch: &mut Scratch) -> u64 {
+        let mut steps = 0;
+        if let &[now] = store.places(var)
+            && before != 0
+            && (before & !now).count_ones() <= now.count_ones()
+        {
+            for &(at, word) in bits::ones(before & !now).flat_map(|place| column.rows(place)) {
+                let cell = self.live + at as usize;
+                store.set_cell(cell, store.cells()[cell] & !word);
+                steps += 1;
+            }
+            return steps;
+        }
+        let allowed = scratch.words(self.words);
+        for place in bits::members(store.places(var)) {
+            column.rows(place).iter().for_each(|&(at, word)| allowed[at as usize] |= word);
+            steps += column.rows(place).len() as u64;
+        }
+        for (cell, allowed) in (self.live..).zip(allowed) {
+            store.set_cell(cell, store.cells()[cell] & *allowed);
+        }
+        steps
+    }
+
+    /// Lists the possible rows, if they are few.
+    fn list_few(&self, store: &Store, rows: &mut Vec<u32>) -> bool {
+        let most = FEW_ROWS_PER_WORD * self.words;
+        rows.clear();
+        for (at, &word) in store.cells()[self.live..][..self.words].iter().enumerate() {
+            bits::ones(word).for_each(|bit| rows.push((at * 64 + bit) as u32));
+            if rows.len() > most {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Strikes the rows that are no longer in the list.
+    fn keep_listed(&self, store: &mut Store, scratch: &mut Scratch) -> Result<(), Conflict> {
+        scratch.words(self.words);
+        scratch.numbers.iter().for_each(|&row| bits::insert(&mut scratch.words, row as usize));
+        (self.live..).zip(&scratch.words).for_each(|(cell, &word)| store.set_cell(cell, word));
+        if scratch.numbers.is_empty() { Err(Conflict) } else { Ok(()) }
+    }
 }
 
 impl Propagator for Table {
@@ -69,28 +153,44 @@ impl Propagator for Table {
     }
 
     fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
-        let mut steps = 0;
-        for (cell, (var, column)) in (self.sizes..).zip(&self.columns) {
-            if store.cells()[cell] != store.size(*var) {
-                let allowed = scratch.words(self.words);
-                for &(at, word) in bits::members(store.places(*var)).flat_map(|place| column.rows(place)) {
-                    allowed[at as usize] |= word;
-                    steps += 1;
+        let (mut steps, mut are_few) = (0, self.list_few(store, &mut scratch.numbers));
+        // A fixed variable is the quickest to take in, and strikes the most.
+        for wants_fixed in [true, false] {
+            for (cell, (var, column)) in (self.traces..).zip(&self.columns) {
+                let before = store.cells()[cell];
+                if before == trace(store, *var) || store.is_fixed(*var) != wants_fixed {
+                    continue;
                 }
-                for (cell, allowed) in (self.live..).zip(allowed) {
-                    store.set_cell(cell, store.cells()[cell] & *allowed);
+                if are_few {
+                    steps += scratch.numbers.len() as u64;
+                    column.keep_rows(store.places(*var), &mut scratch.numbers);
+                } else {
+                    steps += self.strike_by_words(*var, column, before, store, scratch);
+                    are_few = self.list_few(store, &mut scratch.numbers);
                 }
             }
         }
+        if are_few {
+            self.keep_listed(store, scratch)?;
+        }
         let mut open = 0;
-        for (cell, (var, column)) in (self.sizes..).zip(&self.columns) {
-            steps += 2 * store.size(*var);
-            store.keep_places(*var, |store, at, word| {
-                let live = &store.cells()[self.live..];
-                let supported = |bit: &usize| column.rows(at * 64 + bit).iter().any(|w| live[w.0 as usize] & w.1 != 0);
-                bits::ones(word).filter(supported).fold(0, |kept, bit| kept | 1 << bit)
-            })?;
-            store.set_cell(cell, store.size(*var));
+        for (cell, (var, column)) in (self.traces..).zip(&self.columns) {
+            if store.is_fixed(*var) {
+                // Every row that is left has its value.
+            } else if are_few {
+                steps += scratch.numbers.len() as u64;
+                column.find_unsupported(store.places(*var), &scratch.numbers, &mut scratch.words);
+                store.keep_places(*var, |_, at, _| !scratch.words[at])?;
+            } else {
+                steps += 2 * store.size(*var);
+                store.keep_places(*var, |store, at, word| {
+                    let live = &store.cells()[self.live..];
+                    let supported =
+                        |bit: &usize| column.rows(at * 64 + bit).iter().any(|w| live[w.0 as usize] & w.1 != 0);
+                    bits::ones(word).filter(supported).fold(0, |kept, bit| kept | 1 << bit)
+                })?;
+            }
+            store.set_cell(cell, trace(store, *var));
             open += usize::from(!store.is_fixed(*var));
         }
         scratch.extra_steps += steps / 2;
