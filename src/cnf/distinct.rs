@@ -53,6 +53,12 @@ impl Encoder {
         Some(self.formula.or(repeats))
     }
 
+    /// Whether one of the takers of a value has it. The bit is remembered for as long as the encoder lives.
+    pub(super) fn any_of(&mut self, mut takers: Vec<Bit>) -> Bit {
+        takers.sort_unstable();
+        *self.uses.entry(takers).or_insert_with_key(|takers| self.formula.or(takers.iter().copied()))
+    }
+
     /// The values in use are one of the sets that make the total. The constraint is implied, so it is left out when
     /// the sets are too many.
     pub(super) fn distinct_sum(&mut self, guard: Bit, vars: &[Var], total: i64) {
@@ -60,7 +66,7 @@ impl Encoder {
         let Some(takers) = self.takers(&items) else { return };
         let values: Vec<i64> = takers.keys().copied().collect();
         let Some(sets) = sets_with_total(&values, vars.len(), total) else { return };
-        let used: Vec<Bit> = takers.into_values().map(|bits| self.formula.or(bits)).collect();
+        let used: Vec<Bit> = takers.into_values().map(|bits| self.any_of(bits)).collect();
         let mut holders = vec![vec![]; values.len()];
         let mut lackers = holders.clone();
         for set in &sets {

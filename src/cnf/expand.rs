@@ -92,7 +92,10 @@ impl Expander<'_> {
                 let links = links(&graph, &edges).into_iter().map(joined).collect();
                 self.connect(guard, &nodes, links)?;
             }
-            Global::Cycles { one_allowed: true, .. } | Global::Hitting(_) => {}
+            Global::Cycles { one_allowed: true, .. }
+            | Global::Hitting(_)
+            | Global::Resource(_)
+            | Global::Matching(_) => {}
             Global::Cycles { guard, graph, edges, one_allowed: false } => {
                 for cycle in self.contract(graph.links.len(), links(&graph, &edges))?.cycles {
                     self.encoder.formula.implies(guard, !cycle);

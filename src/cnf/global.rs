@@ -38,6 +38,10 @@ pub enum Global {
     },
     Areas(Areas),
     Hitting(Hitting),
+    Resource(Resource),
+    /// For each value, the items that may take it, each with its bit. Every item takes a value of its own, as clauses
+    /// already say.
+    Matching(Vec<Vec<(u32, Bit)>>),
     /// The constraint that this came from holds, which only its evaluation can tell.
     Evaluate,
 }
@@ -65,6 +69,28 @@ pub struct Claim {
     pub active: Bit,
     pub anchor: u32,
     pub total: Arc<Ladder>,
+}
+
+/// At no time do the tasks that are under way use more than the capacity. Clauses already say as much.
+#[derive(Clone)]
+pub struct Resource {
+    pub tasks: Vec<Task>,
+    pub capacity: i64,
+    /// So little is to spare that some is in use at every time.
+    pub is_tight: bool,
+}
+
+#[derive(Clone)]
+pub struct Task {
+    pub start: Arc<Ladder>,
+    pub length: i64,
+    pub usage: i64,
+}
+
+impl Task {
+    pub fn energy(&self) -> i64 {
+        self.length * self.usage
+    }
 }
 
 /// At most `most` of the bits hold, and one from each set of positions does. Clauses already say as much.

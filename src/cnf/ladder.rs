@@ -2,11 +2,15 @@
 //! the bound out as clauses.
 
 use super::{Bit, Encoder, Formula, Global};
+use crate::model::{Model, Shape};
 
 /// The most combinations of values for which a bound on three or more terms is written out.
 const DIRECT: usize = 32;
 /// The most pairs of values that all the merges of one sum may go through. A larger sum is left to a propagator.
 const MERGING: usize = 6000;
+/// Sums of this many terms are all left to propagators, if they have more terms between them than the second figure.
+const LONG: usize = 16;
+const MANY_TERMS: usize = 10_000;
 
 /// A number, as its possible values in ascending order, each with the bit for being at least that much.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -121,7 +125,7 @@ impl Sum {
     }
 
     /// Merges terms if that is affordable. The sum stays exact from `low` to `high`, and otherwise on the same side.
-    pub fn condense(&mut self, low: i64, high: i64, formula: &mut Formula) {
+    fn condense(&mut self, low: i64, high: i64, formula: &mut Formula) {
         let (mut min, mut max) = (self.min(), self.max());
         if self.can_be_written_out() || high < min || low > max {
             return;
@@ -192,14 +196,26 @@ fn merge(a: &Ladder, b: &Ladder, (floor, ceiling): (i64, i64), formula: &mut For
     sum
 }
 
+/// Whether a model has so many long sums that their totalizers would slow every step of the search.
+pub fn has_many_long_sums(model: &Model) -> bool {
+    let lengths = model.constraints.iter().map(|it| if let Shape::Linear(sum) = &it.shape { sum.length() } else { 0 });
+    lengths.filter(|&length| length >= LONG).sum::<usize>() > MANY_TERMS
+}
+
 impl Encoder {
+    pub(super) fn condense(&mut self, sum: &mut Sum, low: i64, high: i64) {
+        if sum.terms.len() < LONG || !self.has_many_long_sums {
+            sum.condense(low, high, &mut self.formula);
+        }
+    }
+
     /// When the guard holds, the terms add up to between `low` and `high`.
     pub(super) fn sum_between(&mut self, guard: Bit, terms: Vec<Ladder>, low: i64, high: i64) {
         let mut sum = Sum::new(terms, &self.formula);
         let (bounded_below, bounded_above) = (low > sum.min(), high < sum.max());
         if !(sum.is_plain(high) && sum.negated().is_plain(-low)) {
             let exact = (if bounded_below { low } else { high + 1 }, if bounded_above { high } else { low - 1 });
-            sum.condense(exact.0, exact.1, &mut self.formula);
+            self.condense(&mut sum, exact.0, exact.1);
         }
         if bounded_below {
             self.sum_at_least(guard, &sum, low);

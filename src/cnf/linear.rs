@@ -31,11 +31,11 @@ impl Encoder {
         }
         let mut sum = Sum::new(terms, &self.formula);
         if linear.relation == Relation::AtMost {
-            sum.condense(total + 1, total, &mut self.formula);
+            self.condense(&mut sum, total + 1, total);
             self.sum_at_most(yes, &sum, total);
             return self.sum_at_least(no, &sum, total + 1);
         }
-        sum.condense(total, total, &mut self.formula);
+        self.condense(&mut sum, total, total);
         self.sum_at_most(equal, &sum, total);
         self.sum_at_least(equal, &sum, total);
         let below = self.formula.fresh_under(unequal);

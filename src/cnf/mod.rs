@@ -4,6 +4,7 @@
 //! solutions as the model.
 
 mod binary;
+mod cliques;
 mod distinct;
 mod domains;
 mod expand;
@@ -19,11 +20,14 @@ mod owners;
 mod parity;
 mod region;
 mod sequence;
+mod strengthen;
+mod subsums;
 mod table;
 
+pub use cliques::cliques;
 pub use expand::Obstacle;
 pub use formula::{Bit, Clauses, Formula};
-pub use global::{Areas, Claim, Global, Hitting, Network};
+pub use global::{Areas, Claim, Global, Hitting, Network, Resource, Task};
 pub use integer::Integer;
 pub use ladder::Ladder;
 
@@ -44,6 +48,9 @@ pub struct Encoder {
     pub domains: Vec<IntSet>,
     /// Each with the position of the constraint that it came from.
     pub globals: Vec<(usize, Global)>,
+    /// For the bits of some variables having one value, the bit for any of them holding.
+    uses: FxHashMap<Vec<Bit>, Bit>,
+    has_many_long_sums: bool,
     /// The position of the constraint that is being encoded.
     current: usize,
 }
@@ -55,8 +62,15 @@ impl Encoder {
 
     /// `watch` can end the work after each variable, and after each constraint, whose position it is given.
     fn watched<E: From<Stopped>>(model: &Model, stop: &Stop, watch: &Watch<E>) -> Result<Self, E> {
-        let mut encoder =
-            Self { formula: Formula::new(), integers: vec![], domains: vec![], globals: vec![], current: 0 };
+        let mut encoder = Self {
+            formula: Formula::new(),
+            integers: vec![],
+            domains: vec![],
+            globals: vec![],
+            uses: FxHashMap::default(),
+            has_many_long_sums: ladder::has_many_long_sums(model),
+            current: 0,
+        };
         let mut domains = domains::narrow(model, stop)?;
         let impossible = domains.iter().any(|(domain, _)| domain.is_empty());
         if impossible {
@@ -70,7 +84,7 @@ impl Encoder {
             watch(&encoder.formula, None)?;
         }
         if !impossible {
-            encoder.constraints(&model.constraints, watch)?;
+            encoder.constraints(model, watch)?;
             encoder.share_out_areas(stop)?;
             encoder.solve_parities(&model.constraints, stop)?;
             encoder.add_implied(&model.constraints, stop)?;
@@ -78,13 +92,16 @@ impl Encoder {
         Ok(encoder)
     }
 
-    fn constraints<E>(&mut self, constraints: &[Constraint], watch: &Watch<E>) -> Result<(), E> {
+    fn constraints<E>(&mut self, model: &Model, watch: &Watch<E>) -> Result<(), E> {
         // The sizes of the regions in one map are encoded together, in the name of the first.
         let mut maps: Vec<(usize, Vec<(&Region, Mode)>)> = vec![];
         let mut places = FxHashMap::default();
-        for (position, constraint) in constraints.iter().enumerate() {
+        let mut subsums = subsums::Subsums::new(model, |var| self.is_listed(var));
+        for (position, constraint) in model.constraints.iter().enumerate() {
             self.current = position;
-            if let Some(region) = self.constraint(constraint) {
+            if let Some(shorter) = subsums.shorten(position) {
+                self.constraint(&Constraint { shape: Shape::Linear(shorter), ..*constraint });
+            } else if let Some(region) = self.constraint(constraint) {
                 let map = (Arc::as_ptr(&region.graph), region.cells.as_ptr(), region.weights.as_ptr());
                 let place = *places.entry(map).or_insert(maps.len());
                 maps.resize(maps.len().max(place + 1), (position, vec![]));

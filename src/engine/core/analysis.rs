@@ -1,12 +1,15 @@
-//! Conflict analysis: the clause at the first unique implication point (1UIP), minimised, and the assumptions behind a
-//! failed one.
+//! Conflict analysis: the clause at the first unique implication point (1UIP), minimised and shrunk, and the
+//! assumptions behind a failed one.
 
 use super::Core;
 use super::trail::{Cause, Reason, Trail};
 use crate::cnf::Bit;
+use std::collections::BinaryHeap;
 
 /// How deep minimising follows reasons.
 const MOST_DEPTH: u32 = 100;
+/// The longest learnt clause whose reasons gain activity.
+const SHORT: usize = 30;
 /// Steps of work for a conflict, and for each bit that its analysis meets.
 const CONFLICT_STEPS: u64 = 150;
 const BIT_STEPS: u64 = 3;
@@ -31,6 +34,8 @@ pub struct Analysis {
     /// The reasons being looked at, one on top of another.
     causes: Vec<Bit>,
     levels: LevelSet,
+    /// The positions on the trail of the bits of one level that are being resolved.
+    frontier: BinaryHeap<usize>,
 }
 
 /// A set of levels that is emptied in one step.
@@ -103,6 +108,8 @@ impl Core {
             self.push_causes(bit);
         }
         self.minimise();
+        self.shrink();
+        self.bump_reasons();
         self.trail.work += CONFLICT_STEPS + BIT_STEPS * self.analysis.marked.len() as u64;
         self.analysis.unmark();
         let (learnt, trail) = (&mut self.analysis.learnt, &self.trail);
@@ -121,9 +128,81 @@ impl Core {
         self.analysis.learnt = learnt;
     }
 
+    /// The bits that clauses give as the reasons for a short learnt clause gain activity too (reason-side bumping).
+    fn bump_reasons(&mut self) {
+        if self.analysis.learnt.len() > SHORT {
+            return;
+        }
+        for at in 0..self.analysis.learnt.len() {
+            let bit = !self.analysis.learnt[at];
+            if !matches!(self.trail.cause(bit), Cause::Propagator(..)) {
+                self.push_causes(bit);
+            }
+        }
+        self.trail.work += self.analysis.causes.len() as u64;
+        while let Some(cause) = self.analysis.causes.pop() {
+            if self.analysis.marks[cause.variable()] != Mark::Covered && self.trail.level_of(cause) > 0 {
+                self.analysis.mark(cause, Mark::Covered);
+                self.branching.bump(cause);
+            }
+        }
+    }
+
+    /// Replaces the bits of each earlier level by one that implies them all, where that brings in no other (all-UIP
+    /// shrinking).
+    fn shrink(&mut self) {
+        let mut learnt = std::mem::take(&mut self.analysis.learnt);
+        learnt.sort_unstable_by_key(|&bit| std::cmp::Reverse(self.trail.position(bit)));
+        let (mut kept, mut start) = (1, 1);
+        while let Some(&latest) = learnt.get(start) {
+            let level = self.trail.level_of(latest);
+            let size = learnt[start..].iter().take_while(|&&bit| self.trail.level_of(bit) == level).count();
+            if let Some(dominator) = self.dominator(&learnt[start..start + size]) {
+                learnt[kept] = !dominator;
+                kept += 1;
+            } else {
+                learnt.copy_within(start..start + size, kept);
+                kept += size;
+            }
+            start += size;
+        }
+        learnt.truncate(kept);
+        self.analysis.learnt = learnt;
+    }
+
+    /// The latest bit that makes all these fail, given the covered bits of earlier levels. They are of one level.
+    fn dominator(&mut self, bits: &[Bit]) -> Option<Bit> {
+        let level = self.trail.level_of(bits[0]);
+        self.analysis.frontier.clear();
+        self.analysis.frontier.extend(bits.iter().map(|&bit| self.trail.position(bit)));
+        loop {
+            let position = self.analysis.frontier.pop()?;
+            let bit = self.trail.bits[position];
+            match self.analysis.frontier.peek() {
+                None => return Some(bit),
+                Some(&next) if next == position => continue,
+                Some(_) if !self.has_causes_at_hand(bit) => return None,
+                Some(_) => self.push_causes(bit),
+            }
+            self.trail.work += 2 * BIT_STEPS * self.analysis.causes.len() as u64;
+            while let Some(cause) = self.analysis.causes.pop() {
+                if self.trail.level_of(cause) == level {
+                    self.analysis.frontier.push(self.trail.position(cause));
+                } else if !self.is_covered(cause, 0) {
+                    self.analysis.causes.clear();
+                    return None;
+                }
+            }
+        }
+    }
+
     /// A reason that a propagator would have to work out is not asked for.
+    fn has_causes_at_hand(&self, bit: Bit) -> bool {
+        !matches!(self.trail.cause(bit), Cause::Decision | Cause::Propagator(_, Reason::Noted(_)))
+    }
+
     fn has_covered_causes(&mut self, bit: Bit, depth: u32) -> bool {
-        if matches!(self.trail.cause(bit), Cause::Decision | Cause::Propagator(_, Reason::Noted(_))) {
+        if !self.has_causes_at_hand(bit) {
             return false;
         }
         let base = self.analysis.causes.len();

@@ -13,8 +13,8 @@ const LIFE_BITS: u32 = 2;
 const PRECIOUS_GLUE: u32 = 2;
 const GOOD_GLUE: u32 = 6;
 /// The clauses learnt before the first reduction, and how many more before each later one.
-const FIRST_INTERVAL: usize = 2000;
-const INTERVAL_GROWTH: usize = 150;
+const FIRST_INTERVAL: usize = 1000;
+const INTERVAL_GROWTH: usize = 60;
 /// A reduction goes through all clauses, so it waits for one learnt clause for every so many words.
 const WORDS_PER_LEARNT: usize = 256;
 /// The `clause` of a watch that is the whole of a clause of two bits.

@@ -100,6 +100,9 @@ impl Core {
     /// Earlier propagators have priority.
     pub fn add_propagator(&mut self, propagator: Box<dyn Propagator>) {
         self.lean_towards(&propagator.first_guesses());
+        if propagator.is_guide() {
+            self.restarts.start_guiding();
+        }
         self.queue.add(propagator, &self.trail);
     }
 
@@ -199,7 +202,7 @@ impl Core {
                 return Ok(Ending::Halted);
             } else if self.restarts.is_due() {
                 self.restart(assumptions.len());
-            } else if let Some(bit) = self.branching.pick(&self.trail, self.restarts.is_stable()) {
+            } else if let Some(bit) = self.next_decision() {
                 self.decisions += 1;
                 self.trail.decide(bit);
             } else if let Some(Response::Exclude(bits)) = observer.as_mut().map(|observer| observer(&self.trail)) {
@@ -212,6 +215,11 @@ impl Core {
             }
         }
         Ok(Ending::Core(vec![]))
+    }
+
+    fn next_decision(&mut self) -> Option<Bit> {
+        let suggestion = if self.restarts.is_guided() { self.queue.suggest(&mut self.trail) } else { None };
+        suggestion.or_else(|| self.branching.pick(&self.trail, self.restarts.is_stable()))
     }
 
     /// Clauses run to their fixed point before each propagator.
@@ -260,6 +268,8 @@ impl Core {
         if self.clauses.is_crowded() {
             self.backtrack(0);
             self.clauses.reduce(&mut self.trail);
+        } else if self.restarts.is_guided() {
+            self.backtrack(assumptions);
         } else {
             let level = self.branching.reusable_level(&self.trail, assumptions);
             self.backtrack(level);

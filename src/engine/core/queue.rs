@@ -39,6 +39,7 @@ pub struct Queue {
     slots: Vec<Slot>,
     /// By bit.
     watchers: Vec<Watchers>,
+    guides: Vec<u32>,
     /// How much of the trail the propagators have been told of.
     told: usize,
     waiting: BinaryHeap<Reverse<u32>>,
@@ -56,6 +57,7 @@ impl Queue {
         for (event, bit) in events.chain([(WAKING, &guard)]) {
             watchers_of(&mut self.watchers, *bit).push((number, event));
         }
+        self.guides.extend(propagator.is_guide().then_some(number));
         let mut slot = Slot { propagator, guard, watches, events: vec![], queued: false, last_level: 0 };
         if trail.held_before(guard, self.told) {
             slot.wake(trail, self.told);
@@ -88,6 +90,11 @@ impl Queue {
             outcome?;
         }
         Ok(())
+    }
+
+    /// The first decision that a guide has to offer.
+    pub fn suggest(&mut self, trail: &mut Trail) -> Option<Bit> {
+        self.guides.iter().find_map(|&number| self.slots[number as usize].propagator.suggest(trail))
     }
 
     fn tell(&mut self, trail: &Trail) {

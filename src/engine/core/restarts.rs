@@ -1,5 +1,6 @@
 //! When to restart. A *focused* mode restarts as soon as learnt clauses get worse than usual, which suits proofs. It
-//! alternates with a *stable* mode on Luby's sequence, which suits the search for a solution.
+//! alternates with a *stable* mode on Luby's sequence, which suits the search for a solution. If a propagator
+//! can suggest decisions, a *guided* mode that follows it takes a turn as well.
 
 /// The conflicts in the first stretch of each mode. The n-th has n times as many.
 const FIRST_STRETCH: u64 = 1000;
@@ -11,12 +12,22 @@ const MEMORIES: [f64; 2] = [32.0, 4096.0];
 /// How much worse than usual the recent glue must be.
 const MARGIN: f64 = 1.1;
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Mode {
+    #[default]
+    Focused,
+    Stable,
+    Guided,
+}
+
 #[derive(Default)]
 pub struct Restarts {
     pub conflicts: u64,
     since_restart: u64,
-    /// How many stretches are over, and the conflicts in the present one.
-    stretches: u64,
+    mode: Mode,
+    has_guide: bool,
+    /// How many stable stretches are over, and the conflicts in the present stretch.
+    rounds: u64,
     in_stretch: u64,
     luby_position: u64,
     glues: [f64; 2],
@@ -24,7 +35,15 @@ pub struct Restarts {
 
 impl Restarts {
     pub fn is_stable(&self) -> bool {
-        self.stretches % 2 == 1
+        self.mode != Mode::Focused
+    }
+
+    pub fn is_guided(&self) -> bool {
+        self.mode == Mode::Guided
+    }
+
+    pub fn start_guiding(&mut self) {
+        (self.has_guide, self.mode, self.in_stretch) = (true, Mode::Guided, 0);
     }
 
     pub fn count_conflict(&mut self, glue: u32) {
@@ -51,13 +70,19 @@ impl Restarts {
         self.luby_position += u64::from(self.is_stable());
         let changes = self.is_stretch_over();
         if changes {
-            (self.stretches, self.in_stretch) = (self.stretches + 1, 0);
+            self.rounds += u64::from(self.mode == Mode::Stable);
+            self.in_stretch = 0;
+            self.mode = match self.mode {
+                Mode::Focused => Mode::Stable,
+                Mode::Stable if self.has_guide => Mode::Guided,
+                Mode::Stable | Mode::Guided => Mode::Focused,
+            };
         }
         changes
     }
 
     fn is_stretch_over(&self) -> bool {
-        self.in_stretch >= FIRST_STRETCH * (self.stretches / 2 + 1)
+        self.in_stretch >= FIRST_STRETCH * (self.rounds + 1)
     }
 }
 

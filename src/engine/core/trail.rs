@@ -99,15 +99,15 @@ impl Trail {
         self.holds(bit) && self.position(bit) < position
     }
 
-    /// The least that a number can still be, and the bit that says so.
+    /// The least that a number can still be, and the bit that says so. The clauses must have been propagated.
     pub fn floor(&self, ladder: &Ladder) -> (i64, Bit) {
-        *ladder.rungs.iter().rfind(|rung| self.holds(rung.1)).unwrap_or(&ladder.rungs[0])
+        ladder.rungs[ladder.rungs[1..].partition_point(|rung| self.holds(rung.1))]
     }
 
     /// The most that a number can still be, and the bit that says so.
     pub fn ceiling(&self, ladder: &Ladder) -> (i64, Bit) {
-        let failed = ladder.rungs.windows(2).find(|pair| self.fails(pair[1].1));
-        failed.map_or((ladder.max(), Bit::TRUE), |pair| (pair[0].0, !pair[1].1))
+        let highest = ladder.rungs[1..].partition_point(|rung| !self.fails(rung.1));
+        (ladder.rungs[highest].0, ladder.rungs.get(highest + 1).map_or(Bit::TRUE, |rung| !rung.1))
     }
 
     /// The number of decisions in force.

@@ -3,7 +3,7 @@
 use crate::cnf::{Bit, Clauses, Encoder, Global, Integer};
 use crate::engine::Query;
 use crate::engine::core::{CAPACITY, Core, Ending, Observer, STEPS_PER_UNIT, Trail};
-use crate::engine::propagators::{Sum, propagator, rank};
+use crate::engine::propagators::{propagator, rank};
 use crate::engine::relaxation::Relaxation;
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
@@ -14,11 +14,11 @@ use std::sync::Arc;
 const ADDED_BITS: usize = 5000;
 
 /// The work after which the relaxation first gets a turn. Easy questions never pay for it.
-#[cfg(not(test))]
-const RELAXING_DELAY: u64 = 4000;
 /// Small random models are to reach it too.
-#[cfg(test)]
-const RELAXING_DELAY: u64 = 1;
+const RELAXING_DELAY: u64 = if cfg!(test) { 1 } else { 4000 };
+
+/// The work without an answer after which the encoding is strengthened.
+const STRENGTHENING_DELAY: u64 = if cfg!(test) { 2 } else { 10_000 };
 
 /// What all the sessions on one model share.
 pub struct Encoding {
@@ -60,6 +60,11 @@ pub struct Session {
     relaxation: Option<Relaxation>,
     /// The work that the core has left before the relaxation's next turn.
     until_relaxing: u64,
+    /// The work that may still go by without an answer, or `None` once the encoding has been strengthened.
+    until_strengthening: Option<u64>,
+    /// The bits that are the model's, and not added for a call.
+    own_bits: usize,
+    relaxations: u64,
     surrogates: u64,
 }
 
@@ -67,20 +72,22 @@ impl Session {
     pub fn new(encoding: Arc<Encoding>) -> Self {
         let encoder = encoding.encoder.clone();
         Self {
+            own_bits: encoder.formula.variables(),
+            until_strengthening: Some(STRENGTHENING_DELAY),
             encoding,
             encoder,
             core: None,
             earlier_counts: [0; 3],
             relaxation: None,
             until_relaxing: RELAXING_DELAY,
+            relaxations: 0,
             surrogates: 0,
         }
     }
 
     /// Starts afresh, without the bits that calls have added, if they are too many, and says whether it did.
     pub fn tidy(&mut self) -> bool {
-        let original = self.encoding.encoder.formula.variables();
-        let overgrown = self.encoder.formula.variables() > original + original.max(ADDED_BITS);
+        let overgrown = self.encoder.formula.variables() > self.own_bits + self.own_bits.max(ADDED_BITS);
         if overgrown {
             *self = Self { earlier_counts: self.counts(), ..Self::new(self.encoding.clone()) };
         }
@@ -113,30 +120,58 @@ impl Session {
         };
         core.grow(self.encoder.formula.variables());
         std::mem::take(&mut self.encoder.formula.clauses).iter().for_each(|clause| core.add_clause(clause));
+        add_propagators(core, &std::mem::take(&mut self.encoder.globals), &self.encoding, stop)?;
         Ok(core)
     }
 
-    /// As [`Core::solve`]. Between stretches of the search, the relaxation has turns that take about as much work.
+    /// As [`Core::solve`]. Between stretches of the search the encoding is strengthened, once, and the relaxation has
+    /// turns. The n-th turn earns the search n times its work.
     pub fn solve(
         &mut self,
         assumptions: &[Bit],
         query: &mut Query,
         observer: &mut Observer,
     ) -> Result<Ending, Stopped> {
-        while !self.relaxation.as_ref().is_some_and(Relaxation::is_done) {
-            let allowed = self.until_relaxing.min(query.budget.unwrap_or(u64::MAX));
-            let mut stretch = Query { budget: Some(allowed), ..*query };
-            let ending = self.core(query.stop)?.solve(assumptions, &mut stretch, observer);
+        loop {
+            let is_relaxing = !self.relaxation.as_ref().is_some_and(Relaxation::is_done);
+            let turns = [is_relaxing.then_some(self.until_relaxing), self.until_strengthening];
+            let Some(allowed) = turns.into_iter().flatten().min() else {
+                return self.core(query.stop)?.solve(assumptions, query, observer);
+            };
+            let allowed = allowed.min(query.budget.unwrap_or(u64::MAX));
+            let (mut stretch, mut has_solution) = (Query { budget: Some(allowed), ..*query }, false);
+            let ending = self.core(query.stop)?.solve(assumptions, &mut stretch, &mut |trail| {
+                has_solution = true;
+                observer(trail)
+            });
             let spent = allowed - stretch.budget.unwrap_or(0);
-            self.until_relaxing -= spent;
             query.charge(spent);
+            self.until_relaxing = self.until_relaxing.saturating_sub(spent);
+            let is_answered = (has_solution || ending.is_ok()) && !cfg!(test);
+            if let Some(left) = &mut self.until_strengthening {
+                *left = if is_answered { STRENGTHENING_DELAY } else { *left - spent };
+            }
             if !matches!(ending, Err(Stopped::Budget)) || query.budget == Some(0) {
                 return ending;
             }
-            self.until_relaxing = self.relax(query.stop)? / STEPS_PER_UNIT + 1;
-            query.charge(self.until_relaxing);
+            if self.until_strengthening.take_if(|left| *left == 0).is_some() {
+                query.charge(self.strengthen(query.stop)? / STEPS_PER_UNIT);
+            }
+            if is_relaxing && self.until_relaxing == 0 {
+                let spent = self.relax(query.stop)? / STEPS_PER_UNIT + 1;
+                query.charge(spent);
+                self.relaxations += 1;
+                self.until_relaxing = spent * self.relaxations;
+            }
         }
-        self.core(query.stop)?.solve(assumptions, query, observer)
+    }
+
+    /// Gives the steps that it took.
+    fn strengthen(&mut self, stop: &Stop) -> Result<u64, Stopped> {
+        let before = self.encoder.formula.variables();
+        let work = self.encoder.strengthen(&self.encoding.model, stop);
+        self.own_bits += self.encoder.formula.variables() - before;
+        work
     }
 
     /// Bounds one more sum, and gives the steps that it took.
@@ -147,12 +182,11 @@ impl Session {
             Some(relaxation) => relaxation,
             empty => empty.insert(Relaxation::new(model, &mut self.encoder, &is_fact, stop)?),
         };
-        if let Some(surrogate) = relaxation.advance(&mut work, stop)? {
-            let is_for_objective = self.surrogates == 0 && model.objective.is_some();
+        if let Some((propagator, leaning)) = relaxation.advance(&mut work, stop)? {
             self.surrogates += 1;
             let core = self.core(stop)?;
-            core.add_propagator(Box::new(Sum::new(Bit::TRUE, surrogate.terms, surrogate.limit)));
-            core.lean_towards(if is_for_objective { &surrogate.leaning } else { &[] });
+            core.add_propagator(propagator);
+            core.lean_towards(&leaning);
         }
         Ok(work)
     }
@@ -177,10 +211,21 @@ impl Session {
 
 fn load(encoding: &Encoding, stop: &Stop) -> Result<Core, Stopped> {
     let mut core = Core::new(encoding.encoder.formula.variables(), &encoding.clauses, stop)?;
-    let integers = encoding.integers().into();
-    for (constraint, global) in &encoding.globals {
-        stop.check()?;
-        core.add_propagator(propagator(global, *constraint, &encoding.model, &integers));
-    }
+    add_propagators(&mut core, &encoding.globals, encoding, stop)?;
     Ok(core)
+}
+
+fn add_propagators(
+    core: &mut Core,
+    globals: &[(usize, Global)],
+    encoding: &Encoding,
+    stop: &Stop,
+) -> Result<(), Stopped> {
+    let mut integers = None;
+    for (constraint, global) in globals {
+        stop.check()?;
+        let integers = integers.get_or_insert_with(|| encoding.integers().into());
+        core.add_propagator(propagator(global, *constraint, &encoding.model, integers));
+    }
+    Ok(())
 }

@@ -4,9 +4,11 @@ mod areas;
 mod connected;
 mod cycles;
 mod distinct;
+mod energy;
 mod evaluate;
 mod hitting;
 mod marks;
+mod matching;
 mod sum;
 mod tour;
 
@@ -33,6 +35,16 @@ pub trait Propagator: Send {
     /// Bits that the solver should first try as holding, where otherwise it takes every variable to be false.
     fn first_guesses(&self) -> Vec<Bit> {
         vec![]
+    }
+
+    /// Whether it is to be asked to [`suggest`](Self::suggest) decisions.
+    fn is_guide(&self) -> bool {
+        false
+    }
+
+    /// A bit with no value that would be a good decision. Propagation is complete.
+    fn suggest(&mut self, _trail: &mut Trail) -> Option<Bit> {
+        None
     }
 
     /// Takes the watches that have come to hold, oldest first. It is called at least once after the guard holds. Other
@@ -63,6 +75,8 @@ pub fn propagator(
         Global::Tour { guard, arcs } => Box::new(tour::Tour::new(guard, &arcs)),
         Global::Areas(areas) => Box::new(areas::Measure::new(areas)),
         Global::Hitting(hitting) => Box::new(hitting::Lookahead::new(hitting)),
+        Global::Resource(resource) => Box::new(energy::Energy::new(resource)),
+        Global::Matching(choices) => Box::new(matching::Matching::new(&choices)),
         Global::Evaluate => Box::new(evaluate::Evaluate::new(model.clone(), constraint, integers.clone())),
     }
 }
@@ -71,8 +85,8 @@ pub fn propagator(
 pub fn rank(global: &Global) -> u8 {
     match global {
         Global::Sum { .. } | Global::Cycles { .. } | Global::Tour { .. } => 0,
-        Global::Areas(_) | Global::Distinct { .. } => 1,
-        Global::Connected { .. } | Global::Hitting(_) => 2,
+        Global::Areas(_) | Global::Distinct { .. } | Global::Matching(_) => 1,
+        Global::Connected { .. } | Global::Hitting(_) | Global::Resource(_) => 2,
         Global::Evaluate => 3,
     }
 }

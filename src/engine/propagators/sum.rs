@@ -15,7 +15,8 @@ pub struct Sum {
     rungs: Vec<(u32, i64)>,
     /// How far the terms may rise above their lowest values, in all.
     room: i64,
-    /// How far each term has risen.
+    /// How far each term can rise, and how far it has.
+    spans: Vec<i64>,
     heights: Vec<i64>,
     used: i64,
     earlier_heights: Journal<(u32, i64)>,
@@ -30,6 +31,7 @@ impl Sum {
             guard,
             rungs: rungs.collect(),
             room: limit - terms.iter().map(Ladder::min).sum::<i64>(),
+            spans: terms.iter().map(|term| term.max() - term.min()).collect(),
             heights: vec![0; terms.len()],
             used: 0,
             earlier_heights: Journal::new(),
@@ -65,9 +67,14 @@ impl Propagator for Sum {
             return trail.imply(!self.guard, Reason::Noted(GUARD));
         }
         if trail.holds(self.guard) {
-            for (at, term) in self.terms.iter().enumerate().take_while(|(_, term)| term.max() - term.min() > slack) {
+            for (at, (span, height)) in
+                self.spans.iter().zip(&self.heights).enumerate().take_while(|it| *it.1.0 > slack)
+            {
                 trail.work += 1;
-                trail.imply(term.at_most(term.min() + self.heights[at] + slack), Reason::Noted(at as u32))?;
+                if span - height > slack {
+                    let term = &self.terms[at];
+                    trail.imply(term.at_most(term.min() + height + slack), Reason::Noted(at as u32))?;
+                }
             }
         }
         Ok(())
@@ -88,8 +95,9 @@ impl Propagator for Sum {
             reason.push(self.guard);
         }
         let mut risen: Vec<(&Ladder, (i64, Bit))> = vec![];
-        for (_, term) in (0..).zip(&self.terms).filter(|&(at, _)| at != note) {
-            if let Some(&rung) = term.rungs[1..].iter().rfind(|rung| trail.held_before(rung.1, position)) {
+        for ((_, term), height) in (0..).zip(&self.terms).zip(&self.heights).filter(|it| *it.1 > 0 && it.0.0 != note) {
+            let reached = &term.rungs[1..term.rungs.partition_point(|rung| rung.0 <= term.min() + height)];
+            if let Some(&rung) = reached.iter().rfind(|rung| trail.held_before(rung.1, position)) {
                 excess += rung.0 - term.min();
                 risen.push((term, rung));
             }
@@ -98,8 +106,8 @@ impl Propagator for Sum {
             risen.sort_by_key(|(_, rung)| std::cmp::Reverse(trail.position(rung.1)));
         }
         for (term, highest) in risen {
-            let enough = |rung: &&(i64, Bit)| highest.0 - rung.0 <= excess && trail.held_before(rung.1, position);
-            let lowest = term.rungs.iter().find(enough).unwrap_or(&highest);
+            let enough = &term.rungs[term.rungs.partition_point(|rung| highest.0 - rung.0 > excess)..];
+            let lowest = enough.iter().find(|rung| trail.held_before(rung.1, position)).unwrap_or(&highest);
             excess -= highest.0 - lowest.0;
             reason.push(lowest.1);
         }

@@ -1,7 +1,6 @@
 //! A model's unconditional rules as linear rows. Whatever has no such form is left out, which only relaxes it.
 
-use super::cliques::cliques;
-use crate::cnf::{Bit, Encoder, Ladder};
+use crate::cnf::{Bit, Encoder, Ladder, cliques};
 use crate::model::{Cover, Linear, Mode, Model, Origin, Relation, Role, Rows, Shape, Var};
 use crate::stop::{Stop, Stopped};
 use rustc_hash::FxHashMap;
@@ -14,7 +13,7 @@ const MOST_TARGETS: usize = 48;
 /// Rules are left out once the rows have this many terms.
 const MOST_TERMS: usize = 100_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Program {
     /// Each is a number or a bit that has a choice of values.
     pub columns: Vec<Ladder>,
@@ -24,6 +23,7 @@ pub struct Program {
 }
 
 /// A weighted sum of columns between two bounds. No column occurs twice.
+#[derive(Clone)]
 pub struct Row {
     pub terms: Vec<(usize, i64)>,
     pub low: Option<i64>,
@@ -44,6 +44,8 @@ pub struct Side {
     pub sign: i64,
     /// The room that the bounds of the sum's own variables leave under it.
     pub slack: i64,
+    /// Whether it holds the objective up.
+    pub bounds_objective: bool,
 }
 
 impl Row {
@@ -130,9 +132,10 @@ impl Program {
         let mut targets = vec![];
         for sum in sums {
             stop.check()?;
-            let sides = if builder.terms <= 2 * MOST_TERMS { builder.linear(sum) } else { None };
+            let sides = if builder.terms <= 2 * MOST_TERMS { builder.linear(sum, model.objective) } else { None };
             targets.extend(sides.filter(|_| sum.length() >= LONG_SUM).into_iter().flatten());
         }
+        targets.sort_by_key(|side| !side.bounds_objective);
         targets.truncate(MOST_TARGETS);
         targets.reverse();
         Ok((builder.program, targets))
@@ -258,7 +261,7 @@ impl Builder<'_> {
         Some((choices, ends))
     }
 
-    fn linear(&mut self, sum: &Linear) -> Option<Vec<Side>> {
+    fn linear(&mut self, sum: &Linear, objective: Option<Var>) -> Option<Vec<Side>> {
         let (mut weighted, mut reach) = (vec![], [0, 0]);
         let mut widen = |ends: [i64; 2]| reach = [reach[0] + ends[0].min(ends[1]), reach[1] + ends[0].max(ends[1])];
         for &(weight, var) in &sum.terms {
@@ -275,8 +278,10 @@ impl Builder<'_> {
         }
         let is_equation = sum.relation == Relation::Equal;
         let row = self.add(weighted, is_equation.then_some(sum.total), Some(sum.total))?;
-        let upper = Side { row, sign: 1, slack: sum.total.saturating_sub(reach[0]) };
-        let lower = is_equation.then(|| Side { row, sign: -1, slack: reach[1].saturating_sub(sum.total) });
+        let weight = sum.terms.iter().find(|term| Some(term.1) == objective).map_or(0, |term| term.0);
+        let side = |sign, slack| Side { row, sign, slack, bounds_objective: sign * weight.signum() < 0 };
+        let upper = side(1, sum.total.saturating_sub(reach[0]));
+        let lower = is_equation.then(|| side(-1, reach[1].saturating_sub(sum.total)));
         Some([upper].into_iter().chain(lower).collect())
     }
 }

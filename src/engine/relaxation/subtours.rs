@@ -8,7 +8,7 @@ const LEAST_VIOLATION: f64 = 0.05;
 
 /// Joins the nodes along the heaviest arcs first, as Kruskal's algorithm does, and tries each set that this makes.
 /// `shares` are the values of the program's bits.
-pub fn violated(program: &Program, shares: &[f64]) -> Vec<Row> {
+pub fn violated(program: &Program, shares: &[f64], work: &mut u64) -> Vec<Row> {
     let share =
         |term: Term| term.constant as f64 + term.column.map_or(0.0, |(column, sign)| sign as f64 * shares[column]);
     let mut cuts = vec![];
@@ -17,6 +17,7 @@ pub fn violated(program: &Program, shares: &[f64]) -> Vec<Row> {
         let mut used: Vec<_> =
             arcs.iter().map(|&(from, to, term)| (from, to, share(term))).filter(|arc| arc.2 > 1e-3).collect();
         used.sort_by(|a, b| b.2.total_cmp(&a.2));
+        *work += (2 * arcs.len() + nodes * (nodes + used.len())) as u64;
         let mut sets = DisjointSets::new(nodes);
         for &(from, to, _) in &used {
             if sets.least(from) == sets.least(to) {

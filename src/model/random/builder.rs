@@ -30,7 +30,7 @@ impl Builder {
                 }
             }
         }
-        if !self.candidates.is_empty() && self.dice.chance(0.4) {
+        if self.model.objective.is_none() && !self.candidates.is_empty() && self.dice.chance(0.4) {
             let is_modest = self.candidates.iter().all(|set| set.min() > -1000 && set.max() < 1000);
             self.model.objective =
                 Some(if is_modest && self.dice.chance(0.5) { self.sum_of_some() } else { self.var() });

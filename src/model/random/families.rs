@@ -1,7 +1,7 @@
 //! Kinds of model: free mixtures of constraints, and the structures that engines have special code for.
 
 use super::builder::{Builder, distinct, linear, rows};
-use super::{counting, graphs, large, shapes};
+use super::{counting, graphs, hard, large, shapes};
 use crate::model::{Cover, IntSet, Lit, Mode, Origin, Relation, Role, Shape, Var};
 use crate::testing::Dice;
 use std::collections::BTreeSet;
@@ -50,6 +50,10 @@ pub const ALL: &[Family] = &[
     ("small area", graphs::small_area),
     ("seating", counting::seating),
     ("nogoods", counting::nogoods),
+    ("boxes", hard::boxes),
+    ("cages", hard::cages),
+    ("nested sums", hard::nested_sums),
+    ("costs", hard::costs),
 ];
 
 fn domain(dice: &mut Dice) -> IntSet {

@@ -5,6 +5,7 @@ mod counting;
 mod describe;
 mod families;
 mod graphs;
+mod hard;
 mod large;
 mod shapes;
 mod widening;

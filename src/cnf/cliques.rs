@@ -1,15 +1,14 @@
-//! Pairs of bits that exclude each other, gathered into cliques. "At most one of these" relaxes far less than its pairs.
+//! Pairs of things that exclude each other, gathered into cliques. A rule on a clique says far more than its pairs.
 
-use crate::cnf::Bit;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most tests of adjacency, after which pairs stay as they are.
 const MOST_TESTS: usize = 2_000_000;
 
 /// Greedily grown cliques that hold every pair between them.
-pub fn cliques(pairs: &[[Bit; 2]]) -> Vec<Vec<Bit>> {
-    let edge = |a: Bit, b: Bit| (a.min(b), a.max(b));
-    let mut neighbours = FxHashMap::<Bit, Vec<Bit>>::default();
+pub fn cliques<T: Copy + Ord + std::hash::Hash>(pairs: &[[T; 2]]) -> Vec<Vec<T>> {
+    let edge = |a: T, b: T| (a.min(b), a.max(b));
+    let mut neighbours = FxHashMap::<T, Vec<T>>::default();
     let edges: FxHashSet<_> = pairs.iter().map(|&[a, b]| edge(a, b)).collect();
     for &[a, b] in pairs {
         neighbours.entry(a).or_default().push(b);
