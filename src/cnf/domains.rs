@@ -5,8 +5,6 @@ use crate::stop::{Stop, Stopped};
 
 /// The largest domains that are listed, in order of preference.
 const LISTED_SIZES: [u64; 4] = [4096, 512, 64, 16];
-/// The objective is listed up to this size, as in binary the relaxation cannot bound it.
-const LISTED_OBJECTIVE: u64 = if cfg!(test) { 5000 } else { 1 << 16 };
 /// The most values listed in all, unless the smallest size already gives more.
 const LISTED_VALUES: u64 = 2_000_000;
 /// How often taken values are removed from all groups. A longer chain is left to the clauses, which follow it faster.
@@ -41,9 +39,6 @@ pub fn narrow(model: &Model, stop: &Stop) -> Result<Vec<(IntSet, bool)>, Stopped
     let affordable =
         |most: &u64| domains.iter().map(IntSet::len).filter(|size| size <= most).sum::<u64>() <= LISTED_VALUES;
     let most = LISTED_SIZES.into_iter().find(affordable).unwrap_or(LISTED_SIZES[3]);
-    if let Some(objective) = model.objective {
-        keyed[objective as usize] |= domains[objective as usize].len() <= LISTED_OBJECTIVE;
-    }
     let listed = |(domain, keyed): (IntSet, bool)| (domain.clone(), keyed || domain.len() <= most);
     Ok(domains.into_iter().zip(keyed).map(listed).collect())
 }

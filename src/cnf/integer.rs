@@ -10,6 +10,8 @@ pub enum Integer {
     Listed { values: Arc<[i64]>, bits: Arc<[Bit]>, order: Option<Arc<Ladder>> },
     /// `base` plus a number in binary, lowest digit first.
     Binary { base: i64, digits: Arc<[Bit]> },
+    /// A helper with bits only for some bounds. Its value is worked out from other variables.
+    View,
 }
 
 impl Integer {
@@ -48,6 +50,7 @@ impl Integer {
         match self {
             Self::Listed { bits, .. } => bits,
             Self::Binary { digits, .. } => digits,
+            Self::View => &[],
         }
     }
 
@@ -62,6 +65,7 @@ impl Integer {
                     (holds(digit) || holds(!digit)).then(|| number << 1 | u64::from(holds(digit)))
                 })
                 .map(|number| base.wrapping_add_unsigned(number)),
+            Self::View => None,
         }
     }
 
@@ -70,6 +74,7 @@ impl Integer {
         match self {
             Self::Listed { bits, .. } => out.extend(bits.iter().find(|&&bit| holds(bit))),
             Self::Binary { digits, .. } => out.extend(digits.iter().map(|&digit| digit.negated_if(!holds(digit)))),
+            Self::View => {}
         }
     }
 }
@@ -93,6 +98,7 @@ impl Encoder {
                 values.binary_search(&value).map_or(Bit::FALSE, |at| self.formula.fold(bits[at]))
             }
             Integer::Binary { base, digits } => self.formula.equals(digits, i128::from(value) - i128::from(*base)),
+            Integer::View => self.view_within(var, &IntSet::single(value)),
         }
     }
 
@@ -105,17 +111,18 @@ impl Encoder {
                 below => self.ladder(var).map_or(Bit::FALSE, |ladder| !ladder.rungs[below].1),
             },
             Integer::Binary { base, digits } => self.formula.at_most(digits, i128::from(value) - i128::from(*base)),
+            Integer::View => self.view_at_most(var, value),
         }
     }
 
-    /// Each value with its bit, unless the variable is in binary.
+    /// Each value with its bit, if the variable is listed.
     pub fn choices(&self, var: Var) -> Option<Vec<(i64, Bit)>> {
         let Integer::Listed { values, bits, .. } = &self.integers[var as usize] else { return None };
         let choices = values.iter().zip(bits.iter()).map(|(&value, &bit)| (value, self.formula.fold(bit)));
         Some(choices.filter(|choice| choice.1 != Bit::FALSE).collect())
     }
 
-    /// The variable's order bits, unless it is in binary.
+    /// The variable's order bits, if it is listed.
     pub fn ladder(&mut self, var: Var) -> Option<Arc<Ladder>> {
         let Integer::Listed { values, bits, order } = &mut self.integers[var as usize] else { return None };
         Some(order.get_or_insert_with(|| Arc::new(order_bits(values, bits, &mut self.formula))).clone())
@@ -130,7 +137,10 @@ impl Encoder {
             let inside = self.formula.within((*base).into(), digits, set.runs());
             return self.formula.implies(guard, inside);
         }
-        let choices = self.choices(var).unwrap_or_default();
+        let Some(choices) = self.choices(var) else {
+            let inside = self.view_within(var, set);
+            return self.formula.implies(guard, inside);
+        };
         let (inside, outside): (Vec<_>, Vec<_>) = choices.into_iter().partition(|choice| set.contains(choice.0));
         if outside.len() > 1 {
             self.formula.some(guard, inside.iter().map(|choice| choice.1));

@@ -17,6 +17,9 @@ impl Encoder {
         if linear.relation != Relation::AtMost && self.pair_off(linear, equal, unequal) {
             return;
         }
+        if let Some(truth) = self.lexicographic(linear) {
+            return self.settle(truth, equal, unequal);
+        }
         let Some(terms) = self.ladders(linear) else {
             let sum = self.bit_sum(linear);
             let truth = match linear.relation {

@@ -5,6 +5,7 @@
 
 mod binary;
 mod cliques;
+mod definition;
 mod distinct;
 mod domains;
 mod expand;
@@ -15,6 +16,7 @@ mod graph;
 mod implied;
 mod integer;
 mod ladder;
+mod lexicographic;
 mod linear;
 mod owners;
 mod parity;
@@ -23,6 +25,7 @@ mod sequence;
 mod strengthen;
 mod subsums;
 mod table;
+mod view;
 
 pub use cliques::cliques;
 pub use expand::Obstacle;
@@ -33,8 +36,16 @@ pub use ladder::Ladder;
 
 use crate::model::{Constraint, IntSet, Mode, Model, Region, Shape, Var};
 use crate::stop::{Stop, Stopped};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// Whether the figures are small enough to be multiplied in pairs and added up without overflow.
+fn is_modest(figures: impl IntoIterator<Item = i64>) -> bool {
+    figures.into_iter().all(|figure| figure.unsigned_abs() <= MODEST as u64)
+}
+
+const MODEST: i64 = 1 << 20;
 
 type Watch<'a, E> = dyn Fn(&Formula, Option<usize>) -> Result<(), E> + 'a;
 
@@ -50,6 +61,9 @@ pub struct Encoder {
     pub globals: Vec<(usize, Global)>,
     /// For the bits of some variables having one value, the bit for any of them holding.
     uses: FxHashMap<Vec<Bit>, Bit>,
+    /// The bit for each inequality that is a place of some sum in lexicographic order.
+    comparisons: FxHashMap<view::Inequality, Bit>,
+    views: BTreeMap<Var, view::View>,
     has_many_long_sums: bool,
     /// The position of the constraint that is being encoded.
     current: usize,
@@ -57,17 +71,19 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(model: &Model, stop: &Stop) -> Result<Self, Stopped> {
-        Self::watched(model, stop, &|_, _| stop.check())
+        Self::watched(model, true, stop, &|_, _| stop.check())
     }
 
     /// `watch` can end the work after each variable, and after each constraint, whose position it is given.
-    fn watched<E: From<Stopped>>(model: &Model, stop: &Stop, watch: &Watch<E>) -> Result<Self, E> {
+    fn watched<E: From<Stopped>>(model: &Model, has_views: bool, stop: &Stop, watch: &Watch<E>) -> Result<Self, E> {
         let mut encoder = Self {
             formula: Formula::new(),
             integers: vec![],
             domains: vec![],
             globals: vec![],
             uses: FxHashMap::default(),
+            comparisons: FxHashMap::default(),
+            views: BTreeMap::new(),
             has_many_long_sums: ladder::has_many_long_sums(model),
             current: 0,
         };
@@ -77,9 +93,13 @@ impl Encoder {
             encoder.formula.clause([]);
             domains.fill((IntSet::single(0), true));
         }
-        for (domain, listed) in domains {
+        if has_views {
+            encoder.views = view::views(model, &domains);
+        }
+        for (var, (domain, listed)) in (0..).zip(domains) {
             let encode = if listed { Integer::listed } else { Integer::binary };
-            encoder.integers.push(encode(&domain, &mut encoder.formula));
+            let is_view = encoder.views.contains_key(&var);
+            encoder.integers.push(if is_view { Integer::View } else { encode(&domain, &mut encoder.formula) });
             encoder.domains.push(domain);
             watch(&encoder.formula, None)?;
         }
@@ -88,18 +108,32 @@ impl Encoder {
             encoder.share_out_areas(stop)?;
             encoder.solve_parities(&model.constraints, stop)?;
             encoder.add_implied(&model.constraints, stop)?;
+            encoder.tie_views(None);
         }
         Ok(encoder)
+    }
+
+    /// The value of each variable in a complete assignment.
+    pub fn values(&self, holds: impl Fn(Bit) -> bool) -> Vec<i64> {
+        let mut values: Vec<i64> =
+            self.integers.iter().map(|integer| integer.read(&holds).unwrap_or_default()).collect();
+        for (&var, view) in &self.views {
+            values[var as usize] = view.definition.value(&values);
+        }
+        values
     }
 
     fn constraints<E>(&mut self, model: &Model, watch: &Watch<E>) -> Result<(), E> {
         // The sizes of the regions in one map are encoded together, in the name of the first.
         let mut maps: Vec<(usize, Vec<(&Region, Mode)>)> = vec![];
         let mut places = FxHashMap::default();
-        let mut subsums = subsums::Subsums::new(model, |var| self.is_listed(var));
-        for (position, constraint) in model.constraints.iter().enumerate() {
+        let mut subsums = subsums::Subsums::new(model, self);
+        let tied: FxHashSet<usize> = self.views.values().map(|view| view.definition.position).collect();
+        for (position, constraint) in model.constraints.iter().enumerate().filter(|it| !tied.contains(&it.0)) {
             self.current = position;
-            if let Some(shorter) = subsums.shorten(position) {
+            if let Shape::Linear(sum) = &constraint.shape
+                && let Some(shorter) = subsums.shorten(sum, position)
+            {
                 self.constraint(&Constraint { shape: Shape::Linear(shorter), ..*constraint });
             } else if let Some(region) = self.constraint(constraint) {
                 let map = (Arc::as_ptr(&region.graph), region.cells.as_ptr(), region.weights.as_ptr());

@@ -2,14 +2,12 @@
 //! on a cumulative resource, and in one dimension on a disjunctive one.
 
 use crate::cnf::linear::steps;
-use crate::cnf::{Bit, Encoder, Global, Resource, Task, cliques};
+use crate::cnf::{Bit, Encoder, Global, MODEST, Resource, Task, cliques, is_modest};
 use crate::model::{IntSet, Linear, Lit, Mode, Model, Relation, Shape, Var};
 use crate::stop::{Stop, Stopped};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// No position or size is further from 0, so that areas do not overflow.
-const MODEST: i64 = 1 << 20;
 /// The most pairs of a task and a time for which a resource is time-tabled, and the most tasks in all resources.
 const MOST_CELLS: i64 = 50_000;
 const MOST_TASKS: usize = 2000;
@@ -49,7 +47,7 @@ impl Encoder {
         let mut axes = [vec![], vec![]];
         for (corner, size) in corners.iter().zip(sizes) {
             for (axis, tasks) in axes.iter_mut().enumerate() {
-                let start = self.ladder(corner[axis]).filter(|it| it.min() >= -MODEST && it.max() <= MODEST)?;
+                let start = self.ladder(corner[axis]).filter(|it| is_modest([it.min(), it.max()]))?;
                 tasks.push(Task { start, length: size[axis], usage: size[1 - axis] });
             }
         }

@@ -2,7 +2,7 @@
 //! away the sums that lie mostly inside it leaves an equation on the few variables that stick in or out.
 
 use super::houses::House;
-use crate::cnf::{Bit, Encoder};
+use crate::cnf::{Bit, Encoder, is_modest};
 use crate::model::{Linear, Mode, Model, Relation, Shape, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
@@ -12,8 +12,6 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 const LONGEST: usize = 6;
 /// The steps of work after which no more regions are tried.
 const MOST_STEPS: usize = 2_000_000;
-/// No value or total that takes part is further from 0, so that nothing overflows.
-const MODEST: i64 = 1 << 30;
 
 /// Open variables, ascending, and what they add up to.
 type Cage = (Vec<Var>, i64);
@@ -52,9 +50,7 @@ impl Encoder {
         let mut open = vec![];
         for var in vars {
             let domain = &self.domains[var as usize];
-            if !self.is_listed(var)
-                || [domain.min(), domain.max(), total].iter().any(|it| it.unsigned_abs() > MODEST as u64)
-            {
+            if !self.is_listed(var) || !is_modest([domain.min(), domain.max(), total]) {
                 return None;
             }
             match domain.only() {

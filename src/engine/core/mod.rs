@@ -14,7 +14,7 @@ pub use trail::{Outcome, Reason, Trail};
 
 use super::Query;
 use super::propagators::Propagator;
-use crate::cnf::{Bit, Clauses};
+use crate::cnf::{Bit, Clauses, Ladder};
 use crate::stop::{Stop, Stopped};
 use analysis::Analysis;
 use branching::Branching;
@@ -97,13 +97,19 @@ impl Core {
         self.branching.grow(variables);
     }
 
-    /// Earlier propagators have priority.
-    pub fn add_propagator(&mut self, propagator: Box<dyn Propagator>) {
-        self.lean_towards(&propagator.first_guesses());
+    /// Earlier propagators have priority. Gives a number, by which a later one may replace it.
+    pub fn add_propagator(&mut self, propagator: Box<dyn Propagator>, replaced: Option<u32>) -> u32 {
+        if replaced.is_none() {
+            self.lean_towards(&propagator.first_guesses());
+        }
         if propagator.is_guide() {
             self.restarts.start_guiding();
         }
-        self.queue.add(propagator, &self.trail);
+        self.queue.add(propagator, replaced, &self.trail)
+    }
+
+    pub fn refine_objective(&mut self, ceiling: &Ladder) {
+        self.queue.refine_objective(ceiling);
     }
 
     /// Makes these the bits that are tried first.

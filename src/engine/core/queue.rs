@@ -1,7 +1,7 @@
 //! Runs the propagators: tells each of its watches, and keeps them in step with the decisions.
 
 use super::trail::{Conflict, Reason, Trail};
-use crate::cnf::Bit;
+use crate::cnf::{Bit, Ladder};
 use crate::engine::propagators::Propagator;
 use crate::stop::Stop;
 use std::cmp::Reverse;
@@ -50,9 +50,16 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// Earlier propagators have priority. No decision may be in force.
-    pub fn add(&mut self, propagator: Box<dyn Propagator>, trail: &Trail) {
-        let (number, guard, watches) = (self.slots.len() as u32, propagator.guard(), propagator.watches());
+    /// Earlier propagators have priority. It may take the number, and so the place, of one that is no guide. No decision
+    /// may be in force.
+    pub fn add(&mut self, propagator: Box<dyn Propagator>, replaced: Option<u32>, trail: &Trail) -> u32 {
+        let (number, guard) = (replaced.unwrap_or(self.slots.len() as u32), propagator.guard());
+        if let Some(old) = self.slots.get(number as usize) {
+            for &bit in old.watches.iter().chain([&old.guard]) {
+                watchers_of(&mut self.watchers, bit).retain(|watcher| watcher.0 != number);
+            }
+        }
+        let watches = propagator.watches();
         let events = (0..).zip(&watches).filter(|(_, bit)| bit.variable() > 0);
         for (event, bit) in events.chain([(WAKING, &guard)]) {
             watchers_of(&mut self.watchers, *bit).push((number, event));
@@ -64,7 +71,15 @@ impl Queue {
             slot.queued = true;
             self.waiting.push(Reverse(number));
         }
-        self.slots.push(slot);
+        match self.slots.get_mut(number as usize) {
+            Some(old) => *old = slot,
+            None => self.slots.push(slot),
+        }
+        number
+    }
+
+    pub fn refine_objective(&mut self, ceiling: &Ladder) {
+        self.guides.iter().for_each(|&number| self.slots[number as usize].propagator.refine_objective(ceiling));
     }
 
     /// Runs propagators until one implies something, none has more to say or the flag is raised.

@@ -101,6 +101,8 @@ fn remaining(integer: &Integer, domain: &IntSet, trail: &Trail) -> IntSet {
         Integer::Listed { values, bits, .. } => {
             values.iter().zip(bits.iter()).filter(|(_, bit)| !trail.fails(**bit)).map(|(&value, _)| value).collect()
         }
-        Integer::Binary { .. } => integer.read(|bit| trail.holds(bit)).map_or_else(|| domain.clone(), IntSet::single),
+        Integer::Binary { .. } | Integer::View => {
+            integer.read(|bit| trail.holds(bit)).map_or_else(|| domain.clone(), IntSet::single)
+        }
     }
 }

@@ -3,7 +3,7 @@
 use crate::cnf::{Bit, Clauses, Encoder, Global, Integer};
 use crate::engine::Query;
 use crate::engine::core::{CAPACITY, Core, Ending, Observer, STEPS_PER_UNIT, Trail};
-use crate::engine::propagators::{propagator, rank};
+use crate::engine::propagators::{Sum, propagator, rank};
 use crate::engine::relaxation::Relaxation;
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
@@ -46,7 +46,7 @@ impl Encoding {
 
     /// The value of each variable in a complete assignment.
     pub fn values(&self, trail: &Trail) -> Vec<i64> {
-        self.integers().iter().map(|integer| integer.read(|bit| trail.holds(bit)).unwrap_or_default()).collect()
+        self.encoder.values(|bit| trail.holds(bit))
     }
 }
 
@@ -64,6 +64,8 @@ pub struct Session {
     until_strengthening: Option<u64>,
     /// The bits that are the model's, and not added for a call.
     own_bits: usize,
+    /// The propagators that tie the objective to its bounds, if it is a view.
+    objective_ties: [Option<u32>; 2],
     relaxations: u64,
     surrogates: u64,
 }
@@ -80,6 +82,7 @@ impl Session {
             earlier_counts: [0; 3],
             relaxation: None,
             until_relaxing: RELAXING_DELAY,
+            objective_ties: [None; 2],
             relaxations: 0,
             surrogates: 0,
         }
@@ -118,9 +121,17 @@ impl Session {
             Some(core) => core,
             empty => empty.insert(load(&self.encoding, stop)?),
         };
+        let objective = self.encoding.model.objective;
+        let ties = self.encoder.tie_views(objective);
         core.grow(self.encoder.formula.variables());
         std::mem::take(&mut self.encoder.formula.clauses).iter().for_each(|clause| core.add_clause(clause));
         add_propagators(core, &std::mem::take(&mut self.encoder.globals), &self.encoding, stop)?;
+        if let Some(ceiling) = objective.filter(|_| !ties.is_empty()).and_then(|var| self.encoder.ceiling(var)) {
+            core.refine_objective(&ceiling);
+        }
+        for ((terms, limit), number) in ties.into_iter().zip(&mut self.objective_ties) {
+            *number = Some(core.add_propagator(Box::new(Sum::new(Bit::TRUE, terms, limit)), *number));
+        }
         Ok(core)
     }
 
@@ -185,7 +196,7 @@ impl Session {
         if let Some((propagator, leaning)) = relaxation.advance(&mut work, stop)? {
             self.surrogates += 1;
             let core = self.core(stop)?;
-            core.add_propagator(propagator);
+            core.add_propagator(propagator, None);
             core.lean_towards(&leaning);
         }
         Ok(work)
@@ -225,7 +236,7 @@ fn add_propagators(
     for (constraint, global) in globals {
         stop.check()?;
         let integers = integers.get_or_insert_with(|| encoding.integers().into());
-        core.add_propagator(propagator(global, *constraint, &encoding.model, integers));
+        core.add_propagator(propagator(global, *constraint, &encoding.model, integers), None);
     }
     Ok(())
 }

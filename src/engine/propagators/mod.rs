@@ -15,7 +15,7 @@ mod tour;
 pub use sum::Sum;
 
 use super::core::{Outcome, Trail};
-use crate::cnf::{Bit, Global, Integer};
+use crate::cnf::{Bit, Global, Integer, Ladder};
 use crate::model::Model;
 use std::sync::Arc;
 
@@ -46,6 +46,9 @@ pub trait Propagator: Send {
     fn suggest(&mut self, _trail: &mut Trail) -> Option<Bit> {
         None
     }
+
+    /// Tells a guide that the objective, which is a view, has a new [ceiling](crate::cnf::Encoder::ceiling).
+    fn refine_objective(&mut self, _ceiling: &Ladder) {}
 
     /// Takes the watches that have come to hold, oldest first. It is called at least once after the guard holds. Other
     /// watches may hold already, and are told of later, as are those that it implies itself.
@@ -116,7 +119,7 @@ impl<T> Journal<T> {
 /// The bits whose coming to hold may settle an integer.
 fn settling_bits(integer: &Integer) -> Vec<Bit> {
     match integer {
-        Integer::Listed { bits, .. } => bits.to_vec(),
+        Integer::Listed { .. } | Integer::View => integer.bits().to_vec(),
         Integer::Binary { digits, .. } => digits.iter().flat_map(|&digit| [digit, !digit]).collect(),
     }
 }

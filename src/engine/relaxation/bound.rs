@@ -1,11 +1,11 @@
-//! The relaxation as a propagator, which bounds the objective at the nodes of the search and fixes columns by their reduced
+//! The relaxation as a propagator, which bounds its target at the nodes of the search and fixes columns by their reduced
 //! costs. Floating point only proposes multipliers: whatever is implied follows from their exact surrogate.
 
 use super::program::{Program, Side};
 use super::scaled::{Problem, Scaled};
 use super::simplex::{Simplex, Status};
 use super::subtours;
-use crate::cnf::Bit;
+use crate::cnf::{Bit, Ladder};
 use crate::engine::core::{Outcome, Trail};
 use crate::engine::propagators::Propagator;
 
@@ -13,11 +13,11 @@ use crate::engine::propagators::Propagator;
 pub const MOST_ROWS: usize = 1000;
 /// The most steps in one call. The next goes on from there.
 const CALL_STEPS: u64 = 500_000;
-/// It runs only while it has credit, in steps. It starts with the most that it can have, and earns the reward with each
-/// conflict, and one step for so many of the rest of the search.
+/// It runs only while it has credit, in steps. For an objective it starts with the most that it can have. It earns the
+/// reward with each conflict, and one step for so many of the rest of the search.
 const MOST_CREDIT: i64 = 5_000_000;
 const REWARD: i64 = 30_000;
-const TITHE: u64 = 8;
+const TITHE: u64 = 16;
 
 pub struct Bound {
     program: Program,
@@ -34,7 +34,15 @@ pub struct Bound {
 impl Bound {
     pub fn new(program: Program, target: Side) -> Self {
         let simplex = Simplex::new(Problem::new(&program, target));
-        Self { program, target, simplex, ranges: vec![], credit: MOST_CREDIT, work_before: 0, is_solved: false }
+        Self {
+            program,
+            target,
+            simplex,
+            ranges: vec![],
+            credit: if target.bounds_objective { MOST_CREDIT } else { REWARD },
+            work_before: 0,
+            is_solved: false,
+        }
     }
 
     fn read_ranges(&mut self, trail: &mut Trail) {
@@ -123,7 +131,13 @@ impl Propagator for Bound {
     }
 
     fn is_guide(&self) -> bool {
-        true
+        self.target.bounds_objective
+    }
+
+    fn refine_objective(&mut self, ceiling: &Ladder) {
+        if let Some(column) = self.program.ceiling {
+            self.program.columns[column].clone_from(ceiling);
+        }
     }
 
     /// The open bit that most nearly holds in the relaxed solution, without quite doing so if there is one.

@@ -26,6 +26,8 @@ use scaled::{Problem, Solution};
 
 /// How often cuts are added and the relaxation solved again.
 const CUT_ROUNDS: usize = 12;
+/// The sums that are bounded at the root before the relaxation joins a search that has no objective to bound.
+const ROOT_TURNS: usize = if cfg!(test) { 1 } else { 6 };
 
 /// A propagator to add, and bits that the search should lean towards.
 pub type Finding = (Box<dyn Propagator>, Vec<Bit>);
@@ -34,8 +36,8 @@ pub struct Relaxation {
     program: Program,
     /// The sides of rows that have yet to be bounded, the most promising last.
     targets: Vec<Side>,
-    /// The side that is yet to be bounded inside the search.
-    objective: Option<Side>,
+    /// The side that is yet to be bounded inside the search, and the turns until then.
+    inner: Option<(Side, usize)>,
 }
 
 impl Relaxation {
@@ -47,20 +49,22 @@ impl Relaxation {
         stop: &Stop,
     ) -> Result<Self, Stopped> {
         let (program, targets) = Program::of(model, encoder, holds, stop)?;
-        let objective = targets.last().copied().filter(|side| side.bounds_objective && program.rows.len() < MOST_ROWS);
-        Ok(Self { program, targets, objective })
+        let wait = |side: Side| (side, if side.bounds_objective { 0 } else { ROOT_TURNS.min(targets.len()) });
+        let inner = targets.last().copied().filter(|_| program.rows.len() < MOST_ROWS).map(wait);
+        Ok(Self { program, targets, inner })
     }
 
     pub fn is_done(&self) -> bool {
-        self.targets.is_empty()
+        self.targets.is_empty() && self.inner.is_none()
     }
 
     /// Bounds the next target, and adds the steps that it took to `work`. Gives nothing if no better bound was found.
     pub fn advance(&mut self, work: &mut u64, stop: &Stop) -> Result<Option<Finding>, Stopped> {
-        if let Some(target) = self.objective.take() {
+        if let Some((target, _)) = self.inner.take_if(|inner| inner.1 == 0) {
             *work += (self.program.rows.len().pow(2) / 4 + 50 * self.program.columns.len()) as u64;
             return Ok(Some((Box::new(Bound::new(self.program.clone(), target)), vec![])));
         }
+        self.inner = self.inner.map(|(side, turns)| (side, turns - 1));
         let Some(target) = self.targets.pop() else { return Ok(None) };
         let mut solution = Solution::default();
         for round in 0..=CUT_ROUNDS {

@@ -1,7 +1,7 @@
 //! A model's unconditional rules as linear rows. Whatever has no such form is left out, which only relaxes it.
 
 use crate::cnf::{Bit, Encoder, Ladder, cliques};
-use crate::model::{Cover, Linear, Mode, Model, Origin, Relation, Role, Rows, Shape, Var};
+use crate::model::{Cover, Linear, Mode, Model, Origin, Relation, Role, Rows, Shape, Test, Var};
 use crate::stop::{Stop, Stopped};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -12,6 +12,8 @@ const LONG_SUM: usize = 4;
 const MOST_TARGETS: usize = 48;
 /// Rules are left out once the rows have this many terms.
 const MOST_TERMS: usize = 100_000;
+/// The most values of a variable that gets its row of bits because a sum counts one of them.
+const MOST_EXPANDED: u64 = 64;
 
 #[derive(Clone, Default)]
 pub struct Program {
@@ -20,6 +22,8 @@ pub struct Program {
     pub rows: Vec<Row>,
     /// For each circuit, its arcs: from a node, to a node, and the bit.
     pub circuits: Vec<Vec<(u32, u32, Term)>>,
+    /// The column that stands for the objective, if that is a view. It is only a ceiling, so it bounds its sum one way.
+    pub ceiling: Option<usize>,
 }
 
 /// A weighted sum of columns between two bounds. No column occurs twice.
@@ -236,6 +240,15 @@ impl Builder<'_> {
         }
     }
 
+    /// As [`Self::value`], for a view.
+    fn ceiling(&mut self, var: Var) -> Option<(Weighted, [i64; 2])> {
+        let (ladder, column) = (self.encoder.ceiling(var)?, self.program.columns.len());
+        let ends = [ladder.min(), ladder.max()];
+        self.program.columns.push(ladder);
+        self.program.ceiling = Some(column);
+        Some((vec![(1, Term { constant: 0, column: Some((column, 1)) })], ends))
+    }
+
     /// A variable as a sum of weighted terms, with its least and greatest values. `None` if it is in binary.
     fn value(&mut self, var: Var) -> Option<(Weighted, [i64; 2])> {
         let mut choices = if let Some(&(input, _)) = self.functions.get(&var) {
@@ -265,23 +278,27 @@ impl Builder<'_> {
         let (mut weighted, mut reach) = (vec![], [0, 0]);
         let mut widen = |ends: [i64; 2]| reach = [reach[0] + ends[0].min(ends[1]), reach[1] + ends[0].max(ends[1])];
         for &(weight, var) in &sum.terms {
-            let (terms, ends) = self.value(var)?;
+            let (terms, ends) =
+                if Some(var) == objective { self.ceiling(var) } else { None }.or_else(|| self.value(var))?;
             let scaled = terms.into_iter().map(|(inner, term)| Some((weight.checked_mul(inner)?, term)));
             weighted.extend(scaled.collect::<Option<Vec<_>>>()?);
             widen([weight.checked_mul(ends[0])?, weight.checked_mul(ends[1])?]);
         }
         for &(weight, lit) in &sum.lits {
+            if lit.test == Test::Is && (3..=MOST_EXPANDED).contains(&self.encoder.domains[lit.var as usize].len()) {
+                self.expand(lit.var);
+            }
             let bit = self.encoder.bit(lit);
             let term = self.term(bit);
             widen(if term.column.is_some() { [0, weight] } else { [weight * term.constant; 2] });
             weighted.push((weight, term));
         }
-        let is_equation = sum.relation == Relation::Equal;
-        let row = self.add(weighted, is_equation.then_some(sum.total), Some(sum.total))?;
-        let weight = sum.terms.iter().find(|term| Some(term.1) == objective).map_or(0, |term| term.0);
-        let side = |sign, slack| Side { row, sign, slack, bounds_objective: sign * weight.signum() < 0 };
-        let upper = side(1, sum.total.saturating_sub(reach[0]));
-        let lower = is_equation.then(|| side(-1, reach[1].saturating_sub(sum.total)));
-        Some([upper].into_iter().chain(lower).collect())
+        let weight = sum.terms.iter().find(|term| Some(term.1) == objective).map_or(0, |term| term.0.signum());
+        let is_one_way = weight != 0 && self.program.ceiling.is_some();
+        let holds = |sign: i64| (sign > 0 || sum.relation == Relation::Equal) && !(is_one_way && sign == weight);
+        let row = self.add(weighted, holds(-1).then_some(sum.total), holds(1).then_some(sum.total))?;
+        let slacks = [(1, sum.total.saturating_sub(reach[0])), (-1, reach[1].saturating_sub(sum.total))];
+        let side = |(sign, slack)| Side { row, sign, slack, bounds_objective: sign == -weight };
+        Some(slacks.into_iter().filter(|it| holds(it.0)).map(side).collect())
     }
 }

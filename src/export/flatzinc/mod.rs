@@ -252,6 +252,7 @@ impl<'a> Writer<'a> {
                         self.post(predicate, &[&name, value, &bits[bit.variable()]]);
                     }
                 }
+                Integer::View => unreachable!("an expanded encoding has no views"),
                 Integer::Binary { base, digits } => {
                     let digits: Vec<_> = digits.iter().map(|digit| self.zero_or_one(&bits[digit.variable()])).collect();
                     self.spell(name, *base, &digits);

@@ -3,6 +3,7 @@
 use super::builder::{Builder, distinct, linear};
 use super::shapes;
 use crate::model::{IntSet, Linear, Lit, Mode, Origin, Relation, Role, Shape, Var};
+use std::collections::BTreeMap;
 
 /// Boxes, or stretches of a line, that may not overlap. They fill their space, or nearly.
 pub fn boxes(b: &mut Builder) {
@@ -105,6 +106,32 @@ pub fn nested_sums(b: &mut Builder) {
         b.rule(Shape::Clause(clause));
     }
     b.rule_from(|b| shapes::sum_of(b, terms.clone(), vec![]));
+}
+
+/// Numbers written in digits, which they may share, compared with each other or with a constant.
+pub fn numerals(b: &mut Builder) {
+    let (base, least) = (b.dice.int(2, 4), b.dice.int(0, 1));
+    let digits: Vec<Var> = (0..7).map(|_| b.unknown(IntSet::range(least, least + base - 1))).collect();
+    b.give_clues(1000.0);
+    for _ in 0..b.dice.size(1, 3) {
+        let (mut weights, length) = (BTreeMap::<Var, i64>::new(), b.dice.size(3, 4));
+        for sign in [1, -1].into_iter().take(b.dice.pick(&[1, 2, 2])) {
+            for (place, var) in (0..).zip(b.dice.shuffled(digits.clone())).take(length) {
+                *weights.entry(var).or_default() += sign * base.pow(place);
+            }
+        }
+        let terms: Vec<_> = weights.into_iter().filter(|term| term.1 != 0).map(|(var, weight)| (weight, var)).collect();
+        let (relation, total) =
+            (b.dice.pick(&[Relation::AtMost, Relation::Equal, Relation::NotEqual]), b.dice.int(-1, 0));
+        let is_comparison = b.dice.chance(0.6);
+        b.rule_from(|b| {
+            if is_comparison {
+                linear(terms.clone(), relation, total)
+            } else {
+                shapes::sum_of(b, terms.clone(), vec![])
+            }
+        });
+    }
 }
 
 /// The least cost of a tour, an assignment or a cover.

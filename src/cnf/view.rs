@@ -1,0 +1,129 @@
+//! Views: sums with many values that are only ever compared with a few constants. A view has no bits of its own but one
+//! for each bound that is asked for, which cuts its values into ranges. Two inequalities tie the sum to its range.
+
+use super::definition::Definition;
+use super::ladder::Sum;
+use super::{Bit, Encoder, Ladder};
+use crate::model::{IntSet, Mode, Model, Shape, Var};
+use std::collections::BTreeMap;
+
+/// The fewest values in a view. Small random models are to have some too.
+const FEWEST_VALUES: u64 = if cfg!(test) { 5 } else { 100 };
+/// The most tests of a view in the model, each run of a set or of its domain counted.
+const MOST_TESTS: usize = 6;
+
+#[derive(Clone)]
+pub struct View {
+    pub definition: Definition,
+    /// The least value of each range, and the bit for being at least that much.
+    floors: BTreeMap<i64, Bit>,
+    /// It has ranges that it is not yet tied to.
+    is_loose: bool,
+}
+
+/// The terms add up to at most the limit.
+pub type Inequality = (Vec<Ladder>, i64);
+
+/// `domains` also says which variables would be listed. The objective is asked for many bounds, so it is a view only in
+/// place of binary digits.
+pub fn views(model: &Model, domains: &[(IntSet, bool)]) -> BTreeMap<Var, View> {
+    let is_wide = |Definition { helper, body, .. }: &Definition| {
+        let (domain, is_listed) = &domains[*helper as usize];
+        let is_objective = model.objective == Some(*helper);
+        domain.len() >= FEWEST_VALUES
+            && (cfg!(test) || !(is_objective && *is_listed))
+            && body.terms.iter().all(|term| domains[term.1 as usize].1)
+    };
+    let definitions = (0..model.constraints.len()).filter_map(|position| Definition::at(model, position));
+    let view = |definition: Definition| {
+        let floors = BTreeMap::from([(domains[definition.helper as usize].0.min(), Bit::TRUE)]);
+        (definition.helper, View { definition, floors, is_loose: true })
+    };
+    let mut views: BTreeMap<Var, View> = definitions.filter(is_wide).map(view).collect();
+    let mut tests: Vec<usize> = domains.iter().map(|domain| domain.0.runs().len()).collect();
+    for (position, constraint) in model.constraints.iter().enumerate().filter(|_| !views.is_empty()) {
+        let mut count = |var: Var, more: usize| tests[var as usize] += more;
+        match &constraint.shape {
+            Shape::Clause(lits) => lits.iter().for_each(|lit| count(lit.var, 1)),
+            Shape::In(var, set) => count(*var, set.runs().len()),
+            Shape::Linear(sum) => {
+                let defines = |var: Var| views.get(&var).is_some_and(|view| view.definition.position == position);
+                sum.terms.iter().filter(|term| !defines(term.1)).for_each(|term| count(term.1, MOST_TESTS));
+                // No view may rest on another.
+                let each = if sum.terms.iter().any(|term| defines(term.1)) { MOST_TESTS } else { 1 };
+                sum.lits.iter().for_each(|term| count(term.1.var, each));
+            }
+            _ => constraint.scope().into_iter().for_each(|var| count(var, MOST_TESTS)),
+        }
+        if let Mode::If(lit) | Mode::Iff(lit) = constraint.mode {
+            count(lit.var, 1);
+        }
+    }
+    views.retain(|&var, _| tests[var as usize] <= MOST_TESTS);
+    views
+}
+
+impl Encoder {
+    pub(super) fn view_at_most(&mut self, var: Var, value: i64) -> Bit {
+        let above = self.domains[var as usize].without(&IntSet::range(i64::MIN, value));
+        let Some(view) = self.views.get_mut(&var).filter(|_| !above.is_empty()) else { return Bit::TRUE };
+        let floor = above.min();
+        if !view.floors.contains_key(&floor) {
+            let bit = self.formula.fresh();
+            let [lower, higher] = [view.floors.range(..floor).next_back(), view.floors.range(floor..).next()];
+            self.formula.implies(bit, lower.map_or(Bit::TRUE, |it| *it.1));
+            self.formula.implies(higher.map_or(Bit::FALSE, |it| *it.1), bit);
+            view.floors.insert(floor, bit);
+            view.is_loose = true;
+        }
+        !view.floors[&floor]
+    }
+
+    pub(super) fn view_within(&mut self, var: Var, set: &IntSet) -> Bit {
+        let mut runs = vec![];
+        for &(low, high) in self.domains[var as usize].intersection(set).runs() {
+            let ends = [!self.view_at_most(var, low - 1), self.view_at_most(var, high)];
+            runs.push(self.formula.and(ends));
+        }
+        self.formula.or(runs)
+    }
+
+    /// The greatest value of the view's range, as a number that is said to start at the view's least value.
+    pub fn ceiling(&self, var: Var) -> Option<Ladder> {
+        let (floors, domain) = (&self.views.get(&var)?.floors, &self.domains[var as usize]);
+        let below = |&floor: &i64| domain.without(&IntSet::range(floor, i64::MAX)).max();
+        let ceilings = floors.keys().skip(1).map(below).chain([domain.max()]).zip(floors.values().copied());
+        let mut rungs: Vec<_> = [(domain.min(), Bit::TRUE)].into_iter().chain(ceilings).collect();
+        rungs.dedup();
+        Some(Ladder { rungs })
+    }
+
+    /// Ties each view to the ranges that it has gained. The inequalities of one view may be given instead: they make its
+    /// earlier ones needless.
+    pub fn tie_views(&mut self, given: Option<Var>) -> Vec<Inequality> {
+        let mut kept = vec![];
+        for var in self.views.keys().copied().collect::<Vec<_>>() {
+            for (terms, limit) in self.ties(var).into_iter().flatten() {
+                if given == Some(var) {
+                    kept.push((terms, limit));
+                } else {
+                    self.sum_at_most(Bit::TRUE, &Sum::new(terms, &self.formula), limit);
+                }
+            }
+        }
+        kept
+    }
+
+    fn ties(&mut self, var: Var) -> Option<[Inequality; 2]> {
+        let body = self.views.get(&var).filter(|view| view.is_loose)?.definition.body.clone();
+        for run in self.domains[var as usize].clone().runs() {
+            self.view_at_most(var, run.1);
+        }
+        let (terms, mut ceiling, view) = (self.ladders(&body)?, self.ceiling(var)?, self.views.get_mut(&var)?);
+        view.is_loose = false;
+        ceiling.rungs.drain(..ceiling.rungs.len() - view.floors.len());
+        let floor = Ladder { rungs: view.floors.iter().map(|(&value, &bit)| (value, bit)).collect() };
+        let negated = terms.iter().map(|term| term.times(-1)).chain([floor]).collect();
+        Some([([terms, vec![ceiling.times(-1)]].concat(), body.total), (negated, -body.total)])
+    }
+}
