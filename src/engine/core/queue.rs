@@ -1,7 +1,7 @@
 //! Runs the propagators: tells each of its watches, and keeps them in step with the decisions.
 
 use super::trail::{Conflict, Reason, Trail};
-use crate::cnf::Bit;
+use crate::cnf::{Bit, Ladder};
 use crate::engine::propagators::Propagator;
 use crate::stop::Stop;
 use std::cmp::Reverse;
@@ -39,6 +39,7 @@ pub struct Queue {
     slots: Vec<Slot>,
     /// By bit.
     watchers: Vec<Watchers>,
+    guides: Vec<u32>,
     /// How much of the trail the propagators have been told of.
     told: usize,
     waiting: BinaryHeap<Reverse<u32>>,
@@ -49,20 +50,36 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// Earlier propagators have priority. No decision may be in force.
-    pub fn add(&mut self, propagator: Box<dyn Propagator>, trail: &Trail) {
-        let (number, guard, watches) = (self.slots.len() as u32, propagator.guard(), propagator.watches());
+    /// Earlier propagators have priority. It may take the number, and so the place, of one that is no guide. No decision
+    /// may be in force.
+    pub fn add(&mut self, propagator: Box<dyn Propagator>, replaced: Option<u32>, trail: &Trail) -> u32 {
+        let (number, guard) = (replaced.unwrap_or(self.slots.len() as u32), propagator.guard());
+        if let Some(old) = self.slots.get(number as usize) {
+            for &bit in old.watches.iter().chain([&old.guard]) {
+                watchers_of(&mut self.watchers, bit).retain(|watcher| watcher.0 != number);
+            }
+        }
+        let watches = propagator.watches();
         let events = (0..).zip(&watches).filter(|(_, bit)| bit.variable() > 0);
         for (event, bit) in events.chain([(WAKING, &guard)]) {
             watchers_of(&mut self.watchers, *bit).push((number, event));
         }
+        self.guides.extend(propagator.is_guide().then_some(number));
         let mut slot = Slot { propagator, guard, watches, events: vec![], queued: false, last_level: 0 };
         if trail.held_before(guard, self.told) {
             slot.wake(trail, self.told);
             slot.queued = true;
             self.waiting.push(Reverse(number));
         }
-        self.slots.push(slot);
+        match self.slots.get_mut(number as usize) {
+            Some(old) => *old = slot,
+            None => self.slots.push(slot),
+        }
+        number
+    }
+
+    pub fn refine_objective(&mut self, ceiling: &Ladder) {
+        self.guides.iter().for_each(|&number| self.slots[number as usize].propagator.refine_objective(ceiling));
     }
 
     /// Runs propagators until one implies something, none has more to say or the flag is raised.
@@ -88,6 +105,11 @@ impl Queue {
             outcome?;
         }
         Ok(())
+    }
+
+    /// The first decision that a guide has to offer.
+    pub fn suggest(&mut self, trail: &mut Trail) -> Option<Bit> {
+        self.guides.iter().find_map(|&number| self.slots[number as usize].propagator.suggest(trail))
     }
 
     fn tell(&mut self, trail: &Trail) {

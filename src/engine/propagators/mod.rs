@@ -4,16 +4,18 @@ mod areas;
 mod connected;
 mod cycles;
 mod distinct;
+mod energy;
 mod evaluate;
 mod hitting;
 mod marks;
+mod matching;
 mod sum;
 mod tour;
 
 pub use sum::Sum;
 
 use super::core::{Outcome, Trail};
-use crate::cnf::{Bit, Global, Integer};
+use crate::cnf::{Bit, Global, Integer, Ladder};
 use crate::model::Model;
 use std::sync::Arc;
 
@@ -34,6 +36,19 @@ pub trait Propagator: Send {
     fn first_guesses(&self) -> Vec<Bit> {
         vec![]
     }
+
+    /// Whether it is to be asked to [`suggest`](Self::suggest) decisions.
+    fn is_guide(&self) -> bool {
+        false
+    }
+
+    /// A bit with no value that would be a good decision. Propagation is complete.
+    fn suggest(&mut self, _trail: &mut Trail) -> Option<Bit> {
+        None
+    }
+
+    /// Tells a guide that the objective, which is a view, has a new [ceiling](crate::cnf::Encoder::ceiling).
+    fn refine_objective(&mut self, _ceiling: &Ladder) {}
 
     /// Takes the watches that have come to hold, oldest first. It is called at least once after the guard holds. Other
     /// watches may hold already, and are told of later, as are those that it implies itself.
@@ -63,6 +78,8 @@ pub fn propagator(
         Global::Tour { guard, arcs } => Box::new(tour::Tour::new(guard, &arcs)),
         Global::Areas(areas) => Box::new(areas::Measure::new(areas)),
         Global::Hitting(hitting) => Box::new(hitting::Lookahead::new(hitting)),
+        Global::Resource(resource) => Box::new(energy::Energy::new(resource)),
+        Global::Matching(choices) => Box::new(matching::Matching::new(&choices)),
         Global::Evaluate => Box::new(evaluate::Evaluate::new(model.clone(), constraint, integers.clone())),
     }
 }
@@ -71,8 +88,8 @@ pub fn propagator(
 pub fn rank(global: &Global) -> u8 {
     match global {
         Global::Sum { .. } | Global::Cycles { .. } | Global::Tour { .. } => 0,
-        Global::Areas(_) | Global::Distinct { .. } => 1,
-        Global::Connected { .. } | Global::Hitting(_) => 2,
+        Global::Areas(_) | Global::Distinct { .. } | Global::Matching(_) => 1,
+        Global::Connected { .. } | Global::Hitting(_) | Global::Resource(_) => 2,
         Global::Evaluate => 3,
     }
 }
@@ -102,7 +119,7 @@ impl<T> Journal<T> {
 /// The bits whose coming to hold may settle an integer.
 fn settling_bits(integer: &Integer) -> Vec<Bit> {
     match integer {
-        Integer::Listed { bits, .. } => bits.to_vec(),
+        Integer::Listed { .. } | Integer::View => integer.bits().to_vec(),
         Integer::Binary { digits, .. } => digits.iter().flat_map(|&digit| [digit, !digit]).collect(),
     }
 }
