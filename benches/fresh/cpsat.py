@@ -11,6 +11,20 @@ from itertools import combinations, pairwise, product
 
 from ortools.sat.python.cp_model import INFEASIBLE, OPTIMAL, CpModel, CpSolver
 
+# Fisher and Thompson's 10 by 10 job shop: each job's steps in order, as (machine, time).
+JOBS = [
+    [(0, 29), (1, 78), (2, 9), (3, 36), (4, 49), (5, 11), (6, 62), (7, 56), (8, 44), (9, 21)],
+    [(0, 43), (2, 90), (4, 75), (9, 11), (3, 69), (1, 28), (6, 46), (5, 46), (7, 72), (8, 30)],
+    [(1, 91), (0, 85), (3, 39), (2, 74), (8, 90), (5, 10), (7, 12), (6, 89), (9, 45), (4, 33)],
+    [(1, 81), (2, 95), (0, 71), (4, 99), (6, 9), (8, 52), (7, 85), (3, 98), (9, 22), (5, 43)],
+    [(2, 14), (0, 6), (1, 22), (5, 61), (3, 26), (4, 69), (8, 21), (7, 49), (9, 72), (6, 53)],
+    [(2, 84), (1, 2), (5, 52), (3, 95), (8, 48), (9, 72), (0, 47), (6, 65), (4, 6), (7, 25)],
+    [(1, 46), (0, 37), (3, 61), (2, 13), (6, 32), (5, 21), (9, 32), (8, 89), (7, 30), (4, 55)],
+    [(2, 31), (0, 86), (1, 46), (5, 74), (4, 32), (6, 88), (8, 19), (9, 48), (7, 36), (3, 79)],
+    [(0, 76), (1, 69), (3, 76), (5, 51), (2, 85), (9, 11), (6, 40), (7, 89), (4, 26), (8, 74)],
+    [(1, 85), (0, 13), (2, 61), (6, 7), (8, 64), (9, 76), (5, 47), (3, 52), (4, 90), (7, 45)],
+]
+
 
 def all_interval(model: CpModel, n: int) -> None:
     notes = [model.new_int_var(0, n - 1, "") for _ in range(n)]
@@ -68,6 +82,51 @@ def difference_triangle(model: CpModel, n: int) -> None:
             model.add_abs_equality(ball, a - b)
 
 
+def job_shop(model: CpModel, n: int) -> None:
+    steps = {(j, k): step for j, job in enumerate(JOBS[:n]) for k, step in enumerate(job)}
+    horizon = sum(time for _, time in steps.values())
+    start = {s: model.new_int_var(0, horizon, "") for s in steps}
+    run = {s: model.new_fixed_size_interval_var(start[s], time, "") for s, (_, time) in steps.items()}
+    end = {s: start[s] + time for s, (_, time) in steps.items()}
+    for j, k in product(range(n), range(9)):
+        model.add(end[j, k] <= start[j, k + 1])
+    for machine in range(10):
+        model.add_no_overlap(run[s] for s in steps if steps[s][0] == machine)
+    finish = model.new_int_var(0, horizon, "")
+    model.add_max_equality(finish, list(end.values()))
+    model.minimize(finish)
+
+
+def square_packing(model: CpModel, n: int) -> None:
+    most = n * (n + 1) // 2
+    side = model.new_int_var(1, most, "")
+    xs, ys = ([model.new_fixed_size_interval_var(model.new_int_var(0, most, ""), i, "") for i in range(1, n + 1)] for _ in "xy")
+    for interval in xs + ys:
+        model.add(interval.end_expr() <= side)
+    model.add_no_overlap_2d(xs, ys)
+    model.minimize(side)
+
+
+def no_square(model: CpModel, n: int) -> None:
+    painted = {cell: model.new_bool_var("") for cell in product(range(n), repeat=2)}
+    for d in range(1, n):
+        for r, c in product(range(n - d), repeat=2):
+            model.add_bool_or([~painted[corner] for corner in product((r, r + d), (c, c + d))])
+    model.maximize(sum(painted.values()))
+
+
+def addition_chain(model: CpModel, n: int, k: int) -> None:
+    a = [model.new_int_var(1, n, "") for _ in range(k + 1)]
+    model.add(a[0] == 1)
+    model.add(a[k] == n)
+    for s in range(1, k + 1):
+        model.add(a[s - 1] < a[s])
+        adds = {(i, j): model.new_bool_var("") for i in range(s) for j in range(i, s)}
+        for (i, j), chosen in adds.items():
+            model.add(a[s] == a[i] + a[j]).only_enforce_if(chosen)
+        model.add_bool_or(adds.values())
+
+
 PUZZLES: dict[str, Callable[..., None]] = {
     "all_interval": all_interval,
     "equal_halves": equal_halves,
@@ -75,6 +134,10 @@ PUZZLES: dict[str, Callable[..., None]] = {
     "still_life": still_life,
     "linear_arrangement": linear_arrangement,
     "difference_triangle": difference_triangle,
+    "job_shop": job_shop,
+    "square_packing": square_packing,
+    "no_square": no_square,
+    "addition_chain": addition_chain,
 }
 
 
