@@ -53,6 +53,15 @@ fn every_wording_of_distinct_has_its_shape() {
     compiles_to("1 distinct", pairs, "distinct(zip(a, b))");
     compiles_to("1 distinct", pairs, "distinct([[a[i], (b[i], a[1])] for i in 1..3])");
     compiles_to("1 distinct", pairs, "all(p != q for p, q in pairs(zip(a, b) ++ [(1, 2)]))");
+    for apart in
+        ["a[i] != a[j] or b[i] != b[j]", "not (a[i] == a[j] and b[i] == b[j])", "a[i] == a[j] implies b[i] != b[j]"]
+    {
+        compiles_to(
+            "1 distinct",
+            "var a[1..4] in 1..3\nvar b[1..4] in 1..2",
+            &format!("all({apart} for i, j in pairs(1..4))"),
+        );
+    }
     compiles_to("1 distinct", "var s[1..4] in \"abc\"", "distinct(join(w) for w in windows(s, 2))");
     compiles_to("1 distinct, 4 table", gaps, "distinct(gaps)");
     for rule in [
@@ -72,8 +81,8 @@ fn every_wording_of_distinct_has_its_shape() {
 
 #[test]
 fn terms_share_their_helpers() {
-    let amounts = "all(any(a + b == v for a, b in pairs(s)) or v > sum(s) for v in 2..5)";
-    compiles_to("clause", "var s[1..9] in 0..1\nvar t in 0..1", &amounts.replace("a + b", "a + 2 * b + 3 * t"));
+    let amounts = "all(any(s[i] + s[j] == v for i in 1..4 for j in i..4) for v in 1..5)";
+    compiles_to("6 linear sum", "var s[1..4] in 0..4", amounts);
     let tiles = "var tile[1..3] in 1..3 distinct\nvar turn[1..3] in 0..2\n\
                  def edge(i, side) = [[0, 1, 2], [1, 1, 0], [2, 0, 0]][tile[i]][(side + turn[i]) % 3 + 1]";
     compiles_to("table", tiles, "edge(1, 0) == edge(2, 1) and edge(2, 0) == edge(3, 1) and edge(1, 2) != 1");

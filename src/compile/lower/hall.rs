@@ -28,7 +28,9 @@ impl Lowering {
             while are_few && let Some((place, taken)) = intruder(&groups) {
                 let (domain, vars) = &mut groups[place];
                 *domain = domain.without(&taken);
-                vars.iter().for_each(|&var| self.add(Shape::In(var, domain.clone()), Mode::Always, Origin::Implied));
+                for &var in &*vars {
+                    self.add(Shape::In(var, domain.clone()), Mode::Always, Origin::Implied);
+                }
             }
         }
         Ok(())

@@ -148,14 +148,12 @@ impl Lowering {
         if let [only] = heavy[..] {
             return deeper(|| self.post(only, &light, origin));
         }
-        match self.pivot(&heavy) {
-            Some((pivot, equations)) => self.split_on_pivot(pivot, &equations, &light, origin),
-            None => {
-                let options = [light, heavy].concat();
-                let pieces: Vec<Id> = options.iter().flat_map(|&option| self.pieces(option, options.len())).collect();
-                self.clause(&pieces, origin)
-            }
+        if let Some((pivot, equations)) = self.pivot(&heavy) {
+            return self.split_on_pivot(pivot, &equations, &light, origin);
         }
+        let options = [light, heavy].concat();
+        let pieces: Vec<Id> = options.iter().flat_map(|&option| self.pieces(option, options.len())).collect();
+        self.clause(&pieces, origin)
     }
 
     /// Tests of one term meet in a single option, which would need a helper for its set. This parts them again: a sum

@@ -26,7 +26,9 @@ impl Lowering {
         let terms = &self.terms;
         let mut uses = vec![Use::None; terms.ids().len()];
         truths.for_each(|truth| uses[truth.index()] = Use::Required);
-        objective.into_iter().for_each(|cost| uses[cost.index()] = Use::Inner);
+        if let Some(cost) = objective {
+            uses[cost.index()] = Use::Inner;
+        }
         let (mut tests, mut functions) = (FxHashMap::<Id, u32>::default(), BTreeMap::<Vec<Var>, u32>::new());
         for id in terms.ids().rev() {
             let (own, node, support) = (uses[id.index()], &terms[id].node, terms.support(id));

@@ -3,7 +3,7 @@
 use super::Symbolic;
 use super::pigeonhole::Replacements;
 use crate::compile::term::{Exact, Id, Node};
-use crate::value::Value;
+use crate::value::{Comparison, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -17,11 +17,34 @@ pub struct Disequalities {
     /// Those that hold in every solution come first.
     all: Vec<(Id, [Value; 2])>,
     certain: usize,
+    /// The truth of the latest `==` or `!=`, whether it was `==`, and its sides.
+    latest: Option<(Id, bool, [Value; 2])>,
 }
+
+/// The left and the right sides of the operands of `and` or `or` so far, unless one of them is of another kind.
+pub type Sides = Option<(Vec<Value>, Vec<Value>)>;
 
 impl Disequalities {
     pub fn note(&mut self, truth: Id, a: &Value, b: &Value) {
         self.all.extend((self.all.len() < MOST_EDGES).then(|| (truth, [a.clone(), b.clone()])));
+    }
+
+    pub fn note_comparison(&mut self, comparison: Comparison, truth: Id, sides: &[Value; 2]) {
+        if comparison == Comparison::NotEqual {
+            self.note(truth, &sides[0], &sides[1]);
+        }
+        let is_equal = comparison == Comparison::Equal;
+        self.latest = (is_equal || comparison == Comparison::NotEqual).then(|| (truth, is_equal, sides.clone()));
+    }
+
+    /// Takes an operand that has just been made, which should be an `==` or else a `!=`.
+    pub fn note_operand(&mut self, sides: &mut Sides, operand: Id, wants_equal: bool) {
+        match (self.latest.take(), sides.as_mut()) {
+            (Some((truth, is_equal, [a, b])), Some(sides)) if (truth, is_equal) == (operand, wants_equal) => {
+                sides.extend([(a, b)]);
+            }
+            _ => *sides = None,
+        }
     }
 
     /// Of those noted since the last call, keeps the ones among some truths that must hold.
@@ -36,9 +59,17 @@ impl Disequalities {
 }
 
 impl Symbolic<'_> {
+    /// `a != c or b != d`, like the denial of `a == c and b == d`, says that `(a, b) != (c, d)`.
+    pub(super) fn note_sides(&mut self, sides: Sides, truth: Id, are_equal: bool) {
+        if let Some((left, right)) = sides {
+            let differ = if are_equal { self.terms.not(truth) } else { truth };
+            self.disequalities.note(differ, &Value::tuple(left), &Value::tuple(right));
+        }
+    }
+
     /// Cliques are grown greedily. Those of bare unknowns stay as they are, as pairs of them need no helper.
     pub(super) fn gather_cliques(&mut self, replacements: &mut Replacements) {
-        let Disequalities { mut all, certain } = std::mem::take(&mut self.disequalities);
+        let Disequalities { mut all, certain, .. } = std::mem::take(&mut self.disequalities);
         all.truncate(certain);
         if all.iter().flat_map(|edge| &edge.1).all(|value| self.is_bare(value)) {
             return;

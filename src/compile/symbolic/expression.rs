@@ -119,8 +119,8 @@ impl Symbolic<'_> {
             let symbolic = operands.iter().any(Value::has_unknowns);
             self.terms.effort.spend_steps(symbolic.into());
             let shaped = symbolic.then(|| self.comparison(*comparison, &operands[0], &operands[1])).flatten();
-            if let (Comparison::NotEqual, Some(truth)) = (comparison, shaped) {
-                self.disequalities.note(truth, &operands[0], &operands[1]);
+            if let Some(truth) = shaped {
+                self.disequalities.note_comparison(*comparison, truth, &operands);
             }
             let varies = left_side != Side::Constant || right_side != Side::Constant;
             let compare = |pair: &[Value]| {
@@ -154,10 +154,12 @@ impl Symbolic<'_> {
     }
 
     fn logic(&mut self, connective: Connective, operands: &[Expr], frame: &mut Frame) -> Evaluated<Id> {
-        let (before, mut truths) = (self.touches, vec![]);
+        let (before, mut truths, mut sides) = (self.touches, vec![], Some((vec![], vec![])));
         for (place, operand) in operands.iter().enumerate() {
             let mut truth = self.test(operand, frame)?;
-            if connective == Connective::Implies && place + 1 < operands.len() {
+            let is_premise = connective == Connective::Implies && place + 1 < operands.len();
+            self.disequalities.note_operand(&mut sides, truth, is_premise || connective == Connective::And);
+            if is_premise {
                 truth = self.terms.not(truth);
             }
             match connective {
@@ -171,14 +173,18 @@ impl Symbolic<'_> {
             }
             truths.push(truth);
         }
-        Ok(match connective {
+        let truth = match connective {
             Connective::And => self.terms.all(truths),
             Connective::Or | Connective::Implies => self.terms.any(truths),
-            Connective::Xor | Connective::Iff => truths[1..].iter().fold(truths[0], |so_far, &truth| {
-                let other = if connective == Connective::Xor { self.terms.not(truth) } else { truth };
-                self.terms.iff(so_far, other)
-            }),
-        })
+            Connective::Xor | Connective::Iff => {
+                return Ok(truths[1..].iter().fold(truths[0], |so_far, &truth| {
+                    let other = if connective == Connective::Xor { self.terms.not(truth) } else { truth };
+                    self.terms.iff(so_far, other)
+                }));
+            }
+        };
+        self.note_sides(sides, truth, connective == Connective::And);
+        Ok(truth)
     }
 
     fn branch(&mut self, [condition, yes, no]: &[Expr; 3], frame: &mut Frame) -> Evaluated {

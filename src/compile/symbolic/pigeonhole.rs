@@ -45,7 +45,8 @@ impl Symbolic<'_> {
 
     /// Takes the disjunction or the count of the options that have been noted in `tests`, and gives it back.
     pub(super) fn note_total(&mut self, total: Id, tests: Tests) -> Id {
-        if let Some(tests @ [(_, code), _, _, ..]) = tests.as_deref()
+        if let Some(tests) = tests
+            && let [(_, code), _, _, ..] = &tests[..]
             && tests.iter().all(|test| test.1 == *code && self.terms.is_narrow(test.0))
         {
             let items: Vec<Id> = tests.iter().map(|test| test.0).collect();
@@ -61,7 +62,9 @@ impl Symbolic<'_> {
         self.gather_cliques(&mut replacements);
         let mut causes = FxHashMap::<Id, Vec<usize>>::default();
         for (at, (replaced, _)) in replacements.iter().enumerate() {
-            replaced.iter().for_each(|&truth| causes.entry(truth).or_default().push(at));
+            for &truth in replaced {
+                causes.entry(truth).or_default().push(at);
+            }
         }
         for (number, truth) in std::mem::take(truths) {
             match causes.get(&truth) {
@@ -76,7 +79,7 @@ impl Symbolic<'_> {
 
     fn gather_demands(&mut self, truths: &[Numbered<Id>]) -> Replacements {
         // By list, and by whether the values are needed or only limited to one item each.
-        let mut lists: BTreeMap<(&[Id], bool), (Vec<Id>, Vec<i64>)> = BTreeMap::new();
+        let mut lists = BTreeMap::<_, (Vec<Id>, Vec<i64>)>::new();
         for &(_, truth) in truths {
             let (total, is_needed) = match &self.terms[truth].node {
                 _ if self.demands.totals.contains_key(&truth) => (truth, true),
@@ -94,7 +97,7 @@ impl Symbolic<'_> {
             let codes: IntSet = codes.into_iter().collect();
             let covers = || self.terms.joint_range(items.iter().copied()).without(&codes).is_empty();
             if (if is_needed { codes.len() == items.len() as u64 } else { covers() })
-                && let Some(differ) = self.terms.all_differ(items.to_vec())
+                && let Some(differ) = self.terms.all_differ(items.clone())
             {
                 // The `distinct` comes first, so that the sets narrow the helpers that it makes.
                 let parts = [differ].into_iter().chain(items.iter().map(|&item| self.terms.within(item, &codes)));
