@@ -54,6 +54,7 @@ pub const ALL: &[Family] = &[
     ("cages", hard::cages),
     ("nested sums", hard::nested_sums),
     ("costs", hard::costs),
+    ("crowds", hard::crowds),
     ("numerals", hard::numerals),
 ];
 

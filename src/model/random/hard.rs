@@ -91,6 +91,21 @@ pub fn cages(b: &mut Builder) {
     }
 }
 
+/// Different values, some of which each setting of a switch confines to about as few values as they number.
+pub fn crowds(b: &mut Builder) {
+    let (switch, witness) = (b.unknown(IntSet::range(0, 3)), b.dice.shuffled(0..6));
+    let vars = b.unknowns(&IntSet::range(0, 5), &witness[..5]);
+    b.rule(distinct(&vars));
+    for setting in 0..4 {
+        let (size, values) = (b.dice.size(3, 4), b.dice.shuffled(0..6));
+        for var in b.dice.shuffled(vars.clone()).into_iter().take(size + 1) {
+            let allowed = values[..size + usize::from(b.dice.chance(0.15))].iter().copied().collect();
+            let condition = if b.dice.chance(0.7) { Lit::is(switch, setting) } else { b.lit() };
+            b.rule_in_mode(Shape::In(var, allowed), Mode::If(condition));
+        }
+    }
+}
+
 /// Sums that have the terms of helpers among their own.
 pub fn nested_sums(b: &mut Builder) {
     let terms: Vec<_> = (0..b.dice.size(4, 6)).map(|_| (b.weight(), b.unknown(IntSet::range(0, 2)))).collect();
