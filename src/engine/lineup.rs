@@ -6,12 +6,20 @@ use super::local::Local;
 use super::method::{MILLISECOND, Method};
 use super::naive::Naive;
 use super::outlook::Outlook;
+use super::reduction::{Reduce, Reduction, Schedule};
 use super::schedule::{Entry, Favourite, Kind, Roster, Scheduler};
 use super::search;
-use super::symmetry::{Leaders, Orbits};
+use super::symmetry::{self, Leaders};
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use std::sync::Arc;
+
+/// Clauses that take this long to write are worth narrowing the model for, if that makes them so many times fewer.
+#[cfg(not(test))]
+const COSTLY_ENCODING: u64 = 20 * MILLISECOND;
+#[cfg(test)]
+const COSTLY_ENCODING: u64 = 0;
+const NARROWING_GAIN: u64 = 2;
 
 /// How to solve.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,33 +54,39 @@ impl Lineup {
         Self::of(model, choice, true)
     }
 
-    /// The case of an orbit is not `whole`, and has no counter, as one is at work on the whole.
+    /// A reduced case is not `whole`, and has no counter, as one is at work on the whole.
     fn of(model: &Arc<Model>, choice: EngineChoice, is_whole: bool) -> Self {
-        let Outlook { favourite, encoding_cost } = Outlook::of(model);
+        let Outlook { favourite, encoding_cost, reading_cost } = Outlook::of(model);
         let favourite = match choice {
             EngineChoice::Auto => favourite,
             EngineChoice::Learn => Favourite::LearningByFar,
             EngineChoice::Search | EngineChoice::Naive => Favourite::Search,
         };
         // Tests run on a faster clock.
-        let setup = encoding_cost * MILLISECOND / 1000;
+        let [setup, reading] = [encoding_cost, reading_cost].map(|cost| cost * MILLISECOND / 1000);
         let (searched, learnt) = (search::Source::new(model), learn::Source::new(model));
         let mut entries = vec![];
         if matches!(choice, EngineChoice::Auto | EngineChoice::Search) {
             entries = search::entries(&searched, if favourite == Favourite::LearningByFar { setup / 2 } else { 0 });
-            entries.push(entry(Kind::Local, MILLISECOND / 5 + setup / 8, model, Local::new));
-            let source = searched.clone();
-            entries.push(Entry::new(Kind::Orbits, MILLISECOND / 5 + setup / 32, move || {
-                Orbits::new(&source, Arc::new(move |case| Self::of(case, choice, false).scheduler))
-            }));
+            entries.push(entry(Kind::Local, MILLISECOND / 5 + 2 * reading, model, Local::new));
+            let schedule: Arc<Schedule> = Arc::new(move |case| Self::of(case, choice, false).scheduler);
+            let mut reduction = |kind, reduce: Arc<Reduce>| {
+                let schedule = schedule.clone();
+                entries.push(Entry::new(kind, reading, move || Reduction::new(reduce.clone(), schedule.clone())));
+            };
+            reduction(Kind::Orbits, by_orbits(searched.clone()));
+            if choice == EngineChoice::Auto && setup > COSTLY_ENCODING {
+                reduction(Kind::Narrowing, by_bound(searched.clone(), encoding_cost));
+            }
         }
         if matches!(choice, EngineChoice::Auto | EngineChoice::Learn) {
             let (source, place) = (learnt.clone(), if favourite.is_search() { entries.len() } else { 0 });
             let learn = move |model: &Arc<Model>| -> Box<dyn Method> {
                 Box::new(Learn::new(&learn::Source::new(model), setup))
             };
-            let leaders =
-                entry(Kind::Leaders, MILLISECOND + setup / 4, model, move |it| Leaders::new(it, Box::new(learn)));
+            let leaders = entry(Kind::Leaders, MILLISECOND + reading + setup / 8, model, move |it| {
+                Leaders::new(it, Box::new(learn))
+            });
             entries.splice(place..place, [Entry::new(Kind::Learn, setup, move || Learn::new(&source, setup)), leaders]);
         }
         entries.extend(match choice {
@@ -88,6 +102,27 @@ impl Lineup {
         };
         Self { scheduler: Scheduler::new(Roster::new(model, entries, favourite, opening)), splitter }
     }
+}
+
+fn by_orbits(source: Arc<search::Source>) -> Arc<Reduce> {
+    Arc::new(move |goal, facts, turn| {
+        let Some(model) = source.presolved(turn.stop)? else { return Ok(Some(vec![])) };
+        symmetry::cases(&model.under(facts), goal, &|stop| source.leading(facts, stop), turn)
+    })
+}
+
+/// The best solution so far can narrow domains that were given far too wide, as the starting times in a schedule are.
+fn by_bound(source: Arc<search::Source>, encoding_cost: u64) -> Arc<Reduce> {
+    Arc::new(move |_, facts, turn| {
+        let objective = source.presolved(turn.stop)?.and_then(|model| model.objective);
+        let bound = objective.map(|objective| Lit::at_most(objective, turn.known.ceiling()));
+        let Some(model) = source.narrowed(&[facts, bound.as_slice()].concat(), turn.stop)? else {
+            return Ok(Some(vec![]));
+        };
+        let outlook = Outlook::of(&model);
+        turn.report.spent += 4 * outlook.reading_cost;
+        Ok((NARROWING_GAIN * outlook.encoding_cost < encoding_cost).then(|| vec![(1u8.into(), model)]))
+    })
 }
 
 fn entry<M: Method + 'static>(

@@ -183,7 +183,7 @@ impl Solutions {
         Self { width, room, len: 0, values: vec![] }
     }
 
-    fn push(&mut self, values: &[i64]) {
+    pub fn push(&mut self, values: &[i64]) {
         if self.room.is_none() {
             self.len = 0;
             self.values.clear();

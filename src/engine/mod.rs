@@ -16,6 +16,7 @@ mod naive;
 mod outlook;
 pub mod plan;
 mod propagators;
+mod reduction;
 mod relaxation;
 pub mod schedule;
 pub mod search;

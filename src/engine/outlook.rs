@@ -1,7 +1,7 @@
 //! What a model's features say about the engines.
 
 use super::schedule::Favourite;
-use crate::model::{Constraint, Model, Role, Shape};
+use crate::model::{Constraint, Model, Role, Shape, Var};
 
 /// With this many open unknowns, a search mostly repeats the same failures, which learning avoids. Helpers follow from
 /// the unknowns, and so make a search no deeper.
@@ -9,17 +9,20 @@ const MANY_UNKNOWNS: usize = 80;
 /// The same, for a model with rules about graphs, or for variables with two values. This many such rules also rule out
 /// a search, as each of its steps walks the graph for all of them.
 const MANY_CHOICES: usize = 40;
-/// A domain up to this size takes few clauses for each value, and a larger one several.
+/// A domain up to this size takes a clause or so for each value in each constraint. A larger one takes several for each
+/// value once, as most constraints only compare it.
 const NARROW: u64 = 16;
 /// Wider domains are not encoded value by value.
 const WIDEST: u64 = 4096;
-/// What an open variable adds, even if nothing constrains it. The search's opening turn then covers one descent.
+/// What an open variable adds, even if nothing constrains it.
 const COST_OF_A_VARIABLE: u64 = 4;
 
 pub struct Outlook {
     pub favourite: Favourite,
     /// Roughly what it costs to write the model as clauses, in the units of a budget.
     pub encoding_cost: u64,
+    /// And what it costs to copy it and go through it once.
+    pub reading_cost: u64,
 }
 
 impl Outlook {
@@ -40,15 +43,23 @@ impl Outlook {
         } else {
             Favourite::Search
         };
-        let constraints = model.constraints.iter().map(|constraint| encoding_cost(model, &constraint.shape));
-        let encoding_cost = constraints.sum::<u64>() + COST_OF_A_VARIABLE * open as u64;
-        Self { favourite, encoding_cost }
+        let sizes = open_variables().map(|variable| variable.domain.len());
+        let mut encoding_cost =
+            sizes.map(|size| COST_OF_A_VARIABLE + if size > NARROW { 2 * size.min(WIDEST) } else { 0 }).sum();
+        let mut mentions = 0;
+        for constraint in &model.constraints {
+            let scope = constraint.shape.scope();
+            encoding_cost += constraint_cost(model, &constraint.shape, &scope);
+            mentions += 4 + scope.len() as u64;
+        }
+        Self { favourite, encoding_cost, reading_cost: mentions / 16 }
     }
 }
 
-fn encoding_cost(model: &Model, shape: &Shape) -> u64 {
-    let cost = |size: u64| if size <= NARROW { size } else { 4 * size.min(WIDEST) };
-    let values = || shape.scope().into_iter().map(|var| cost(model.domain(var).len())).sum::<u64>();
+fn constraint_cost(model: &Model, shape: &Shape, scope: &[Var]) -> u64 {
+    let share = if matches!(shape, Shape::Linear(_)) { 8 } else { 1 };
+    let cost = |size: u64| size.min(NARROW).max(size.min(WIDEST) / share);
+    let values = || scope.iter().map(|&var| cost(model.domain(var).len())).sum::<u64>();
     match shape {
         Shape::Clause(_) | Shape::In(..) | Shape::Evaluate(_) => 1,
         Shape::Region(region) => region.cells.len() as u64 / 4,

@@ -19,7 +19,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 /// Each turn begins with a restart, so turns are made longer until they have this many conflicts.
-const CONFLICTS_IN_A_TURN: u64 = 1000;
+const CONFLICTS_IN_A_TURN: u64 = 100;
 
 /// A model, which is encoded by the first method to need it.
 pub struct Source {

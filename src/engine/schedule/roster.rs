@@ -18,8 +18,10 @@ pub enum Kind {
     Learn,
     /// Learning, with symmetries broken.
     Leaders,
-    /// A count of one case from each orbit.
+    /// A race of its own, on one case from each orbit.
     Orbits,
+    /// A race of its own, on the domains that the best solution so far leaves.
+    Narrowing,
     /// The counting engine.
     Count,
     Naive,
@@ -29,7 +31,13 @@ impl Kind {
     /// As `--stats` names it.
     pub fn engine(self) -> &'static str {
         match self {
-            Self::Options | Self::General | Self::Layers | Self::Probing | Self::Local | Self::Orbits => "search",
+            Self::Options
+            | Self::General
+            | Self::Layers
+            | Self::Probing
+            | Self::Local
+            | Self::Orbits
+            | Self::Narrowing => "search",
             Self::Learn | Self::Leaders => "learn",
             Self::Count => "count",
             Self::Naive => "naive",
@@ -40,8 +48,9 @@ impl Kind {
         match self {
             Self::General | Self::Learn | Self::Leaders | Self::Naive => true,
             Self::Options | Self::Layers => goal != Goal::Minimize,
-            Self::Probing => goal == Goal::Minimize,
+            Self::Probing | Self::Narrowing => goal == Goal::Minimize,
             Self::Local => goal == Goal::Minimize || goal.limit() == Some(1),
+            Self::Orbits if goal == Goal::Minimize => true,
             Self::Orbits | Self::Count => {
                 matches!(goal, Goal::Count(most) if most.is_none_or(|it| it > MANY_SOLUTIONS))
             }

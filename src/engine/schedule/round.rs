@@ -186,14 +186,15 @@ impl Scheduler {
 
     /// Withdraws the methods that have nothing more to give.
     fn thin_out(&mut self) {
-        let is_superseded = self.entrants.iter().any(|entrant| entrant.status == Status::Supersedes);
+        let heir =
+            self.entrants.iter().find(|entrant| entrant.status == Status::Supersedes).map(|entrant| entrant.kind);
         let is_solved = self.race.goal != Goal::Minimize
             && self.entrants.iter().any(|entrant| entrant.is_in() && entrant.kind.is_partial())
             && self.entrants.iter().any(|entrant| entrant.count() > BigUint::ZERO);
         for entrant in &mut self.entrants {
-            if entrant.status == Status::Supersedes {
+            if heir == Some(entrant.kind) {
                 entrant.status = Status::Unfinished;
-            } else if is_superseded && entrant.kind != Kind::Count || is_solved && entrant.kind.is_partial() {
+            } else if heir.is_some() && entrant.kind != Kind::Count || is_solved && entrant.kind.is_partial() {
                 entrant.status = Status::Withdrawn;
             }
         }

@@ -24,7 +24,8 @@ const LEARNING_PACE: f64 = 10.0;
 const SLOW_PACE: f64 = 500.0;
 /// The weight of a count that is going well, until it has had as much as a search needs.
 const PROMISING_COUNT: f64 = 8.0;
-const COUNT_ADVANCE: f64 = 100.0 * MS;
+/// The most that the counter, or the search for symmetries, is given ahead of its share.
+const MOST_ADVANCE: f64 = 100.0 * MS;
 /// A divided search can use every core, so its rivals get ever less once they have had this much.
 const RIVALS_DUE: f64 = 4000.0 * MS;
 
@@ -100,11 +101,14 @@ impl Field {
             let guesses = self.runners.iter().map(|runner| runner.prospect.solutions());
             projected.unwrap_or_else(|| guesses.fold(2.0 * busiest.found, f64::max)).min(wanted)
         });
+        let is_unsampled = |runner: &Runner| runner.kind == Kind::Options && runner.prospect == Prospect::Unknown;
         let needs = |runner: &Runner| match solutions {
             // Layers go through a tree level by level, so their pace says little and their sample much.
             Some(solutions) if runner.kind != Kind::Layers && visits(runner) => {
                 Some((solutions - runner.found).max(1.0) * runner.pace())
             }
+            // Until options have sampled their tree, they are taken to be the faster.
+            _ if runner.kind == Kind::General && self.runners.iter().any(is_unsampled) => None,
             _ => runner.needs(wanted),
         };
         let known = self.runners.iter().enumerate().filter_map(|(place, runner)| Some((place, needs(runner)?)));
@@ -116,20 +120,20 @@ impl Field {
     pub fn weights(&self, leader: Option<Leader>) -> Vec<f64> {
         let needs = leader.map(|leader| leader.needs);
         let hope = needs.map_or(1.0, |needs| (HORIZON / needs).sqrt().sqrt().clamp(BEHIND, 1.0));
-        let is_planned = !self.runners.iter().any(Runner::is_untried);
+        // What may save the most has early on the share that it would get in the end.
+        let advance = needs.map_or(MS, |needs| (BEHIND * needs).min(MOST_ADVANCE));
+        let advance = if advance < MS || self.runners.iter().any(Runner::is_untried) { 0.0 } else { advance };
         let weigh = |(place, runner): (usize, &Runner)| match (runner.kind, runner.prospect, leader) {
-            (Kind::Count, Prospect::Promising, _) if needs.is_none_or(|it| runner.spent < it) => PROMISING_COUNT,
+            (Kind::Count, Prospect::Promising, _) if runner.spent < needs.unwrap_or(f64::INFINITY) => PROMISING_COUNT,
             (Kind::Count, Prospect::Promising, _) => 0.25,
-            // It has early on what it would get in the end.
-            (Kind::Count, _, Some(it))
-                if it.is_paced && is_planned && runner.spent < (BEHIND * it.needs).min(COUNT_ADVANCE) =>
-            {
-                2.0
-            }
-            // While there is nothing else that visits solutions.
-            (Kind::Orbits, Prospect::Promising | Prospect::Needs { .. }, _) => hope,
+            // While nothing else visits solutions.
+            (Kind::Orbits | Kind::Narrowing, Prospect::Promising | Prospect::Needs { .. }, _) => hope,
+            (Kind::Narrowing, ..) if self.is_saving_up() => 2.0 * BEHIND,
+            (Kind::Narrowing, ..) => 0.0,
             (Kind::Orbits, ..) if needs.is_some_and(|needs| needs < NEAR * self.clock) => 0.0,
-            (Kind::Orbits, ..) if runner.spent == 0.0 => 0.5,
+            (Kind::Orbits, ..) if runner.spent < advance => 0.5,
+            (Kind::Count, _, Some(leader)) if leader.is_paced && runner.spent < advance => 2.0,
+            (Kind::Count, _, Some(leader)) if leader.is_paced && advance == 0.0 => FAR_BEHIND,
             (Kind::Count | Kind::Orbits, ..) => BEHIND,
             (.., Some(leader)) if leader.is_paced => hope * self.paced_weight(place, leader),
             (Kind::Learn | Kind::Leaders, ..) => self.learning_weight(runner, leader) * self.part_of_learning(runner),
@@ -182,7 +186,7 @@ impl Field {
             _ if needs.is_some_and(|needs| needs < NEAR * self.clock) && self.streak == 0 => 1.0,
             Favourite::Search | Favourite::SearchByLittle => hope.max(0.5),
             // The search starts at once, so it may have about as long as the clauses will take to write.
-            Favourite::Learning if self.runners.iter().any(|it| it.kind == Kind::Learn && it.spent == 0.0) => 0.5,
+            Favourite::Learning if self.is_saving_up() => 0.5,
             Favourite::Learning if self.goal.limit() == Some(1) => self.trust(self.clock),
             Favourite::Learning => self.trust(self.clock) * hope.max(0.25),
             Favourite::LearningByFar => self.trust(self.clock) * 0.25,
@@ -206,6 +210,11 @@ impl Field {
         let runner = &self.runners[place];
         let all: f64 = self.runners.iter().enumerate().map(part).sum();
         if is_unplanned(runner) { 1.0 } else { part((place, runner)) / all }
+    }
+
+    /// Whether learning has yet to afford its clauses.
+    fn is_saving_up(&self) -> bool {
+        self.runners.iter().any(|runner| runner.kind == Kind::Learn && runner.spent == 0.0)
     }
 
     fn trust(&self, doubt: f64) -> f64 {

@@ -21,6 +21,8 @@ const ORDER_STEPS_PER_CONSTRAINT: usize = 256;
 const ORDER_UNKNOWNS: usize = 12;
 /// The orders that a plan tries at least.
 pub const LEAST_ORDERS: u64 = 4;
+/// The most steps spent on narrowing, as bounds may creep for ever.
+const NARROWING_STEPS: u64 = 20 * MILLISECOND;
 /// Planning and sampling may each take one part in this many of the search that they are for.
 const SHARE: f64 = 16.0;
 
@@ -87,6 +89,19 @@ impl Source {
     /// A model with the same variables and solutions, which says the same in fewer and larger constraints.
     pub fn presolved(&self, stop: &Stop) -> Result<Option<&Model>, Stopped> {
         Ok(self.prepared(stop)?.map(|prepared| &prepared.model))
+    }
+
+    /// The same, with the domains that propagation leaves under the facts. `None` if they conflict.
+    pub fn narrowed(&self, facts: &[Lit], stop: &Stop) -> Result<Option<Model>, Stopped> {
+        let Some(prepared) = self.prepared(stop)? else { return Ok(None) };
+        let (mut general, mut model) = (prepared.general.clone(), prepared.model.under(facts));
+        if !general.start_briefly(facts, &mut Meter::new(NARROWING_STEPS, stop))? {
+            return Ok(None);
+        }
+        for (var, variable) in (0..).zip(&mut model.variables) {
+            variable.domain = variable.domain.intersection(&general.store().to_set(var));
+        }
+        Ok(Some(model))
     }
 
     /// The variables that layers would take first, if they suit the model.

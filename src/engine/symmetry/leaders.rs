@@ -3,7 +3,7 @@
 
 use super::{Finding, Symmetries, find};
 use crate::engine::automorphisms::Permutation;
-use crate::engine::method::{Figure, Goal, Method, Prospect, Status, Turn};
+use crate::engine::method::{Figure, Goal, MILLISECOND, Method, Prospect, Status, Turn};
 use crate::model::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape};
 use crate::stop::Stopped;
 use num_bigint::BigUint;
@@ -40,7 +40,7 @@ impl Leaders {
 impl Method for Leaders {
     fn start(&mut self, goal: Goal, facts: &[Lit]) {
         self.earlier_figures.extend(self.inner.take().iter().flat_map(|inner| inner.figures()));
-        (self.goal, self.facts, self.least_turn) = (goal, facts.to_vec(), super::FIRST_TURN);
+        (self.goal, self.facts, self.least_turn) = (goal, facts.to_vec(), MILLISECOND / 2);
     }
 
     fn resume(&mut self, turn: &mut Turn) -> Result<Status, Stopped> {
@@ -50,7 +50,7 @@ impl Method for Leaders {
                 Finding::Some(symmetries) => self.broken += break_symmetries(&mut model, &symmetries) as u64,
                 Finding::None => return Ok(Status::Withdrawn),
                 Finding::NotYet => {
-                    self.least_turn = 4 * turn.budget;
+                    self.least_turn = 2 * turn.budget;
                     return Ok(Status::Unfinished);
                 }
             }

@@ -1,4 +1,4 @@
-//! Symmetries that are proved on the model, and two methods that put them to use. docs/scheduling.md tells how.
+//! Symmetries that are proved on the model, and two ways to put them to use. docs/scheduling.md tells how.
 
 mod drawing;
 mod leaders;
@@ -7,7 +7,7 @@ mod orbits;
 mod tests;
 
 pub use leaders::Leaders;
-pub use orbits::Orbits;
+pub use orbits::cases;
 
 use super::automorphisms::Group;
 use super::method::Turn;
@@ -20,7 +20,6 @@ const WORK_PER_UNIT: u64 = 150;
 const DRAWN_PER_UNIT: u64 = 40;
 /// How many times its budget a turn may take, as a search that is cut short begins again.
 const CREDIT: u64 = 4;
-const FIRST_TURN: u64 = 400;
 /// No more than this is spent on one search, which also bounds its memory.
 const MOST_WORK: u64 = 500_000;
 

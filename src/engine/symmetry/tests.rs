@@ -3,7 +3,7 @@
 use super::*;
 use crate::engine::Query;
 use crate::engine::lineup::{EngineChoice, Lineup};
-use crate::engine::method::{Known, Report, Resources, Solutions};
+use crate::engine::method::{Goal, Known, Report, Resources, Solutions};
 use crate::model::random::{Case, distinct, for_cases, linear};
 use crate::model::{Constraint, IntSet, Lit, Mode, Origin, Relation, Role, Rows, Shape};
 use crate::stop::Stop;
@@ -96,8 +96,10 @@ fn the_cases_of_orbits_add_up_and_breaking_symmetries_keeps_the_first_solution_o
     let (mut ordered, mut by_value, mut thinned) = (0, 0, 0);
     for seed in seeds(60) {
         let model = rotating(&mut Dice::new(seed));
-        let (all, cases) =
-            (count(&model), in_a_long_turn(|turn| orbits::cases(&model, &|_| Ok(vec![]), turn)).unwrap());
+        let (all, cases) = (
+            count(&model),
+            in_a_long_turn(|turn| orbits::cases(&model, Goal::Count(None), &|_| Ok(vec![]), turn)).unwrap(),
+        );
         if let Some((_, first)) = cases.first() {
             *(if first.constraints.len() > model.constraints.len() { &mut ordered } else { &mut by_value }) += 1;
             assert_eq!(cases.iter().map(|(weight, case)| weight * count(case)).sum::<BigUint>(), all, "{model}");

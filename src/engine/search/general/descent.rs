@@ -139,11 +139,12 @@ impl Descent {
         self.ceiling.as_ref().map_or(i64::MIN, |ceiling| ceiling.floor)
     }
 
-    /// What is left, by the weighted backtrack estimator of Kilby, Slaney, Thiébaux and Walsh.
-    pub fn estimate(&self, found: u128) -> Estimate {
+    /// What is left, by the weighted backtrack estimator of Kilby, Slaney, Thiébaux and Walsh. `None` before the first leaf.
+    pub fn estimate(&self, found: u128) -> Option<Estimate> {
         let (steps, covered) = (self.steps as f64, self.covered.max(f64::MIN_POSITIVE));
         let all = if found == 0 { (steps / covered).min(self.expected_before) } else { steps / covered };
-        Estimate { steps: (all - steps).max(steps / 2.0), solutions: found as f64 / covered }
+        let estimate = Estimate { steps: (all - steps).max(steps / 2.0), solutions: found as f64 / covered };
+        Some(estimate).filter(|_| self.covered > 0.0 || self.restarts > 0 || self.patience < FIRST_PATIENCE)
     }
 
     pub fn resume(&mut self, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {

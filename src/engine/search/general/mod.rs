@@ -80,6 +80,11 @@ impl General {
         Ok(self.impose_afresh(facts) && self.network.assume(&[], meter)?)
     }
 
+    /// The same, but it propagates only until the meter would pause. It is then fit only to have its domains read.
+    pub fn start_briefly(&mut self, facts: &[Lit], meter: &mut Meter) -> Result<bool, Stopped> {
+        Ok(self.impose_afresh(facts) && self.network.propagate(meter, meter.pause)? != Some(false))
+    }
+
     fn impose_afresh(&mut self, facts: &[Lit]) -> bool {
         self.network.undo(self.root);
         self.gaps.clear();

@@ -31,7 +31,7 @@ impl Walker for Backtracking {
     }
 
     fn estimate(&self, found: u128) -> Option<Estimate> {
-        self.0.as_ref().map(|descent| descent.estimate(found))
+        self.0.as_ref().and_then(|descent| descent.estimate(found))
     }
 
     fn floor(&self) -> i64 {

@@ -7,7 +7,7 @@ use crate::engine::search::searcher::{Piece, Setting, Walker};
 use crate::stop::Stopped;
 
 /// The nodes after which a sample of the tree is cheap beside the search so far.
-const NODES_BEFORE_SAMPLING: u64 = 1024;
+const NODES_BEFORE_SAMPLING: u64 = 256;
 
 #[derive(Default)]
 pub struct Picking {
