@@ -1,7 +1,7 @@
 //! What a model's features say about the engines.
 
 use super::schedule::Favourite;
-use crate::model::{Constraint, Model, Role, Shape, Var};
+use crate::model::{Constraint, Model, Role, Shape, Var, Variable};
 
 /// With this many open unknowns, a search mostly repeats the same failures, which learning avoids. Helpers follow from
 /// the unknowns, and so make a search no deeper.
@@ -43,7 +43,8 @@ impl Outlook {
         } else {
             Favourite::Search
         };
-        let sizes = open_variables().map(|variable| variable.domain.len());
+        // A helper that is only added and compared needs few bits of its own.
+        let sizes = open_variables().map(|it| if it.role == Role::Helper { 0 } else { it.domain.len() });
         let mut encoding_cost =
             sizes.map(|size| COST_OF_A_VARIABLE + if size > NARROW { 2 * size.min(WIDEST) } else { 0 }).sum();
         let mut mentions = 0;
@@ -57,9 +58,16 @@ impl Outlook {
 }
 
 fn constraint_cost(model: &Model, shape: &Shape, scope: &[Var]) -> u64 {
-    let share = if matches!(shape, Shape::Linear(_)) { 8 } else { 1 };
-    let cost = |size: u64| size.min(NARROW).max(size.min(WIDEST) / share);
-    let values = || scope.iter().map(|&var| cost(model.domain(var).len())).sum::<u64>();
+    let cost = |&var: &Var| {
+        let Variable { domain, role } = &model.variables[var as usize];
+        let wide = match (shape, role) {
+            (Shape::Linear(_), Role::Helper) => 0,
+            (Shape::Linear(_), _) => domain.len().min(WIDEST) / 4,
+            _ => domain.len().min(WIDEST),
+        };
+        domain.len().min(NARROW).max(wide)
+    };
+    let values = || scope.iter().map(cost).sum::<u64>();
     match shape {
         Shape::Clause(_) | Shape::In(..) | Shape::Evaluate(_) => 1,
         Shape::Region(region) => region.cells.len() as u64 / 4,

@@ -15,6 +15,9 @@ const FURTHER_SYMMETRIES: usize = 128;
 /// The most variables that are compared for one symmetry. Later ones seldom decide.
 const COMPARED: usize = 64;
 
+/// See [`find`].
+const CREDIT: u64 = 4;
+
 /// Makes the method that runs on the model with its symmetries broken.
 pub type Inner = Box<dyn Fn(&Arc<Model>) -> Box<dyn Method> + Send>;
 
@@ -46,7 +49,7 @@ impl Method for Leaders {
     fn resume(&mut self, turn: &mut Turn) -> Result<Status, Stopped> {
         let Some(inner) = &mut self.inner else {
             let mut model = self.model.under(&self.facts);
-            match find(&model, false, turn)? {
+            match find(&model, false, CREDIT, turn)? {
                 Finding::Some(symmetries) => self.broken += break_symmetries(&mut model, &symmetries) as u64,
                 Finding::None => return Ok(Status::Withdrawn),
                 Finding::NotYet => {

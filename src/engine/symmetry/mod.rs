@@ -18,8 +18,6 @@ use drawing::Drawing;
 /// The work of a search for automorphisms in a unit of a budget, and the nodes and edges that are drawn in one.
 const WORK_PER_UNIT: u64 = 150;
 const DRAWN_PER_UNIT: u64 = 40;
-/// How many times its budget a turn may take, as a search that is cut short begins again.
-const CREDIT: u64 = 4;
 /// No more than this is spent on one search, which also bounds its memory.
 const MOST_WORK: u64 = 500_000;
 
@@ -38,24 +36,27 @@ enum Finding {
     NotYet,
 }
 
-/// With `keeps_values`, only those that move the spec's unknowns about.
-fn find(model: &Model, keeps_values: bool, turn: &mut Turn) -> Result<Finding, Stopped> {
+/// With `keeps_values`, only those that move the spec's unknowns about. A search that is cut short begins again, so
+/// one that has met nodes that look alike may take `credit` times the turn's budget.
+fn find(model: &Model, keeps_values: bool, credit: u64, turn: &mut Turn) -> Result<Finding, Stopped> {
     if model.variables.iter().any(|variable| variable.domain.is_empty()) {
         return Ok(Finding::None);
     }
-    let allowed = turn.budget.saturating_mul(CREDIT).min(MOST_WORK);
-    let unfinished = if allowed < MOST_WORK { Finding::NotYet } else { Finding::None };
-    let drawing = drawing::draw(model, keeps_values, (allowed * DRAWN_PER_UNIT / 4) as usize, turn.stop);
+    let allowed = turn.budget.saturating_mul(credit).min(MOST_WORK);
+    let for_drawing = turn.budget.saturating_mul(2).min(MOST_WORK / 4);
+    let drawing = drawing::draw(model, keeps_values, (for_drawing * DRAWN_PER_UNIT) as usize, turn.stop);
     if matches!(drawing, Err(Stopped::Budget)) {
-        turn.report.spent += allowed / 4;
-        return Ok(unfinished);
+        turn.report.spent += for_drawing;
+        return Ok(if for_drawing < MOST_WORK / 4 { Finding::NotYet } else { Finding::None });
     }
     let Drawing { graph, points, nodes } = drawing?;
     let group = graph.automorphisms(points.len(), &|_| true, allowed * WORK_PER_UNIT, turn.stop)?;
     turn.report.spent += graph.size() as u64 / DRAWN_PER_UNIT + group.work / WORK_PER_UNIT;
-    Ok(match unfinished {
-        Finding::NotYet if !group.is_whole => Finding::NotYet,
-        _ if group.generators.is_empty() => Finding::None,
-        _ => Finding::Some(Symmetries { points, nodes, group }),
+    Ok(if !group.is_whole && allowed < MOST_WORK {
+        Finding::NotYet
+    } else if group.generators.is_empty() {
+        Finding::None
+    } else {
+        Finding::Some(Symmetries { points, nodes, group })
     })
 }

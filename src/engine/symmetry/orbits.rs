@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 
 /// A smaller saving does not pay for beginning again.
 const LEAST_GAIN: f64 = 1.5;
+/// See [`find`].
+const CREDIT: u64 = 12;
 
 /// Gives the variables that a search would take first. Narrowing one of those saves the most.
 type Leading<'a> = dyn Fn(&Stop) -> Result<Vec<Var>, Stopped> + 'a;
@@ -20,7 +22,7 @@ type ValueOrbits = BTreeMap<usize, (usize, i64)>;
 
 /// As a [`Reduce`](crate::engine::reduction::Reduce).
 pub fn cases(model: &Model, goal: Goal, leading: &Leading, turn: &mut Turn) -> Result<Option<Vec<Case>>, Stopped> {
-    let symmetries = match find(model, false, turn)? {
+    let symmetries = match find(model, false, CREDIT, turn)? {
         Finding::Some(symmetries) => symmetries,
         Finding::None => return Ok(Some(vec![])),
         Finding::NotYet => return Ok(None),
@@ -28,7 +30,7 @@ pub fn cases(model: &Model, goal: Goal, leading: &Leading, turn: &mut Turn) -> R
     let mut best = by_values(model, &symmetries, &leading(turn.stop)?, goal);
     let moves_variables = symmetries.group.orbits.iter().any(|orbit| symmetries.points[orbit[0]].1.is_none());
     if moves_variables && distinct_sets(model).next().is_some() {
-        match find(model, true, turn)? {
+        match find(model, true, CREDIT, turn)? {
             Finding::Some(symmetries) => {
                 best = Some(by_order(model, &symmetries)).into_iter().chain(best).max_by(|a, b| a.0.total_cmp(&b.0));
             }

@@ -19,7 +19,7 @@ fn in_a_long_turn<T>(work: impl FnOnce(&mut Turn) -> Result<T, Stopped>) -> T {
 }
 
 fn symmetries(model: &Model, keeps_values: bool) -> Option<Symmetries> {
-    match in_a_long_turn(|turn| find(model, keeps_values, turn)) {
+    match in_a_long_turn(|turn| find(model, keeps_values, 1, turn)) {
         Finding::Some(symmetries) => Some(symmetries),
         Finding::None | Finding::NotYet => None,
     }

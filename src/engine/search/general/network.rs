@@ -113,6 +113,7 @@ impl Network {
 
     pub fn undo(&mut self, mark: Mark) {
         self.store.undo(mark.store);
+        self.store.steps = 0;
         let [cheap, costly] = &mut self.queues;
         for id in self.entailed.drain(mark.entailed..).chain(cheap.drain(..)).chain(costly.drain(..)) {
             self.states[id as usize] = State::Asleep;
@@ -164,7 +165,8 @@ impl Network {
                 self.wake();
             }
         }
-        meter.spend(u64::from(self.wiring.steps[index]) + std::mem::take(&mut self.scratch.extra_steps))?;
+        let extra_steps = std::mem::take(&mut self.scratch.extra_steps) + std::mem::take(&mut self.store.steps);
+        meter.spend(u64::from(self.wiring.steps[index]) + extra_steps)?;
         Ok(status.is_ok())
     }
 

@@ -56,6 +56,8 @@ pub struct Mark {
 /// No domain is ever empty: a change that would empty one is a [`Conflict`], after which the caller must undo.
 #[derive(Clone)]
 pub struct Store {
+    /// The work on domains of many words, which the caller takes and charges.
+    pub steps: u64,
     layouts: Arc<[Layout]>,
     domains: Vec<Domain>,
     /// The words of wide domains, and whatever propagators want undone with them.
@@ -92,7 +94,17 @@ impl Store {
         });
         let domains: Vec<Domain> = domains.collect();
         let values = domains.iter().map(|domain| domain.min).collect();
-        Self { layouts, domains, cells, old_domains: vec![], old_cells: vec![], epoch: 0, values, events: vec![] }
+        Self {
+            layouts,
+            domains,
+            cells,
+            old_domains: vec![],
+            old_cells: vec![],
+            epoch: 0,
+            values,
+            events: vec![],
+            steps: 0,
+        }
     }
 
     pub fn mark(&mut self) -> Mark {

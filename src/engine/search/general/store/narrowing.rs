@@ -97,6 +97,7 @@ impl Store {
         if !self.is_listed(var) {
             return if self.is_fixed(var) && !passes(self, self.min(var)) { Err(Conflict) } else { Ok(()) };
         }
+        self.steps += 2 * self.size(var).saturating_sub(64);
         self.keep_places(var, |store, at, word| {
             let passing = bits::ones(word).filter(|bit| passes(store, store.layout(var).value(at * 64 + bit)));
             passing.fold(0, |kept, bit| kept | 1 << bit)
@@ -112,6 +113,7 @@ impl Store {
             return self.keep_inline(var, mask);
         };
         let (mut size, mut first, mut last) = (0, usize::MAX, 0);
+        self.steps += 8 + self.layout(var).words() as u64 + domain.size / 32;
         for at in 0..self.layout(var).words() {
             let old = self.cells[start as usize + at];
             let word = if old == 0 { continue } else { old & mask(self, at, old) };
