@@ -45,6 +45,7 @@ fn is_modest(figures: impl IntoIterator<Item = i64>) -> bool {
     figures.into_iter().all(|figure| figure.unsigned_abs() <= MODEST as u64)
 }
 
+/// The furthest from 0 that a modest figure is.
 const MODEST: i64 = 1 << 20;
 
 type Watch<'a, E> = dyn Fn(&Formula, Option<usize>) -> Result<(), E> + 'a;

@@ -11,18 +11,26 @@ use std::collections::BTreeMap;
 /// The most pairs of a task and a time for which a resource is time-tabled, and the most tasks in all resources.
 const MOST_CELLS: i64 = 50_000;
 const MOST_TASKS: usize = 2000;
+/// How many boxes may share a resource. Overload checking takes quadratic time.
+const BOXES: std::ops::RangeInclusive<usize> = 3..=128;
 
 /// A box's position along each axis. In one dimension it has the same variable twice.
 type Corner = [Var; 2];
+
+/// For two boxes that are kept apart, the earlier first, their sizes along each axis.
+type Separations = BTreeMap<[Corner; 2], [[i64; 2]; 2]>;
 
 /// Two variables, the earlier first, and the values that the first less the second may have.
 type Difference = ([Var; 2], IntSet);
 
 impl Encoder {
     pub(super) fn pack_boxes(&mut self, model: &Model, stop: &Stop) -> Result<(), Stopped> {
-        let separations: BTreeMap<_, _> = disjunctions(model).iter().filter_map(|it| separation(it)).collect();
+        let mut separations: Separations = disjunctions(model).iter().filter_map(|it| separation(it)).collect();
+        lift(&mut separations);
         let mut tasks = 0;
-        for clique in cliques(&separations.keys().copied().collect::<Vec<_>>()).iter().filter(|it| it.len() > 2) {
+        for clique in
+            cliques(&separations.keys().copied().collect::<Vec<_>>()).iter().filter(|it| BOXES.contains(&it.len()))
+        {
             stop.check()?;
             let size = |&corner: &Corner| {
                 let against = |&other: &Corner| {
@@ -91,6 +99,20 @@ fn horizon(tasks: &[Task]) -> std::ops::Range<i64> {
     first..tasks.iter().map(|task| task.start.max() + task.length).max().unwrap_or(0)
 }
 
+/// Two boxes that cannot fit side by side are kept apart along the other axis alone. That holds whatever their widths.
+fn lift(separations: &mut Separations) {
+    let is_flat = |corner: &Corner| corner[0] == corner[1];
+    let corners = separations.keys().flatten().filter(|corner| !is_flat(corner));
+    let owners: FxHashMap<Var, Corner> = corners.flat_map(|&corner| corner.map(|var| (var, corner))).collect();
+    for (pair, lengths) in separations.clone().into_iter().filter(|it| is_flat(&it.0[0])) {
+        let [Some(&a), Some(&b)] = pair.map(|corner| owners.get(&corner[0])) else { continue };
+        if let Some(axis) = (0..2).find(|&axis| [a[axis], b[axis]] == pair.map(|corner| corner[0]) && a < b) {
+            let sizes = lengths.map(|length| [0, 1].map(|at| if at == axis { length[0] } else { MODEST }));
+            separations.entry([a, b]).or_insert(sizes);
+        }
+    }
+}
+
 /// The two boxes that a disjunction keeps apart, and their sizes.
 fn separation(options: &[Difference]) -> Option<([Corner; 2], [[i64; 2]; 2])> {
     let mut axes = BTreeMap::<[Var; 2], IntSet>::new();
@@ -148,9 +170,12 @@ fn disjunctions(model: &Model) -> Vec<Vec<Difference>> {
                 effects.entry(plain(lit)).or_insert((pair, allowed));
             }
             Mode::Iff(lit) => {
-                effects.extend([(plain(!lit), (pair, allowed.complement())), (plain(lit), (pair, allowed))])
+                effects.extend([(plain(!lit), (pair, allowed.complement())), (plain(lit), (pair, allowed))]);
             }
         }
+    }
+    if gaps.is_empty() && effects.is_empty() {
+        return vec![];
     }
     let effect = |&lit: &Lit| of_gap(lit.var, &lit.values()).or_else(|| effects.get(&plain(lit)).cloned());
     found.extend(conditional.into_iter().filter_map(|(excuse, rule)| Some(vec![effect(&excuse)?, rule])));

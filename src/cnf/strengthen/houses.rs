@@ -5,7 +5,8 @@ use crate::model::{Mode, Model, Shape, Var};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// The fewest items for which a matching is kept. Clause learning soon finds the Hall sets among fewer.
+/// The fewest items for which a matching is kept. Clause learning soon finds the Hall sets among fewer, but small
+/// random models are to reach it too.
 const MATCHED_ITEMS: usize = if cfg!(test) { 3 } else { 10 };
 /// The steps of work after which no more overlaps are looked at.
 const MOST_STEPS: usize = 1_000_000;
@@ -52,7 +53,9 @@ impl Encoder {
             let mut overlaps = BTreeMap::<usize, Vec<_>>::new();
             for &item in house.items.iter().filter(|item| self.domains[item.0 as usize].len() > 1) {
                 let homes = homes.entry(item).or_default();
-                homes.iter().for_each(|&other| overlaps.entry(other).or_default().push(item));
+                for &other in &*homes {
+                    overlaps.entry(other).or_default().push(item);
+                }
                 homes.push(at);
                 *work += 4 * homes.len();
             }
@@ -78,7 +81,9 @@ impl Encoder {
             let mut all = [&bits[..], others].concat();
             all.sort_unstable();
             let within = self.any_of(bits);
-            others.iter().for_each(|&other| self.formula.implies(within, !other));
+            for &other in others {
+                self.formula.implies(within, !other);
+            }
             if let Some(used) = house.total.map(|_| Bit::TRUE).or_else(|| self.uses.get(&all).copied()) {
                 self.formula.implies(within, used);
                 self.formula.some(used, others.iter().copied().chain([within]));

@@ -73,6 +73,7 @@ fn remainders(houses: &[Cage], cages: &[Cage], work: &mut usize) -> Vec<Linear> 
     // Each region has the length of its equation, its variables and their total.
     let mut regions = BinaryHeap::from([Reverse((0, vec![], 0))]);
     while let Some(Reverse((_, region, total))) = regions.pop().filter(|_| *work < limit) {
+        *work += 20 * houses.len();
         for house in houses.iter().filter(|house| house.0.iter().all(|var| region.binary_search(var).is_err())) {
             let mut grown = [&region[..], &house.0].concat();
             grown.sort_unstable();
@@ -114,7 +115,9 @@ fn remainder(region: &[Var], mut total: i64, cages: &[Cage], homes: &FxHashMap<V
     near.dedup();
     for (vars, sum) in near.iter().map(|&at| &cages[at]) {
         if 2 * vars.iter().filter(|var| weights.get(var) == Some(&1)).count() > vars.len() {
-            vars.iter().for_each(|&var| *weights.entry(var).or_default() -= 1);
+            for &var in vars {
+                *weights.entry(var).or_default() -= 1;
+            }
             total -= sum;
         }
     }

@@ -18,7 +18,9 @@ impl Encoder {
         let (before, mut work) = (self.formula.size(), CONSTRAINT_STEPS * model.constraints.len());
         self.pack_boxes(model, stop)?;
         let mut houses = self.houses(model);
-        houses.iter().for_each(|house| self.match_values(house));
+        for house in &houses {
+            self.match_values(house);
+        }
         self.add_innies(model, &mut houses, &mut work);
         self.lock_candidates(&houses, &mut work);
         Ok((work + WORD_STEPS * (self.formula.size() - before)) as u64)

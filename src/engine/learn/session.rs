@@ -158,6 +158,7 @@ impl Session {
             let spent = allowed - stretch.budget.unwrap_or(0);
             query.charge(spent);
             self.until_relaxing = self.until_relaxing.saturating_sub(spent);
+            // Small random models have their answers at once, and are to be strengthened all the same.
             let is_answered = (has_solution || ending.is_ok()) && !cfg!(test);
             if let Some(left) = &mut self.until_strengthening {
                 *left = if is_answered { STRENGTHENING_DELAY } else { *left - spent };
@@ -185,7 +186,7 @@ impl Session {
         work
     }
 
-    /// Bounds one more sum, and gives the steps that it took.
+    /// Gives the relaxation a turn, and gives the steps that it took.
     fn relax(&mut self, stop: &Stop) -> Result<u64, Stopped> {
         let (model, mut work) = (&self.encoding.model, 0);
         let is_fact = |bit| self.core.as_ref().is_some_and(|core| core.is_fact(bit));

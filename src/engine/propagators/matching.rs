@@ -25,7 +25,9 @@ impl Matching {
         let items = takers.iter().flatten().map(|taker| taker.0 as usize + 1).max().unwrap_or(0);
         let mut choices = vec![vec![]; items];
         for (value, takers) in (0..).zip(takers) {
-            takers.iter().for_each(|&(item, bit)| choices[item as usize].push((value, bit)));
+            for &(item, bit) in takers {
+                choices[item as usize].push((value, bit));
+            }
         }
         Self {
             choices,

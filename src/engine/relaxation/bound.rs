@@ -13,11 +13,15 @@ use crate::engine::propagators::Propagator;
 pub const MOST_ROWS: usize = 1000;
 /// The most steps in one call. The next goes on from there.
 const CALL_STEPS: u64 = 500_000;
-/// It runs only while it has credit, in steps. For an objective it starts with the most that it can have. It earns the
-/// reward with each conflict, and one step for so many of the rest of the search.
-const MOST_CREDIT: i64 = 5_000_000;
+/// It runs only while it has credit, in steps. It earns a reward with each conflict, and one step for so many of the rest
+/// of the search.
 const REWARD: i64 = 30_000;
 const TITHE: u64 = 16;
+/// For an objective it starts with full credit: this much for each column, and at least the second figure.
+const COLUMN_CREDIT: i64 = 10_000;
+const FULL_CREDIT: i64 = 5_000_000;
+/// A relaxation whose bound gets this much of the way to the objective's limit is tight, and a conflict fills its credit.
+const TIGHT: f64 = 0.8;
 
 pub struct Bound {
     program: Program,
@@ -26,6 +30,9 @@ pub struct Bound {
     /// For each column, its least and its greatest value, each with the bit that says so.
     ranges: Vec<[(i64, Bit); 2]>,
     credit: i64,
+    full_credit: i64,
+    /// The least [`Self::rise`] of any solution so far.
+    least_rise: f64,
     /// The trail's work when the last call ended.
     work_before: u64,
     is_solved: bool,
@@ -34,15 +41,30 @@ pub struct Bound {
 impl Bound {
     pub fn new(program: Program, target: Side) -> Self {
         let simplex = Simplex::new(Problem::new(&program, target));
+        let full_credit = FULL_CREDIT.max(COLUMN_CREDIT * program.columns.len() as i64);
         Self {
+            full_credit,
+            least_rise: f64::INFINITY,
             program,
             target,
             simplex,
             ranges: vec![],
-            credit: if target.bounds_objective { MOST_CREDIT } else { REWARD },
+            credit: if target.bounds_objective { full_credit } else { REWARD },
             work_before: 0,
             is_solved: false,
         }
+    }
+
+    /// How far the objective's sum is above what it would be with no rows.
+    fn rise(&self) -> Option<f64> {
+        let (objective, terms) = (self.program.objective?, self.simplex.problem.costs.iter().zip(&self.simplex.values));
+        Some(
+            terms
+                .enumerate()
+                .filter(|it| it.0 != objective)
+                .map(|(_, (cost, share))| cost * share - cost.min(0.0))
+                .sum(),
+        )
     }
 
     fn read_ranges(&mut self, trail: &mut Trail) {
@@ -135,7 +157,7 @@ impl Propagator for Bound {
     }
 
     fn refine_objective(&mut self, ceiling: &Ladder) {
-        if let Some(column) = self.program.ceiling {
+        if let Some(column) = self.program.objective {
             self.program.columns[column].clone_from(ceiling);
         }
     }
@@ -159,9 +181,15 @@ impl Propagator for Bound {
         self.is_solved = false;
         if self.credit > 0 {
             outcome = self.tighten(trail);
-            self.credit += if outcome.is_err() { REWARD } else { 0 } - (trail.work - start) as i64;
+            self.credit -= (trail.work - start) as i64;
+            match (outcome.is_err(), self.rise()) {
+                (true, Some(rise)) if self.least_rise >= TIGHT * rise => self.credit = self.full_credit,
+                (true, _) => self.credit += REWARD,
+                (false, Some(rise)) if self.is_solved => self.least_rise = self.least_rise.min(rise),
+                (false, _) => {}
+            }
         }
-        (self.credit, self.work_before) = (self.credit.min(MOST_CREDIT), trail.work);
+        (self.credit, self.work_before) = (self.credit.min(self.full_credit), trail.work);
         outcome
     }
 }

@@ -6,7 +6,7 @@
 //! bounds for objectives.
 //!
 //! The multipliers are rounded and the rows added up exactly, so the result holds however poor the floating-point
-//! solution was.
+//! solution was. A first-order method finds them at the root, and the dual simplex method at the nodes of the search.
 
 mod bound;
 mod pdhg;
@@ -24,6 +24,8 @@ use bound::{Bound, MOST_ROWS};
 use program::{Program, Side};
 use scaled::{Problem, Solution};
 
+/// The largest program that is solved inside the search.
+const MOST_CELLS: usize = 20_000_000;
 /// How often cuts are added and the relaxation solved again.
 const CUT_ROUNDS: usize = 12;
 /// The sums that are bounded at the root before the relaxation joins a search that has no objective to bound.
@@ -50,7 +52,11 @@ impl Relaxation {
     ) -> Result<Self, Stopped> {
         let (program, targets) = Program::of(model, encoder, holds, stop)?;
         let wait = |side: Side| (side, if side.bounds_objective { 0 } else { ROOT_TURNS.min(targets.len()) });
-        let inner = targets.last().copied().filter(|_| program.rows.len() < MOST_ROWS).map(wait);
+        let inner = targets
+            .last()
+            .copied()
+            .filter(|_| program.rows.len() < MOST_ROWS && program.cells() < MOST_CELLS)
+            .map(wait);
         Ok(Self { program, targets, inner })
     }
 
@@ -61,7 +67,7 @@ impl Relaxation {
     /// Bounds the next target, and adds the steps that it took to `work`. Gives nothing if no better bound was found.
     pub fn advance(&mut self, work: &mut u64, stop: &Stop) -> Result<Option<Finding>, Stopped> {
         if let Some((target, _)) = self.inner.take_if(|inner| inner.1 == 0) {
-            *work += (self.program.rows.len().pow(2) / 4 + 50 * self.program.columns.len()) as u64;
+            *work += (self.program.cells() / 8 + 50 * self.program.columns.len()) as u64;
             return Ok(Some((Box::new(Bound::new(self.program.clone(), target)), vec![])));
         }
         self.inner = self.inner.map(|(side, turns)| (side, turns - 1));

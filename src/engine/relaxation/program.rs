@@ -1,6 +1,6 @@
 //! A model's unconditional rules as linear rows. Whatever has no such form is left out, which only relaxes it.
 
-use crate::cnf::{Bit, Encoder, Ladder, cliques};
+use crate::cnf::{Bit, Encoder, Integer, Ladder, cliques};
 use crate::model::{Cover, Linear, Mode, Model, Origin, Relation, Role, Rows, Shape, Test, Var};
 use crate::stop::{Stop, Stopped};
 use rustc_hash::FxHashMap;
@@ -22,8 +22,8 @@ pub struct Program {
     pub rows: Vec<Row>,
     /// For each circuit, its arcs: from a node, to a node, and the bit.
     pub circuits: Vec<Vec<(u32, u32, Term)>>,
-    /// The column that stands for the objective, if that is a view. It is only a ceiling, so it bounds its sum one way.
-    pub ceiling: Option<usize>,
+    /// The column that stands for the objective, if there is one.
+    pub objective: Option<usize>,
 }
 
 /// A weighted sum of columns between two bounds. No column occurs twice.
@@ -87,6 +87,11 @@ struct Builder<'a> {
 }
 
 impl Program {
+    /// The entries of its simplex tableau.
+    pub fn cells(&self) -> usize {
+        self.rows.len().saturating_mul(self.rows.len() + self.columns.len())
+    }
+
     /// Also gives the sides of its long sums, the longest last.
     pub fn of(
         model: &Model,
@@ -142,6 +147,7 @@ impl Program {
         targets.sort_by_key(|side| !side.bounds_objective);
         targets.truncate(MOST_TARGETS);
         targets.reverse();
+        builder.program.objective = model.objective.and_then(|var| builder.number_columns.get(&var).copied());
         Ok((builder.program, targets))
     }
 }
@@ -240,12 +246,12 @@ impl Builder<'_> {
         }
     }
 
-    /// As [`Self::value`], for a view.
+    /// As [`Self::value`], for a view. It is only a ceiling, so it bounds its sum one way.
     fn ceiling(&mut self, var: Var) -> Option<(Weighted, [i64; 2])> {
         let (ladder, column) = (self.encoder.ceiling(var)?, self.program.columns.len());
         let ends = [ladder.min(), ladder.max()];
         self.program.columns.push(ladder);
-        self.program.ceiling = Some(column);
+        self.number_columns.insert(var, column);
         Some((vec![(1, Term { constant: 0, column: Some((column, 1)) })], ends))
     }
 
@@ -294,7 +300,8 @@ impl Builder<'_> {
             weighted.push((weight, term));
         }
         let weight = sum.terms.iter().find(|term| Some(term.1) == objective).map_or(0, |term| term.0.signum());
-        let is_one_way = weight != 0 && self.program.ceiling.is_some();
+        let is_one_way =
+            objective.is_some_and(|var| weight != 0 && matches!(self.encoder.integers[var as usize], Integer::View));
         let holds = |sign: i64| (sign > 0 || sum.relation == Relation::Equal) && !(is_one_way && sign == weight);
         let row = self.add(weighted, holds(-1).then_some(sum.total), holds(1).then_some(sum.total))?;
         let slacks = [(1, sum.total.saturating_sub(reach[0])), (-1, reach[1].saturating_sub(sum.total))];

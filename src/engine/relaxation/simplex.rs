@@ -56,7 +56,9 @@ impl Simplex {
             pivots: 0,
             problem,
         };
-        rows.into_iter().for_each(|row| simplex.add_row(row));
+        for row in rows {
+            simplex.add_row(row);
+        }
         simplex
     }
 
@@ -131,7 +133,9 @@ impl Simplex {
             self.values[column] = self.bounds[column][usize::from(is_high)];
             let change = self.values[column] - value;
             if change != 0.0 {
-                entries.iter().for_each(|&(row, weight)| changes[row as usize] += weight * change);
+                for &(row, weight) in entries {
+                    changes[row as usize] += weight * change;
+                }
             }
         }
         for (variable, inverse, _) in &self.basis {
@@ -159,7 +163,9 @@ impl Simplex {
         let pivot = self.tableau_row[entering];
         let (step, dual_step) = (excess / pivot, self.reduced[entering] / pivot);
         subtract(&mut self.reduced, dual_step, &self.tableau_row);
-        own.iter_mut().for_each(|entry| *entry /= pivot);
+        for entry in &mut own {
+            *entry /= pivot;
+        }
         let slack_column = [(entering.wrapping_sub(self.columns.len()) as u32, 1.0)];
         let column = self.columns.get(entering).map_or(&slack_column[..], Vec::as_slice);
         for (variable, inverse, length) in &mut self.basis {

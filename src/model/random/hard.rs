@@ -32,7 +32,8 @@ pub fn boxes(b: &mut Builder) {
     let wording = b.dice.below(3);
     for (i, j) in (0..boxes.len()).flat_map(|j| (0..j).map(move |i| (i, j))) {
         let mut options = vec![];
-        for axis in 0..axes {
+        let fit_beside = |axis: &usize| boxes[i].1[*axis] + boxes[j].1[*axis] <= space[*axis] + spare[*axis];
+        for axis in (0..axes).filter(fit_beside) {
             let [first, second] =
                 [i, j].map(|at| (corners[at][axis], boxes[at].1[axis] - i64::from(b.dice.chance(0.03))));
             options.extend(apart(b, wording, first, second));
