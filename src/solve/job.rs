@@ -34,7 +34,9 @@ impl Job<'_> {
     /// Passes on how far the job has got, if it is long and can tell.
     pub fn report_headway(&self, scheduler: &Scheduler) -> Option<Headway> {
         let headway = (scheduler.clock() >= QUIET).then(|| scheduler.headway())??;
-        self.options.progress.set_fraction(headway.share);
+        if headway.is_steady {
+            self.options.progress.set_fraction(headway.share);
+        }
         Some(headway)
     }
 }

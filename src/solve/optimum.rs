@@ -1,6 +1,7 @@
 //! Branch and bound on a model's objective.
 
 use super::job::Job;
+use crate::engine::method::Goal;
 use crate::engine::schedule::Scheduler;
 use crate::model::Var;
 use crate::stop::Stopped;
@@ -25,7 +26,10 @@ impl Job<'_> {
             incumbent = Some(values.to_vec());
             ControlFlow::Continue(())
         };
-        let outcome = scheduler.minimize(self.query(), &mut keep);
+        let outcome = scheduler.run(Goal::Minimize, self.query(), &mut keep, &mut |scheduler| {
+            self.report_headway(scheduler);
+            ControlFlow::Continue(())
+        });
         let best = incumbent.as_ref().map(|values| values[objective as usize]);
         let floor = best.filter(|&best| outcome.is_ok() || best < scheduler.floor()).unwrap_or(scheduler.floor());
         (Bounds { incumbent, floor }, outcome)

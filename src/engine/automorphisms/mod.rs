@@ -7,6 +7,9 @@ use super::lists::Lists;
 use crate::stop::{Stop, Stopped};
 use partition::{Link, Partition, Refiner};
 
+/// The most nodes in all the stages together, and the most points in all the generators. Past that, a subgroup will do.
+pub const ROOM: usize = 1 << 22;
+
 pub type Permutation = Vec<usize>;
 
 /// The first nodes are the *points*, whose permutations are wanted.
@@ -24,7 +27,7 @@ pub struct Group {
     pub orbits: Vec<Vec<usize>>,
     /// By point, the least point in its orbit under the whole group.
     pub representatives: Vec<usize>,
-    /// Whether the work allowed was enough to find every automorphism.
+    /// Whether the work allowed was enough.
     pub is_whole: bool,
     pub work: u64,
 }
@@ -82,13 +85,12 @@ impl Search<'_> {
     fn run(&mut self) -> Result<(), Stopped> {
         let (mut partition, mut nodes) = (self.refiner.by_colour(self.colours), 0..self.colours.len() as u32);
         while let Some(base) = nodes.find(|&node| partition.peers(node).len() > 1) {
-            if self.stages.is_empty() && base as usize >= self.group.representatives.len() {
+            let moves_no_point = self.stages.is_empty() && base as usize >= self.group.representatives.len();
+            if moves_no_point || self.stages.len() * self.colours.len() > ROOM {
                 break;
             }
             self.poll()?;
             let next = self.refiner.singling_out(&partition, base);
-            // Stages are kept, so their size is charged well beyond the time that it takes.
-            self.refiner.work += self.colours.len() as u64 / 2;
             self.stages.push((std::mem::replace(&mut partition, next), Some(base)));
         }
         self.stages.push((partition, None));
@@ -107,7 +109,8 @@ impl Search<'_> {
         peers.sort_unstable();
         let outcome = peers.iter().try_for_each(|&peer| {
             let orbit_of = |node: &u32| self.group.representatives[*node as usize];
-            if refused.iter().all(|other| orbit_of(other) != orbit_of(&peer)) {
+            let has_room = self.group.generators.len() * self.group.representatives.len() < ROOM;
+            if has_room && refused.iter().all(|other| orbit_of(other) != orbit_of(&peer)) {
                 match self.complete(&partition, peer, depth + 1)? {
                     Some(generator) => self.group.add(generator),
                     None => refused.push(peer),

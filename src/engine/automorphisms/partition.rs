@@ -86,7 +86,7 @@ impl<'a> Refiner<'a> {
 
     pub fn singling_out(&mut self, partition: &Partition, node: u32) -> Partition {
         let (mut partition, cell) = (partition.clone(), partition.cells[node as usize]);
-        self.work += partition.nodes.len() as u64 / 8;
+        self.work += partition.nodes.len() as u64 / 2;
         let single = partition.split(cell, &[(cell, 0, node)]).pop();
         self.refine(&mut partition, Vec::from_iter(single));
         partition

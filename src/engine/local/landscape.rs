@@ -5,6 +5,8 @@ use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Model, Origin, Relatio
 
 /// The widest span of the values of a `distinct`.
 const SPAN: u64 = 1 << 16;
+/// A table costs the same however far it is from holding, so one with fewer rows for its choices is hardly ever met.
+const LEAST_DENSITY: f64 = 1e-3;
 
 pub struct Landscape {
     pub model: Model,
@@ -90,6 +92,12 @@ impl Landscape {
             };
             for &var in &undefined {
                 definitions[var as usize] = Some(number);
+            }
+            if let (Shape::Table(_, rows), None) = (&constraint.shape, output) {
+                let choices: f64 = inputs.iter().map(|&var| model.domain(var).len() as f64).product();
+                if (rows.iter().len() as f64) < LEAST_DENSITY * choices {
+                    return None;
+                }
             }
             let form = form(&model, &constraint.shape, &mut counters)?;
             let mut effects = match (&form, &constraint.shape) {

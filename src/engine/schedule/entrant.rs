@@ -7,8 +7,6 @@ use crate::model::Lit;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-/// The most parts that have a turn in one round.
-const WIDEST_WAVE: usize = 1024;
 /// Parts that are finished are a better guide than the method's own estimate once there are this many.
 const FAIR_SAMPLE: usize = 8;
 
@@ -102,7 +100,8 @@ impl Entrant {
         let credit = self.credit.unsigned_abs();
         let Some(parts) = &mut self.parts else { return (self.whole.as_mut_slice(), credit) };
         let usual = parts.work_left() / parts.left.len() as f64;
-        let width = ((credit as f64 / usual) as usize).clamp(lanes, WIDEST_WAVE.max(lanes)).min(parts.left.len());
+        // Parts that prove long keep their memory, so waves widen only as parts are finished.
+        let width = ((credit as f64 / usual) as usize).min(parts.done).max(lanes).min(parts.left.len());
         (&mut parts.left[..width], (credit / lanes.min(width) as u64).max(1))
     }
 

@@ -57,6 +57,8 @@ pub struct Headway {
     /// The work that is left, and the part that is done.
     pub needs: f64,
     pub share: f64,
+    /// Whether that rests on finished parts or on solutions met, and so is fit to be shown.
+    pub is_steady: bool,
     /// A guess at the number of solutions in all.
     pub solutions: f64,
 }
@@ -99,6 +101,7 @@ impl Scheduler {
 
     /// Visits solutions with ever smaller objectives. If it is neither stopped nor broken off, the last is the best.
     /// The model must have an objective.
+    #[cfg(test)]
     pub fn minimize(&mut self, query: Query, visit: &mut Visitor) -> Result<(), Stopped> {
         self.run(Goal::Minimize, query, visit, &mut |_| ControlFlow::Continue(()))
     }
@@ -163,7 +166,8 @@ impl Scheduler {
         let Leader { place, needs, .. } = field.leader()?;
         let runner = field.runners[place];
         let Prospect::Needs { work, solutions } = runner.prospect else { return None };
-        Some(Headway { needs, share: runner.spent / (runner.spent + work).max(1.0), solutions })
+        let is_steady = runner.is_divided || runner.found > 0.0 && field.goal != Goal::Minimize;
+        Some(Headway { needs, is_steady, share: runner.spent / (runner.spent + work).max(1.0), solutions })
     }
 
     /// The work done here, and in forks that have been dropped.

@@ -210,7 +210,8 @@ impl Scheduler {
         self.race.findings.is_settled = true;
         for entrant in &mut self.entrants {
             let runner = entrant.runner();
-            if runner.found == 0.0 && !(runner.kind == Kind::Layers && runner.prospect != Prospect::Unknown) {
+            let is_planned = runner.kind == Kind::Layers && runner.prospect != Prospect::Unknown;
+            if runner.found == 0.0 && !runner.is_divided && !is_planned {
                 entrant.status = Status::Withdrawn;
             }
         }

@@ -42,6 +42,9 @@ pub trait Walker: Send {
         i64::MIN
     }
 
+    /// Gives back the memory of a search that is over.
+    fn free(&mut self);
+
     /// It leaves the walker as it was.
     fn split(&self, on: Setting, parts: usize, meter: &mut Meter) -> Result<Vec<Piece>, Stopped>;
 }
@@ -97,7 +100,12 @@ impl Method for Searcher {
             turn.report.floor = self.walker.floor();
         }
         match outcome {
-            Ok(()) | Err(Cut::Enough) => Ok(Status::Finished),
+            Ok(()) | Err(Cut::Enough) => {
+                if task.is_part {
+                    self.walker.free();
+                }
+                Ok(Status::Finished)
+            }
             Err(Cut::Paused) => Ok(Status::Unfinished),
             Err(Cut::Unsuited) => Ok(Status::Withdrawn),
             Err(Cut::Stopped(reason)) => Err(reason),

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// A variable with more values than this is *wide*. It has no points for them, and they are never permuted.
-const LISTED: u64 = 1024;
+const LISTED: u64 = 256;
 
 /// A colour or a label.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -51,8 +51,8 @@ struct Artist<'a> {
     marks: FxHashMap<Mark, u64>,
 }
 
-/// No domain may be empty. It fails with [`Stopped::Budget`] once the graph is larger than `most`.
-pub fn draw(model: &Model, keeps_values: bool, most: usize, stop: &Stop) -> Result<Drawing, Stopped> {
+/// No domain may be empty. `None` if the graph would have more than about `most` nodes and edges.
+pub fn draw(model: &Model, keeps_values: bool, most: usize, stop: &Stop) -> Result<Option<Drawing>, Stopped> {
     let drawing = Drawing { graph: Graph::default(), points: vec![], nodes: vec![(0, None); model.variables.len()] };
     let mut artist = Artist { model, drawing, marks: FxHashMap::default() };
     let constraints = || model.constraints.iter().filter(|constraint| constraint.origin != Origin::Implied);
@@ -70,16 +70,18 @@ pub fn draw(model: &Model, keeps_values: bool, most: usize, stop: &Stop) -> Resu
         (Some(hold), Role::Visible | Role::Hidden) if keeps_values => hold.max(Hold::Values),
         (Some(hold), _) => hold,
     };
-    artist.variables(hold, most)?;
+    let values: u64 = model.variables.iter().map(|it| it.domain.len()).filter(|&values| values <= LISTED).sum();
+    if 3 * values as usize + constraints().map(|constraint| artist.size(constraint)).sum::<usize>() > most {
+        return Ok(None);
+    }
+    artist.variables(hold);
     for constraint in constraints() {
         stop.check()?;
-        if artist.drawing.graph.size() + artist.size(&constraint.shape) > most {
-            return Err(Stopped::Budget);
-        } else if artist.hold(constraint) != Hold::All {
+        if artist.hold(constraint) != Hold::All {
             artist.constraint(constraint);
         }
     }
-    Ok(artist.drawing)
+    Ok(Some(artist.drawing))
 }
 
 impl Artist<'_> {
@@ -107,14 +109,16 @@ impl Artist<'_> {
         }
     }
 
-    /// The part of a shape's drawing that may be far larger than its variables' points.
-    fn size(&self, shape: &Shape) -> usize {
-        match shape {
-            Shape::Table(_, rows) => 2 * rows.cells.len(),
-            Shape::Element { items, result, .. } => {
-                8 * items.len() * self.model.domain(*result).len().min(LISTED) as usize
-            }
-            _ => 0,
+    /// About the nodes and edges of a constraint's drawing.
+    fn size(&self, constraint: &Constraint) -> usize {
+        let values = |var: Var| if self.is_wide(var) { 1 } else { self.model.domain(var).len() as usize };
+        match &constraint.shape {
+            _ if self.hold(constraint) == Hold::All => 0,
+            Shape::Table(_, rows) => 3 * rows.cells.len(),
+            Shape::Element { items, result, .. } => 9 * items.len() * values(*result),
+            Shape::Choice { subsets, .. } => subsets.iter().map(|subset| 5 + 2 * subset.len()).sum(),
+            Shape::Cover(cover) => cover.parts.iter().flat_map(|it| it.1.iter()).map(|it| 5 + 2 * it.1.len()).sum(),
+            shape => 4 + shape.scope().into_iter().map(|var| 2 * values(var)).sum::<usize>(),
         }
     }
 
@@ -140,7 +144,7 @@ impl Artist<'_> {
     }
 
     /// The one value of every fixed variable is a single node, which is no point.
-    fn variables(&mut self, hold: impl Fn(Var) -> Hold, most: usize) -> Result<(), Stopped> {
+    fn variables(&mut self, hold: impl Fn(Var) -> Hold) {
         let model = self.model;
         let open = || (0..).zip(&model.variables).filter(|(_, variable)| variable.domain.len() > 1);
         for (var, variable) in open() {
@@ -159,9 +163,6 @@ impl Artist<'_> {
                 );
                 self.drawing.points.push((var, Some(value)));
             }
-            if self.drawing.graph.size() > most {
-                return Err(Stopped::Budget);
-            }
         }
         let certain = self.node(Mark::Plain);
         for (nodes, variable) in self.drawing.nodes.iter_mut().zip(&model.variables) {
@@ -169,7 +170,6 @@ impl Artist<'_> {
                 *nodes = (certain, Some(certain));
             }
         }
-        Ok(())
     }
 
     /// Each value of a variable that is not wide, with its node.

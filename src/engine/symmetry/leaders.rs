@@ -2,7 +2,7 @@
 //! order than its image. The first of each orbit is left, which is all that a proof or an optimum needs.
 
 use super::{Finding, Symmetries, find};
-use crate::engine::automorphisms::Permutation;
+use crate::engine::automorphisms::{Permutation, ROOM};
 use crate::engine::method::{Figure, Goal, MILLISECOND, Method, Prospect, Status, Turn};
 use crate::model::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape};
 use crate::stop::Stopped;
@@ -10,10 +10,11 @@ use num_bigint::BigUint;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// The most symmetries that are broken beyond the generators.
+/// The most symmetries that are broken beyond the generators, and in all.
 const FURTHER_SYMMETRIES: usize = 128;
-/// The most variables that are compared for one symmetry. Later ones seldom decide.
-const COMPARED: usize = 64;
+const MOST_SYMMETRIES: usize = 1024;
+/// The most values, of all variables, that are compared for one symmetry. Later ones seldom decide.
+const COMPARED: usize = 256;
 
 /// See [`find`].
 const CREDIT: u64 = 4;
@@ -115,6 +116,7 @@ pub(super) fn break_symmetries(model: &mut Model, symmetries: &Symmetries) -> us
                 continue;
             }
             let still_equal = Lit::is(model.add_variable(IntSet::range(0, 1), Role::Helper), 1);
+            compared += pairs.len();
             for (value, mapped) in pairs {
                 for rest in [&[Lit::at_most(var, value)][..], &[!Lit::is(var, value), still_equal]] {
                     let excuses = all_equal.map(|lit: Lit| !lit).into_iter().chain([!Lit::is(other, mapped)]);
@@ -122,8 +124,8 @@ pub(super) fn break_symmetries(model: &mut Model, symmetries: &Symmetries) -> us
                     model.constraints.push(Constraint { shape, mode: Mode::Always, origin: Origin::Rule(0) });
                 }
             }
-            (all_equal, compared) = (Some(still_equal), compared + 1);
-            if compared == COMPARED {
+            all_equal = Some(still_equal);
+            if compared >= COMPARED {
                 break;
             }
         }
@@ -138,7 +140,8 @@ fn is_swapped(symmetry: &Permutation, kept: &[usize], point: usize) -> bool {
 
 /// All of a small group. Of a large one, the generators and some conjugates of them, which move as little as they do.
 fn with_further(generators: &[Permutation]) -> Vec<Permutation> {
-    let most = generators.len() + FURTHER_SYMMETRIES;
+    let points = generators.first().map_or(1, Vec::len).max(1);
+    let most = (generators.len() + FURTHER_SYMMETRIES.min(ROOM / points)).min(MOST_SYMMETRIES);
     let closure = |combine: fn(&Permutation, &Permutation) -> Permutation| {
         let (mut all, mut known, mut next) = (generators.to_vec(), BTreeSet::from_iter(generators.to_vec()), 0);
         while next < all.len().min(FURTHER_SYMMETRIES) && all.len() <= most {

@@ -18,7 +18,7 @@ use drawing::Drawing;
 /// The work of a search for automorphisms in a unit of a budget, and the nodes and edges that are drawn in one.
 const WORK_PER_UNIT: u64 = 150;
 const DRAWN_PER_UNIT: u64 = 40;
-/// No more than this is spent on one search, which also bounds its memory.
+/// No more than this is spent on one search.
 const MOST_WORK: u64 = 500_000;
 
 struct Symmetries {
@@ -44,12 +44,11 @@ fn find(model: &Model, keeps_values: bool, credit: u64, turn: &mut Turn) -> Resu
     }
     let allowed = turn.budget.saturating_mul(credit).min(MOST_WORK);
     let for_drawing = turn.budget.saturating_mul(2).min(MOST_WORK / 4);
-    let drawing = drawing::draw(model, keeps_values, (for_drawing * DRAWN_PER_UNIT) as usize, turn.stop);
-    if matches!(drawing, Err(Stopped::Budget)) {
-        turn.report.spent += for_drawing;
+    let drawing = drawing::draw(model, keeps_values, (for_drawing * DRAWN_PER_UNIT) as usize, turn.stop)?;
+    turn.report.spent += model.constraints.len() as u64 / 2;
+    let Some(Drawing { graph, points, nodes }) = drawing else {
         return Ok(if for_drawing < MOST_WORK / 4 { Finding::NotYet } else { Finding::None });
-    }
-    let Drawing { graph, points, nodes } = drawing?;
+    };
     let group = graph.automorphisms(points.len(), &|_| true, allowed * WORK_PER_UNIT, turn.stop)?;
     turn.report.spent += graph.size() as u64 / DRAWN_PER_UNIT + group.work / WORK_PER_UNIT;
     Ok(if !group.is_whole && allowed < MOST_WORK {

@@ -127,7 +127,7 @@ impl Descent {
 
     /// A better solution bounds the search from its next branch on, and fixed values from its next restart.
     pub fn heed(&mut self, known: &Known) {
-        self.facts.extend(&known.fixed[self.heeded..]);
+        self.facts.extend(known.fixed.iter().skip(self.heeded));
         self.heeded = known.fixed.len();
         if let Some(ceiling) = &mut self.ceiling {
             ceiling.wanted = ceiling.wanted.min(known.ceiling());

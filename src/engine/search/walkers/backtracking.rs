@@ -26,6 +26,10 @@ impl Walker for Backtracking {
         descent.resume(meter, harvest)
     }
 
+    fn free(&mut self) {
+        *self = Self::default();
+    }
+
     fn rate(&self) -> u64 {
         STEPS_PER_UNIT
     }

@@ -116,6 +116,10 @@ impl Walker for Layered {
         self.least_steps
     }
 
+    fn free(&mut self) {
+        *self = Self::default();
+    }
+
     fn rate(&self) -> u64 {
         STEPS_PER_UNIT / 3
     }

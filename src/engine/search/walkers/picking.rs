@@ -40,6 +40,10 @@ impl Walker for Picking {
         outcome
     }
 
+    fn free(&mut self) {
+        *self = Self::default();
+    }
+
     fn rate(&self) -> u64 {
         STEPS_PER_UNIT / 2
     }

@@ -155,6 +155,10 @@ impl Walker for Probing {
         self.least_steps
     }
 
+    fn free(&mut self) {
+        *self = Self::default();
+    }
+
     fn rate(&self) -> u64 {
         STEPS_PER_UNIT / 3
     }
