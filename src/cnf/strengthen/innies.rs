@@ -25,7 +25,7 @@ impl Encoder {
             Shape::Linear(Linear { terms, lits, relation: Relation::Equal, total }) if lits.is_empty() => {
                 let weight = terms.first()?.0;
                 let is_plain = weight.abs() == 1 && terms.iter().all(|term| term.0 == weight);
-                self.cage(terms.iter().map(|term| term.1), weight * total).filter(|_| is_plain)
+                self.cage(terms.iter().map(|term| term.1), weight.signum() * total).filter(|_| is_plain)
             }
             _ => None,
         });
