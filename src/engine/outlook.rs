@@ -12,8 +12,9 @@ const MANY_CHOICES: usize = 40;
 /// A domain up to this size takes a clause or so for each value in each constraint. A larger one takes several for each
 /// value once, as most constraints only compare it.
 const NARROW: u64 = 16;
-/// Wider domains are not encoded value by value.
+/// Wider domains are not encoded value by value, but in binary.
 const WIDEST: u64 = 4096;
+const IN_BINARY: u64 = 256;
 /// What an open variable adds, even if nothing constrains it.
 const COST_OF_A_VARIABLE: u64 = 4;
 
@@ -46,7 +47,7 @@ impl Outlook {
         // A helper that is only added and compared needs few bits of its own.
         let sizes = open_variables().map(|it| if it.role == Role::Helper { 0 } else { it.domain.len() });
         let mut encoding_cost =
-            sizes.map(|size| COST_OF_A_VARIABLE + if size > NARROW { 2 * size.min(WIDEST) } else { 0 }).sum();
+            sizes.map(|size| COST_OF_A_VARIABLE + if size > NARROW { 2 * encoded(size) } else { 0 }).sum();
         let mut mentions = 0;
         for constraint in &model.constraints {
             let scope = constraint.shape.scope();
@@ -57,13 +58,18 @@ impl Outlook {
     }
 }
 
+/// The number of values that a domain costs as much as.
+fn encoded(size: u64) -> u64 {
+    if size <= WIDEST { size } else { IN_BINARY }
+}
+
 fn constraint_cost(model: &Model, shape: &Shape, scope: &[Var]) -> u64 {
     let cost = |&var: &Var| {
         let Variable { domain, role } = &model.variables[var as usize];
         let wide = match (shape, role) {
             (Shape::Linear(_), Role::Helper) => 0,
-            (Shape::Linear(_), _) => domain.len().min(WIDEST) / 4,
-            _ => domain.len().min(WIDEST),
+            (Shape::Linear(_), _) => encoded(domain.len()) / 4,
+            _ => encoded(domain.len()),
         };
         domain.len().min(NARROW).max(wide)
     };

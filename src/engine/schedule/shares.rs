@@ -119,12 +119,16 @@ impl Field {
     /// A weight for each runner.
     pub fn weights(&self, leader: Option<Leader>) -> Vec<f64> {
         let needs = leader.map(|leader| leader.needs);
+        let estimated = leader.filter(|it| self.runners[it.place].prospect != Prospect::Unknown).map(|it| it.needs);
+        let is_fruitful = self.runners.iter().any(|runner| runner.found >= PLENTY);
         let hope = needs.map_or(1.0, |needs| (HORIZON / needs).sqrt().sqrt().clamp(BEHIND, 1.0));
         // What may save the most has early on the share that it would get in the end.
         let advance = needs.map_or(MS, |needs| (BEHIND * needs).min(MOST_ADVANCE));
         let advance = if advance < MS || self.runners.iter().any(Runner::is_untried) { 0.0 } else { advance };
         let weigh = |(place, runner): (usize, &Runner)| match (runner.kind, runner.prospect, leader) {
-            (Kind::Count, Prospect::Promising, _) if runner.spent < needs.unwrap_or(f64::INFINITY) => PROMISING_COUNT,
+            (Kind::Count, Prospect::Promising, _) if runner.spent < estimated.unwrap_or(f64::INFINITY) => {
+                PROMISING_COUNT
+            }
             (Kind::Count, Prospect::Promising, _) => 0.25,
             // While nothing else visits solutions.
             (Kind::Orbits | Kind::Narrowing, Prospect::Promising | Prospect::Needs { .. }, _) => hope,
@@ -132,12 +136,12 @@ impl Field {
             (Kind::Narrowing, ..) => 0.0,
             (Kind::Orbits, ..) if needs.is_some_and(|needs| needs < NEAR * self.clock) => 0.0,
             (Kind::Orbits, ..) if runner.spent < advance => 0.5,
-            (Kind::Count, _, Some(leader)) if leader.is_paced && runner.spent < advance => 2.0,
-            (Kind::Count, _, Some(leader)) if leader.is_paced && advance == 0.0 => FAR_BEHIND,
+            (Kind::Count, ..) if is_fruitful && runner.spent < advance => 2.0,
+            (Kind::Count, _, Some(_)) if is_fruitful && advance == 0.0 => FAR_BEHIND,
             (Kind::Count | Kind::Orbits, ..) => BEHIND,
             (.., Some(leader)) if leader.is_paced => hope * self.paced_weight(place, leader),
             (Kind::Learn | Kind::Leaders, ..) => self.learning_weight(runner, leader) * self.part_of_learning(runner),
-            _ => self.search_weight(needs, hope) * self.part_of_search(place, leader),
+            _ => self.search_weight(leader, hope) * self.part_of_search(place, leader),
         };
         self.runners.iter().enumerate().map(weigh).collect()
     }
@@ -181,14 +185,22 @@ impl Field {
     }
 
     /// The size of a tree says little about when its first solution will come.
-    fn search_weight(&self, needs: Option<f64>, hope: f64) -> f64 {
+    fn search_weight(&self, leader: Option<Leader>, hope: f64) -> f64 {
+        let is_near = |it: Leader| self.runners[it.place].kind == Kind::Options && it.needs < NEAR * self.clock;
+        let wants_one = self.goal.limit() == Some(1);
         match self.favourite {
-            _ if needs.is_some_and(|needs| needs < NEAR * self.clock) && self.streak == 0 => 1.0,
             Favourite::Search | Favourite::SearchByLittle => hope.max(0.5),
-            // The search starts at once, so it may have about as long as the clauses will take to write.
-            Favourite::Learning if self.is_saving_up() => 0.5,
-            Favourite::Learning if self.goal.limit() == Some(1) => self.trust(self.clock),
-            Favourite::Learning => self.trust(self.clock) * hope.max(0.25),
+            _ if leader.is_some_and(is_near) && self.streak == 0 => MOST_TRUST,
+            // The search starts at once, so it has its chance while the clauses are being saved up for.
+            Favourite::Learning if self.is_saving_up() => {
+                if wants_one {
+                    0.5
+                } else {
+                    0.25
+                }
+            }
+            Favourite::Learning if wants_one => self.trust(self.clock),
+            Favourite::Learning => self.trust(self.clock / 4.0) * hope.max(0.25),
             Favourite::LearningByFar => self.trust(self.clock) * 0.25,
         }
     }
@@ -209,7 +221,11 @@ impl Field {
         };
         let runner = &self.runners[place];
         let all: f64 = self.runners.iter().enumerate().map(part).sum();
-        if is_unplanned(runner) { 1.0 } else { part((place, runner)) / all }
+        match self.favourite.is_search() {
+            true if is_unplanned(runner) => 1.0,
+            false if is_unplanned(runner) => 0.25,
+            _ => part((place, runner)) / all,
+        }
     }
 
     /// Whether learning has yet to afford its clauses.
