@@ -24,6 +24,7 @@ mod tests;
 mod text;
 mod totals;
 mod turning;
+mod words;
 
 pub use automaton::Automaton;
 pub use call::arrange;
