@@ -1,7 +1,6 @@
 //! A frontier dynamic program: variables are given values in turn, and partial solutions that leave every machine in
 //! the same state are kept as one, with their number.
 
-use super::HOPELESS_SIZE;
 use super::bits::{Bits, Field};
 use super::layer::{Layer, Tally, known};
 use super::machine::{Machine, State};
@@ -14,11 +13,8 @@ use num_bigint::BigUint;
 
 /// How many choices are tried at a time: one for each bit of a mask.
 const BLOCK: usize = 64;
-/// With many keys, each shared by this many partial solutions, a sweep's rivals have had their time and are unlikely to
-/// finish first. Its ticks are then divided by a discount, which is greater if it is large but not hopeless.
-const AHEAD_SHARING: f64 = 1000.0;
-const AHEAD_KEYS: [usize; 2] = [50_000, 500_000];
-const AHEAD_DISCOUNTS: [u64; 2] = [4, 32];
+/// How many machines can have their states looked up in a key in one tick.
+const LOOKUPS_PER_TICK: u64 = 4;
 const FEW_STATES: usize = 4;
 /// The most machines whose states are in the keys themselves. They have their words for the whole sweep, so they
 /// must read most of it.
@@ -173,7 +169,7 @@ impl Sweep {
         // Most choices are refused by some machine, and a refusal costs a key nearly nothing.
         let adds = self.layer.len() as u64 * (2 + turn.choices.len() as u64 / 4);
         let ticks = STEP * (states as u64 * turn.choices.len() as u64 + 20) + ADD * adds;
-        meter.spend(ticks / self.discount())?;
+        meter.spend(ticks + self.layer.len() as u64 * (turn.readers.len() as u64 / LOOKUPS_PER_TICK))?;
 
         let mut bits = self.bits.clone();
         let mut steps = self.steps_at(turn, &mut bits);
@@ -186,13 +182,6 @@ impl Sweep {
         }
         (self.layer, self.bits, self.time) = (layer, bits, self.time + 1);
         Ok(())
-    }
-
-    fn discount(&self) -> u64 {
-        if self.layer.len() <= AHEAD_KEYS[0] || self.layer.sharing() <= AHEAD_SHARING {
-            return 1;
-        }
-        AHEAD_DISCOUNTS[usize::from(self.layer.len() > AHEAD_KEYS[1] && self.plan.size <= HOPELESS_SIZE)]
     }
 
     /// Also releases the fields of the machines that read at this turn.

@@ -123,7 +123,7 @@ impl Scheduler {
         let work = leader.needs + entrant.spent as f64;
         // Each part has a copy of the facts.
         let most = (MOST_PARTS * 256 / race.facts.len().max(256)).max(LANES);
-        let budget = ((work / 16.0) as u64).min(20 * MILLISECOND + 2 * race.clock).max(MILLISECOND);
+        let budget = ((work / 16.0) as u64).min(20 * MILLISECOND + 2 * entrant.spent).max(MILLISECOND);
         let report = Report::new(Solutions::new(roster.width, None));
         let mut turn = Turn { budget, resources: *resources, known: &race.known, stop, report };
         let wanted = ((work / PART_WORK) as usize).clamp(LANES, most);

@@ -172,9 +172,8 @@ impl Field {
         let is_symmetric = self.runners.iter().any(|it| it.kind == Kind::Leaders && it.prospect == Prospect::Promising);
         let unbroken = match self.goal {
             _ if !is_symmetric => 7.0 / 8.0,
-            Goal::Minimize => BEHIND,
             goal if goal.limit() == Some(1) => 2.0 / 3.0,
-            _ => 0.25,
+            _ => BEHIND,
         };
         match runner.kind {
             Kind::Leaders if !is_symmetric && runner.spent > 0.0 => BEHIND,
