@@ -199,7 +199,11 @@ impl Field {
                 }
             }
             Favourite::Learning if wants_one => self.trust(self.clock),
-            Favourite::Learning => self.trust(self.clock / 4.0) * hope.max(0.25),
+            // It needs its full share only once its end could come within a few times the work so far.
+            Favourite::Learning => {
+                let urgency = leader.map_or(1.0, |leader| (2.0 * self.clock / leader.needs.max(1.0)).clamp(0.25, 1.0));
+                self.trust(self.clock / 4.0) * urgency
+            }
             Favourite::LearningByFar => self.trust(self.clock) * 0.25,
         }
     }
