@@ -12,7 +12,7 @@ const MOST_ROUNDS: usize = 32;
 
 /// Each variable's domain, and whether to list it.
 pub fn narrow(model: &Model, stop: &Stop) -> Result<Vec<(IntSet, bool)>, Stopped> {
-    let mut domains: Vec<IntSet> = model.variables.iter().map(|variable| variable.domain.clone()).collect();
+    let mut domains = model.domains_under(&[]);
     let mut keyed = vec![false; domains.len()];
     let mut groups: Vec<&[(Var, i64)]> = vec![];
     for constraint in model.constraints.iter().filter(|constraint| constraint.mode == Mode::Always) {
@@ -21,13 +21,10 @@ pub fn narrow(model: &Model, stop: &Stop) -> Result<Vec<(IntSet, bool)>, Stopped
             domains[var as usize] = domains[var as usize].intersection(&keys);
             keyed[var as usize] = true;
         }
-        match &constraint.shape {
-            Shape::In(var, set) => domains[*var as usize] = domains[*var as usize].intersection(set),
-            Shape::Clause(lits) if lits.len() == 1 => {
-                domains[lits[0].var as usize] = domains[lits[0].var as usize].intersection(&lits[0].values());
-            }
-            Shape::Distinct(items) => groups.push(items),
-            _ => {}
+        if let Some((var, values)) = constraint.as_filter() {
+            domains[var as usize] = domains[var as usize].intersection(&values);
+        } else if let Shape::Distinct(items) = &constraint.shape {
+            groups.push(items);
         }
     }
     for _ in 0..MOST_ROUNDS {

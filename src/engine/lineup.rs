@@ -76,7 +76,7 @@ impl Lineup {
             };
             reduction(Kind::Orbits, by_orbits(searched.clone()));
             if choice == EngineChoice::Auto && setup > COSTLY_ENCODING {
-                reduction(Kind::Narrowing, by_bound(searched.clone(), encoding_cost));
+                reduction(Kind::Narrowing, by_bound(model.clone(), searched.clone(), encoding_cost));
             }
         }
         if matches!(choice, EngineChoice::Auto | EngineChoice::Learn) {
@@ -112,11 +112,9 @@ fn by_orbits(source: Arc<search::Source>) -> Arc<Reduce> {
 }
 
 /// The best solution so far can narrow domains that were given far too wide, as the starting times in a schedule are.
-fn by_bound(source: Arc<search::Source>, encoding_cost: u64) -> Arc<Reduce> {
+fn by_bound(whole: Arc<Model>, source: Arc<search::Source>, encoding_cost: u64) -> Arc<Reduce> {
     Arc::new(move |_, facts, turn| {
-        let objective = source.presolved(turn.stop)?.and_then(|model| model.objective);
-        let bound = objective.map(|objective| Lit::at_most(objective, turn.known.ceiling()));
-        let Some(model) = source.narrowed(&[facts, bound.as_slice()].concat(), turn.stop)? else {
+        let Some(model) = source.narrowed(&turn.known.with_ceiling(&whole, facts), turn.stop)? else {
             return Ok(Some(vec![]));
         };
         let outlook = Outlook::of(&model);

@@ -1,6 +1,6 @@
 //! What the scheduler asks of a way of solving: to go on with a task for a while, and to say how it stands.
 
-use crate::model::Lit;
+use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
 
@@ -121,6 +121,11 @@ impl Known {
     /// The greatest objective that is still wanted.
     pub fn ceiling(&self) -> i64 {
         self.best.as_ref().map_or(i64::MAX, |best| best.0.saturating_sub(1))
+    }
+
+    /// The facts, and that the model's objective is one that is still wanted.
+    pub fn with_ceiling(&self, model: &Model, facts: &[Lit]) -> Vec<Lit> {
+        facts.iter().copied().chain(model.objective.map(|objective| Lit::at_most(objective, self.ceiling()))).collect()
     }
 }
 

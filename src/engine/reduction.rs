@@ -51,9 +51,9 @@ impl Reduction {
     /// Says whether there was another case.
     fn begin_case(&mut self, turn: &Turn) -> bool {
         let Some((weight, model)) = self.cases.pop() else { return false };
-        let bound = model.objective.map(|objective| Lit::at_most(objective, turn.known.ceiling()));
+        let facts = turn.known.with_ceiling(&model, &[]);
         self.record.add([("search", "reduced cases", 1)]);
-        self.current.insert((weight, (self.schedule)(&Arc::new(model)))).1.start(self.goal, bound.as_slice());
+        self.current.insert((weight, (self.schedule)(&Arc::new(model)))).1.start(self.goal, &facts);
         true
     }
 }

@@ -133,6 +133,17 @@ impl std::ops::Not for Lit {
     }
 }
 
+impl Constraint {
+    /// The variable and the values that it may have, if the constraint plainly says no more than that.
+    pub fn as_filter(&self) -> Option<(Var, IntSet)> {
+        match (&self.shape, self.mode) {
+            (Shape::In(var, values), Mode::Always) => Some((*var, values.clone())),
+            (Shape::Clause(lits), Mode::Always) if lits.len() == 1 => Some((lits[0].var, lits[0].values())),
+            _ => None,
+        }
+    }
+}
+
 impl Model {
     pub fn add_variable(&mut self, domain: IntSet, role: Role) -> Var {
         self.variables.push(Variable { domain, role });
@@ -157,12 +168,9 @@ impl Model {
     pub fn under(&self, facts: &[Lit]) -> Self {
         let (mut domains, mut constraints) = (self.domains_under(facts), vec![]);
         for constraint in &self.constraints {
-            let mut narrow =
-                |var: Var, values: &IntSet| domains[var as usize] = domains[var as usize].intersection(values);
-            match (&constraint.shape, constraint.mode) {
-                (Shape::In(var, values), Mode::Always) => narrow(*var, values),
-                (Shape::Clause(lits), Mode::Always) if lits.len() == 1 => narrow(lits[0].var, &lits[0].values()),
-                _ => constraints.push(constraint.clone()),
+            match constraint.as_filter() {
+                Some((var, values)) => domains[var as usize] = domains[var as usize].intersection(&values),
+                None => constraints.push(constraint.clone()),
             }
         }
         let variables = self.variables.iter().zip(domains).map(|(variable, domain)| Variable { domain, ..*variable });

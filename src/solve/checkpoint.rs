@@ -129,8 +129,8 @@ impl Checkpoint {
 
     /// Starts on a shard's parts.
     pub(super) fn begin(&mut self, division: Division) {
-        if let (Some(share), Some(digest)) = (&mut self.share, division.deck) {
-            share.deck = Deck::Digest(digest);
+        if let Some(share) = &mut self.share {
+            share.deck = Deck::Digest(division.deck);
         }
         self.ledger = Ledger::new(division.parts);
     }

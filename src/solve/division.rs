@@ -18,7 +18,7 @@ pub struct Division {
     /// Each is assumed on top of the facts that were divided.
     pub parts: Vec<Vec<Lit>>,
     /// A digest of the parts of all the shards. Those that agree on it fit together.
-    pub deck: Option<u64>,
+    pub deck: u64,
 }
 
 impl Division {
@@ -29,7 +29,7 @@ impl Division {
         let parts = (of as usize).saturating_mul(PARTS_A_SHARD).clamp(LEAST_PARTS, MOST_PARTS);
         let mut deck = splitter.split(facts, parts, stop)?;
         deck.shuffle(&mut rand_pcg::Pcg32::seed_from_u64(0));
-        let digest = Some(digest_of(&deck));
+        let digest = digest_of(&deck);
         Ok(Self { parts: deck.into_iter().skip(index as usize - 1).step_by(of as usize).collect(), deck: digest })
     }
 }

@@ -34,8 +34,8 @@ impl Method for Naive {
 
     fn resume(&mut self, turn: &mut Turn) -> Result<Status, Stopped> {
         let walk = self.walk.get_or_insert_with(|| {
-            let bound = self.model.objective.map(|objective| Lit::at_most(objective, turn.known.ceiling()));
-            Walk::new(&self.model, self.model.domains_under(&[&self.facts, bound.as_slice()].concat()), self.goal)
+            let facts = turn.known.with_ceiling(&self.model, &self.facts);
+            Walk::new(&self.model, self.model.domains_under(&facts), self.goal)
         });
         let before = walk.nodes;
         let status = walk.run(turn);

@@ -48,7 +48,7 @@ struct Race {
     findings: Findings,
     /// The entrants that were asked to split in vain.
     indivisible: Vec<Kind>,
-    /// The place of the entrant that finished.
+    /// The place of the entrant that last found a solution or raised the floor. It wins if the two meet.
     winner: Option<usize>,
 }
 

@@ -224,7 +224,6 @@ impl Scheduler {
     }
 
     fn declare(&mut self, place: usize) -> ControlFlow<()> {
-        self.race.winner = Some(place);
         let kind = self.entrants[place].kind;
         self.credit(kind);
         if self.race.clock > self.roster.opening && kind != Kind::Count {

@@ -50,7 +50,6 @@ impl Walker for Backtracking {
 /// Divides the solutions that are still wanted.
 pub fn halves(on: Setting, parts: usize, meter: &mut Meter) -> Result<Vec<Vec<Lit>>, Stopped> {
     let Setting { prepared, task, known } = on;
-    let bound = prepared.model.objective.map(|objective| Lit::at_most(objective, known.ceiling()));
-    let facts = [&task.facts, bound.as_slice()].concat();
+    let facts = known.with_ceiling(&prepared.model, &task.facts);
     prepared.split_by(&facts, parts, (&prepared.visible().collect::<Vec<_>>(), false), meter)
 }

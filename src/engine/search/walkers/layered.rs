@@ -1,11 +1,11 @@
 //! Layers, where samples say that they beat the usual method. They are planned roughly at first, and with care once
 //! the search has proved long.
 
-use super::pieces;
+use super::{LAYERS_RATE, pieces};
 use crate::engine::method::Goal;
 use crate::engine::search::layers::{HOPELESS_STEPS, Plan};
 use crate::engine::search::prepared::{Choice, LEAST_ORDERS, PLANNING_STEPS, ROUGH_PLANNING};
-use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, Meter, STEPS_PER_UNIT};
+use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, Meter};
 use crate::engine::search::searcher::{Piece, Setting, Walker};
 use crate::model::Lit;
 use crate::stop::Stopped;
@@ -121,7 +121,7 @@ impl Walker for Layered {
     }
 
     fn rate(&self) -> u64 {
-        STEPS_PER_UNIT / 3
+        LAYERS_RATE
     }
 
     fn estimate(&self, _: u128) -> Option<Estimate> {

@@ -2,10 +2,10 @@
 //! as a bound narrows domains.
 
 use super::backtracking::halves;
-use super::pieces;
+use super::{LAYERS_RATE, pieces};
 use crate::engine::search::general::Descent;
 use crate::engine::search::prepared::LEAST_ORDERS;
-use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, MILLISECOND, Meter, STEPS_PER_UNIT};
+use crate::engine::search::run::{Cut, Estimate, Harvest, Kernel, MILLISECOND, Meter};
 use crate::engine::search::searcher::{Piece, Setting, Walker};
 use crate::model::{Lit, Var};
 use crate::stop::Stopped;
@@ -160,7 +160,7 @@ impl Walker for Probing {
     }
 
     fn rate(&self) -> u64 {
-        STEPS_PER_UNIT / 3
+        LAYERS_RATE
     }
 
     fn estimate(&self, _: u128) -> Option<Estimate> {
