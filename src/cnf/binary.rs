@@ -135,7 +135,7 @@ impl Formula {
 impl Encoder {
     pub(super) fn in_binary(&mut self, var: Var) -> BitSum {
         match &self.integers[var as usize] {
-            Integer::View => unreachable!("a view is no term of a sum"),
+            Integer::View | Integer::Bounded => unreachable!("no sum with such a term is encoded"),
             Integer::Binary { base, digits } => BitSum::of_digits(*base, digits),
             Integer::Listed { .. } => self.formula.spell_choices(&self.choices(var).unwrap_or_default()),
         }

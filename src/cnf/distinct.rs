@@ -1,6 +1,7 @@
 //! Values that all differ.
 
-use super::{Bit, Encoder, Global};
+use super::{Bit, Encoder, Purpose};
+use crate::limits::EXPORT_CLAUSES;
 use crate::model::{Relation, Var};
 use std::collections::BTreeMap;
 
@@ -25,9 +26,6 @@ impl Encoder {
 
     pub(super) fn distinct(&mut self, guard: Bit, items: &[(Var, i64)]) {
         let Some(takers) = self.takers(items) else {
-            if items.len() > WIDE_ITEMS {
-                return self.defer(Global::Distinct { guard, items: items.to_vec() });
-            }
             return (0..items.len()).for_each(|last| self.differ_from(guard, items[last], &items[..last]));
         };
         if takers.len() < items.len() {
@@ -41,8 +39,17 @@ impl Encoder {
         }
     }
 
-    pub(super) fn differ_from(&mut self, guard: Bit, item: (Var, i64), others: &[(Var, i64)]) {
+    /// Whether the items are too many to be kept apart pair by pair, and too wide to be value by value.
+    pub(super) fn are_unwieldy(&self, items: &[(Var, i64)]) -> bool {
+        self.purpose != Purpose::Export && items.len() > WIDE_ITEMS && !items.iter().all(|item| self.is_listed(item.0))
+    }
+
+    fn differ_from(&mut self, guard: Bit, item: (Var, i64), others: &[(Var, i64)]) {
         for other in others {
+            // An export of that size is refused.
+            if self.purpose == Purpose::Export && self.formula.clauses.len() > EXPORT_CLAUSES {
+                return;
+            }
             self.difference((item.0, other.0), Relation::NotEqual, other.1 - item.1, guard, Bit::FALSE);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::binary::BitSum;
 use super::linear::steps;
-use super::{Areas, Bit, Claim, Encoder, Formula, Global, Network};
+use super::{Areas, Bit, Claim, Encoder, Formula, Global, Network, Purpose};
 use crate::limits::{EXPORT_CLAUSES, EXPORT_EVALUATIONS};
 use crate::model::{Constraint, Graph, IntSet, Model, Shape, Var, Verdict};
 use crate::stop::{Stop, Stopped};
@@ -35,9 +35,9 @@ struct Contraction {
 }
 
 impl Encoder {
-    /// An encoding with no globals and no views.
+    /// An encoding with no globals, and with bits that spell out every value.
     pub fn expanded(model: &Model, stop: &Stop) -> Result<Self, Obstacle> {
-        let encoder = Self::watched(model, false, stop, &|formula, constraint| check(formula, constraint, stop))?;
+        let encoder = Self::watched(model, Purpose::Export, stop, &|formula, constraint| check(formula, constraint, stop))?;
         let (domains, values) = (encoder.domains.clone(), vec![0; model.variables.len()]);
         let mut expander = Expander { encoder, model, domains: &domains, values, stop };
         while let Some((constraint, global)) = expander.encoder.globals.pop() {
@@ -81,12 +81,6 @@ impl Expander<'_> {
                 let truth = formula.sum_at_most(&sum, limit);
                 formula.implies(guard, truth);
             }
-            Global::Distinct { guard, items } => {
-                for last in 0..items.len() {
-                    self.encoder.differ_from(guard, items[last], &items[..last]);
-                    self.check()?;
-                }
-            }
             Global::Connected { guard, network: Network { graph, nodes, edges } } => {
                 let joined = |(a, b, edge)| (a, b, formula.and([edge, nodes[a as usize], nodes[b as usize]]));
                 let links = links(&graph, &edges).into_iter().map(joined).collect();
@@ -107,7 +101,7 @@ impl Expander<'_> {
                 self.connect(guard, &vec![Bit::TRUE; arcs.len()], links.filter(|link| link.0 != link.1).collect())?;
             }
             Global::Areas(areas) => areas.claims.iter().try_for_each(|claim| self.weigh(&areas, claim))?,
-            Global::Evaluate => self.forbid_failures()?,
+            Global::Whole => self.forbid_failures()?,
         }
         Ok(())
     }

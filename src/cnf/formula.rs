@@ -110,6 +110,11 @@ impl Formula {
         std::mem::take(&mut self.clauses)
     }
 
+    /// Leaves the variables up to this many to someone else.
+    pub fn skip_to(&mut self, variables: usize) {
+        self.settled.resize(variables.max(self.variables()), None);
+    }
+
     pub fn fresh(&mut self) -> Bit {
         self.settled.push(None);
         Bit::new(self.settled.len() - 1, false)

@@ -1,7 +1,7 @@
-//! What clauses of a reasonable size cannot say. The `learn` engine has a propagator for each.
+//! What clauses of a reasonable size cannot say. The core has a propagator for each.
 
 use super::{Bit, Ladder};
-use crate::model::{Graph, Var};
+use crate::model::Graph;
 use std::sync::Arc;
 
 /// Each holds when its guard does.
@@ -12,11 +12,6 @@ pub enum Global {
         guard: Bit,
         terms: Vec<Ladder>,
         limit: i64,
-    },
-    /// The sums of each variable and its offset all differ.
-    Distinct {
-        guard: Bit,
-        items: Vec<(Var, i64)>,
     },
     /// The nodes that hold are joined, through each other, by edges that hold.
     Connected {
@@ -42,8 +37,8 @@ pub enum Global {
     /// For each value, the items that may take it, each with its bit. Every item takes a value of its own, as clauses
     /// already say.
     Matching(Vec<Vec<(u32, Bit)>>),
-    /// The constraint that this came from holds, which only its evaluation can tell.
-    Evaluate,
+    /// The constraint that this came from holds. It is propagated on its variables' domains.
+    Whole,
 }
 
 /// A graph with a bit for each node and each edge.

@@ -1,7 +1,7 @@
 //! The local part of rules on graphs. What needs a walk through the graph is left to a [`Global`].
 
 use super::faces::faces;
-use super::{Bit, Encoder, Global, Network};
+use super::{Bit, Encoder, Global, Network, Purpose};
 use crate::model::{Figure, Graph, Lit, Var, circuit_exits};
 use std::sync::Arc;
 
@@ -92,7 +92,7 @@ impl Encoder {
     /// In a plane graph loops have each face inside or outside them, and run exactly between unlike faces. A bit for
     /// each face lets short clauses say what is otherwise a parity over a long cut.
     fn inside_and_outside(&mut self, guard: Bit, graph: &Graph, edges: &[Bit]) {
-        let Some(faces) = faces(graph) else { return };
+        let Some(faces) = (self.purpose != Purpose::Backtracking).then(|| faces(graph)).flatten() else { return };
         let inside: Vec<Bit> = (0..faces.count).map(|_| self.formula.fresh_under(guard)).collect();
         for (&edge, sides) in edges.iter().zip(&faces.sides) {
             let [a, b] = [0, 1].map(|side| sides.get(side).map_or(Bit::FALSE, |&face| inside[face]));

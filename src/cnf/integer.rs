@@ -12,6 +12,8 @@ pub enum Integer {
     Binary { base: i64, digits: Arc<[Bit]> },
     /// A helper with bits only for some bounds. Its value is worked out from other variables.
     View,
+    /// It too has bits only for some bounds, which are made on demand. The core keeps its domain.
+    Bounded,
 }
 
 impl Integer {
@@ -50,7 +52,7 @@ impl Integer {
         match self {
             Self::Listed { bits, .. } => bits,
             Self::Binary { digits, .. } => digits,
-            Self::View => &[],
+            Self::View | Self::Bounded => &[],
         }
     }
 
@@ -65,7 +67,7 @@ impl Integer {
                     (holds(digit) || holds(!digit)).then(|| number << 1 | u64::from(holds(digit)))
                 })
                 .map(|number| base.wrapping_add_unsigned(number)),
-            Self::View => None,
+            Self::View | Self::Bounded => None,
         }
     }
 
@@ -74,7 +76,7 @@ impl Integer {
         match self {
             Self::Listed { bits, .. } => out.extend(bits.iter().find(|&&bit| holds(bit))),
             Self::Binary { digits, .. } => out.extend(digits.iter().map(|&digit| digit.negated_if(!holds(digit)))),
-            Self::View => {}
+            Self::View | Self::Bounded => {}
         }
     }
 }
@@ -98,7 +100,7 @@ impl Encoder {
                 values.binary_search(&value).map_or(Bit::FALSE, |at| self.formula.fold(bits[at]))
             }
             Integer::Binary { base, digits } => self.formula.equals(digits, i128::from(value) - i128::from(*base)),
-            Integer::View => self.view_within(var, &IntSet::single(value)),
+            Integer::View | Integer::Bounded => self.floored_within(var, &IntSet::single(value)),
         }
     }
 
@@ -111,7 +113,7 @@ impl Encoder {
                 below => self.ladder(var).map_or(Bit::FALSE, |ladder| !ladder.rungs[below].1),
             },
             Integer::Binary { base, digits } => self.formula.at_most(digits, i128::from(value) - i128::from(*base)),
-            Integer::View => self.view_at_most(var, value),
+            Integer::View | Integer::Bounded => self.floored_at_most(var, value),
         }
     }
 
@@ -138,7 +140,7 @@ impl Encoder {
             return self.formula.implies(guard, inside);
         }
         let Some(choices) = self.choices(var) else {
-            let inside = self.view_within(var, set);
+            let inside = self.floored_within(var, set);
             return self.formula.implies(guard, inside);
         };
         let (inside, outside): (Vec<_>, Vec<_>) = choices.into_iter().partition(|choice| set.contains(choice.0));

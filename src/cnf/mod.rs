@@ -1,4 +1,4 @@
-//! A model as clauses, for the `learn` engine and for export.
+//! A model as clauses, for the core and for export.
 //!
 //! Every bit is a function of the model's variables, so the clauses and the [`Global`]s together have exactly as many
 //! solutions as the model.
@@ -10,6 +10,7 @@ mod distinct;
 mod domains;
 mod expand;
 mod faces;
+mod floors;
 mod formula;
 mod global;
 mod graph;
@@ -50,6 +51,14 @@ const MODEST: i64 = 1 << 20;
 
 type Watch<'a, E> = dyn Fn(&Formula, Option<usize>) -> Result<(), E> + 'a;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Learning,
+    /// Only rules on graphs are encoded.
+    Backtracking,
+    Export,
+}
+
 /// A model's encoding. It goes on making bits for literals when it is asked for them.
 #[derive(Clone)]
 pub struct Encoder {
@@ -60,6 +69,10 @@ pub struct Encoder {
     pub domains: Vec<IntSet>,
     /// Each with the position of the constraint that it came from.
     pub globals: Vec<(usize, Global)>,
+    /// Those of bounded variables that the core has yet to be told of.
+    pub new_floors: Vec<(Var, i64, Bit)>,
+    floors: FxHashMap<Var, floors::Floors>,
+    purpose: Purpose,
     /// For the bits of some variables having one value, the bit for any of them holding.
     uses: FxHashMap<Vec<Bit>, Bit>,
     /// The bit for each inequality that is a place of some sum in lexicographic order.
@@ -72,16 +85,24 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(model: &Model, stop: &Stop) -> Result<Self, Stopped> {
-        Self::watched(model, true, stop, &|_, _| stop.check())
+        Self::watched(model, Purpose::Learning, stop, &|_, _| stop.check())
+    }
+
+    /// Leaves all but the rules on graphs [whole](Global::Whole).
+    pub fn of_graphs(model: &Model, stop: &Stop) -> Result<Self, Stopped> {
+        Self::watched(model, Purpose::Backtracking, stop, &|_, _| stop.check())
     }
 
     /// `watch` can end the work after each variable, and after each constraint, whose position it is given.
-    fn watched<E: From<Stopped>>(model: &Model, has_views: bool, stop: &Stop, watch: &Watch<E>) -> Result<Self, E> {
+    fn watched<E: From<Stopped>>(model: &Model, purpose: Purpose, stop: &Stop, watch: &Watch<E>) -> Result<Self, E> {
         let mut encoder = Self {
             formula: Formula::new(),
             integers: vec![],
             domains: vec![],
             globals: vec![],
+            new_floors: vec![],
+            floors: FxHashMap::default(),
+            purpose,
             uses: FxHashMap::default(),
             comparisons: FxHashMap::default(),
             views: BTreeMap::new(),
@@ -94,18 +115,30 @@ impl Encoder {
             encoder.formula.clause([]);
             domains.fill((IntSet::single(0), true));
         }
-        if has_views {
-            encoder.views = view::views(model, &domains);
-        }
+        let bounded = match purpose {
+            Purpose::Learning => {
+                let views = view::views(model, &domains);
+                let bounded = domains::bounded(model, &domains, |var| views.contains_key(&var));
+                encoder.views = if bounded.is_none() { views } else { BTreeMap::new() };
+                bounded
+            }
+            Purpose::Backtracking => Some(domains::beside_graphs(model, &domains)),
+            Purpose::Export => None,
+        };
         for (var, (domain, listed)) in (0..).zip(domains) {
-            let encode = if listed { Integer::listed } else { Integer::binary };
-            let is_view = encoder.views.contains_key(&var);
-            encoder.integers.push(if is_view { Integer::View } else { encode(&domain, &mut encoder.formula) });
+            encoder.integers.push(match &bounded {
+                Some(bounded) if bounded[var as usize] => Integer::Bounded,
+                _ if encoder.views.contains_key(&var) => Integer::View,
+                _ if listed => Integer::listed(&domain, &mut encoder.formula),
+                _ => Integer::binary(&domain, &mut encoder.formula),
+            });
             encoder.domains.push(domain);
             watch(&encoder.formula, None)?;
         }
         if !impossible {
             encoder.constraints(model, watch)?;
+        }
+        if !impossible && purpose != Purpose::Backtracking {
             encoder.share_out_areas(stop)?;
             encoder.solve_parities(&model.constraints, stop)?;
             encoder.add_implied(&model.constraints, stop)?;
@@ -114,10 +147,13 @@ impl Encoder {
         Ok(encoder)
     }
 
-    /// The value of each variable in a complete assignment.
-    pub fn values(&self, holds: impl Fn(Bit) -> bool) -> Vec<i64> {
-        let mut values: Vec<i64> =
-            self.integers.iter().map(|integer| integer.read(&holds).unwrap_or_default()).collect();
+    /// The value of each variable in a complete assignment. `bounded` gives those that bits do not.
+    pub fn values(&self, holds: impl Fn(Bit) -> bool, bounded: impl Fn(Var) -> i64) -> Vec<i64> {
+        let read = |(var, integer): (Var, &Integer)| match integer {
+            Integer::Bounded => bounded(var),
+            _ => integer.read(&holds).unwrap_or_default(),
+        };
+        let mut values: Vec<i64> = (0..).zip(&self.integers).map(read).collect();
         for (&var, view) in &self.views {
             values[var as usize] = view.definition.value(&values);
         }
@@ -154,6 +190,10 @@ impl Encoder {
 
     /// Encodes a constraint, except for a region that is left to [`Self::regions`].
     fn constraint<'a>(&mut self, constraint: &'a Constraint) -> Option<&'a Region> {
+        if self.stays_whole(&constraint.shape) {
+            self.leave_whole(&constraint.shape);
+            return None;
+        }
         let (yes, no) = match constraint.mode {
             Mode::Always => (Bit::TRUE, Bit::FALSE),
             Mode::If(lit) => (self.bit(lit), Bit::FALSE),
@@ -168,9 +208,29 @@ impl Encoder {
         };
         let is_enforced = region.is_some() || self.one_way(&constraint.shape, yes);
         if !is_enforced || no != Bit::FALSE {
-            self.defer(Global::Evaluate);
+            self.leave_whole(&constraint.shape);
         }
         region
+    }
+
+    fn stays_whole(&self, shape: &Shape) -> bool {
+        let is_bounded = |var: Var| matches!(self.integers[var as usize], Integer::Bounded);
+        match shape {
+            _ if shape.is_about_graph() => false,
+            _ if self.purpose == Purpose::Backtracking => true,
+            Shape::Clause(_) | Shape::Blocks(..) | Shape::Evaluate(_) => false,
+            Shape::Linear(sum) => sum.terms.iter().any(|term| is_bounded(term.1)),
+            Shape::Distinct(items) if self.are_unwieldy(items) => true,
+            _ => shape.scope().into_iter().any(is_bounded),
+        }
+    }
+
+    fn leave_whole(&mut self, shape: &Shape) {
+        // Order bits shorten the reasons that arithmetic gives.
+        if self.purpose == Purpose::Learning && matches!(shape, Shape::Linear(_) | Shape::Extreme { .. } | Shape::Product { .. }) {
+            shape.scope().into_iter().for_each(|var| _ = self.ladder(var));
+        }
+        self.defer(Global::Whole);
     }
 
     /// Makes the shape hold when `yes` does and fail when `no` does, if it has an encoding for that.

@@ -15,10 +15,8 @@ const MOST_TESTS: usize = 6;
 #[derive(Clone)]
 pub struct View {
     pub definition: Definition,
-    /// The least value of each range, and the bit for being at least that much.
-    floors: BTreeMap<i64, Bit>,
     /// It has ranges that it is not yet tied to.
-    is_loose: bool,
+    pub is_loose: bool,
 }
 
 /// The terms add up to at most the limit.
@@ -35,10 +33,7 @@ pub fn views(model: &Model, domains: &[(IntSet, bool)]) -> BTreeMap<Var, View> {
             && body.terms.iter().all(|term| domains[term.1 as usize].1)
     };
     let definitions = (0..model.constraints.len()).filter_map(|position| Definition::at(model, position));
-    let view = |definition: Definition| {
-        let floors = BTreeMap::from([(domains[definition.helper as usize].0.min(), Bit::TRUE)]);
-        (definition.helper, View { definition, floors, is_loose: true })
-    };
+    let view = |definition: Definition| (definition.helper, View { definition, is_loose: true });
     let mut views: BTreeMap<Var, View> = definitions.filter(is_wide).map(view).collect();
     let mut tests: Vec<usize> = domains.iter().map(|domain| domain.0.runs().len()).collect();
     for (position, constraint) in model.constraints.iter().enumerate().filter(|_| !views.is_empty()) {
@@ -64,33 +59,9 @@ pub fn views(model: &Model, domains: &[(IntSet, bool)]) -> BTreeMap<Var, View> {
 }
 
 impl Encoder {
-    pub(super) fn view_at_most(&mut self, var: Var, value: i64) -> Bit {
-        let above = self.domains[var as usize].without(&IntSet::range(i64::MIN, value));
-        let Some(view) = self.views.get_mut(&var).filter(|_| !above.is_empty()) else { return Bit::TRUE };
-        let floor = above.min();
-        if !view.floors.contains_key(&floor) {
-            let bit = self.formula.fresh();
-            let [lower, higher] = [view.floors.range(..floor).next_back(), view.floors.range(floor..).next()];
-            self.formula.implies(bit, lower.map_or(Bit::TRUE, |it| *it.1));
-            self.formula.implies(higher.map_or(Bit::FALSE, |it| *it.1), bit);
-            view.floors.insert(floor, bit);
-            view.is_loose = true;
-        }
-        !view.floors[&floor]
-    }
-
-    pub(super) fn view_within(&mut self, var: Var, set: &IntSet) -> Bit {
-        let mut runs = vec![];
-        for &(low, high) in self.domains[var as usize].intersection(set).runs() {
-            let ends = [!self.view_at_most(var, low - 1), self.view_at_most(var, high)];
-            runs.push(self.formula.and(ends));
-        }
-        self.formula.or(runs)
-    }
-
     /// The greatest value of the view's range, as a number that is said to start at the view's least value.
     pub fn ceiling(&self, var: Var) -> Option<Ladder> {
-        let (floors, domain) = (&self.views.get(&var)?.floors, &self.domains[var as usize]);
+        let (floors, domain) = (self.views.get(&var).and(self.floors.get(&var))?, &self.domains[var as usize]);
         let below = |&floor: &i64| domain.without(&IntSet::range(floor, i64::MAX)).max();
         let ceilings = floors.keys().skip(1).map(below).chain([domain.max()]).zip(floors.values().copied());
         let mut rungs: Vec<_> = [(domain.min(), Bit::TRUE)].into_iter().chain(ceilings).collect();
@@ -117,12 +88,12 @@ impl Encoder {
     fn ties(&mut self, var: Var) -> Option<[Inequality; 2]> {
         let body = self.views.get(&var).filter(|view| view.is_loose)?.definition.body.clone();
         for run in self.domains[var as usize].clone().runs() {
-            self.view_at_most(var, run.1);
+            self.floored_at_most(var, run.1);
         }
-        let (terms, mut ceiling, view) = (self.ladders(&body)?, self.ceiling(var)?, self.views.get_mut(&var)?);
-        view.is_loose = false;
-        ceiling.rungs.drain(..ceiling.rungs.len() - view.floors.len());
-        let floor = Ladder { rungs: view.floors.iter().map(|(&value, &bit)| (value, bit)).collect() };
+        let (terms, mut ceiling, floors) = (self.ladders(&body)?, self.ceiling(var)?, &self.floors[&var]);
+        self.views.get_mut(&var)?.is_loose = false;
+        ceiling.rungs.drain(..ceiling.rungs.len() - floors.len());
+        let floor = Ladder { rungs: floors.iter().map(|(&value, &bit)| (value, bit)).collect() };
         let negated = terms.iter().map(|term| term.times(-1)).chain([floor]).collect();
         Some([([terms, vec![ceiling.times(-1)]].concat(), body.total), (negated, -body.total)])
     }

@@ -10,6 +10,7 @@ mod harness;
 pub mod learn;
 pub mod lineup;
 mod lists;
+mod loading;
 mod local;
 pub mod method;
 mod naive;

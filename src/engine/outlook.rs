@@ -29,7 +29,7 @@ pub struct Outlook {
 impl Outlook {
     pub fn of(model: &Model) -> Self {
         let is_about_graph =
-            |it: &Constraint| matches!(it.shape, Shape::Connected { .. } | Shape::Edges { .. } | Shape::Region(_));
+            |it: &Constraint| it.shape.is_about_graph() && !matches!(it.shape, Shape::Circuit { .. });
         let open_variables = || model.variables.iter().filter(|variable| variable.domain.len() > 1);
         let open = open_variables().count();
         let unknowns = open_variables().filter(|variable| variable.role != Role::Helper).count();

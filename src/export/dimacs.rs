@@ -36,7 +36,7 @@ impl Display for Dimacs<'_> {
                         writeln!(out, "c value {} {} = {}", number(bit), unknown.name, unknown.value(code))?;
                     }
                 }
-                Integer::View => unreachable!("an expanded encoding has no views"),
+                Integer::View | Integer::Bounded => unreachable!("an expanded encoding spells out every value"),
                 Integer::Binary { base, digits } => {
                     write!(out, "c binary {base} ")?;
                     write_numbers(out, digits)?;

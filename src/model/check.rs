@@ -57,6 +57,10 @@ impl Shape {
         }
     }
 
+    pub fn is_about_graph(&self) -> bool {
+        matches!(self, Self::Circuit { .. } | Self::Connected { .. } | Self::Edges { .. } | Self::Region(_))
+    }
+
     /// Ascending, and once each.
     pub fn scope(&self) -> Vec<Var> {
         let var = |lit: &Lit| lit.var;

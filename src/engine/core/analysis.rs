@@ -2,6 +2,7 @@
 //! assumptions behind a failed one.
 
 use super::Core;
+use super::past::{Needs, Question};
 use super::trail::{Cause, Reason, Trail};
 use crate::cnf::Bit;
 use std::collections::BinaryHeap;
@@ -24,7 +25,7 @@ enum Mark {
     Needed,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Analysis {
     /// The bit that it implies comes first, and then one from the level to jump back to.
     pub learnt: Vec<Bit>,
@@ -36,10 +37,11 @@ pub struct Analysis {
     levels: LevelSet,
     /// The positions on the trail of the bits of one level that are being resolved.
     frontier: BinaryHeap<usize>,
+    pub needs: Needs,
 }
 
 /// A set of levels that is emptied in one step.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct LevelSet {
     stamps: Vec<u64>,
     stamp: u64,
@@ -84,35 +86,35 @@ impl Core {
         self.analysis.learnt.clear();
         self.analysis.learnt.push(Bit::FALSE);
         self.analysis.causes.clone_from(&self.conflict);
-        let (level, mut open, mut position) = (self.trail.level(), 0, self.trail.bits.len());
+        let (level, mut open, mut position) = (self.state.trail.level(), 0, self.state.trail.bits.len());
         loop {
-            self.trail.work += BIT_STEPS * self.analysis.causes.len() as u64;
+            self.state.trail.work += BIT_STEPS * self.analysis.causes.len() as u64;
             while let Some(bit) = self.analysis.causes.pop() {
-                if !self.analysis.is_marked(bit) && self.trail.level_of(bit) > 0 {
+                if !self.analysis.is_marked(bit) && self.state.trail.level_of(bit) > 0 {
                     self.analysis.mark(bit, Mark::Covered);
                     self.branching.bump(bit);
-                    if self.trail.level_of(bit) == level { open += 1 } else { self.analysis.learnt.push(!bit) }
+                    if self.state.trail.level_of(bit) == level { open += 1 } else { self.analysis.learnt.push(!bit) }
                 }
             }
-            let mut earlier = self.trail.bits[..position].iter();
+            let mut earlier = self.state.trail.bits[..position].iter();
             position = earlier.rposition(|&bit| self.analysis.is_marked(bit)).expect("an open bit is on the trail");
-            let bit = self.trail.bits[position];
+            let bit = self.state.trail.bits[position];
             open -= 1;
             if open == 0 {
                 self.analysis.learnt[0] = !bit;
                 break;
             }
-            if let Cause::Clause(clause) = self.trail.cause(bit) {
-                self.clauses.note_use(clause, |clauses| self.analysis.levels.set_to(clauses.bits(clause), &self.trail));
+            if let Cause::Clause(clause) = self.state.trail.cause(bit) {
+                self.clauses.note_use(clause, |clauses| self.analysis.levels.set_to(clauses.bits(clause), &self.state.trail));
             }
             self.push_causes(bit);
         }
         self.minimise();
         self.shrink();
         self.bump_reasons();
-        self.trail.work += CONFLICT_STEPS + BIT_STEPS * self.analysis.marked.len() as u64;
+        self.state.trail.work += CONFLICT_STEPS + BIT_STEPS * self.analysis.marked.len() as u64;
         self.analysis.unmark();
-        let (learnt, trail) = (&mut self.analysis.learnt, &self.trail);
+        let (learnt, trail) = (&mut self.analysis.learnt, &self.state.trail);
         let glue = self.analysis.levels.set_to(learnt.iter().copied(), trail);
         let Some(latest) = (1..learnt.len()).max_by_key(|&at| trail.level_of(learnt[at])) else { return (0, glue) };
         learnt.swap(1, latest);
@@ -122,7 +124,7 @@ impl Core {
     /// Drops the bits of the learnt clause that follow from its others.
     fn minimise(&mut self) {
         let mut learnt = std::mem::take(&mut self.analysis.learnt);
-        self.analysis.levels.set_to(learnt.iter().copied(), &self.trail);
+        self.analysis.levels.set_to(learnt.iter().copied(), &self.state.trail);
         let implied = learnt[0];
         learnt.retain(|&bit| bit == implied || !self.has_covered_causes(!bit, 0));
         self.analysis.learnt = learnt;
@@ -135,13 +137,13 @@ impl Core {
         }
         for at in 0..self.analysis.learnt.len() {
             let bit = !self.analysis.learnt[at];
-            if !matches!(self.trail.cause(bit), Cause::Propagator(..)) {
+            if matches!(self.state.trail.cause(bit), Cause::Pair(_) | Cause::Clause(_)) {
                 self.push_causes(bit);
             }
         }
-        self.trail.work += self.analysis.causes.len() as u64;
+        self.state.trail.work += self.analysis.causes.len() as u64;
         while let Some(cause) = self.analysis.causes.pop() {
-            if self.analysis.marks[cause.variable()] != Mark::Covered && self.trail.level_of(cause) > 0 {
+            if self.analysis.marks[cause.variable()] != Mark::Covered && self.state.trail.level_of(cause) > 0 {
                 self.analysis.mark(cause, Mark::Covered);
                 self.branching.bump(cause);
             }
@@ -152,11 +154,11 @@ impl Core {
     /// shrinking).
     fn shrink(&mut self) {
         let mut learnt = std::mem::take(&mut self.analysis.learnt);
-        learnt.sort_unstable_by_key(|&bit| std::cmp::Reverse(self.trail.position(bit)));
+        learnt.sort_unstable_by_key(|&bit| std::cmp::Reverse(self.state.trail.position(bit)));
         let (mut kept, mut start) = (1, 1);
         while let Some(&latest) = learnt.get(start) {
-            let level = self.trail.level_of(latest);
-            let size = learnt[start..].iter().take_while(|&&bit| self.trail.level_of(bit) == level).count();
+            let level = self.state.trail.level_of(latest);
+            let size = learnt[start..].iter().take_while(|&&bit| self.state.trail.level_of(bit) == level).count();
             if let Some(dominator) = self.dominator(&learnt[start..start + size]) {
                 learnt[kept] = !dominator;
                 kept += 1;
@@ -172,22 +174,22 @@ impl Core {
 
     /// The latest bit that makes all these fail, given the covered bits of earlier levels. They are of one level.
     fn dominator(&mut self, bits: &[Bit]) -> Option<Bit> {
-        let level = self.trail.level_of(bits[0]);
+        let level = self.state.trail.level_of(bits[0]);
         self.analysis.frontier.clear();
-        self.analysis.frontier.extend(bits.iter().map(|&bit| self.trail.position(bit)));
+        self.analysis.frontier.extend(bits.iter().map(|&bit| self.state.trail.position(bit)));
         loop {
             let position = self.analysis.frontier.pop()?;
-            let bit = self.trail.bits[position];
+            let bit = self.state.trail.bits[position];
             match self.analysis.frontier.peek() {
                 None => return Some(bit),
                 Some(&next) if next == position => continue,
                 Some(_) if !self.has_causes_at_hand(bit) => return None,
                 Some(_) => self.push_causes(bit),
             }
-            self.trail.work += 2 * BIT_STEPS * self.analysis.causes.len() as u64;
+            self.state.trail.work += 2 * BIT_STEPS * self.analysis.causes.len() as u64;
             while let Some(cause) = self.analysis.causes.pop() {
-                if self.trail.level_of(cause) == level {
-                    self.analysis.frontier.push(self.trail.position(cause));
+                if self.state.trail.level_of(cause) == level {
+                    self.analysis.frontier.push(self.state.trail.position(cause));
                 } else if !self.is_covered(cause, 0) {
                     self.analysis.causes.clear();
                     return None;
@@ -198,7 +200,7 @@ impl Core {
 
     /// A reason that a propagator would have to work out is not asked for.
     fn has_causes_at_hand(&self, bit: Bit) -> bool {
-        !matches!(self.trail.cause(bit), Cause::Decision | Cause::Propagator(_, Reason::Noted(_)))
+        matches!(self.state.trail.cause(bit), Cause::Pair(_) | Cause::Clause(_) | Cause::Propagator(_, Reason::Stored(..)))
     }
 
     fn has_covered_causes(&mut self, bit: Bit, depth: u32) -> bool {
@@ -207,14 +209,14 @@ impl Core {
         }
         let base = self.analysis.causes.len();
         self.push_causes(bit);
-        self.trail.work += (self.analysis.causes.len() - base) as u64;
+        self.state.trail.work += (self.analysis.causes.len() - base) as u64;
         let is_covered = (base..self.analysis.causes.len()).all(|at| self.is_covered(self.analysis.causes[at], depth));
         self.analysis.causes.truncate(base);
         is_covered
     }
 
     fn is_covered(&mut self, bit: Bit, depth: u32) -> bool {
-        let level = self.trail.level_of(bit);
+        let level = self.state.trail.level_of(bit);
         match self.analysis.marks[bit.variable()] {
             Mark::Covered => true,
             Mark::None if level == 0 => true,
@@ -231,12 +233,25 @@ impl Core {
     #[inline]
     fn push_causes(&mut self, bit: Bit) {
         let causes = &mut self.analysis.causes;
-        match self.trail.cause(bit) {
+        match self.state.trail.cause(bit) {
             Cause::Decision => {}
             Cause::Pair(cause) => causes.push(cause),
             Cause::Clause(clause) => causes.extend(self.clauses.bits(clause).skip(1).map(|bit| !bit)),
-            Cause::Propagator(number, reason) => self.queue.explain(number, reason, bit, &mut self.trail, causes),
+            Cause::Propagator(..) | Cause::Narrowing(_) | Cause::Bound => self.ask_for_causes(bit),
         }
+    }
+
+    fn ask_for_causes(&mut self, bit: Bit) {
+        let (mut causes, position) = (std::mem::take(&mut self.analysis.causes), self.state.trail.position(bit));
+        match (self.state.trail.cause(bit), self.channel.meaning(bit)) {
+            (Cause::Propagator(number, reason), _) => self.spell_out(number, reason, (bit, position), &mut causes),
+            (Cause::Narrowing(run), lit @ Some(_)) => {
+                self.look_back(Question::Run(self.channel.runs[run as usize], lit), position, &mut causes);
+            }
+            (Cause::Bound, Some(lit)) => self.look_back(Question::Fact(lit), position, &mut causes),
+            _ => unreachable!("the channel implies only bits that have a meaning"),
+        }
+        self.analysis.causes = causes;
     }
 
     /// An assumption that fails, and the earlier ones that make it fail.
@@ -244,9 +259,9 @@ impl Core {
         let mut core = vec![failed];
         self.analysis.causes.push(!failed);
         while let Some(bit) = self.analysis.causes.pop() {
-            if !self.analysis.is_marked(bit) && self.trail.level_of(bit) > 0 {
+            if !self.analysis.is_marked(bit) && self.state.trail.level_of(bit) > 0 {
                 self.analysis.mark(bit, Mark::Covered);
-                core.extend(matches!(self.trail.cause(bit), Cause::Decision).then_some(bit));
+                core.extend(matches!(self.state.trail.cause(bit), Cause::Decision).then_some(bit));
                 self.push_causes(bit);
             }
         }

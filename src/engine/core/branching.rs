@@ -19,6 +19,7 @@ struct Variable {
     target: Option<bool>,
 }
 
+#[derive(Clone)]
 pub struct Branching {
     variables: Vec<Variable>,
     /// Holds every variable that has been in a conflict and has no value, and maybe some that have one.

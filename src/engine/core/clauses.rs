@@ -30,7 +30,7 @@ struct Watch {
     clause: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ClauseStore {
     /// For each bit, what it implies by the model's clauses of two bits: `implied[starts[bit]..starts[bit + 1]]`.
     starts: Vec<u32>,

@@ -1,23 +1,33 @@
-//! Conflict-driven clause learning (CDCL) with lazily explained propagators.
+//! The core, which every search by propagation runs on: one [`State`], one queue of propagators, and clauses.
 //!
-//! Clauses and propagators write to one [`Trail`]. A propagator's reason becomes a clause only if conflict analysis asks
-//! for it, which is lazy clause generation.
+//! A model's variables have domains in a [`Store`], or bits on the [`Trail`], or both, which the channel keeps in step.
+//! With learning off, the caller opens levels and imposes facts. With it on, the core searches by itself (`learning`),
+//! and asks a propagator for a reason only if conflict analysis needs it, which is lazy clause generation.
 
 mod analysis;
 mod branching;
+mod channel;
 mod clauses;
+mod learning;
+mod past;
 mod queue;
 mod restarts;
+mod store;
 mod trail;
+mod wiring;
 
-pub use trail::{Outcome, Reason, Trail};
+pub use learning::{Ending, Observer, Response, STEPS_PER_UNIT};
+pub use past::Past;
+pub use store::{Event, Identity, Layout, Store, bounds_within};
+pub use trail::{Reason, Trail};
 
-use super::Query;
-use super::propagators::Propagator;
-use crate::cnf::{Bit, Clauses, Ladder};
+use super::propagators::{Propagator, Scratch};
+use crate::cnf::{Bit, Clauses, Integer, Ladder};
+use crate::model::{Lit, Var};
 use crate::stop::{Stop, Stopped};
 use analysis::Analysis;
 use branching::Branching;
+use channel::{Channel, Run};
 use clauses::ClauseStore;
 use queue::Queue;
 use restarts::Restarts;
@@ -26,61 +36,73 @@ use trail::Cause;
 /// The most bits and clauses that may be given, each mention of a bit counted. Clauses have 32-bit positions, and most
 /// of those are left for the learnt ones.
 pub const CAPACITY: usize = 1 << 30;
-/// Steps of [`Trail::work`] in a unit of a budget.
-pub const STEPS_PER_UNIT: u64 = 150;
-/// The steps charged for each bit of a solution that is read and excluded.
-const EXCLUSION_STEPS: u64 = 3;
+const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
 
-/// What to do about a complete assignment.
-pub enum Response {
-    Halt,
-    /// Go on, but never again with all of these bits, which hold.
-    Exclude(Vec<Bit>),
+/// A domain has become empty, or a bit that fails has been implied. The level must then be undone.
+#[derive(Clone, Copy, Debug)]
+pub struct Conflict;
+
+pub type Pruned = Result<(), Conflict>;
+
+/// What propagators work on.
+#[derive(Clone, Default)]
+pub struct State {
+    pub trail: Trail,
+    pub store: Store,
+    pub scratch: Scratch,
+    /// Those of the running propagator's [bits](Propagator::bits) that have come to hold, by position, oldest first.
+    /// Others may hold already, and are told of later, as are those that it implies itself.
+    pub events: Vec<u32>,
+    /// Variables whose being fixed is to wake the running propagator, until this level is undone.
+    pub awaited: Vec<Var>,
 }
 
-pub type Observer<'a> = dyn FnMut(&Trail) -> Response + 'a;
-
-pub enum Ending {
-    /// The observer halted.
-    Halted,
-    /// No assignment has all of these assumptions.
-    Core(Vec<Bit>),
-}
-
-/// Between calls, no decision is in force.
+#[derive(Clone, Default)]
 pub struct Core {
-    trail: Trail,
+    state: State,
     clauses: ClauseStore,
+    channel: Channel,
     queue: Queue,
+    /// For each level, how things stood before it.
+    marks: Vec<(store::Mark, channel::Mark, usize)>,
+    /// How much of the trail the clauses, the channel and the queue have all been through.
+    heard: usize,
     analysis: Analysis,
     branching: Branching,
     restarts: Restarts,
     /// There is no solution, whatever is assumed.
     is_refuted: bool,
+    failure: Failure,
     /// Bits that hold, but cannot all hold.
     conflict: Vec<Bit>,
     decisions: u64,
 }
 
 /// How a round of propagation ended.
-enum Step {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Step {
     Quiet,
     Conflict,
+    /// The work allowed has run out, or the flag is raised. It can go on.
+    Paused,
+}
+
+/// Where the last conflict was found.
+#[derive(Clone, Copy, Default)]
+enum Failure {
+    #[default]
+    Fact,
+    /// It is in [`Core::conflict`].
+    Clause,
+    /// This bit says what its variable's domain denies.
+    Channel(Bit),
+    Propagator(Run),
 }
 
 impl Core {
     pub fn new(variables: usize, clauses: &Clauses, stop: &Stop) -> Result<Self, Stopped> {
-        let mut core = Self {
-            trail: Trail::default(),
-            clauses: ClauseStore::with_pairs(variables, clauses.iter().filter_map(pair)),
-            queue: Queue::default(),
-            analysis: Analysis::default(),
-            branching: Branching::default(),
-            restarts: Restarts::default(),
-            is_refuted: false,
-            conflict: vec![],
-            decisions: 0,
-        };
+        let pairs = ClauseStore::with_pairs(variables, clauses.iter().filter_map(pair));
+        let mut core = Self { clauses: pairs, ..Self::default() };
         core.grow(variables);
         for clause in clauses.iter().filter(|clause| pair(clause).is_none()) {
             stop.check()?;
@@ -89,15 +111,44 @@ impl Core {
         Ok(core)
     }
 
-    /// Adds variables until there are this many.
+    /// The number of Boolean variables.
+    pub fn variables(&self) -> usize {
+        self.state.trail.variables()
+    }
+
+    /// Adds Boolean variables until there are this many.
     pub fn grow(&mut self, variables: usize) {
-        self.trail.grow(variables);
+        self.state.trail.grow(variables);
         self.clauses.grow(variables);
         self.analysis.grow(variables);
         self.branching.grow(variables);
     }
 
-    /// Earlier propagators have priority. Gives a number, by which a later one may replace it.
+    pub fn store(&self) -> &Store {
+        &self.state.store
+    }
+
+    /// For setting it up. Like all that adds to the core, this is only for when no level is open.
+    pub fn store_mut(&mut self) -> &mut Store {
+        &mut self.state.store
+    }
+
+    /// Keeps a variable's domain in step with its bits from now on.
+    pub fn link(&mut self, var: Var, integer: &Integer) {
+        if self.channel.link(var, integer, &self.state.store) {
+            self.heard = 0;
+        }
+    }
+
+    /// Makes a bit stand for a linked variable being at least `floor`.
+    pub fn add_floor(&mut self, var: Var, floor: i64, bit: Bit) {
+        self.channel.add_floor(var, floor, bit);
+        if let Some(is_below) = self.state.store.truth(Lit::at_most(var, floor - 1)) {
+            self.add_clause(&[bit.negated_if(is_below)]);
+        }
+    }
+
+    /// Gives a number, by which a later one may replace it. One that watches variables needs [`Self::wire`] after it.
     pub fn add_propagator(&mut self, propagator: Box<dyn Propagator>, replaced: Option<u32>) -> u32 {
         if replaced.is_none() {
             self.lean_towards(&propagator.first_guesses());
@@ -105,7 +156,12 @@ impl Core {
         if propagator.is_guide() {
             self.restarts.start_guiding();
         }
-        self.queue.add(propagator, replaced, &self.trail)
+        self.queue.add(propagator, replaced, &self.state.trail)
+    }
+
+    /// Only with `has_mentions` do [`Self::degree`] and its kin know of variables that wake nothing.
+    pub fn wire(&mut self, has_mentions: bool, stop: &Stop) -> Result<(), Stopped> {
+        self.queue.wire(self.state.store.variables(), has_mentions, stop)
     }
 
     pub fn refine_objective(&mut self, ceiling: &Ladder) {
@@ -121,182 +177,129 @@ impl Core {
 
     /// Whether the bit is known to hold in every solution.
     pub fn is_fact(&self, bit: Bit) -> bool {
-        bit.variable() < self.trail.variables() && self.trail.holds(bit)
+        bit.variable() < self.variables() && self.state.trail.holds(bit)
     }
 
     pub fn add_clause(&mut self, bits: &[Bit]) {
-        let open = &mut self.conflict;
+        let (open, trail) = (&mut self.conflict, &mut self.state.trail);
         open.clear();
-        open.extend(bits.iter().filter(|&&bit| !self.trail.fails(bit)));
+        open.extend(bits.iter().filter(|&&bit| !trail.fails(bit)));
         open.sort_unstable();
         open.dedup();
-        if open.iter().any(|&bit| self.trail.holds(bit)) || open.windows(2).any(|two| two[0] == !two[1]) {
+        if open.iter().any(|&bit| trail.holds(bit)) || open.windows(2).any(|two| two[0] == !two[1]) {
             return;
         }
         match open[..] {
             [] => self.is_refuted = true,
-            [unit] => self.trail.assign(unit, Cause::Decision),
+            [unit] => trail.assign(unit, Cause::Decision),
             _ => _ = self.clauses.add(open, None),
         }
     }
 
-    /// Shows the observer complete assignments that have the assumptions, and takes the work from the query's budget.
-    /// The assumptions stand for the query's, and may go beyond them.
-    pub fn solve(
-        &mut self,
-        assumptions: &[Bit],
-        query: &mut Query,
-        observer: &mut Observer,
-    ) -> Result<Ending, Stopped> {
-        self.within(query, |core, limit| core.search(assumptions, limit, Some(observer)))
+    pub fn is_refuted(&self) -> bool {
+        self.is_refuted
     }
 
-    /// Makes the assumptions and no guess, and shows the result unless they clash.
-    pub fn assume(&mut self, assumptions: &[Bit], query: &mut Query, look: impl FnOnce(&Trail)) -> Result<(), Stopped> {
-        self.within(query, |core, limit| {
-            if let Ending::Halted = core.search(assumptions, limit, None)? {
-                look(&core.trail);
-            }
-            Ok(())
-        })
+    /// Propagation must be complete. Gives the level to [go back](Self::backtrack) to.
+    #[inline]
+    pub fn open_level(&mut self) -> usize {
+        self.state.trail.open_level();
+        self.marks.push((self.state.store.mark(), self.channel.mark(), self.queue.mark()));
+        self.marks.len() - 1
     }
 
-    /// Conflicts, decisions and propagations so far.
-    pub fn counts(&self) -> [u64; 3] {
-        [self.restarts.conflicts, self.decisions, self.clauses.propagations]
+    #[inline]
+    pub fn backtrack(&mut self, level: usize) {
+        let Some(&(store, channel, queue)) = self.marks.get(level) else { return };
+        let trail = &mut self.state.trail;
+        self.marks.truncate(level);
+        self.branching.release(&trail.bits[trail.end_of_level(level)..]);
+        trail.backtrack(level);
+        self.heard = self.heard.min(trail.bits.len());
+        self.state.store.undo(store);
+        self.clauses.backtrack(trail);
+        self.channel.backtrack(channel, trail);
+        self.queue.backtrack(queue, trail);
     }
 
-    fn within<T>(
-        &mut self,
-        query: &mut Query,
-        work: impl FnOnce(&mut Self, Limit) -> Result<T, Stopped>,
-    ) -> Result<T, Stopped> {
-        self.trail.work = 0;
-        let steps = query.budget.map_or(u64::MAX, |units| units.saturating_mul(STEPS_PER_UNIT));
-        let outcome = work(self, Limit { steps, stop: query.stop });
-        self.backtrack(0);
-        query.charge(self.trail.work / STEPS_PER_UNIT + 1);
-        outcome
-    }
-
-    /// Each assumption has a level of its own. Without an observer, it halts once they are all made.
-    fn search(
-        &mut self,
-        assumptions: &[Bit],
-        limit: Limit,
-        mut observer: Option<&mut Observer>,
-    ) -> Result<Ending, Stopped> {
-        while !self.is_refuted {
-            let step = self.propagate(limit.stop);
-            // Propagators may have been left out, or have taken a rule to hold, so nothing may rest on this round.
-            let is_in_time = limit.stop.check();
-            if let Step::Conflict = step {
-                self.learn();
-                is_in_time?;
-                continue;
-            }
-            is_in_time?;
-            if self.trail.work > limit.steps {
-                return Err(Stopped::Budget);
-            }
-            if let Some(&assumption) = assumptions.get(self.trail.level()) {
-                if self.trail.fails(assumption) {
-                    return Ok(Ending::Core(self.failed_assumptions(assumption)));
-                }
-                self.trail.decide(assumption);
-            } else if observer.is_none() {
-                return Ok(Ending::Halted);
-            } else if self.restarts.is_due() {
-                self.restart(assumptions.len());
-            } else if let Some(bit) = self.next_decision() {
-                self.decisions += 1;
-                self.trail.decide(bit);
-            } else if let Some(Response::Exclude(bits)) = observer.as_mut().map(|observer| observer(&self.trail)) {
-                self.trail.work += EXCLUSION_STEPS * self.trail.bits.len() as u64;
-                self.conflict = bits;
-                self.learn();
-            } else {
-                self.branching.aim_at(&self.trail.bits);
-                return Ok(Ending::Halted);
-            }
+    /// Narrows domains for no reason, so only with learning off. `false` is a conflict.
+    #[inline]
+    pub fn impose(&mut self, facts: &[Lit]) -> bool {
+        self.failure = Failure::Fact;
+        let is_alive = facts.iter().all(|&fact| self.state.store.impose(fact).is_ok())
+            && self.channel.publish(self.channel.run(0, &self.state.trail), &mut self.state).is_ok();
+        if is_alive {
+            self.queue.wake(&mut self.state.store);
         }
-        Ok(Ending::Core(vec![]))
+        is_alive
     }
 
-    fn next_decision(&mut self) -> Option<Bit> {
-        let suggestion = if self.restarts.is_guided() { self.queue.suggest(&mut self.trail) } else { None };
-        suggestion.or_else(|| self.branching.pick(&self.trail, self.restarts.is_stable()))
+    /// The steps of work since the last call.
+    #[inline]
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.state.trail.work)
     }
 
-    /// Clauses run to their fixed point before each propagator.
-    fn propagate(&mut self, stop: &Stop) -> Step {
+    /// Goes on until all is quiet or the work has reached `until`. Clauses run to their fixed point before each
+    /// propagator.
+    pub fn propagate(&mut self, until: u64, stop: &Stop) -> Step {
+        let mut poll = until.min(self.state.trail.work + STEPS_BETWEEN_POLLS);
         loop {
-            if self.clauses.propagate(&mut self.trail, &mut self.conflict).is_err() {
+            while self.heard < self.state.trail.bits.len() {
+                if let Err(failure) = self.hear_bits() {
+                    self.failure = failure;
+                    return Step::Conflict;
+                }
+            }
+            let Some(number) = self.queue.pop(self.marks.is_empty()) else { return Step::Quiet };
+            let run = self.channel.run(number, &self.state.trail);
+            let outcome = self.queue.run(number, &mut self.state);
+            let Ok(status) = outcome.and_then(|it| self.channel.publish(run, &mut self.state).map(|()| it)) else {
+                self.failure = Failure::Propagator(run);
                 return Step::Conflict;
-            }
-            let known = self.trail.bits.len();
-            if let Err(conflict) = self.queue.propagate(&mut self.trail, stop) {
-                self.conflict.clear();
-                self.queue.explain_conflict(&conflict, &mut self.trail, &mut self.conflict);
-                return Step::Conflict;
-            }
-            if self.trail.bits.len() == known {
-                return Step::Quiet;
+            };
+            self.queue.finish(number, status, &mut self.state);
+            if self.state.trail.work >= poll {
+                if self.state.trail.work >= until || stop.check().is_err() {
+                    return Step::Paused;
+                }
+                poll = until.min(self.state.trail.work + STEPS_BETWEEN_POLLS);
             }
         }
     }
 
-    /// Learns a clause from the conflict, and jumps back to where that implies a bit.
-    fn learn(&mut self) {
-        let level = self.conflict.iter().map(|&bit| self.trail.level_of(bit)).max().unwrap_or(0);
-        if level == 0 {
-            self.is_refuted = true;
-            return;
-        }
-        if self.restarts.is_stable() {
-            self.branching.note_progress(&self.trail.bits[..self.trail.end_of_level(level - 1)]);
-        }
-        // A propagator may have been late to see it.
-        self.backtrack(level);
-        let (jump, glue) = self.analyse();
-        self.restarts.count_conflict(glue);
-        self.branching.decay(self.restarts.is_stable());
-        self.backtrack(jump);
-        let learnt = &self.analysis.learnt;
-        let cause = if learnt.len() == 1 { Cause::Decision } else { self.clauses.add(learnt, Some(glue)) };
-        self.trail.assign(learnt[0], cause);
+    fn hear_bits(&mut self) -> Result<(), Failure> {
+        self.clauses.propagate(&mut self.state.trail, &mut self.conflict).map_err(|()| Failure::Clause)?;
+        self.heard = self.state.trail.bits.len();
+        self.channel.absorb(&mut self.state).map_err(Failure::Channel)?;
+        self.queue.wake(&mut self.state.store);
+        self.queue.tell(&self.state.trail);
+        Ok(())
     }
 
-    fn restart(&mut self, assumptions: usize) {
-        if self.restarts.restart() {
-            self.branching.forget_progress();
-        }
-        if self.clauses.is_crowded() {
-            self.backtrack(0);
-            self.clauses.reduce(&mut self.trail);
-        } else if self.restarts.is_guided() {
-            self.backtrack(assumptions);
-        } else {
-            let level = self.branching.reusable_level(&self.trail, assumptions);
-            self.backtrack(level);
+    /// Shows the variables that took part in the last conflict.
+    pub fn suspects(&mut self, most: usize, visit: impl FnMut(Var)) {
+        match self.failure {
+            Failure::Propagator(run) if !self.queue.listens(run.propagator) => {
+                self.queue.wiring.scope(run.propagator).iter().copied().take(most).for_each(visit);
+            }
+            Failure::Fact | Failure::Channel(_) => {}
+            Failure::Clause | Failure::Propagator(_) => {
+                self.explain_failure();
+                self.conflict.iter().filter_map(|&bit| Some(self.channel.meaning(bit)?.var)).take(most).for_each(visit);
+            }
         }
     }
 
-    fn backtrack(&mut self, level: usize) {
-        if level < self.trail.level() {
-            let undone = &self.trail.bits[self.trail.end_of_level(level)..];
-            self.branching.release(undone);
-            self.trail.backtrack(level);
-            self.clauses.backtrack(&self.trail);
-            self.queue.backtrack(&self.trail);
-        }
+    /// About how many constraints the variable is in.
+    pub fn degree(&self, var: Var) -> usize {
+        self.queue.wiring.mentions(var).len() + usize::from(self.channel.is_linked(var))
     }
-}
 
-#[derive(Clone, Copy)]
-struct Limit<'a> {
-    steps: u64,
-    stop: &'a Stop,
+    /// Whether every constraint on the variable is known to hold whatever value it takes.
+    pub fn is_free(&self, var: Var) -> bool {
+        !self.channel.is_linked(var) && self.queue.wiring.mentions(var).iter().all(|&it| self.queue.is_entailed(it))
+    }
 }
 
 /// A clause of two bits on different variables.

@@ -1,188 +1,291 @@
-//! Runs the propagators: tells each of its watches, and keeps them in step with the decisions.
+//! Runs the propagators: wakes each for the variables and the bits that it watches, and keeps them in step with the levels.
 
-use super::trail::{Conflict, Reason, Trail};
+use super::wiring::Wiring;
+use super::{Event, State, Store, Trail};
 use crate::cnf::{Bit, Ladder};
-use crate::engine::propagators::Propagator;
-use crate::stop::Stop;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use crate::engine::propagators::{Outcome, Propagator, Status, Tier};
+use crate::model::Var;
+use crate::stop::{Stop, Stopped};
+use std::collections::VecDeque;
+use std::sync::Arc;
 
+/// The steps that it takes to wake and call a propagator that watches variables, and one that watches bits.
+const CALL_STEPS: u32 = 12;
+const LISTENING_STEPS: u32 = 4;
+const MOST_STEPS: usize = 1 << 24;
+/// A propagator that usually takes more steps than this is not [`Tier::Cheap`].
+const CHEAP_STEPS: u32 = 54;
 /// The event that stands for a propagator's guard.
 const WAKING: u32 = u32::MAX;
-/// The event for an awaited bit.
-const AWAITED: u32 = u32::MAX - 1;
+/// The `listener` of a propagator that watches no bits.
+const DEAF: u32 = u32::MAX;
 
-/// The propagators that watch a bit, each with its event.
-type Watchers = Vec<(u32, u32)>;
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    Asleep,
+    Queued,
+    Entailed,
+}
 
+#[derive(Clone, Copy)]
 struct Slot {
-    propagator: Box<dyn Propagator>,
+    standing: Standing,
+    tier: Tier,
+    steps: u32,
+    listener: u32,
+}
+
+/// What is kept for a propagator that watches bits.
+#[derive(Clone)]
+struct Listener {
+    propagator: u32,
     guard: Bit,
-    watches: Vec<Bit>,
+    bits: Vec<Bit>,
     events: Vec<u32>,
-    queued: bool,
     /// The latest level at which it has run, if that level is still in force.
     last_level: usize,
 }
 
-impl Slot {
-    /// Makes events of the watches that held before a position of the trail.
-    fn wake(&mut self, trail: &Trail, position: usize) {
-        let held = (0..).zip(&self.watches).filter(|(_, bit)| trail.held_before(**bit, position));
+impl Listener {
+    /// Makes events of the bits that held before a position of the trail.
+    fn catch_up(&mut self, trail: &Trail, position: usize) {
+        let held = (0..).zip(&self.bits).filter(|(_, bit)| trail.held_before(**bit, position));
         self.events.extend(held.map(|(event, _)| event));
-        self.events.sort_by_key(|&event| trail.position(self.watches[event as usize]));
+        self.events.sort_by_key(|&event| trail.position(self.bits[event as usize]));
     }
 }
 
-#[derive(Default)]
-pub struct Queue {
+/// The propagators that are due, first in and first out within a tier.
+#[derive(Clone, Default)]
+struct Agenda {
     slots: Vec<Slot>,
-    /// By bit.
-    watchers: Vec<Watchers>,
-    guides: Vec<u32>,
-    /// How much of the trail the propagators have been told of.
+    tiers: [VecDeque<u32>; Tier::Last as usize + 1],
+}
+
+impl Agenda {
+    #[inline]
+    fn push(&mut self, number: u32) {
+        let slot = &mut self.slots[number as usize];
+        if slot.standing == Standing::Asleep {
+            slot.standing = Standing::Queued;
+            self.tiers[slot.tier as usize].push_back(number);
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Queue {
+    pub propagators: Vec<Box<dyn Propagator>>,
+    pub wiring: Arc<Wiring>,
+    agenda: Agenda,
+    /// The cheap propagators that are left in a round at the root.
+    round: usize,
+    entailed: Vec<u32>,
+    /// By variable, the propagators that await it, and all those variables, each with its level.
+    awaiting: Vec<Vec<u32>>,
+    awaited: Vec<(Var, usize)>,
+    listeners: Vec<Listener>,
+    /// By bit, the listeners that watch it, each with its event.
+    audiences: Vec<Vec<(u32, u32)>>,
+    /// How much of the trail the listeners have been told of.
     told: usize,
-    waiting: BinaryHeap<Reverse<u32>>,
-    /// Each first run of a propagator at a level, and its `last_level` before.
+    /// Each first run of a listener at a level, and its `last_level` before.
     runs: Vec<(u32, usize)>,
-    /// The bits with a watcher that is only awaiting them, each with its level.
-    awaited: Vec<(Bit, usize)>,
+    guides: Vec<u32>,
 }
 
 impl Queue {
-    /// Earlier propagators have priority. It may take the number, and so the place, of one that is no guide. No decision
-    /// may be in force.
+    /// A listener may take the number, and so the place, of another that is no guide.
     pub fn add(&mut self, propagator: Box<dyn Propagator>, replaced: Option<u32>, trail: &Trail) -> u32 {
-        let (number, guard) = (replaced.unwrap_or(self.slots.len() as u32), propagator.guard());
-        if let Some(old) = self.slots.get(number as usize) {
-            for &bit in old.watches.iter().chain([&old.guard]) {
-                watchers_of(&mut self.watchers, bit).retain(|watcher| watcher.0 != number);
-            }
-        }
-        let watches = propagator.watches();
-        let events = (0..).zip(&watches).filter(|(_, bit)| bit.variable() > 0);
-        for (event, bit) in events.chain([(WAKING, &guard)]) {
-            watchers_of(&mut self.watchers, *bit).push((number, event));
-        }
+        let number = replaced.unwrap_or(self.propagators.len() as u32);
+        let (guard, bits) = (propagator.guard(), propagator.bits());
         self.guides.extend(propagator.is_guide().then_some(number));
-        let mut slot = Slot { propagator, guard, watches, events: vec![], queued: false, last_level: 0 };
-        if trail.held_before(guard, self.told) {
-            slot.wake(trail, self.told);
-            slot.queued = true;
-            self.waiting.push(Reverse(number));
+        if let Some(old) = self.propagators.get_mut(number as usize) {
+            *old = propagator;
+        } else {
+            let (tier, listener) = (propagator.tier(), if bits.is_some() { self.listeners.len() as u32 } else { DEAF });
+            self.agenda.slots.push(Slot { standing: Standing::Asleep, tier, steps: LISTENING_STEPS, listener });
+            self.propagators.push(propagator);
         }
-        match self.slots.get_mut(number as usize) {
-            Some(old) => *old = slot,
-            None => self.slots.push(slot),
+        if let Some(bits) = bits {
+            self.listen(Listener { propagator: number, guard, bits, events: vec![], last_level: 0 }, trail);
         }
         number
     }
 
-    pub fn refine_objective(&mut self, ceiling: &Ladder) {
-        self.guides.iter().for_each(|&number| self.slots[number as usize].propagator.refine_objective(ceiling));
+    fn listen(&mut self, mut listener: Listener, trail: &Trail) {
+        let place = self.agenda.slots[listener.propagator as usize].listener;
+        if let Some(old) = self.listeners.get(place as usize) {
+            for &bit in old.bits.iter().chain([&old.guard]) {
+                entry(&mut self.audiences, bit.index()).retain(|watcher| watcher.0 != place);
+            }
+        }
+        let events = (0..).zip(&listener.bits).filter(|(_, bit)| bit.variable() > 0);
+        for (event, bit) in events.chain([(WAKING, &listener.guard)]) {
+            entry(&mut self.audiences, bit.index()).push((place, event));
+        }
+        if trail.held_before(listener.guard, self.told) {
+            listener.catch_up(trail, self.told);
+            self.agenda.push(listener.propagator);
+        }
+        match self.listeners.get_mut(place as usize) {
+            Some(old) => *old = listener,
+            None => self.listeners.push(listener),
+        }
     }
 
-    /// Runs propagators until one implies something, none has more to say or the flag is raised.
-    pub fn propagate(&mut self, trail: &mut Trail, stop: &Stop) -> Result<(), Conflict> {
-        self.tell(trail);
-        while self.told == trail.bits.len()
-            && stop.check().is_ok()
-            && let Some(Reverse(number)) = self.waiting.pop()
-        {
-            let slot = &mut self.slots[number as usize];
-            if slot.last_level != trail.level() {
-                self.runs.push((number, std::mem::replace(&mut slot.last_level, trail.level())));
+    /// Takes in the variables that the propagators watch, and wakes all that do.
+    pub fn wire(&mut self, variables: usize, has_mentions: bool, stop: &Stop) -> Result<(), Stopped> {
+        self.wiring = Arc::new(Wiring::new(&self.propagators, variables, has_mentions, stop)?);
+        for (number, propagator) in (0..).zip(&self.propagators) {
+            let slot = &mut self.agenda.slots[number as usize];
+            if slot.listener == DEAF {
+                slot.steps = CALL_STEPS + propagator.steps(self.wiring.scope(number).len()).min(MOST_STEPS) as u32;
+                slot.tier = slot.tier.max(if slot.steps > CHEAP_STEPS { Tier::Costly } else { Tier::Cheap });
+                self.agenda.push(number);
             }
-            trail.running = number;
-            trail.work += 4 + slot.events.len() as u64;
-            let outcome = slot.propagator.propagate(&slot.events, trail);
-            slot.events.clear();
-            slot.queued = false;
-            while let Some(bit) = trail.awaited.pop() {
-                watchers_of(&mut self.watchers, bit).push((number, AWAITED));
-                self.awaited.push((bit, trail.level()));
-            }
-            outcome?;
         }
         Ok(())
     }
 
-    /// The first decision that a guide has to offer.
-    pub fn suggest(&mut self, trail: &mut Trail) -> Option<Bit> {
-        self.guides.iter().find_map(|&number| self.slots[number as usize].propagator.suggest(trail))
+    pub fn listens(&self, number: u32) -> bool {
+        self.agenda.slots[number as usize].listener != DEAF
     }
 
-    fn tell(&mut self, trail: &Trail) {
-        for (position, bit) in
-            trail.bits.iter().enumerate().skip(if self.slots.is_empty() { usize::MAX } else { self.told })
-        {
-            for &(number, event) in self.watchers.get(bit.index()).into_iter().flatten() {
-                let slot = &mut self.slots[number as usize];
+    pub fn is_entailed(&self, number: u32) -> bool {
+        self.agenda.slots[number as usize].standing == Standing::Entailed
+    }
+
+    pub fn refine_objective(&mut self, ceiling: &Ladder) {
+        self.guides.iter().for_each(|&number| self.propagators[number as usize].refine_objective(ceiling));
+    }
+
+    /// The first decision that a guide has to offer.
+    pub fn suggest(&mut self, trail: &mut Trail) -> Option<Bit> {
+        self.guides.iter().find_map(|&number| self.propagators[number as usize].suggest(trail))
+    }
+
+    /// At the root the cheap propagators run in rounds, each the reverse of the last, so that bounds travel down a long
+    /// chain of rules in one round and up it in the next.
+    #[inline]
+    pub fn pop(&mut self, is_at_root: bool) -> Option<u32> {
+        if is_at_root {
+            self.turn_round();
+        }
+        self.agenda.tiers.iter_mut().find_map(VecDeque::pop_front)
+    }
+
+    #[cold]
+    fn turn_round(&mut self) {
+        let cheap = &mut self.agenda.tiers[0];
+        if self.round == 0 {
+            self.round = cheap.len();
+            cheap.make_contiguous().reverse();
+        }
+        self.round = self.round.saturating_sub(1);
+    }
+
+    /// Calls a propagator that has been popped. Unless it conflicts, it must then be [finished](Self::finish).
+    #[inline(always)]
+    pub fn run(&mut self, number: u32, state: &mut State) -> Outcome {
+        let slot = &mut self.agenda.slots[number as usize];
+        slot.standing = Standing::Asleep;
+        if let Some(listener) = self.listeners.get_mut(slot.listener as usize) {
+            if listener.last_level != state.trail.level() {
+                self.runs.push((slot.listener, std::mem::replace(&mut listener.last_level, state.trail.level())));
+            }
+            state.trail.running = number;
+            state.trail.work += listener.events.len() as u64;
+            state.events.clear();
+            std::mem::swap(&mut state.events, &mut listener.events);
+        }
+        let outcome = self.propagators[number as usize].propagate(state);
+        state.trail.work += u64::from(slot.steps) + std::mem::take(&mut state.store.steps);
+        outcome
+    }
+
+    #[inline(always)]
+    pub fn finish(&mut self, number: u32, status: Status, state: &mut State) {
+        while let Some(var) = state.awaited.pop() {
+            entry(&mut self.awaiting, var as usize).push(number);
+            self.awaited.push((var, state.trail.level()));
+        }
+        let standing = &mut self.agenda.slots[number as usize].standing;
+        match status {
+            Status::Open => self.wake(&mut state.store),
+            Status::Stable => {
+                *standing = Standing::Queued;
+                self.wake(&mut state.store);
+                self.agenda.slots[number as usize].standing = Standing::Asleep;
+            }
+            Status::Entailed => {
+                *standing = Standing::Entailed;
+                self.entailed.push(number);
+                self.wake(&mut state.store);
+            }
+        }
+    }
+
+    /// Takes the store's events.
+    #[inline]
+    pub fn wake(&mut self, store: &mut Store) {
+        for (var, event) in store.events.drain(..) {
+            self.wiring.woken_by(var, event).iter().for_each(|&number| self.agenda.push(number));
+            if let Some(awaiting) = self.awaiting.get(var as usize).filter(|_| event == Event::Fixed) {
+                awaiting.iter().for_each(|&number| self.agenda.push(number));
+            }
+        }
+    }
+
+    /// Takes the trail's new bits.
+    pub fn tell(&mut self, trail: &Trail) {
+        let from = if self.listeners.is_empty() { usize::MAX } else { self.told };
+        for (position, bit) in trail.bits.iter().enumerate().skip(from) {
+            for &(place, event) in self.audiences.get(bit.index()).into_iter().flatten() {
+                let listener = &mut self.listeners[place as usize];
                 if event == WAKING {
-                    slot.wake(trail, position + 1);
-                } else if trail.held_before(slot.guard, position) {
-                    slot.events.push(event);
+                    listener.catch_up(trail, position + 1);
+                } else if trail.held_before(listener.guard, position) {
+                    listener.events.push(event);
                 } else {
                     continue;
                 }
-                if !std::mem::replace(&mut slot.queued, true) {
-                    self.waiting.push(Reverse(number));
-                }
+                self.agenda.push(listener.propagator);
             }
         }
         self.told = trail.bits.len();
     }
 
+    pub fn mark(&self) -> usize {
+        self.entailed.len()
+    }
+
     /// Follows the trail, which has just lost some levels.
-    pub fn backtrack(&mut self, trail: &Trail) {
-        let level = trail.level();
+    #[inline]
+    pub fn backtrack(&mut self, mark: usize, trail: &Trail) {
+        let (level, Agenda { slots, tiers }) = (trail.level(), &mut self.agenda);
         self.told = self.told.min(trail.bits.len());
-        for Reverse(number) in self.waiting.drain() {
-            let slot = &mut self.slots[number as usize];
-            slot.events.clear();
-            slot.queued = false;
+        self.entailed.drain(mark..).for_each(|number| slots[number as usize].standing = Standing::Asleep);
+        for tier in tiers {
+            while let Some(number) = tier.pop_back() {
+                slots[number as usize].standing = Standing::Asleep;
+                if let Some(listener) = self.listeners.get_mut(slots[number as usize].listener as usize) {
+                    listener.events.clear();
+                }
+            }
         }
-        while let Some((bit, _)) = self.awaited.pop_if(|awaited| awaited.1 > level) {
-            self.watchers[bit.index()].pop();
+        while let Some((var, _)) = self.awaited.pop_if(|awaited| awaited.1 > level) {
+            self.awaiting[var as usize].pop();
         }
-        while let Some((number, before)) = self.runs.pop_if(|run| self.slots[run.0 as usize].last_level > level) {
-            let slot = &mut self.slots[number as usize];
-            slot.propagator.undo(level);
-            slot.last_level = before;
+        while let Some((place, before)) = self.runs.pop_if(|run| self.listeners[run.0 as usize].last_level > level) {
+            let listener = &mut self.listeners[place as usize];
+            self.propagators[listener.propagator as usize].undo(level);
+            listener.last_level = before;
         }
-    }
-
-    /// Adds the reason for a bit that a propagator implied.
-    pub fn explain(&mut self, propagator: u32, reason: Reason, bit: Bit, trail: &mut Trail, out: &mut Vec<Bit>) {
-        self.spell_out(propagator, reason, (bit, trail.position(bit)), trail, out);
-    }
-
-    /// Adds bits that hold, but cannot all hold.
-    pub fn explain_conflict(&mut self, conflict: &Conflict, trail: &mut Trail, out: &mut Vec<Bit>) {
-        self.spell_out(trail.running, conflict.reason, (conflict.bit, trail.bits.len()), trail, out);
-        out.push(!conflict.bit);
-    }
-
-    fn spell_out(
-        &mut self,
-        propagator: u32,
-        reason: Reason,
-        (bit, position): (Bit, usize),
-        trail: &mut Trail,
-        out: &mut Vec<Bit>,
-    ) {
-        let (slot, before) = (&mut self.slots[propagator as usize], out.len());
-        match reason {
-            Reason::Stored(start, end) => out.extend(trail.stored(start, end)),
-            Reason::Noted(note) => slot.propagator.explain(note, bit, position, trail, out),
-        }
-        out.push(slot.guard);
-        debug_assert!(out[before..].iter().all(|&cause| trail.held_before(cause, position)));
-        trail.work += 2 * (out.len() - before) as u64;
     }
 }
 
-fn watchers_of(watchers: &mut Vec<Watchers>, bit: Bit) -> &mut Watchers {
-    watchers.resize(watchers.len().max(bit.index() + 1), vec![]);
-    &mut watchers[bit.index()]
+fn entry<T>(lists: &mut Vec<Vec<T>>, at: usize) -> &mut Vec<T> {
+    lists.resize_with(lists.len().max(at + 1), Vec::new);
+    &mut lists[at]
 }

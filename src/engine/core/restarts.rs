@@ -20,7 +20,7 @@ enum Mode {
     Guided,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Restarts {
     pub conflicts: u64,
     since_restart: u64,

@@ -1,5 +1,6 @@
 //! The assignment, in the order that it was made, with the cause of each bit.
 
+use super::{Conflict, Pruned};
 use crate::cnf::{Bit, Ladder};
 
 /// Why a bit holds.
@@ -10,11 +11,15 @@ pub enum Cause {
     /// This bit implies it.
     Pair(Bit),
     Clause(u32),
-    /// The propagator with this number.
+    /// The listener with this number.
     Propagator(u32, Reason),
+    /// A listed variable lost values in the channel's run with this number.
+    Narrowing(u32),
+    /// The bounds of its variable have passed this floor.
+    Bound,
 }
 
-/// Why a propagator implied a bit.
+/// Why a listener implied a bit.
 #[derive(Clone, Copy)]
 pub enum Reason {
     /// A range of the bits stored by [`Trail::because`].
@@ -23,32 +28,22 @@ pub enum Reason {
     Noted(u32),
 }
 
-/// A bit that is false was implied.
-pub struct Conflict {
-    pub bit: Bit,
-    pub reason: Reason,
-}
-
-pub type Outcome = Result<(), Conflict>;
-
 #[derive(Clone, Copy)]
 struct Entry {
     position: u32,
     level: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Trail {
     /// The bits that hold, oldest first.
     pub bits: Vec<Bit>,
     /// The steps taken so far, each about as long as a look at one bit.
     pub work: u64,
-    /// The propagator that is running.
-    pub running: u32,
-    /// Bits that the running propagator wants to be woken by, until this level is undone.
-    pub awaited: Vec<Bit>,
-    /// Room for a value of each variable, which all propagators share. What it holds means nothing between runs.
-    pub scratch: Vec<i64>,
+    /// The listener that is running.
+    pub(super) running: u32,
+    /// The last bit that a listener implied although it fails.
+    pub(super) clash: Option<(Bit, Reason)>,
     holding: Vec<bool>,
     entries: Vec<Entry>,
     causes: Vec<Cause>,
@@ -136,17 +131,25 @@ impl Trail {
         Reason::Stored(start as u32, self.stored.len() as u32)
     }
 
-    pub fn imply(&mut self, bit: Bit, reason: Reason) -> Outcome {
+    pub fn imply(&mut self, bit: Bit, reason: Reason) -> Pruned {
         if self.fails(bit) {
-            return Err(Conflict { bit, reason });
+            self.clash = Some((bit, reason));
+        }
+        self.follow(bit, Cause::Propagator(self.running, reason))
+    }
+
+    #[inline]
+    pub(super) fn follow(&mut self, bit: Bit, cause: Cause) -> Pruned {
+        if self.fails(bit) {
+            return Err(Conflict);
         }
         if !self.holds(bit) {
-            self.assign(bit, Cause::Propagator(self.running, reason));
+            self.assign(bit, cause);
         }
         Ok(())
     }
 
-    pub fn imply_because(&mut self, bit: Bit, bits: impl IntoIterator<Item = Bit>) -> Outcome {
+    pub fn imply_because(&mut self, bit: Bit, bits: impl IntoIterator<Item = Bit>) -> Pruned {
         if self.holds(bit) {
             return Ok(());
         }
@@ -171,14 +174,12 @@ impl Trail {
         &self.stored[start as usize..end as usize]
     }
 
-    /// Starts a level. It is left empty if the bit holds already.
-    pub(super) fn decide(&mut self, bit: Bit) {
+    #[inline]
+    pub(super) fn open_level(&mut self) {
         self.levels.push((self.bits.len(), self.stored.len()));
-        if !self.holds(bit) {
-            self.assign(bit, Cause::Decision);
-        }
     }
 
+    #[inline]
     pub(super) fn backtrack(&mut self, level: usize) {
         let (bits, stored) = self.levels[level];
         self.work += (self.bits.len() - bits) as u64;

@@ -6,7 +6,7 @@
 
 use super::session::Session;
 use crate::cnf::Bit;
-use crate::engine::core::{Ending, Response, Trail};
+use crate::engine::core::{Ending, Response, State};
 use crate::engine::{Query, Visitor};
 use crate::model::{Lit, Role, Var};
 use crate::stop::Stopped;
@@ -87,8 +87,8 @@ impl Listing {
         let has_hidden = encoding.model.variables.iter().any(|variable| variable.role == Role::Hidden);
         let mut assumptions = session.bits(&part.assume);
         assumptions.insert(0, self.switch);
-        let mut observer = |trail: &Trail| {
-            let values = encoding.values(trail);
+        let mut observer = |state: &State| {
+            let (values, trail) = (encoding.values(state), &state.trail);
             let is_new = part.seen.insert(self.visible.iter().map(|&var| values[var as usize]).collect());
             if is_new && (visit(&values).is_break() || part.seen.len() >= capacity) {
                 return Response::Halt;

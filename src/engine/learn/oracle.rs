@@ -3,8 +3,8 @@
 use super::session::{Encoding, Session};
 use crate::cnf::{Bit, Integer};
 use crate::engine::Query;
-use crate::engine::core::{Ending, Response, Trail};
-use crate::model::{IntSet, Lit, Model};
+use crate::engine::core::{Ending, Response, State};
+use crate::model::{IntSet, Lit, Model, Var};
 use crate::stop::{Stop, Stopped};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -56,9 +56,9 @@ impl Oracle {
     /// learnt in earlier calls take part, so a probe of a fresh [`fork`](Self::fork) may rule out less.
     pub(super) fn probe(&mut self, query: Query) -> Result<Option<Vec<IntSet>>, Stopped> {
         let (encoding, mut domains) = (self.session.encoding.clone(), None);
-        self.propagate(query, &mut |trail| {
-            let variables = encoding.integers().iter().zip(&encoding.encoder.domains);
-            domains = Some(variables.map(|(integer, domain)| remaining(integer, domain, trail)).collect::<Vec<_>>());
+        self.propagate(query, &mut |state| {
+            let variables = (0..).zip(encoding.integers().iter().zip(&encoding.encoder.domains));
+            domains = Some(variables.map(|(var, (integer, domain))| remaining(var, integer, domain, state)).collect::<Vec<_>>());
         })?;
         let Some(mut domains) = domains else { return Ok(None) };
         for lit in query.assume {
@@ -74,7 +74,7 @@ impl Oracle {
     }
 
     /// Makes the assumptions and no guess, and shows the result unless they clash.
-    fn propagate(&mut self, mut query: Query, look: &mut dyn FnMut(&Trail)) -> Result<(), Stopped> {
+    fn propagate(&mut self, mut query: Query, look: &mut dyn FnMut(&State)) -> Result<(), Stopped> {
         self.session.tidy();
         let bits = self.session.bits(query.assume);
         self.session.core(query.stop)?.assume(&bits, &mut query, look)
@@ -84,8 +84,8 @@ impl Oracle {
     fn answer(&mut self, query: &mut Query, switch: Bit) -> Result<Answer, Stopped> {
         let (encoding, mut bits, mut values) = (self.session.encoding.clone(), self.session.bits(query.assume), vec![]);
         bits.push(switch);
-        let ending = self.session.solve(&bits, query, &mut |trail| {
-            values = encoding.values(trail);
+        let ending = self.session.solve(&bits, query, &mut |state| {
+            values = encoding.values(state);
             Response::Halt
         })?;
         let Ending::Core(core) = ending else { return Ok(Answer::Solution(values)) };
@@ -96,8 +96,9 @@ impl Oracle {
     }
 }
 
-fn remaining(integer: &Integer, domain: &IntSet, trail: &Trail) -> IntSet {
+fn remaining(var: Var, integer: &Integer, domain: &IntSet, State { trail, store, .. }: &State) -> IntSet {
     match integer {
+        Integer::Bounded => store.to_set(var),
         Integer::Listed { values, bits, .. } => {
             values.iter().zip(bits.iter()).filter(|(_, bit)| !trail.fails(**bit)).map(|(&value, _)| value).collect()
         }

@@ -2,14 +2,15 @@
 
 use crate::cnf::{Bit, Clauses, Encoder, Global, Integer};
 use crate::engine::Query;
-use crate::engine::core::{CAPACITY, Core, Ending, Observer, STEPS_PER_UNIT, Trail};
-use crate::engine::propagators::{Sum, propagator, rank};
+use crate::engine::core::{CAPACITY, Core, Ending, Observer, STEPS_PER_UNIT, State};
+use crate::engine::loading::{add_floors, add_globals};
+use crate::engine::propagators::Sum;
 use crate::engine::relaxation::Relaxation;
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
 use std::sync::Arc;
 
-/// Calls add bits, for switches and for literals on wide variables. Past this many, or as many as the model has, it
+/// Calls add bits, for switches and for bounds on wide variables. Past this many, or as many as the model has, it
 /// pays to start afresh.
 const ADDED_BITS: usize = 5000;
 
@@ -34,8 +35,7 @@ impl Encoding {
         if encoder.formula.size() > CAPACITY {
             return Err(Stopped::Memory);
         }
-        let mut globals = std::mem::take(&mut encoder.globals);
-        globals.sort_by_key(|(_, global)| rank(global));
+        let globals = std::mem::take(&mut encoder.globals);
         let clauses = encoder.formula.take_clauses();
         Ok(Arc::new(Self { model: model.clone(), clauses, globals, encoder }))
     }
@@ -45,8 +45,8 @@ impl Encoding {
     }
 
     /// The value of each variable in a complete assignment.
-    pub fn values(&self, trail: &Trail) -> Vec<i64> {
-        self.encoder.values(|bit| trail.holds(bit))
+    pub fn values(&self, state: &State) -> Vec<i64> {
+        self.encoder.values(|bit| state.trail.holds(bit), |var| state.store.min(var))
     }
 }
 
@@ -125,7 +125,11 @@ impl Session {
         let ties = self.encoder.tie_views(objective);
         core.grow(self.encoder.formula.variables());
         std::mem::take(&mut self.encoder.formula.clauses).iter().for_each(|clause| core.add_clause(clause));
-        add_propagators(core, &std::mem::take(&mut self.encoder.globals), &self.encoding, stop)?;
+        let globals = std::mem::take(&mut self.encoder.globals);
+        if !globals.is_empty() {
+            add_globals(core, &self.encoding.model, &self.encoder, &globals, stop)?;
+        }
+        add_floors(core, &mut self.encoder);
         if let Some(ceiling) = objective.filter(|_| !ties.is_empty()).and_then(|var| self.encoder.ceiling(var)) {
             core.refine_objective(&ceiling);
         }
@@ -147,13 +151,13 @@ impl Session {
             let is_relaxing = !self.relaxation.as_ref().is_some_and(Relaxation::is_done);
             let turns = [is_relaxing.then_some(self.until_relaxing), self.until_strengthening];
             let Some(allowed) = turns.into_iter().flatten().min() else {
-                return self.core(query.stop)?.solve(assumptions, query, observer);
+                return self.search(assumptions, query, observer);
             };
             let allowed = allowed.min(query.budget.unwrap_or(u64::MAX));
             let (mut stretch, mut has_solution) = (Query { budget: Some(allowed), ..*query }, false);
-            let ending = self.core(query.stop)?.solve(assumptions, &mut stretch, &mut |trail| {
+            let ending = self.search(assumptions, &mut stretch, &mut |state| {
                 has_solution = true;
-                observer(trail)
+                observer(state)
             });
             let spent = allowed - stretch.budget.unwrap_or(0);
             query.charge(spent);
@@ -176,6 +180,13 @@ impl Session {
                 self.until_relaxing = spent * self.relaxations;
             }
         }
+    }
+
+    fn search(&mut self, assumptions: &[Bit], query: &mut Query, observer: &mut Observer) -> Result<Ending, Stopped> {
+        let core = self.core(query.stop)?;
+        let (ending, variables) = (core.solve(assumptions, query, observer), core.variables());
+        self.encoder.formula.skip_to(variables);
+        ending
     }
 
     /// Gives the steps that it took.
@@ -224,21 +235,7 @@ impl Session {
 
 fn load(encoding: &Encoding, stop: &Stop) -> Result<Core, Stopped> {
     let mut core = Core::new(encoding.encoder.formula.variables(), &encoding.clauses, stop)?;
-    add_propagators(&mut core, &encoding.globals, encoding, stop)?;
+    add_globals(&mut core, &encoding.model, &encoding.encoder, &encoding.globals, stop)?;
     Ok(core)
 }
 
-fn add_propagators(
-    core: &mut Core,
-    globals: &[(usize, Global)],
-    encoding: &Encoding,
-    stop: &Stop,
-) -> Result<(), Stopped> {
-    let mut integers = None;
-    for (constraint, global) in globals {
-        stop.check()?;
-        let integers = integers.get_or_insert_with(|| encoding.integers().into());
-        core.add_propagator(propagator(global, *constraint, &encoding.model, integers), None);
-    }
-    Ok(())
-}

@@ -2,14 +2,14 @@
 //! and at most as much as its *room*, the nodes that may yet be. Both are looked at only near a change, and no further
 //! than the largest total that is claimed, so nothing has to be undone.
 
-use super::Propagator;
+use super::{Outcome, Propagator, Pruned, State, Status, Tier, Trail};
 use super::marks::Marks;
 use crate::cnf::{Areas, Bit, Claim};
-use crate::engine::core::{Outcome, Trail};
 
 /// A core with up to this many ways to grow is tested for one that it cannot do without.
 const FEW_EXITS: usize = 3;
 
+#[derive(Clone)]
 pub struct Measure {
     areas: Areas,
     /// The claims at each node.
@@ -103,7 +103,7 @@ impl Measure {
         self.border.nodes.iter().map(|&node| !self.member(node)).collect()
     }
 
-    fn check_room(&mut self, node: u32, trail: &mut Trail) -> Outcome {
+    fn check_room(&mut self, node: u32, trail: &mut Trail) -> Pruned {
         if self.roomed.has(node) || trail.fails(self.member(node)) {
             return Ok(());
         }
@@ -166,7 +166,7 @@ impl Measure {
         Some(self.room.nodes.iter().zip(kept).filter(|node| node.1).map(|node| self.member(*node.0)).collect())
     }
 
-    fn check_core(&mut self, node: u32, trail: &mut Trail) -> Outcome {
+    fn check_core(&mut self, node: u32, trail: &mut Trail) -> Pruned {
         if self.cored.has(node) || !trail.holds(self.member(node)) {
             return Ok(());
         }
@@ -187,7 +187,7 @@ impl Measure {
     }
 
     /// Rules out the exits that would bring the core above its ceiling.
-    fn keep_out(&mut self, weight: i64, ceiling: Bound, trail: &mut Trail) -> Outcome {
+    fn keep_out(&mut self, weight: i64, ceiling: Bound, trail: &mut Trail) -> Pruned {
         for at in 0..self.exits.nodes.len() {
             let exit = self.exits.nodes[at];
             let mut links = self.areas.graph.links[exit as usize].iter();
@@ -201,7 +201,7 @@ impl Measure {
     }
 
     /// Takes in the exits without which the core cannot reach its floor.
-    fn take_in(&mut self, floor: Bound, trail: &mut Trail) -> Outcome {
+    fn take_in(&mut self, floor: Bound, trail: &mut Trail) -> Pruned {
         let open = self.exits.nodes.iter().copied().filter(|&exit| !trail.fails(self.member(exit)));
         let open: smallvec::SmallVec<[u32; 8]> = open.collect();
         if open.len() <= FEW_EXITS {
@@ -217,7 +217,7 @@ impl Measure {
 }
 
 /// If the claim is active then `fact` follows from the reason.
-fn demand(claim: &Claim, fact: Bit, reason: &[Bit], trail: &mut Trail) -> Outcome {
+fn demand(claim: &Claim, fact: Bit, reason: &[Bit], trail: &mut Trail) -> Pruned {
     if trail.fails(fact) {
         trail.imply_because(!claim.active, reason.iter().copied().chain([!fact]))
     } else if trail.holds(claim.active) {
@@ -233,17 +233,21 @@ fn claim_bits(claim: &Claim) -> impl Iterator<Item = Bit> {
 
 impl Propagator for Measure {
     /// Each member's failing, then each member's holding, then the bits of the claims.
-    fn watches(&self) -> Vec<Bit> {
+    fn bits(&self) -> Option<Vec<Bit>> {
         let members = self.areas.members.iter().copied();
         let claims = self.areas.claims.iter().flat_map(claim_bits);
-        members.clone().map(|member| !member).chain(members).chain(claims).collect()
+        Some(members.clone().map(|member| !member).chain(members).chain(claims).collect())
     }
 
-    fn propagate(&mut self, events: &[u32], trail: &mut Trail) -> Outcome {
+    fn tier(&self) -> Tier {
+        Tier::Costly
+    }
+
+    fn propagate(&mut self, State { trail, events, .. }: &mut State) -> Outcome {
         self.cored.clear();
         self.roomed.clear();
         let (graph, nodes) = (self.areas.graph.clone(), self.areas.members.len() as u32);
-        for &event in events {
+        for &event in &*events {
             if event < nodes {
                 for &(neighbour, _) in &graph.links[event as usize] {
                     self.check_room(neighbour, trail)?;
@@ -255,6 +259,6 @@ impl Propagator for Measure {
                 self.check_core(node, trail)?;
             }
         }
-        Ok(())
+        Ok(Status::Open)
     }
 }

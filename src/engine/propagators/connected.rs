@@ -4,17 +4,18 @@
 //! meet within a few steps. If one side runs out first it has been cut off, at a cost of only its own size.
 
 use super::marks::Marks;
-use super::{Journal, Propagator};
+use super::{Journal, Outcome, Propagator, Pruned, State, Status, Tier, Trail};
 use crate::cnf::{Bit, Network};
-use crate::engine::core::{Outcome, Trail};
 use smallvec::SmallVec;
 
+#[derive(Clone)]
 enum Change {
     Rooted,
     LostNode(u32),
     LostEdge(u32),
 }
 
+#[derive(Clone)]
 pub struct Connected {
     guard: Bit,
     network: Network,
@@ -129,7 +130,7 @@ impl Connected {
     }
 
     /// Rules out the nodes, which the cut round a side parts from the root.
-    fn rule_out(&mut self, parted: &[u32], side: usize, root: u32, trail: &mut Trail) -> Outcome {
+    fn rule_out(&mut self, parted: &[u32], side: usize, root: u32, trail: &mut Trail) -> Pruned {
         let cut = self.cut(side);
         let reason = trail.because(cut.into_iter().chain([self.network.nodes[root as usize]]));
         let bits = parted.iter().map(|&node| self.network.nodes[node as usize]);
@@ -144,7 +145,7 @@ impl Connected {
     }
 
     /// Rules out every piece but the root's, each by the cut round the smaller of the two.
-    fn sweep(&mut self, root: u32, trail: &mut Trail) -> Outcome {
+    fn sweep(&mut self, root: u32, trail: &mut Trail) -> Pruned {
         self.sides[1].clear();
         self.flood(0, root, trail);
         for node in 0..self.lost_nodes.len() as u32 {
@@ -158,7 +159,7 @@ impl Connected {
     }
 
     /// Deals with the loss of what joined these nodes.
-    fn reconnect(&mut self, ends: &[u32], root: u32, trail: &mut Trail) -> Outcome {
+    fn reconnect(&mut self, ends: &[u32], root: u32, trail: &mut Trail) -> Pruned {
         let Some((&(mut main), others)) = ends.split_first() else { return Ok(()) };
         for &other in others {
             if self.lost_nodes[other as usize] {
@@ -183,17 +184,21 @@ impl Propagator for Connected {
     }
 
     /// Each node's failing, then each node's holding, then each edge's failing.
-    fn watches(&self) -> Vec<Bit> {
+    fn bits(&self) -> Option<Vec<Bit>> {
         let Network { nodes, edges, .. } = &self.network;
-        nodes.iter().map(|&node| !node).chain(nodes.iter().copied()).chain(edges.iter().map(|&edge| !edge)).collect()
+        Some(nodes.iter().map(|&node| !node).chain(nodes.iter().copied()).chain(edges.iter().map(|&edge| !edge)).collect())
     }
 
-    fn propagate(&mut self, events: &[u32], trail: &mut Trail) -> Outcome {
+    fn tier(&self) -> Tier {
+        Tier::Sweeping
+    }
+
+    fn propagate(&mut self, State { trail, events, .. }: &mut State) -> Outcome {
         let nodes = self.network.nodes.len() as u32;
         // Past this much work, one sweep for all the remaining losses is cheaper.
         let allowance = trail.work + 4 * u64::from(nodes);
         let mut needs_sweep = self.root.is_none();
-        for &event in events {
+        for &event in &*events {
             if self.root.is_none() && (nodes..2 * nodes).contains(&event) {
                 self.root = Some(event - nodes);
                 self.changes.record(trail, Change::Rooted);
@@ -204,7 +209,7 @@ impl Propagator for Connected {
                 self.reconnect(&ends, root, trail)?;
             }
         }
-        self.root.filter(|_| needs_sweep).map_or(Ok(()), |root| self.sweep(root, trail))
+        self.root.filter(|_| needs_sweep).map_or(Ok(()), |root| self.sweep(root, trail)).map(|()| Status::Open)
     }
 
     fn undo(&mut self, level: usize) {

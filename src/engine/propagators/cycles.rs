@@ -2,12 +2,12 @@
 //! out. Its reason, the way round through the tree, is only looked for when a conflict needs it.
 
 use super::marks::Marks;
-use super::{Journal, Propagator};
+use super::{Journal, Outcome, Propagator, Pruned, Reason, State, Status, Trail};
 use crate::cnf::Bit;
-use crate::engine::core::{Outcome, Reason, Trail};
 use crate::model::Graph;
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub struct Cycles {
     guard: Bit,
     graph: Arc<Graph>,
@@ -62,12 +62,12 @@ impl Cycles {
         self.drawn.iter().find(|&&edge| self.trees_of(edge).0 != tree).map(|&edge| self.edges[edge as usize])
     }
 
-    fn rule_out(&mut self, edge: u32, objection: Bit, trail: &mut Trail) -> Outcome {
+    fn rule_out(&mut self, edge: u32, objection: Bit, trail: &mut Trail) -> Pruned {
         self.left_out[edge as usize] = objection;
         trail.imply(!self.edges[edge as usize], Reason::Noted(edge))
     }
 
-    fn join(&mut self, edge: u32, trail: &mut Trail) -> Outcome {
+    fn join(&mut self, edge: u32, trail: &mut Trail) -> Pruned {
         let (mut small, mut large) = self.trees_of(edge);
         if self.members[small as usize].len() > self.members[large as usize].len() {
             (small, large) = (large, small);
@@ -100,7 +100,7 @@ impl Cycles {
     }
 
     /// The edge completes the one cycle, so no edge off it may hold.
-    fn finish(&mut self, closing: u32, trail: &mut Trail) -> Outcome {
+    fn finish(&mut self, closing: u32, trail: &mut Trail) -> Pruned {
         let mut cycle = self.way_round(closing);
         cycle.push(closing);
         let reason = trail.because(cycle.iter().map(|&edge| self.edges[edge as usize]));
@@ -138,12 +138,12 @@ impl Propagator for Cycles {
         self.guard
     }
 
-    fn watches(&self) -> Vec<Bit> {
-        self.edges.clone()
+    fn bits(&self) -> Option<Vec<Bit>> {
+        Some(self.edges.clone())
     }
 
-    fn propagate(&mut self, events: &[u32], trail: &mut Trail) -> Outcome {
-        for &edge in events {
+    fn propagate(&mut self, State { trail, events, .. }: &mut State) -> Outcome {
+        for &edge in &*events {
             let (a, b) = self.trees_of(edge);
             if a != b {
                 self.join(edge, trail)?;
@@ -153,7 +153,7 @@ impl Propagator for Cycles {
                 self.finish(edge, trail)?;
             }
         }
-        Ok(())
+        Ok(Status::Open)
     }
 
     fn undo(&mut self, level: usize) {

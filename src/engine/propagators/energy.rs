@@ -1,10 +1,10 @@
 //! Overload checking: the tasks that must lie within a window of time cannot need more of a resource than it has there.
 //! It also guides the search to fill the resource from its earliest end.
 
-use super::Propagator;
+use super::{Outcome, Propagator, State, Status, Tier, Trail};
 use crate::cnf::{Bit, Resource, Task};
-use crate::engine::core::{Outcome, Trail};
 
+#[derive(Clone)]
 pub struct Energy {
     /// The largest first.
     tasks: Vec<Task>,
@@ -22,8 +22,12 @@ impl Energy {
 }
 
 impl Propagator for Energy {
-    fn watches(&self) -> Vec<Bit> {
-        self.tasks.iter().flat_map(|task| &task.start.rungs[1..]).flat_map(|rung| [rung.1, !rung.1]).collect()
+    fn bits(&self) -> Option<Vec<Bit>> {
+        Some(self.tasks.iter().flat_map(|task| &task.start.rungs[1..]).flat_map(|rung| [rung.1, !rung.1]).collect())
+    }
+
+    fn tier(&self) -> Tier {
+        Tier::Sweeping
     }
 
     fn is_guide(&self) -> bool {
@@ -39,7 +43,7 @@ impl Propagator for Energy {
         self.tasks.iter().filter_map(earliest).min_by_key(|it| it.0).map(|it| it.1)
     }
 
-    fn propagate(&mut self, _: &[u32], trail: &mut Trail) -> Outcome {
+    fn propagate(&mut self, State { trail, .. }: &mut State) -> Outcome {
         let window =
             |(at, task): (usize, &Task)| (trail.ceiling(&task.start).0 + task.length, trail.floor(&task.start).0, at);
         self.windows.clear();
@@ -55,10 +59,10 @@ impl Propagator for Energy {
                     let until = from + (energy - 1) / self.capacity;
                     let inside = later.take(count + 1).map(|window| &self.tasks[window.2]);
                     let bounds = |task: &Task| [task.start.at_least(from), task.start.at_most(until - task.length)];
-                    return trail.imply_because(Bit::FALSE, inside.flat_map(bounds));
+                    return trail.imply_because(Bit::FALSE, inside.flat_map(bounds)).map(|()| Status::Open);
                 }
             }
         }
-        Ok(())
+        Ok(Status::Open)
     }
 }

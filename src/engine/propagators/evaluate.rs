@@ -1,115 +1,97 @@
-//! Any constraint, by evaluating it. It waits only for the variable that the evaluation stopped at, and the reason for
-//! a failure is the values that were read.
+//! A rule that can only be evaluated. It sleeps until the variable that blocked its evaluation is fixed, or is the last
+//! one open. The reason for a failure is the values that were read.
 
-use super::{Journal, Propagator, settling_bits};
-use crate::cnf::{Bit, Integer};
-use crate::engine::core::{Outcome, Trail};
-use crate::model::{Model, Shape, Var, Verdict};
+use super::{Builder, Conflict, Event, Outcome, Past, Propagator, State, Status, Tier, Watch};
+use crate::model::{Judge, Var, Verdict};
 use std::cell::RefCell;
 use std::sync::Arc;
 
-/// The work of an evaluation for each value that it reads.
-const WORK_PER_READ: u64 = 20;
+const EVALUATION_STEPS: u64 = 256;
+/// The blocking variable is filtered until this many of its values have left the rule undecided.
+const UNDECIDED_VALUES: u32 = 8;
+/// Larger domains are left to the search, which can be stopped between values.
+const FILTERED_VALUES: u64 = 1 << 12;
 
-pub struct Evaluate {
-    model: Arc<Model>,
-    constraint: usize,
-    /// What a shape reads. A judge asks for itself.
-    scope: Vec<Var>,
-    integers: Arc<[Integer]>,
-    /// The latest verdict, which stands until the variable that it needs is known.
-    verdicts: Journal<Verdict>,
+pub fn post(judge: &Arc<dyn Judge>, builder: &mut Builder) {
+    let blocker = builder.store.add_cells([u64::MAX]);
+    builder.add(Evaluate { judge: judge.clone(), blocker });
 }
 
-impl Evaluate {
-    pub fn new(model: Arc<Model>, constraint: usize, integers: Arc<[Integer]>) -> Self {
-        let is_judged = matches!(model.constraints[constraint].shape, Shape::Evaluate(_));
-        let scope = if is_judged { vec![] } else { model.constraints[constraint].scope() };
-        Self { model, constraint, scope, integers, verdicts: Journal::new() }
-    }
-
-    fn integer(&self, var: Var) -> &Integer {
-        &self.integers[var as usize]
-    }
-
-    /// The verdict on the known values and a trial value, and the bits that show the known values that it read.
-    fn judge(&self, trial: Option<(Var, i64)>, trail: &mut Trail) -> (Verdict, Vec<Bit>) {
-        let (read, mut values) = (RefCell::new(vec![]), std::mem::take(&mut trail.scratch));
-        let value = |var: Var| match trial {
-            Some((tried, value)) if tried == var => Some(value),
-            _ => self.integer(var).read(|bit| trail.holds(bit)).inspect(|_| read.borrow_mut().push(var)),
-        };
-        let verdict = match &self.model.constraints[self.constraint].shape {
-            Shape::Evaluate(judge) => judge.judge(&value),
-            _ => self.judge_shape(value, &mut values),
-        };
-        let (mut read, mut evidence) = (read.into_inner(), vec![]);
-        trail.scratch = values;
-        trail.work += WORK_PER_READ * (read.len() as u64 + 1);
-        if verdict == Verdict::Fails {
-            read.sort_unstable();
-            read.dedup();
-            for &var in &read {
-                self.integer(var).evidence(|bit| trail.holds(bit), &mut evidence);
-            }
-        }
-        (verdict, evidence)
-    }
-
-    /// A shape needs its whole scope, in order. `values` is room for them.
-    fn judge_shape(&self, value: impl Fn(Var) -> Option<i64>, values: &mut Vec<i64>) -> Verdict {
-        let known = match self.verdicts.last() {
-            Some(&Verdict::Needs(needed)) => self.scope.partition_point(|&var| var < needed),
-            _ => 0,
-        };
-        if let Some(&missing) = self.scope[known..].iter().find(|&&var| value(var).is_none()) {
-            return Verdict::Needs(missing);
-        }
-        values.resize(self.integers.len(), 0);
-        self.scope.iter().for_each(|&var| values[var as usize] = value(var).unwrap_or_default());
-        if self.model.constraints[self.constraint].holds(values) { Verdict::Holds } else { Verdict::Fails }
-    }
-
-    /// Removes the values of a variable that fail, until one needs yet another variable.
-    fn look_ahead(&self, var: Var, trail: &mut Trail) -> Outcome {
-        let Integer::Listed { values, bits, .. } = self.integer(var) else { return Ok(()) };
-        for (&value, &bit) in values.iter().zip(bits.iter()) {
-            if !trail.fails(bit) {
-                match self.judge(Some((var, value)), trail) {
-                    (Verdict::Holds, _) => {}
-                    (Verdict::Fails, evidence) => trail.imply_because(!bit, evidence)?,
-                    (Verdict::Needs(_), _) => break,
-                }
-            }
-        }
-        Ok(())
-    }
+#[derive(Clone)]
+struct Evaluate {
+    judge: Arc<dyn Judge>,
+    /// The cell that holds the blocking variable, once there is one.
+    blocker: usize,
 }
 
 impl Propagator for Evaluate {
-    fn watches(&self) -> Vec<Bit> {
-        vec![]
+    fn tier(&self) -> Tier {
+        Tier::Last
     }
 
-    fn propagate(&mut self, _: &[u32], trail: &mut Trail) -> Outcome {
-        match self.verdicts.last() {
-            Some(Verdict::Holds) => return Ok(()),
-            Some(&Verdict::Needs(var)) if self.integer(var).read(|bit| trail.holds(bit)).is_none() => return Ok(()),
-            _ => {}
-        }
-        let (verdict, evidence) = self.judge(None, trail);
-        self.verdicts.record(trail, verdict);
-        match verdict {
-            Verdict::Holds => Ok(()),
-            Verdict::Fails => trail.imply_because(Bit::FALSE, evidence),
-            Verdict::Needs(var) => {
-                trail.awaited.extend(settling_bits(self.integer(var)));
-                self.look_ahead(var, trail)
+    fn watch(&self, watch: &mut Watch) {
+        self.judge.scope().iter().for_each(|&var| watch(var, Event::Never));
+    }
+
+    fn propagate(&mut self, State { trail, store, awaited, .. }: &mut State) -> Outcome {
+        let old = Var::try_from(store.cells()[self.blocker]).ok().filter(|&var| !store.is_fixed(var));
+        let blocker = if let Some(var) = old {
+            var
+        } else {
+            trail.work += EVALUATION_STEPS;
+            match self.judge.judge(&|var| store.fixed(var)) {
+                Verdict::Holds => return Ok(Status::Entailed),
+                Verdict::Fails => return Err(Conflict),
+                Verdict::Needs(var) => var,
+            }
+        };
+        store.set_cell(self.blocker, blocker.into());
+        // The search tends to fix early variables first, so the last open one stays open longest.
+        let other = self.judge.scope().iter().copied().rfind(|&var| var != blocker && !store.is_fixed(var));
+        if (old.is_none() || other.is_none()) && store.is_listed(blocker) && store.size(blocker) <= FILTERED_VALUES {
+            let mut undecided = 0;
+            store.retain(blocker, |store, value| {
+                if undecided == UNDECIDED_VALUES {
+                    return true;
+                }
+                trail.work += EVALUATION_STEPS;
+                let verdict = self.judge.judge(&|var| if var == blocker { Some(value) } else { store.fixed(var) });
+                undecided += u32::from(matches!(verdict, Verdict::Needs(_)));
+                verdict != Verdict::Fails
+            })?;
+            if undecided == 0 {
+                return Ok(Status::Entailed);
             }
         }
+        awaited.extend(old.is_none().then_some(blocker).into_iter().chain(other));
+        Ok(Status::Open)
     }
 
-    fn undo(&mut self, level: usize) {
-        while self.verdicts.pop_above(level).is_some() {}
+    fn steps(&self, _: usize) -> usize {
+        16
+    }
+
+    fn blame(&self, past: &mut Past) {
+        let read = RefCell::new(vec![]);
+        let verdict = |trial: Option<(Var, i64)>| {
+            self.judge.judge(&|var| {
+                read.borrow_mut().push(var);
+                trial.filter(|it| it.0 == var).map(|it| it.1).or_else(|| past.fixed(var))
+            })
+        };
+        let fails = match verdict(None) {
+            Verdict::Needs(var) => {
+                past.values(var).is_some_and(|all| all.iter().all(|&it| verdict(Some((var, it))) == Verdict::Fails))
+            }
+            verdict => verdict == Verdict::Fails,
+        };
+        if !fails {
+            return past.blame_scope(self);
+        }
+        let mut read = read.into_inner();
+        past.steps += EVALUATION_STEPS + 8 * read.len() as u64;
+        read.sort_unstable();
+        read.dedup();
+        read.into_iter().for_each(|var| past.blame_domain(var));
     }
 }

@@ -1,16 +1,16 @@
 //! A hitting set of limited size. When few picks are left, every way to finish is tried on bitsets, and the bits that
 //! are in none are ruled out. The reason is just the picks so far, where clause learning would list all the rest.
 
-use super::Propagator;
+use super::{Outcome, Propagator, State, Status, Tier};
 use crate::bits::{self, members};
 use crate::cnf::{Bit, Hitting, Ladder};
-use crate::engine::core::{Outcome, Trail};
 
 /// The most picks that are looked ahead, and the most partial ways to try in one call.
 const PICKS: usize = 3;
 const TRIES: u64 = 5000;
 
 /// Equally long bitsets.
+#[derive(Clone)]
 struct Matrix {
     words: usize,
     cells: Vec<u64>,
@@ -36,6 +36,7 @@ fn without(set: &[u64], other: &[u64]) -> Set {
     set.iter().zip(other).map(|(a, b)| a & !b).collect()
 }
 
+#[derive(Clone)]
 pub struct Lookahead {
     bits: Vec<Bit>,
     most: Ladder,
@@ -89,25 +90,29 @@ impl Lookahead {
 }
 
 impl Propagator for Lookahead {
-    fn watches(&self) -> Vec<Bit> {
-        self.bits.iter().copied().chain(self.most.rungs[1..].iter().map(|rung| !rung.1)).collect()
+    fn bits(&self) -> Option<Vec<Bit>> {
+        Some(self.bits.iter().copied().chain(self.most.rungs[1..].iter().map(|rung| !rung.1)).collect())
     }
 
-    fn propagate(&mut self, _: &[u32], trail: &mut Trail) -> Outcome {
+    fn tier(&self) -> Tier {
+        Tier::Sweeping
+    }
+
+    fn propagate(&mut self, State { trail, .. }: &mut State) -> Outcome {
         let (most, bound) = trail.ceiling(&self.most);
         let picked: Vec<usize> = (0..self.bits.len()).filter(|&at| trail.holds(self.bits[at])).collect();
         trail.work += self.bits.len() as u64;
-        let Ok(picks @ 1..=PICKS) = usize::try_from(most - picked.len() as i64) else { return Ok(()) };
+        let Ok(picks @ 1..=PICKS) = usize::try_from(most - picked.len() as i64) else { return Ok(Status::Open) };
         let open = picked.iter().fold(self.every_set.clone(), |open, &bit| without(&open, self.hits.row(bit)));
         let (mut useful, mut tries) = (vec![0; self.hitters.words], TRIES);
         let possible = self.finish(&open, picks, &mut useful, &mut tries);
         trail.work += 5 * (TRIES - tries) * useful.len() as u64;
-        let Some(possible) = possible else { return Ok(()) };
+        let Some(possible) = possible else { return Ok(Status::Open) };
         let reason = trail.because(picked.iter().map(|&at| self.bits[at]).chain([bound]));
         if !possible {
-            return trail.imply(Bit::FALSE, reason);
+            return trail.imply(Bit::FALSE, reason).map(|()| Status::Open);
         }
         let is_useless = |&at: &usize| !bits::has(&useful, at) && !picked.contains(&at);
-        (0..self.bits.len()).filter(is_useless).try_for_each(|at| trail.imply(!self.bits[at], reason))
+        (0..self.bits.len()).filter(is_useless).try_for_each(|at| trail.imply(!self.bits[at], reason)).map(|()| Status::Open)
     }
 }

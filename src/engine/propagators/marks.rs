@@ -1,6 +1,7 @@
 //! Sets of nodes for walks through a graph.
 
 /// A set that is emptied in constant time, and lists its members in the order in which they came.
+#[derive(Clone)]
 pub struct Marks {
     stamps: Vec<u64>,
     now: u64,

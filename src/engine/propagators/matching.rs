@@ -1,12 +1,12 @@
 //! Different values need a matching of the items to their values. When there is none, some items have fewer values
 //! between them than they number (a Hall violator), which clauses would take exponentially long to show.
 
-use super::Propagator;
+use super::{Outcome, Propagator, State, Status, Tier, Trail};
 use super::marks::Marks;
 use crate::cnf::Bit;
-use crate::engine::core::{Outcome, Trail};
 
 /// A matching stays one when values come back, so there is nothing to undo.
+#[derive(Clone)]
 pub struct Matching {
     /// For each item, the numbers of its values, each with its bit.
     choices: Vec<Vec<(u32, Bit)>>,
@@ -66,11 +66,15 @@ impl Matching {
 }
 
 impl Propagator for Matching {
-    fn watches(&self) -> Vec<Bit> {
-        self.choices.iter().flatten().map(|choice| !choice.1).collect()
+    fn bits(&self) -> Option<Vec<Bit>> {
+        Some(self.choices.iter().flatten().map(|choice| !choice.1).collect())
     }
 
-    fn propagate(&mut self, _: &[u32], trail: &mut Trail) -> Outcome {
+    fn tier(&self) -> Tier {
+        Tier::Costly
+    }
+
+    fn propagate(&mut self, State { trail, .. }: &mut State) -> Outcome {
         trail.work += 2 * self.matched.len() as u64;
         for matched in &mut self.matched {
             if let Some((value, _)) = matched.take_if(|choice| trail.fails(choice.1)) {
@@ -81,9 +85,9 @@ impl Propagator for Matching {
             if self.matched[item].is_none() && !self.augment(item as u32, trail) {
                 let choices = self.reached.nodes.iter().flat_map(|&item| &self.choices[item as usize]);
                 let is_outside = |value: u32| !self.owners[value as usize].is_some_and(|owner| self.reached.has(owner));
-                return trail.imply_because(Bit::FALSE, choices.filter(|it| is_outside(it.0)).map(|it| !it.1));
+                return trail.imply_because(Bit::FALSE, choices.filter(|it| is_outside(it.0)).map(|it| !it.1)).map(|()| Status::Open);
             }
         }
-        Ok(())
+        Ok(Status::Open)
     }
 }

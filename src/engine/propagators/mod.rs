@@ -1,38 +1,121 @@
-//! A propagator for each [`Global`].
+//! A file for each kind of constraint, with its pruning and its reasons side by side.
+//!
+//! A propagator for a [`crate::model::Shape`] works on domains. One for a [`crate::cnf::Global`] works on bits, and is
+//! called a *listener*.
 
 mod areas;
+mod automaton;
+mod blocks;
+mod builder;
+mod checked;
+mod choice;
+mod clause;
 mod connected;
+mod cover;
 mod cycles;
 mod distinct;
+mod distinct_sum;
+mod element;
 mod energy;
 mod evaluate;
+mod extreme;
+mod guarded;
 mod hitting;
+mod linear;
+mod long_sum;
 mod marks;
 mod matching;
+mod member;
+mod pairs;
+mod product;
+mod same;
 mod sum;
+mod table;
 mod tour;
 
+pub use builder::{for_constraints, for_global};
 pub use sum::Sum;
 
-use super::core::{Outcome, Trail};
-use crate::cnf::{Bit, Global, Integer, Ladder};
-use crate::model::Model;
-use std::sync::Arc;
+use super::core::{Conflict, Event, Past, Pruned, Reason, State, Store, Trail};
+use crate::cnf::{Bit, Ladder};
+use crate::model::{Lit, Test, Var};
+use builder::Builder;
 
-/// Enforces a constraint by implying bits, each with a reason made of bits that held before it.
-///
-/// It must reach a conflict at the latest when it has been told of all its watches in an assignment that breaks the
-/// constraint. After a conflict it is always asked to undo the current level.
-pub trait Propagator: Send {
-    /// The propagator sleeps until this holds, and it is added to every reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Its own changes may let it do more. A listener always says this.
+    Open,
+    /// It can remove no more until someone else changes a domain.
+    Stable,
+    /// The constraint holds whichever of the remaining values are taken.
+    Entailed,
+}
+
+pub type Outcome = Result<Status, Conflict>;
+
+/// Takes a variable, and the least event on it that is to wake the propagator.
+pub type Watch<'a> = dyn FnMut(Var, Event) + 'a;
+
+/// A propagator waits until none of an earlier tier is due.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    Cheap,
+    Costly,
+    /// It goes through much of a large constraint.
+    Sweeping,
+    Last,
+}
+
+/// Enforces a constraint, with learning on or off. It watches either variables or bits.
+pub trait Propagator: dyn_clone::DynClone + Send + Sync {
+    /// Removes values that are in no solution of the constraint, or implies bits, each with a reason made of bits that
+    /// held before it. Once all that it watches is settled, it must conflict unless the constraint holds.
+    fn propagate(&mut self, state: &mut State) -> Outcome;
+
+    /// It may be put in a later tier for its [steps](Self::steps).
+    fn tier(&self) -> Tier {
+        Tier::Cheap
+    }
+
+    /// Names every variable that it reads. What it wants undone, it keeps in cells of the store.
+    fn watch(&self, _watch: &mut Watch) {}
+
+    /// The usual cost of one call, given how many variables it watches.
+    fn steps(&self, watched: usize) -> usize {
+        watched
+    }
+
+    /// Whether the constraint is sure to hold or sure to fail. It may be `None` whenever `propagate` would not conflict.
+    fn truth(&mut self, state: &mut State) -> Option<bool> {
+        let (events, mark) = (state.store.events.len(), state.store.mark());
+        let outcome = self.propagate(state);
+        let unchanged = state.store.events.len() == events;
+        state.store.undo(mark);
+        outcome.map_or(Some(false), |status| (unchanged && status == Status::Entailed).then_some(true))
+    }
+
+    /// The constraint cannot hold on the past's domains. It blames facts that are enough for that: the fewer, the better.
+    fn blame(&self, past: &mut Past) {
+        past.blame_scope(self);
+    }
+
+    /// For a listener, the bits to be told of. It is called at least once after its guard holds.
+    fn bits(&self) -> Option<Vec<Bit>> {
+        None
+    }
+
+    /// A listener sleeps until this holds, and it is added to every reason.
     fn guard(&self) -> Bit {
         Bit::TRUE
     }
 
-    /// The bits to be told of. An event is a position in this list.
-    fn watches(&self) -> Vec<Bit>;
+    /// Tells a listener to forget what happened while more than `level` levels were open, as always after a conflict.
+    fn undo(&mut self, _level: usize) {}
 
-    /// Bits that the solver should first try as holding, where otherwise it takes every variable to be false.
+    /// Adds the reason that a listener noted for a bit implied at `position` of the trail.
+    fn explain(&mut self, _note: u32, _bit: Bit, _position: usize, _trail: &Trail, _reason: &mut Vec<Bit>) {}
+
+    /// Bits that learning should first try as holding, where otherwise it takes every variable to be false.
     fn first_guesses(&self) -> Vec<Bit> {
         vec![]
     }
@@ -49,52 +132,42 @@ pub trait Propagator: Send {
 
     /// Tells a guide that the objective, which is a view, has a new [ceiling](crate::cnf::Encoder::ceiling).
     fn refine_objective(&mut self, _ceiling: &Ladder) {}
-
-    /// Takes the watches that have come to hold, oldest first. It is called at least once after the guard holds. Other
-    /// watches may hold already, and are told of later, as are those that it implies itself.
-    fn propagate(&mut self, events: &[u32], trail: &mut Trail) -> Outcome;
-
-    /// Forgets what happened while more than `level` decisions were in force.
-    fn undo(&mut self, _level: usize) {}
-
-    /// Adds the reason that was noted for a bit implied at `position` of the trail.
-    fn explain(&mut self, _note: u32, _bit: Bit, _position: usize, _trail: &Trail, _reason: &mut Vec<Bit>) {}
 }
 
-/// `constraint` is the position in the model of the constraint that the global came from.
-pub fn propagator(
-    global: &Global,
-    constraint: usize,
-    model: &Arc<Model>,
-    integers: &Arc<[Integer]>,
-) -> Box<dyn Propagator> {
-    match global.clone() {
-        Global::Sum { guard, terms, limit } => Box::new(Sum::new(guard, terms, limit)),
-        Global::Distinct { guard, items } => Box::new(distinct::Distinct::new(guard, &items, integers)),
-        Global::Connected { guard, network } => Box::new(connected::Connected::new(guard, network)),
-        Global::Cycles { guard, graph, edges, one_allowed } => {
-            Box::new(cycles::Cycles::new(guard, graph, edges, one_allowed))
-        }
-        Global::Tour { guard, arcs } => Box::new(tour::Tour::new(guard, &arcs)),
-        Global::Areas(areas) => Box::new(areas::Measure::new(areas)),
-        Global::Hitting(hitting) => Box::new(hitting::Lookahead::new(hitting)),
-        Global::Resource(resource) => Box::new(energy::Energy::new(resource)),
-        Global::Matching(choices) => Box::new(matching::Matching::new(&choices)),
-        Global::Evaluate => Box::new(evaluate::Evaluate::new(model.clone(), constraint, integers.clone())),
+dyn_clone::clone_trait_object!(Propagator);
+
+/// Working memory that propagators share, so that none allocates once the search is under way.
+#[derive(Clone, Default)]
+pub struct Scratch {
+    words: Vec<u64>,
+    numbers: Vec<u32>,
+}
+
+impl Scratch {
+    /// Zeroed.
+    fn words(&mut self, length: usize) -> &mut [u64] {
+        self.words.clear();
+        self.words.resize(length, 0);
+        &mut self.words
+    }
+
+    /// `N` zeroed arrays of one length.
+    fn arrays<const N: usize>(&mut self, length: usize) -> [&mut [u32]; N] {
+        self.numbers.clear();
+        self.numbers.resize(N * length, 0);
+        let mut rest = &mut self.numbers[..];
+        std::array::from_fn(|_| rest.split_off_mut(..length).unwrap_or_default())
     }
 }
 
-/// Propagators with a lower rank run first.
-pub fn rank(global: &Global) -> u8 {
-    match global {
-        Global::Sum { .. } | Global::Cycles { .. } | Global::Tour { .. } => 0,
-        Global::Areas(_) | Global::Distinct { .. } | Global::Matching(_) => 1,
-        Global::Connected { .. } | Global::Hitting(_) | Global::Resource(_) => 2,
-        Global::Evaluate => 3,
+fn watch_lits<'a>(lits: impl IntoIterator<Item = &'a Lit>, watch: &mut Watch) {
+    for lit in lits {
+        watch(lit.var, if matches!(lit.test, Test::Is | Test::IsNot) { Event::Changed } else { Event::Bounds });
     }
 }
 
-/// Changes to a propagator's state, each with the level at which it was made.
+/// Changes to a listener's state, each with the level at which it was made.
+#[derive(Clone)]
 struct Journal<T>(Vec<(usize, T)>);
 
 impl<T> Journal<T> {
@@ -109,17 +182,5 @@ impl<T> Journal<T> {
     /// Removes the latest change if it was made above the level.
     fn pop_above(&mut self, level: usize) -> Option<T> {
         self.0.pop_if(|entry| entry.0 > level).map(|entry| entry.1)
-    }
-
-    fn last(&self) -> Option<&T> {
-        self.0.last().map(|entry| &entry.1)
-    }
-}
-
-/// The bits whose coming to hold may settle an integer.
-fn settling_bits(integer: &Integer) -> Vec<Bit> {
-    match integer {
-        Integer::Listed { .. } | Integer::View => integer.bits().to_vec(),
-        Integer::Binary { digits, .. } => digits.iter().flat_map(|&digit| [digit, !digit]).collect(),
     }
 }

@@ -1,12 +1,12 @@
 //! An upper bound on a sum, by the least value of each term.
 
-use super::{Journal, Propagator};
+use super::{Journal, Outcome, Propagator, Reason, State, Status, Trail};
 use crate::cnf::{Bit, Ladder};
-use crate::engine::core::{Outcome, Reason, Trail};
 
 /// The note for the guard, where other notes are terms.
 const GUARD: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub struct Sum {
     guard: Bit,
     /// Widest first.
@@ -41,8 +41,8 @@ impl Sum {
 }
 
 impl Propagator for Sum {
-    fn watches(&self) -> Vec<Bit> {
-        self.terms.iter().flat_map(|term| &term.rungs[1..]).map(|rung| rung.1).chain([self.guard]).collect()
+    fn bits(&self) -> Option<Vec<Bit>> {
+        Some(self.terms.iter().flat_map(|term| &term.rungs[1..]).map(|rung| rung.1).chain([self.guard]).collect())
     }
 
     /// If false guesses overrun the limit, the solver meets that only at the last few terms. Each reason then names all
@@ -53,7 +53,7 @@ impl Propagator for Sum {
         if overruns && self.guard == Bit::TRUE { risen.map(|term| !term.rungs[1].1).collect() } else { vec![] }
     }
 
-    fn propagate(&mut self, events: &[u32], trail: &mut Trail) -> Outcome {
+    fn propagate(&mut self, State { trail, events, .. }: &mut State) -> Outcome {
         for &(term, height) in events.iter().filter_map(|&event| self.rungs.get(event as usize)) {
             let known = &mut self.heights[term as usize];
             if height > *known {
@@ -64,7 +64,7 @@ impl Propagator for Sum {
         }
         let slack = self.room - self.used;
         if slack < 0 {
-            return trail.imply(!self.guard, Reason::Noted(GUARD));
+            return trail.imply(!self.guard, Reason::Noted(GUARD)).map(|()| Status::Open);
         }
         if trail.holds(self.guard) {
             for (at, (span, height)) in
@@ -77,7 +77,7 @@ impl Propagator for Sum {
                 }
             }
         }
-        Ok(())
+        Ok(Status::Open)
     }
 
     fn undo(&mut self, level: usize) {

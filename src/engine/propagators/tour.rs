@@ -1,12 +1,12 @@
 //! One cycle through all the nodes: a chain of arcs may not be closed while it leaves a node out.
 
-use super::{Journal, Propagator};
+use super::{Journal, Outcome, Propagator, Reason, State, Status, Trail};
 use crate::cnf::Bit;
-use crate::engine::core::{Outcome, Reason, Trail};
 
 /// A chain as seen from one end: the other end, and the number of nodes.
 type Chain = (u32, usize);
 
+#[derive(Clone)]
 pub struct Tour {
     guard: Bit,
     /// Each from a node to a node, in ascending order.
@@ -37,11 +37,11 @@ impl Propagator for Tour {
         self.guard
     }
 
-    fn watches(&self) -> Vec<Bit> {
-        self.arcs.iter().map(|arc| arc.2).collect()
+    fn bits(&self) -> Option<Vec<Bit>> {
+        Some(self.arcs.iter().map(|arc| arc.2).collect())
     }
 
-    fn propagate(&mut self, events: &[u32], trail: &mut Trail) -> Outcome {
+    fn propagate(&mut self, State { trail, events, .. }: &mut State) -> Outcome {
         for (from, to, bit) in events.iter().map(|&event| self.arcs[event as usize]) {
             let ((first, before), (last, after)) = (self.chains[from as usize], self.chains[to as usize]);
             if first == to {
@@ -58,7 +58,7 @@ impl Propagator for Tour {
                 trail.imply(!self.arcs[closing].2, Reason::Noted(closing as u32))?;
             }
         }
-        Ok(())
+        Ok(Status::Open)
     }
 
     fn undo(&mut self, level: usize) {

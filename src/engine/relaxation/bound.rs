@@ -6,8 +6,8 @@ use super::scaled::{Problem, Scaled};
 use super::simplex::{Simplex, Status};
 use super::subtours;
 use crate::cnf::{Bit, Ladder};
-use crate::engine::core::{Outcome, Trail};
-use crate::engine::propagators::Propagator;
+use crate::engine::core::{Pruned, State, Trail};
+use crate::engine::propagators::{self, Outcome, Propagator, Tier};
 
 /// The most rows, cuts included. The inverse of the basis has an entry for each pair.
 pub const MOST_ROWS: usize = 1000;
@@ -23,6 +23,7 @@ const FULL_CREDIT: i64 = 5_000_000;
 /// A relaxation whose bound gets this much of the way to the objective's limit is tight, and a conflict fills its credit.
 const TIGHT: f64 = 0.8;
 
+#[derive(Clone)]
 pub struct Bound {
     program: Program,
     target: Side,
@@ -91,7 +92,7 @@ impl Bound {
         }
     }
 
-    fn tighten(&mut self, trail: &mut Trail) -> Outcome {
+    fn tighten(&mut self, trail: &mut Trail) -> Pruned {
         self.read_ranges(trail);
         let status = self.solve_with_cuts(&mut trail.work);
         self.is_solved = status == Status::Optimal;
@@ -109,7 +110,7 @@ impl Bound {
     }
 
     /// Propagates a sum over the columns, in which each counts from its cheaper end.
-    fn enforce(&self, weights: &[i64], limit: i64, trail: &mut Trail) -> Outcome {
+    fn enforce(&self, weights: &[i64], limit: i64, trail: &mut Trail) -> Pruned {
         let columns = || self.program.columns.iter().zip(&self.ranges).zip(weights).filter(|it| *it.1 != 0);
         let mut rises = vec![];
         for ((column, [floor, ceiling]), &weight) in columns() {
@@ -148,8 +149,12 @@ impl Bound {
 }
 
 impl Propagator for Bound {
-    fn watches(&self) -> Vec<Bit> {
-        self.program.columns.iter().flat_map(|column| &column.rungs[1..]).flat_map(|rung| [rung.1, !rung.1]).collect()
+    fn bits(&self) -> Option<Vec<Bit>> {
+        Some(self.program.columns.iter().flat_map(|column| &column.rungs[1..]).flat_map(|rung| [rung.1, !rung.1]).collect())
+    }
+
+    fn tier(&self) -> Tier {
+        Tier::Last
     }
 
     fn is_guide(&self) -> bool {
@@ -175,7 +180,7 @@ impl Propagator for Bound {
         open.max_by(|a, b| score(a.1).total_cmp(&score(b.1))).map(|(bit, share)| bit.negated_if(share < 0.001))
     }
 
-    fn propagate(&mut self, _: &[u32], trail: &mut Trail) -> Outcome {
+    fn propagate(&mut self, State { trail, .. }: &mut State) -> Outcome {
         let (start, mut outcome) = (trail.work, Ok(()));
         self.credit += (start.saturating_sub(self.work_before) / TITHE) as i64;
         self.is_solved = false;
@@ -190,6 +195,6 @@ impl Propagator for Bound {
             }
         }
         (self.credit, self.work_before) = (self.credit.min(self.full_credit), trail.work);
-        outcome
+        outcome.map(|()| propagators::Status::Open)
     }
 }

@@ -11,6 +11,7 @@ pub struct Solution {
 }
 
 /// A row over the shares, divided by its greatest weight.
+#[derive(Clone)]
 pub struct Scaled {
     pub terms: Vec<(u32, f64)>,
     pub low: f64,
@@ -19,6 +20,7 @@ pub struct Scaled {
 }
 
 /// The least cost is sought under the rows. The target's own row is among them, but is empty.
+#[derive(Clone)]
 pub struct Problem {
     pub rows: Vec<Scaled>,
     /// They are about 1, which keeps the multipliers about as large as the shares.

@@ -21,6 +21,7 @@ pub enum Status {
     Unfinished,
 }
 
+#[derive(Clone)]
 pub struct Simplex {
     pub problem: Problem,
     /// For each column, its rows and weights.

@@ -1,6 +1,6 @@
 //! Turns a constraint on a few open variables into a table, by trying every combination of their values.
 
-use super::general::Store;
+use crate::engine::core::Store;
 use crate::model::{Constraint, Mode, Rows, Shape, Var};
 use std::sync::Arc;
 

@@ -252,7 +252,7 @@ impl<'a> Writer<'a> {
                         self.post(predicate, &[&name, value, &bits[bit.variable()]]);
                     }
                 }
-                Integer::View => unreachable!("an expanded encoding has no views"),
+                Integer::View | Integer::Bounded => unreachable!("an expanded encoding spells out every value"),
                 Integer::Binary { base, digits } => {
                     let digits: Vec<_> = digits.iter().map(|digit| self.zero_or_one(&bits[digit.variable()])).collect();
                     self.spell(name, *base, &digits);

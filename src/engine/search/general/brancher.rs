@@ -1,7 +1,7 @@
 //! Chooses what to try next: the variable with the fewest values for the conflicts that it has been in (dom/wdeg).
 
-use super::network::Network;
-use super::store::Store;
+use super::propagate;
+use crate::engine::core::{Core, Store};
 use crate::engine::search::run::Meter;
 use crate::model::{Lit, Model, Role, Shape, Var};
 use crate::stop::Stopped;
@@ -62,14 +62,14 @@ pub struct Decision {
 }
 
 impl Brancher {
-    pub fn new(model: &Model, network: &Network) -> Self {
+    pub fn new(model: &Model, core: &Core) -> Self {
         let mut decides: Vec<bool> = model.variables.iter().map(|variable| variable.role == Role::Visible).collect();
         // Without hidden variables, helpers are functions of the visible ones, so deciding them repeats no solution.
         if model.variables.iter().all(|variable| variable.role != Role::Hidden) {
             for constraint in &model.constraints {
                 match &constraint.shape {
                     Shape::Choice { selector, .. } => decides[*selector as usize] = true,
-                    Shape::Table(vars, _) if vars.iter().any(|&var| network.store.size(var) > ENUMERATED_VALUES) => {
+                    Shape::Table(vars, _) if vars.iter().any(|&var| core.store().size(var) > ENUMERATED_VALUES) => {
                         for &var in vars {
                             decides[var as usize] = true;
                         }
@@ -79,11 +79,11 @@ impl Brancher {
             }
         }
         let all = 0..model.variables.len() as Var;
-        let open = all.clone().filter(|&var| !network.store.is_fixed(var));
+        let open = all.clone().filter(|&var| !core.store().is_fixed(var));
         let (mut order, rest): (Vec<Var>, Vec<Var>) = open.partition(|&var| decides[var as usize]);
         let deciding = order.len();
         order.extend(rest);
-        let degrees: Arc<[f32]> = all.map(|var| network.degree(var) as f32 + LEAST_WEIGHT).collect();
+        let degrees: Arc<[f32]> = all.map(|var| core.degree(var) as f32 + LEAST_WEIGHT).collect();
         Self {
             compared: (COMPARED_IN_DESCENT / order.len().max(1)).clamp(*COMPARED.start(), *COMPARED.end()),
             order: order.into(),
@@ -117,10 +117,8 @@ impl Brancher {
         }
     }
 
-    pub fn blame(&mut self, suspects: &[Var], decided: Option<Var>) {
-        for &var in suspects.iter().take(*COMPARED.end()) {
-            self.weights[var as usize] += 1.0;
-        }
+    pub fn blame(&mut self, core: &mut Core, decided: Option<Var>) {
+        core.suspects(*COMPARED.end(), |var| self.weights[var as usize] += 1.0);
         self.stubborn = decided.or(self.stubborn);
     }
 
@@ -149,23 +147,23 @@ impl Brancher {
     }
 
     /// Under [`Style::Tightest`], tries the variable's values to improve on the decision made at `cursor`.
-    pub fn refine(&self, lit: Lit, cursor: usize, network: &mut Network, meter: &mut Meter) -> Result<Lit, Stopped> {
+    pub fn refine(&self, lit: Lit, cursor: usize, core: &mut Core, meter: &mut Meter) -> Result<Lit, Stopped> {
         let (var, mut best) = (lit.var, ((usize::MAX, None), lit));
-        if !matches!(self.style, Style::Tightest) || network.store.size(var) > TRIED_VALUES {
+        if !matches!(self.style, Style::Tightest) || core.store().size(var) > TRIED_VALUES {
             return Ok(lit);
         }
         let candidates = self.candidates(cursor);
-        for value in network.store.iter(var).collect::<SmallVec<[i64; TRIED_VALUES as usize]>>() {
-            let mark = network.mark();
-            if network.impose(&[Lit::is(var, value)])
-                && network.propagate(meter, meter.steps + TRIAL_STEPS)? == Some(true)
+        for value in core.store().iter(var).collect::<SmallVec<[i64; TRIED_VALUES as usize]>>() {
+            let mark = core.open_level();
+            if core.impose(&[Lit::is(var, value)])
+                && propagate(core, meter, meter.steps + TRIAL_STEPS)? == Some(true)
             {
-                let sizes = candidates.iter().map(|&var| network.store.size(var));
+                let sizes = candidates.iter().map(|&var| core.store().size(var));
                 let open = sizes.filter(|&size| size > 1);
                 best = best.min(((open.clone().count(), open.min()), Lit::is(var, value)));
                 meter.spend(candidates.len() as u64)?;
             }
-            network.undo(mark);
+            core.backtrack(mark);
         }
         Ok(best.1)
     }

@@ -1,8 +1,7 @@
 //! Depth-first search with binary branches, which can be left at any step and resumed.
 
-use super::General;
 use super::brancher::Decision;
-use super::network::Mark;
+use super::{General, propagate};
 use crate::engine::method::Known;
 use crate::engine::search::run::{Cut, Estimate, Harvest, Meter, Method};
 use crate::model::{Lit, Test, Var};
@@ -49,7 +48,7 @@ enum Step {
 
 /// A branch that has yet to be taken.
 struct Branch {
-    mark: Mark,
+    level: usize,
     lit: Lit,
     is_witness: bool,
     place: Place,
@@ -176,13 +175,13 @@ impl Descent {
                     (self.patience, self.is_reprievable) = (FIRST_PATIENCE << self.restarts, true);
                     if self.general.impose_afresh(&self.facts) { self.take_branch(None, meter) } else { Step::Retreat }
                 }
-                Step::Propagate(decided) => match self.general.network.propagate(meter, meter.pause)? {
+                Step::Propagate(decided) => match propagate(&mut self.general.core, meter, meter.pause)? {
                     None => return Err(Cut::Paused),
                     Some(true) => Step::Decide,
                     Some(false) => Step::Conflict(decided),
                 },
                 Step::Conflict(decided) => {
-                    self.general.brancher.blame(self.general.network.suspects(), decided);
+                    self.general.brancher.blame(&mut self.general.core, decided);
                     Step::Retreat
                 }
                 Step::Decide => self.decide(meter, harvest)?,
@@ -200,7 +199,7 @@ impl Descent {
                         self.patience = (FIRST_PATIENCE * REPRIEVE) << self.restarts;
                     }
                     let Some(branch) = self.branches.pop().filter(|_| self.patience > 0) else { return Ok(false) };
-                    self.general.network.undo(branch.mark);
+                    self.general.core.backtrack(branch.level);
                     self.place = branch.place;
                     self.take_branch(Some(branch.lit), meter)
                 }
@@ -211,49 +210,49 @@ impl Descent {
     /// Takes the branch that was left for later, under the latest bound.
     fn take_branch(&mut self, lit: Option<Lit>, meter: &mut Meter) -> Step {
         meter.nodes[Method::General as usize] += u64::from(lit.is_some());
-        let (network, bound) = (&mut self.general.network, self.ceiling.as_ref().map(Ceiling::bound));
-        let is_alive = network.impose(lit.as_slice()) && network.impose(bound.as_slice());
+        let (core, bound) = (&mut self.general.core, self.ceiling.as_ref().map(Ceiling::bound));
+        let is_alive = core.impose(lit.as_slice()) && core.impose(bound.as_slice());
         if is_alive { Step::Propagate(None) } else { Step::Conflict(None) }
     }
 
     fn decide(&mut self, meter: &mut Meter, harvest: &mut Harvest) -> Result<Step, Cut> {
-        let General { network, brancher, .. } = &mut self.general;
+        let General { core, brancher, .. } = &mut self.general;
         if let Some(ceiling) = self.ceiling.as_mut().filter(|_| self.branches.is_empty()) {
-            ceiling.floor = ceiling.floor.max(network.store.min(ceiling.objective));
+            ceiling.floor = ceiling.floor.max(core.store().min(ceiling.objective));
         }
-        let Some(Decision { lit, is_witness, steps }) = brancher.decide(&network.store, &mut self.place.cursor) else {
+        let Some(Decision { lit, is_witness, steps }) = brancher.decide(core.store(), &mut self.place.cursor) else {
             return self.reap(harvest).map(|()| Step::Retreat);
         };
         meter.spend(steps)?;
         meter.nodes[Method::General as usize] += 1;
-        let mut lit = brancher.refine(lit, self.place.cursor, network, meter)?;
+        let mut lit = brancher.refine(lit, self.place.cursor, core, meter)?;
         if let Some(weight) = self.weight_without(lit.var, is_witness, harvest) {
-            (self.place.weight, lit) = (weight, Lit::is(lit.var, self.general.network.store.min(lit.var)));
+            (self.place.weight, lit) = (weight, Lit::is(lit.var, self.general.core.store().min(lit.var)));
         } else {
-            let network = &mut self.general.network;
-            let values = if lit.test == Test::Is { network.store.size(lit.var) } else { 2 };
+            let core = &mut self.general.core;
+            let values = if lit.test == Test::Is { core.store().size(lit.var) } else { 2 };
             let share = if is_witness { self.place.share } else { self.place.share / values as f64 };
             let place = Place { share: self.place.share - share, ..self.place };
-            self.branches.push(Branch { mark: network.mark(), lit: !lit, is_witness, place });
+            self.branches.push(Branch { level: core.open_level(), lit: !lit, is_witness, place });
             self.place.share = share;
         }
         let decided = Some(lit.var);
-        Ok(if self.general.network.impose(&[lit]) { Step::Propagate(decided) } else { Step::Conflict(decided) })
+        Ok(if self.general.core.impose(&[lit]) { Step::Propagate(decided) } else { Step::Conflict(decided) })
     }
 
     /// In a count, a variable that nothing constrains any more multiplies the weight instead of branching.
     fn weight_without(&self, var: Var, is_witness: bool, harvest: &Harvest) -> Option<u64> {
-        let General { network, gaps, .. } = &self.general;
-        if is_witness || !harvest.only_counts() || !gaps.is_empty() || !network.is_free(var) {
+        let General { core, gaps, .. } = &self.general;
+        if is_witness || !harvest.only_counts() || !gaps.is_empty() || !core.is_free(var) {
             return None;
         }
-        let store = &network.store;
+        let store = core.store();
         let size = if store.is_listed(var) { store.size(var) } else { store.to_set(var).len() };
         self.place.weight.checked_mul(size).filter(|&weight| weight < u64::MAX)
     }
 
     fn reap(&mut self, harvest: &mut Harvest) -> Result<(), Cut> {
-        let values = &self.general.network.store.values;
+        let values = &self.general.core.store().values;
         if !self.general.gaps.iter().all(|gap| gap.holds(values)) {
             return Ok(());
         }

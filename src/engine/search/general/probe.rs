@@ -1,6 +1,6 @@
 //! Estimates the work of a search from random descents (Knuth's method).
 
-use super::General;
+use super::{General, assume};
 use crate::engine::search::run::{Estimate, Meter};
 use crate::model::Lit;
 use crate::stop::Stopped;
@@ -37,9 +37,9 @@ impl General {
     }
 
     fn probe(&mut self, lean: Lean, total: &mut Estimate, dice: &mut Pcg32, meter: &mut Meter) -> Result<(), Stopped> {
-        let (root, mut cursor, mut weight, mut alive) = (self.network.mark(), 0, 1.0, true);
-        while alive && let Some(decision) = self.brancher.decide(&self.network.store, &mut cursor) {
-            let (store, var, before) = (&self.network.store, decision.lit.var, meter.steps);
+        let (root, mut cursor, mut weight, mut alive) = (self.core.open_level(), 0, 1.0, true);
+        while alive && let Some(decision) = self.brancher.decide(self.core.store(), &mut cursor) {
+            let (store, var, before) = (self.core.store(), decision.lit.var, meter.steps);
             let size = store.size(var);
             let (favourite, leaning) = match lean {
                 Lean::Least if size == 2 => (0, LEANING),
@@ -47,12 +47,13 @@ impl General {
                 _ => (0, 0.0),
             };
             let rank = if dice.random_bool(leaning) { favourite } else { dice.random_range(0..size) };
+            let lit = Lit::is(var, store.nth(var, rank));
             weight /= (1.0 - leaning) / size as f64 + if rank == favourite { leaning } else { 0.0 };
-            alive = self.network.assume(&[Lit::is(var, store.nth(var, rank))], meter)?;
+            alive = assume(&mut self.core, &[lit], meter)?;
             total.steps += weight * (meter.steps - before + decision.steps) as f64;
         }
         total.solutions += if alive { weight } else { 0.0 };
-        self.network.undo(root);
+        self.core.backtrack(root);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! A model as sums, sets of distinct items, small tables and tallies, over the variables that are still open.
 
 use super::tally::{Tally, tallies};
-use crate::engine::search::general::Store;
+use crate::engine::core::Store;
 use crate::engine::search::tuples::Tabulator;
 use crate::model::{Constraint, IntSet, Linear, Mode, Model, Origin, Relation, Role, Rows, Shape, Var};
 use std::sync::Arc;

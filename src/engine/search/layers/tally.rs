@@ -1,7 +1,7 @@
 //! Constraints that cap a sum of costs, where each variable's cost is any function of its value: long clauses,
 //! counts of values, covers. Many tallies are packed into one lane and kept up by one addition.
 
-use crate::engine::search::general::Store;
+use crate::engine::core::Store;
 use crate::model::{Cover, Linear, Lit, Relation, Shape, Var};
 use std::collections::BTreeMap;
 

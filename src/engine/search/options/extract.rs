@@ -5,7 +5,7 @@ use super::chains::Circuit;
 use super::naming::{Naming, Tile};
 use super::relation::Relation;
 use crate::engine::lists::Lists;
-use crate::engine::search::general::Store;
+use crate::engine::core::Store;
 use crate::engine::search::tuples::Tabulator;
 use crate::model::{self, Constraint, Cover, Linear, Lit, Mode, Model, Origin, Role, Shape, Var};
 use crate::stop::Stop;

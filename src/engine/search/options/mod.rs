@@ -10,7 +10,7 @@ mod naming;
 mod relation;
 mod walk;
 
-use super::general::Store;
+use crate::engine::core::Store;
 use super::run::{Kernel, Meter};
 use super::split::Outline;
 use super::vector::Vectors;

@@ -3,7 +3,7 @@
 
 use super::relation::Relation;
 use crate::engine::lists::Lists;
-use crate::engine::search::general::Store;
+use crate::engine::core::Store;
 use crate::model::{Lit, Test, Var};
 use crate::union_find::root;
 

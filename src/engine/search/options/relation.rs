@@ -1,6 +1,6 @@
 //! A constraint on two variables, as a verdict on each pair of their values.
 
-use crate::engine::search::general::Store;
+use crate::engine::core::Store;
 use crate::engine::search::tuples::Tabulator;
 use crate::model::{Constraint, Linear, Mode, Shape, Var};
 

@@ -1,6 +1,6 @@
 //! At least one of some literals.
 
-use super::{Builder, Conflict, Outcome, Propagator, Scratch, Status, Store, Watch, long_sum, watch_lits};
+use super::{Builder, Conflict, Outcome, Propagator, State, Status, Watch, long_sum, watch_lits};
 use crate::model::{Linear, Lit, Relation};
 
 pub fn post(lits: &[Lit], builder: &mut Builder) {
@@ -12,6 +12,7 @@ pub fn post(lits: &[Lit], builder: &mut Builder) {
     }
 }
 
+#[derive(Clone)]
 pub struct Clause(pub Vec<Lit>);
 
 impl Propagator for Clause {
@@ -19,7 +20,7 @@ impl Propagator for Clause {
         watch_lits(&self.0, watch);
     }
 
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, .. }: &mut State) -> Outcome {
         let (mut last, mut open) = (None, 0);
         for &lit in &self.0 {
             match store.truth(lit) {
@@ -35,7 +36,7 @@ impl Propagator for Clause {
         Ok(if store.truth(last).is_some() { Status::Entailed } else { Status::Stable })
     }
 
-    fn truth(&self, store: &mut Store, _: &mut Scratch) -> Option<bool> {
+    fn truth(&mut self, State { store, .. }: &mut State) -> Option<bool> {
         let mut truth = Some(false);
         for &lit in &self.0 {
             match store.truth(lit) {

@@ -1,8 +1,8 @@
 //! A sum of so many parts that it must not be added up at every node. Each *stretch* of it has a propagator, which
 //! keeps the bounds of the whole up to date, and goes through the whole only when they leave some part too little room.
 
-use super::linear::reach;
-use super::{Builder, Outcome, Propagator, Scratch, Status, Store, Watch};
+use super::linear::{prune, reach};
+use super::{Builder, Outcome, Past, Propagator, State, Status, Store, Watch};
 use crate::model::{Linear, Relation};
 use std::sync::Arc;
 
@@ -43,6 +43,7 @@ impl Bounds {
     }
 }
 
+#[derive(Clone)]
 struct Stretch {
     sum: Arc<Linear>,
     parts: Linear,
@@ -59,7 +60,7 @@ impl Propagator for Stretch {
         self.parts.watch(watch);
     }
 
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, .. }: &mut State) -> Outcome {
         let (now, before, all) = (reach(&self.parts, store), self.own.get(store), self.all.get(store));
         let (min, max) = (all.0 + (now.min - before.0), all.1 + (now.max - before.1));
         self.own.set(now.min, now.max, store);
@@ -73,9 +74,13 @@ impl Propagator for Stretch {
         if room >= store.cells()[self.widest] as i64 {
             return Ok(Status::Stable);
         }
-        scratch.extra_steps += 2 * (self.sum.terms.len() + self.sum.lits.len()) as u64;
-        self.sum.propagate(store, scratch)?;
+        store.steps += 2 * (self.sum.terms.len() + self.sum.lits.len()) as u64;
+        prune(&self.sum, store)?;
         store.set_cell(self.widest, reach(&self.sum, store).widest as u64);
         Ok(Status::Open)
+    }
+
+    fn blame(&self, past: &mut Past) {
+        self.sum.blame(past);
     }
 }

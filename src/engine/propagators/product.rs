@@ -1,13 +1,13 @@
 //! `left * right == result`
 
-use super::{Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
-use crate::engine::search::general::store::Pruned;
+use super::{Conflict, Event, Outcome, Propagator, Pruned, State, Status, Store, Watch};
 use crate::model::Var;
 use num_integer::Integer;
 
 /// Once one of the three is fixed, domains up to this size are filtered value by value.
 const FILTERED_VALUES: u64 = 1024;
 
+#[derive(Clone)]
 pub struct Product {
     pub left: Var,
     pub right: Var,
@@ -63,7 +63,7 @@ impl Propagator for Product {
         }
     }
 
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, .. }: &mut State) -> Outcome {
         if let (Some(left), Some(right)) = (store.fixed(self.left), store.fixed(self.right)) {
             store.fix(self.result, left.checked_mul(right).ok_or(Conflict)?)?;
             return Ok(Status::Entailed);

@@ -1,8 +1,8 @@
 //! A variable in a set.
 
-use super::{Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
+use super::{Conflict, Event, Outcome, Propagator, State, Status, Watch};
 use crate::bits;
-use crate::engine::search::general::store::bounds_within;
+use crate::engine::core::bounds_within;
 use crate::model::{IntSet, Var};
 use smallvec::SmallVec;
 
@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 const FEW_RUNS: usize = 4;
 const SMALL: u64 = 128;
 
+#[derive(Clone)]
 pub struct Member {
     pub var: Var,
     pub set: IntSet,
@@ -20,7 +21,7 @@ impl Propagator for Member {
         watch(self.var, Event::Changed);
     }
 
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, .. }: &mut State) -> Outcome {
         if store.is_listed(self.var) && self.set.runs().len() <= FEW_RUNS {
             let places = |&(min, max): &(i64, i64)| store.layout(self.var).places_within(min, max);
             let runs: SmallVec<[_; FEW_RUNS]> = self.set.runs().iter().map(places).collect();
@@ -37,7 +38,7 @@ impl Propagator for Member {
     }
 
     /// A large domain is judged by its bounds.
-    fn truth(&self, store: &mut Store, _: &mut Scratch) -> Option<bool> {
+    fn truth(&mut self, State { store, .. }: &mut State) -> Option<bool> {
         let (min, max) = (store.min(self.var), store.max(self.var));
         let Some(run) = self.set.runs().get(self.set.runs().partition_point(|run| run.1 < min)) else {
             return Some(false);

@@ -1,9 +1,9 @@
 //! A table, by the compact-table algorithm: a bit for each row that is still possible. Once few are, it
 //! goes through them one by one, as simple tabular reduction does.
 
-use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch, pairs::Pairs};
+use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, State, Status, Store, Watch, pairs::Pairs};
 use crate::bits;
-use crate::engine::search::general::layout::{Identity, Layout};
+use crate::engine::core::{Identity, Layout};
 use crate::model::{Rows, Var};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -85,6 +85,7 @@ impl Column {
     }
 }
 
+#[derive(Clone)]
 struct Table {
     columns: Vec<(Var, Arc<Column>)>,
     /// The first of `words` cells that hold the possible rows.
@@ -152,7 +153,7 @@ impl Propagator for Table {
         self.columns.iter().for_each(|column| watch(column.0, Event::Changed));
     }
 
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, scratch, .. }: &mut State) -> Outcome {
         let (mut steps, mut are_few) = (0, self.list_few(store, &mut scratch.numbers));
         // A fixed variable is the quickest to take in, and strikes the most.
         for wants_fixed in [true, false] {
@@ -193,7 +194,7 @@ impl Propagator for Table {
             store.set_cell(cell, trace(store, *var));
             open += usize::from(!store.is_fixed(*var));
         }
-        scratch.extra_steps += steps / 2;
+        store.steps += steps / 2;
         Ok(if open < 2 { Status::Entailed } else { Status::Stable })
     }
 

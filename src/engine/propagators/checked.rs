@@ -1,9 +1,10 @@
 //! Any shape or its negation, by its definition: the last open variable keeps the values that pass.
 
-use super::{Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
+use super::{Conflict, Event, Outcome, Propagator, State, Status, Watch};
 use crate::bits;
 use crate::model::{Shape, Var};
 
+#[derive(Clone)]
 pub struct Checked {
     shape: Shape,
     scope: Vec<Var>,
@@ -21,13 +22,13 @@ impl Propagator for Checked {
         self.scope.iter().for_each(|&var| watch(var, Event::Changed));
     }
 
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, scratch, .. }: &mut State) -> Outcome {
         let mut open = self.scope.iter().rev().copied().filter(|&var| !store.is_fixed(var));
         match (open.next(), open.next()) {
             (None, _) if self.shape.holds(&store.values) == self.wanted => Ok(Status::Entailed),
             (None, _) => Err(Conflict),
             (Some(var), None) if store.is_listed(var) => {
-                scratch.extra_steps += 4 * store.size(var) * self.scope.len() as u64;
+                store.steps += 4 * store.size(var) * self.scope.len() as u64;
                 let mut values = std::mem::take(&mut store.values);
                 let places = scratch.words(store.places(var).len());
                 for value in store.iter(var) {

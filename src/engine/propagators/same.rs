@@ -1,8 +1,9 @@
 //! A literal that holds exactly when two small variables are equal, but for a constant.
 
-use super::{Event, Outcome, Propagator, Scratch, Status, Store, Watch, watch_lits};
+use super::{Event, Outcome, Propagator, State, Status, Store, Watch, watch_lits};
 use crate::model::{Linear, Lit, Relation, Var};
 
+#[derive(Clone)]
 pub struct Same {
     /// Each variable with the value for which bit 0 of its window stands. They are equal where the bits are.
     sides: [(Var, i64); 2],
@@ -27,7 +28,7 @@ impl Propagator for Same {
         watch_lits([&self.lit], watch);
     }
 
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, .. }: &mut State) -> Outcome {
         let [a, b] = self.sides.map(|(var, from)| store.window(var, from));
         let [(x, x_from), (y, y_from)] = self.sides;
         if a & b == 0 || (a | b).is_power_of_two() {

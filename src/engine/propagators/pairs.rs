@@ -1,8 +1,8 @@
 //! A table of two columns, as a set of the second variable's places for each place of the first.
 
-use super::{Builder, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
+use super::{Builder, Event, Outcome, Propagator, State, Status, Watch};
 use crate::bits;
-use crate::engine::search::general::layout::Identity;
+use crate::engine::core::Identity;
 use crate::model::{Rows, Var};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -13,6 +13,7 @@ const WORDS: usize = 1 << 12;
 /// By the address of the rows, and the layouts of the two columns.
 pub type Cache = FxHashMap<(usize, [Identity; 2]), Arc<[u64]>>;
 
+#[derive(Clone)]
 pub struct Pairs {
     /// The variable with fewer places.
     narrow: Var,
@@ -49,7 +50,7 @@ impl Propagator for Pairs {
         watch(self.wide, Event::Changed);
     }
 
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, scratch, .. }: &mut State) -> Outcome {
         if let &[others] = store.places(self.wide) {
             let (mut kept, mut supported) = (0, 0);
             for place in bits::ones(store.places(self.narrow)[0]) {
@@ -60,7 +61,7 @@ impl Propagator for Pairs {
             store.keep_places(self.wide, |_, _, _| supported)?;
         } else {
             let words = store.places(self.wide).len();
-            scratch.extra_steps += store.size(self.narrow) * words as u64 / 4;
+            store.steps += store.size(self.narrow) * words as u64 / 4;
             let supported = scratch.words(words);
             store.keep_places(self.narrow, |store, at, word| {
                 bits::ones(word).fold(0, |kept, bit| {

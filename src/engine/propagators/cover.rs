@@ -1,8 +1,8 @@
 //! Parts that bring items. Each item's count is bounded by the least and the most that each part can still bring.
 
-use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
+use super::{Builder, Conflict, Event, Outcome, Propagator, State, Status, Watch};
 use crate::bits;
-use crate::engine::search::general::layout::Layout;
+use crate::engine::core::Layout;
 use crate::model::{Cover, Options, Var};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -48,6 +48,7 @@ impl Offers {
     }
 }
 
+#[derive(Clone)]
 struct Counts {
     parts: Vec<(Var, Arc<Offers>)>,
     counts: Vec<(u32, u32)>,
@@ -58,7 +59,7 @@ impl Propagator for Counts {
         self.parts.iter().for_each(|part| watch(part.0, Event::Changed));
     }
 
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, scratch, .. }: &mut State) -> Outcome {
         let [least, most] = scratch.arrays(self.counts.len());
         for (var, offers) in &self.parts {
             store.keep_places(*var, |_, at, _| offers.allowed[at])?;

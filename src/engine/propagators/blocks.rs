@@ -1,11 +1,12 @@
 //! Runs of given lengths, by running all states of their automaton at once as bits.
 
-use super::{Conflict, Outcome, Propagator, Scratch, Status, Store, Watch, watch_lits};
+use super::{Conflict, Outcome, Propagator, State, Status, Watch, watch_lits};
 use crate::bits;
 use crate::model::Lit;
 
 /// The states are the positions in the tightest pattern: a gap, the cells of a run, a gap, and so on to a last gap.
 /// Each literal moves on by one position, or stays in a gap.
+#[derive(Clone)]
 pub struct Blocks {
     lits: Vec<Lit>,
     gaps: Vec<u64>,
@@ -31,7 +32,7 @@ impl Propagator for Blocks {
         watch_lits(&self.lits, watch);
     }
 
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, scratch, .. }: &mut State) -> Outcome {
         let (words, length) = (self.gaps.len(), self.lits.len());
         let layers = scratch.words((length + 1) * words);
         layers[0] = 1;

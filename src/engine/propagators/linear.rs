@@ -1,8 +1,8 @@
 //! Weighted sums of variables and literals.
 
-use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch, long_sum, watch_lits};
-use crate::engine::search::general::store::Pruned;
-use crate::model::{Linear, Relation, Var};
+use super::{Builder, Conflict, Event, Outcome, Past, Propagator, Pruned, State, Status, Store, Watch, long_sum, watch_lits};
+use crate::model::{Linear, Lit, Relation, Var};
+use smallvec::SmallVec;
 
 /// The last two variables of an equation are filtered value by value if neither has more values than this.
 const FILTERED_VALUES: u64 = 256;
@@ -20,6 +20,7 @@ pub fn post(sum: &Linear, builder: &mut Builder) {
 }
 
 /// `x - y != difference`
+#[derive(Clone)]
 struct Apart {
     x: Var,
     y: Var,
@@ -32,7 +33,7 @@ impl Propagator for Apart {
         watch(self.y, Event::Fixed);
     }
 
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, .. }: &mut State) -> Outcome {
         match (store.fixed(self.x), store.fixed(self.y)) {
             (Some(x), _) => exclude(store, self.y, x - self.difference),
             (_, Some(y)) => exclude(store, self.x, y + self.difference),
@@ -171,6 +172,45 @@ fn differ(sum: &Linear, reach: &Reach, store: &mut Store) -> Outcome {
     }
 }
 
+#[inline]
+pub fn prune(sum: &Linear, store: &mut Store) -> Outcome {
+    let reach = reach(sum, store);
+    match sum.relation {
+        Relation::Equal => equate(sum, &reach, store),
+        Relation::NotEqual => differ(sum, &reach, store),
+        Relation::AtMost if reach.max <= sum.total => Ok(Status::Entailed),
+        Relation::AtMost if reach.min > sum.total => Err(Conflict),
+        Relation::AtMost if reach.widest <= sum.total - reach.min => Ok(Status::Stable),
+        Relation::AtMost => tighten(sum, store, sum.total - reach.min, i64::MAX).map(|()| Status::Open),
+    }
+}
+
+/// Says whether bounds alone put the sum, times a sign, above its total. If so it blames them, each loosened by as much
+/// as there is to spare.
+fn blame_excess(sum: &Linear, sign: i64, past: &mut Past) -> bool {
+    let side = |weight: i64| usize::from(sign * weight < 0);
+    let raising = |&(weight, lit): &(i64, Lit)| (weight.abs(), if side(weight) == 0 { lit } else { !lit });
+    let ends: SmallVec<[i64; 8]> = sum.terms.iter().map(|&(weight, var)| past.bounds(var)[side(weight)]).collect();
+    let raised: SmallVec<[_; 8]> = sum.lits.iter().map(raising).filter(|it| past.holds(it.1)).collect();
+    let terms = sum.terms.iter().zip(&ends).map(|(term, end)| sign * term.0 * end);
+    let lits = sum.lits.iter().map(|term| (sign * term.0).min(0)).chain(raised.iter().map(|it| it.0));
+    let mut spare = terms.chain(lits).sum::<i64>() - sign * sum.total - 1;
+    past.steps += 4 * sum.length() as u64;
+    if spare < 0 {
+        return false;
+    }
+    for (weight, lit) in raised {
+        if weight <= spare && past.subject() != Some(lit.var) { spare -= weight } else { past.blame(lit) }
+    }
+    for (&(weight, var), end) in sum.terms.iter().zip(ends) {
+        let rise = if past.subject() == Some(var) { 0 } else { (end - past.given_bounds(var)[side(weight)]).abs() };
+        let give = rise.min(spare / weight.abs());
+        spare -= give * weight.abs();
+        past.blame_bound(var, side(weight), end - give * (sign * weight).signum());
+    }
+    true
+}
+
 impl Propagator for Linear {
     fn watch(&self, watch: &mut Watch) {
         let by_value = self.relation != Relation::AtMost && self.terms.len() <= 3;
@@ -178,19 +218,22 @@ impl Propagator for Linear {
         watch_lits(self.lits.iter().map(|term| &term.1), watch);
     }
 
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
-        let reach = reach(self, store);
-        match self.relation {
-            Relation::Equal => equate(self, &reach, store),
-            Relation::NotEqual => differ(self, &reach, store),
-            Relation::AtMost if reach.max <= self.total => Ok(Status::Entailed),
-            Relation::AtMost if reach.min > self.total => Err(Conflict),
-            Relation::AtMost if reach.widest <= self.total - reach.min => Ok(Status::Stable),
-            Relation::AtMost => tighten(self, store, self.total - reach.min, i64::MAX).map(|()| Status::Open),
+    fn propagate(&mut self, state: &mut State) -> Outcome {
+        prune(self, &mut state.store)
+    }
+
+    fn blame(&self, past: &mut Past) {
+        let is_blamed = match self.relation {
+            Relation::AtMost => blame_excess(self, 1, past),
+            Relation::Equal => blame_excess(self, 1, past) || blame_excess(self, -1, past),
+            Relation::NotEqual => false,
+        };
+        if !is_blamed {
+            past.blame_scope(self);
         }
     }
 
-    fn truth(&self, store: &mut Store, _: &mut Scratch) -> Option<bool> {
+    fn truth(&mut self, State { store, .. }: &mut State) -> Option<bool> {
         let reach = reach(self, store);
         match self.relation {
             Relation::Equal => reach.equality(self, store),

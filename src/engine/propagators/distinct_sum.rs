@@ -1,6 +1,6 @@
 //! Different values with a given total. A value stays only if it is in a set of the right size and total.
 
-use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch, distinct};
+use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, State, Status, Watch, distinct};
 use crate::bits;
 use crate::model::{Linear, Relation, Var};
 
@@ -15,6 +15,7 @@ pub fn post(vars: &[Var], total: i64, builder: &mut Builder) {
 }
 
 /// Bit 0 of a set of values stands for `min`.
+#[derive(Clone)]
 struct Subsets {
     vars: Vec<Var>,
     min: i64,
@@ -26,7 +27,7 @@ impl Propagator for Subsets {
         self.vars.iter().for_each(|&var| watch(var, Event::Changed));
     }
 
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, scratch, .. }: &mut State) -> Outcome {
         let (mut pool, mut open, mut rest) = (0, 0, self.total);
         for &var in &self.vars {
             rest -= store.fixed(var).unwrap_or(self.min);

@@ -31,26 +31,27 @@ pub enum Layout {
 }
 
 impl Layout {
-    pub fn of_variables(model: &Model) -> Vec<Self> {
-        let mut tabulated = vec![false; model.variables.len()];
+    /// Says which of the variables are worth listing when learning is off.
+    pub fn choose<'a>(model: &Model, domains: impl Iterator<Item = &'a IntSet>) -> Vec<(&'a IntSet, bool)> {
+        let mut most = vec![LISTED_VALUES; model.variables.len()];
         for constraint in &model.constraints {
-            mark_tabulated(&constraint.shape, |var| tabulated[var as usize] = true);
+            mark_tabulated(&constraint.shape, |var| most[var as usize] = TABULATED_VALUES);
         }
-        let mut lists: FxHashMap<&IntSet, Arc<[i64]>> = FxHashMap::default();
         let mut words = 0;
-        let layouts = model.variables.iter().zip(tabulated).map(|(variable, tabulated)| {
-            let domain = &variable.domain;
-            let (span, size) = (domain.max().abs_diff(domain.min()), domain.len());
-            let most = if tabulated { TABULATED_VALUES } else { LISTED_VALUES };
-            let layout = if span >= 64 && (size > most || words > TOTAL_WORDS) {
-                Self::Interval(domain.clone())
-            } else if span < DENSE_SPAN.max(size.saturating_mul(DENSE_PLACES_PER_VALUE)) {
-                Self::Dense { base: domain.min(), places: span as usize + 1 }
-            } else {
-                Self::Sparse(lists.entry(domain).or_insert_with(|| domain.iter().collect()).clone())
-            };
-            words += layout.words();
-            layout
+        let choose = |(domain, most): (&'a IntSet, u64)| {
+            let is_listed = domain.max().abs_diff(domain.min()) < 64 || domain.len() <= most && words <= TOTAL_WORDS;
+            words += if is_listed { dense_places(domain).unwrap_or(domain.len() as usize).div_ceil(64) } else { 0 };
+            (domain, is_listed)
+        };
+        domains.zip(most).map(choose).collect()
+    }
+
+    pub(super) fn of_variables(variables: &[(&IntSet, bool)]) -> Vec<Self> {
+        let mut lists: FxHashMap<&IntSet, Arc<[i64]>> = FxHashMap::default();
+        let layouts = variables.iter().map(|&(domain, is_listed)| match dense_places(domain) {
+            _ if !is_listed => Self::Interval(domain.clone()),
+            Some(places) => Self::Dense { base: domain.min(), places },
+            None => Self::Sparse(lists.entry(domain).or_insert_with(|| domain.iter().collect()).clone()),
         });
         layouts.collect()
     }
@@ -111,6 +112,12 @@ impl Layout {
             Self::Interval(_) => (0, 0, 0),
         }
     }
+}
+
+/// The places that a domain spans, if its gaps are few enough to get bits too.
+fn dense_places(domain: &IntSet) -> Option<usize> {
+    let span = domain.max().abs_diff(domain.min());
+    (span < DENSE_SPAN.max(domain.len().saturating_mul(DENSE_PLACES_PER_VALUE))).then(|| (span as usize).saturating_add(1))
 }
 
 fn mark_tabulated(shape: &Shape, mut mark: impl FnMut(Var)) {

@@ -1,19 +1,15 @@
 //! The domains of all variables, with a trail that undoes changes to them.
 
+mod layout;
 mod narrowing;
 
+pub use layout::{Identity, Layout};
 pub use narrowing::bounds_within;
 
-use super::layout::Layout;
+use super::{Conflict, Pruned};
 use crate::bits;
-use crate::model::{IntSet, Lit, Model, Test, Var};
+use crate::model::{IntSet, Lit, Test, Var};
 use std::sync::Arc;
-
-/// A domain has become empty, or a constraint cannot hold.
-#[derive(Clone, Copy, Debug)]
-pub struct Conflict;
-
-pub type Pruned = Result<(), Conflict>;
 
 /// What happened to a domain. Each implies those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +17,8 @@ pub enum Event {
     Changed,
     Bounds,
     Fixed,
+    /// For a watch that only names a variable.
+    Never,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +52,7 @@ pub struct Mark {
 }
 
 /// No domain is ever empty: a change that would empty one is a [`Conflict`], after which the caller must undo.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Store {
     /// The work on domains of many words, which the caller takes and charges.
     pub steps: u64,
@@ -72,12 +70,12 @@ pub struct Store {
 }
 
 impl Store {
-    /// No domain of the model may be empty.
-    pub fn new(model: &Model) -> Self {
-        let layouts: Arc<[Layout]> = Layout::of_variables(model).into();
+    /// Takes each variable's values, of which it has some, and whether to list them.
+    pub fn new(variables: &[(&IntSet, bool)]) -> Self {
+        let layouts: Arc<[Layout]> = Layout::of_variables(variables).into();
         let mut cells = vec![];
-        let domains = model.variables.iter().zip(layouts.iter()).map(|(variable, layout)| {
-            let (set, start) = (&variable.domain, cells.len());
+        let domains = variables.iter().zip(layouts.iter()).map(|(&(set, _), layout)| {
+            let start = cells.len();
             let (min, max) = (set.min(), set.max());
             let mut domain = Domain { min, max, size: set.len(), word: 0, base: min, bits: Bits::None, saved: 0 };
             if let Layout::Interval(_) = layout {
@@ -107,11 +105,17 @@ impl Store {
         }
     }
 
+    pub fn variables(&self) -> usize {
+        self.domains.len()
+    }
+
+    #[inline]
     pub fn mark(&mut self) -> Mark {
         self.epoch += 1;
         Mark { domains: self.old_domains.len(), cells: self.old_cells.len(), events: self.events.len() }
     }
 
+    #[inline]
     pub fn undo(&mut self, mark: Mark) {
         self.epoch += 1;
         for (var, domain) in self.old_domains.drain(mark.domains..).rev() {

@@ -1,6 +1,6 @@
 //! A selector that says exactly which literals hold.
 
-use super::{Builder, Event, Outcome, Propagator, Scratch, Status, Store, Watch, watch_lits};
+use super::{Builder, Event, Outcome, Propagator, State, Status, Store, Watch, watch_lits};
 use crate::bits;
 use crate::model::{Lit, Var};
 
@@ -17,6 +17,7 @@ pub fn post(selector: Var, lits: &[Lit], subsets: &[Vec<u32>], builder: &mut Bui
     builder.add(Choice { selector, lits: lits.to_vec(), allowed, holders, settled });
 }
 
+#[derive(Clone)]
 struct Choice {
     selector: Var,
     lits: Vec<Lit>,
@@ -43,7 +44,7 @@ impl Propagator for Choice {
         watch_lits(&self.lits, watch);
     }
 
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, scratch, .. }: &mut State) -> Outcome {
         let kept = scratch.words(self.allowed.len());
         kept.copy_from_slice(&self.allowed);
         for at in 0..self.lits.len().div_ceil(64) {

@@ -1,10 +1,11 @@
 //! A sequence that an automaton accepts. A value stays only if it is on a way from the start to acceptance.
 
-use super::{Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
+use super::{Conflict, Event, Outcome, Propagator, State, Status, Watch};
 use crate::bits;
 use crate::model::{Automaton, Var};
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub struct Accepted {
     vars: Vec<Var>,
     automaton: Arc<Automaton>,
@@ -21,7 +22,7 @@ impl Propagator for Accepted {
         self.vars.iter().for_each(|&var| watch(var, Event::Changed));
     }
 
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, scratch, .. }: &mut State) -> Outcome {
         let Automaton { transitions, accepting } = &*self.automaton;
         let (words, length) = (transitions.len().div_ceil(64), self.vars.len());
         let places = self.vars.iter().map(|&var| store.places(var).len()).max().unwrap_or(0);
@@ -63,7 +64,7 @@ impl Propagator for Accepted {
                 store.keep_places(var, |_, at, _| supported[at])?;
             }
         }
-        scratch.extra_steps += steps;
+        store.steps += steps;
         Ok(Status::Open)
     }
 

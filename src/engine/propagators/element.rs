@@ -1,11 +1,12 @@
 //! The variable at an unknown key.
 
-use super::{Conflict, Event, Outcome, Propagator, Scratch, Status, Store, Watch};
+use super::{Conflict, Event, Outcome, Propagator, State, Status, Store, Watch};
 use crate::model::Var;
 
 /// Domains up to this size are compared value by value.
 const FILTERED_VALUES: u64 = 1024;
 
+#[derive(Clone)]
 pub struct Element {
     pub index: Var,
     pub items: Vec<(i64, Var)>,
@@ -31,7 +32,7 @@ impl Propagator for Element {
         items.chain([self.index, self.result]).for_each(|var| watch(var, Event::Changed));
     }
 
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Outcome {
+    fn propagate(&mut self, State { store, .. }: &mut State) -> Outcome {
         store.retain(self.index, |store, key| {
             let found = self.items.binary_search_by_key(&key, |item| item.0);
             found.is_ok_and(|place| may_equal(store, self.items[place].1, self.result))
