@@ -8,8 +8,6 @@ use smallvec::SmallVec;
 
 /// Leaves room to move a sum's constant to the other side of a comparison.
 const LARGEST: i128 = MAGNITUDE as i128 / 2;
-/// The remainder of a term with at most this many values is tabulated, which prunes more than an equation does.
-const TABULATED_DIVIDENDS: u64 = 1024;
 const LARGEST_REGION_WEIGHT: i64 = 1 << 20;
 
 /// A sum that is not yet a term.
@@ -23,11 +21,11 @@ pub(super) struct Flat {
 type Weighted = SmallVec<[(i64, Id); 4]>;
 
 impl Terms {
-    fn bounds(&self, id: Id) -> (i128, i128) {
+    pub(super) fn bounds(&self, id: Id) -> (i128, i128) {
         (self[id].range.min().into(), self[id].range.max().into())
     }
 
-    fn make_integer(&mut self, node: Node, values: &[i128]) -> Option<Id> {
+    pub(super) fn make_integer(&mut self, node: Node, values: &[i128]) -> Option<Id> {
         let (min, max) = (*values.iter().min()?, *values.iter().max()?);
         (-LARGEST <= min && max <= LARGEST)
             .then(|| self.make(node, Sort::Integer, IntSet::range(min as i64, max as i64)))
@@ -172,25 +170,6 @@ impl Terms {
         // The model states `quotient * b + remainder == a`.
         let product = self.product(quotient, b)?;
         self.sum([(4, product), (-4, a)], 0).map(|_| quotient)
-    }
-
-    /// Has the sign of the divisor, which must never be 0.
-    pub fn remainder(&mut self, mut a: Id, b: Id) -> Option<Id> {
-        // A sum keeps its remainder when each weight is replaced by its own.
-        if let (Some(divisor @ 1..), Node::Sum(terms, constant)) = (self.fixed(b), &self[a].node)
-            && terms.iter().any(|term| term.0.abs() >= divisor)
-        {
-            let reduced: Weighted = terms.iter().map(|term| (term.0 % divisor, term.1)).collect();
-            a = self.sum(reduced, constant % divisor)?;
-        }
-        if let Some(divisor) = self.fixed(b)
-            && self[a].range.len() <= TABULATED_DIVIDENDS
-        {
-            return Some(self.mapped(a, Sort::Integer, |value| value.mod_floor(&divisor)));
-        }
-        self.quotient(a, b)?;
-        let (min, max) = self.bounds(b);
-        self.make_integer(Node::Remainder(a, b), &[(min + 1).min(0), (max - 1).max(0)])
     }
 
     /// The digit worth `base` to the power of `place`, of a term that is never negative.

@@ -8,6 +8,7 @@ mod choice;
 mod logic;
 mod node;
 mod probe;
+mod remainder;
 mod sort;
 mod support;
 
@@ -92,6 +93,7 @@ pub struct Terms {
     pub maps: Vec<RegionMap>,
     pub weights: Vec<Arc<[u32]>>,
     known_weights: FxHashMap<Arc<[u32]>, u32>,
+    last_reduced: Option<remainder::Reduced>,
     /// How often a term has been narrowed to one value.
     fixings: u64,
     pub effort: Effort,
@@ -138,6 +140,7 @@ impl Terms {
             maps: vec![],
             weights: vec![],
             known_weights: FxHashMap::default(),
+            last_reduced: None,
             fixings: 0,
             effort: Effort::new(puzzle.stop.clone(), limits::COMPILER_STEPS, limits::COMPILED_BYTES),
         }
