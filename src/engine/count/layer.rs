@@ -3,12 +3,20 @@
 use super::meter::{Break, Metered};
 use crate::stop::Stop;
 use num_bigint::BigUint;
+use std::ops::Range;
+
+/// How many keys stand for a layer in an estimate.
+const SAMPLE: usize = 4096;
+/// About how many entries a group has, if there are not to be too many groups.
+const GROUP_ENTRIES: usize = if cfg!(test) { 2 } else { 2048 };
+const FEWEST_GROUPS: usize = if cfg!(test) { 2 } else { 16 };
+const MOST_GROUPS: usize = 2048;
 
 /// Entries of `words` of key and `limbs` of count, least significant first. Bit 0 of every key is set.
 pub struct Layer {
-    cells: Vec<u64>,
+    pub cells: Vec<u64>,
     pub words: usize,
-    limbs: usize,
+    pub limbs: usize,
 }
 
 impl Layer {
@@ -17,7 +25,7 @@ impl Layer {
         Self { cells: [key, &[1]].concat(), words: key.len(), limbs: 1 }
     }
 
-    fn stride(&self) -> usize {
+    pub fn stride(&self) -> usize {
         self.words + self.limbs
     }
 
@@ -33,6 +41,58 @@ impl Layer {
         self.cells.chunks_exact(self.stride())
     }
 
+    /// The entries at some positions.
+    pub fn group(&self, positions: Range<usize>) -> std::slice::ChunksExact<'_, u64> {
+        self.cells[positions.start * self.stride()..positions.end * self.stride()].chunks_exact(self.stride())
+    }
+
+    /// Reorders the entries into groups, so that keys which agree under the mask are in one (radix partitioning). A small
+    /// layer stays one group, as does one for which there is no `room`.
+    pub fn partition(&mut self, mask: &[u64], room: u64, stop: &Stop) -> Metered<Vec<Range<usize>>> {
+        let (count, stride, mut cells) = ((self.len() / GROUP_ENTRIES).min(MOST_GROUPS), self.stride(), vec![]);
+        let is_varied = mask.iter().map(|word| word.count_ones()).sum::<u32>() > FEWEST_GROUPS.ilog2();
+        if count < FEWEST_GROUPS
+            || !is_varied
+            || self.bytes() > room
+            || cells.try_reserve_exact(self.cells.len()).is_err()
+        {
+            return Ok(std::iter::once(0..self.len()).collect());
+        }
+        let group_of = |entry: &[u64]| {
+            ((hash(0, mask.iter().zip(entry).map(|it| it.0 & it.1)) >> 32) * count as u64 >> 32) as usize
+        };
+        let (mut groups, mut start) = (vec![0..0; count], 0);
+        self.entries().for_each(|entry| groups[group_of(entry)].end += 1);
+        for group in &mut groups {
+            (*group, start) = (start..start, start + group.end);
+        }
+        cells.resize(self.cells.len(), 0);
+        for entries in self.cells.chunks(stride << 16) {
+            stop.check()?;
+            for entry in entries.chunks_exact(stride) {
+                let end = &mut groups[group_of(entry)].end;
+                cells[*end * stride..][..stride].iter_mut().zip(entry).for_each(|(cell, word)| *cell = *word);
+                *end += 1;
+            }
+        }
+        self.cells = cells;
+        Ok(groups.into_iter().filter(|group| !group.is_empty()).collect())
+    }
+
+    /// Takes the entries of another, whose counts have no fewer limbs.
+    pub fn append(&mut self, other: &Self) -> Metered<()> {
+        if other.limbs > self.limbs {
+            let zeros = std::iter::repeat_n(0, other.limbs - self.limbs);
+            let mut cells = vec![];
+            cells.try_reserve_exact(self.len() * other.stride()).map_err(|_| Break::Declined)?;
+            cells.extend(self.entries().flat_map(|entry| entry.iter().copied().chain(zeros.clone())));
+            (self.cells, self.limbs) = (cells, other.limbs);
+        }
+        self.cells.try_reserve(other.cells.len()).map_err(|_| Break::Declined)?;
+        self.cells.extend_from_slice(&other.cells);
+        Ok(())
+    }
+
     pub fn total(&self) -> BigUint {
         let count =
             |entry: &[u64]| entry[self.words..].iter().rfold(BigUint::ZERO, |high, &limb| (high << 64u8) + limb);
@@ -43,200 +103,16 @@ impl Layer {
     pub fn sharing(&self) -> f64 {
         let count =
             |entry: &[u64]| entry[self.words..].iter().rfold(0.0, |high, &limb| high * 2f64.powi(64) + limb as f64);
-        let sample = self.entries().take(SAMPLE);
+        let sample = self.entries().step_by(self.len() / SAMPLE + 1);
         sample.clone().map(count).sum::<f64>() / sample.len().max(1) as f64
     }
 }
 
-/// A layer under construction: a hash table with linear probing, in which keys are compared in full.
-pub struct Tally<'a> {
-    table: Layer,
-    slots: usize,
-    filled: usize,
-    /// Differs from layer to layer, so that keys do not arrive in the order of their slots.
-    seed: u64,
-    /// Room for keys yet to be added, each with a count and a factor. Adding many at once overlaps their cache misses.
-    keys: Vec<u64>,
-    amounts: [(&'a [u64], u64); BATCH],
-    waiting: usize,
-    /// How many keys wait at most.
-    batch: usize,
-    stop: &'a Stop,
-    /// The bytes that it may take.
-    pub room: u64,
-}
-
-/// The most keys that wait to be added, and the most limbs in their counts. The table keeps room for them, which
-/// would be most of the work in a small layer of very long counts.
-const BATCH: usize = 64;
-const BATCH_LIMBS: usize = 256;
-/// The table grows when more than this many tenths of it might be filled.
-const FULL_TENTHS: usize = 7;
-/// How many keys stand for a layer in an estimate.
-const SAMPLE: usize = 4096;
-/// Between looks at the stop flag, this many cells are cleared, and this many keys are moved.
-const CELLS_AT_ONCE: usize = 1 << 20;
-const KEYS_AT_ONCE: usize = 1 << 12;
-
-/// The hot loops are compiled for each small number of words in a key. `WORDS` is that number, or 0 for any.
 #[inline]
-pub const fn known<const WORDS: usize>(words: usize) -> usize {
-    if WORDS == 0 { words } else { WORDS }
-}
-
-impl<'a> Tally<'a> {
-    /// For the layer after `previous`.
-    pub fn new(previous: &Layer, words: usize, seed: u64, room: u64, stop: &'a Stop) -> Metered<Self> {
-        let table = Layer { cells: vec![], words, limbs: previous.limbs };
-        let batch = (BATCH_LIMBS / previous.limbs).clamp(1, BATCH);
-        let (keys, amounts) = (vec![0; batch * words], [(&[][..], 0); BATCH]);
-        let mut tally = Self { table, slots: 0, filled: 0, seed, keys, amounts, waiting: 0, batch, stop, room };
-        tally.rebuild(2 * previous.len() + 2 * batch, previous.limbs)?;
-        Ok(tally)
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.table.bytes()
-    }
-
-    #[inline]
-    fn home(&self, key: &[u64]) -> usize {
-        let mut hash = self.seed;
-        for word in key {
-            let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
-            hash = product as u64 ^ (product >> 64) as u64;
-        }
-        ((u128::from(hash.wrapping_mul(0xD6E8_FEB8_6659_FD93)) * self.slots as u128) >> 64) as usize
-    }
-
-    /// Where the count of a key starts, after entering the key if it is new.
-    #[inline]
-    fn locate<const WORDS: usize>(&mut self, key: &[u64], mut slot: usize) -> usize {
-        let key = &key[..known::<WORDS>(key.len())];
-        loop {
-            let start = slot * self.table.stride();
-            let found = &mut self.table.cells[start..start + key.len()];
-            let (is_new, mut difference) = (found[0] == 0, 0);
-            for (at, word) in key.iter().enumerate() {
-                difference |= found[at] ^ word;
-            }
-            // Whether a key is new is hard to predict, so both cases take the same branch.
-            if difference & u64::from(is_new).wrapping_sub(1) == 0 {
-                found.copy_from_slice(key);
-                self.filled += usize::from(is_new);
-                return start + key.len();
-            }
-            slot = if slot + 1 == self.slots { 0 } else { slot + 1 };
-        }
-    }
-
-    fn rebuild(&mut self, slots: usize, limbs: usize) -> Metered<()> {
-        let (words, mut cells) = (self.table.words, vec![]);
-        let length = slots as u64 * (words + limbs) as u64;
-        let is_too_large = self.bytes() + 8 * length > self.room;
-        if is_too_large || cells.try_reserve_exact(usize::try_from(length).unwrap_or(usize::MAX)).is_err() {
-            return Err(Break::Declined);
-        }
-        while cells.len() < length as usize {
-            self.stop.check()?;
-            cells.resize((cells.len() + CELLS_AT_ONCE).min(length as usize), 0);
-        }
-        let old = std::mem::replace(&mut self.table, Layer { cells, words, limbs });
-        (self.slots, self.filled) = (slots, 0);
-        for entry in old.entries().filter(|entry| entry[0] != 0) {
-            if self.filled.is_multiple_of(KEYS_AT_ONCE) {
-                self.stop.check()?;
-            }
-            let (key, count) = entry.split_at(words);
-            let at = self.locate::<0>(key, self.home(key));
-            self.table.cells[at..at + count.len()].copy_from_slice(count);
-        }
-        Ok(())
-    }
-
-    /// Where to write the key for the next call of `add`.
-    #[inline]
-    pub fn next_key<const WORDS: usize>(&mut self) -> &mut [u64] {
-        let words = known::<WORDS>(self.table.words);
-        &mut self.keys[self.waiting * words..][..words]
-    }
-
-    /// Adds `count * factor` to the count of the key just written.
-    #[inline]
-    pub fn add<const WORDS: usize>(&mut self, count: &'a [u64], factor: u64) -> Metered<()> {
-        self.amounts[self.waiting] = (count, factor);
-        self.waiting += 1;
-        if self.waiting == self.batch { self.flush::<WORDS>() } else { Ok(()) }
-    }
-
-    fn flush<const WORDS: usize>(&mut self) -> Metered<()> {
-        self.stop.check()?;
-        if 10 * (self.filled + self.batch) > FULL_TENTHS * self.slots {
-            self.rebuild(2 * self.slots, self.table.limbs)?;
-        }
-        let (keys, mut homes, mut touched) = (std::mem::take(&mut self.keys), [0; BATCH], 0);
-        let (words, homes) = (known::<WORDS>(self.table.words), &mut homes[..std::mem::take(&mut self.waiting)]);
-        // Touches every home first, so that the loads are in flight together.
-        for (number, home) in homes.iter_mut().enumerate() {
-            *home = self.home(&keys[number * words..][..words]);
-            touched |= self.table.cells[*home * self.table.stride()];
-        }
-        std::hint::black_box(touched);
-        for (number, &home) in homes.iter().enumerate() {
-            let (key, (count, factor)) = (&keys[number * words..][..words], self.amounts[number]);
-            let at = self.locate::<WORDS>(key, home);
-            let carry = add_multiple(&mut self.table.cells[at..at + self.table.limbs], count, factor);
-            if carry != 0 {
-                self.rebuild(self.slots, self.table.limbs + 1)?;
-                let top = self.locate::<0>(key, home) + self.table.limbs - 1;
-                self.table.cells[top] = carry;
-            }
-        }
-        self.keys = keys;
-        Ok(())
-    }
-
-    pub fn finish(mut self) -> Metered<Layer> {
-        self.flush::<0>()?;
-        let (stride, cells) = (self.table.stride(), &mut self.table.cells);
-        let kept = match stride {
-            2 => close_gaps::<2>(cells, stride),
-            3 => close_gaps::<3>(cells, stride),
-            4 => close_gaps::<4>(cells, stride),
-            _ => close_gaps::<0>(cells, stride),
-        };
-        cells.truncate(kept);
-        cells.shrink_to_fit();
-        Ok(self.table)
-    }
-}
-
-/// Adds `count * factor` to a number with no fewer limbs, and gives the carry.
-#[inline]
-fn add_multiple(limbs: &mut [u64], count: &[u64], factor: u64) -> u64 {
-    let mut carry = 0;
-    if let ([limb], [part]) = (&mut *limbs, count) {
-        carry = u128::from(*limb) + u128::from(*part) * u128::from(factor);
-        *limb = carry as u64;
-        return (carry >> 64) as u64;
-    }
-    for (place, limb) in limbs.iter_mut().enumerate() {
-        carry += u128::from(*limb) + count.get(place).map_or(0, |&part| u128::from(part) * u128::from(factor));
-        *limb = carry as u64;
-        carry >>= 64;
-    }
-    carry as u64
-}
-
-/// Moves the filled entries to the front, and gives their length.
-fn close_gaps<const WORDS: usize>(cells: &mut [u64], stride: usize) -> usize {
-    let (stride, mut kept) = (known::<WORDS>(stride), 0);
-    for slot in 0..cells.len() / stride {
-        let is_filled = cells[slot * stride] != 0;
-        for offset in 0..stride {
-            cells[kept + offset] = cells[slot * stride + offset];
-        }
-        kept += stride * usize::from(is_filled);
-    }
-    kept
+pub fn hash(seed: u64, words: impl Iterator<Item = u64>) -> u64 {
+    let mixed = words.fold(seed, |hash, word| {
+        let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
+        product as u64 ^ (product >> 64) as u64
+    });
+    mixed.wrapping_mul(0xD6E8_FEB8_6659_FD93)
 }

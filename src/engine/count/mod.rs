@@ -20,6 +20,7 @@ mod rewrite;
 mod spread;
 mod states;
 mod sweep;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod ties;

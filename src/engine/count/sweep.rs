@@ -2,14 +2,16 @@
 //! the same state are kept as one, with their number.
 
 use super::bits::{Bits, Field};
-use super::layer::{Layer, Tally, known};
+use super::layer::Layer;
 use super::machine::{Machine, State};
 use super::meter::{ADD, Break, Meter, Metered, STEP};
 use super::plan::{Choice, Plan, Reader, Turn};
 use super::states::States;
+use super::tally::{Tally, known};
 use crate::bits::ones;
 use crate::stop::Stop;
 use num_bigint::BigUint;
+use std::ops::Range;
 
 /// How many choices are tried at a time: one for each bit of a mask.
 const BLOCK: usize = 64;
@@ -171,9 +173,11 @@ impl Sweep {
         let ticks = STEP * (states as u64 * turn.choices.len() as u64 + 20) + ADD * adds;
         meter.spend(ticks + self.layer.len() as u64 * (turn.readers.len() as u64 / LOOKUPS_PER_TICK))?;
 
+        let room = self.memory.saturating_sub(self.layer.bytes());
+        let groups = self.layer.partition(&self.untouched(turn), room, meter.stop)?;
         let mut bits = self.bits.clone();
         let mut steps = self.steps_at(turn, &mut bits);
-        let layer = self.next_layer(turn, &mut steps, &mut bits, meter.stop)?;
+        let layer = self.next_layer(turn, &groups, &mut steps, &mut bits, meter.stop)?;
         let open: Vec<_> = steps.into_iter().map(|steps| (steps.after.unwrap_or_default(), steps.field)).collect();
         let numbered = turn.readers.iter().filter(|reader| self.homes[reader.machine].is_none());
         for (reader, mut open) in numbered.zip(open) {
@@ -182,6 +186,19 @@ impl Sweep {
         }
         (self.layer, self.bits, self.time) = (layer, bits, self.time + 1);
         Ok(())
+    }
+
+    /// The bits of a key that a turn leaves as they are. Keys that differ there have no successor in common, so they can
+    /// be tallied apart, in a table that stays in the cache. A turn of several blocks needs its whole table throughout.
+    fn untouched(&self, turn: &Turn) -> Vec<u64> {
+        let mut mask = if turn.choices.len() <= BLOCK { self.bits.words().to_vec() } else { vec![] };
+        for reader in &turn.readers {
+            let (field, width) = (self.open[reader.machine].1, self.plan.machines[reader.machine].1.len());
+            let (words, bits) = self.homes[reader.machine]
+                .map_or((field.word..field.word + 1, field.in_place()), |home| (home..home + width, u64::MAX));
+            mask.iter_mut().take(words.end).skip(words.start).for_each(|word| *word &= !bits);
+        }
+        mask
     }
 
     /// Also releases the fields of the machines that read at this turn.
@@ -210,7 +227,14 @@ impl Sweep {
         all
     }
 
-    fn next_layer(&self, turn: &Turn, all: &mut [Steps], bits: &mut Bits, stop: &Stop) -> Metered<Layer> {
+    fn next_layer(
+        &self,
+        turn: &Turn,
+        groups: &[Range<usize>],
+        all: &mut [Steps],
+        bits: &mut Bits,
+        stop: &Stop,
+    ) -> Metered<Layer> {
         let mut kept = bits.words().to_vec();
         let held =
             self.layer.bytes() + turn.readers.iter().map(|reader| self.open[reader.machine].0.bytes()).sum::<u64>();
@@ -232,7 +256,14 @@ impl Sweep {
             } else {
                 lay_out(all, turn, bits);
                 kept.resize(bits.words().len(), 0);
-                tally.insert(Tally::new(&self.layer, kept.len(), self.time as u64 * 0x9E37_79B9, room(all), stop)?)
+                tally.insert(Tally::new(
+                    &self.layer,
+                    groups.len(),
+                    kept.len(),
+                    self.time as u64 * 0x9E37_79B9,
+                    room(all),
+                    stop,
+                )?)
             };
             tally.room = room(all);
             let spread = match kept.len() {
@@ -241,14 +272,20 @@ impl Sweep {
                 3 => Self::spread::<3>,
                 _ => Self::spread::<0>,
             };
-            spread(self, block, all, &mut packed, &kept, tally)?;
+            for (at, group) in groups.iter().enumerate() {
+                if at > 0 {
+                    tally.end_group()?;
+                }
+                spread(self.layer.group(group.clone()), self.layer.words, block, all, &mut packed, &kept, tally)?;
+            }
         }
         tally.ok_or(Break::Declined)?.finish()
     }
 
-    /// Adds the successors of every key. `kept` has the bits of the machines that do not read at this turn.
+    /// Adds the successors of some entries, whose keys have so many words. `kept` has the bits of the machines that do not read at this turn.
     fn spread<'a, const WORDS: usize>(
-        &'a self,
+        entries: std::slice::ChunksExact<'a, u64>,
+        words: usize,
         block: &[Choice],
         all: &[Steps],
         packed: &mut [Packed],
@@ -257,8 +294,8 @@ impl Sweep {
     ) -> Metered<()> {
         let kept = &kept[..known::<WORDS>(kept.len())];
         let mut views: Vec<View> = all.iter().map(Steps::view).collect();
-        for entry in self.layer.entries() {
-            let (key, count) = entry.split_at(self.layer.words);
+        for entry in entries {
+            let (key, count) = entry.split_at(words);
             let mut accepted = u64::MAX >> (BLOCK - block.len());
             for view in &mut views {
                 let number = view.before.read(key);
