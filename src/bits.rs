@@ -79,6 +79,11 @@ pub fn window(words: &[u64], from: i64) -> u64 {
     word(from >> 6) >> (from & 63) | shifted(word((from >> 6) + 1), 64 - (from & 63))
 }
 
+/// The value for which bit 0 of a word should stand, if that is to hold these. It is 0 wherever that will do.
+pub fn base_for(min: i64, max: i64) -> Option<i64> {
+    (max.abs_diff(min) < 64).then_some(if 0 <= min && max < 64 { 0 } else { min })
+}
+
 /// Moves bits up by any distance, or down if it is negative.
 #[inline]
 pub fn shifted(word: u64, distance: i64) -> u64 {

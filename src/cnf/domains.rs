@@ -65,15 +65,28 @@ pub fn bounded(model: &Model, domains: &[(IntSet, bool)], is_view: impl Fn(Var) 
             Shape::In(..) if constraint.mode == Mode::Always => vec![],
             shape => shape.scope(),
         };
-        spelt_out.into_iter().for_each(|var| is_compared[var as usize] = false);
+        for var in spelt_out {
+            is_compared[var as usize] = false;
+        }
     }
-    let gains = |at: usize| match domains[at].1 {
-        true => is_compared[at] && model.variables[at].role != Role::Helper,
-        false => !is_view(at as Var),
+    let gains = |at: usize| {
+        if domains[at].1 { is_compared[at] && model.variables[at].role != Role::Helper } else { !is_view(at as Var) }
     };
-    let bounded: Vec<bool> = domains.iter().zip(&is_compared).map(|(domain, &is_compared)| is_compared || !domain.1).collect();
-    let creeps = domains.iter().zip(&bounded).any(|((domain, _), &is)| is && domain.max().abs_diff(domain.min()) > CREEPING_SPAN);
+    let bounded: Vec<bool> =
+        domains.iter().zip(&is_compared).map(|(domain, &is_compared)| is_compared || !domain.1).collect();
+    let creeps = domains
+        .iter()
+        .zip(&bounded)
+        .any(|((domain, _), &is)| is && domain.max().abs_diff(domain.min()) > CREEPING_SPAN);
     (!creeps && (0..domains.len()).any(gains)).then_some(bounded)
+}
+
+/// What [`bounded`] is likely to say, without the work of narrowing.
+pub fn likely_bounded(model: &Model) -> Option<Vec<bool>> {
+    model.variables.iter().find(|it| it.role != Role::Helper && it.domain.len() > COMPARED_VALUES)?;
+    let is_listed = |domain: &IntSet| domain.len() <= LISTED_SIZES[0];
+    let domains: Vec<_> = model.variables.iter().map(|it| (it.domain.clone(), is_listed(&it.domain))).collect();
+    bounded(model, &domains, |var| model.variables[var as usize].role == Role::Helper)
 }
 
 /// By variable, whether backtracking is to know it by its bounds. It lists those of rules on graphs, if it can.

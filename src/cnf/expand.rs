@@ -37,7 +37,8 @@ struct Contraction {
 impl Encoder {
     /// An encoding with no globals, and with bits that spell out every value.
     pub fn expanded(model: &Model, stop: &Stop) -> Result<Self, Obstacle> {
-        let encoder = Self::watched(model, Purpose::Export, stop, &|formula, constraint| check(formula, constraint, stop))?;
+        let encoder =
+            Self::watched(model, Purpose::Export, stop, &|formula, constraint| check(formula, constraint, stop))?;
         let (domains, values) = (encoder.domains.clone(), vec![0; model.variables.len()]);
         let mut expander = Expander { encoder, model, domains: &domains, values, stop };
         while let Some((constraint, global)) = expander.encoder.globals.pop() {

@@ -14,6 +14,9 @@ impl Encoder {
     }
 
     pub(super) fn floored_at_most(&mut self, var: Var, value: i64) -> Bit {
+        if let Some(bit) = self.extreme_at_most(var, value) {
+            return bit;
+        }
         let domain = &self.domains[var as usize];
         let floors = self.floors.entry(var).or_insert_with(|| Floors::from([(domain.min(), Bit::TRUE)]));
         let above = domain.without(&IntSet::range(i64::MIN, value));

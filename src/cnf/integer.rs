@@ -10,7 +10,7 @@ pub enum Integer {
     Listed { values: Arc<[i64]>, bits: Arc<[Bit]>, order: Option<Arc<Ladder>> },
     /// `base` plus a number in binary, lowest digit first.
     Binary { base: i64, digits: Arc<[Bit]> },
-    /// A helper with bits only for some bounds. Its value is worked out from other variables.
+    /// A variable with bits only for some bounds. Its value is worked out from other variables.
     View,
     /// It too has bits only for some bounds, which are made on demand. The core keeps its domain.
     Bounded,

@@ -6,6 +6,8 @@ use crate::model::{Model, Shape};
 
 /// The most combinations of values for which a bound on three or more terms is written out.
 const DIRECT: usize = 32;
+/// The most bits of which "at least two" is written out.
+const ALL_BUT_TWO: usize = 12;
 /// The most pairs of values that all the merges of one sum may go through. A larger sum is left to a propagator.
 const MERGING: usize = 6000;
 /// Sums of this many terms are all left to propagators, if they have more terms between them than the second figure.
@@ -118,10 +120,10 @@ impl Sum {
         Some((bits, usize::try_from((limit - self.min()).div_euclid(weight)).ok()?))
     }
 
-    /// Whether a bound comes down to nothing, unit clauses, one clause or "at most one".
+    /// Whether a bound comes down to nothing, unit clauses, a few clauses or "at most one".
     fn is_plain(&self, limit: i64) -> bool {
         !(self.min()..self.max()).contains(&limit)
-            || self.as_count(limit).is_some_and(|(bits, most)| most <= 1 || most + 1 == bits.len())
+            || self.as_count(limit).is_some_and(|(bits, most)| most <= 1 || is_short(bits.len(), most))
     }
 
     /// Merges terms if that is affordable. The sum stays exact from `low` to `high`, and otherwise on the same side.
@@ -168,6 +170,11 @@ impl Sum {
         }
         usize::try_from(cost).unwrap_or(usize::MAX)
     }
+}
+
+/// Whether "at most so many of these bits" takes no more clauses than there are bits.
+fn is_short(bits: usize, most: usize) -> bool {
+    most + 1 == bits || most + 2 == bits && bits <= ALL_BUT_TWO
 }
 
 /// The sum of two ladders, clamped to a range.
@@ -242,7 +249,7 @@ impl Encoder {
             Some((bits, 0)) => bits.iter().for_each(|&bit| self.formula.implies(guard, !bit)),
             Some((bits, most)) if most + 1 == bits.len() => self.formula.some(guard, bits.iter().map(|&bit| !bit)),
             Some((bits, 1)) => self.formula.at_most_one(guard, &bits),
-            _ if sum.can_be_written_out() => {
+            count if sum.can_be_written_out() || count.as_ref().is_some_and(|it| is_short(it.0.len(), it.1)) => {
                 let mut terms: Vec<&Ladder> = sum.terms.iter().collect();
                 terms.sort_by_key(|term| term.rungs.len());
                 write_out(&terms, limit - sum.constant, &mut vec![!guard], &mut self.formula);

@@ -19,6 +19,7 @@ mod integer;
 mod ladder;
 mod lexicographic;
 mod linear;
+mod orders;
 mod owners;
 mod parity;
 mod region;
@@ -29,6 +30,7 @@ mod table;
 mod view;
 
 pub use cliques::cliques;
+pub use domains::likely_bounded;
 pub use expand::Obstacle;
 pub use formula::{Bit, Clauses, Formula};
 pub use global::{Areas, Claim, Global, Hitting, Network, Resource, Task};
@@ -72,6 +74,7 @@ pub struct Encoder {
     /// Those of bounded variables that the core has yet to be told of.
     pub new_floors: Vec<(Var, i64, Bit)>,
     floors: FxHashMap<Var, floors::Floors>,
+    orders: orders::Orders,
     purpose: Purpose,
     /// For the bits of some variables having one value, the bit for any of them holding.
     uses: FxHashMap<Vec<Bit>, Bit>,
@@ -102,6 +105,7 @@ impl Encoder {
             globals: vec![],
             new_floors: vec![],
             floors: FxHashMap::default(),
+            orders: orders::Orders::default(),
             purpose,
             uses: FxHashMap::default(),
             comparisons: FxHashMap::default(),
@@ -120,6 +124,7 @@ impl Encoder {
                 let views = view::views(model, &domains);
                 let bounded = domains::bounded(model, &domains, |var| views.contains_key(&var));
                 encoder.views = if bounded.is_none() { views } else { BTreeMap::new() };
+                encoder.find_orders(model, &domains);
                 bounded
             }
             Purpose::Backtracking => Some(domains::beside_graphs(model, &domains)),
@@ -127,6 +132,7 @@ impl Encoder {
         };
         for (var, (domain, listed)) in (0..).zip(domains) {
             encoder.integers.push(match &bounded {
+                _ if encoder.orders.has(var) => Integer::View,
                 Some(bounded) if bounded[var as usize] => Integer::Bounded,
                 _ if encoder.views.contains_key(&var) => Integer::View,
                 _ if listed => Integer::listed(&domain, &mut encoder.formula),
@@ -155,7 +161,11 @@ impl Encoder {
         };
         let mut values: Vec<i64> = (0..).zip(&self.integers).map(read).collect();
         for (&var, view) in &self.views {
-            values[var as usize] = view.definition.value(&values);
+            values[var as usize] = view.value(&values, &holds);
+        }
+        for (&var, (largest, items)) in &self.orders.extremes {
+            let items = items.iter().map(|&item| values[item as usize]);
+            values[var as usize] = if *largest { items.max() } else { items.min() }.unwrap_or_default();
         }
         values
     }
@@ -165,9 +175,12 @@ impl Encoder {
         let mut maps: Vec<(usize, Vec<(&Region, Mode)>)> = vec![];
         let mut places = FxHashMap::default();
         let mut subsums = subsums::Subsums::new(model, self);
-        let tied: FxHashSet<usize> = self.views.values().map(|view| view.definition.position).collect();
+        let tied: FxHashSet<usize> = self.views.values().filter_map(view::View::position).collect();
         for (position, constraint) in model.constraints.iter().enumerate().filter(|it| !tied.contains(&it.0)) {
             self.current = position;
+            if self.within_order(constraint) {
+                continue;
+            }
             if let Shape::Linear(sum) = &constraint.shape
                 && let Some(shorter) = subsums.shorten(sum, position)
             {
@@ -194,11 +207,7 @@ impl Encoder {
             self.leave_whole(&constraint.shape);
             return None;
         }
-        let (yes, no) = match constraint.mode {
-            Mode::Always => (Bit::TRUE, Bit::FALSE),
-            Mode::If(lit) => (self.bit(lit), Bit::FALSE),
-            Mode::Iff(lit) => (self.bit(lit), self.bit(!lit)),
-        };
+        let (yes, no) = self.conditions(constraint.mode);
         if (yes, no) == (Bit::FALSE, Bit::FALSE) || self.both_ways(&constraint.shape, yes, no) {
             return None;
         }
@@ -211,6 +220,15 @@ impl Encoder {
             self.leave_whole(&constraint.shape);
         }
         region
+    }
+
+    /// The bits under which a shape must hold, and must fail.
+    fn conditions(&mut self, mode: Mode) -> (Bit, Bit) {
+        match mode {
+            Mode::Always => (Bit::TRUE, Bit::FALSE),
+            Mode::If(lit) => (self.bit(lit), Bit::FALSE),
+            Mode::Iff(lit) => (self.bit(lit), self.bit(!lit)),
+        }
     }
 
     fn stays_whole(&self, shape: &Shape) -> bool {
@@ -227,7 +245,9 @@ impl Encoder {
 
     fn leave_whole(&mut self, shape: &Shape) {
         // Order bits shorten the reasons that arithmetic gives.
-        if self.purpose == Purpose::Learning && matches!(shape, Shape::Linear(_) | Shape::Extreme { .. } | Shape::Product { .. }) {
+        if self.purpose == Purpose::Learning
+            && matches!(shape, Shape::Linear(_) | Shape::Extreme { .. } | Shape::Product { .. })
+        {
             shape.scope().into_iter().for_each(|var| _ = self.ladder(var));
         }
         self.defer(Global::Whole);

@@ -3,6 +3,7 @@
 
 use super::definition::Definition;
 use super::ladder::Sum;
+use super::linear::count;
 use super::{Bit, Encoder, Ladder};
 use crate::model::{IntSet, Mode, Model, Shape, Var};
 use std::collections::BTreeMap;
@@ -14,9 +15,33 @@ const MOST_TESTS: usize = 6;
 
 #[derive(Clone)]
 pub struct View {
-    pub definition: Definition,
+    pub source: Source,
     /// It has ranges that it is not yet tied to.
     pub is_loose: bool,
+}
+
+#[derive(Clone)]
+pub enum Source {
+    Sum(Definition),
+    /// A place in an [order](super::orders): the first one, plus the number of these bits that hold.
+    Rank {
+        first: i64,
+        lesser: Vec<Bit>,
+    },
+}
+
+impl View {
+    /// That of the equation that it stands for, in the model.
+    pub fn position(&self) -> Option<usize> {
+        if let Source::Sum(definition) = &self.source { Some(definition.position) } else { None }
+    }
+
+    pub fn value(&self, values: &[i64], holds: impl Fn(Bit) -> bool) -> i64 {
+        match &self.source {
+            Source::Sum(definition) => definition.value(values),
+            Source::Rank { first, lesser } => first + lesser.iter().filter(|&&bit| holds(bit)).count() as i64,
+        }
+    }
 }
 
 /// The terms add up to at most the limit.
@@ -33,7 +58,7 @@ pub fn views(model: &Model, domains: &[(IntSet, bool)]) -> BTreeMap<Var, View> {
             && body.terms.iter().all(|term| domains[term.1 as usize].1)
     };
     let definitions = (0..model.constraints.len()).filter_map(|position| Definition::at(model, position));
-    let view = |definition: Definition| (definition.helper, View { definition, is_loose: true });
+    let view = |definition: Definition| (definition.helper, View { source: Source::Sum(definition), is_loose: true });
     let mut views: BTreeMap<Var, View> = definitions.filter(is_wide).map(view).collect();
     let mut tests: Vec<usize> = domains.iter().map(|domain| domain.0.runs().len()).collect();
     for (position, constraint) in model.constraints.iter().enumerate().filter(|_| !views.is_empty()) {
@@ -42,7 +67,7 @@ pub fn views(model: &Model, domains: &[(IntSet, bool)]) -> BTreeMap<Var, View> {
             Shape::Clause(lits) => lits.iter().for_each(|lit| count(lit.var, 1)),
             Shape::In(var, set) => count(*var, set.runs().len()),
             Shape::Linear(sum) => {
-                let defines = |var: Var| views.get(&var).is_some_and(|view| view.definition.position == position);
+                let defines = |var: Var| views.get(&var).is_some_and(|view| view.position() == Some(position));
                 sum.terms.iter().filter(|term| !defines(term.1)).for_each(|term| count(term.1, MOST_TESTS));
                 // No view may rest on another.
                 let each = if sum.terms.iter().any(|term| defines(term.1)) { MOST_TESTS } else { 1 };
@@ -86,15 +111,18 @@ impl Encoder {
     }
 
     fn ties(&mut self, var: Var) -> Option<[Inequality; 2]> {
-        let body = self.views.get(&var).filter(|view| view.is_loose)?.definition.body.clone();
+        let (terms, total) = match self.views.get(&var).filter(|view| view.is_loose)?.source.clone() {
+            Source::Sum(Definition { body, .. }) => (self.ladders(&body)?, body.total),
+            Source::Rank { first, lesser } => (count(&lesser), -first),
+        };
         for run in self.domains[var as usize].clone().runs() {
             self.floored_at_most(var, run.1);
         }
-        let (terms, mut ceiling, floors) = (self.ladders(&body)?, self.ceiling(var)?, &self.floors[&var]);
+        let (mut ceiling, floors) = (self.ceiling(var)?, &self.floors[&var]);
         self.views.get_mut(&var)?.is_loose = false;
         ceiling.rungs.drain(..ceiling.rungs.len() - floors.len());
         let floor = Ladder { rungs: floors.iter().map(|(&value, &bit)| (value, bit)).collect() };
         let negated = terms.iter().map(|term| term.times(-1)).chain([floor]).collect();
-        Some([([terms, vec![ceiling.times(-1)]].concat(), body.total), (negated, -body.total)])
+        Some([([terms, vec![ceiling.times(-1)]].concat(), total), (negated, -total)])
     }
 }

@@ -1,7 +1,8 @@
 //! What a model's features say about the engines.
 
 use super::schedule::Favourite;
-use crate::model::{Constraint, Model, Role, Shape, Var, Variable};
+use crate::cnf::likely_bounded;
+use crate::model::{Constraint, Model, Role, Shape, Var};
 
 /// With this many open unknowns, a search mostly repeats the same failures, which learning avoids. Helpers follow from
 /// the unknowns, and so make a search no deeper.
@@ -28,8 +29,7 @@ pub struct Outlook {
 
 impl Outlook {
     pub fn of(model: &Model) -> Self {
-        let is_about_graph =
-            |it: &Constraint| it.shape.is_about_graph() && !matches!(it.shape, Shape::Circuit { .. });
+        let is_about_graph = |it: &Constraint| it.shape.is_about_graph() && !matches!(it.shape, Shape::Circuit { .. });
         let open_variables = || model.variables.iter().filter(|variable| variable.domain.len() > 1);
         let open = open_variables().count();
         let unknowns = open_variables().filter(|variable| variable.role != Role::Helper).count();
@@ -44,14 +44,17 @@ impl Outlook {
         } else {
             Favourite::Search
         };
+        let bounded = likely_bounded(model).unwrap_or_default();
+        let size = |var: Var| if bounded.get(var as usize) == Some(&true) { 2 } else { model.domain(var).len() };
         // A helper that is only added and compared needs few bits of its own.
-        let sizes = open_variables().map(|it| if it.role == Role::Helper { 0 } else { it.domain.len() });
+        let open_sizes = (0..).zip(&model.variables).map(|(var, it)| (size(var), it.role)).filter(|it| it.0 > 1);
+        let sizes = open_sizes.map(|(size, role)| if role == Role::Helper { 0 } else { size });
         let mut encoding_cost =
             sizes.map(|size| COST_OF_A_VARIABLE + if size > NARROW { 2 * encoded(size) } else { 0 }).sum();
         let mut mentions = 0;
         for constraint in &model.constraints {
             let scope = constraint.shape.scope();
-            encoding_cost += constraint_cost(model, &constraint.shape, &scope);
+            encoding_cost += constraint_cost(model, &constraint.shape, &scope, size);
             mentions += 4 + scope.len() as u64;
         }
         Self { favourite, encoding_cost, reading_cost: mentions / 16 }
@@ -63,15 +66,15 @@ fn encoded(size: u64) -> u64 {
     if size <= WIDEST { size } else { IN_BINARY }
 }
 
-fn constraint_cost(model: &Model, shape: &Shape, scope: &[Var]) -> u64 {
+fn constraint_cost(model: &Model, shape: &Shape, scope: &[Var], size: impl Fn(Var) -> u64) -> u64 {
     let cost = |&var: &Var| {
-        let Variable { domain, role } = &model.variables[var as usize];
+        let (size, role) = (size(var), model.variables[var as usize].role);
         let wide = match (shape, role) {
             (Shape::Linear(_), Role::Helper) => 0,
-            (Shape::Linear(_), _) => encoded(domain.len()) / 4,
-            _ => encoded(domain.len()),
+            (Shape::Linear(_), _) => encoded(size) / 4,
+            _ => encoded(size),
         };
-        domain.len().min(NARROW).max(wide)
+        size.min(NARROW).max(wide)
     };
     let values = || scope.iter().map(cost).sum::<u64>();
     match shape {

@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 /// The fewest items for which a matching is kept. Clause learning soon finds the Hall sets among fewer, but small
 /// random models are to reach it too.
 const MATCHED_ITEMS: usize = if cfg!(test) { 3 } else { 10 };
+/// The most items in a house whose extremes are compared.
+const SPANNED_ITEMS: usize = 32;
 /// The steps of work after which no more overlaps are looked at.
 const MOST_STEPS: usize = 1_000_000;
 
@@ -43,6 +45,31 @@ impl Encoder {
             }
         }
         self.defer(Global::Matching(takers.into_values().collect()));
+    }
+
+    /// A house whose least and greatest items lie no further apart than they must uses every value between (a Hall
+    /// interval).
+    pub(super) fn fill_spans(&mut self, model: &Model, houses: &[House]) {
+        let mut extremes = FxHashMap::default();
+        for constraint in model.constraints.iter().filter(|it| it.mode == Mode::Always) {
+            if let Shape::Extreme { largest, items, result } = &constraint.shape {
+                let mut items: Vec<_> = items.iter().map(|&var| (var, 0)).collect();
+                items.sort_unstable();
+                extremes.insert((*largest, items), *result);
+            }
+        }
+        for House { items, .. } in houses.iter().filter(|it| !extremes.is_empty() && it.items.len() <= SPANNED_ITEMS) {
+            let ends = [false, true].map(|largest| self.ladder(*extremes.get(&(largest, items.clone()))?));
+            let ([Some(least), Some(greatest)], Some(takers)) = (ends, self.takers(items)) else { continue };
+            let takers: Vec<_> = takers.into_iter().collect();
+            for span in takers.windows(items.len()) {
+                let inside = [least.at_least(span[0].0), greatest.at_most(span[items.len() - 1].0)];
+                for (_, bits) in span {
+                    let used = self.any_of(bits.clone());
+                    self.formula.clause([!inside[0], !inside[1], used]);
+                }
+            }
+        }
     }
 
     /// Where two houses share several items, there is a bit for each value being among those. A value that one house

@@ -22,6 +22,7 @@ impl Encoder {
             self.match_values(house);
         }
         self.add_innies(model, &mut houses, &mut work);
+        self.fill_spans(model, &houses);
         self.lock_candidates(&houses, &mut work);
         Ok((work + WORD_STEPS * (self.formula.size() - before)) as u64)
     }

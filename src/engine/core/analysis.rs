@@ -105,7 +105,8 @@ impl Core {
                 break;
             }
             if let Cause::Clause(clause) = self.state.trail.cause(bit) {
-                self.clauses.note_use(clause, |clauses| self.analysis.levels.set_to(clauses.bits(clause), &self.state.trail));
+                self.clauses
+                    .note_use(clause, |clauses| self.analysis.levels.set_to(clauses.bits(clause), &self.state.trail));
             }
             self.push_causes(bit);
         }
@@ -200,7 +201,10 @@ impl Core {
 
     /// A reason that a propagator would have to work out is not asked for.
     fn has_causes_at_hand(&self, bit: Bit) -> bool {
-        matches!(self.state.trail.cause(bit), Cause::Pair(_) | Cause::Clause(_) | Cause::Propagator(_, Reason::Stored(..)))
+        matches!(
+            self.state.trail.cause(bit),
+            Cause::Pair(_) | Cause::Clause(_) | Cause::Propagator(_, Reason::Stored(..))
+        )
     }
 
     fn has_covered_causes(&mut self, bit: Bit, depth: u32) -> bool {

@@ -78,7 +78,8 @@ impl Channel {
             Integer::Binary { digits, .. } => digits.iter().for_each(|&digit| self.define(digit, Lit::is(var, 0))),
             Integer::Bounded | Integer::View => self.bounded.push(var),
         }
-        let link = Link { integer: integer.clone(), floors: vec![], root: [store.min(var), store.max(var)], latest: None };
+        let link =
+            Link { integer: integer.clone(), floors: vec![], root: [store.min(var), store.max(var)], latest: None };
         self.links.resize(store.variables(), None);
         (self.links[var as usize], self.absorbed) = (Some(Box::new(link)), 0);
         true
@@ -188,7 +189,9 @@ impl Channel {
             }
             if store.size(var) < places.len() as u64 || !store.is_listed(var) {
                 trail.work += places.len() as u64;
-                places.filter(|&at| !store.contains(var, values[at])).try_for_each(|at| trail.follow(!bits[at], cause))?;
+                places
+                    .filter(|&at| !store.contains(var, values[at]))
+                    .try_for_each(|at| trail.follow(!bits[at], cause))?;
             }
         }
         self.runs.extend((trail.bits.len() > known && trail.level() > 0).then_some(run));

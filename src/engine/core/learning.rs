@@ -1,23 +1,26 @@
 //! The core's own search: conflict-driven clause learning (CDCL). Between calls, no level is open.
 
 use super::trail::Cause;
-use super::{Core, State, Step};
+use super::{Core, Path, State, Step};
 use crate::cnf::Bit;
 use crate::engine::Query;
 use crate::stop::{Stop, Stopped};
 
 /// Steps of work in a unit of a budget.
 pub const STEPS_PER_UNIT: u64 = 150;
-/// The steps charged for each bit of a solution that is read and excluded.
-const EXCLUSION_STEPS: u64 = 3;
+/// The steps charged for reading a solution, besides one for each bit.
+const SOLUTION_STEPS: u64 = 30;
 /// How far one propagation may overrun a budget.
 const OVERRUN_STEPS: u64 = 1 << 20;
 
 /// What to do about a complete assignment.
 pub enum Response {
     Halt,
-    /// Go on, but never again with all of these bits, which hold.
-    Exclude(Vec<Bit>),
+    /// Lead the path past it. If bits that hold are `shown`, that passes every assignment with all of those.
+    Pass {
+        shown: Option<Vec<Bit>>,
+        halts: bool,
+    },
 }
 
 pub type Observer<'a> = dyn FnMut(&State) -> Response + 'a;
@@ -25,7 +28,7 @@ pub type Observer<'a> = dyn FnMut(&State) -> Response + 'a;
 pub enum Ending {
     /// The observer halted.
     Halted,
-    /// No assignment has all of these assumptions.
+    /// The path has come to its end. If it passed none, no assignment has all of these assumptions.
     Core(Vec<Bit>),
 }
 
@@ -36,21 +39,16 @@ struct Limit<'a> {
 }
 
 impl Core {
-    /// Shows the observer complete assignments that have the assumptions, and takes the work from the query's budget.
-    /// The assumptions stand for the query's, and may go beyond them. It may add variables, for bounds that it decides.
-    pub fn solve(
-        &mut self,
-        assumptions: &[Bit],
-        query: &mut Query,
-        observer: &mut Observer,
-    ) -> Result<Ending, Stopped> {
-        self.within(query, |core, limit| core.search(assumptions, limit, Some(observer)))
+    /// Shows the observer complete assignments on the path, and takes the work from the query's budget.
+    /// The path stands for the query's assumptions. It may add variables, for bounds that it decides.
+    pub fn solve(&mut self, path: &mut Path, query: &mut Query, observer: &mut Observer) -> Result<Ending, Stopped> {
+        self.within(query, |core, limit| core.search(path, limit, Some(observer)))
     }
 
     /// Makes the assumptions and no guess, and shows the result unless they clash.
     pub fn assume(&mut self, assumptions: &[Bit], query: &mut Query, look: impl FnOnce(&State)) -> Result<(), Stopped> {
         self.within(query, |core, limit| {
-            if let Ending::Halted = core.search(assumptions, limit, None)? {
+            if let Ending::Halted = core.search(&mut Path::assuming(assumptions.to_vec()), limit, None)? {
                 look(&core.state);
             }
             Ok(())
@@ -75,10 +73,10 @@ impl Core {
         outcome
     }
 
-    /// Each assumption has a level of its own. Without an observer, it halts once they are all made.
+    /// Without an observer, it halts at the end of the path.
     fn search(
         &mut self,
-        assumptions: &[Bit],
+        path: &mut Path,
         limit: Limit,
         mut observer: Option<&mut Observer>,
     ) -> Result<Ending, Stopped> {
@@ -96,28 +94,49 @@ impl Core {
             if self.state.trail.work > limit.steps {
                 return Err(Stopped::Budget);
             }
-            if let Some(&assumption) = assumptions.get(self.state.trail.level()) {
-                if self.state.trail.fails(assumption) {
+            let level = self.state.trail.level();
+            if let Some(&assumption) = path.bits().get(level) {
+                if !self.state.trail.fails(assumption) {
+                    self.decide(assumption);
+                } else if let Some(level) = path.turn(level + 1) {
+                    self.backtrack(level);
+                } else {
                     return Ok(Ending::Core(self.failed_assumptions(assumption)));
                 }
-                self.decide(assumption);
             } else if observer.is_none() {
                 return Ok(Ending::Halted);
             } else if self.restarts.is_due() {
-                self.restart(assumptions.len());
+                self.restart(path.bits().len());
             } else if let Some(bit) = self.next_decision() {
                 self.decisions += 1;
                 self.decide(bit);
-            } else if let Some(Response::Exclude(bits)) = observer.as_mut().map(|observer| observer(&self.state)) {
-                self.state.trail.work += EXCLUSION_STEPS * self.state.trail.bits.len() as u64;
-                self.conflict = bits;
-                self.learn();
+            } else if let Some(Response::Pass { shown, halts }) =
+                observer.as_mut().map(|observer| observer(&self.state))
+            {
+                if !self.pass(path, shown) {
+                    break;
+                } else if halts {
+                    return Ok(Ending::Halted);
+                }
             } else {
                 self.branching.aim_at(&self.state.trail.bits);
                 return Ok(Ending::Halted);
             }
         }
         Ok(Ending::Core(vec![]))
+    }
+
+    /// Leads the path past the present solution, and says whether it leads anywhere.
+    fn pass(&mut self, path: &mut Path, shown: Option<Vec<Bit>>) -> bool {
+        let (trail, assumed) = (&mut self.state.trail, path.bits().len());
+        trail.work += SOLUTION_STEPS + trail.bits.len() as u64;
+        if let Some(bits) = shown {
+            bits.into_iter().filter(|&bit| trail.level_of(bit) > assumed).for_each(|bit| path.branch(bit));
+            self.backtrack(assumed);
+        } else {
+            (assumed..trail.level()).for_each(|level| path.branch(trail.bits[trail.end_of_level(level)]));
+        }
+        path.turn(usize::MAX).map(|level| self.backtrack(level)).is_some()
     }
 
     /// The level is left empty if the bit holds already.

@@ -4,12 +4,14 @@
 //! With learning off, the caller opens levels and imposes facts. With it on, the core searches by itself (`learning`),
 //! and asks a propagator for a reason only if conflict analysis needs it, which is lazy clause generation.
 
+mod agenda;
 mod analysis;
 mod branching;
 mod channel;
 mod clauses;
 mod learning;
 mod past;
+mod path;
 mod queue;
 mod restarts;
 mod store;
@@ -18,6 +20,8 @@ mod wiring;
 
 pub use learning::{Ending, Observer, Response, STEPS_PER_UNIT};
 pub use past::Past;
+pub use path::Path;
+pub use restarts::luby;
 pub use store::{Event, Identity, Layout, Store, bounds_within};
 pub use trail::{Reason, Trail};
 

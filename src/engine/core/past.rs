@@ -115,7 +115,9 @@ impl<'a> Past<'a> {
     pub fn blame(&mut self, Lit { var, test, value }: Lit) {
         let [low, high] = self.supposed(var);
         let bit = match &self.link(var).integer {
-            Integer::Listed { values, bits, .. } => Some(values.binary_search(&value).map_or(Bit::FALSE, |at| bits[at])),
+            Integer::Listed { values, bits, .. } => {
+                Some(values.binary_search(&value).map_or(Bit::FALSE, |at| bits[at]))
+            }
             _ => None,
         };
         match (test, bit) {
@@ -199,7 +201,8 @@ impl<'a> Past<'a> {
             Test::Is if lit.value == max => [min, max - 1],
             Test::Is | Test::AtMost => [lit.value + 1, max],
         };
-        let members = if let Layout::Interval(set) = self.store.layout(lit.var) { bounds_within(set, low, high) } else { None };
+        let members =
+            if let Layout::Interval(set) = self.store.layout(lit.var) { bounds_within(set, low, high) } else { None };
         (lit.var, members.map_or([low, high], Into::into))
     }
 
@@ -221,7 +224,8 @@ impl<'a> Past<'a> {
                 }
                 (Source::Bit(bit), _) => self.blamed.push(bit),
                 (Source::Run(run), _) => {
-                    let effect = if side == 0 { !Lit::at_most(change.var, bound - 1) } else { Lit::at_most(change.var, bound) };
+                    let effect =
+                        if side == 0 { !Lit::at_most(change.var, bound - 1) } else { Lit::at_most(change.var, bound) };
                     self.ask(run, Some(effect), propagators);
                 }
             }
@@ -241,7 +245,8 @@ pub enum Question {
 impl Core {
     /// Adds bits that held before the position, and are the reason.
     pub(super) fn look_back(&mut self, question: Question, position: usize, blamed: &mut Vec<Bit>) {
-        let (trail, store, channel, propagators) = (&self.state.trail, &self.state.store, &self.channel, &self.queue.propagators);
+        let (trail, store, channel, propagators) =
+            (&self.state.trail, &self.state.store, &self.channel, &self.queue.propagators);
         let (run, needs, known) = (channel.run(0, trail), &mut self.analysis.needs, blamed.len());
         let mut past = Past { trail, store, channel, run, hypothesis: None, position, needs, blamed, steps: 0 };
         match question {
@@ -255,7 +260,8 @@ impl Core {
 
     /// Adds the reason that a listener gave for a bit, which is or would be at this position.
     pub(super) fn spell_out(&mut self, number: u32, reason: Reason, (bit, position): (Bit, usize), out: &mut Vec<Bit>) {
-        let (propagator, trail, known) = (&mut self.queue.propagators[number as usize], &mut self.state.trail, out.len());
+        let (propagator, trail, known) =
+            (&mut self.queue.propagators[number as usize], &mut self.state.trail, out.len());
         match reason {
             Reason::Stored(start, end) => out.extend(trail.stored(start, end)),
             Reason::Noted(note) => propagator.explain(note, bit, position, trail, out),

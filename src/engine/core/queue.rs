@@ -1,12 +1,12 @@
 //! Runs the propagators: wakes each for the variables and the bits that it watches, and keeps them in step with the levels.
 
+use super::agenda::{Agenda, Standing};
 use super::wiring::Wiring;
 use super::{Event, State, Store, Trail};
 use crate::cnf::{Bit, Ladder};
 use crate::engine::propagators::{Outcome, Propagator, Status, Tier};
 use crate::model::Var;
 use crate::stop::{Stop, Stopped};
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// The steps that it takes to wake and call a propagator that watches variables, and one that watches bits.
@@ -20,17 +20,8 @@ const WAKING: u32 = u32::MAX;
 /// The `listener` of a propagator that watches no bits.
 const DEAF: u32 = u32::MAX;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
-    Asleep,
-    Queued,
-    Entailed,
-}
-
 #[derive(Clone, Copy)]
 struct Slot {
-    standing: Standing,
-    tier: Tier,
     steps: u32,
     listener: u32,
 }
@@ -55,31 +46,12 @@ impl Listener {
     }
 }
 
-/// The propagators that are due, first in and first out within a tier.
-#[derive(Clone, Default)]
-struct Agenda {
-    slots: Vec<Slot>,
-    tiers: [VecDeque<u32>; Tier::Last as usize + 1],
-}
-
-impl Agenda {
-    #[inline]
-    fn push(&mut self, number: u32) {
-        let slot = &mut self.slots[number as usize];
-        if slot.standing == Standing::Asleep {
-            slot.standing = Standing::Queued;
-            self.tiers[slot.tier as usize].push_back(number);
-        }
-    }
-}
-
 #[derive(Clone, Default)]
 pub struct Queue {
     pub propagators: Vec<Box<dyn Propagator>>,
     pub wiring: Arc<Wiring>,
     agenda: Agenda,
-    /// The cheap propagators that are left in a round at the root.
-    round: usize,
+    slots: Vec<Slot>,
     entailed: Vec<u32>,
     /// By variable, the propagators that await it, and all those variables, each with its level.
     awaiting: Vec<Vec<u32>>,
@@ -103,8 +75,9 @@ impl Queue {
         if let Some(old) = self.propagators.get_mut(number as usize) {
             *old = propagator;
         } else {
-            let (tier, listener) = (propagator.tier(), if bits.is_some() { self.listeners.len() as u32 } else { DEAF });
-            self.agenda.slots.push(Slot { standing: Standing::Asleep, tier, steps: LISTENING_STEPS, listener });
+            let listener = if bits.is_some() { self.listeners.len() as u32 } else { DEAF };
+            self.slots.push(Slot { steps: LISTENING_STEPS, listener });
+            self.agenda.add(propagator.tier());
             self.propagators.push(propagator);
         }
         if let Some(bits) = bits {
@@ -114,7 +87,7 @@ impl Queue {
     }
 
     fn listen(&mut self, mut listener: Listener, trail: &Trail) {
-        let place = self.agenda.slots[listener.propagator as usize].listener;
+        let place = self.slots[listener.propagator as usize].listener;
         if let Some(old) = self.listeners.get(place as usize) {
             for &bit in old.bits.iter().chain([&old.guard]) {
                 entry(&mut self.audiences, bit.index()).retain(|watcher| watcher.0 != place);
@@ -138,10 +111,11 @@ impl Queue {
     pub fn wire(&mut self, variables: usize, has_mentions: bool, stop: &Stop) -> Result<(), Stopped> {
         self.wiring = Arc::new(Wiring::new(&self.propagators, variables, has_mentions, stop)?);
         for (number, propagator) in (0..).zip(&self.propagators) {
-            let slot = &mut self.agenda.slots[number as usize];
+            let slot = &mut self.slots[number as usize];
             if slot.listener == DEAF {
                 slot.steps = CALL_STEPS + propagator.steps(self.wiring.scope(number).len()).min(MOST_STEPS) as u32;
-                slot.tier = slot.tier.max(if slot.steps > CHEAP_STEPS { Tier::Costly } else { Tier::Cheap });
+                let tier = &mut self.agenda.entries[number as usize].1;
+                *tier = (if slot.steps > CHEAP_STEPS { Tier::Costly } else { Tier::Cheap }).max(*tier);
                 self.agenda.push(number);
             }
         }
@@ -149,11 +123,11 @@ impl Queue {
     }
 
     pub fn listens(&self, number: u32) -> bool {
-        self.agenda.slots[number as usize].listener != DEAF
+        self.slots[number as usize].listener != DEAF
     }
 
     pub fn is_entailed(&self, number: u32) -> bool {
-        self.agenda.slots[number as usize].standing == Standing::Entailed
+        self.agenda.entries[number as usize].0 == Standing::Entailed
     }
 
     pub fn refine_objective(&mut self, ceiling: &Ladder) {
@@ -165,31 +139,18 @@ impl Queue {
         self.guides.iter().find_map(|&number| self.propagators[number as usize].suggest(trail))
     }
 
-    /// At the root the cheap propagators run in rounds, each the reverse of the last, so that bounds travel down a long
-    /// chain of rules in one round and up it in the next.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self, is_at_root: bool) -> Option<u32> {
         if is_at_root {
-            self.turn_round();
+            self.agenda.alternate();
         }
-        self.agenda.tiers.iter_mut().find_map(VecDeque::pop_front)
-    }
-
-    #[cold]
-    fn turn_round(&mut self) {
-        let cheap = &mut self.agenda.tiers[0];
-        if self.round == 0 {
-            self.round = cheap.len();
-            cheap.make_contiguous().reverse();
-        }
-        self.round = self.round.saturating_sub(1);
+        self.agenda.pop()
     }
 
     /// Calls a propagator that has been popped. Unless it conflicts, it must then be [finished](Self::finish).
     #[inline(always)]
     pub fn run(&mut self, number: u32, state: &mut State) -> Outcome {
-        let slot = &mut self.agenda.slots[number as usize];
-        slot.standing = Standing::Asleep;
+        let slot = self.slots[number as usize];
         if let Some(listener) = self.listeners.get_mut(slot.listener as usize) {
             if listener.last_level != state.trail.level() {
                 self.runs.push((slot.listener, std::mem::replace(&mut listener.last_level, state.trail.level())));
@@ -210,13 +171,13 @@ impl Queue {
             entry(&mut self.awaiting, var as usize).push(number);
             self.awaited.push((var, state.trail.level()));
         }
-        let standing = &mut self.agenda.slots[number as usize].standing;
+        let standing = &mut self.agenda.entries[number as usize].0;
         match status {
             Status::Open => self.wake(&mut state.store),
             Status::Stable => {
                 *standing = Standing::Queued;
                 self.wake(&mut state.store);
-                self.agenda.slots[number as usize].standing = Standing::Asleep;
+                self.agenda.entries[number as usize].0 = Standing::Asleep;
             }
             Status::Entailed => {
                 *standing = Standing::Entailed;
@@ -232,7 +193,9 @@ impl Queue {
         for (var, event) in store.events.drain(..) {
             self.wiring.woken_by(var, event).iter().for_each(|&number| self.agenda.push(number));
             if let Some(awaiting) = self.awaiting.get(var as usize).filter(|_| event == Event::Fixed) {
-                awaiting.iter().for_each(|&number| self.agenda.push(number));
+                for &number in awaiting {
+                    self.agenda.push(number);
+                }
             }
         }
     }
@@ -263,15 +226,12 @@ impl Queue {
     /// Follows the trail, which has just lost some levels.
     #[inline]
     pub fn backtrack(&mut self, mark: usize, trail: &Trail) {
-        let (level, Agenda { slots, tiers }) = (trail.level(), &mut self.agenda);
+        let level = trail.level();
         self.told = self.told.min(trail.bits.len());
-        self.entailed.drain(mark..).for_each(|number| slots[number as usize].standing = Standing::Asleep);
-        for tier in tiers {
-            while let Some(number) = tier.pop_back() {
-                slots[number as usize].standing = Standing::Asleep;
-                if let Some(listener) = self.listeners.get_mut(slots[number as usize].listener as usize) {
-                    listener.events.clear();
-                }
+        self.entailed.drain(mark..).for_each(|number| self.agenda.entries[number as usize].0 = Standing::Asleep);
+        while let Some(number) = self.agenda.pop() {
+            if let Some(listener) = self.listeners.get_mut(self.slots[number as usize].listener as usize) {
+                listener.events.clear();
             }
         }
         while let Some((var, _)) = self.awaited.pop_if(|awaited| awaited.1 > level) {

@@ -87,7 +87,7 @@ impl Restarts {
 }
 
 /// The n-th of 1, 1, 2, 1, 1, 2, 4, 1, …, from 1.
-fn luby(n: u64) -> u64 {
+pub fn luby(n: u64) -> u64 {
     let half = 1 << n.ilog2();
     if n == 2 * half - 1 { half } else { luby(n - half + 1) }
 }

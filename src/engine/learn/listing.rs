@@ -1,44 +1,35 @@
-//! Lists solutions without a growing heap of blocking clauses.
+//! Lists solutions at a cost that does not grow with their number.
 //!
-//! A solution is excluded by an ordinary conflict, so the search goes on from where it is, and the clause is thrown
-//! away in time like any other. A set of the solutions seen catches one that comes up again. When that set is full,
-//! the search is cut in two by a literal, and each part takes only its own half of the set.
+//! The first few are each excluded by a clause, which leaves the search free, as a proof that there is no other needs.
+//! After those it backtracks from one to the next along a [`Path`], and keeps nothing of them.
 
 use super::session::Session;
 use crate::cnf::Bit;
-use crate::engine::core::{Ending, Response, State};
+use crate::engine::core::{Ending, Path, Response, State};
 use crate::engine::{Query, Visitor};
 use crate::model::{Lit, Role, Var};
 use crate::stop::Stopped;
-use rustc_hash::FxHashSet;
-use std::ops::ControlFlow;
 
-/// The most solutions that are remembered for one part, and the most values in them.
-const SEEN_SOLUTIONS: usize = 512;
-const SEEN_VALUES: usize = 1 << 20;
-
-/// The solutions under some assumptions, and the visible values of those already visited.
-struct Part {
-    assume: Vec<Lit>,
-    seen: FxHashSet<Vec<i64>>,
-}
+const BLOCKED_SOLUTIONS: u64 = if cfg!(test) { 2 } else { 16 };
 
 pub struct Listing {
-    /// Those that are left, the next one last.
-    parts: Vec<Part>,
-    visible: Vec<Var>,
+    path: Path,
     /// Assumed throughout, and part of every exclusion, so that what is learnt from those ends with the listing.
     switch: Bit,
+    found: u64,
+    /// The visible variables, if there are others that decisions could be about.
+    projection: Option<Vec<Var>>,
 }
 
 impl Listing {
     /// The session is to have no other use until the listing is [ended](Self::end).
-    pub fn new(session: &mut Session, assume: Vec<Lit>) -> Self {
+    pub fn new(session: &mut Session, assume: &[Lit]) -> Self {
         session.tidy();
-        let visible =
-            session.encoding.model.variables.iter().zip(0..).filter(|(variable, _)| variable.role == Role::Visible);
-        let visible = visible.map(|(_, var)| var).collect();
-        Self { parts: vec![Part { assume, seen: FxHashSet::default() }], visible, switch: session.switch() }
+        let variables = &session.encoding.model.variables;
+        let visible = (0..).zip(variables).filter(|it| it.1.role == Role::Visible).map(|it| it.0);
+        let projection = variables.iter().any(|variable| variable.role == Role::Hidden).then(|| visible.collect());
+        let switch = session.switch();
+        Self { path: Path::assuming([vec![switch], session.bits(assume)].concat()), switch, found: 0, projection }
     }
 
     pub fn end(self, session: &mut Session) {
@@ -47,76 +38,30 @@ impl Listing {
 
     /// Says whether it has visited every solution. It can go on after the visitor or the budget has broken it off.
     pub fn resume(&mut self, session: &mut Session, query: &mut Query, visit: &mut Visitor) -> Result<bool, Stopped> {
-        while let Some(mut part) = self.parts.pop() {
-            if part.seen.len() >= self.capacity() {
-                self.parts.extend(self.halve(part));
-                continue;
-            }
-            if session.tidy() {
-                self.switch = session.switch();
-            }
-            let mut flow = ControlFlow::Continue(());
-            let ending = self.search(&mut part, session, query, &mut |values| {
-                flow = visit(values);
-                flow
-            });
-            if !matches!(ending, Ok(Ending::Core(_))) {
-                self.parts.push(part);
-                if ending.map(|_| flow.is_break())? {
-                    return Ok(false);
+        let encoding = session.encoding.clone();
+        loop {
+            let (mut halts, mut blocked) = (false, None);
+            let ending = session.solve(&mut self.path, query, &mut |state: &State| {
+                (halts, self.found) = (visit(&encoding.values(state)).is_break(), self.found + 1);
+                let shown = self.projection.as_ref().map(|visible| {
+                    let (mut bits, holds) = (vec![], |bit| state.trail.holds(bit));
+                    for &var in visible {
+                        encoding.integers()[var as usize].evidence(holds, &mut bits);
+                    }
+                    bits
+                });
+                if self.found > BLOCKED_SOLUTIONS {
+                    return Response::Pass { shown, halts };
                 }
+                blocked = Some(shown.unwrap_or_else(|| state.trail.decisions().collect()));
+                Response::Halt
+            })?;
+            if let Some(bits) = blocked {
+                session.exclude_under(self.switch, &bits);
+            }
+            if halts || matches!(ending, Ending::Core(_)) {
+                return Ok(matches!(ending, Ending::Core(_)));
             }
         }
-        Ok(true)
-    }
-
-    fn capacity(&self) -> usize {
-        (SEEN_VALUES / self.visible.len().max(1)).clamp(2, SEEN_SOLUTIONS)
-    }
-
-    /// Visits the part's new solutions, until they run out, the visitor breaks off or too many have been seen.
-    fn search(
-        &self,
-        part: &mut Part,
-        session: &mut Session,
-        query: &mut Query,
-        visit: &mut Visitor,
-    ) -> Result<Ending, Stopped> {
-        let encoding = session.encoding.clone();
-        let capacity = self.capacity();
-        let has_hidden = encoding.model.variables.iter().any(|variable| variable.role == Role::Hidden);
-        let mut assumptions = session.bits(&part.assume);
-        assumptions.insert(0, self.switch);
-        let mut observer = |state: &State| {
-            let (values, trail) = (encoding.values(state), &state.trail);
-            let is_new = part.seen.insert(self.visible.iter().map(|&var| values[var as usize]).collect());
-            if is_new && (visit(&values).is_break() || part.seen.len() >= capacity) {
-                return Response::Halt;
-            }
-            if !has_hidden {
-                return Response::Exclude(trail.decisions().collect());
-            }
-            let mut bits = vec![self.switch];
-            for &var in &self.visible {
-                encoding.integers()[var as usize].evidence(|bit| trail.holds(bit), &mut bits);
-            }
-            Response::Exclude(bits)
-        };
-        session.solve(&assumptions, query, &mut observer)
-    }
-
-    /// Divides a part at the median of the variable that shares its solutions out most evenly.
-    fn halve(&self, part: Part) -> Vec<Part> {
-        let cut = |column: usize| {
-            let mut values: Vec<i64> = part.seen.iter().map(|solution| solution[column]).collect();
-            values.sort_unstable();
-            let gaps = (1..values.len()).filter(|&at| values[at - 1] < values[at]);
-            gaps.map(|at| (at.abs_diff(values.len() - at), column, values[at - 1])).min()
-        };
-        let Some((_, column, value)) = (0..self.visible.len()).filter_map(cut).min() else { return vec![] };
-        let lit = Lit::at_most(self.visible[column], value);
-        let (low, high) = part.seen.into_iter().partition(|solution| solution[column] <= value);
-        let half = |(lit, seen)| Part { assume: [&part.assume[..], &[lit]].concat(), seen };
-        [(!lit, high), (lit, low)].map(half).into()
     }
 }

@@ -10,6 +10,7 @@ pub use oracle::{Answer, Oracle};
 
 use super::Query;
 use super::method::{Figure, Goal, MILLISECOND, Method, Status, Turn};
+use crate::cnf::Integer;
 use crate::model::{IntSet, Lit, Model, Role, Var};
 use crate::stop::{Stop, Stopped};
 use listing::Listing;
@@ -121,7 +122,8 @@ impl Task {
             let free = if is_counting { source.free_variables(&self.facts) } else { vec![] };
             self.copies = super::product(&free.iter().map(|it| it.1.exact_len()).collect::<Vec<_>>(), query.stop)?;
             let fixed = free.iter().map(|(var, domain)| Lit::is(*var, domain.min()));
-            self.listing = Some(Listing::new(&mut oracle.session, self.facts.iter().copied().chain(fixed).collect()));
+            self.listing =
+                Some(Listing::new(&mut oracle.session, &self.facts.iter().copied().chain(fixed).collect::<Vec<_>>()));
         }
         let Self { listing: Some(listing), found, copies, goal, .. } = self else { return Ok(false) };
         let is_enough = |found: u64| matches!(*goal, Goal::Count(Some(limit)) if &*copies * found >= limit.into());
@@ -146,9 +148,11 @@ impl Task {
         turn: &mut Turn,
     ) -> Result<bool, Stopped> {
         if let Some((cost, values)) = turn.known.best.as_ref().filter(|it| self.best.is_none_or(|best| it.0 < best)) {
-            let variables = oracle.session.encoding.model.variables.iter();
-            let unknowns = (0..).zip(variables.zip(values)).filter(|it| it.1.0.role != Role::Helper);
-            let near: Vec<Lit> = unknowns.map(|(var, (_, &value))| Lit::is(var, value)).collect();
+            let encoding = &oracle.session.encoding;
+            let has_bits = |at: usize| !matches!(encoding.integers()[at], Integer::View);
+            let unknowns =
+                (0..values.len()).filter(|&at| encoding.model.variables[at].role != Role::Helper && has_bits(at));
+            let near: Vec<Lit> = unknowns.map(|at| Lit::is(at as Var, values[at])).collect();
             oracle.prefer(&near, query.stop)?;
             self.best = Some(*cost);
         }

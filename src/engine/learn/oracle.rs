@@ -3,7 +3,7 @@
 use super::session::{Encoding, Session};
 use crate::cnf::{Bit, Integer};
 use crate::engine::Query;
-use crate::engine::core::{Ending, Response, State};
+use crate::engine::core::{Ending, Path, Response, State};
 use crate::model::{IntSet, Lit, Model, Var};
 use crate::stop::{Stop, Stopped};
 use rustc_hash::FxHashSet;
@@ -58,7 +58,9 @@ impl Oracle {
         let (encoding, mut domains) = (self.session.encoding.clone(), None);
         self.propagate(query, &mut |state| {
             let variables = (0..).zip(encoding.integers().iter().zip(&encoding.encoder.domains));
-            domains = Some(variables.map(|(var, (integer, domain))| remaining(var, integer, domain, state)).collect::<Vec<_>>());
+            domains = Some(
+                variables.map(|(var, (integer, domain))| remaining(var, integer, domain, state)).collect::<Vec<_>>(),
+            );
         })?;
         let Some(mut domains) = domains else { return Ok(None) };
         for lit in query.assume {
@@ -84,7 +86,7 @@ impl Oracle {
     fn answer(&mut self, query: &mut Query, switch: Bit) -> Result<Answer, Stopped> {
         let (encoding, mut bits, mut values) = (self.session.encoding.clone(), self.session.bits(query.assume), vec![]);
         bits.push(switch);
-        let ending = self.session.solve(&bits, query, &mut |state| {
+        let ending = self.session.solve(&mut Path::assuming(bits.clone()), query, &mut |state| {
             values = encoding.values(state);
             Response::Halt
         })?;

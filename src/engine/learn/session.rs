@@ -2,7 +2,7 @@
 
 use crate::cnf::{Bit, Clauses, Encoder, Global, Integer};
 use crate::engine::Query;
-use crate::engine::core::{CAPACITY, Core, Ending, Observer, STEPS_PER_UNIT, State};
+use crate::engine::core::{CAPACITY, Core, Ending, Observer, Path, STEPS_PER_UNIT, State};
 use crate::engine::loading::{add_floors, add_globals};
 use crate::engine::propagators::Sum;
 use crate::engine::relaxation::Relaxation;
@@ -106,6 +106,11 @@ impl Session {
         self.encoder.formula.some(switch, bits);
     }
 
+    /// While the switch holds, not all of the bits do.
+    pub fn exclude_under(&mut self, switch: Bit, bits: &[Bit]) {
+        self.encoder.formula.some(switch, bits.iter().map(|&bit| !bit));
+    }
+
     /// A bit to assume for as long as the clauses under it are wanted.
     pub fn switch(&mut self) -> Bit {
         self.encoder.formula.fresh()
@@ -141,21 +146,16 @@ impl Session {
 
     /// As [`Core::solve`]. Between stretches of the search the encoding is strengthened, once, and the relaxation has
     /// turns. The n-th turn earns the search n times its work.
-    pub fn solve(
-        &mut self,
-        assumptions: &[Bit],
-        query: &mut Query,
-        observer: &mut Observer,
-    ) -> Result<Ending, Stopped> {
+    pub fn solve(&mut self, path: &mut Path, query: &mut Query, observer: &mut Observer) -> Result<Ending, Stopped> {
         loop {
             let is_relaxing = !self.relaxation.as_ref().is_some_and(Relaxation::is_done);
             let turns = [is_relaxing.then_some(self.until_relaxing), self.until_strengthening];
             let Some(allowed) = turns.into_iter().flatten().min() else {
-                return self.search(assumptions, query, observer);
+                return self.search(path, query, observer);
             };
             let allowed = allowed.min(query.budget.unwrap_or(u64::MAX));
             let (mut stretch, mut has_solution) = (Query { budget: Some(allowed), ..*query }, false);
-            let ending = self.search(assumptions, &mut stretch, &mut |state| {
+            let ending = self.search(path, &mut stretch, &mut |state| {
                 has_solution = true;
                 observer(state)
             });
@@ -182,9 +182,9 @@ impl Session {
         }
     }
 
-    fn search(&mut self, assumptions: &[Bit], query: &mut Query, observer: &mut Observer) -> Result<Ending, Stopped> {
+    fn search(&mut self, path: &mut Path, query: &mut Query, observer: &mut Observer) -> Result<Ending, Stopped> {
         let core = self.core(query.stop)?;
-        let (ending, variables) = (core.solve(assumptions, query, observer), core.variables());
+        let (ending, variables) = (core.solve(path, query, observer), core.variables());
         self.encoder.formula.skip_to(variables);
         ending
     }
@@ -238,4 +238,3 @@ fn load(encoding: &Encoding, stop: &Stop) -> Result<Core, Stopped> {
     add_globals(&mut core, &encoding.model, &encoding.encoder, &encoding.globals, stop)?;
     Ok(core)
 }
-

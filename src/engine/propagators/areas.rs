@@ -2,8 +2,8 @@
 //! and at most as much as its *room*, the nodes that may yet be. Both are looked at only near a change, and no further
 //! than the largest total that is claimed, so nothing has to be undone.
 
-use super::{Outcome, Propagator, Pruned, State, Status, Tier, Trail};
 use super::marks::Marks;
+use super::{Outcome, Propagator, Pruned, State, Status, Tier, Trail};
 use crate::cnf::{Areas, Bit, Claim};
 
 /// A core with up to this many ways to grow is tested for one that it cannot do without.

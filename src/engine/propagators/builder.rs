@@ -26,7 +26,11 @@ pub fn for_global(global: &Global) -> Option<Box<dyn Propagator>> {
     })
 }
 
-pub fn for_constraints<'a>(constraints: impl Iterator<Item = &'a Constraint>, store: &mut Store, stop: &Stop) -> Result<Vec<Box<dyn Propagator>>, Stopped> {
+pub fn for_constraints<'a>(
+    constraints: impl Iterator<Item = &'a Constraint>,
+    store: &mut Store,
+    stop: &Stop,
+) -> Result<Vec<Box<dyn Propagator>>, Stopped> {
     let mut builder = Builder { store, built: vec![], guard: None, pairs: <_>::default(), tables: <_>::default() };
     for constraint in constraints {
         stop.check()?;

@@ -186,7 +186,14 @@ impl Propagator for Connected {
     /// Each node's failing, then each node's holding, then each edge's failing.
     fn bits(&self) -> Option<Vec<Bit>> {
         let Network { nodes, edges, .. } = &self.network;
-        Some(nodes.iter().map(|&node| !node).chain(nodes.iter().copied()).chain(edges.iter().map(|&edge| !edge)).collect())
+        Some(
+            nodes
+                .iter()
+                .map(|&node| !node)
+                .chain(nodes.iter().copied())
+                .chain(edges.iter().map(|&edge| !edge))
+                .collect(),
+        )
     }
 
     fn tier(&self) -> Tier {

@@ -15,7 +15,7 @@ pub fn post(items: Vec<(Var, i64)>, builder: &mut Builder) {
     let min = items.iter().map(|&(var, offset)| store.min(var) + offset).min().unwrap_or(0);
     let max = items.iter().map(|&(var, offset)| store.max(var) + offset).max().unwrap_or(0);
     let span = max.abs_diff(min) + 1;
-    if span <= 64 {
+    if let Some(min) = bits::base_for(min, max) {
         builder.add(Narrow(items.into_iter().map(|(var, offset)| (var, min - offset)).collect()));
     } else {
         let spread = store.add_cells(vec![0; items.len().div_ceil(64)]);
@@ -35,27 +35,22 @@ impl Propagator for Narrow {
     }
 
     fn propagate(&mut self, State { store, .. }: &mut State) -> Outcome {
-        let (mut taken, mut once, mut twice, mut open) = (0, 0, 0, 0);
+        let (mut taken, mut clashes, mut once, mut twice) = (0, 0, 0, 0);
         for &(var, from) in &self.0 {
             let values = store.window(var, from);
-            if !store.is_fixed(var) {
-                twice |= once & values;
-                once |= values;
-                open += 1;
-            } else if taken & values == 0 {
-                taken |= values;
-            } else {
-                return Err(Conflict);
-            }
+            let own = if store.is_fixed(var) { values } else { 0 };
+            (clashes, taken) = (clashes | taken & own, taken | own);
+            (twice, once) = (twice | once & values, once | values);
         }
-        let spare = (once & !taken).count_ones().checked_sub(open).ok_or(Conflict)?;
+        let spare = (once.count_ones() as usize).checked_sub(self.0.len()).filter(|_| clashes == 0).ok_or(Conflict)?;
         let forced = if spare == 0 { once & !twice & !taken } else { 0 };
-        if once & taken == 0 && forced == 0 {
+        if twice & taken == 0 && forced == 0 {
             return Ok(if twice == 0 { Status::Entailed } else { Status::Stable });
         }
         for &(var, from) in &self.0 {
-            if !store.is_fixed(var) {
-                match store.window(var, from) & forced {
+            let values = if store.is_fixed(var) { 0 } else { store.window(var, from) };
+            if values & (taken | forced) != 0 {
+                match values & forced {
                     0 => store.remove_window(var, from, taken)?,
                     value if value.is_power_of_two() => store.fix(var, from + i64::from(value.trailing_zeros()))?,
                     _ => return Err(Conflict),

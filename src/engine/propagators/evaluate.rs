@@ -92,6 +92,8 @@ impl Propagator for Evaluate {
         past.steps += EVALUATION_STEPS + 8 * read.len() as u64;
         read.sort_unstable();
         read.dedup();
-        read.into_iter().for_each(|var| past.blame_domain(var));
+        for var in read {
+            past.blame_domain(var);
+        }
     }
 }

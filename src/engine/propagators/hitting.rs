@@ -113,6 +113,9 @@ impl Propagator for Lookahead {
             return trail.imply(Bit::FALSE, reason).map(|()| Status::Open);
         }
         let is_useless = |&at: &usize| !bits::has(&useful, at) && !picked.contains(&at);
-        (0..self.bits.len()).filter(is_useless).try_for_each(|at| trail.imply(!self.bits[at], reason)).map(|()| Status::Open)
+        (0..self.bits.len())
+            .filter(is_useless)
+            .try_for_each(|at| trail.imply(!self.bits[at], reason))
+            .map(|()| Status::Open)
     }
 }

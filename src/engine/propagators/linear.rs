@@ -1,6 +1,8 @@
 //! Weighted sums of variables and literals.
 
-use super::{Builder, Conflict, Event, Outcome, Past, Propagator, Pruned, State, Status, Store, Watch, long_sum, watch_lits};
+use super::{
+    Builder, Conflict, Event, Outcome, Past, Propagator, Pruned, State, Status, Store, Watch, long_sum, watch_lits,
+};
 use crate::model::{Linear, Lit, Relation, Var};
 use smallvec::SmallVec;
 

@@ -1,8 +1,8 @@
 //! Different values need a matching of the items to their values. When there is none, some items have fewer values
 //! between them than they number (a Hall violator), which clauses would take exponentially long to show.
 
-use super::{Outcome, Propagator, State, Status, Tier, Trail};
 use super::marks::Marks;
+use super::{Outcome, Propagator, State, Status, Tier, Trail};
 use crate::cnf::Bit;
 
 /// A matching stays one when values come back, so there is nothing to undo.
@@ -85,7 +85,9 @@ impl Propagator for Matching {
             if self.matched[item].is_none() && !self.augment(item as u32, trail) {
                 let choices = self.reached.nodes.iter().flat_map(|&item| &self.choices[item as usize]);
                 let is_outside = |value: u32| !self.owners[value as usize].is_some_and(|owner| self.reached.has(owner));
-                return trail.imply_because(Bit::FALSE, choices.filter(|it| is_outside(it.0)).map(|it| !it.1)).map(|()| Status::Open);
+                return trail
+                    .imply_because(Bit::FALSE, choices.filter(|it| is_outside(it.0)).map(|it| !it.1))
+                    .map(|()| Status::Open);
             }
         }
         Ok(Status::Open)

@@ -1,6 +1,7 @@
 //! A literal that holds exactly when two small variables are equal, but for a constant.
 
 use super::{Event, Outcome, Propagator, State, Status, Store, Watch, watch_lits};
+use crate::bits;
 use crate::model::{Linear, Lit, Relation, Var};
 
 #[derive(Clone)]
@@ -14,9 +15,9 @@ impl Same {
     /// `None` unless the sum is such a comparison, and all the values fit one word.
     pub fn new(sum: &Linear, lit: Lit, store: &Store) -> Option<Self> {
         let (&[(1, x), (-1, y)] | &[(-1, y), (1, x)]) = &sum.terms[..] else { return None };
-        let from = store.min(x).min(store.min(y) + sum.total);
-        let fits = store.max(x).max(store.max(y) + sum.total).abs_diff(from) < 64;
-        let suits = fits && sum.lits.is_empty() && sum.relation != Relation::AtMost;
+        let from =
+            bits::base_for(store.min(x).min(store.min(y) + sum.total), store.max(x).max(store.max(y) + sum.total))?;
+        let suits = sum.lits.is_empty() && sum.relation != Relation::AtMost;
         let lit = if sum.relation == Relation::Equal { lit } else { !lit };
         suits.then(|| Self { sides: [(x, from), (y, from - sum.total)], lit })
     }

@@ -150,7 +150,14 @@ impl Bound {
 
 impl Propagator for Bound {
     fn bits(&self) -> Option<Vec<Bit>> {
-        Some(self.program.columns.iter().flat_map(|column| &column.rungs[1..]).flat_map(|rung| [rung.1, !rung.1]).collect())
+        Some(
+            self.program
+                .columns
+                .iter()
+                .flat_map(|column| &column.rungs[1..])
+                .flat_map(|rung| [rung.1, !rung.1])
+                .collect(),
+        )
     }
 
     fn tier(&self) -> Tier {

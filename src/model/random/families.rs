@@ -56,6 +56,10 @@ pub const ALL: &[Family] = &[
     ("costs", hard::costs),
     ("crowds", hard::crowds),
     ("numerals", hard::numerals),
+    ("switches", switches),
+    ("order", hard::order),
+    ("census", hard::census),
+    ("span", hard::span),
 ];
 
 fn domain(dice: &mut Dice) -> IntSet {
@@ -245,6 +249,26 @@ fn exact_cover(b: &mut Builder) {
     let optional = b.dice.pick(&[0.0, 0.5, 1.0]);
     let counts = (0..items).map(|_| (u32::from(!b.dice.chance(optional)), 1)).collect();
     b.rule(Shape::Cover(Cover { parts, counts }));
+    disturb(b);
+}
+
+/// An exact cover with a truth for each piece.
+fn switches(b: &mut Builder) {
+    let (placed, spare) = (b.dice.size(1, 3), b.dice.size(2, 7));
+    let witness: Vec<i64> = (0..placed + spare).map(|piece| i64::from(piece < placed)).collect();
+    let pieces = b.unknowns(&IntSet::range(0, 1), &witness);
+    for _ in 0..b.dice.size(2, 6) {
+        let mut covering = b.dice.some(pieces[placed..].iter().copied(), 0.5);
+        covering.push(b.dice.pick(&pieces[..placed]));
+        match b.dice.below(6) {
+            0 => b.rule(Shape::Clause(covering.iter().map(|&var| Lit::is(var, 1)).collect())),
+            1 => b.rule(Shape::Clause(covering.iter().take(2).map(|&var| Lit::is(var, 0)).collect())),
+            kind => {
+                let relation = if kind == 2 { Relation::AtMost } else { Relation::Equal };
+                b.rule(linear(covering.iter().map(|&var| (1, var)).collect(), relation, 1));
+            }
+        }
+    }
     disturb(b);
 }
 

@@ -179,3 +179,57 @@ pub fn costs(b: &mut Builder) {
         b.rule(Shape::Clause(vec![Lit::at_most(cost, most)]));
     }
 }
+
+fn extreme(b: &mut Builder, largest: bool, items: &[Var]) -> Var {
+    let function = |values: &[i64]| *if largest { values.iter().max() } else { values.iter().min() }.unwrap();
+    b.define(items, function, |result| Shape::Extreme { largest, items: items.to_vec(), result })
+}
+
+/// A permutation whose places, and the first and last of some, are only compared.
+pub fn order(b: &mut Builder) {
+    let (first, length) = (b.dice.int(-1, 1), b.dice.int(4, 5));
+    let witness = b.dice.shuffled(first..first + length);
+    let mut compared = b.unknowns(&IntSet::range(first, first + length - 1), &witness);
+    b.rule(distinct(&compared));
+    for _ in 0..b.dice.size(0, 1) {
+        let (items, largest) = (b.different_vars(3), b.dice.chance(0.5));
+        compared.push(extreme(b, largest, &items));
+    }
+    let mut truths = vec![];
+    for _ in 0..b.dice.size(1, 3) {
+        let pair = b.dice.shuffled(compared.clone());
+        let shape = linear(vec![(1, pair[0]), (-1, pair[1])], Relation::AtMost, b.dice.int(-1, 0));
+        let truth = b.variable(IntSet::range(0, 1), Role::Helper, shape.holds(&b.witness).into());
+        b.post(shape, Mode::Iff(Lit::is(truth, 1)), Origin::Definition);
+        truths.push(Lit::is(truth, b.dice.int(0, 1)));
+    }
+    b.rule(Shape::Clause(truths));
+}
+
+/// Unknowns that say how often each value occurs among some of them.
+pub fn census(b: &mut Builder) {
+    let (first, length) = (b.dice.int(-1, 1), b.dice.int(3, 5));
+    let vars = b.unknowns(&IntSet::range(first, first + length - 1), &vec![first; length as usize]);
+    let counted = &vars[b.dice.size(0, 1)..];
+    for (value, &var) in (first..).zip(&vars).skip(b.dice.size(0, 2)) {
+        let sign = b.dice.pick(&[1, -1]);
+        let lits = counted.iter().map(|&other| (sign, Lit::is(other, value))).collect();
+        b.rule(Shape::Linear(Linear {
+            terms: vec![(-sign, var)],
+            lits,
+            relation: Relation::Equal,
+            total: -sign * first,
+        }));
+    }
+}
+
+/// Different values that lie close together.
+pub fn span(b: &mut Builder) {
+    let (length, values) = (b.dice.int(2, 4), IntSet::range(1, b.dice.int(4, 6)));
+    let witness = b.dice.shuffled(1..=length);
+    let items = b.unknowns(&values, &witness);
+    b.rule(distinct(&items));
+    let [least, most] = [false, true].map(|largest| extreme(b, largest, &items));
+    let width = length - b.dice.int(0, 1);
+    b.rule(linear(vec![(-1, least), (1, most)], Relation::AtMost, width));
+}

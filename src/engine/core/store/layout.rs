@@ -50,7 +50,10 @@ impl Layout {
         let mut lists: FxHashMap<&IntSet, Arc<[i64]>> = FxHashMap::default();
         let layouts = variables.iter().map(|&(domain, is_listed)| match dense_places(domain) {
             _ if !is_listed => Self::Interval(domain.clone()),
-            Some(places) => Self::Dense { base: domain.min(), places },
+            Some(places) => {
+                let base = bits::base_for(domain.min(), domain.max()).unwrap_or(domain.min());
+                Self::Dense { base, places: places + (domain.min() - base) as usize }
+            }
             None => Self::Sparse(lists.entry(domain).or_insert_with(|| domain.iter().collect()).clone()),
         });
         layouts.collect()
@@ -117,7 +120,8 @@ impl Layout {
 /// The places that a domain spans, if its gaps are few enough to get bits too.
 fn dense_places(domain: &IntSet) -> Option<usize> {
     let span = domain.max().abs_diff(domain.min());
-    (span < DENSE_SPAN.max(domain.len().saturating_mul(DENSE_PLACES_PER_VALUE))).then(|| (span as usize).saturating_add(1))
+    (span < DENSE_SPAN.max(domain.len().saturating_mul(DENSE_PLACES_PER_VALUE)))
+        .then(|| (span as usize).saturating_add(1))
 }
 
 fn mark_tabulated(shape: &Shape, mut mark: impl FnMut(Var)) {

@@ -82,7 +82,7 @@ impl Store {
                 domain.size = max.abs_diff(min).saturating_add(1);
             } else if let Layout::Dense { places: ..=64, .. } = layout {
                 layout.insert(set, std::slice::from_mut(&mut domain.word));
-                domain.bits = Bits::Inline;
+                (domain.bits, domain.base) = (Bits::Inline, layout.value(0));
             } else {
                 cells.resize(start + layout.words(), 0);
                 layout.insert(set, &mut cells[start..]);
@@ -236,8 +236,14 @@ impl Store {
     }
 
     /// Bit `i` tells whether `from + i` is in the domain.
-    #[inline]
+    #[inline(always)]
     pub fn window(&self, var: Var, from: i64) -> u64 {
+        let domain = &self.domains[var as usize];
+        if domain.bits == Bits::Inline && domain.base == from { domain.word } else { self.moved_window(var, from) }
+    }
+
+    #[inline(never)]
+    fn moved_window(&self, var: Var, from: i64) -> u64 {
         let domain = &self.domains[var as usize];
         if domain.bits == Bits::Inline {
             return bits::shifted(domain.word, domain.base.saturating_sub(from));

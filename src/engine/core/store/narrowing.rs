@@ -82,8 +82,12 @@ impl Store {
     }
 
     /// Removes `from + i` for each bit `i`.
-    #[inline]
+    #[inline(always)]
     pub fn remove_window(&mut self, var: Var, from: i64, window: u64) -> Pruned {
+        if self.window(var, from) & window == 0 { Ok(()) } else { self.remove_some(var, from, window) }
+    }
+
+    fn remove_some(&mut self, var: Var, from: i64, window: u64) -> Pruned {
         let domain = &self.domains[var as usize];
         if domain.bits == Bits::Inline {
             return self.keep_inline(var, !bits::shifted(window, from.saturating_sub(domain.base)));
@@ -146,7 +150,7 @@ impl Store {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, var: Var, min: i64, max: i64, size: u64) {
         let domain = &mut self.domains[var as usize];
         if domain.saved != self.epoch {

@@ -155,9 +155,7 @@ impl Brancher {
         let candidates = self.candidates(cursor);
         for value in core.store().iter(var).collect::<SmallVec<[i64; TRIED_VALUES as usize]>>() {
             let mark = core.open_level();
-            if core.impose(&[Lit::is(var, value)])
-                && propagate(core, meter, meter.steps + TRIAL_STEPS)? == Some(true)
-            {
+            if core.impose(&[Lit::is(var, value)]) && propagate(core, meter, meter.steps + TRIAL_STEPS)? == Some(true) {
                 let sizes = candidates.iter().map(|&var| core.store().size(var));
                 let open = sizes.filter(|&size| size > 1);
                 best = best.min(((open.clone().count(), open.min()), Lit::is(var, value)));

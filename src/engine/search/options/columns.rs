@@ -10,32 +10,44 @@ use fearless_simd::prelude::*;
 /// The state is `words` words of live options, and then the size of each need.
 pub struct Columns {
     words: usize,
-    /// The number of needs, rounded up to whole blocks.
+    /// The number of needs, rounded up to whole bands.
     needs: usize,
     start: Aligned<u64>,
     /// By option, the options that it does not exclude.
     rows: Aligned<u64>,
     /// By `word * needs + need`, one word of the need's options.
     members: Aligned<u64>,
+    /// Needs are counted in up to 64 *bands* of this many. By word, the bands that have any of its options.
+    band: usize,
+    bands: Vec<u64>,
+    /// The most words of `members` that a node reads.
+    reads: usize,
 }
 
 impl Columns {
     pub fn new(matrix: &Matrix) -> Option<Self> {
-        let (count, needs) = (matrix.meets.len(), matrix.needs.len().next_multiple_of(u64::BLOCK));
+        let band = matrix.needs.len().div_ceil(64).next_power_of_two().max(u64::BLOCK);
+        let (count, needs) = (matrix.meets.len(), matrix.needs.len().next_multiple_of(band));
         let words = count.div_ceil(64).next_multiple_of(u64::BLOCK);
-        // Rows are read once for a node and `members` wholly, so rows may spill from the cache.
-        if words * needs * 8 > TABLE_BYTES / 16 || words * count * 8 > 2 * TABLE_BYTES {
+        // Rows are read once for a node and `members` largely, so rows may spill from the cache.
+        if band > 64 || words * needs * 8 > TABLE_BYTES / 4 || words * count * 8 > 2 * TABLE_BYTES {
             return None;
         }
         let (mut start, mut members) = (Aligned::zeroed(words + needs), Aligned::zeroed(words * needs));
+        let mut bands = vec![0; words];
         for option in 0..count {
             bits::insert(&mut start, option);
             for &(need, _) in &matrix.meets[option] {
                 members[option / 64 * needs + need as usize] |= 1 << (option % 64);
+                bands[option / 64] |= 1 << (need as usize / band);
             }
         }
+        let reads = bands.iter().map(|bands: &u64| bands.count_ones() as usize * band).sum();
+        if reads * 8 > TABLE_BYTES / 16 {
+            return None;
+        }
         matrix.dead.iter().for_each(|&option| Self::strike(matrix, &mut start, option));
-        Some(Self { words, needs, start, rows: rows(matrix, words), members })
+        Some(Self { words, needs, start, rows: rows(matrix, words), members, band, bands, reads })
     }
 }
 
@@ -88,6 +100,8 @@ impl Board for Columns {
             }
         }
         sizes.fill(0);
+        let is_open = |first: usize| open[first / 64] >> (first % 64) & bits::below(self.band) != 0;
+        let open_bands = (0..self.needs / self.band).fold(0, |all, at| all | u64::from(is_open(at * self.band)) << at);
         for (group, live) in live.chunks(64).enumerate() {
             let mut occupied = 0;
             for (at, live) in live.chunks_exact(width).enumerate() {
@@ -95,9 +109,12 @@ impl Board for Columns {
             }
             for word in bits::ones(occupied) {
                 let members = &self.members[(group * 64 + word) * self.needs..][..self.needs];
-                for (sizes, members) in sizes.chunks_exact_mut(width).zip(members.chunks_exact(width)) {
-                    let more = (S::u64s::from_slice(simd, members) & live[word]).count_ones();
-                    (S::u64s::from_slice(simd, sizes) + more).store_slice(sizes);
+                for first in bits::ones(self.bands[group * 64 + word] & open_bands).map(|band| band * self.band) {
+                    let (sizes, members) = (&mut sizes[first..][..self.band], &members[first..][..self.band]);
+                    for (sizes, members) in sizes.chunks_exact_mut(width).zip(members.chunks_exact(width)) {
+                        let more = (S::u64s::from_slice(simd, members) & live[word]).count_ones();
+                        (S::u64s::from_slice(simd, sizes) + more).store_slice(sizes);
+                    }
                 }
             }
         }
@@ -128,7 +145,7 @@ impl Board for Columns {
     }
 
     fn steps(&self) -> (u64, u64) {
-        ((10 + self.words * self.needs / 160) as u64, (4 + self.words / 8) as u64)
+        ((10 + self.needs / 8 + self.reads / 100) as u64, (4 + self.words / 8) as u64)
     }
 }
 

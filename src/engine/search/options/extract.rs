@@ -4,8 +4,9 @@ use super::Matrix;
 use super::chains::Circuit;
 use super::naming::{Naming, Tile};
 use super::relation::Relation;
-use crate::engine::lists::Lists;
+use super::switches::Survey;
 use crate::engine::core::Store;
+use crate::engine::lists::Lists;
 use crate::engine::search::tuples::Tabulator;
 use crate::model::{self, Constraint, Cover, Linear, Lit, Mode, Model, Origin, Role, Shape, Var};
 use crate::stop::Stop;
@@ -48,9 +49,10 @@ pub fn matrix(model: &Model, store: &Store, stop: &Stop) -> Option<Matrix> {
     let mut tabulator = Tabulator::new(store);
     let relation = |(constraint, vars)| stop.check().ok().and(Relation::new(constraint, vars, store, &mut tabulator));
     let mut relations: Vec<Relation> = paired.into_iter().map(relation).collect::<Option<_>>()?;
-    let naming = Naming::new(store, &mut relations, &tiles)?;
+    let is_switch = switches(store, &grouped, &relations, &tiles);
+    let naming = Naming::new(store, &mut relations, &tiles, is_switch)?;
     let mut extractor = Extractor::new(&naming);
-    for var in vars.filter(|&var| !naming.follows[var as usize]) {
+    for var in vars.filter(|&var| !naming.follows[var as usize] && !naming.is_switch[var as usize]) {
         extractor.add(naming.options_of(var), (1, 1));
     }
     grouped.into_iter().try_for_each(|shape| stop.check().ok().and(extractor.add_shape(shape, store)))?;
@@ -63,6 +65,25 @@ pub fn matrix(model: &Model, store: &Store, stop: &Stop) -> Option<Matrix> {
     let excludes = Lists::grouped(naming.makes.len(), &excludes);
     let is_visible = model.variables.iter().map(|variable| variable.role == Role::Visible).collect();
     Some(Matrix { naming, sets, needs, excludes, dead, meets, circuit, is_visible })
+}
+
+fn switches(store: &Store, grouped: &[&Shape], relations: &[Relation], tiles: &[Tile]) -> Vec<bool> {
+    let mut survey = Survey::new(store);
+    for shape in grouped {
+        match shape {
+            Shape::Clause(lits) => survey.note_group(lits, false),
+            Shape::Linear(sum) => {
+                let (lits, counts) = as_group(sum, store).unwrap_or_default();
+                survey.note_group(&lits, counts == (1, 1));
+            }
+            _ => survey.rule_out(shape.scope()),
+        }
+    }
+    for relation in relations {
+        survey.note_relation(relation);
+    }
+    survey.rule_out(tiles.iter().flat_map(|tile| tile.lits.iter().map(|lit| lit.var).chain([tile.selector])));
+    survey.finish()
 }
 
 /// Whether the constraint is a number of groups, each with at most one or at least one member picked.

@@ -8,12 +8,13 @@ mod extract;
 mod lanes;
 mod naming;
 mod relation;
+mod switches;
 mod walk;
 
-use crate::engine::core::Store;
 use super::run::{Kernel, Meter};
 use super::split::Outline;
 use super::vector::Vectors;
+use crate::engine::core::Store;
 use crate::engine::lists::Lists;
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
@@ -66,6 +67,9 @@ impl Matrix {
 }
 
 pub trait Search: Kernel {
+    /// Sets whether it tries a need's options in a random order.
+    fn shuffle(&mut self, is_random: bool);
+
     /// The branches that the search would take first under these facts. `None` if they conflict.
     fn outline(&mut self, facts: &[Lit], meter: &mut Meter) -> Result<Option<Outline>, Stopped>;
 }

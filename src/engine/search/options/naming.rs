@@ -2,8 +2,8 @@
 //! are functions of it, and the cells that it covers if it selects a tile.
 
 use super::relation::Relation;
-use crate::engine::lists::Lists;
 use crate::engine::core::Store;
+use crate::engine::lists::Lists;
 use crate::model::{Lit, Test, Var};
 use crate::union_find::root;
 
@@ -25,19 +25,22 @@ pub struct Naming {
     makers: Lists<u32>,
     /// By variable: whether it is a function of another, so that it has its value when that has.
     pub follows: Vec<bool>,
+    /// By variable: whether it is a [switch](super::switches), whose first fact has no maker.
+    pub is_switch: Vec<bool>,
 }
 
 impl Naming {
     /// Takes out the relations that it makes functions. `None` if tiles overlap in a way that options cannot say.
-    pub fn new(store: &Store, relations: &mut Vec<Relation>, tiles: &[Tile]) -> Option<Self> {
+    pub fn new(store: &Store, relations: &mut Vec<Relation>, tiles: &[Tile], is_switch: Vec<bool>) -> Option<Self> {
         let (variables, mut first_facts, mut facts) = (store.values.len(), vec![0], vec![]);
         for var in 0..variables as Var {
             facts.extend(store.iter(var).map(|value| (var, value)));
             first_facts.push(facts.len() as u32);
         }
         let (makes, makers) = <_>::default();
-        let mut naming = Self { first_facts, facts, makes, makers, follows: vec![false; variables] };
+        let mut naming = Self { first_facts, facts, makes, makers, follows: vec![false; variables], is_switch };
         let mut links = Links { implied: vec![], is_implied: vec![false; naming.facts.len()], barred: vec![] };
+        links.barred.extend((0..variables).filter(|&var| naming.is_switch[var]).map(|var| naming.first_facts[var]));
         let mut in_tiles = vec![false; variables];
         for tile in tiles {
             tile.lits.iter().for_each(|lit| in_tiles[lit.var as usize] = true);
@@ -48,6 +51,7 @@ impl Naming {
         }
         let mut leaders: Vec<Var> = (0..variables as Var).collect();
         relations.retain(|relation| {
+            let is_apart = relation.vars.iter().any(|&var| in_tiles[var as usize] || naming.is_switch[var as usize]);
             let is_linked = |from: usize| {
                 let (leader, follower) = (root(&mut leaders, relation.vars[from]), relation.vars[1 - from]);
                 let may_follow = !naming.follows[follower as usize] && leader != follower;
@@ -57,7 +61,7 @@ impl Naming {
                 }
                 is_linked
             };
-            relation.vars.iter().any(|&var| in_tiles[var as usize]) || !(0..2).any(is_linked)
+            is_apart || !(0..2).any(is_linked)
         });
         naming.list_options(&links);
         Some(naming)
@@ -130,6 +134,12 @@ impl Naming {
         Some(range.start + found.or_else(|| facts.binary_search_by_key(&value, |fact| fact.1).ok())? as u32)
     }
 
+    /// The option that turns a switch on, and its values when off and on.
+    pub fn switch(&self, var: Var) -> Option<(u32, [i64; 2])> {
+        let off = self.is_switch[var as usize].then(|| self.first_facts[var as usize])?;
+        Some((self.makers(off + 1)[0], [off, off + 1].map(|fact| self.facts[fact as usize].1)))
+    }
+
     pub fn makers(&self, fact: u32) -> &[u32] {
         &self.makers[fact as usize]
     }
@@ -162,6 +172,6 @@ struct Links {
     implied: Vec<(u32, u32)>,
     /// By fact: whether only others can make it true.
     is_implied: Vec<bool>,
-    /// Facts that leave a follower without a value.
+    /// Facts that lead no option: a switch's being off, and those that leave a follower without a value.
     barred: Vec<u32>,
 }

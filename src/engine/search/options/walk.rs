@@ -12,6 +12,7 @@ use crate::model::{Lit, Test};
 use crate::stop::Stopped;
 use fearless_simd::Fallback;
 use fearless_simd::prelude::*;
+use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use std::sync::Arc;
@@ -54,10 +55,15 @@ pub struct Walk<B: Board> {
     values: Vec<i64>,
     /// How many of the picked options `values` has taken in.
     written: usize,
+    /// Each switch, with its value when off.
+    switches: Vec<(usize, i64)>,
+    dice: Option<Pcg32>,
 }
 
 impl<B: Board> Walk<B> {
     pub fn new(matrix: Arc<Matrix>, board: Arc<B>, vectors: Vectors) -> Self {
+        let vars = 0..matrix.naming.follows.len();
+        let switches = vars.filter_map(|var| Some((var, matrix.naming.switch(var as u32)?.1[0])));
         Self {
             vectors,
             states: Aligned::zeroed(8 * board.start().len()),
@@ -71,6 +77,8 @@ impl<B: Board> Walk<B> {
             chains: Chains::new(matrix.circuit.as_ref().map_or(0, |circuit| circuit.nodes)),
             values: vec![0; matrix.naming.follows.len()],
             written: 0,
+            dice: None,
+            switches: switches.collect(),
             matrix,
             board,
         }
@@ -174,8 +182,16 @@ impl<B: Board> Walk<B> {
         B::strike(&self.matrix, &mut self.states[state], option);
     }
 
+    #[inline(never)]
+    fn draw(&mut self, need: usize) -> Option<u32> {
+        self.board.options(&self.states[self.state()], need).choose(self.dice.as_mut()?)
+    }
+
     fn solution(&mut self) -> &[i64] {
         let naming = &self.matrix.naming;
+        for &(var, off) in &self.switches {
+            (self.values[var], self.written) = (off, 0);
+        }
         for &fact in self.picked[self.written..].iter().flat_map(|&option| &naming.makes[option as usize]) {
             let (var, value) = naming.facts[fact as usize];
             self.values[var as usize] = value;
@@ -190,7 +206,10 @@ impl<B: Board> Walk<B> {
             meter.may_pause(harvest)?;
             match self.settle(simd, meter)? {
                 Node::Open(need) => {
-                    let option = self.board.options(&self.states[self.state()], need).next();
+                    let option = match self.dice {
+                        Some(_) => self.draw(need),
+                        None => self.board.options(&self.states[self.state()], need).next(),
+                    };
                     meter.nodes[Method::Options as usize] += 1;
                     self.branch(simd, option.unwrap_or_default());
                     continue;
@@ -247,7 +266,14 @@ impl<B: Board> Kernel for Walk<B> {
         for &lit in facts {
             let fact = naming.fact(lit.var, lit.value).filter(|_| lit.test == Test::Is);
             let makers = fact.map_or(&[][..], |fact| naming.makers(fact));
-            if let &[option] = makers
+            if let Some((option, [off, on])) = naming.switch(lit.var) {
+                if !lit.admits(off) && !self.picked.contains(&option) {
+                    self.pick(option);
+                }
+                if !lit.admits(on) {
+                    self.strike(option);
+                }
+            } else if let &[option] = makers
                 && bits::has(&self.open, matrix.meets[option as usize][0].0 as usize)
             {
                 self.pick(option);
@@ -272,6 +298,10 @@ impl<B: Board> Kernel for Walk<B> {
 }
 
 impl<B: Board> Search for Walk<B> {
+    fn shuffle(&mut self, is_random: bool) {
+        self.dice = is_random.then(|| Pcg32::seed_from_u64(0));
+    }
+
     fn outline(&mut self, facts: &[Lit], meter: &mut Meter) -> Result<Option<Outline>, Stopped> {
         self.start(facts);
         // The portable path is quick enough here, and saves compiling the kernel once more for each width.

@@ -1,6 +1,7 @@
 //! Rewrites a model into one with the same variables and solutions that is quicker to search.
 
 mod cliques;
+mod counts;
 mod differences;
 pub mod echelon;
 mod sparse;
@@ -28,6 +29,7 @@ pub fn simplify(model: &Model, stop: &Stop) -> Result<Model, Stopped> {
     }
     if model.variables.iter().all(|variable| !variable.domain.is_empty()) {
         sums::add_permutation_totals(&mut model);
+        counts::add_totals(&mut model);
         sums::fix_determined(&mut model);
         sparse::eliminate_dense(&mut model);
         stop.check()?;

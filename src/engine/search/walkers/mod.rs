@@ -1,6 +1,7 @@
 //! The ways to walk a tree, each of which takes part in the race as a method of its own.
 
 mod backtracking;
+mod gambling;
 mod layered;
 mod picking;
 mod probing;

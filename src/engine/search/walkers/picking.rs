@@ -1,5 +1,6 @@
 //! The kernel for options.
 
+use super::gambling::Gambler;
 use super::pieces;
 use crate::engine::search::options::Search;
 use crate::engine::search::run::{Cut, Estimate, Harvest, Meter, Method, STEPS_PER_UNIT};
@@ -8,6 +9,7 @@ use crate::stop::Stopped;
 
 /// The nodes after which a sample of the tree is cheap beside the search so far.
 const NODES_BEFORE_SAMPLING: u64 = 256;
+const NODES_IN_A_GAMBLE: u64 = 256;
 
 #[derive(Default)]
 pub struct Picking {
@@ -15,6 +17,9 @@ pub struct Picking {
     whole: Option<Estimate>,
     nodes: u64,
     steps: u64,
+    /// It has every other turn until the first solution, if one is likely to do.
+    gambler: Option<Gambler>,
+    is_gamblers_turn: bool,
 }
 
 impl Walker for Picking {
@@ -24,7 +29,16 @@ impl Walker for Picking {
         let kernel = self.kernel.as_mut().ok_or(Cut::Unsuited)?;
         if task.is_new {
             kernel.start(&task.facts);
-            (self.whole, self.nodes, self.steps) = (None, 0, 0);
+            (self.whole, self.nodes, self.steps, self.gambler) = (None, 0, 0, None);
+        }
+        self.is_gamblers_turn ^= true;
+        if let Some(gambler) = self.gambler.as_mut().filter(|_| self.is_gamblers_turn && harvest.found == 0) {
+            let outcome = gambler.play(&task.facts, meter, harvest);
+            // Only the search that has shown a solution knows not to show it again.
+            if let Some(winner) = self.gambler.take_if(|_| harvest.found > 0) {
+                self.kernel = Some(winner.into_kernel());
+            }
+            return outcome;
         }
         let outcome = kernel.resume(meter, harvest);
         self.nodes += meter.nodes[Method::Options as usize];
@@ -36,6 +50,8 @@ impl Walker for Picking {
         {
             sampler.start(&task.facts);
             self.whole = Some(sampler.estimate(meter)?);
+            let unit = self.steps / self.nodes * NODES_IN_A_GAMBLE;
+            self.gambler = (task.goal.limit() == Some(1)).then(|| Gambler::new(sampler, unit));
         }
         outcome
     }
