@@ -11,6 +11,16 @@ from itertools import combinations, pairwise, product
 
 from ortools.sat.python.cp_model import INFEASIBLE, OPTIMAL, CpModel, CpSolver
 
+# The rehearsal: each piece's length, and the pieces that each player is in, numbered from 1.
+LENGTHS = [2, 4, 1, 3, 3, 2, 5, 7, 6, 4, 2, 3, 5, 1]
+PARTS = [
+    [1, 2, 4, 6, 8, 9, 12],
+    [1, 2, 4, 5, 6, 8, 11, 13],
+    [1, 2, 7, 8, 10, 14],
+    [1, 5, 6, 9, 10, 13],
+    [3, 5, 6, 7, 8, 11, 12],
+    [2, 3, 7, 9, 11, 14],
+]
 # Fisher and Thompson's 10 by 10 job shop: each job's steps in order, as (machine, time).
 JOBS = [
     [(0, 29), (1, 78), (2, 9), (3, 36), (4, 49), (5, 11), (6, 62), (7, 56), (8, 44), (9, 21)],
@@ -127,6 +137,28 @@ def addition_chain(model: CpModel, n: int, k: int) -> None:
         model.add_bool_or(adds.values())
 
 
+def rehearsal(model: CpModel, n: int) -> None:
+    slot = {piece: model.new_int_var(1, n, "") for piece in range(1, n + 1)}
+    model.add_all_different(slot.values())
+    before = {}
+    for p, q in combinations(slot, 2):
+        before[p, q] = model.new_bool_var("")
+        before[q, p] = ~before[p, q]
+        model.add(slot[p] < slot[q]).only_enforce_if(before[p, q])
+        model.add(slot[q] < slot[p]).only_enforce_if(before[q, p])
+    costs = []
+    for part in PARTS:
+        own = [piece for piece in part if piece <= n]
+        for piece in sorted(slot.keys() - own):
+            come, needed, waits = (model.new_bool_var("") for _ in range(3))
+            for other in own:
+                model.add_implication(before[other, piece], come)
+                model.add_implication(before[piece, other], needed)
+            model.add_bool_or([~come, ~needed, waits])
+            costs.append(LENGTHS[piece - 1] * waits)
+    model.minimize(sum(costs))
+
+
 PUZZLES: dict[str, Callable[..., None]] = {
     "all_interval": all_interval,
     "equal_halves": equal_halves,
@@ -138,6 +170,7 @@ PUZZLES: dict[str, Callable[..., None]] = {
     "square_packing": square_packing,
     "no_square": no_square,
     "addition_chain": addition_chain,
+    "rehearsal": rehearsal,
 }
 
 
