@@ -17,6 +17,9 @@ use std::ops::Range;
 const BLOCK: usize = 64;
 /// How many machines can have their states looked up in a key in one tick.
 const LOOKUPS_PER_TICK: u64 = 4;
+/// A machine with more targets than this is looked up ahead, for so many keys at a time.
+const CACHED_TARGETS: usize = if cfg!(test) { 8 } else { 1 << 15 };
+const TOUCHED_KEYS: usize = 32;
 const FEW_STATES: usize = 4;
 /// The most machines whose states are in the keys themselves. They have their words for the whole sweep, so they
 /// must read most of it.
@@ -62,6 +65,19 @@ struct View<'a> {
     targets: &'a [(u32, u32)],
     /// Where the targets of the key in hand begin.
     row: usize,
+}
+
+impl View<'_> {
+    /// Reads what some keys will need, so that the loads are in flight together.
+    #[inline]
+    fn touch<'k>(&self, keys: impl Iterator<Item = &'k [u64]>, choices: usize) {
+        let mut touched = 0;
+        for number in keys.map(|key| self.before.read(key)) {
+            let row = &self.targets[number * choices..][..choices];
+            touched |= self.accepted[number] as u32 | row[0].0 | row[choices / 2].0 | row[choices - 1].0;
+        }
+        std::hint::black_box(touched);
+    }
 }
 
 /// A machine that steps once for each key. Where most keys have a state of their own, that is faster than numbering.
@@ -294,7 +310,14 @@ impl Sweep {
     ) -> Metered<()> {
         let kept = &kept[..known::<WORDS>(kept.len())];
         let mut views: Vec<View> = all.iter().map(Steps::view).collect();
-        for entry in entries {
+        let mut ahead = entries.clone();
+        for (at, entry) in entries.enumerate() {
+            if at.is_multiple_of(TOUCHED_KEYS) {
+                for view in views.iter().filter(|view| view.targets.len() > CACHED_TARGETS) {
+                    view.touch(ahead.clone().take(TOUCHED_KEYS), block.len());
+                }
+                ahead.nth(TOUCHED_KEYS - 1);
+            }
             let (key, count) = entry.split_at(words);
             let mut accepted = u64::MAX >> (BLOCK - block.len());
             for view in &mut views {

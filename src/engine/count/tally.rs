@@ -154,7 +154,8 @@ impl<'a> Tally<'a> {
             return Err(Break::Declined);
         }
         self.ended.append(&self.table)?;
-        (self.slots, self.filled) = (self.slots.min(4 * self.filled).max(self.slots / 2).max(2 * self.batch), 0);
+        let is_oversized = self.slots > 8 * (self.filled + self.batch);
+        (self.slots, self.filled) = (if is_oversized { self.slots / 2 } else { self.slots }, 0);
         self.table.cells.clear();
         self.table.cells.resize(self.slots * self.table.stride(), 0);
         Ok(())
