@@ -16,6 +16,7 @@ mod global;
 mod graph;
 mod implied;
 mod integer;
+mod intervals;
 mod ladder;
 mod lexicographic;
 mod linear;
@@ -30,11 +31,11 @@ mod table;
 mod view;
 
 pub use cliques::cliques;
-pub use domains::likely_bounded;
 pub use expand::Obstacle;
 pub use formula::{Bit, Clauses, Formula};
 pub use global::{Areas, Claim, Global, Hitting, Network, Resource, Task};
 pub use integer::Integer;
+pub use intervals::likely_bounded;
 pub use ladder::Ladder;
 
 use crate::model::{Constraint, IntSet, Mode, Model, Region, Shape, Var};
@@ -122,12 +123,12 @@ impl Encoder {
         let bounded = match purpose {
             Purpose::Learning => {
                 let views = view::views(model, &domains);
-                let bounded = domains::bounded(model, &domains, |var| views.contains_key(&var));
+                let bounded = intervals::bounded(model, &domains, |var| views.contains_key(&var));
                 encoder.views = if bounded.is_none() { views } else { BTreeMap::new() };
                 encoder.find_orders(model, &domains);
                 bounded
             }
-            Purpose::Backtracking => Some(domains::beside_graphs(model, &domains)),
+            Purpose::Backtracking => Some(intervals::beside_graphs(model, &domains)),
             Purpose::Export => None,
         };
         for (var, (domain, listed)) in (0..).zip(domains) {
@@ -236,18 +237,16 @@ impl Encoder {
         match shape {
             _ if shape.is_about_graph() => false,
             _ if self.purpose == Purpose::Backtracking => true,
-            Shape::Clause(_) | Shape::Blocks(..) | Shape::Evaluate(_) => false,
             Shape::Linear(sum) => sum.terms.iter().any(|term| is_bounded(term.1)),
-            Shape::Distinct(items) if self.are_unwieldy(items) => true,
-            _ => shape.scope().into_iter().any(is_bounded),
+            Shape::Distinct(items) => self.are_unwieldy(items),
+            Shape::Extreme { .. } | Shape::In(..) => shape.scope().into_iter().any(is_bounded),
+            _ => false,
         }
     }
 
     fn leave_whole(&mut self, shape: &Shape) {
         // Order bits shorten the reasons that arithmetic gives.
-        if self.purpose == Purpose::Learning
-            && matches!(shape, Shape::Linear(_) | Shape::Extreme { .. } | Shape::Product { .. })
-        {
+        if self.purpose == Purpose::Learning && matches!(shape, Shape::Linear(_) | Shape::Extreme { .. }) {
             shape.scope().into_iter().for_each(|var| _ = self.ladder(var));
         }
         self.defer(Global::Whole);

@@ -30,6 +30,12 @@ fn arithmetic_has_shapes() {
 }
 
 #[test]
+fn remainders_of_a_running_total_have_shapes() {
+    compiles_to("table", "var x[1..5] in 1..5", "all(sum(x[1..k - 1]) % 7 + x[k] <= 7 for k in 1..5)");
+    compiles_to("table", "var x[1..5] in -2..2", "all((sum(x[1..k]) + k) % -4 != -1 for k in 1..5)");
+}
+
+#[test]
 fn lists_have_shapes() {
     compiles_to("distinct", "var x[1..4] in 1..4", "distinct(x[i] + i for i in 1..4)");
     compiles_to("cover", "var s[1..5] in \"abc\"", "sorted(s) == sorted(\"cabba\")");

@@ -193,6 +193,58 @@ fn wide_variables_are_reasoned_about_and_not_walked_through() {
 }
 
 #[test]
+fn equations_on_wide_variables_are_refuted_by_their_remainders() {
+    let (mut model, stop) = (model_of(vec![IntSet::range(0, 50_000); 4]), Stop::default());
+    post(&mut model, Mode::Always, linear(vec![(1, 0), (1, 1), (-2, 2)], Relation::Equal, 0));
+    post(&mut model, Mode::Always, linear(vec![(1, 0), (-1, 1), (-2, 3)], Relation::Equal, 1));
+    assert_eq!(
+        prepare(model).count(Query { assume: &[], budget: Some(100_000), stop: &stop }, None),
+        Ok(BigUint::ZERO)
+    );
+}
+
+/// Three jobs, each of which visits three machines. The objective is the last start.
+fn job_shop(dice: &mut Dice) -> Model {
+    let mut model = model_of(vec![IntSet::range(0, 40); 9]);
+    let lengths: Vec<i64> = (0..9).map(|_| dice.int(1, 4)).collect();
+    let machines: Vec<u32> = (0..3).flat_map(|_| dice.shuffled(0..3)).collect();
+    let before = |a: Var, b: Var| linear(vec![(1, a), (-1, b)], Relation::AtMost, -lengths[a as usize]);
+    for (a, b) in (0..9).flat_map(|b| (0..b).map(move |a| (a, b))) {
+        if a / 3 == b / 3 {
+            post(&mut model, Mode::Always, before(a, b));
+        } else if machines[a as usize] == machines[b as usize] {
+            let is_first = Lit::is(model.add_variable(IntSet::range(0, 1), Role::Helper), 1);
+            post(&mut model, Mode::Iff(is_first), before(a, b));
+            post(&mut model, Mode::If(!is_first), before(b, a));
+        }
+    }
+    let result = model.add_variable(IntSet::range(0, 40), Role::Helper);
+    post(&mut model, Mode::Always, Shape::Extreme { largest: true, items: vec![2, 5, 8], result });
+    Model { objective: Some(result), ..model }
+}
+
+#[test]
+fn what_is_learnt_from_bounds_loses_no_schedule() {
+    let stop = &Stop::default();
+    for seed in 0..12 {
+        let model = job_shop(&mut Dice::new(seed));
+        let (last, mut best) = (model.objective.unwrap(), 0);
+        let mut searching = Lineup::new(&Arc::new(model.clone()), EngineChoice::Search).scheduler;
+        let mut learning = prepare(model);
+        let mut visit = |values: &[i64]| {
+            best = values[last as usize];
+            ControlFlow::Continue(())
+        };
+        learning.minimize(Query { assume: &[], budget: None, stop }, &mut visit).unwrap();
+        for bound in [best - 1, best] {
+            let query = Query { assume: &[Lit::at_most(last, bound)], budget: None, stop };
+            let counts = [&mut searching, &mut learning].map(|engine| engine.count(query, Some(2000)).unwrap());
+            assert_eq!((&counts[0], counts[0] == BigUint::ZERO), (&counts[1], bound < best), "seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn many_wide_variables_are_kept_distinct() {
     let mut model = model_of((0..28).map(IntSet::single).chain(vec![IntSet::range(0, 1 << 40); 2]));
     post(&mut model, Mode::Always, Shape::Distinct((0..30).map(|var| (var, 0)).collect()));
