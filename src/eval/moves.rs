@@ -1,9 +1,9 @@
 //! The meaning of `move` and `goal`.
 
-use super::{Evaluated, Evaluator, Fault, Frame, Instance, Puzzle};
+use super::{Evaluated, Evaluator, Fault, Frame, Instance, Interpreter, Puzzle};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::limits;
-use crate::program::{Expr, Move};
+use crate::program::{Clause, Expr, Move};
 use crate::value::{self, Value};
 
 /// What one pass of a move does. The next state is within the domains, but may break a rule.
@@ -16,19 +16,12 @@ pub struct Transition {
 pub type Found<'f, 'a> = dyn FnMut(&mut Evaluator<'a>, &mut Frame, Transition) -> Evaluated<()> + 'f;
 
 /// One `target = value` of one pass of a `set`.
-pub struct Assignment<'m> {
+struct Assignment<'m> {
     /// An unknown, or a sequence of them.
-    pub target: Value,
-    pub span: Span,
-    pub value: &'m Expr,
-    pub frame: Frame,
-}
-
-impl Assignment<'_> {
-    pub fn unknowns(&self) -> impl Iterator<Item = u32> {
-        let items = self.target.iter().chain([self.target.clone()]);
-        items.filter_map(|item| if let Value::Unknown(unknown) = item { Some(unknown) } else { None })
-    }
+    target: Value,
+    span: Span,
+    value: &'m Expr,
+    frame: Frame,
 }
 
 /// An undefined operation in a target, a value or a cost makes the move illegal.
@@ -40,6 +33,15 @@ fn if_defined<T>(result: Evaluated<T>) -> Evaluated<Option<T>> {
 }
 
 impl Puzzle {
+    /// The key in `values` of what a sequence of targets gives to the unknown at some position in it.
+    pub fn key_for_target(&self, (targets, position): (&Value, usize), unknown: u32, values: &Value) -> Value {
+        match (values, &self.unknowns[unknown as usize].key) {
+            (Value::Map(_), Some(own)) if !matches!(targets, Value::Map(_)) => own.clone(),
+            (Value::Map(_), _) => targets.key(position),
+            _ => values.key(position),
+        }
+    }
+
     /// Adds the state to a fault that arose in it.
     pub fn in_state(&self, fault: Fault, state: &[i64]) -> Halt {
         match fault.into() {
@@ -70,8 +72,35 @@ impl<'a> Evaluator<'a> {
         self.passes(&of.clauses[first..], frame, &mut pass).map(drop)
     }
 
+    /// Runs only the passes that take the items at these positions, from 0, in the first `for`s from clause `first` on.
+    pub fn transitions_at(
+        &mut self,
+        state: &[i64],
+        (of, first): (&Move, usize),
+        positions: &[u32],
+        frame: &mut Frame,
+        found: &mut Found<'_, 'a>,
+    ) -> Evaluated<()> {
+        match (of.clauses.get(first), positions) {
+            (None, _) | (_, []) => self.transitions(state, of, first, frame, found),
+            (Some(Clause::For(pattern, expr)), [position, rest @ ..]) => {
+                let (sequence, varies) = self.sequence(expr, frame)?;
+                let Some(item) = sequence.item(*position as usize) else { return Ok(()) };
+                self.bind(pattern, item, varies, frame)?;
+                let ran = self.transitions_at(state, (of, first + 1), rest, frame, found);
+                ran.map_err(|fault| fault.during(pattern, frame))
+            }
+            (Some(clause), _) => {
+                let mut go_on = |this: &mut Self, frame: &mut Frame| {
+                    this.transitions_at(state, (of, first + 1), positions, frame, found).map(|()| true)
+                };
+                self.passes(std::slice::from_ref(clause), frame, &mut go_on).map(drop)
+            }
+        }
+    }
+
     /// The assignments of one pass. None if a target is undefined.
-    pub fn assignments<'m>(&mut self, of: &'m Move, frame: &mut Frame) -> Evaluated<Option<Vec<Assignment<'m>>>> {
+    fn assignments<'m>(&mut self, of: &'m Move, frame: &mut Frame) -> Evaluated<Option<Vec<Assignment<'m>>>> {
         let mut assignments = vec![];
         for set in &of.sets {
             let defined = self.passes(&set.clauses, frame, &mut |this, frame| {
@@ -94,7 +123,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Each unknown that an assignment sets, and its value, not yet read. None if the value is undefined.
-    pub fn assigned(&mut self, assignment: &Assignment) -> Evaluated<Option<Vec<(u32, Value)>>> {
+    fn assigned(&mut self, assignment: &Assignment) -> Evaluated<Option<Vec<(u32, Value)>>> {
         let (before, Assignment { target, span, value: expr, frame }) = (self.touches, assignment);
         let Some(value) = if_defined(self.evaluate(expr, &mut frame.clone()))? else { return Ok(None) };
         if let Value::Unknown(unknown) = target {
@@ -108,12 +137,9 @@ impl<'a> Evaluator<'a> {
             return Err(mistake.at(*span).at(expr.span).help(help).into());
         }
         let mut pairs = vec![];
-        for (position, unknown) in assignment.unknowns().enumerate() {
-            let key = match (&values, &self.puzzle.unknowns[unknown as usize].key) {
-                (Value::Map(_), Some(own)) if !matches!(target, Value::Map(_)) => own.clone(),
-                (Value::Map(_), _) => target.key(position),
-                _ => values.key(position),
-            };
+        for (position, item) in target.iter().enumerate() {
+            let Value::Unknown(unknown) = item else { return Err(not_a_target(*span)) };
+            let key = self.puzzle.key_for_target((target, position), unknown, &values);
             let Some(value) =
                 if_defined(self.placed(value::lookup(&values, &[key]), expr.span, self.touches != before))?
             else {
@@ -158,7 +184,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// None if the cost is undefined.
-    pub fn cost(&mut self, of: &Move, frame: &mut Frame) -> Evaluated<Option<u64>> {
+    fn cost(&mut self, of: &Move, frame: &mut Frame) -> Evaluated<Option<u64>> {
         let (before, Some(expr)) = (self.touches, &of.cost) else { return Ok(Some(1)) };
         let Some(value) = if_defined(self.whole(expr, frame))? else { return Ok(None) };
         let Some(cost) = if_defined(self.placed(value.clamped_integer(), expr.span, self.touches != before))? else {

@@ -1,144 +1,211 @@
-//! From a move's clauses to actions, one or more for each pass.
+//! From the formulas of a move's passes to actions.
 
-use super::cases::{Case, frames_of};
 use super::draft::Draft;
-use super::oracle::Remainder;
-use super::{Attempt, Compiler, Obstacle};
-use crate::eval::{Frame, Interpreter, deeper};
-use crate::model::moves::{Action, Conditions, Outcome};
-use crate::program::{Clause, Connective, Expr, Kind, Move, Pattern};
-use crate::value::{Comparison, Value};
+use super::ground::{Allowance, Open, ground};
+use super::passes::{ACTIONS, Ending, Unrolled};
+use super::rewrite::{Rewriter, Setting};
+use crate::int_set::IntSet;
+use crate::model::moves::{
+    Action, Change, Formula, Formulas, Node, Outcome, Pitfall, Predicate, Source, Var, Variable,
+};
+use crate::stop::Stop;
+use std::collections::BTreeMap;
 
-/// Every state is checked against every action, so a move with more than this is faster evaluated.
-const ACTIONS: usize = 1 << 15;
+/// The rewriter's work on one move.
+const WORK: u64 = 1 << 23;
+/// The most cases of one pass that make its effects plain, and of each of those that make its guard so.
+const EFFECT_CASES: usize = 1 << 10;
+const GUARD_CASES: usize = 1 << 8;
+/// Every variable that a pass may set has a formula, so beyond this many it is worth splitting to tell which are set.
+const FEW_TARGETS: usize = 16;
+/// The passes of a move are alike, so each kind of grounding is given up for them after so many failures in a row.
+const FAILURES: u8 = 2;
 
-/// A pass of a move, as far as one of its clauses.
 #[derive(Clone, Copy)]
-pub struct Point<'a> {
-    pub of: &'a Move,
-    /// The move's position in the program.
-    pub index: usize,
-    pub clause: usize,
-    pub frame: &'a Frame,
-    /// The size of the model at which the move has too many actions.
-    limit: usize,
+enum Aim {
+    PlainEffects,
+    FixedTargets,
+    PlainGuard,
+    PlainPitfall,
 }
 
-impl<'a> Point<'a> {
-    fn next(self, frame: &'a Frame) -> Self {
-        Point { clause: self.clause + 1, frame, ..self }
-    }
+pub struct Actions<'a> {
+    variables: &'a [Variable],
+    stop: &'a Stop,
+    /// By variable, the compiled rules that read it.
+    rules: Vec<Vec<Formula>>,
+    actions: Vec<Action>,
+    pitfalls: Vec<Pitfall>,
+    /// The rewriter's work at which the present pass has had its share, and the number of actions at which the move has.
+    limits: (u64, usize),
+    /// By [`Aim`].
+    failures: [u8; 4],
 }
 
-/// The move has too many actions, or the job has been stopped.
-pub struct Abandoned;
-
-impl Compiler<'_> {
-    pub(super) fn add_move(&mut self, index: usize) {
-        let of = &self.puzzle.program.moves[index];
-        let (actions, tests, remainders) = (self.actions.len(), self.tests.len(), self.remainders.len());
-        let start = Point { of, index, clause: 0, frame: &Frame::new(of.slots), limit: actions + ACTIONS };
-        if self.follow(start, &Draft::default()).is_err() {
-            self.actions.truncate(actions);
-            self.tests.truncate(tests);
-            self.remainders.truncate(remainders);
-            self.add_remainder(start, &Draft::default());
+impl<'a> Actions<'a> {
+    pub fn new(rules: &Predicate, variables: &'a [Variable], rewriter: &mut Rewriter, stop: &'a Stop) -> Self {
+        let (formulas, mut readers) = (&mut rewriter.formulas, vec![vec![]; variables.len()]);
+        for (variable, values) in rules.conditions.iter() {
+            let (value, allowed) =
+                (formulas.value_of(variable, variables[variable]), values.iter().map(|&it| it as i64));
+            readers[variable].push(formulas.make(Node::In(value, allowed.collect::<IntSet>())));
         }
+        for &test in &rules.tests {
+            formulas.variables(test).into_iter().for_each(|variable| readers[variable].push(test));
+        }
+        Actions { variables, stop, rules: readers, actions: vec![], pitfalls: vec![], limits: (0, 0), failures: [0; 4] }
     }
 
-    fn follow(&mut self, point: Point, draft: &Draft) -> Result<(), Abandoned> {
-        self.check(point)?;
-        let Some(clause) = point.of.clauses.get(point.clause) else { return self.add_effects(point, draft) };
-        let branches = match clause {
-            Clause::If(test) => {
-                let (mut narrowed, tests) = (draft.clone(), self.tests.len());
-                let attempt = self.require(test, point.frame, true, &mut narrowed);
-                if narrowed.evaluated != draft.evaluated
-                    && let Some(cases) = self.simpler_cases(test, point.frame, &draft.conditions)
-                {
-                    self.tests.truncate(tests);
-                    return cases.into_iter().try_for_each(|case| deeper(|| self.follow(point, &draft.within(case))));
+    pub fn finish(self) -> (Vec<Action>, Vec<Pitfall>) {
+        (self.actions, self.pitfalls)
+    }
+
+    pub(super) fn add_move(&mut self, unrolled: &[Unrolled], rewriter: &mut Rewriter) {
+        let (end, most) = (rewriter.work() + WORK, self.actions.len() + ACTIONS);
+        self.failures = [0; 4];
+        for (done, Unrolled { truths, ending, passes }) in unrolled.iter().enumerate() {
+            if self.stop.check().is_err() {
+                return;
+            }
+            let share = end.saturating_sub(rewriter.work()) / (unrolled.len() - done).div_ceil(2) as u64;
+            self.limits = (rewriter.work() + share, most);
+            let results = if let Ending::Writes(results, _) = ending { results.clone() } else { vec![] };
+            let Some(draft) = truths.draft(results, rewriter) else { continue };
+            match ending {
+                Ending::Writes(_, targets) => self.add_pass(draft, targets, *passes, rewriter),
+                &Ending::Remainder(remainder) => {
+                    let outcome = Outcome::Evaluated(remainder);
+                    self.actions.push(Action { guard: draft.guard, outcome, keeps_rules: false, passes: *passes });
                 }
-                attempt.map(|()| vec![(narrowed, Some(vec![point.frame.clone()]))])
+                &Ending::Pitfall(outcome) => {
+                    let cases = self.ground(Aim::PlainPitfall, &draft, rewriter).unwrap_or_else(|| vec![draft]);
+                    self.pitfalls.extend(cases.into_iter().map(|case| Pitfall { guard: case.guard, outcome }));
+                }
             }
-            Clause::For(pattern, list) => match self.places(list, point.frame, &draft.conditions) {
-                Ok((map, sought)) => self.branches_by_place(pattern, &map, &sought, point.frame, draft),
-                Err(_) => self.branches(clause, point.frame, draft),
-            },
-            Clause::Let(..) => self.branches(clause, point.frame, draft),
+        }
+    }
+
+    fn ground(&mut self, aim: Aim, draft: &Draft, rewriter: &mut Rewriter) -> Option<Vec<Draft>> {
+        let variables = self.variables;
+        let (open, cases): (&Open, _) = match aim {
+            Aim::PlainEffects => (&|draft, formulas| not_plain(draft, formulas, variables), EFFECT_CASES),
+            Aim::FixedTargets => (&|draft, formulas| open_targets(draft, formulas), EFFECT_CASES),
+            Aim::PlainGuard | Aim::PlainPitfall => (&|draft, _| draft.guard.tests.clone(), GUARD_CASES),
         };
-        let branches = match branches {
-            Ok(branches) => branches,
-            Err(Obstacle::Impossible) => vec![],
-            Err(_) => vec![(draft.clone(), None)],
-        };
-        for (draft, frames) in &branches {
-            match frames {
-                Some(frames) => frames.iter().try_for_each(|frame| deeper(|| self.follow(point.next(frame), draft)))?,
-                None => self.add_remainder(point, draft),
-            }
+        let failures = &mut self.failures[aim as usize];
+        let work = if *failures < FAILURES { self.limits.0.saturating_sub(rewriter.work()) } else { 0 };
+        let cases = cases.min(self.limits.1.saturating_sub(self.actions.len()));
+        let drafts = ground(draft, open, Allowance { cases, work }, variables, rewriter);
+        if *failures < FAILURES {
+            *failures = if drafts.is_some() { 0 } else { *failures + 1 };
         }
-        Ok(())
+        drafts
     }
 
-    /// Cases in which more of a test may compile, since they settle what it goes through or what it looks for.
-    fn simpler_cases(&mut self, test: &Expr, frame: &Frame, known: &Conditions) -> Option<Vec<Conditions>> {
-        fn several<T>(cases: Attempt<Vec<Case<T>>>) -> Option<Vec<Conditions>> {
-            Some(cases.ok().filter(|cases| cases.len() > 1)?.into_iter().map(|case| case.0).collect())
+    fn add_pass(&mut self, draft: Draft, targets: &[Vec<Var>], passes: u32, rewriter: &mut Rewriter) {
+        if let Some(cases) = self.ground(Aim::PlainEffects, &draft, rewriter) {
+            for case in cases {
+                self.add_plain(case, passes, rewriter);
+            }
+            return;
         }
-        match &test.kind {
-            Kind::Not(operand) => self.simpler_cases(operand, frame, known),
-            Kind::Logic(Connective::And, operands) => {
-                operands.iter().find_map(|operand| self.simpler_cases(operand, frame, known))
-            }
-            Kind::Quantified(_, clauses, _) => several(self.cases(known, &frames_of(clauses, frame))),
-            Kind::Chain(item, rest) if matches!(rest[..], [(Comparison::In | Comparison::NotIn, _)]) => {
-                several(self.cases(known, &|evaluator| evaluator.whole(item, &mut frame.clone())))
-            }
-            _ => None,
+        let is_wide = targets.iter().filter(|it| it.len() > 1).map(Vec::len).sum::<usize>() > FEW_TARGETS;
+        let cases = is_wide.then(|| self.ground(Aim::FixedTargets, &draft, rewriter)).flatten();
+        for case in cases.unwrap_or_else(|| vec![draft]) {
+            let effects = self.next_values(&case, targets, &mut rewriter.formulas);
+            let outcome = Outcome::Computed(effects, case.results[case.results.len() - 1]);
+            self.actions.push(Action { guard: case.guard, outcome, keeps_rules: false, passes });
         }
     }
 
-    pub(super) fn check(&self, point: Point) -> Result<(), Abandoned> {
-        if self.actions.len() > point.limit || self.puzzle.stop.check().is_err() { Err(Abandoned) } else { Ok(()) }
-    }
-
-    fn branches(&mut self, clause: &Clause, frame: &Frame, draft: &Draft) -> Attempt<Vec<Branch>> {
-        let cases = self.cases(&draft.conditions, &frames_of(std::slice::from_ref(clause), frame))?;
-        Ok(cases.into_iter().map(|(conditions, frames)| (draft.within(conditions), frames.flatten())).collect())
-    }
-
-    /// `for key in places(map, sought)` is a pass for each key, if its item is the one sought.
-    fn branches_by_place(
-        &mut self,
-        pattern: &Pattern,
-        map: &Value,
-        sought: &Value,
-        frame: &Frame,
-        draft: &Draft,
-    ) -> Attempt<Vec<Branch>> {
-        let mut branches = vec![];
-        for (position, item) in map.iter().enumerate() {
-            let bound = self.certain(&draft.conditions, &|evaluator| {
-                let mut frame = frame.clone();
-                evaluator.bind(pattern, map.key(position), true, &mut frame).map(|()| frame)
-            })?;
-            let mut narrowed = draft.clone();
-            match self.require_alike(&item, sought, true, &mut narrowed) {
-                Err(Obstacle::Impossible) => {}
-                attempt => branches.push(attempt.map(|()| (narrowed, Some(vec![bound])))?),
+    /// Regresses the rules through the effects, so that the guard says all, and then grounds that.
+    fn add_plain(&mut self, mut draft: Draft, passes: u32, rewriter: &mut Rewriter) -> Option<()> {
+        let effects = self.next_values(&draft, &[], &mut rewriter.formulas);
+        let mut rules: Vec<Formula> = effects.iter().flat_map(|effect| &self.rules[effect.0]).copied().collect();
+        let keeps_rules = rules.is_empty() || rewriter.work() < self.limits.0;
+        if keeps_rules && !rules.is_empty() {
+            rules.sort_unstable();
+            rules.dedup();
+            rewriter.rewrite(&mut rules, Setting::After(&effects));
+            draft = draft.requiring(&rules, rewriter)?;
+        }
+        let cases = (!draft.guard.tests.is_empty()).then(|| self.ground(Aim::PlainGuard, &draft, rewriter)).flatten();
+        for case in cases.unwrap_or_else(|| vec![draft]) {
+            if let Some(change) = self.change(&case, &mut rewriter.formulas) {
+                self.actions.push(Action { guard: case.guard, outcome: Outcome::Change(change), keeps_rules, passes });
             }
         }
-        Ok(branches)
+        Some(())
     }
 
-    /// Leaves the rest of a move to the evaluator, in the states that a draft allows.
-    pub(super) fn add_remainder(&mut self, point: Point, draft: &Draft) {
-        let outcome = Outcome::Evaluated(self.remainders.len() as u32);
-        self.remainders.push(Remainder { of: point.index, clause: point.clause, frame: point.frame.clone() });
-        self.actions.push(Action { guard: draft.clone().into_predicate(self.scales), outcome });
+    /// The next value of each variable that may change, in ascending order. `targets` are needed only if not fixed.
+    fn next_values(&self, draft: &Draft, targets: &[Vec<Var>], formulas: &mut Formulas) -> Vec<(Var, Formula)> {
+        let mut next = BTreeMap::new();
+        for (at, [when, target, value]) in writes(draft) {
+            let only = formulas.fixed(target).map(|variable| [variable as Var]);
+            for &variable in only.as_ref().map_or_else(|| &targets[at][..], |only| only) {
+                let (now, is_it) =
+                    (formulas.value_of(variable, self.variables[variable]), formulas.is(target, variable as i64));
+                let (is_set, so_far) = (formulas.make(Node::All([when, is_it].into())), next.get(&variable));
+                let chosen = formulas.make(Node::Element(is_set, [*so_far.unwrap_or(&now), value].into()));
+                if chosen == now {
+                    next.remove(&variable)
+                } else {
+                    next.insert(variable, chosen)
+                };
+            }
+        }
+        next.into_iter().collect()
+    }
+
+    /// What a draft with plain effects does. None if it is never legal.
+    fn change(&self, draft: &Draft, formulas: &mut Formulas) -> Option<Change> {
+        let mut effects = vec![];
+        for (target, value) in self.next_values(draft, &[], formulas) {
+            let top = self.variables[target].top;
+            let source = match (formulas.fixed(value), &formulas[formulas.base(value)].node) {
+                (None, &Node::Value(from)) => {
+                    let next = |old: u64| formulas.given(value, old as i64) as u64;
+                    let mut allowed = draft.guard.conditions.allowed(from, self.variables);
+                    if self.variables[from].top == top
+                        && (formulas.base(value) == value || allowed.all(|it| next(it) == it))
+                    {
+                        Source::Copy(from)
+                    } else {
+                        let entry = |old: u64| if next(old) <= top { next(old) } else { 0 };
+                        Source::Table(from, (0..=self.variables[from].top).map(entry).collect())
+                    }
+                }
+                (constant, _) => Source::Constant(constant.map(|it| it as u64).filter(|&it| it <= top)?),
+            };
+            effects.extend((source != Source::Copy(target)).then_some((target, source)));
+        }
+        let cost = formulas.fixed(draft.results[draft.results.len() - 1]).filter(|&cost| cost > 0)?;
+        Some(Change { effects, cost: cost as u64 })
     }
 }
 
-/// Some states, and the frames that a clause goes on with in them. None if the evaluator has to run the clause.
-type Branch = (Draft, Option<Vec<Frame>>);
+/// The writes that may happen, each with its position.
+fn writes(draft: &Draft) -> impl Iterator<Item = (usize, [Formula; 3])> {
+    draft.results.as_chunks::<3>().0.iter().copied().enumerate().filter(|(_, [when, ..])| *when != Formula::FALSE)
+}
+
+/// The formulas that say which variables are set, unless they are constants.
+fn open_targets(draft: &Draft, formulas: &Formulas) -> Vec<Formula> {
+    writes(draft).flat_map(|(_, [when, target, _])| [when, target]).filter(|&it| formulas.fixed(it).is_none()).collect()
+}
+
+/// The formulas that keep a draft from being a [`Change`].
+fn not_plain(draft: &Draft, formulas: &Formulas, variables: &[Variable]) -> Vec<Formula> {
+    let mut open = open_targets(draft, formulas);
+    if open.is_empty() {
+        let is_plain = |target: Formula, value: Formula| match formulas[value].node {
+            Node::Constant(_) => true,
+            Node::Value(from) if variables[from].top == variables[formulas[target].bounds.0 as Var].top => true,
+            _ => formulas.sole_variable(value).is_some(),
+        };
+        open.extend(writes(draft).filter_map(|(_, [_, target, value])| (!is_plain(target, value)).then_some(value)));
+        open.extend(draft.results.last().filter(|&&cost| formulas.fixed(cost).is_none()));
+    }
+    open
+}

@@ -1,122 +1,155 @@
 //! From a spec with moves to a [`MoveModel`].
 //!
-//! The evaluator does the work. An expression is evaluated on what is known of the state, and the case is split
-//! whenever it needs more. What would take too many cases is kept, with its frame, for the search to evaluate.
+//! The symbolic evaluator gives the terms of each pass, and [`import`] makes them formulas. [`actions`] then grounds
+//! the pass, if a few cases turn its formulas into conditions and plain changes, which the engine can analyse and undo.
+//! What has no term is kept, with its frame, for the search to evaluate.
 
 mod actions;
-mod cases;
 mod draft;
-mod effects;
+mod ground;
+mod import;
 mod oracle;
-mod pieces;
-mod requirements;
+mod passes;
+mod rewrite;
 mod scale;
-mod totals;
 
+pub use passes::Passes;
 pub use scale::Scales;
 
+use super::symbolic::moves::Unroller;
+use super::term::Id;
 use crate::diagnostic::Halt;
 use crate::eval::{Frame, Instance, Puzzle};
-use crate::model::moves::{Action, MoveModel, Predicate};
-use crate::program::Expr;
-use crate::slips;
+use crate::model::moves::{Formula, MoveModel, Predicate};
+use crate::program::{Clause, Expr};
+use actions::Actions;
 use draft::Draft;
-use oracle::{Remainder, Test};
-use rustc_hash::FxHashMap;
+use import::{Imported, Importer};
+use oracle::{Leftovers, Point, Test};
+use rewrite::Rewriter;
 use std::sync::Arc;
-
-/// The cases that may be split off for the goal, for the rules, and for each `move`.
-const CASES: usize = 1 << 17;
-
-/// Why part of a spec did not become part of the model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Obstacle {
-    /// No state satisfies it.
-    Impossible,
-    /// It has no known shape, and too many cases.
-    Unwieldy,
-    /// It may be a mistake in some state, which only the search can know to be reachable.
-    Mistake,
-}
-
-type Attempt<T = ()> = Result<T, Obstacle>;
 
 struct Compiler<'p> {
     puzzle: &'p Puzzle,
     scales: &'p Scales,
-    cases_left: usize,
-    actions: Vec<Action>,
+    unroller: Unroller<'p>,
+    imported: Imported,
+    rewriter: Rewriter,
     tests: Vec<Test>,
-    remainders: Vec<Remainder>,
-    /// The tests of one expression share a copy of it, found by its address.
-    copies: FxHashMap<usize, Arc<Expr>>,
+    remainders: Vec<Point>,
+    passes: Vec<Passes>,
 }
 
+/// Gives the model, and what [`crate::model::moves::Action::passes`] counts.
 pub fn compile_moves(
     puzzle: &Arc<Puzzle>,
     scales: &Arc<Scales>,
     start: &[i64],
     rules: &[Instance],
-) -> Result<MoveModel, Halt> {
-    slips::refuse(puzzle)?;
+) -> Result<(MoveModel, Vec<Passes>), Halt> {
     let mut compiler = Compiler {
         puzzle,
         scales,
-        cases_left: CASES,
-        actions: vec![],
+        unroller: Unroller::new(puzzle),
+        imported: Imported::default(),
+        rewriter: Rewriter::default(),
         tests: vec![],
         remainders: vec![],
-        copies: FxHashMap::default(),
+        passes: vec![],
     };
-    let goal = compiler.goal();
-    compiler.cases_left = CASES;
-    let rules = compiler.rules(rules);
+    let (goal, rules) = (compiler.goal(), compiler.rules(rules));
+    let mut actions = Actions::new(&rules, &scales.variables, &mut compiler.rewriter, &puzzle.stop);
     for index in 0..puzzle.program.moves.len() {
-        compiler.cases_left = CASES;
-        compiler.add_move(index);
+        actions.add_move(&compiler.unroll(index), &mut compiler.rewriter);
     }
     // A stop looks like a mistake to the compiler, which then leaves the rest to the evaluator.
     puzzle.stop.check()?;
-    let Compiler { actions, tests, remainders, .. } = compiler;
-    let oracle = Arc::new(oracle::Leftovers { puzzle: puzzle.clone(), scales: scales.clone(), tests, remainders });
-    Ok(MoveModel { variables: scales.variables.clone(), start: scales.values(start), actions, rules, goal, oracle })
+    let (Compiler { rewriter, tests, remainders, passes, .. }, (actions, pitfalls)) = (compiler, actions.finish());
+    let oracle = Arc::new(Leftovers { puzzle: puzzle.clone(), scales: scales.clone(), tests, remainders });
+    let (variables, start, formulas) = (scales.variables.clone(), scales.values(start), rewriter.formulas);
+    Ok((MoveModel { variables, start, actions, pitfalls, rules, goal, formulas, oracle }, passes))
 }
 
 impl Compiler<'_> {
+    fn importer(&mut self) -> Importer<'_> {
+        let (terms, formulas) = (self.unroller.terms(), &mut self.rewriter.formulas);
+        Importer { terms, scales: self.scales, formulas, imported: &mut self.imported }
+    }
+
+    fn begin_statement(&mut self) {
+        if self.unroller.check().is_err() {
+            (self.unroller, self.imported) = (Unroller::new(self.puzzle), Imported::default());
+        }
+        self.unroller.renew();
+    }
+
+    /// Adds truths that a test needs in every pass of some clauses, and says whether they are enough.
+    fn test(&mut self, (clauses, test): (&[Clause], &Expr), frame: &Frame, truths: &mut Truths) -> bool {
+        let found = self.unroller.test(clauses, test, frame, &truths.terms);
+        let mut are_enough = found.are_enough;
+        for truth in found.needed {
+            are_enough &= self.add_truth(truth, truths).is_some();
+        }
+        are_enough
+    }
+
+    /// None if it has no formula.
+    fn add_truth(&mut self, truth: Id, truths: &mut Truths) -> Option<()> {
+        if truth != Id::TRUE {
+            truths.formulas.push(self.importer().formula(truth)?);
+            truths.terms.push(truth);
+        }
+        Some(())
+    }
+
+    fn leave(&mut self, test: Test) -> u32 {
+        self.tests.push(test);
+        self.tests.len() as u32 - 1
+    }
+
     fn goal(&mut self) -> Predicate {
-        let mut draft = Draft::default();
-        for goal in &self.puzzle.program.goals {
-            let (mut narrowed, frame) = (draft.clone(), Frame::new(goal.slots));
-            match self.require(&goal.expr, &frame, true, &mut narrowed) {
-                Ok(()) => draft = narrowed,
-                Err(Obstacle::Impossible) => return Predicate::never(),
-                Err(_) => self.leave_to_evaluator(&goal.expr, &frame, true, &mut draft),
+        self.begin_statement();
+        let mut truths = Truths::default();
+        for (index, goal) in self.puzzle.program.goals.iter().enumerate() {
+            if !self.test((&[], &goal.expr), &Frame::new(goal.slots), &mut truths) {
+                truths.evaluated.push(self.leave(Test::Goal(index)));
             }
         }
-        draft.into_predicate(self.scales)
+        self.predicate(&truths)
     }
 
     fn rules(&mut self, instances: &[Instance]) -> Predicate {
-        let (mut all, mut evaluated) = (Draft::default(), vec![]);
+        self.begin_statement();
+        let (mut truths, mut evaluated) = (Truths::default(), vec![]);
         for instance in instances {
-            let (body, mut draft) = (&self.puzzle.program.rules[instance.rule as usize].body, Draft::default());
-            let attempt = if instance.expanded as usize == body.clauses.len() {
-                self.require(&body.expr, &instance.frame, true, &mut draft)
-            } else {
-                self.tabulate(&mut draft, &|evaluator| evaluator.holds(instance))
-            };
-            let attempt = attempt
-                .and_then(|()| if draft.evaluated.is_empty() { all.include(draft) } else { Err(Obstacle::Unwieldy) });
-            match attempt {
-                Ok(()) => {}
-                Err(Obstacle::Impossible) => return Predicate::never(),
-                Err(_) => evaluated.push(instance.clone()),
+            let body = &self.puzzle.program.rules[instance.rule as usize].body;
+            truths.terms.clear();
+            if !self.test((&body.clauses[instance.expanded as usize..], &body.expr), &instance.frame, &mut truths) {
+                evaluated.push(instance.clone());
             }
         }
-        if !evaluated.is_empty() {
-            all.evaluated.push(self.tests.len() as u32);
-            self.tests.push(Test::Rules(evaluated));
-        }
-        all.into_predicate(self.scales)
+        truths.evaluated.extend((!evaluated.is_empty()).then(|| self.leave(Test::Rules(evaluated))));
+        self.predicate(&truths)
+    }
+
+    fn predicate(&mut self, truths: &Truths) -> Predicate {
+        truths.draft(vec![], &mut self.rewriter).map_or_else(Predicate::never, |draft| draft.guard)
+    }
+}
+
+/// A conjunction.
+#[derive(Clone, Default)]
+struct Truths {
+    formulas: Vec<Formula>,
+    /// The same, for the symbolic evaluator to rely on.
+    terms: Vec<Id>,
+    evaluated: Vec<u32>,
+}
+
+impl Truths {
+    /// None if no state satisfies them.
+    fn draft(&self, results: Vec<Formula>, rewriter: &mut Rewriter) -> Option<Draft> {
+        let guard = Predicate { evaluated: self.evaluated.clone(), ..Predicate::default() };
+        Draft { guard, results }.requiring(&self.formulas, rewriter)
     }
 }

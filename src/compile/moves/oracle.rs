@@ -4,16 +4,19 @@ use super::Scales;
 use crate::diagnostic::Halt;
 use crate::eval::{Evaluator, Fault, Frame, Instance, Puzzle};
 use crate::model::moves::{Judge, Oracle, Successors};
-use crate::program::{Clause, Expr};
+use crate::program::Clause;
 use std::sync::Arc;
 
 pub enum Test {
-    Expression { expr: Arc<Expr>, frame: Frame, wanted: bool },
+    /// The clause at this point, which is an `if`.
+    Clause(Point),
+    /// A position among the goals.
+    Goal(usize),
     Rules(Vec<Instance>),
 }
 
-/// A move from one of its clauses on.
-pub struct Remainder {
+/// A move, by its position, as far as one of its clauses.
+pub struct Point {
     pub of: usize,
     pub clause: usize,
     pub frame: Frame,
@@ -23,7 +26,8 @@ pub struct Leftovers {
     pub puzzle: Arc<Puzzle>,
     pub scales: Arc<Scales>,
     pub tests: Vec<Test>,
-    pub remainders: Vec<Remainder>,
+    /// Moves from some point on.
+    pub remainders: Vec<Point>,
 }
 
 struct InState<'a> {
@@ -41,10 +45,14 @@ impl Oracle for Leftovers {
 
 impl Judge for InState<'_> {
     fn holds(&mut self, test: u32) -> Result<bool, Halt> {
+        let program = &self.leftovers.puzzle.program;
         let verdict = match &self.leftovers.tests[test as usize] {
-            Test::Expression { expr, frame, wanted } => {
-                self.evaluator.test_in(expr, &mut frame.clone()).map(|truth| truth == *wanted)
+            Test::Clause(Point { of, clause, frame }) => {
+                let clauses = &program.moves[*of].clauses;
+                let verdict = self.evaluator.test_in(clauses[*clause].expr(), &mut frame.clone());
+                verdict.map_err(|fault| during(fault, &clauses[..*clause], frame))
             }
+            Test::Goal(goal) => self.evaluator.test(&program.goals[*goal]),
             Test::Rules(instances) => self.evaluator.keeps(instances),
         };
         verdict.map_err(|fault| self.leftovers.puzzle.in_state(fault, self.codes))
@@ -52,7 +60,7 @@ impl Judge for InState<'_> {
 
     fn moves(&mut self, outcome: u32, found: &mut Successors) -> Result<(), Halt> {
         let Leftovers { puzzle, scales, remainders, .. } = self.leftovers;
-        let Remainder { of, clause, frame } = &remainders[outcome as usize];
+        let Point { of, clause, frame } = &remainders[outcome as usize];
         let (of, mut transitions) = (&puzzle.program.moves[*of], vec![]);
         let ran = self.evaluator.transitions(self.codes, of, *clause, &mut frame.clone(), &mut |_, _, transition| {
             transitions.push(transition);

@@ -1,7 +1,7 @@
 //! Between an unknown's codes and a variable's values, which count from 0 without gaps.
 
 use crate::eval::Puzzle;
-use crate::model::moves::{Conditions, Var, Variable};
+use crate::model::moves::{Formula, Formulas, Node, Var, Variable};
 use rustc_hash::FxHashMap;
 
 pub struct Scales {
@@ -48,8 +48,23 @@ impl Scales {
         codes.iter().enumerate().map(|(variable, &code)| self.value(variable, code)).collect()
     }
 
-    /// The values of a small variable that some conditions allow.
-    pub(super) fn allowed(&self, conditions: &Conditions, variable: Var) -> Vec<u64> {
-        conditions.get(variable).map_or_else(|| (0..=self.variables[variable].top).collect(), <[u64]>::to_vec)
+    /// A variable's code in a state.
+    pub(super) fn code_formula(&self, formulas: &mut Formulas, variable: Var) -> Formula {
+        let runs = self.runs[self.variables[variable].family].iter().map(|&(value, code)| (value as i64, code));
+        let value = formulas.value_of(variable, self.variables[variable]);
+        shifted(formulas, value, runs.collect())
     }
+
+    /// The value that a code stands for. It is arbitrary outside the variable's domain.
+    pub(super) fn value_formula(&self, formulas: &mut Formulas, variable: Var, code: Formula) -> Formula {
+        let runs = self.runs[self.variables[variable].family].iter().map(|&(value, code)| (code, value as i64));
+        shifted(formulas, code, runs.collect())
+    }
+}
+
+/// Moves each run of numbers from one start to another.
+fn shifted(formulas: &mut Formulas, number: Formula, runs: Vec<(i64, i64)>) -> Formula {
+    let run = formulas.make(Node::Rank(number, runs[1..].iter().map(|run| run.0).collect()));
+    let shift = formulas.make(Node::Table(run, 0, runs.into_iter().map(|run| run.1.wrapping_sub(run.0)).collect()));
+    formulas.sum(&[(1, number), (1, shift)], 0)
 }

@@ -19,6 +19,7 @@ mod looking;
 mod lookup;
 mod membership;
 mod merge;
+pub mod moves;
 mod multiset;
 mod names;
 mod number;

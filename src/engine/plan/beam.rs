@@ -4,98 +4,136 @@
 //! is judged by the number of moves from a state. Some puzzles are won by keeping options open and others by taking
 //! the most constrained way first, so it tries both.
 
+use super::code::Move;
+use super::orbits::{Group, Orbits};
 use super::packing::Packed;
+use super::planner::{Finding, Planner, Turn};
 use super::space::Space;
-use super::{Attempt, Context, Reach, Step};
+use super::{Method, Reach, Step};
 use crate::diagnostic::Halt;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A beam this long in all is not widened further, which leaves the memory to the sweep.
-const MOST_KEPT: u64 = 1 << 23;
+const MOST_KEPT: usize = 1 << 23;
+/// What it takes to keep and rank a state, beside stepping from it.
+const RANKING_TICKS: u64 = 100;
 
-pub struct Beam {
+pub struct Beam<S> {
+    space: Arc<Space>,
+    orbits: Orbits<S>,
     /// The cost of every plan.
     cost: u64,
     width: usize,
+    prefers_many: bool,
+    /// Whether the present search has kept every state.
+    is_complete: bool,
+    is_in: bool,
+    kept: Vec<Entry<S>>,
+    layers: BTreeMap<u64, Vec<Entry<S>>>,
     states: u64,
 }
 
 struct Entry<S> {
     state: S,
-    /// The position of the state before it, and the cost of the move from there.
-    from: Option<(usize, u64)>,
+    /// The position of the state before it, and the move from there.
+    from: Option<(usize, Move)>,
 }
 
-impl Beam {
-    pub fn new(cost: u64) -> Self {
-        Beam { cost, width: 1, states: 0 }
+impl<S: Packed> Beam<S> {
+    pub fn new(space: &Arc<Space>, group: &Group, cost: u64) -> Self {
+        Beam {
+            orbits: Orbits::new(group, &space.layout),
+            layers: Self::first_layer(space),
+            space: space.clone(),
+            cost,
+            width: 1,
+            prefers_many: true,
+            is_complete: true,
+            is_in: true,
+            kept: vec![],
+            states: 0,
+        }
     }
 
-    /// Searches until it has looked at about `effort` more states.
-    pub fn attempt<S: Packed>(&mut self, space: &Space<S>, effort: u64, context: &Context) -> Result<Attempt, Halt> {
-        let limit = self.states.saturating_add(effort);
-        while self.states < limit {
-            let mut kept = vec![];
-            for prefer_many in [true, false] {
-                match self.search(space, prefer_many, &mut kept, context)? {
-                    Attempt::Unfinished => {}
-                    settled => return Ok(settled),
-                }
-            }
-            if kept.len() as u64 > MOST_KEPT {
-                break;
-            }
-            self.width *= 2;
-        }
-        Ok(Attempt::Unfinished)
+    fn first_layer(space: &Space) -> BTreeMap<u64, Vec<Entry<S>>> {
+        BTreeMap::from([(0, vec![Entry { state: space.start(), from: None }])])
     }
 
-    fn search<S: Packed>(
-        &mut self,
-        space: &Space<S>,
-        prefer_many: bool,
-        kept: &mut Vec<Entry<S>>,
-        context: &Context,
-    ) -> Result<Attempt, Halt> {
-        kept.clear();
-        let mut layers = BTreeMap::from([(0, vec![Entry { state: space.start.clone(), from: None }])]);
-        let mut is_complete = true;
-        while let Some((cost, mut layer)) = layers.pop_first().filter(|layer| layer.0 <= self.cost) {
-            self.states += layer.len() as u64;
-            let bytes = size_of_val(&kept[..]) as u64;
-            context.report(Reach { depth: self.cost, cheapest: None, states: self.states, bytes });
-            layer.sort_by_cached_key(|entry| space.orbits.representative(&entry.state));
-            layer.dedup_by_key(|entry| space.orbits.representative(&entry.state));
-            let mut ranked = vec![];
-            for entry in layer {
-                context.stop.check()?;
-                let mut moves = 0_i64;
-                if cost < self.cost {
-                    space.forward.step(&entry.state, |_, _| moves += 1)?;
-                } else if space.is_goal(&entry.state)? {
-                    return Ok(Attempt::Found(plan(space, kept, &entry)));
-                }
-                let rank = (if prefer_many { -moves } else { moves }, entry.state.digest());
-                ranked.extend((moves > 0).then_some((rank, entry)));
-            }
-            is_complete &= ranked.len() <= self.width;
-            ranked.sort_unstable_by_key(|entry| entry.0);
-            for (_, entry) in ranked.into_iter().take(self.width) {
-                space.forward.step(&entry.state, |state, price| {
-                    let next = Entry { state, from: Some((kept.len(), price)) };
-                    layers.entry(cost.saturating_add(price)).or_default().push(next);
-                })?;
-                kept.push(entry);
-            }
+    fn begin_again(&mut self) {
+        self.prefers_many = !self.prefers_many;
+        if self.prefers_many {
+            (self.width, self.is_in) = (2 * self.width, self.kept.len() <= MOST_KEPT);
         }
-        Ok(if is_complete { Attempt::NoPlan } else { Attempt::Unfinished })
+        (self.kept, self.layers, self.is_complete) = (vec![], Self::first_layer(&self.space), true);
+    }
+
+    /// Gives a plan if the layer has a goal.
+    fn expand(&mut self, cost: u64, layer: Vec<Entry<S>>, turn: &mut Turn) -> Result<Option<Vec<Step>>, Halt> {
+        let (space, mut seen, mut ranks) = (&*self.space, FxHashSet::default(), vec![]);
+        let (mut scratch, mut registers) = (space.forward.scratch(), space.goal.registers());
+        self.states += layer.len() as u64;
+        turn.spend(layer.len() as u64 * (RANKING_TICKS + self.orbits.ticks + space.forward.ticks));
+        for (at, entry) in layer.iter().enumerate() {
+            turn.context.stop.check()?;
+            let mut moves = 0_i64;
+            if cost == self.cost && space.goal.holds(entry.state.as_ref(), &mut registers, space)? {
+                return Ok(Some(self.plan(entry)));
+            } else if cost < self.cost && seen.insert(self.orbits.representative(&entry.state)) {
+                space.forward.step_slowly(&entry.state, (space, &mut scratch), &mut |_, _| moves += 1)?;
+            }
+            ranks.extend((moves > 0).then_some((
+                if self.prefers_many { -moves } else { moves },
+                entry.state.digest(),
+                at,
+            )));
+        }
+        if ranks.len() > self.width {
+            ranks.select_nth_unstable(self.width);
+            self.is_complete = false;
+        }
+        for Entry { state, from } in ranks.iter().take(self.width).map(|rank| &layer[rank.2]) {
+            turn.context.stop.check()?;
+            space.forward.step_slowly(state, (space, &mut scratch), &mut |state, taken| {
+                let next = Entry { state, from: Some((self.kept.len(), taken)) };
+                self.layers.entry(cost.saturating_add(taken.cost)).or_default().push(next);
+            })?;
+            self.kept.push(Entry { state: state.clone(), from: *from });
+        }
+        Ok(None)
+    }
+
+    fn plan(&self, last: &Entry<S>) -> Vec<Step> {
+        let entries = std::iter::successors(Some(last), |entry| Some(&self.kept[entry.from?.0]));
+        let mut steps: Vec<Step> =
+            entries.filter_map(|entry| Some(self.space.step(entry.state.as_ref(), entry.from?.1))).collect();
+        steps.reverse();
+        steps
     }
 }
 
-fn plan<S: Packed>(space: &Space<S>, kept: &[Entry<S>], last: &Entry<S>) -> Vec<Step> {
-    let entries = std::iter::successors(Some(last), |entry| Some(&kept[entry.from?.0]));
-    let step = |entry: &Entry<S>| Some(Step { state: space.layout.unpack(&entry.state), cost: entry.from?.1, twin: 0 });
-    let mut steps: Vec<Step> = entries.filter_map(step).collect();
-    steps.reverse();
-    steps
+impl<S: Packed> Planner for Beam<S> {
+    fn resume(&mut self, turn: &mut Turn) -> Result<Option<Finding>, Halt> {
+        while turn.left() > 0 && self.is_in {
+            match self.layers.pop_first().filter(|layer| layer.0 <= self.cost) {
+                Some((cost, layer)) => {
+                    if let Some(plan) = self.expand(cost, layer, turn)? {
+                        return Ok(Some(Finding::Plan(plan, Method::Beam, None)));
+                    }
+                }
+                None if self.is_complete => return Ok(Some(Finding::NoPlan(Method::Beam))),
+                None => self.begin_again(),
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_in(&self) -> bool {
+        self.is_in
+    }
+
+    fn reach(&self) -> Reach {
+        Reach { depth: self.cost, cheapest: None, states: self.states, bytes: size_of_val(&self.kept[..]) as u64 }
+    }
 }

@@ -1,48 +1,61 @@
 //! The engine for move puzzles: the cheapest plans, and their exact number.
 //!
-//! `strategy` decides what to try. `layered` sweeps the states and counts, `beam` and `deepening` find one plan without
-//! keeping every state, and `analysis` works out from the actions alone what may be used to do either faster.
+//! `lineup` enters the planners in the scheduler's race. `layered` sweeps the states and counts, `beam` and `deepening`
+//! find one plan without keeping every state, and `analyst` works out from the actions alone what may be used to do
+//! either faster. They all step through `code`.
 
 mod analysis;
+mod analyst;
 mod beam;
-mod check;
+mod code;
 mod deepening;
+mod estimate;
 mod layered;
+mod lineup;
 mod orbits;
 mod packing;
 mod paths;
-mod patterns;
+mod planner;
 mod shard;
 mod space;
-mod stepper;
-mod strategy;
 mod sweep;
-mod transition;
 mod walk;
+mod widths;
 
 pub use analysis::simplified;
 
 use crate::diagnostic::Halt;
 use crate::model::moves::MoveModel;
 use crate::stop::Stop;
+use lineup::Lineup;
 use num_bigint::BigUint;
-use packing::{AnyWidth, Layout};
 use space::Space;
 use std::ops::ControlFlow;
-use strategy::Strategist;
-
-/// A good value for [`Context::patience`].
-pub const PATIENCE: usize = 1 << 13;
+use std::sync::Arc;
 
 /// What a search may use, and where it reports. No answer depends on `threads`.
 pub struct Context {
     pub threads: usize,
     /// The bytes that the whole job may take, if there is a limit.
     pub memory: Option<u64>,
-    /// The states that are searched plainly, before analysis or threads are worth their start-up. At least 1.
-    pub patience: usize,
+    pub tuning: Tuning,
     pub stop: Stop,
     pub progress: Box<dyn Fn(Reach) + Send + Sync>,
+}
+
+/// Other values than the default make small puzzles meet what is meant for large ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tuning {
+    /// A sweep of up to so many states is too small for threads, or for any plan but the first in order to be worth it.
+    pub patience: u64,
+    /// How many times the work of the sweep is counted, and that of its rival.
+    pub handicaps: [u64; 2],
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Tuning { patience: 1 << 10, handicaps: [1, 1] }
+    }
 }
 
 impl Context {
@@ -68,18 +81,13 @@ pub struct Step {
     /// The state after it.
     pub state: Vec<u64>,
     pub cost: u64,
-    /// How many earlier passes lead to the same state at the same cost.
+    /// As in [`crate::model::moves::Action`].
+    pub passes: u32,
+    /// How many earlier ones of those passes lead to the same state at the same cost.
     pub twin: usize,
 }
 
 pub type Visitor<'a> = dyn FnMut(&[Step]) -> Result<ControlFlow<()>, Halt> + 'a;
-
-/// The end of one turn at finding a cheapest plan.
-enum Attempt {
-    Found(Vec<Step>),
-    NoPlan,
-    Unfinished,
-}
 
 /// What settled a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,35 +101,73 @@ pub enum Method {
     Bounded,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Statistics {
     pub methods: Vec<Method>,
-    /// The symmetries in use, other than the identity.
-    pub symmetries: usize,
-    pub words: usize,
+    /// The symmetries in use, the identity included.
+    pub symmetries: BigUint,
+}
+
+impl Default for Statistics {
+    fn default() -> Self {
+        Statistics { methods: vec![], symmetries: 1_u8.into() }
+    }
 }
 
 /// A search of one model. It keeps what it has found for later questions.
-pub trait PlanEngine: Send {
-    /// The cost of the cheapest plans, if there are any.
-    fn best(&mut self) -> Result<Option<u64>, Halt>;
-
-    fn count(&mut self) -> Result<BigUint, Halt>;
-
-    /// Any one of the cheapest plans.
-    fn one(&mut self) -> Result<Option<Vec<Step>>, Halt>;
-
-    /// Visits the cheapest plans in the order of their actions.
-    fn list(&mut self, visit: &mut Visitor) -> Result<(), Halt>;
-
-    fn statistics(&self) -> Statistics;
+pub struct PlanEngine {
+    space: Arc<Space>,
+    context: Context,
+    /// None at first, and after a stop or a mistake has left a search half done.
+    lineup: Option<Lineup>,
+    statistics: Statistics,
 }
 
-pub fn prepare(model: MoveModel, context: Context) -> Box<dyn PlanEngine> {
-    let layout = Layout::new(&model.variables);
-    match layout.words {
-        1 => Box::new(Strategist::<[u64; 1]>::new(Space::new(model, layout), context)),
-        2 => Box::new(Strategist::<[u64; 2]>::new(Space::new(model, layout), context)),
-        _ => Box::new(Strategist::<AnyWidth>::new(Space::new(model, layout), context)),
+impl PlanEngine {
+    pub fn new(model: MoveModel, context: Context) -> Self {
+        PlanEngine { space: Space::new(model).into(), context, lineup: None, statistics: Statistics::default() }
+    }
+
+    fn settle(&mut self, needs_all: bool) -> Result<(&Lineup, &Context), Halt> {
+        let mut lineup = self.lineup.take().map_or_else(|| Lineup::new(&self.space, self.context.tuning), Ok)?;
+        let outcome = lineup.settle(needs_all, &self.context);
+        self.statistics.clone_from(&lineup.statistics);
+        outcome.map(|()| (&*self.lineup.insert(lineup), &self.context))
+    }
+
+    /// The cost of the cheapest plans, if there are any.
+    pub fn best(&mut self) -> Result<Option<u64>, Halt> {
+        Ok(self.settle(false)?.0.best())
+    }
+
+    pub fn count(&mut self) -> Result<BigUint, Halt> {
+        Ok(self.settle(true)?.0.verdict.clone().unwrap_or_default().1)
+    }
+
+    /// Any one of the cheapest plans.
+    pub fn one(&mut self) -> Result<Option<Vec<Step>>, Halt> {
+        let (lineup, context) = self.settle(false)?;
+        let mut found = lineup.plan.as_ref().map(|plan| plan.0.clone());
+        if found.is_none() && lineup.best().is_some() {
+            lineup.sweeper.visit(false, context, &mut |plan| {
+                found = Some(plan.to_vec());
+                Ok(ControlFlow::Break(()))
+            })?;
+        }
+        Ok(found)
+    }
+
+    /// Visits the cheapest plans in the order of their actions.
+    pub fn list(&mut self, visit: &mut Visitor) -> Result<(), Halt> {
+        let (lineup, context) = self.settle(true)?;
+        lineup.best().map_or(Ok(()), |_| lineup.sweeper.visit(true, context, visit))
+    }
+
+    pub fn statistics(&self) -> &Statistics {
+        &self.statistics
+    }
+
+    pub fn words_per_state(&self) -> usize {
+        self.space.layout.words
     }
 }

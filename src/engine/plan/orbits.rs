@@ -1,20 +1,47 @@
 //! One state to stand for all its symmetric images.
 
-use super::analysis::Symmetry;
-use super::packing::{ChunkTable, Layout, Packed};
+use super::analysis::{Pieces, Symmetry};
+use super::packing::{ChunkTable, Field, Layout, Packed};
+use num_bigint::BigUint;
+use smallvec::SmallVec;
 
 /// How many images are worked out together.
 const LANES: usize = 4;
 
+/// Symmetries of a model.
+pub enum Group {
+    /// A whole group without its identity.
+    Listed(Vec<Symmetry>),
+    /// Every rearrangement within each of some kinds of piece, which share no variable.
+    Rearranging(Vec<Pieces>),
+}
+
+impl Default for Group {
+    fn default() -> Self {
+        Group::Listed(vec![])
+    }
+}
+
+impl Group {
+    pub fn order(&self) -> BigUint {
+        match self {
+            Group::Listed(symmetries) => (symmetries.len() + 1).into(),
+            Group::Rearranging(kinds) => kinds.iter().map(|pieces| factorial(pieces.len())).product(),
+        }
+    }
+}
+
 pub struct Orbits<S> {
-    /// The images under every symmetry, some of them twice if that fills the lanes.
+    /// The images under every listed symmetry, some of them twice if that fills the lanes.
     images: Vec<ChunkTable<[S; LANES]>>,
     zero: [S; LANES],
+    kinds: Vec<Kind>,
+    /// About what a representative takes.
+    pub ticks: u64,
 }
 
 impl<S: Packed> Orbits<S> {
-    /// `group` is a whole group without its identity.
-    pub fn new(group: &[Symmetry], layout: &Layout) -> Self {
+    pub fn new(group: &Group, layout: &Layout) -> Self {
         let zero: [S; LANES] = std::array::from_fn(|_| S::zero(layout.words));
         let tabulate = |symmetries: &[Symmetry]| {
             let term = |variable, value| {
@@ -25,12 +52,18 @@ impl<S: Packed> Orbits<S> {
                     image
                 })
             };
-            layout.tabulate(&zero, term, |a, b| joined(a.clone(), b))
+            layout.tabulate(&zero, |_| true, term, |a, b| joined(a.clone(), b))
         };
-        Orbits { images: group.chunks(LANES).map(tabulate).collect(), zero }
+        let (images, kinds): (Vec<_>, Vec<_>) = match group {
+            Group::Listed(symmetries) => (symmetries.chunks(LANES).map(tabulate).collect(), vec![]),
+            Group::Rearranging(kinds) => (vec![], kinds.iter().map(|pieces| Kind::new(pieces, layout)).collect()),
+        };
+        let ticks = images.iter().map(|table| table.lookups() * layout.words as u64).sum::<u64>()
+            + kinds.iter().map(|kind| 6 * kind.parts.len() as u64).sum::<u64>();
+        Orbits { images, zero, kinds, ticks }
     }
 
-    /// The least of a state's images.
+    /// The least of a state's images, or the one with its pieces in order.
     #[inline(always)]
     pub fn representative(&self, state: &S) -> S {
         let mut least = state.clone();
@@ -39,16 +72,23 @@ impl<S: Packed> Orbits<S> {
                 least = least.lesser(image);
             }
         }
-        least
+        if self.kinds.is_empty() { least } else { self.sorted(least) }
+    }
+
+    #[inline(never)]
+    fn sorted(&self, mut state: S) -> S {
+        self.kinds.iter().for_each(|kind| kind.sort(state.as_mut()));
+        state
     }
 
     /// The number of different images of a state, itself included.
-    pub fn size(&self, state: &S) -> u64 {
+    pub fn size(&self, state: &S) -> BigUint {
         let images = self.images.iter().flat_map(|table| table.fold(state, self.zero.clone(), joined));
-        let mut images: Vec<S> = images.chain([state.clone()]).collect();
-        images.sort_unstable();
-        images.dedup();
-        images.len() as u64
+        let mut different = vec![state.clone()];
+        for image in images {
+            different.extend((!different.contains(&image)).then_some(image));
+        }
+        self.kinds.iter().map(|kind| kind.arrangements(state.as_ref())).product::<BigUint>() * different.len()
     }
 }
 
@@ -58,4 +98,57 @@ fn joined<S: Packed>(mut images: [S; LANES], parts: &[S; LANES]) -> [S; LANES] {
         images[lane].combine(&parts[lane], |a, b| a | b);
     }
     images
+}
+
+/// Interchangeable pieces. The bits of one, put together, are its key.
+struct Kind {
+    pieces: usize,
+    /// Some bits of a state, the piece that they belong to, and how far up they are in its key.
+    parts: Vec<(Field, u32, u32)>,
+}
+
+impl Kind {
+    fn new(pieces: &Pieces, layout: &Layout) -> Self {
+        let mut parts = Vec::<(Field, u32, u32)>::new();
+        for (piece, variables) in (0..).zip(pieces) {
+            let mut shift = 0;
+            for field in variables.iter().map(|&variable| layout.fields[variable]) {
+                let last =
+                    parts.last_mut().filter(|last| last.1 == piece && last.0.shift + last.0.bits() == field.shift);
+                match last.and_then(|last| Some((last.0.up_to(field)?, last))) {
+                    Some((longer, last)) => last.0 = longer,
+                    None => parts.push((field, piece, shift)),
+                }
+                shift += field.bits();
+            }
+        }
+        Kind { pieces: pieces.len(), parts }
+    }
+
+    #[inline(always)]
+    fn sorted_keys(&self, state: &[u64]) -> SmallVec<[u64; 16]> {
+        let mut keys = SmallVec::from_elem(0, self.pieces);
+        let items = &mut keys[..];
+        for &(field, piece, shift) in &self.parts {
+            items[piece as usize] |= field.get(state) << shift;
+        }
+        items.sort_unstable();
+        keys
+    }
+
+    fn sort(&self, state: &mut [u64]) {
+        let keys = &self.sorted_keys(state)[..];
+        for &(field, piece, shift) in &self.parts {
+            field.set(state, keys[piece as usize] >> shift);
+        }
+    }
+
+    fn arrangements(&self, state: &[u64]) -> BigUint {
+        let keys = self.sorted_keys(state);
+        factorial(self.pieces) / keys.chunk_by(|a, b| a == b).map(|alike| factorial(alike.len())).product::<BigUint>()
+    }
+}
+
+fn factorial(number: usize) -> BigUint {
+    (1..=number).map(BigUint::from).product()
 }

@@ -2,27 +2,24 @@
 
 use crate::bits::mix;
 use crate::model::moves::{Var, Variable};
-use smallvec::SmallVec;
 use std::hash::Hash;
 
 /// The bits that index one table. A variable that needs more has a chunk to itself.
-const CHUNK_BITS: u32 = 8;
+pub const CHUNK_BITS: u32 = 8;
 
-/// A state's words. The engine is compiled for one word, for two, and for any number.
+/// A state's words. Only the inner loops of a search are compiled for each width.
 pub trait Packed: Clone + Ord + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]> + 'static {
     fn zero(words: usize) -> Self;
 
     #[inline(always)]
     fn get(&self, field: Field) -> u64 {
-        let words = self.as_ref();
-        words[if words.len() == 1 { 0 } else { field.word as usize }] >> field.shift & field.mask
+        field.get(self.as_ref())
     }
 
     /// Flips the bits of a field, and so sets one that is 0.
     #[inline(always)]
     fn flip(&mut self, field: Field, bits: u64) {
-        let words = self.as_mut();
-        words[if words.len() == 1 { 0 } else { field.word as usize }] ^= bits << field.shift;
+        field.flip(self.as_mut(), bits);
     }
 
     #[inline(always)]
@@ -58,31 +55,60 @@ impl<const WORDS: usize> Packed for [u64; WORDS] {
     }
 }
 
-pub type AnyWidth = SmallVec<[u64; 4]>;
-
-impl Packed for AnyWidth {
+impl Packed for Box<[u64]> {
     fn zero(words: usize) -> Self {
-        SmallVec::from_elem(0, words)
+        vec![0; words].into()
     }
 }
 
 /// Some adjacent bits of one word.
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
-    word: u32,
-    shift: u32,
+    pub word: u32,
+    pub shift: u32,
     pub mask: u64,
+}
+
+/// A position among a state's words, which needs no check if there is only one.
+#[inline(always)]
+pub fn word_at(word: u32, words: &[u64]) -> usize {
+    if words.len() == 1 { 0 } else { word as usize }
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn get(self, words: &[u64]) -> u64 {
+        words[word_at(self.word, words)] >> self.shift & self.mask
+    }
+
+    #[inline(always)]
+    pub fn flip(self, words: &mut [u64], bits: u64) {
+        words[word_at(self.word, words)] ^= bits << self.shift;
+    }
+
+    #[inline(always)]
+    pub fn set(self, words: &mut [u64], value: u64) {
+        self.flip(words, (self.get(words) ^ value) & self.mask);
+    }
+
+    pub fn bits(self) -> u32 {
+        self.mask.count_ones()
+    }
+
+    /// The field from the start of this one to the end of a later one in the same word.
+    pub fn up_to(self, later: Field) -> Option<Field> {
+        (later.word == self.word && later.shift >= self.shift)
+            .then(|| Field { mask: u64::MAX >> (u64::BITS - (later.shift + later.bits() - self.shift)), ..self })
+    }
 }
 
 /// Adjacent small variables whose bits together select a row of a table. A function of a state that combines a term
 /// for each variable then takes one look-up for each chunk.
-#[derive(Clone)]
 struct Chunk {
     field: Field,
     variables: Vec<Var>,
 }
 
-#[derive(Clone)]
 pub struct Layout {
     pub words: usize,
     pub fields: Vec<Field>,
@@ -127,34 +153,33 @@ impl Layout {
         state
     }
 
-    pub fn unpack<S: Packed>(&self, state: &S) -> Vec<u64> {
-        self.fields.iter().map(|&field| state.get(field)).collect()
+    pub fn unpack(&self, state: &[u64]) -> Vec<u64> {
+        self.fields.iter().map(|field| field.get(state)).collect()
     }
 
     /// Tabulates the function that joins, with `join`, a `term` for the value of each small variable. `neutral`
-    /// changes nothing that it is joined to.
-    pub fn tabulate<T: Clone + PartialEq>(
+    /// changes nothing that it is joined to, and is the term of every variable that does not matter.
+    pub fn tabulate<T: Clone>(
         &self,
         neutral: &T,
+        matters: impl Fn(Var) -> bool,
         term: impl Fn(Var, u64) -> T,
         join: impl Fn(&T, &T) -> T,
     ) -> ChunkTable<T> {
         let mut table = ChunkTable { chunks: vec![], rows: vec![] };
-        for chunk in &self.chunks {
+        for chunk in self.chunks.iter().filter(|chunk| chunk.variables.iter().any(|&variable| matters(variable))) {
             let mut rows = vec![neutral.clone()];
             for &variable in &chunk.variables {
                 let terms =
                     (0..=self.fields[variable].mask).map(|value| term(variable, value.min(self.tops[variable])));
-                let mut longer = vec![];
+                let mut longer = Vec::with_capacity(rows.len() << self.fields[variable].bits());
                 for term in terms {
                     longer.extend(rows.iter().map(|row| join(row, &term)));
                 }
                 rows = longer;
             }
-            if rows.iter().any(|row| row != neutral) {
-                table.chunks.push((chunk.field, table.rows.len()));
-                table.rows.append(&mut rows);
-            }
+            table.chunks.push((chunk.field, table.rows.len()));
+            table.rows.append(&mut rows);
         }
         table
     }
@@ -168,6 +193,10 @@ pub struct ChunkTable<T> {
 }
 
 impl<T> ChunkTable<T> {
+    pub fn lookups(&self) -> u64 {
+        self.chunks.len() as u64
+    }
+
     /// Joins the rows for a state to `start`.
     #[inline(always)]
     pub fn fold<S: Packed>(&self, state: &S, start: T, join: impl Fn(T, &T) -> T) -> T {

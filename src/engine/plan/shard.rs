@@ -1,7 +1,7 @@
 //! A hash table of states, each with its cheapest paths.
 
 use super::packing::Packed;
-use super::paths::Paths;
+use super::paths::{Paths, Place};
 use crate::stop::Stopped;
 
 pub struct Node<S> {
@@ -104,7 +104,9 @@ impl<S: Packed> Shard<S> {
     #[cold]
     fn grow(&mut self) -> Result<(), Stopped> {
         let (length, mut slots) = ((2 * self.slots.len()).max(16), vec![]);
-        u32::try_from(length).map_err(|_| Stopped::Memory)?;
+        if room(length) > Place::POSITIONS {
+            return Err(Stopped::Memory);
+        }
         slots.try_reserve_exact(length).map_err(|_| Stopped::Memory)?;
         self.nodes.try_reserve_exact(room(length) - self.nodes.len()).map_err(|_| Stopped::Memory)?;
         slots.resize(length, VACANT);

@@ -1,40 +1,48 @@
-//! The graph that every strategy searches.
+//! The graph that every planner searches.
 
-use super::check::Check;
-use super::orbits::Orbits;
+use super::Step;
+use super::code::{Check, Move, Stepper};
 use super::packing::{Layout, Packed};
-use super::stepper::Stepper;
 use crate::diagnostic::Halt;
-use crate::model::moves::MoveModel;
+use crate::model::moves::{Judge, MoveModel};
 
-pub struct Space<S> {
+pub struct Space {
     pub model: MoveModel,
     pub layout: Layout,
-    pub start: S,
-    pub forward: Stepper<S>,
-    /// The symmetries that have been proved so far.
-    pub orbits: Orbits<S>,
-    goal: Check<S>,
+    pub forward: Stepper,
+    pub goal: Check,
 }
 
-impl<S: Packed> Space<S> {
-    pub fn new(model: MoveModel, layout: Layout) -> Self {
+impl Space {
+    pub fn new(model: MoveModel) -> Self {
+        let layout = Layout::new(&model.variables);
         Space {
-            start: layout.pack(&model.start),
             forward: Stepper::forward(&model, &layout),
-            orbits: Orbits::new(&[], &layout),
-            goal: Check::new(&model.goal, &layout),
+            goal: Check::new(&model.goal, &model.formulas, &layout),
             model,
             layout,
         }
     }
 
-    pub fn start_keeps_rules(&self) -> Result<bool, Halt> {
-        Check::new(&self.model.rules, &self.layout).holds(&self.start, &self.layout, &*self.model.oracle)
+    pub fn start<S: Packed>(&self) -> S {
+        self.layout.pack(&self.model.start)
     }
 
-    #[inline]
-    pub fn is_goal(&self, state: &S) -> Result<bool, Halt> {
-        self.goal.holds(state, &self.layout, &*self.model.oracle)
+    pub fn start_keeps_rules(&self) -> Result<bool, Halt> {
+        let rules = Check::new(&self.model.rules, &self.model.formulas, &self.layout);
+        rules.holds(&self.start::<Box<[u64]>>(), &mut rules.registers(), self)
+    }
+
+    pub fn consult(&self, state: &[u64], ask: &mut dyn FnMut(&mut dyn Judge) -> Result<(), Halt>) -> Result<(), Halt> {
+        self.model.oracle.consult(&self.layout.unpack(state), ask)
+    }
+
+    pub fn passes(&self, taken: Move) -> u32 {
+        self.model.actions[taken.action as usize].passes
+    }
+
+    /// The first of the moves that are like this one and lead to this state.
+    pub fn step(&self, state: &[u64], taken: Move) -> Step {
+        Step { state: self.layout.unpack(state), cost: taken.cost, passes: self.passes(taken), twin: 0 }
     }
 }

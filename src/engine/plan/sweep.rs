@@ -1,34 +1,54 @@
 //! Dijkstra's search in one direction, a layer of equal cost at a time, counting the cheapest paths to each state.
 //!
-//! A large layer is expanded in batches. First pieces of the batch sort their successors by shard, then each shard
+//! Much of a layer is expanded in batches. First pieces of the batch sort their successors by shard, then each shard
 //! takes in its own. Both halves run in parallel, in an order that does not depend on the number of threads, and a
 //! shard's recent states fit the processor's cache.
 
-use super::Context;
+use super::code::{Scratch, Stepper};
+use super::estimate::Estimator;
+use super::orbits::Orbits;
 use super::packing::Packed;
-use super::paths::Paths;
+use super::paths::{Paths, Place};
+use super::planner::Turn;
 use super::shard::{Node, Shard};
-use super::stepper::Stepper;
+use super::space::Space;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::workers;
-use crate::stop::Stopped;
+use crate::stop::{Stop, Stopped};
 use std::collections::BTreeMap;
 
-const SHARDS: usize = 256;
+const SHARDS: usize = Place::SHARDS;
 /// The pieces of a batch.
 const PIECES: usize = 32;
-/// The most work in one piece of a batch, in compiled moves.
-const PIECE_WORK: usize = 1 << 19;
-
-/// A shard, and a position among its nodes.
-#[derive(Clone, Copy)]
-struct Place(u32, u32);
+/// The most ticks in one piece of a batch, and in what is expanded at a time without one.
+const PIECE_TICKS: u64 = 1 << 21;
+const HANDFUL_TICKS: u64 = 1 << 15;
+/// A batch is worth it for this many ticks for each state of the context's patience.
+const BATCH_TICKS: u64 = 1 << 12;
+/// What it takes to record a successor.
+const RECORDING_TICKS: u64 = 24;
 
 pub struct Sweep<S> {
     shards: Vec<Shard<S>>,
     /// The nodes that are not expanded, by cost. One that has become cheaper is also still listed at its old cost.
     open: BTreeMap<u64, Vec<Place>>,
+    /// The layer that is being expanded: its cost, its nodes, and how many of those are done.
+    begun: Option<(u64, Vec<Place>, usize)>,
     states: u64,
+    /// What a node has lately taken to expand.
+    pace: u64,
+    /// For each piece of a batch, a bin for each shard. The first is also used without a batch.
+    bins: Vec<Vec<Vec<Node<S>>>>,
+    scratch: Option<Scratch>,
+}
+
+/// How a sweep gets from one state to those that it records.
+pub struct Graph<'a, S> {
+    pub space: &'a Space,
+    pub stepper: &'a Stepper,
+    pub orbits: &'a Orbits<S>,
+    /// Rules out the states that no plan of this cost can pass.
+    pub within: Option<(&'a Estimator, u64)>,
 }
 
 fn shard_of(digest: u64) -> usize {
@@ -36,14 +56,9 @@ fn shard_of(digest: u64) -> usize {
 }
 
 impl<S: Packed> Sweep<S> {
-    /// Starts from different states, each standing for some number of them.
-    pub fn new(sources: impl IntoIterator<Item = (S, u64)>) -> Result<Self, Stopped> {
-        let shards = (0..SHARDS).map(|_| Shard::new()).collect();
-        let mut sweep = Sweep { shards, open: BTreeMap::new(), states: 0 };
-        for (state, paths) in sources {
-            sweep.record(Node { state, cost: 0, paths: Paths::Few(paths) })?;
-        }
-        Ok(sweep)
+    pub fn new() -> Self {
+        let (shards, bins) = ((0..SHARDS).map(|_| Shard::new()).collect(), vec![vec![vec![]]]);
+        Sweep { shards, open: BTreeMap::new(), begun: None, states: 0, pace: HANDFUL_TICKS, bins, scratch: None }
     }
 
     pub fn states(&self) -> u64 {
@@ -57,7 +72,12 @@ impl<S: Packed> Sweep<S> {
     /// The cost and size of the next layer, if there is one. All cheaper states are expanded, so costs and paths are
     /// final up to and including this cost.
     pub fn horizon(&self) -> Option<(u64, usize)> {
-        self.open.first_key_value().map(|(&cost, layer)| (cost, layer.len()))
+        let begun = self.begun.as_ref().map(|(cost, layer, _)| (cost, layer));
+        begun.or(self.open.first_key_value()).map(|(&cost, layer)| (cost, layer.len()))
+    }
+
+    pub fn is_amid_a_layer(&self) -> bool {
+        self.begun.is_some()
     }
 
     #[inline]
@@ -65,89 +85,102 @@ impl<S: Packed> Sweep<S> {
         self.shards[shard_of(state.digest())].find(state)
     }
 
-    /// What `examine` makes of the nodes in the first `layers` open layers.
-    pub fn scan<T: Send>(
-        &self,
-        layers: usize,
-        context: &Context,
-        examine: impl Fn(&Node<S>) -> Result<Option<T>, Halt> + Sync,
-    ) -> Result<Vec<T>, Halt> {
-        let mut found = vec![];
-        for (&cost, layer) in self.open.iter().take(layers) {
-            let scan_piece = |piece: &[Place]| -> Result<Vec<T>, Halt> {
-                context.stop.check()?;
-                self.nodes(piece, cost).filter_map(|node| examine(node).transpose()).collect()
+    pub fn node(&self, place: Place) -> &Node<S> {
+        &self.shards[place.shard()].nodes[place.position()]
+    }
+
+    /// The layers that have not been begun, with their costs.
+    pub fn layers(&self) -> impl Iterator<Item = (u64, &[Place])> {
+        self.open.iter().map(|(&cost, layer)| (cost, &layer[..]))
+    }
+
+    /// Those of some nodes that are still at the cost of their layer.
+    pub fn nodes(&self, places: &[Place], cost: u64) -> impl Iterator<Item = (Place, &Node<S>)> {
+        places.iter().map(|&place| (place, self.node(place))).filter(move |(_, node)| node.cost == cost)
+    }
+
+    /// Expands the next layer, or some more of it.
+    pub fn expand(&mut self, graph: &Graph<S>, turn: &mut Turn) -> Result<(), Halt> {
+        let begun = self.begun.take().or_else(|| self.open.pop_first().map(|(cost, layer)| (cost, layer, 0)));
+        let Some((cost, layer, mut done)) = begun else { return Ok(()) };
+        let expanded = self.expand_some(&layer[done..], cost, graph, turn);
+        done += expanded.as_ref().map_or(0, |&count| count);
+        self.begun = (done < layer.len()).then_some((cost, layer, done));
+        expanded.map(drop)
+    }
+
+    /// Says how many of the nodes it expanded.
+    fn expand_some(&mut self, places: &[Place], cost: u64, graph: &Graph<S>, turn: &mut Turn) -> Result<usize, Halt> {
+        let (context, ticks) = (turn.context, turn.left().min(places.len() as u64 * self.pace));
+        let is_batch = ticks >= context.tuning.patience * BATCH_TICKS;
+        let ticks = ticks.min(if is_batch { PIECE_TICKS * PIECES as u64 } else { HANDFUL_TICKS });
+        let (places, mut bins) = (&places[..(ticks / self.pace).max(1) as usize], std::mem::take(&mut self.bins));
+        let successors = if is_batch {
+            bins.resize_with(PIECES, Vec::new);
+            bins.iter_mut().for_each(|bins| bins.resize_with(SHARDS, Vec::new));
+            let follow = |(piece, bins): (_, &mut Vec<_>)| {
+                self.follow((piece, cost), graph, &mut graph.stepper.scratch(), &context.stop, bins)
             };
-            for piece in workers::map(context.threads, layer.chunks(context.patience), scan_piece) {
-                found.append(&mut piece?);
-            }
-        }
-        Ok(found)
+            let pieces = places.chunks(places.len().div_ceil(PIECES)).zip(&mut bins);
+            let successors = workers::map(context.threads, pieces, follow).into_iter().sum::<Result<u64, _>>()?;
+            self.absorb(&mut bins, context.threads, &context.stop)?;
+            successors
+        } else {
+            let mut scratch = self.scratch.take().unwrap_or_else(|| graph.stepper.scratch());
+            let successors = self.follow((places, cost), graph, &mut scratch, &context.stop, &mut bins[0][..1])?;
+            self.scratch = Some(scratch);
+            bins[0][0].drain(..).try_for_each(|node| self.record(node))?;
+            successors
+        };
+        let ticks =
+            places.len() as u64 * (graph.stepper.ticks + 1) + successors * (RECORDING_TICKS + graph.orbits.ticks);
+        (self.bins, self.pace) = (bins, ticks / places.len() as u64);
+        turn.spend(ticks);
+        Ok(places.len())
     }
 
-    /// Expands the next layer. `admit` gives the state to record for one that is reached at some cost, if any.
-    pub fn expand(
-        &mut self,
-        stepper: &Stepper<S>,
-        context: &Context,
-        admit: impl Fn(S, u64) -> Option<S> + Sync,
-    ) -> Result<(), Halt> {
-        let Some((cost, layer)) = self.open.pop_first() else { return Ok(()) };
-        if layer.len().saturating_mul(stepper.work) <= context.patience * PIECES {
-            let mut found = [vec![]];
-            self.follow(&layer, cost, stepper, context, &admit, &mut found)?;
-            return Ok(found.into_iter().flatten().try_for_each(|node| self.record(node))?);
-        }
-        let piece = layer.len().div_ceil(PIECES).min(PIECE_WORK / stepper.work).max(1);
-        let empty_bins = || (0..SHARDS).map(|_| vec![]).collect::<Vec<_>>();
-        let mut bins: Vec<Vec<Vec<Node<S>>>> = (0..PIECES).map(|_| empty_bins()).collect();
-        for batch in layer.chunks(piece * PIECES) {
-            let follow = |(piece, bins): (_, &mut Vec<_>)| self.follow(piece, cost, stepper, context, &admit, bins);
-            workers::map(context.threads, batch.chunks(piece).zip(&mut bins), follow)
-                .into_iter()
-                .try_for_each(|done| done)?;
-            self.absorb(&mut bins, context)?;
-        }
-        Ok(())
-    }
-
-    fn nodes(&self, places: &[Place], cost: u64) -> impl Iterator<Item = &Node<S>> {
-        let node = |&Place(shard, position): &Place| &self.shards[shard as usize].nodes[position as usize];
-        places.iter().map(node).filter(move |node| node.cost == cost)
-    }
-
-    /// Sorts the successors of some nodes into `bins`, of which there is one, or one for each shard.
+    /// Sorts the successors of some nodes into `bins`, of which there is one, or one for each shard, and counts them.
+    #[inline(never)]
     fn follow(
         &self,
-        places: &[Place],
-        cost: u64,
-        stepper: &Stepper<S>,
-        context: &Context,
-        admit: &impl Fn(S, u64) -> Option<S>,
+        (places, cost): (&[Place], u64),
+        graph: &Graph<S>,
+        scratch: &mut Scratch,
+        stop: &Stop,
         bins: &mut [Vec<Node<S>>],
-    ) -> Result<(), Halt> {
-        let (last_bin, mut overflowed) = (bins.len() - 1, false);
-        for node in self.nodes(places, cost) {
-            context.stop.check()?;
-            stepper.step(&node.state, |next, price| {
-                let (cost, overflow) = cost.overflowing_add(price);
-                overflowed |= overflow;
-                if let Some(state) = admit(next, cost) {
-                    bins[shard_of(state.digest()) & last_bin].push(Node { state, cost, paths: node.paths.clone() });
-                }
-            })?;
+    ) -> Result<u64, Halt> {
+        let (last_bin, mut overflowed, mut successors) = (bins.len() - 1, false, 0);
+        for (place, node) in self.nodes(places, cost) {
+            stop.check()?;
+            graph.stepper.step(
+                &node.state,
+                (graph.space, scratch),
+                #[inline(always)]
+                |next, taken| {
+                    let (cost, overflow) = cost.overflowing_add(taken.cost);
+                    (overflowed, successors) = (overflowed | overflow, successors + 1);
+                    if graph.within.is_none_or(|(estimator, most)| estimator.allows(next.as_ref(), cost, most)) {
+                        let state = graph.orbits.representative(&next);
+                        bins[shard_of(state.digest()) & last_bin].push(Node {
+                            state,
+                            cost,
+                            paths: node.paths.onward(place),
+                        });
+                    }
+                },
+            )?;
         }
-        if overflowed { Err(too_costly()) } else { Ok(()) }
+        if overflowed { Err(too_costly()) } else { Ok(successors) }
     }
 
     /// Empties each piece's bins into the shards.
-    fn absorb(&mut self, bins: &mut [Vec<Vec<Node<S>>>], context: &Context) -> Result<(), Stopped> {
-        let mut inboxes: Vec<Vec<&mut Vec<Node<S>>>> = (0..SHARDS).map(|_| vec![]).collect();
+    fn absorb(&mut self, bins: &mut [Vec<Vec<Node<S>>>], threads: usize, stop: &Stop) -> Result<(), Stopped> {
+        let mut inboxes: Vec<Vec<&mut Vec<Node<S>>>> = (0..SHARDS).map(|_| Vec::with_capacity(PIECES)).collect();
         for piece in bins {
             inboxes.iter_mut().zip(piece).for_each(|(inbox, bin)| inbox.push(bin));
         }
         let take_in = |(shard, inbox): (&mut Shard<S>, Vec<&mut Vec<Node<S>>>)| -> Result<_, Stopped> {
-            context.stop.check()?;
+            stop.check()?;
             let mut opened = vec![];
             for bin in inbox {
                 shard.prefetch(bin);
@@ -160,15 +193,19 @@ impl<S: Packed> Sweep<S> {
             }
             Ok(opened)
         };
-        let opened = workers::map(context.threads, self.shards.iter_mut().zip(inboxes), take_in);
+        let opened = workers::map(threads, self.shards.iter_mut().zip(inboxes), take_in);
         for (shard, opened) in opened.into_iter().enumerate() {
             for run in opened?.chunk_by(|a, b| a.0 == b.0) {
-                let places = run.iter().map(|&(_, position)| Place(shard as u32, position));
-                self.open.entry(run[0].0).or_default().extend(places);
+                self.open.entry(run[0].0).or_default().extend(run.iter().map(|opened| Place::new(shard, opened.1)));
             }
         }
         self.states = self.shards.iter().map(|shard| shard.nodes.len() as u64).sum();
         Ok(())
+    }
+
+    /// Adds a state to start from.
+    pub fn add_source(&mut self, state: S, paths: Paths) -> Result<(), Stopped> {
+        self.record(Node { state, cost: 0, paths })
     }
 
     fn record(&mut self, node: Node<S>) -> Result<(), Stopped> {
@@ -177,7 +214,7 @@ impl<S: Packed> Sweep<S> {
         let known = shard.nodes.len();
         if let Some(position) = shard.record(node)? {
             self.states += (shard.nodes.len() - known) as u64;
-            self.open.entry(cost).or_default().push(Place(index as u32, position));
+            self.open.entry(cost).or_default().push(Place::new(index, position));
         }
         Ok(())
     }

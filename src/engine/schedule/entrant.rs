@@ -1,5 +1,6 @@
 //! One method in a race, whole or in parts, with its account of work.
 
+use super::race::Account;
 use super::roster::{Entry, Kind, Roster};
 use super::shares::{Runner, work_left};
 use crate::engine::method::{Figure, Goal, Method, Prospect, Status};
@@ -27,9 +28,7 @@ pub struct Entrant {
     is_started: bool,
     parts: Option<Parts>,
     pub status: Status,
-    /// The work that it has been granted and not yet done, or a debt.
-    pub credit: i64,
-    pub spent: u64,
+    pub account: Account,
 }
 
 struct Parts {
@@ -50,8 +49,8 @@ impl Slot {
 
 impl Entrant {
     pub fn new((entry, &Entry { kind, fee, .. }): (usize, &Entry)) -> Self {
-        let (status, credit) = (Status::Withdrawn, -(fee as i64));
-        Self { kind, entry, whole: None, is_started: false, parts: None, status, credit, spent: 0 }
+        let (status, account) = (Status::Withdrawn, Account::owing(fee));
+        Self { kind, entry, whole: None, is_started: false, parts: None, status, account }
     }
 
     /// What it has saved towards a fee is kept, so that many small tasks share the cost.
@@ -60,12 +59,12 @@ impl Entrant {
             roster.record().add(parts.left.iter().flat_map(|slot| slot.method.figures()));
         }
         self.status = if self.kind.suits(goal) { Status::Unfinished } else { Status::Withdrawn };
-        self.credit = match self.whole {
-            _ if !self.kind.keeps_preparation() => -(roster.entries[self.entry].fee as i64),
+        self.account = Account::owing(match self.whole {
+            _ if !self.kind.keeps_preparation() => roster.entries[self.entry].fee,
             Some(_) => 0,
-            None => self.credit.min(0),
-        };
-        (self.is_started, self.spent) = (false, 0);
+            None => self.account.credit.min(0).unsigned_abs(),
+        });
+        self.is_started = false;
     }
 
     pub fn is_in(&self) -> bool {
@@ -75,7 +74,7 @@ impl Entrant {
     /// Whether it can afford a turn.
     pub fn is_due(&self) -> bool {
         let method = self.started().filter(|_| self.parts.is_none());
-        self.is_in() && u64::try_from(self.credit).is_ok_and(|it| it >= method.map_or(1, |it| it.least_turn().max(1)))
+        self.is_in() && self.account.affords(method.map_or(1, Method::least_turn))
     }
 
     fn started(&self) -> Option<&dyn Method> {
@@ -97,7 +96,7 @@ impl Entrant {
 
     /// What should have a turn, and the budget of each. At least `lanes` parts go together, so that threads can share.
     pub fn wave(&mut self, lanes: usize) -> (&mut [Slot], u64) {
-        let credit = self.credit.unsigned_abs();
+        let credit = self.account.credit.unsigned_abs();
         let Some(parts) = &mut self.parts else { return (self.whole.as_mut_slice(), credit) };
         let usual = parts.work_left() / parts.left.len() as f64;
         // Parts that prove long keep their memory, so waves widen only as parts are finished.
@@ -125,8 +124,7 @@ impl Entrant {
         } else if let Some(slot) = &mut self.whole {
             (spent, self.status) = (std::mem::take(&mut slot.spent), std::mem::take(&mut slot.status));
         }
-        self.spent = self.spent.saturating_add(spent);
-        self.credit = self.credit.saturating_sub_unsigned(spent);
+        self.account.charge(spent);
     }
 
     pub fn divide(&mut self, parts: Vec<Box<dyn Method>>, work: f64) {
@@ -156,7 +154,7 @@ impl Entrant {
             Some(parts) => {
                 (parts.spent, Prospect::Needs { work: parts.work_left(), solutions: parts.solutions(found) })
             }
-            None => (self.spent, self.started().map_or(Prospect::Unknown, Method::prospect)),
+            None => (self.account.spent, self.started().map_or(Prospect::Unknown, Method::prospect)),
         };
         Runner { kind: self.kind, spent: spent as f64, found, prospect, is_divided: self.is_divided() }
     }

@@ -1,4 +1,5 @@
-//! The one race between the methods for a model. docs/scheduling.md tells how it works.
+//! The scheduler. `race` has the rounds in which any methods compete, and the rest races those for a model.
+//! docs/scheduling.md tells how it works.
 //!
 //! It goes in rounds of counted work. Methods learn of each other's findings only between rounds, and those are put
 //! together in a fixed order, so threads change who runs a turn and never what is found first.
@@ -6,6 +7,7 @@
 mod entrant;
 mod findings;
 mod handover;
+mod race;
 mod roster;
 mod round;
 mod shares;
@@ -13,6 +15,7 @@ mod shares;
 mod tests;
 
 pub use handover::Handover;
+pub use race::{Account, Race, Share, take_turns};
 pub use roster::{Entry, Favourite, Kind, Record, Roster};
 pub use shares::work_left;
 
@@ -35,11 +38,11 @@ pub struct Scheduler {
     /// Whether learning won the last contested task, and how many before it went the same way.
     streak: Option<(bool, u32)>,
     winners: Vec<&'static str>,
-    race: Race,
+    race: Task,
 }
 
 #[derive(Default)]
-struct Race {
+struct Task {
     goal: Goal,
     facts: Vec<Lit>,
     /// The work that has been granted.
@@ -70,7 +73,7 @@ impl Scheduler {
 
     fn sharing(roster: Arc<Roster>, resources: Resources) -> Self {
         let entrants = roster.entries.iter().enumerate().map(Entrant::new).collect();
-        Self { roster, resources, entrants, streak: None, winners: vec![], race: Race::default() }
+        Self { roster, resources, entrants, streak: None, winners: vec![], race: Task::default() }
     }
 
     /// Makes schedulers, on any thread, that share the prepared tables and have no memory of earlier tasks.
@@ -125,7 +128,7 @@ impl Scheduler {
         let model = &self.roster.model;
         let known =
             Known { floor: model.objective.map_or(i64::MIN, |var| model.domain(var).min()), ..Known::default() };
-        self.race = Race { goal, facts: facts.to_vec(), known, ..Race::default() };
+        self.race = Task { goal, facts: facts.to_vec(), known, ..Task::default() };
         self.entrants.iter_mut().for_each(|entrant| entrant.enter(goal, &self.roster));
     }
 

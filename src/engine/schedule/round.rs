@@ -3,9 +3,9 @@
 use super::entrant::{Entrant, Slot};
 use super::findings::room;
 use super::shares::{Field, Leader, Runner};
-use super::{Favourite, Kind, Race, Scheduler};
+use super::{Account, Favourite, Kind, Race, Scheduler, Share, Task, take_turns};
+use crate::engine::Visitor;
 use crate::engine::method::{Goal, MILLISECOND, Prospect, Report, Solutions, Status, Turn};
-use crate::engine::{Visitor, workers};
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
 use rand::SeedableRng;
@@ -13,11 +13,6 @@ use rand::seq::SliceRandom;
 use smallvec::SmallVec;
 use std::ops::ControlFlow;
 
-/// A round adds a quarter to the work so far, within these bounds.
-const SHORTEST_ROUND: u64 = MILLISECOND / 5;
-const LONGEST_ROUND: u64 = 250 * MILLISECOND;
-/// Turns run side by side if that would save this much.
-const WORTH_THREADS: u64 = MILLISECOND / 2;
 /// The fewest parts that have turns together. Only a count may let this depend on the threads.
 const LANES: usize = 32;
 /// A division aims at parts of this much work, but at no more than so many.
@@ -31,14 +26,54 @@ struct Job<'a> {
     is_whole: bool,
 }
 
+impl Race for Scheduler {
+    fn clock(&mut self) -> &mut u64 {
+        &mut self.race.clock
+    }
+
+    fn accounts(&mut self) -> impl Iterator<Item = &mut Account> {
+        self.entrants.iter_mut().filter(|entrant| entrant.is_in()).map(|entrant| &mut entrant.account)
+    }
+
+    fn start_those_due(&mut self) -> bool {
+        let mut is_any_due = false;
+        for entrant in self.entrants.iter_mut().filter(|entrant| entrant.is_due()) {
+            entrant.start(self.race.goal, &self.race.facts, &self.roster);
+            is_any_due |= entrant.is_due();
+        }
+        is_any_due
+    }
+
+    /// An opener that proves unsuited has spent nothing, and the next takes its place.
+    fn open(&mut self, until: u64) -> bool {
+        let is_fresh = self.accounts().all(|account| account.spent == 0 && account.credit <= 0);
+        let may_open = |it: &&mut Entrant| is_fresh && it.is_in() && it.account.credit == 0 && it.kind.backtracks();
+        let Some(opener) = self.entrants.iter_mut().find(may_open) else { return false };
+        self.race.clock = self.race.clock.max(self.roster.opening.min(until - 1));
+        opener.account.credit = self.roster.opening.min(until) as i64;
+        true
+    }
+
+    fn shares(&mut self, stop: &Stop) -> Result<Vec<Share>, Stopped> {
+        let field = self.field();
+        let leader = field.leader();
+        if let Some(leader) = leader.filter(|&it| !self.race.findings.is_settled && field.is_time_to_divide(it)) {
+            self.divide(leader, stop)?;
+        }
+        let share = |(entrant, weight): (&Entrant, f64)| {
+            // The result of a count does not depend on who finds it, so its parts can be given all the other threads.
+            let is_wide = entrant.is_divided() && matches!(self.race.goal, Goal::Count(_));
+            Share { weight, threads: if is_wide { self.resources.threads.max(2) - 1 } else { 1 } }
+        };
+        Ok(self.entrants.iter().filter(|entrant| entrant.is_in()).zip(field.weights(leader)).map(share).collect())
+    }
+}
+
 impl Scheduler {
     /// Gives a turn to each method that can afford one, and breaks when the task is over. It fails with
     /// [`Stopped::Budget`] rather than let the [clock](Self::clock) pass `until`, and can then go on.
     pub fn round(&mut self, until: u64, stop: &Stop, visit: &mut Visitor) -> Result<ControlFlow<()>, Stopped> {
-        stop.check()?;
-        while !self.start_those_due() {
-            self.grant(until, stop)?;
-        }
+        self.grant_until_due(until, stop)?;
         let outcome = self.take_turns(stop, visit);
         let Self { race, entrants, roster, .. } = self;
         race.findings.publish(&mut race.known);
@@ -55,52 +90,6 @@ impl Scheduler {
         }
         self.thin_out();
         self.settle_listing(stop).map(ControlFlow::Continue)
-    }
-
-    fn start_those_due(&mut self) -> bool {
-        let mut is_any_due = false;
-        for entrant in self.entrants.iter_mut().filter(|entrant| entrant.is_due()) {
-            entrant.start(self.race.goal, &self.race.facts, &self.roster);
-            is_any_due |= entrant.is_due();
-        }
-        is_any_due
-    }
-
-    /// Shares out the work of a round.
-    fn grant(&mut self, until: u64, stop: &Stop) -> Result<(), Stopped> {
-        let clock = self.race.clock;
-        if clock >= until {
-            return Err(Stopped::Budget);
-        }
-        let mut running: SmallVec<[_; 10]> = self.entrants.iter_mut().filter(|entrant| entrant.is_in()).collect();
-        if let [alone] = &mut running[..] {
-            alone.credit = alone.credit.max(0);
-        }
-        // An opener that proves unsuited has spent nothing, and the next takes its place.
-        if running.iter().all(|entrant| entrant.spent == 0 && entrant.credit <= 0)
-            && let Some(opener) = running.iter_mut().find(|entrant| entrant.credit == 0 && entrant.kind.backtracks())
-        {
-            self.race.clock = clock.max(self.roster.opening.min(until - 1));
-            opener.credit = self.roster.opening.min(until) as i64;
-            return Ok(());
-        }
-        drop(running);
-        let field = self.field();
-        let leader = field.leader();
-        if let Some(leader) = leader.filter(|&it| !self.race.findings.is_settled && field.is_time_to_divide(it)) {
-            self.divide(leader, stop)?;
-        }
-        let work = (clock / 4).clamp(SHORTEST_ROUND, LONGEST_ROUND).min(until - clock);
-        let weights = field.weights(leader);
-        let all: f64 = weights.iter().sum();
-        for (entrant, weight) in self.entrants.iter_mut().filter(|entrant| entrant.is_in()).zip(weights) {
-            // The result of a count does not depend on who finds it, so its parts can be given all the other threads.
-            let is_wide = entrant.is_divided() && matches!(self.race.goal, Goal::Count(_));
-            let threads = if is_wide { self.resources.threads.max(2) - 1 } else { 1 };
-            entrant.credit += (work as f64 * threads as f64 * weight / all).round() as i64;
-        }
-        self.race.clock += work;
-        Ok(())
     }
 
     pub(super) fn field(&self) -> Field {
@@ -120,15 +109,15 @@ impl Scheduler {
         let Some(entrant) = entrant.filter(|it| !it.is_divided() && !race.indivisible.contains(&it.kind)) else {
             return Ok(());
         };
-        let work = leader.needs + entrant.spent as f64;
+        let work = leader.needs + entrant.account.spent as f64;
         // Each part has a copy of the facts.
         let most = (MOST_PARTS * 256 / race.facts.len().max(256)).max(LANES);
-        let budget = ((work / 16.0) as u64).min(20 * MILLISECOND + 2 * entrant.spent).max(MILLISECOND);
+        let budget = ((work / 16.0) as u64).min(20 * MILLISECOND + 2 * entrant.account.spent).max(MILLISECOND);
         let report = Report::new(Solutions::new(roster.width, None));
         let mut turn = Turn { budget, resources: *resources, known: &race.known, stop, report };
         let wanted = ((work / PART_WORK) as usize).clamp(LANES, most);
         let mut parts = entrant.start(race.goal, &race.facts, roster).split(wanted, &mut turn)?;
-        entrant.credit = entrant.credit.saturating_sub_unsigned(turn.report.spent);
+        entrant.account.credit = entrant.account.credit.saturating_sub_unsigned(turn.report.spent);
         if parts.len() < 2 {
             race.indivisible.push(entrant.kind);
             return Ok(());
@@ -143,7 +132,7 @@ impl Scheduler {
 
     /// Breaks with the place of the entrant at whose solution the visitor broke off.
     fn take_turns(&mut self, stop: &Stop, visit: &mut Visitor) -> Result<ControlFlow<usize>, Stopped> {
-        let (Race { goal, known, findings, winner, .. }, roster) = (&mut self.race, &*self.roster);
+        let (Task { goal, known, findings, winner, .. }, roster) = (&mut self.race, &*self.roster);
         let (goal, known, resources, shown) = (*goal, &*known, self.resources, findings.shown);
         let lanes = if matches!(goal, Goal::Count(_)) { LANES.max(2 * resources.threads) } else { LANES };
         let mut jobs: SmallVec<[(usize, Job); 4]> = SmallVec::new();
@@ -174,13 +163,7 @@ impl Scheduler {
                 _ => ControlFlow::Continue(()),
             }
         };
-        let budgets = jobs.iter().map(|job| job.1.budget);
-        let saving = budgets.clone().sum::<u64>() - budgets.max().unwrap_or(0);
-        let ending = if resources.threads > 1 && saving >= WORTH_THREADS {
-            workers::map(resources.threads, jobs, run).into_iter().try_for_each(take)
-        } else {
-            jobs.into_iter().map(run).try_for_each(take)
-        };
+        let ending = take_turns(resources.threads, jobs, |job| job.1.budget, run, take);
         ending.break_value().unwrap_or(Ok(ControlFlow::Continue(())))
     }
 

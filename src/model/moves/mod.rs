@@ -2,9 +2,13 @@
 //!
 //! A state gives each variable a value, counted from 0 in the order of its domain.
 
+mod formula;
+mod node;
 mod predicate;
 
-pub use predicate::{Conditions, Predicate, Tally};
+pub use formula::{Formula, Formulas};
+pub use node::{Bounds, Node, Operation, Relation, position};
+pub use predicate::{Conditions, Predicate};
 
 use crate::diagnostic::Halt;
 use std::sync::Arc;
@@ -15,15 +19,16 @@ pub type Var = usize;
 /// The most values that a variable has if it is to index a table.
 pub const TABLE_VALUES: u64 = 1 << 10;
 
-#[derive(Clone)]
 pub struct MoveModel {
     pub variables: Vec<Variable>,
     pub start: Vec<u64>,
     /// In any state, those that apply come in the order of the spec's passes, one for each.
     pub actions: Vec<Action>,
+    pub pitfalls: Vec<Pitfall>,
     /// What every state of a plan satisfies.
     pub rules: Predicate,
     pub goal: Predicate,
+    pub formulas: Formulas,
     pub oracle: Arc<dyn Oracle>,
 }
 
@@ -45,11 +50,24 @@ impl Variable {
 pub struct Action {
     pub guard: Predicate,
     pub outcome: Outcome,
+    /// Whether the guard ensures that the rules still hold afterwards, apart from those that are evaluated.
+    pub keeps_rules: bool,
+    /// The compiler's number for the passes that it stands for.
+    pub passes: u32,
+}
+
+/// States in which a move may be a mistake. Only a search that goes forward from them looks.
+pub struct Pitfall {
+    pub guard: Predicate,
+    /// What [`Judge::moves`] then fails on.
+    pub outcome: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     Change(Change),
+    /// The next value of some variables, and the cost.
+    Computed(Vec<(Var, Formula)>, Formula),
     /// Any number of moves, which [`Judge::moves`] knows by this number.
     Evaluated(u32),
 }
@@ -89,47 +107,54 @@ impl Source {
 }
 
 impl Action {
-    /// Makes constants of the effects whose source the guard allows only one value.
-    pub fn new(guard: Predicate, mut change: Change) -> Self {
-        for (_, source) in &mut change.effects {
-            if let Some(value) = source.variable().and_then(|variable| guard.conditions.pinned(variable)) {
-                *source = Source::Constant(source.given(value));
-            }
-        }
-        Action { guard, outcome: Outcome::Change(change) }
-    }
-
     pub fn change(&self) -> Option<&Change> {
         match &self.outcome {
             Outcome::Change(change) => Some(change),
+            Outcome::Computed(..) | Outcome::Evaluated(_) => None,
+        }
+    }
+
+    /// The variables that it may set, if they are known.
+    pub fn targets(&self) -> Option<Vec<Var>> {
+        match &self.outcome {
+            Outcome::Change(change) => Some(change.effects.iter().map(|effect| effect.0).collect()),
+            Outcome::Computed(effects, _) => Some(effects.iter().map(|effect| effect.0).collect()),
             Outcome::Evaluated(_) => None,
         }
     }
 
     /// This action where `variable` has one of `values`, or None if the guard allows none of them.
     pub fn restricted(&self, variable: Var, values: &[u64]) -> Option<Self> {
-        let guard = Predicate { conditions: self.guard.conditions.with(variable, values)?, ..self.guard.clone() };
-        Some(match &self.outcome {
-            Outcome::Change(change) => Action::new(guard, change.clone()),
-            Outcome::Evaluated(_) => Action { guard, outcome: self.outcome.clone() },
-        })
+        let mut action = self.clone();
+        action.guard.conditions.narrow(variable, values).then_some(())?;
+        if let (Outcome::Change(change), Some(value)) = (&mut action.outcome, action.guard.conditions.pinned(variable))
+        {
+            for (_, source) in change.effects.iter_mut().filter(|effect| effect.1.variable() == Some(variable)) {
+                *source = Source::Constant(source.given(value));
+            }
+        }
+        Some(action)
     }
 
     pub fn is_compiled(&self) -> bool {
-        self.guard.evaluated.is_empty() && self.change().is_some()
+        self.guard.evaluated.is_empty() && !matches!(self.outcome, Outcome::Evaluated(_))
     }
 }
 
 impl MoveModel {
     /// The values of a variable that some conditions allow.
     pub fn allowed<'a>(&self, conditions: &'a Conditions, variable: Var) -> Box<dyn Iterator<Item = u64> + 'a> {
-        match conditions.get(variable) {
-            Some(values) => Box::new(values.iter().copied()),
-            None => Box::new(0..=self.variables[variable].top),
-        }
+        conditions.allowed(variable, &self.variables)
     }
 
-    /// Every action's guard and change, unless the evaluator has to work out some outcome.
+    /// Whether nothing is left to the evaluator.
+    pub fn is_compiled(&self) -> bool {
+        self.actions.iter().all(Action::is_compiled)
+            && self.rules.evaluated.is_empty()
+            && self.goal.evaluated.is_empty()
+    }
+
+    /// Every action's guard and change, unless some outcome is no [`Change`].
     pub fn changes(&self) -> Option<Vec<(&Predicate, &Change)>> {
         self.actions.iter().map(|action| Some((&action.guard, action.change()?))).collect()
     }

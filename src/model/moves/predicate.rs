@@ -1,7 +1,6 @@
 //! Tests on a state.
 
-use super::Var;
-use crate::int_set::IntSet;
+use super::{Formula, Var, Variable};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Predicate {
     pub conditions: Conditions,
-    pub tallies: Vec<Tally>,
+    pub tests: Vec<Formula>,
     /// Tests for [`super::Judge::holds`], to be asked in this order once the other parts hold.
     pub evaluated: Vec<u32>,
 }
@@ -18,18 +17,10 @@ pub struct Predicate {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Conditions(BTreeMap<Var, Arc<[u64]>>);
 
-/// Holds when the weights of some small variables' values add up to one of `totals`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Tally {
-    /// Each variable comes once, with a weight for each of its values.
-    pub terms: Vec<(Var, Vec<i64>)>,
-    pub totals: IntSet,
-}
-
 impl Predicate {
     /// A predicate that no state satisfies.
     pub fn never() -> Self {
-        Predicate { tallies: vec![Tally { terms: vec![], totals: IntSet::single(1) }], ..Predicate::default() }
+        Predicate { tests: vec![Formula::FALSE], ..Predicate::default() }
     }
 
     /// This predicate without its conditions.
@@ -38,7 +29,7 @@ impl Predicate {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.conditions.0.is_empty() && self.tallies.is_empty() && self.evaluated.is_empty()
+        self.conditions.0.is_empty() && self.tests.is_empty() && self.evaluated.is_empty()
     }
 }
 
@@ -49,6 +40,14 @@ impl Conditions {
 
     pub fn iter(&self) -> impl Iterator<Item = (Var, &[u64])> {
         self.0.iter().map(|(&variable, values)| (variable, &**values))
+    }
+
+    /// The values of a variable that are allowed.
+    pub fn allowed(&self, variable: Var, variables: &[Variable]) -> Box<dyn Iterator<Item = u64> + '_> {
+        match self.get(variable) {
+            Some(values) => Box::new(values.iter().copied()),
+            None => Box::new(0..=variables[variable].top),
+        }
     }
 
     pub fn allows(&self, variable: Var, value: u64) -> bool {
@@ -70,20 +69,7 @@ impl Conditions {
         possible
     }
 
-    /// A narrowed copy, unless no value would be left.
-    pub fn with(&self, variable: Var, values: &[u64]) -> Option<Self> {
-        let mut narrowed = self.clone();
-        narrowed.narrow(variable, values).then_some(narrowed)
-    }
-
     pub fn retain(&mut self, mut keep: impl FnMut(Var, &[u64]) -> bool) {
         self.0.retain(|&variable, values| keep(variable, values));
-    }
-}
-
-impl Tally {
-    #[inline]
-    pub fn total(&self, value: impl Fn(Var) -> u64) -> i64 {
-        self.terms.iter().map(|(variable, weights)| weights[value(*variable) as usize]).sum()
     }
 }

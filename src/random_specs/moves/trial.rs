@@ -2,7 +2,7 @@
 
 use super::reference::{Plan, Reference};
 use crate::diagnostic::Halt;
-use crate::engine::plan::PATIENCE;
+use crate::engine::plan::Tuning;
 use crate::eval::{Evaluator, Puzzle};
 use crate::program::{Figure, Over};
 use crate::random_specs::campaign::{Agreed, Disagreement, Verdict, brief, load};
@@ -20,8 +20,13 @@ use std::sync::Arc;
 const MOST_STATES: usize = 1000;
 /// The most plans that are compared move by move.
 const LISTED: usize = 20;
-/// So little that the pattern databases are tiny, and IDA* forgets its dead ends.
+/// So little that the pattern databases are tiny.
 const SCANT_MEMORY: u64 = 2048;
+/// The sweep's work is not counted, so it finishes in its first turn.
+const PLAIN: Tuning = Tuning { patience: 1 << 10, handicaps: [0, 1] };
+/// With these the analyses are done early even on puzzles as small as these, and then the rival or the sweep wins.
+const TUNINGS: [Tuning; 2] =
+    [Tuning { patience: 0, handicaps: [1 << 12, 1] }, Tuning { patience: 0, handicaps: [1 << 12, 1 << 16] }];
 
 type Compared = Result<(), Disagreement>;
 
@@ -36,11 +41,11 @@ struct Trial {
 pub fn run(source: &str, seed: u64, stop: &Stop) -> Verdict {
     let Some(trial) = Trial::new(source, stop) else { return Ok(Agreed::PassedOver) };
     let mut dice = Dice::new(seed);
-    // With less patience, the analyses and the other strategies are called in on puzzles as small as these.
-    for patience in [PATIENCE, 1, dice.pick(&[2, 3, 5, 12, 40])] {
+    let close = Tuning { patience: dice.pick(&[0, 1, 8]), handicaps: [(); 2].map(|()| dice.pick(&[4, 64, 512])) };
+    for tuning in [PLAIN, close].into_iter().chain(TUNINGS) {
         let threads = if dice.chance(0.1) { 3 } else { 1 };
         let options = Options { threads, memory: dice.chance(0.2).then_some(SCANT_MEMORY), ..Options::default() };
-        trial.planner(&options, patience, dice.chance(0.7))?;
+        trial.planner(&options, tuning, dice.chance(0.7))?;
     }
     trial.expectation()?;
     if solve::refuse_parts(&trial.puzzle.program, "--shard").is_ok() {
@@ -53,16 +58,19 @@ pub fn run(source: &str, seed: u64, stop: &Stop) -> Verdict {
     })
 }
 
-/// What a trial of this spec would exercise, when the planner has the least patience.
+/// What a trial of this spec would exercise.
 pub fn sights(source: &str, stop: &Stop) -> Option<Vec<String>> {
     let Trial { puzzle, reference, .. } = Trial::new(source, stop).filter(|trial| !trial.reference.may_fail)?;
-    let mut planner = Planner::with_patience(&puzzle, &Options::default(), 1).ok()?;
-    planner.best().and(planner.count()).ok()?;
-    let statistics = planner.statistics();
-    let figure = |name: &str| statistics.iter().find(|figure| figure.0 == name).map(|figure| figure.1.as_str());
-    let suffix = if figure("symmetries")? == "1" { "" } else { ", with symmetries" };
-    let mut sights: Vec<_> = figure("method")?.split(", then ").map(|method| format!("{method}{suffix}")).collect();
-    sights.push(format!("{} words a state", figure("words a state")?));
+    let mut sights = vec![];
+    for tuning in TUNINGS {
+        let mut planner = Planner::tuned(&puzzle, &Options::default(), tuning).ok()?;
+        planner.best().and(planner.count()).ok()?;
+        let statistics = planner.statistics();
+        let figure = |name: &str| statistics.iter().find(|figure| figure.0 == name).map(|figure| figure.1.as_str());
+        let suffix = if figure("symmetries")? == "1" { "" } else { ", with symmetries" };
+        sights.extend(figure("method")?.split(", then ").map(|method| format!("{method}{suffix}")));
+        sights.push(format!("{} words a state", figure("words a state")?));
+    }
     sights.push(match reference.best {
         None => "no plan".into(),
         Some(0) => "an empty plan".into(),
@@ -112,9 +120,9 @@ impl Trial {
         }
     }
 
-    fn planner(&self, options: &Options, patience: usize, one_first: bool) -> Compared {
-        let route = |question: &str| format!("patience {patience}, {} threads, {question}", options.threads);
-        let (reference, mut planner) = match Planner::with_patience(&self.puzzle, options, patience) {
+    fn planner(&self, options: &Options, tuning: Tuning, one_first: bool) -> Compared {
+        let route = |question: &str| format!("{tuning:?}, {} threads, {question}", options.threads);
+        let (reference, mut planner) = match Planner::tuned(&self.puzzle, options, tuning) {
             Ok(planner) => (&self.reference, planner),
             Err(halt) => return self.compare(&route("compile"), Err(halt), &()),
         };
@@ -124,7 +132,7 @@ impl Trial {
             self.compare(&route("one plan"), verdicts, &Vec::from_iter(reference.best.map(|_| true)))?;
         }
         let count = planner.count();
-        if patience == PATIENCE {
+        if tuning == PLAIN {
             self.plain_sweep_misses_no_bad_move(&count)?;
         }
         self.compare(&route("count"), count, &reference.count())?;

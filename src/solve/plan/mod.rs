@@ -7,10 +7,11 @@ mod tests;
 use super::{Aim, Options, Standing};
 use crate::compile::moves::{Scales, compile_moves};
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::engine::plan::{self, Context, Method, PlanEngine, Reach, Step};
+use crate::engine::plan::{self, Context, Method, PlanEngine, Reach, Step, Tuning};
 use crate::eval::Puzzle;
 use crate::model::moves::MoveModel;
 use crate::program::Figure;
+use crate::slips;
 use crate::value::Value;
 use num_bigint::{BigInt, BigUint};
 use replay::Referee;
@@ -30,7 +31,7 @@ pub struct Plan {
 
 /// Answers questions about the cheapest plans, and keeps what it finds for the next question.
 pub struct Planner {
-    engine: Box<dyn PlanEngine>,
+    engine: PlanEngine,
     referee: Referee,
     furthest: Arc<Mutex<Reach>>,
     /// How the spec was compiled.
@@ -40,13 +41,18 @@ pub struct Planner {
 impl Planner {
     /// Reports any mistake in the start, or in the moves from it.
     pub fn new(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Self, Halt> {
-        Self::with_patience(puzzle, options, plan::PATIENCE)
+        Self::tuned(puzzle, options, Tuning::default())
     }
 
-    /// `patience` is [`Context::patience`].
-    pub fn with_patience(puzzle: &Arc<Puzzle>, options: &Options, patience: usize) -> Result<Self, Halt> {
-        let referee = Referee::new(puzzle, Arc::new(Scales::new(puzzle)))?;
-        let model = plan::simplified(compile_moves(puzzle, &referee.scales, &referee.start, &referee.rules)?);
+    pub fn tuned(puzzle: &Arc<Puzzle>, options: &Options, tuning: Tuning) -> Result<Self, Halt> {
+        let mut referee = Referee::new(puzzle, Arc::new(Scales::new(puzzle)))?;
+        slips::refuse(puzzle).or_else(|slip| referee.check_first_moves().and(Err(slip.into())))?;
+        let (model, passes) = compile_moves(puzzle, &referee.scales, &referee.start, &referee.rules)?;
+        let model = plan::simplified(model);
+        if !model.is_compiled() || !model.pitfalls.is_empty() {
+            referee.check_first_moves()?;
+        }
+        referee.passes = passes;
         let furthest = Arc::new(Mutex::new(Reach::default()));
         let (shared, progress) = (furthest.clone(), options.progress.clone());
         let report = move |now: Reach| {
@@ -64,11 +70,11 @@ impl Planner {
         let context = Context {
             threads: options.threads.max(1),
             memory: options.memory,
-            patience,
+            tuning,
             stop: puzzle.stop.clone(),
             progress: Box::new(report),
         };
-        Ok(Planner { shapes: shapes(&model), engine: plan::prepare(model, context), referee, furthest })
+        Ok(Planner { shapes: shapes(&model), engine: PlanEngine::new(model, context), referee, furthest })
     }
 
     /// The cost of the cheapest plans, if there are any.
@@ -117,8 +123,8 @@ impl Planner {
         let statistics = self.engine.statistics();
         let methods: Vec<_> = statistics.methods.iter().map(|&method| describe(method)).collect();
         let figures = [
-            ("words a state", statistics.words.to_string()),
-            ("symmetries", (statistics.symmetries + 1).to_string()),
+            ("words a state", self.engine.words_per_state().to_string()),
+            ("symmetries", statistics.symmetries.to_string()),
             ("method", methods.join(", then ")),
             ("states", self.furthest().states.to_string()),
         ];

@@ -1,12 +1,11 @@
 //! Checking the engine's plans against the spec, which also gives their labels.
 
 use super::Plan;
-use crate::compile::moves::Scales;
+use crate::compile::moves::{Passes, Scales};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::plan::Step;
 use crate::eval::moves::Transition;
-use crate::eval::{Evaluated, Evaluator, Fault, Frame, Instance, Puzzle};
-use crate::program::Move;
+use crate::eval::{Evaluator, Fault, Frame, Instance, Puzzle};
 use crate::value::Value;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -26,6 +25,8 @@ pub struct Referee {
     pub scales: Arc<Scales>,
     pub start: Vec<i64>,
     pub rules: Vec<Instance>,
+    /// What [`Step::passes`] counts.
+    pub passes: Vec<Passes>,
     at_start: Standing,
     /// By the state before the move.
     checked: FxHashMap<(Vec<i64>, Step), (Value, Standing)>,
@@ -40,14 +41,20 @@ fn disagreement(what: &str) -> Halt {
 impl Referee {
     pub fn new(puzzle: &Arc<Puzzle>, scales: Arc<Scales>) -> Result<Self, Halt> {
         let (start, rules) = (puzzle.start()?, puzzle.instances()?);
-        let checked = FxHashMap::default();
-        let mut referee = Referee { puzzle: puzzle.clone(), scales, start, rules, at_start: Standing::Open, checked };
+        let (puzzle, checked) = (puzzle.clone(), FxHashMap::default());
+        let mut referee = Referee { puzzle, scales, start, rules, passes: vec![], at_start: Standing::Open, checked };
         referee.check_constant_parts()?;
         referee.at_start = referee.standing(&referee.start)?;
-        if referee.at_start == Standing::Open {
-            referee.each_transition(&referee.start, &mut |_, _, _, _| Ok(()))?;
-        }
         Ok(referee)
+    }
+
+    /// Reports any mistake in the moves from the start.
+    pub fn check_first_moves(&self) -> Result<(), Halt> {
+        let mut evaluator = Evaluator::new(&self.puzzle, &self.start);
+        self.puzzle.program.moves.iter().filter(|_| self.at_start == Standing::Open).try_for_each(|of| {
+            let ran = evaluator.transitions(&self.start, of, 0, &mut Frame::new(of.slots), &mut |_, _, _| Ok(()));
+            ran.map_err(|fault| self.puzzle.in_state(fault, &self.start))
+        })
     }
 
     /// Evaluates each statement until it needs the state, since a search may never reach it.
@@ -105,8 +112,9 @@ impl Referee {
 
     /// The label of the pass that makes a step.
     fn label(&self, state: &[i64], next: &[i64], step: &Step) -> Result<Value, Halt> {
-        let (mut twins, mut label) = (0, None);
-        self.each_transition(state, &mut |of, evaluator, frame, transition| {
+        let (Passes { of, positions }, mut twins, mut label) = (&self.passes[step.passes as usize], 0, None);
+        let (of, mut evaluator) = (&self.puzzle.program.moves[*of], Evaluator::new(&self.puzzle, state));
+        let mut pass = |evaluator: &mut Evaluator, frame: &mut Frame, transition: Transition| {
             if transition.next == next && transition.cost == step.cost {
                 if twins == step.twin {
                     label = Some(evaluator.whole(&of.label, frame)?);
@@ -114,21 +122,9 @@ impl Referee {
                 twins += 1;
             }
             Ok(())
-        })?;
+        };
+        let ran = evaluator.transitions_at(state, (of, 0), positions, &mut Frame::new(of.slots), &mut pass);
+        ran.map_err(|fault| self.puzzle.in_state(fault, state))?;
         label.ok_or_else(|| disagreement("makes an illegal move"))
-    }
-
-    fn each_transition(
-        &self,
-        state: &[i64],
-        found: &mut dyn FnMut(&Move, &mut Evaluator, &mut Frame, Transition) -> Evaluated<()>,
-    ) -> Result<(), Halt> {
-        let mut evaluator = Evaluator::new(&self.puzzle, state);
-        self.puzzle.program.moves.iter().try_for_each(|of| {
-            let mut pass =
-                |evaluator: &mut Evaluator, frame: &mut Frame, transition| found(of, evaluator, frame, transition);
-            let ran = evaluator.transitions(state, of, 0, &mut Frame::new(of.slots), &mut pass);
-            ran.map_err(|fault| self.puzzle.in_state(fault, state))
-        })
     }
 }

@@ -5,6 +5,8 @@ use crate::diagnostic::Sources;
 use crate::files::NoFiles;
 use crate::stop::{Stop, Stopped};
 
+const ANALYSIS_FIRST: Tuning = Tuning { patience: 0, handicaps: [1 << 12, 1 << 20] };
+
 fn load(text: &str) -> Arc<Puzzle> {
     let (mut sources, stop) = (Sources::default(), Stop::default());
     let file = sources.add("test.puz", text);
@@ -63,7 +65,7 @@ fn all_the_symmetries_of_a_square_are_found_and_a_cost_can_break_them() {
             "let b = grid(3)\nstate lit[b] in bool = true\ngoal not any(lit)\n\
              move c for c in b set lit[x] = not lit[x] for x in [c] ++ neighbours(b, c) cost {cost}"
         );
-        let mut planner = Planner::with_patience(&load(&text), &Options::default(), 1).unwrap();
+        let mut planner = Planner::tuned(&load(&text), &Options::default(), ANALYSIS_FIRST).unwrap();
         assert_eq!(planner.count().unwrap(), 120_u8.into());
         assert_eq!(figure(&planner, "symmetries"), symmetries);
     }

@@ -1,148 +1,163 @@
-//! Listing the goal states, when they are few.
+//! Listing the goal states, when they are few, by backtracking with interval arithmetic.
 
 use super::Tokens;
 use super::held::values_held;
 use crate::diagnostic::Halt;
-use crate::int_set::IntSet;
-use crate::model::moves::{Conditions, MoveModel, Var};
+use crate::model::moves::{Bounds, Formula, MoveModel, Node, Var};
 use crate::stop::{Stop, Stopped};
 
 /// The most goal states that are listed.
 const GOALS: usize = 1 << 12;
-/// The values tried before giving up. A question to the evaluator counts as [`QUESTION`] of them.
-const TRIES: usize = 1 << 21;
-const QUESTION: usize = 128;
+/// A question to the evaluator counts as this many steps.
+const QUESTION: u64 = 128;
 /// The search recurses once for each variable.
 const VARIABLES: usize = 1 << 10;
 
-/// Goal states that keep the rules, among them all that can be reached. None if they are many or hard to find.
-pub fn goal_states(model: &MoveModel, tokens: &Tokens, stop: &Stop) -> Result<Option<Vec<Vec<u64>>>, Stopped> {
-    if model.variables.len() > VARIABLES {
-        return Ok(None);
-    }
-    let mut choices = model.goal.conditions.clone();
-    for (variable, values) in values_held(model).into_iter().flatten().enumerate() {
-        choices.narrow(variable, &Vec::from_iter(values));
-    }
-    let mut order: Vec<Var> = (0..model.variables.len()).collect();
-    order.sort_by_key(|&variable| choices.get(variable).map_or(usize::MAX, <[u64]>::len));
+pub enum Goals {
+    /// They keep the rules, and among them are all that can be reached.
+    Few(Vec<Vec<u64>>),
+    /// More steps may find them.
+    Unfinished,
+    Unlisted,
+}
+
+/// A step is trying a value, or finding the bounds of a formula.
+pub fn goal_states(model: &MoveModel, tokens: &Tokens, steps: u64, stop: &Stop) -> Result<Goals, Stopped> {
+    let Some(held) = values_held(model).filter(|_| model.variables.len() <= VARIABLES) else {
+        return Ok(Goals::Unlisted);
+    };
+    let pools: Vec<_> = (0..held.len()).map(|it| tokens.pools.iter().position(|pool| pool.contains(it))).collect();
+    let choices = held.into_iter().enumerate().map(|(variable, values)| {
+        let is_allowed =
+            |&value: &u64| [&model.goal, &model.rules].iter().all(|it| it.conditions.allows(variable, value));
+        values.into_iter().filter(is_allowed).collect()
+    });
     let mut search = Search {
         model,
-        tokens,
         stop,
-        choices: &choices,
-        terms: vec![vec![]; model.variables.len()],
-        ranges: vec![],
+        choices: choices.collect(),
+        tests: vec![],
+        readers: vec![vec![]; pools.len()],
+        ranges: vec![(0, 0); pools.len()],
+        bounds: vec![(0, 0); model.formulas.count()],
         spare: tokens.pools.iter().map(|pool| pool.census.clone()).collect(),
-        state: vec![0; order.len()],
+        pools,
         found: vec![],
-        tries: 0,
+        steps_left: steps,
     };
-    for tally in model.goal.tallies.iter().chain(&model.rules.tallies) {
-        let mut range = Range { least: 0, most: 0, totals: &tally.totals };
-        for (variable, weights) in &tally.terms {
-            let (least, most) =
-                weights.iter().fold((i64::MAX, i64::MIN), |(a, b), &weight| (a.min(weight), b.max(weight)));
-            (range.least, range.most) = (range.least + least, range.most + most);
-            search.terms[*variable].push(Term { tally: search.ranges.len(), weights, least, most });
-        }
-        search.ranges.push(range);
+    for &test in model.goal.tests.iter().chain(&model.rules.tests) {
+        model
+            .formulas
+            .variables(test)
+            .into_iter()
+            .for_each(|variable| search.readers[variable].push(search.tests.len()));
+        search.tests.push(model.formulas.parts([test]));
     }
-    if !search.ranges.iter().all(Range::is_open) {
-        return Ok(Some(vec![]));
-    }
-    match search.extend(&order) {
-        Ok(()) => Ok(Some(search.found)),
-        Err(Halt::Stopped(Stopped::Budget) | Halt::Mistake(_)) => stop.check().map(|()| None),
+    match search.run() {
+        Ok(()) => Ok(Goals::Few(search.found)),
+        Err(Halt::Stopped(Stopped::Budget)) if search.found.len() <= GOALS => stop.check().map(|()| Goals::Unfinished),
+        Err(Halt::Stopped(Stopped::Budget) | Halt::Mistake(_)) => stop.check().map(|()| Goals::Unlisted),
         Err(Halt::Stopped(reason)) => Err(reason),
     }
 }
 
-/// The totals that a tally can still come to, and those that it should.
-struct Range<'a> {
-    least: i64,
-    most: i64,
-    totals: &'a IntSet,
-}
-
-impl Range<'_> {
-    fn is_open(&self) -> bool {
-        self.totals.runs().iter().any(|run| run.0 <= self.most && self.least <= run.1)
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Term<'a> {
-    tally: usize,
-    weights: &'a [i64],
-    least: i64,
-    most: i64,
-}
-
 struct Search<'a> {
     model: &'a MoveModel,
-    tokens: &'a Tokens,
     stop: &'a Stop,
-    choices: &'a Conditions,
     /// By variable.
-    terms: Vec<Vec<Term<'a>>>,
-    ranges: Vec<Range<'a>>,
+    choices: Vec<Vec<u64>>,
+    /// The parts of each test, with the test itself last.
+    tests: Vec<Vec<Formula>>,
+    /// By variable: the tests that read it, its bounds, and its pool.
+    readers: Vec<Vec<usize>>,
+    ranges: Vec<Bounds>,
+    pools: Vec<Option<usize>>,
+    /// By formula.
+    bounds: Vec<Bounds>,
     /// The tokens of each pool that are not yet placed.
     spare: Vec<Vec<usize>>,
-    state: Vec<u64>,
     found: Vec<Vec<u64>>,
-    tries: usize,
+    steps_left: u64,
 }
 
 impl Search<'_> {
+    fn run(&mut self) -> Result<(), Halt> {
+        let mut order: Vec<Var> = (0..self.choices.len()).collect();
+        order.iter().for_each(|&variable| self.release(variable));
+        let mut is_possible =
+            !self.choices.iter().any(Vec::is_empty) && (0..self.tests.len()).all(|it| self.may_hold(it));
+        // Rules out each value that fails by itself, going to and fro so that a chain of tests takes few passes.
+        let mut has_shrunk = true;
+        while is_possible && std::mem::take(&mut has_shrunk) {
+            for &variable in &order {
+                let mut kept = vec![];
+                for value in self.choices[variable].clone() {
+                    kept.extend(self.may_take(variable, value)?.then_some(value));
+                }
+                has_shrunk |= kept.len() < self.choices[variable].len();
+                is_possible &= !kept.is_empty();
+                self.choices[variable] = kept;
+                self.release(variable);
+            }
+            order.reverse();
+        }
+        order.sort_by_key(|&variable| (self.choices[variable].len(), variable));
+        if is_possible { self.extend(&order) } else { Ok(()) }
+    }
+
+    /// Lets a variable have any of its choices.
+    fn release(&mut self, variable: Var) {
+        let values = || self.choices[variable].iter().map(|&value| value as i64);
+        self.ranges[variable] = (values().min().unwrap_or(0), values().max().unwrap_or(0));
+    }
+
+    /// Gives a variable a value, and says whether its tests may then hold.
+    fn may_take(&mut self, variable: Var, value: u64) -> Result<bool, Stopped> {
+        self.steps_left = self.steps_left.checked_sub(1).ok_or(Stopped::Budget)?;
+        self.stop.check()?;
+        self.ranges[variable] = (value as i64, value as i64);
+        Ok((0..self.readers[variable].len()).all(|at| self.may_hold(self.readers[variable][at])))
+    }
+
+    fn may_hold(&mut self, test: usize) -> bool {
+        let mut latest = (0, 0);
+        for &formula in &self.tests[test] {
+            latest = match &self.model.formulas[formula].node {
+                Node::Value(variable) => self.ranges[*variable],
+                node => node.bounds(&|input| self.bounds[input.index()]),
+            };
+            self.bounds[formula.index()] = latest;
+        }
+        self.steps_left = self.steps_left.saturating_sub(self.tests[test].len() as u64);
+        latest.1 != 0
+    }
+
     /// Tries the values of the variables that have none yet.
     fn extend(&mut self, open: &[Var]) -> Result<(), Halt> {
-        let (model, Some((&variable, rest))) = (self.model, open.split_first()) else { return self.finish() };
-        let pool = self.tokens.pools.iter().position(|pool| pool.contains(variable));
-        for value in model.allowed(self.choices, variable) {
-            self.tries += 1 + self.terms[variable].len() / 8;
-            if self.tries > TRIES || self.found.len() > GOALS {
-                return Err(Stopped::Budget.into());
-            }
-            if !model.rules.conditions.allows(variable, value)
-                || pool.is_some_and(|pool| self.spare[pool][value as usize] == 0)
-            {
-                continue;
-            }
-            self.account(variable, value, pool, 1);
-            if self.terms[variable].iter().all(|term| self.ranges[term.tally].is_open()) {
-                self.state[variable] = value;
+        let Some((&variable, rest)) = open.split_first() else { return self.finish() };
+        let pool = self.pools[variable];
+        for at in 0..self.choices[variable].len() {
+            let value = self.choices[variable][at];
+            if pool.is_none_or(|pool| self.spare[pool][value as usize] > 0) && self.may_take(variable, value)? {
+                pool.inspect(|&pool| self.spare[pool][value as usize] -= 1);
                 self.extend(rest)?;
+                pool.inspect(|&pool| self.spare[pool][value as usize] += 1);
             }
-            self.account(variable, value, pool, -1);
         }
+        self.release(variable);
         Ok(())
     }
 
-    /// Counts a value in, with a `sign` of 1, or out again.
-    fn account(&mut self, variable: Var, value: u64, pool: Option<usize>, sign: i64) {
-        for term in &self.terms[variable] {
-            let (range, weight) = (&mut self.ranges[term.tally], term.weights[value as usize]);
-            range.least += sign * (weight - term.least);
-            range.most += sign * (weight - term.most);
-        }
-        if let Some(pool) = pool {
-            let spare = &mut self.spare[pool][value as usize];
-            *spare = spare.wrapping_add_signed(-sign as isize);
-        }
-    }
-
     fn finish(&mut self) -> Result<(), Halt> {
-        self.stop.check()?;
-        let mut holds = true;
+        let (mut holds, state): (_, Vec<u64>) = (true, self.ranges.iter().map(|range| range.0 as u64).collect());
         for &test in self.model.rules.evaluated.iter().chain(&self.model.goal.evaluated) {
-            self.tries += QUESTION;
-            self.model.oracle.consult(&self.state, &mut |judge| {
+            self.steps_left = self.steps_left.saturating_sub(QUESTION);
+            self.model.oracle.consult(&state, &mut |judge| {
                 holds = holds && judge.holds(test)?;
                 Ok(())
             })?;
         }
-        self.found.extend(holds.then(|| self.state.clone()));
-        Ok(())
+        self.found.extend(holds.then_some(state));
+        if self.found.len() > GOALS { Err(Stopped::Budget.into()) } else { Ok(()) }
     }
 }

@@ -3,17 +3,21 @@
 //! It is so if some total over the variables has one value in all goal states, and every action changes it in
 //! proportion to its cost.
 
-use crate::int_set::IntSet;
-use crate::model::moves::{Change, Conditions, MoveModel, Tally, Var};
+use crate::model::moves::{Change, Conditions, Formula, MoveModel, Node, Var};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// A weight for each value of some variables, and what they add up to in every goal state.
+struct Tally {
+    weights: BTreeMap<Var, Vec<i64>>,
+    total: i64,
+}
 
 /// The cost of every plan, if there is any. None if it is not known to be the same for all.
 pub fn common_cost(model: &MoveModel) -> Option<u64> {
     let changes = model.changes()?;
-    let cost_by = |tally: &Tally| {
-        let distance = i128::from(tally.totals.only()?) - i128::from(tally.total(|variable| model.start[variable]));
-        let weights: BTreeMap<Var, &[i64]> =
-            tally.terms.iter().map(|(variable, weights)| (*variable, &**weights)).collect();
+    let cost_by = |Tally { weights, total }: Tally| {
+        let at_start = weights.iter().map(|(&variable, weights)| i128::from(weights[model.start[variable] as usize]));
+        let distance = i128::from(total) - at_start.sum::<i128>();
         let mut rates = changes.iter().map(|(guard, change)| {
             Some((i128::from(difference(model, &weights, &guard.conditions, change)?), i128::from(change.cost)))
         });
@@ -22,7 +26,22 @@ pub fn common_cost(model: &MoveModel) -> Option<u64> {
         // If the division is not exact or the result is negative there is no plan, and any cost is theirs.
         u64::try_from((distance * cost / step).max(0)).ok().filter(|_| proportional)
     };
-    model.goal.tallies.iter().find_map(cost_by).or_else(|| pinned_tallies(model).find_map(|tally| cost_by(&tally)))
+    model.goal.tests.iter().filter_map(|&test| tally(model, test)).chain(pinned_tallies(model)).find_map(cost_by)
+}
+
+/// None unless the test is an equation on a sum of functions of one variable each.
+fn tally(model: &MoveModel, test: Formula) -> Option<Tally> {
+    let (formulas, mut weights) = (&model.formulas, BTreeMap::new());
+    let Node::In(sum, totals) = &formulas[test].node else { return None };
+    let Node::Sum(terms, 0) = &formulas[*sum].node else { return None };
+    for &(weight, term) in terms {
+        let variable = formulas.sole_variable(term)?;
+        let weights = weights.entry(variable).or_insert_with(|| vec![0; model.variables[variable].top as usize + 1]);
+        for (value, sum) in (0..).zip(weights) {
+            *sum += i64::from(i32::try_from(weight.checked_mul(formulas.given(term, value))?).ok()?);
+        }
+    }
+    Some(Tally { weights, total: totals.only()? })
 }
 
 /// Totals over each family's variables that the goal pins: how many hold each value, and the sum of their values.
@@ -39,14 +58,18 @@ fn pinned_tallies(model: &MoveModel) -> impl Iterator<Item = Tally> {
             let weight = |value: u64| counted.map_or(value as i64, |counted| i64::from(value == counted));
             let term =
                 |&(variable, _): &(Var, u64)| (variable, (0..=model.variables[variable].top).map(weight).collect());
-            let totals = IntSet::single(pins.iter().map(|pin| weight(pin.1)).sum());
-            Tally { terms: pins.iter().map(term).collect(), totals }
+            Tally { weights: pins.iter().map(term).collect(), total: pins.iter().map(|pin| weight(pin.1)).sum() }
         })
     })
 }
 
 /// What an action adds to a total, if that is the same in every state.
-fn difference(model: &MoveModel, weights: &BTreeMap<Var, &[i64]>, before: &Conditions, change: &Change) -> Option<i64> {
+fn difference(
+    model: &MoveModel,
+    weights: &BTreeMap<Var, Vec<i64>>,
+    before: &Conditions,
+    change: &Change,
+) -> Option<i64> {
     let weight = |variable: Var, value: u64| weights.get(&variable).map_or(0, |weights| weights[value as usize]);
     let counted = || change.effects.iter().filter(|effect| weights.contains_key(&effect.0));
     let involved: BTreeSet<Var> =

@@ -1,24 +1,23 @@
 //! What can be proved about a move puzzle from its actions alone, without searching it.
 
-mod description;
-mod features;
+mod drawing;
 mod goals;
 mod grading;
 mod held;
 mod implications;
 mod parity;
-mod pattern;
+mod pieces;
 mod retreat;
 mod symmetry;
 mod tokens;
 
-pub use features::Features;
-pub use goals::goal_states;
+pub use drawing::drawing_size;
+pub use goals::{Goals, goal_states};
 pub use grading::common_cost;
 pub use parity::keep_those_of_right_parity;
-pub use pattern::Pattern;
+pub use pieces::{Pieces, interchangeable_pieces};
 pub use retreat::{Retreat, retreats};
-pub use symmetry::{Symmetry, symmetries};
+pub use symmetry::{GROUP_SIZE, Symmetry, symmetries};
 pub use tokens::Tokens;
 
 use crate::model::moves::MoveModel;

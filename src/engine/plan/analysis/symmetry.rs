@@ -1,23 +1,18 @@
 //! Finding and proving the symmetries of a model.
 //!
 //! A symmetry permutes the facts, so it may move variables, rename values, or both. It has to map the actions, the
-//! rules and the goal to themselves, but not the start. Candidates come from a graph of the model, and each is
-//! proved by describing the model through it and comparing.
+//! rules and the goal to themselves, but not the start.
 
-use super::description::Describer;
+use super::drawing::{Points, automorphisms};
 use super::held::values_held;
-use crate::engine::automorphisms::{Graph, Permutation};
+use crate::engine::automorphisms::Permutation;
 use crate::model::moves::{MoveModel, Var};
 use crate::stop::{Stop, Stopped};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// The edges followed before settling for the symmetries found so far.
-const WORK: u64 = 1 << 25;
 /// Every symmetry costs time at every state, so a larger group is cut down to a subgroup.
-const GROUP_SIZE: usize = 64;
-/// The most actions times facts that are worth describing.
-const MODEL_SIZE: usize = 1 << 23;
+pub const GROUP_SIZE: usize = 64;
 
 pub struct Symmetry {
     facts: Permutation,
@@ -32,28 +27,15 @@ impl Symmetry {
     }
 }
 
-/// A group of symmetries, without its identity. Nothing can be proved of a model that needs the evaluator.
-pub fn symmetries(model: &MoveModel, stop: &Stop) -> Result<Vec<Symmetry>, Stopped> {
-    let (Some(firsts), Some(held)) = (model.first_facts(), values_held(model)) else { return Ok(vec![]) };
+/// A group of symmetries, without its identity, and the edges followed to find it.
+pub fn symmetries(model: &MoveModel, stop: &Stop) -> Result<(Vec<Symmetry>, u64), Stopped> {
+    let (Some(firsts), Some(held)) = (model.first_facts(), values_held(model)) else { return Ok((vec![], 0)) };
     let identity: Permutation = (0..firsts[model.variables.len()]).collect();
-    if model.actions.len().saturating_mul(identity.len()) > MODEL_SIZE {
-        return Ok(vec![]);
-    }
-    let describe = |facts: &[usize]| Describer { model, firsts: &firsts, held: &held, facts }.model();
-    let Some(description) = describe(&identity) else { return Ok(vec![]) };
-    let mut graph = Graph::default();
-    for _ in &identity {
-        graph.add_node(0);
-    }
-    for part in &description {
-        part.draw(&mut graph);
-    }
+    let found = automorphisms(model, Points::Facts { firsts: &firsts, held: &held }, stop)?;
     let changing = (0..held.len()).filter(|&variable| held[variable].len() > 1);
     let changing: Vec<usize> = changing.flat_map(|variable| firsts[variable]..firsts[variable + 1]).collect();
     let (mut generators, mut group) = (vec![], BTreeSet::from([identity.clone()]));
-    // Colours are hashes, so the description has the last word.
-    let is_symmetry = |facts: &[usize]| describe(facts).as_ref() == Some(&description);
-    for generator in graph.automorphisms(identity.len(), &is_symmetry, WORK, stop)?.generators {
+    for generator in found.generators {
         if changing.iter().all(|&fact| generator[fact] == fact) {
             continue;
         }
@@ -65,7 +47,7 @@ pub fn symmetries(model: &MoveModel, stop: &Stop) -> Result<Vec<Symmetry>, Stopp
     }
     group.remove(&identity);
     let firsts: Arc<[usize]> = firsts.into();
-    Ok(group.into_iter().map(|facts| Symmetry { facts, firsts: firsts.clone() }).collect())
+    Ok((group.into_iter().map(|facts| Symmetry { facts, firsts: firsts.clone() }).collect(), found.work))
 }
 
 /// None if the group is too large.

@@ -90,6 +90,7 @@ impl Tokens {
     /// Drops the actions that never apply, and the conditions that exclude only values known to be elsewhere.
     pub fn simplify(&self, model: &mut MoveModel) {
         for pool in &self.pools {
+            model.pitfalls.retain(|pitfall| pool.spare(&pitfall.guard.conditions).is_some());
             model.actions.retain_mut(|action| {
                 let Some(spare) = pool.spare(&action.guard.conditions) else { return false };
                 let spare_values = spare.iter().filter(|&&count| count > 0).count();

@@ -1,0 +1,127 @@
+//! The parts of a move puzzle as terms, with the states for unknowns.
+//!
+//! Each entry point gives `None` for whatever only the evaluator can work out, and for whatever may be a mistake. No
+//! error is reported here, as only a search can tell whether the state that causes it is reached.
+
+mod effects;
+mod passes;
+mod recall;
+
+pub use effects::Effects;
+pub use passes::Branches;
+
+use super::Symbolic;
+use crate::compile::effort::Effort;
+use crate::compile::term::{Id, Terms};
+use crate::eval::{Evaluated, Frame, Local, Puzzle};
+use crate::int_set::IntSet;
+use crate::model::moves::TABLE_VALUES;
+use crate::program::{Clause, Expr, GlobalId};
+use crate::stop::Stopped;
+use crate::value::Value;
+use rustc_hash::FxHashMap;
+
+/// What one statement may take. The rest of it is evaluated.
+const STEPS: u64 = 1 << 20;
+const BYTES: u64 = 64 << 20;
+
+pub struct Unroller<'p> {
+    symbolic: Symbolic<'p>,
+    memory: recall::Memory,
+    /// Each state's value, with the number of every unknown in its place.
+    numbered: FxHashMap<GlobalId, Value>,
+}
+
+/// What a test comes to.
+pub struct Truths {
+    /// These hold whenever the test does.
+    pub needed: Vec<Id>,
+    /// Whether it also holds whenever they do.
+    pub are_enough: bool,
+}
+
+impl<'p> Unroller<'p> {
+    pub fn new(puzzle: &'p Puzzle) -> Self {
+        let domains: Vec<IntSet> = puzzle.unknowns.iter().map(|unknown| unknown.domain.codes.clone()).collect();
+        let symbolic = Symbolic::new(puzzle, Terms::new(puzzle, &domains));
+        Unroller { symbolic, memory: recall::Memory::default(), numbered: FxHashMap::default() }
+    }
+
+    pub fn terms(&self) -> &Terms {
+        &self.symbolic.terms
+    }
+
+    /// Gives the next statement a whole allowance.
+    pub fn renew(&mut self) {
+        self.symbolic.terms.effort = Effort::new(self.symbolic.puzzle.stop.clone(), STEPS, BYTES);
+    }
+
+    /// Fails once the allowance is spent, or the job is stopped. Nothing that it has worked out can then be trusted.
+    pub fn check(&self) -> Result<(), Stopped> {
+        self.symbolic.terms.effort.check()
+    }
+
+    /// Whether a test holds in every pass of some clauses, in the states where `path` holds.
+    pub fn test(&mut self, clauses: &[Clause], test: &Expr, frame: &Frame, path: &[Id]) -> Truths {
+        let truth = self.attempt(path, |this| this.holds_throughout(clauses, test, frame).map(Some));
+        let mut needed = truth.map_or(vec![], |truth| self.terms().conjuncts(truth));
+        needed.retain(|&truth| truth != Id::OPAQUE);
+        Truths { needed, are_enough: truth.is_some_and(|truth| !self.terms()[truth].opaque) && self.is_exact() }
+    }
+
+    /// The passes of one clause.
+    pub fn branches(&mut self, clause: &Clause, frame: &Frame, path: &[Id]) -> Option<Branches> {
+        self.attempt(path, |this| this.passes_of(clause, frame)).filter(|_| self.is_exact())
+    }
+
+    /// Whether the evaluator can use a frame.
+    pub fn is_concrete(&self, frame: &Frame) -> bool {
+        frame.locals.iter().filter_map(Local::value).all(|value| self.is_plain(value))
+    }
+
+    fn is_plain(&self, value: &Value) -> bool {
+        match value {
+            Value::Unknown(symbol) => (*symbol as usize) < self.symbolic.puzzle.unknowns.len(),
+            Value::Function(_) | Value::Picture(_) => false,
+            _ => value.as_slice().is_none_or(|items| items.iter().all(|item| self.is_plain(item))),
+        }
+    }
+
+    /// The concrete frames that a frame may stand for, each with the truth that says when it does, if they are few.
+    pub fn concrete_frames(&mut self, frame: &Frame, path: &[Id]) -> Option<Vec<(Id, Frame)>> {
+        let locals = frame.locals.iter().enumerate().filter_map(|(slot, local)| Some((slot, local.value()?.clone())));
+        let (slots, values): (Vec<usize>, Vec<Value>) = locals.filter(|local| !self.is_plain(&local.1)).unzip();
+        let joint = self.attempt(path, |this| this.symbolic.as_one_symbol(&values.into()))?;
+        let terms = &mut self.symbolic.terms;
+        let codes = Some(terms[joint].range.clone()).filter(|codes| codes.len() <= TABLE_VALUES)?;
+        let case = |code: i64| {
+            let mut frame = frame.clone();
+            for (&slot, value) in slots.iter().zip(terms.coding(terms[joint].sort).decode(code).iter()) {
+                frame.locals[slot] = Local::Varying(value);
+            }
+            (terms.is(joint, code), frame)
+        };
+        Some(codes.iter().map(case).collect())
+    }
+
+    /// None if the work may be a mistake in some state.
+    fn attempt<T>(&mut self, path: &[Id], work: impl FnOnce(&mut Self) -> Evaluated<Option<T>>) -> Option<T> {
+        self.symbolic.begin();
+        self.symbolic.path.extend(path.iter().map(|&truth| (truth, true)));
+        work(self).ok()?.filter(|_| !self.symbolic.trace.may_fail && self.check().is_ok())
+    }
+
+    /// Whether the present attempt has left nothing to the evaluator.
+    fn is_exact(&self) -> bool {
+        !self.symbolic.trace.opaque && !self.symbolic.trace.may_fail
+    }
+
+    /// Runs code that the evaluator reaches only where a truth holds.
+    fn assuming<T>(&mut self, truth: Id, work: impl FnOnce(&mut Self) -> T) -> T {
+        let length = self.symbolic.path.len();
+        self.symbolic.path.push((truth, true));
+        let result = work(self);
+        self.symbolic.path.truncate(length);
+        result
+    }
+}

@@ -1,0 +1,265 @@
+//! One action, pitfall or retreat, compiled.
+
+use super::EVALUATION_TICKS;
+use super::emit::Emitter;
+use super::machine::{Register, Stretch};
+use super::sharing::{EVEN, Needs, Shared};
+use super::sieve::Filter;
+use crate::engine::plan::analysis::Retreat;
+use crate::engine::plan::packing::{Field, Layout, Packed, word_at};
+use crate::model::moves::{Action, Change, Conditions, Formula, MoveModel, Outcome, Pitfall, Predicate, Source, Var};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A shared formula with at most this many values has a row for each in a sieve.
+const FILTERED_VALUES: u64 = 256;
+
+/// A plain change, and whatever else there is to it.
+pub struct Transition {
+    /// For each word, the next state has `word & keep ^ flip`, and then the copies and look-ups.
+    masks: Box<[[u64; 2]]>,
+    copies: Box<[Rotation]>,
+    lookups: Box<[(Field, Field, Arc<[u64]>)]>,
+    pub cost: u64,
+    pub extras: Option<Box<Extras>>,
+}
+
+/// Copies all the fields that go equally far from one word to another.
+struct Rotation {
+    from: u32,
+    to: u32,
+    distance: u32,
+    mask: u64,
+}
+
+#[derive(Default)]
+pub struct Extras {
+    /// Tests the rest of the guard, and then stores what is computed.
+    pub before: Stretch,
+    pub cost: Option<Register>,
+    pub questions: Vec<u32>,
+    pub sequel: Sequel,
+    /// Tests the state that it leads to.
+    pub after: Stretch,
+    pub questions_after: Vec<u32>,
+}
+
+#[derive(Default)]
+pub enum Sequel {
+    #[default]
+    Nothing,
+    /// The fields take each of some values in turn.
+    Free(Vec<(Field, Arc<[u64]>)>),
+    Evaluated(u32),
+    Pitfall(u32),
+}
+
+/// What a transition is made from.
+pub struct Blueprint<'a> {
+    pub conditions: &'a Conditions,
+    tests: &'a [Formula],
+    change: Option<&'a Change>,
+    computed: Option<(&'a [(Var, Formula)], Formula)>,
+    free: &'a [(Var, Arc<[u64]>)],
+    /// The variables for which the rules have to be tested again, or None for all.
+    unsure: Option<Vec<Var>>,
+    tests_after: &'a [Formula],
+    extras: Extras,
+}
+
+impl<'a> Blueprint<'a> {
+    fn guarded(guard: &'a Predicate, sequel: Sequel) -> Self {
+        let extras = Extras { questions: guard.evaluated.clone(), sequel, ..Extras::default() };
+        let (conditions, tests, unsure) = (&guard.conditions, &guard.tests[..], Some(vec![]));
+        Blueprint { conditions, tests, change: None, computed: None, free: &[], unsure, tests_after: &[], extras }
+    }
+
+    pub fn of_pitfall(pitfall: &'a Pitfall) -> Self {
+        Self::guarded(&pitfall.guard, Sequel::Pitfall(pitfall.outcome))
+    }
+
+    pub fn of_action(action: &'a Action, model: &MoveModel) -> Self {
+        let mut blueprint = Self::guarded(&action.guard, Sequel::Nothing);
+        match &action.outcome {
+            Outcome::Change(change) => blueprint.change = Some(change),
+            Outcome::Computed(effects, cost) => blueprint.computed = Some((effects, *cost)),
+            Outcome::Evaluated(outcome) => blueprint.extras.sequel = Sequel::Evaluated(*outcome),
+        }
+        if !action.keeps_rules {
+            blueprint.unsure = action.targets();
+        }
+        blueprint.extras.questions_after.clone_from(&model.rules.evaluated);
+        blueprint
+    }
+
+    pub fn of_retreat(Retreat { conditions, change, free, guard }: &'a Retreat, model: &MoveModel) -> Self {
+        let targets = change.effects.iter().map(|effect| effect.0).chain(free.iter().map(|free| free.0));
+        let questions_after = [&model.rules.evaluated[..], &guard.evaluated].concat();
+        let (change, unsure, extras) =
+            (Some(change), Some(targets.collect()), Extras { questions_after, ..Extras::default() });
+        Blueprint { conditions, tests: &[], change, computed: None, free, unsure, tests_after: &guard.tests, extras }
+    }
+
+    /// The chance that a state meets its conditions, if all states are as likely.
+    fn chance(&self, model: &MoveModel) -> f64 {
+        let share =
+            |(variable, values): (Var, &[u64])| values.len() as f64 / (model.variables[variable].top as f64 + 1.0);
+        self.conditions.iter().map(share).product()
+    }
+
+    pub fn needs(&self, model: &MoveModel) -> Needs {
+        let (mut chance, mut needs) = (self.chance(model), vec![]);
+        for &test in self.tests {
+            needs.push((test, chance));
+            chance *= EVEN;
+        }
+        needs.extend(self.results().map(|formula| (formula, chance)));
+        needs
+    }
+
+    fn results(&self) -> impl Iterator<Item = Formula> {
+        self.computed.into_iter().flat_map(|(effects, cost)| effects.iter().map(|effect| effect.1).chain([cost]))
+    }
+}
+
+pub struct Builder<'a> {
+    model: &'a MoveModel,
+    layout: &'a Layout,
+    shared: Shared,
+    pub before: Emitter<'a>,
+    pub after: Emitter<'a>,
+    /// The variables of each test of the rules.
+    scopes: Vec<Vec<Var>>,
+    routines_after: FxHashMap<(Option<Vec<Var>>, &'a [Formula]), Stretch>,
+    /// What the transitions so far are expected to take for a state, apart from their sieves.
+    pub ticks: f64,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(model: &'a MoveModel, layout: &'a Layout, shared: Shared) -> Self {
+        let [before, after] = [(); 2].map(|()| Emitter::new(&model.formulas, layout));
+        let scopes = model.rules.tests.iter().map(|&test| model.formulas.variables(test)).collect();
+        Builder { model, layout, shared, before, after, scopes, routines_after: FxHashMap::default(), ticks: 0.0 }
+    }
+
+    /// Writes the routine that works out what is shared, and gives each blueprint's filters.
+    pub fn prelude(&mut self, blueprints: &[Blueprint]) -> (Stretch, Vec<Vec<Filter>>) {
+        let formulas = &self.model.formulas;
+        let mut filters = |blueprint: &Blueprint| {
+            let filtered =
+                blueprint.tests.iter().filter_map(|&test| Some((test, filtered(test, &self.shared, self.model)?)));
+            let filter = |(test, of): (Formula, Formula)| {
+                let (min, max) = formulas[of].bounds;
+                let allows = |value: i64| if of == test { value } else { formulas.given(test, value) } != 0;
+                (self.before.value(of), min, (min..=max).map(allows).collect())
+            };
+            filtered.map(filter).collect()
+        };
+        let filters = blueprints.iter().map(&mut filters).collect();
+        let unfiltered = |blueprint: &Blueprint| {
+            let tests = blueprint.tests.iter().copied().filter(|&it| filtered(it, &self.shared, self.model).is_none());
+            tests.chain(blueprint.results()).collect::<Vec<_>>()
+        };
+        for formula in self.shared.outermost(blueprints.iter().flat_map(unfiltered), formulas) {
+            self.before.value(formula);
+        }
+        self.ticks += 2.0 * self.before.length() as f64;
+        (self.before.end_prelude(), filters)
+    }
+
+    pub fn transition(&mut self, mut blueprint: Blueprint<'a>) -> Transition {
+        let (chance, mut extras) = (blueprint.chance(self.model), std::mem::take(&mut blueprint.extras));
+        let mut transition = Transition::of(blueprint.change, blueprint.free, self.layout);
+        for (variable, values) in blueprint.conditions.iter().filter(|it| !self.model.variables[it.0].is_small()) {
+            self.before.require_among(variable, values);
+        }
+        for &test in blueprint.tests.iter().filter(|&&test| filtered(test, &self.shared, self.model).is_none()) {
+            self.before.require(test);
+        }
+        if let Some((effects, cost)) = blueprint.computed {
+            effects.iter().for_each(|&(variable, value)| self.before.store(variable, value));
+            extras.cost = Some(self.before.value(cost));
+        }
+        if !blueprint.free.is_empty() {
+            let fields =
+                blueprint.free.iter().map(|(variable, values)| (self.layout.fields[*variable], values.clone()));
+            extras.sequel = Sequel::Free(fields.collect());
+        }
+        (extras.before, extras.after) =
+            (self.before.end_routine(), self.routine_after(blueprint.unsure, blueprint.tests_after));
+        let choices: f64 = blueprint.free.iter().map(|free| free.1.len() as f64).product();
+        let asked = |questions: &[u32]| questions.len() as f64 * EVALUATION_TICKS;
+        let evaluated = if let Sequel::Evaluated(_) = extras.sequel { 4.0 * EVALUATION_TICKS } else { 0.0 };
+        let afterwards = choices * (f64::from(extras.after.length) + asked(&extras.questions_after));
+        let rest = f64::from(extras.before.length) + asked(&extras.questions) + evaluated + afterwards;
+        self.ticks += chance * EVEN.powi(blueprint.tests.len().min(2) as i32) * (4.0 + rest);
+        let is_plain = rest == 0.0 && extras.cost.is_none() && matches!(extras.sequel, Sequel::Nothing);
+        transition.extras = (!is_plain).then(|| Box::new(extras));
+        transition
+    }
+
+    fn routine_after(&mut self, unsure: Option<Vec<Var>>, tests: &'a [Formula]) -> Stretch {
+        *self.routines_after.entry((unsure, tests)).or_insert_with_key(|(unsure, _)| {
+            let is_unsure = |variable: &Var| unsure.as_ref().is_none_or(|unsure| unsure.contains(variable));
+            for (variable, values) in self.model.rules.conditions.iter().filter(|it| is_unsure(&it.0)) {
+                self.after.require_among(variable, values);
+            }
+            let rules = self.model.rules.tests.iter().zip(&self.scopes).filter(|it| it.1.iter().any(is_unsure));
+            tests.iter().chain(rules.map(|rule| rule.0)).for_each(|&test| self.after.require(test));
+            self.after.end_routine()
+        })
+    }
+}
+
+/// The shared formula by whose value a sieve can decide a test.
+fn filtered(test: Formula, shared: &Shared, model: &MoveModel) -> Option<Formula> {
+    let is_narrow = |formula: Formula| {
+        model.formulas[formula].bounds.1.abs_diff(model.formulas[formula].bounds.0) < FILTERED_VALUES
+    };
+    [model.formulas.base(test), test].into_iter().find(|&formula| shared.contains(formula) && is_narrow(formula))
+}
+
+impl Transition {
+    fn of(change: Option<&Change>, free: &[(Var, Arc<[u64]>)], Layout { words, fields, .. }: &Layout) -> Self {
+        let (mut masks, mut copies, mut lookups) = (vec![[u64::MAX, 0]; *words], Vec::<Rotation>::new(), vec![]);
+        let cleared: Vec<(Var, Source)> = free.iter().map(|free| (free.0, Source::Constant(0))).collect();
+        for (target, source) in change.into_iter().flat_map(|change| &change.effects).chain(&cleared) {
+            let to = fields[*target];
+            let [keep, flip] = &mut masks[to.word as usize];
+            match source {
+                Source::Table(from, table) if from == target && **table == [1, 0] => {
+                    *flip ^= 1 << to.shift;
+                    continue;
+                }
+                Source::Table(from, table) => lookups.push((fields[*from], to, table.clone())),
+                Source::Constant(value) => *flip ^= value << to.shift,
+                Source::Copy(from) => {
+                    let (from, distance) = (fields[*from].word, to.shift.wrapping_sub(fields[*from].shift) % u64::BITS);
+                    match copies.iter_mut().find(|it| (it.from, it.to, it.distance) == (from, to.word, distance)) {
+                        Some(copy) => copy.mask |= to.mask << to.shift,
+                        None => copies.push(Rotation { from, to: to.word, distance, mask: to.mask << to.shift }),
+                    }
+                }
+            }
+            *keep &= !(to.mask << to.shift);
+        }
+        let cost = change.map_or(0, |change| change.cost);
+        Transition { masks: masks.into(), copies: copies.into(), lookups: lookups.into(), cost, extras: None }
+    }
+
+    #[inline(always)]
+    pub fn apply<S: Packed>(&self, state: &S) -> S {
+        let mut next = state.clone();
+        let (old, new) = (state.as_ref(), next.as_mut());
+        for (word, [keep, flip]) in new.iter_mut().zip(&self.masks) {
+            *word = *word & keep ^ flip;
+        }
+        for copy in &self.copies {
+            new[word_at(copy.to, old)] |= old[word_at(copy.from, old)].rotate_left(copy.distance) & copy.mask;
+        }
+        for (from, to, table) in &self.lookups {
+            to.flip(new, table[from.get(old) as usize]);
+        }
+        next
+    }
+}

@@ -1,0 +1,85 @@
+//! What a race asks of a way of planning: to go on for a while, and to say what it has found.
+
+use super::code::Stepper;
+use super::estimate::{Estimating, Estimator};
+use super::orbits::Group;
+use super::{Context, Method, Reach, Step, Visitor};
+use crate::diagnostic::Halt;
+use num_bigint::BigUint;
+use std::sync::Arc;
+
+/// Planners count their steps in ticks of about a nanosecond. So many make the scheduler's unit of work.
+pub const TICKS_PER_UNIT: u64 = 1000;
+
+/// What it finds depends only on the turns that it has had. After an error it is of no more use.
+pub trait Planner: Send {
+    /// Goes on until the budget is about spent, or it has something to tell.
+    fn resume(&mut self, turn: &mut Turn) -> Result<Option<Finding>, Halt>;
+
+    /// In ticks. A shorter turn would be wasted.
+    fn least_turn(&self) -> u64 {
+        0
+    }
+
+    /// Whether it has anything more to give.
+    fn is_in(&self) -> bool {
+        true
+    }
+
+    fn reach(&self) -> Reach {
+        Reach::default()
+    }
+}
+
+/// A planner that keeps every state, and so can count and list the plans once it has found [`Finding::Swept`].
+pub trait Sweeper: Planner {
+    /// Also searches back from the goals from now on.
+    fn turn_back(&mut self, ends: &Ends) -> Result<(), Halt>;
+
+    fn method(&self) -> Method;
+
+    /// A guess at the ticks that it still needs to rule out all plans below some cost.
+    fn ticks_to_reach(&self, cost: u64) -> f64;
+
+    /// Visits the cheapest plans in order, or else any one of them.
+    fn visit(&self, all: bool, context: &Context, visit: &mut Visitor) -> Result<(), Halt>;
+}
+
+pub struct Turn<'a> {
+    pub context: &'a Context,
+    /// No plan is cheaper, by all that the planners had found when the round began.
+    pub floor: u64,
+    pub budget: u64,
+    pub spent: u64,
+}
+
+impl Turn<'_> {
+    pub fn spend(&mut self, ticks: u64) {
+        self.spent = self.spent.saturating_add(ticks);
+    }
+
+    pub fn left(&self) -> u64 {
+        self.budget.saturating_sub(self.spent)
+    }
+}
+
+/// What it takes to search back from the goal.
+#[derive(Clone)]
+pub struct Ends {
+    /// Among them is every goal state that can be reached.
+    pub goals: Vec<Vec<u64>>,
+    pub backward: Arc<Stepper>,
+}
+
+pub enum Finding {
+    Ends(Ends),
+    Symmetries(Group),
+    /// Every plan has this cost.
+    CommonCost(u64),
+    Estimates(Box<Estimating>),
+    NoPlan(Method),
+    /// A cheapest plan, and the lower bounds that found it.
+    Plan(Vec<Step>, Method, Option<Estimator>),
+    /// The cost of the cheapest plans, and their number.
+    Swept(u64, BigUint),
+}
