@@ -9,6 +9,9 @@ use std::collections::BTreeMap;
 /// What a case costs beside its formulas, in the rewriter's work.
 const WORK_PER_CASE: u64 = 64;
 
+/// How many ways each case of the first split may divide again. The cases of many variables multiply too fast.
+const BREADTH: usize = 16;
+
 /// The formulas of a draft that are still to be rid of.
 pub type Open<'a> = dyn Fn(&Draft, &Formulas) -> Vec<Formula> + 'a;
 
@@ -31,8 +34,8 @@ pub fn ground(
     if still_open.is_empty() {
         return Some(vec![whole.clone()]);
     }
-    // Each draft has the number that there would be if all were split like it, to give up early by.
-    let (mut pending, mut done, mut work) = (vec![(whole.clone(), still_open, 1)], vec![], 0);
+    // Each later draft has the breadth that there would be if all were split like it, to give up early by.
+    let (mut pending, mut done, mut work) = (vec![(whole.clone(), still_open, None)], vec![], 0);
     while let Some((draft, still_open, breadth)) = pending.pop() {
         let truths = cases(&draft, &still_open, variables, &mut rewriter.formulas)?;
         let (start, mut unfinished) = (rewriter.work(), vec![]);
@@ -44,11 +47,12 @@ pub fn ground(
                 }
             }
             let expected = ((rewriter.work() - start) / made + WORK_PER_CASE) * truths.len() as u64;
-            (work + expected <= allowance.work && breadth * unfinished.len() <= allowance.cases).then_some(())?;
+            let is_narrow = breadth.is_none_or(|breadth: usize| breadth * unfinished.len() <= BREADTH);
+            (work + expected <= allowance.work && is_narrow).then_some(())?;
         }
         work += rewriter.work() - start + WORK_PER_CASE * truths.len() as u64;
         (done.len() <= allowance.cases).then_some(())?;
-        let breadth = breadth * unfinished.len();
+        let breadth = Some(breadth.map_or(1, |breadth| breadth * unfinished.len()));
         pending.extend(unfinished.into_iter().map(|(case, still_open)| (case, still_open, breadth)));
     }
     Some(done)

@@ -3,9 +3,7 @@
 use crate::model::moves::{Conditions, Formula, Formulas, Node, Var, position};
 use smallvec::SmallVec;
 
-/// Making an entry of a table is quick, but it is kept, so it counts as this many visits to a formula.
-const WORK_PER_ENTRY: u64 = 16;
-/// The same for a new formula.
+/// Making a formula counts as this many visits to one.
 const WORK_PER_FORMULA: u64 = 16;
 
 #[derive(Clone, Copy)]
@@ -28,7 +26,7 @@ pub struct Rewriter {
 impl Rewriter {
     /// All that it has done so far, in visits to a formula.
     pub fn work(&self) -> u64 {
-        self.visits + WORK_PER_ENTRY * self.formulas.entries
+        self.visits
     }
 
     pub fn rewrite(&mut self, formulas: &mut [Formula], setting: Setting) {
@@ -78,7 +76,10 @@ impl Rewriter {
         if rewritten == inputs {
             return formula;
         }
-        self.visits += WORK_PER_FORMULA;
-        self.formulas.make(self.formulas[formula].node.with_inputs(&rewritten))
+        let made = self.formulas.make(self.formulas[formula].node.with_inputs(&rewritten));
+        // A long table is paid for again in memory, and in every look-up that misses the cache.
+        let entries = if let Node::Table(.., entries) = &self.formulas[made].node { entries.len() as u64 } else { 0 };
+        self.visits += WORK_PER_FORMULA + entries * (2 + entries / 8);
+        made
     }
 }

@@ -72,16 +72,16 @@ impl<S: Packed> Beam<S> {
     /// Gives a plan if the layer has a goal.
     fn expand(&mut self, cost: u64, layer: Vec<Entry<S>>, turn: &mut Turn) -> Result<Option<Vec<Step>>, Halt> {
         let (space, mut seen, mut ranks) = (&*self.space, FxHashSet::default(), vec![]);
-        let (mut scratch, mut registers) = (space.forward.scratch(), space.goal.registers());
+        let (mut scratch, mut bank) = (space.forward.scratch(false), space.goal.bank(1));
         self.states += layer.len() as u64;
         turn.spend(layer.len() as u64 * (RANKING_TICKS + self.orbits.ticks + space.forward.ticks));
         for (at, entry) in layer.iter().enumerate() {
             turn.context.stop.check()?;
             let mut moves = 0_i64;
-            if cost == self.cost && space.goal.holds(entry.state.as_ref(), &mut registers, space)? {
+            if cost == self.cost && space.goal.holds(entry.state.as_ref(), &mut bank, space)? {
                 return Ok(Some(self.plan(entry)));
             } else if cost < self.cost && seen.insert(self.orbits.representative(&entry.state)) {
-                space.forward.step_slowly(&entry.state, (space, &mut scratch), &mut |_, _| moves += 1)?;
+                space.forward.step_slowly(&entry.state, (space, &mut scratch), &mut |_, _, _| moves += 1)?;
             }
             ranks.extend((moves > 0).then_some((
                 if self.prefers_many { -moves } else { moves },
@@ -95,7 +95,7 @@ impl<S: Packed> Beam<S> {
         }
         for Entry { state, from } in ranks.iter().take(self.width).map(|rank| &layer[rank.2]) {
             turn.context.stop.check()?;
-            space.forward.step_slowly(state, (space, &mut scratch), &mut |state, taken| {
+            space.forward.step_slowly(state, (space, &mut scratch), &mut |_, state, taken| {
                 let next = Entry { state, from: Some((self.kept.len(), taken)) };
                 self.layers.entry(cost.saturating_add(taken.cost)).or_default().push(next);
             })?;

@@ -1,21 +1,28 @@
 //! Iterative-deepening A*, with lower bounds that grow with the effort.
+//!
+//! The last iteration is by far the longest, and need not be run if a plan with its bound is known. So each iteration
+//! *looks ahead*: near the goal, where that costs little, it also enters the states that only the next would.
 
-use super::code::{Move, Scratch};
+use super::code::{Bank, Move, Scratch};
 use super::estimate::{Entries, Estimating};
 use super::packing::Packed;
 use super::planner::{Finding, Planner, Turn};
 use super::space::Space;
-use super::{Method, Reach};
+use super::{Method, Reach, Step};
 use crate::diagnostic::Halt;
 use crate::limits;
 use std::sync::Arc;
 
 /// The most places in the transposition table, which then still fits the processor's cache.
-const TRANSPOSITIONS: u64 = 1 << 15;
+const TRANSPOSITIONS: u64 = 1 << 14;
 /// What it takes to enter a state, beside stepping from it.
-const ENTERING_TICKS: u64 = 20;
-/// It searches for at most this long before it thinks of better bounds again.
-const SPELL_TICKS: u64 = 1 << 20;
+const ENTERING_TICKS: u64 = 30;
+/// It searches for at most this long before it thinks again of better bounds, and of how far to look ahead.
+const SPELL_TICKS: u64 = 1 << 17;
+/// One state in so many should be entered by looking ahead.
+const LOOKAHEAD_SHARE: i64 = 4;
+/// How near the goal that is done changes by one part in so many of the bound.
+const SIGHT_STEPS: u64 = 64;
 
 pub struct Deepening<S> {
     space: Arc<Space>,
@@ -24,6 +31,11 @@ pub struct Deepening<S> {
     bound: u64,
     /// The least estimate above the bound that this iteration has met.
     next_bound: Option<u64>,
+    /// How near the goal it looks ahead, and how many more states it could have entered so.
+    sight: u64,
+    lookahead_credit: i64,
+    /// The cheapest plan that it has found so, with its cost.
+    incumbent: Option<(u64, Vec<Step>)>,
     path: Vec<Level<S>>,
     /// The pattern databases' entries for each state of the path.
     entries: Vec<Entries>,
@@ -31,8 +43,8 @@ pub struct Deepening<S> {
     moves: Vec<(S, Move)>,
     /// Some of the states that this iteration has entered, each with its least cost.
     transpositions: Vec<(S, u64)>,
-    scratch: Scratch,
-    goal_registers: Vec<i64>,
+    scratch: Scratch<S>,
+    goal_bank: Bank,
     states: u64,
 }
 
@@ -47,12 +59,15 @@ struct Level<S> {
 impl<S: Packed> Deepening<S> {
     pub fn new(space: &Arc<Space>, estimating: Box<Estimating>) -> Self {
         Deepening {
-            scratch: space.forward.scratch(),
-            goal_registers: space.goal.registers(),
+            scratch: space.forward.scratch(false),
+            goal_bank: space.goal.bank(1),
             space: space.clone(),
             estimating,
             bound: 0,
             next_bound: Some(0),
+            sight: 0,
+            lookahead_credit: 0,
+            incumbent: None,
             path: vec![],
             entries: vec![],
             moves: vec![],
@@ -61,18 +76,22 @@ impl<S: Packed> Deepening<S> {
         }
     }
 
-    fn begin_iteration(&mut self, turn: &mut Turn) -> Result<Option<Finding>, Halt> {
+    /// Whether it is over: it has a plan at its bound, or has looked everywhere.
+    fn is_settled(&self) -> bool {
+        self.incumbent.as_ref().is_some_and(|plan| plan.0 <= self.bound)
+            || self.path.is_empty() && self.next_bound.is_none()
+    }
+
+    fn begin_iteration(&mut self, turn: &mut Turn) -> Result<(), Halt> {
         let (start, estimator) = (self.space.start::<S>(), &self.estimating.estimator);
-        let unfinished = (!self.path.is_empty()).then_some(0);
-        let (Some(least), Some(next)) = (estimator.lower_bound(start.as_ref()), unfinished.or(self.next_bound)) else {
-            return Ok(Some(Finding::NoPlan(Method::Deepening)));
-        };
-        (self.bound, self.next_bound) = (least.max(next).max(turn.floor), None);
+        let next = self.next_bound.take().filter(|_| self.path.is_empty()).unwrap_or(0);
+        self.path.clear();
+        let Some(least) = estimator.lower_bound(start.as_ref()) else { return Ok(()) };
+        self.bound = least.max(next).max(turn.floor);
         let places = self.states.clamp(1, TRANSPOSITIONS).next_power_of_two();
         self.transpositions.clear();
         self.transpositions.resize(places as usize, (start.clone(), 0));
         turn.spend(places);
-        self.path.clear();
         self.moves.clear();
         self.entries.clear();
         estimator.add_entries(start.as_ref(), &mut self.entries);
@@ -81,89 +100,108 @@ impl<S: Packed> Deepening<S> {
 
     /// The state's entries must be the last.
     #[inline(never)]
-    fn enter(&mut self, state: S, cost: u64, arrival: Option<Move>, turn: &mut Turn) -> Result<Option<Finding>, Halt> {
+    fn enter(&mut self, state: S, cost: u64, arrival: Option<Move>, turn: &mut Turn) -> Result<(), Halt> {
         let (space, estimator, first) = (&*self.space, &self.estimating.estimator, self.moves.len());
-        if cost == self.bound && space.goal.holds(state.as_ref(), &mut self.goal_registers, space)? {
-            let steps = self.path.iter().map(|level| (&level.state, level.arrival)).chain([(&state, arrival)]);
-            let plan = steps.filter_map(|(state, taken)| Some(space.step(state.as_ref(), taken?))).collect();
-            return Ok(Some(Finding::Plan(
-                plan,
-                Method::Deepening,
-                Some(std::mem::take(&mut self.estimating.estimator)),
-            )));
-        }
         let entries = &self.entries[self.entries.len() - estimator.blocks()..];
         let (previous, mut successors) = (self.path.last().map(|level| &level.state), 0);
-        space.forward.step(
-            &state,
-            (space, &mut self.scratch),
-            #[inline(always)]
-            |next, taken| {
-                successors += 1;
-                if Some(&next) != previous
-                    && let Some(rest) = estimator.after(entries, [state.as_ref(), next.as_ref()], taken.action)
-                {
-                    let estimate = (cost + taken.cost).saturating_add(rest);
-                    if estimate <= self.bound {
-                        self.moves.push((next, taken));
-                    } else {
-                        self.next_bound = Some(self.next_bound.map_or(estimate, |least| least.min(estimate)));
+        if cost >= self.bound && space.goal.holds(state.as_ref(), &mut self.goal_bank, space)? {
+            let steps = self.path.iter().map(|level| (&level.state, level.arrival)).chain([(&state, arrival)]);
+            let plan = steps.filter_map(|(state, taken)| Some(space.step(state.as_ref(), taken?))).collect();
+            self.incumbent = self.incumbent.take().filter(|known| known.0 <= cost).or(Some((cost, plan)));
+        } else {
+            let mut next_bound = self.next_bound.unwrap_or(u64::MAX);
+            space.forward.step(
+                std::slice::from_ref(&state),
+                (space, &mut self.scratch),
+                #[inline(always)]
+                |_, next, taken| {
+                    successors += 1;
+                    if Some(&next) == previous {
+                        return;
                     }
-                }
-            },
-        )?;
+                    let Some(rest) = estimator.after(entries, [state.as_ref(), next.as_ref()], taken.action) else {
+                        return;
+                    };
+                    let estimate = cost.saturating_add(taken.cost).saturating_add(rest);
+                    if estimate > self.bound {
+                        next_bound = next_bound.min(estimate).min(u64::MAX - 1);
+                        if rest >= self.sight
+                            || estimate > next_bound
+                            || self.incumbent.as_ref().is_some_and(|it| it.0 <= estimate)
+                        {
+                            return;
+                        }
+                        self.lookahead_credit -= LOOKAHEAD_SHARE;
+                    }
+                    self.moves.push((next, taken));
+                },
+            )?;
+            self.next_bound = Some(next_bound).filter(|&bound| bound < u64::MAX);
+        }
         self.moves[first..].reverse();
         self.path.push(Level { state, cost, arrival, first });
-        self.states += 1;
+        (self.states, self.lookahead_credit) = (self.states + 1, self.lookahead_credit + 1);
         turn.spend(ENTERING_TICKS + space.forward.ticks + successors * estimator.ticks);
-        Ok(None)
+        Ok(())
     }
 
-    fn search(&mut self, until: u64, turn: &mut Turn) -> Result<Option<Finding>, Halt> {
-        while turn.spent < until && self.is_in() {
+    fn search(&mut self, until: u64, turn: &mut Turn) -> Result<(), Halt> {
+        while turn.spent < until && !self.is_settled() {
             let estimator = &self.estimating.estimator;
-            let finding = match self.path.last().filter(|_| self.bound >= turn.floor) {
-                None => self.begin_iteration(turn)?,
+            match self.path.last().filter(|_| self.bound >= turn.floor) {
+                None if self.is_in() => self.begin_iteration(turn)?,
+                None => break,
                 Some(level) if self.moves.len() == level.first => {
                     self.path.pop();
                     self.entries.truncate(self.path.len() * estimator.blocks());
-                    None
                 }
                 Some(level) => {
                     let Some((next, taken)) = self.moves.pop() else { break };
                     let (cost, place) =
                         (level.cost + taken.cost, next.digest() as usize & (self.transpositions.len() - 1));
                     let known = &mut self.transpositions[place];
-                    if known.0 == next && known.1 <= cost {
-                        continue;
+                    if known.0 != next || known.1 > cost {
+                        *known = (next.clone(), cost);
+                        estimator.add_entries_after(
+                            &mut self.entries,
+                            [level.state.as_ref(), next.as_ref()],
+                            taken.action,
+                        );
+                        self.enter(next, cost, Some(taken), turn)?;
                     }
-                    *known = (next.clone(), cost);
-                    estimator.add_entries_after(&mut self.entries, [level.state.as_ref(), next.as_ref()], taken.action);
-                    turn.context.stop.check()?;
-                    self.enter(next, cost, Some(taken), turn)?
                 }
-            };
-            if finding.is_some() {
-                return Ok(finding);
             }
         }
-        Ok(None)
+        Ok(())
+    }
+
+    /// Beyond the cheapest plans there may be mistakes that play never meets, so it looks ahead only if there are none.
+    fn adjust_sight(&mut self) {
+        let (step, credit) = (self.bound / SIGHT_STEPS + 1, std::mem::take(&mut self.lookahead_credit));
+        if !self.space.may_fail && credit != 0 {
+            self.sight =
+                if credit > 0 { (self.sight + step).min(self.bound / 2) } else { self.sight.saturating_sub(step) };
+        }
     }
 }
 
 impl<S: Packed> Planner for Deepening<S> {
     fn resume(&mut self, turn: &mut Turn) -> Result<Option<Finding>, Halt> {
         while turn.left() > 0 && self.is_in() {
+            turn.context.stop.check()?;
             if self.estimating.improve(&self.space, turn)? {
                 self.entries.clear();
                 let estimator = &self.estimating.estimator;
                 self.path.iter().for_each(|level| estimator.add_entries(level.state.as_ref(), &mut self.entries));
             }
             let before = turn.spent;
-            let finding = self.search(before + turn.left().min(SPELL_TICKS), turn)?;
+            self.search(before + turn.left().min(SPELL_TICKS), turn)?;
             self.estimating.searched += turn.spent - before;
-            if finding.is_some() {
-                return Ok(finding);
+            self.adjust_sight();
+            if self.is_settled() {
+                let estimator = Some(std::mem::take(&mut self.estimating.estimator));
+                let found = self.incumbent.take().map(|(_, plan)| Finding::Plan(plan, Method::Deepening, estimator));
+                return Ok(found.or(Some(Finding::NoPlan(Method::Deepening))));
             }
         }
         Ok(None)
@@ -175,6 +213,7 @@ impl<S: Packed> Planner for Deepening<S> {
     }
 
     fn reach(&self) -> Reach {
-        Reach { depth: self.bound, cheapest: None, states: self.states, bytes: self.estimating.bytes() }
+        let cheapest = self.incumbent.as_ref().map(|plan| plan.0);
+        Reach { depth: self.bound, cheapest, states: self.states, bytes: self.estimating.bytes() }
     }
 }

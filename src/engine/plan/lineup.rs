@@ -30,8 +30,8 @@ pub struct Lineup {
     makers: Makers,
     tuning: Tuning,
     clock: u64,
-    pub sweeper: Box<dyn Sweeper>,
     analyst: Analyst,
+    pub sweeper: Box<dyn Sweeper>,
     rival: Option<Box<dyn Planner>>,
     /// Of those three.
     accounts: [Account; 3],
@@ -41,7 +41,7 @@ pub struct Lineup {
     ends: Option<Ends>,
     common_cost: Option<u64>,
     floor: u64,
-    /// A cheapest plan that the rival has found, and the bounds that it used.
+    /// A cheapest plan that was found before the verdict, and any bounds that found it.
     pub plan: Option<(Vec<Step>, Option<Estimator>)>,
     /// The least cost, if there is a plan, and the number of plans with that.
     pub verdict: Option<(Option<u64>, BigUint)>,
@@ -75,14 +75,14 @@ impl Race for Lineup {
         self.entrants().iter().flatten().any(Entrant::is_due)
     }
 
-    /// Of a sweep and IDA*, the one that has ruled out less gets less.
+    /// Of a sweep and IDA*, the one that would take longer to rule out as much as either has gets less.
     fn shares(&mut self, _: &Stop) -> Result<Vec<Share>, Stopped> {
         let bound = self.rival.as_ref().filter(|_| self.common_cost.is_none()).map(|rival| rival.reach().depth);
         let weights = match bound {
             Some(bound) if bound > self.sweeper.reach().depth => {
                 let spent = (self.accounts[2].spent * TICKS_PER_UNIT) as f64;
-                let weight = (spent / self.sweeper.ticks_to_reach(bound).max(1.0)).clamp(FAR_BEHIND, 1.0);
-                [weight, weight.max(BEHIND), 1.0]
+                let ratio = spent.max(1.0) / self.sweeper.ticks_to_reach(bound).max(1.0);
+                [ratio.clamp(BEHIND, 1.0), ratio.clamp(FAR_BEHIND, 1.0), ratio.recip().clamp(BEHIND, 1.0)]
             }
             Some(_) if self.accounts[2].spent > OPENING => [1.0, 1.0, BEHIND],
             _ => [1.0; 3],
@@ -103,7 +103,7 @@ impl Lineup {
             tuning,
             clock: 0,
             rival: None,
-            accounts: [Account::default(), Account::owing(OPENING), Account::default()],
+            accounts: [Account::owing(OPENING), Account::default(), Account::default()],
             needs_all: false,
             group,
             ends: None,
@@ -120,12 +120,12 @@ impl Lineup {
     }
 
     fn entrants(&mut self) -> [Option<Entrant<'_>>; 3] {
-        let ([sweep, analysis, rivalry], Tuning { handicaps, .. }) = (&mut self.accounts, self.tuning);
+        let ([analysis, sweep, rivalry], Tuning { handicaps, .. }) = (&mut self.accounts, self.tuning);
         let is_bounded = self.sweeper.method() == Method::Bounded;
         let rival = self.rival.as_deref_mut().filter(|_| !self.needs_all || self.common_cost.is_none());
         [
-            Some(Entrant { planner: &mut *self.sweeper, account: sweep, handicap: handicaps[0] }),
             (!is_bounded).then_some(Entrant { planner: &mut self.analyst, account: analysis, handicap: 1 }),
+            Some(Entrant { planner: &mut *self.sweeper, account: sweep, handicap: handicaps[0] }),
             rival.map(|planner| Entrant { planner, account: rivalry, handicap: handicaps[1] }),
         ]
         .map(|entrant| entrant.filter(|entrant| entrant.planner.is_in()))
@@ -148,12 +148,12 @@ impl Lineup {
 
     fn round(&mut self, context: &Context) -> Result<(), Halt> {
         self.grant_until_due(u64::MAX, &context.stop)?;
-        let (floor, mut findings) = (self.floor, vec![]);
+        let (floor, needs_all, mut findings) = (self.floor, self.needs_all, vec![]);
         let jobs: SmallVec<_> = self.entrants().into_iter().flatten().filter(Entrant::is_due).collect();
         let run = |Entrant { planner, account, handicap }: Entrant| {
             let budget =
                 (account.credit.unsigned_abs() * TICKS_PER_UNIT).checked_div(handicap).map_or(u64::MAX, |it| it + 1);
-            let mut turn = Turn { context, floor, budget, spent: 0 };
+            let mut turn = Turn { context, floor, needs_all, budget, spent: 0 };
             let finding = planner.resume(&mut turn);
             account.charge(turn.spent.saturating_mul(handicap).div_ceil(TICKS_PER_UNIT).max(1));
             finding
@@ -222,6 +222,7 @@ impl Lineup {
 
     fn conclude(&mut self, method: Method, cost: Option<u64>, plans: BigUint) {
         self.statistics.methods.push(method);
+        self.statistics.methods.dedup();
         (self.floor, self.verdict, self.rival) = (cost.unwrap_or(self.floor), Some((cost, plans)), None);
     }
 

@@ -18,6 +18,7 @@ mod paths;
 mod planner;
 mod shard;
 mod space;
+mod spares;
 mod sweep;
 mod walk;
 mod widths;
@@ -125,7 +126,12 @@ pub struct PlanEngine {
 
 impl PlanEngine {
     pub fn new(model: MoveModel, context: Context) -> Self {
-        PlanEngine { space: Space::new(model).into(), context, lineup: None, statistics: Statistics::default() }
+        PlanEngine {
+            space: Space::new(model, context.stop.clone()).into(),
+            context,
+            lineup: None,
+            statistics: Statistics::default(),
+        }
     }
 
     fn settle(&mut self, needs_all: bool) -> Result<(&Lineup, &Context), Halt> {
@@ -147,20 +153,16 @@ impl PlanEngine {
     /// Any one of the cheapest plans.
     pub fn one(&mut self) -> Result<Option<Vec<Step>>, Halt> {
         let (lineup, context) = self.settle(false)?;
-        let mut found = lineup.plan.as_ref().map(|plan| plan.0.clone());
-        if found.is_none() && lineup.best().is_some() {
-            lineup.sweeper.visit(false, context, &mut |plan| {
-                found = Some(plan.to_vec());
-                Ok(ControlFlow::Break(()))
-            })?;
+        match (&lineup.plan, lineup.best()) {
+            (Some(plan), _) => Ok(Some(plan.0.clone())),
+            (None, best) => best.map_or(Ok(None), |_| lineup.sweeper.one(context)),
         }
-        Ok(found)
     }
 
     /// Visits the cheapest plans in the order of their actions.
     pub fn list(&mut self, visit: &mut Visitor) -> Result<(), Halt> {
         let (lineup, context) = self.settle(true)?;
-        lineup.best().map_or(Ok(()), |_| lineup.sweeper.visit(true, context, visit))
+        lineup.best().map_or(Ok(()), |_| lineup.sweeper.list(context, visit))
     }
 
     pub fn statistics(&self) -> &Statistics {

@@ -3,10 +3,11 @@
 use super::analysis::{Pieces, Symmetry};
 use super::packing::{ChunkTable, Field, Layout, Packed};
 use num_bigint::BigUint;
-use smallvec::SmallVec;
 
 /// How many images are worked out together.
 const LANES: usize = 4;
+/// This many pieces are sorted on the stack.
+const FEW_PIECES: usize = 16;
 
 /// Symmetries of a model.
 pub enum Group {
@@ -77,7 +78,7 @@ impl<S: Packed> Orbits<S> {
 
     #[inline(never)]
     fn sorted(&self, mut state: S) -> S {
-        self.kinds.iter().for_each(|kind| kind.sort(state.as_mut()));
+        self.kinds.iter().for_each(|kind| kind.sort(&mut state));
         state
     }
 
@@ -126,26 +127,39 @@ impl Kind {
     }
 
     #[inline(always)]
-    fn sorted_keys(&self, state: &[u64]) -> SmallVec<[u64; 16]> {
-        let mut keys = SmallVec::from_elem(0, self.pieces);
-        let items = &mut keys[..];
+    fn with_sorted_keys<W: AsRef<[u64]>, T>(&self, state: W, work: impl FnOnce(W, &[u64]) -> T) -> T {
+        let (mut few, mut many) = ([0; FEW_PIECES], vec![]);
+        let keys = few.get_mut(..self.pieces).unwrap_or_else(|| {
+            many.resize(self.pieces, 0);
+            &mut many
+        });
         for &(field, piece, shift) in &self.parts {
-            items[piece as usize] |= field.get(state) << shift;
+            keys[piece as usize] |= field.get(state.as_ref()) << shift;
         }
-        items.sort_unstable();
-        keys
+        // Insertion sort, as a move leaves most pieces in order.
+        for end in 1..keys.len() {
+            let (key, mut at) = (keys[end], end);
+            while at > 0 && keys[at - 1] > key {
+                (keys[at], at) = (keys[at - 1], at - 1);
+            }
+            keys[at] = key;
+        }
+        work(state, keys)
     }
 
-    fn sort(&self, state: &mut [u64]) {
-        let keys = &self.sorted_keys(state)[..];
-        for &(field, piece, shift) in &self.parts {
-            field.set(state, keys[piece as usize] >> shift);
-        }
+    #[inline(always)]
+    fn sort<S: Packed>(&self, state: &mut S) {
+        self.with_sorted_keys(state, |state, keys| {
+            self.parts
+                .iter()
+                .for_each(|&(field, piece, shift)| field.set(state.as_mut(), keys[piece as usize] >> shift));
+        });
     }
 
     fn arrangements(&self, state: &[u64]) -> BigUint {
-        let keys = self.sorted_keys(state);
-        factorial(self.pieces) / keys.chunk_by(|a, b| a == b).map(|alike| factorial(alike.len())).product::<BigUint>()
+        let repeats =
+            |_, keys: &[u64]| keys.chunk_by(|a, b| a == b).map(|alike| factorial(alike.len())).product::<BigUint>();
+        factorial(self.pieces) / self.with_sorted_keys(state, repeats)
     }
 }
 

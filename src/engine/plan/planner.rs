@@ -38,17 +38,22 @@ pub trait Sweeper: Planner {
 
     fn method(&self) -> Method;
 
-    /// A guess at the ticks that it still needs to rule out all plans below some cost.
+    /// A guess at the ticks that it takes, in all, to rule out the plans below some cost.
     fn ticks_to_reach(&self, cost: u64) -> f64;
 
-    /// Visits the cheapest plans in order, or else any one of them.
-    fn visit(&self, all: bool, context: &Context, visit: &mut Visitor) -> Result<(), Halt>;
+    /// Any one of the cheapest plans.
+    fn one(&self, context: &Context) -> Result<Option<Vec<Step>>, Halt>;
+
+    /// Visits them in order.
+    fn list(&self, context: &Context, visit: &mut Visitor) -> Result<(), Halt>;
 }
 
 pub struct Turn<'a> {
     pub context: &'a Context,
     /// No plan is cheaper, by all that the planners had found when the round began.
     pub floor: u64,
+    /// Whether the plans are to be counted or listed.
+    pub needs_all: bool,
     pub budget: u64,
     pub spent: u64,
 }
@@ -78,7 +83,7 @@ pub enum Finding {
     CommonCost(u64),
     Estimates(Box<Estimating>),
     NoPlan(Method),
-    /// A cheapest plan, and the lower bounds that found it.
+    /// A cheapest plan, and any lower bounds that found it.
     Plan(Vec<Step>, Method, Option<Estimator>),
     /// The cost of the cheapest plans, and their number.
     Swept(u64, BigUint),

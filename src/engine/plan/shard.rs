@@ -27,6 +27,9 @@ struct Slot {
 
 const VACANT: Slot = Slot { tag: 0, position: u32::MAX };
 
+/// Below this many slots, growing often would cost more than the memory that it saves.
+const FEW_SLOTS: usize = 1 << 9;
+
 /// How many nodes may use some number of slots.
 const fn room(slots: usize) -> usize {
     slots / 8 * 5
@@ -62,15 +65,12 @@ impl<S: Packed> Shard<S> {
         Some(&self.nodes[self.probe(state, state.digest() as u32).ok()? as usize])
     }
 
-    /// Reads what recording some nodes is likely to need. Nothing here branches on a read, so the cache misses overlap.
-    pub fn prefetch(&self, coming: &[Node<S>]) {
-        let Some(last) = self.nodes.len().checked_sub(1) else { return };
-        let mut sum = 0;
-        for node in coming {
-            let slot = self.slots[node.state.digest() as u32 as usize & (self.slots.len() - 1)];
-            sum ^= self.nodes[last.min(slot.position as usize)].cost;
-        }
-        std::hint::black_box(sum);
+    /// Reads what recording a state is likely to need. Nothing here branches on a read, so the cache misses of several
+    /// calls overlap.
+    #[inline(always)]
+    pub fn touch(&self, digest: u64) -> u64 {
+        let Some(last) = self.nodes.len().checked_sub(1) else { return 0 };
+        self.nodes[last.min(self.slots[digest as u32 as usize & (self.slots.len() - 1)].position as usize)].cost
     }
 
     /// Records paths to a state, and gives its position if they are the cheapest so far.
@@ -100,10 +100,11 @@ impl<S: Packed> Shard<S> {
         })
     }
 
-    /// Doubles the slots, and makes room for as many nodes as may use them. Running out of memory is a stop.
+    /// Adds slots, and makes room for as many nodes as may use them. Running out of memory is a stop.
     #[cold]
     fn grow(&mut self) -> Result<(), Stopped> {
-        let (length, mut slots) = ((2 * self.slots.len()).max(16), vec![]);
+        let factor = if self.slots.len() < FEW_SLOTS { 4 } else { 2 };
+        let (length, mut slots) = ((factor * self.slots.len()).max(32), vec![]);
         if room(length) > Place::POSITIONS {
             return Err(Stopped::Memory);
         }

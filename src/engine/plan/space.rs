@@ -4,24 +4,32 @@ use super::Step;
 use super::code::{Check, Move, Stepper};
 use super::packing::{Layout, Packed};
 use crate::diagnostic::Halt;
-use crate::model::moves::{Judge, MoveModel};
+use crate::model::moves::{Judge, MoveModel, Outcome};
+use crate::stop::Stop;
 
 pub struct Space {
     pub model: MoveModel,
     pub layout: Layout,
     pub forward: Stepper,
     pub goal: Check,
+    /// Whether all moves are known to cost the same.
+    pub has_one_cost: bool,
+    /// Whether stepping from a state, or testing it, may meet a mistake in the spec.
+    pub may_fail: bool,
+    pub stop: Stop,
 }
 
 impl Space {
-    pub fn new(model: MoveModel) -> Self {
+    pub fn new(model: MoveModel, stop: Stop) -> Self {
         let layout = Layout::new(&model.variables);
-        Space {
-            forward: Stepper::forward(&model, &layout),
-            goal: Check::new(&model.goal, &model.formulas, &layout),
-            model,
-            layout,
-        }
+        let mut costs = model.actions.iter().map(|action| match &action.outcome {
+            Outcome::Change(change) => Some(change.cost),
+            Outcome::Computed(_, cost) => model.formulas.fixed(*cost).map(|cost| cost as u64),
+            Outcome::Evaluated(_) => None,
+        });
+        let has_one_cost = costs.next().flatten().is_some_and(|first| costs.all(|cost| cost == Some(first)));
+        let (forward, goal) = (Stepper::forward(&model, &layout), Check::new(&model.goal, &model.formulas, &layout));
+        Space { may_fail: model.may_fail(), model, layout, forward, goal, has_one_cost, stop }
     }
 
     pub fn start<S: Packed>(&self) -> S {
@@ -30,7 +38,7 @@ impl Space {
 
     pub fn start_keeps_rules(&self) -> Result<bool, Halt> {
         let rules = Check::new(&self.model.rules, &self.model.formulas, &self.layout);
-        rules.holds(&self.start::<Box<[u64]>>(), &mut rules.registers(), self)
+        rules.holds(&self.start::<Box<[u64]>>(), &mut rules.bank(1), self)
     }
 
     pub fn consult(&self, state: &[u64], ask: &mut dyn FnMut(&mut dyn Judge) -> Result<(), Halt>) -> Result<(), Halt> {

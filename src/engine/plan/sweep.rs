@@ -4,7 +4,7 @@
 //! takes in its own. Both halves run in parallel, in an order that does not depend on the number of threads, and a
 //! shard's recent states fit the processor's cache.
 
-use super::code::{Scratch, Stepper};
+use super::code::{LANES, Scratch, Stepper};
 use super::estimate::Estimator;
 use super::orbits::Orbits;
 use super::packing::Packed;
@@ -12,6 +12,7 @@ use super::paths::{Paths, Place};
 use super::planner::Turn;
 use super::shard::{Node, Shard};
 use super::space::Space;
+use super::spares::Spares;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::workers;
 use crate::stop::{Stop, Stopped};
@@ -20,13 +21,14 @@ use std::collections::BTreeMap;
 const SHARDS: usize = Place::SHARDS;
 /// The pieces of a batch.
 const PIECES: usize = 32;
-/// The most ticks in one piece of a batch, and in what is expanded at a time without one.
+/// The most ticks in one piece of a batch.
 const PIECE_TICKS: u64 = 1 << 21;
-const HANDFUL_TICKS: u64 = 1 << 15;
 /// A batch is worth it for this many ticks for each state of the context's patience.
 const BATCH_TICKS: u64 = 1 << 12;
 /// What it takes to record a successor.
-const RECORDING_TICKS: u64 = 24;
+const RECORDING_TICKS: u64 = 32;
+/// Up to this many states fit the processor's cache.
+const CACHED_STATES: u64 = 1 << 13;
 
 pub struct Sweep<S> {
     shards: Vec<Shard<S>>,
@@ -34,12 +36,14 @@ pub struct Sweep<S> {
     open: BTreeMap<u64, Vec<Place>>,
     /// The layer that is being expanded: its cost, its nodes, and how many of those are done.
     begun: Option<(u64, Vec<Place>, usize)>,
+    /// How many nodes of the first open layer have been seen.
+    seen: usize,
     states: u64,
     /// What a node has lately taken to expand.
     pace: u64,
     /// For each piece of a batch, a bin for each shard. The first is also used without a batch.
     bins: Vec<Vec<Vec<Node<S>>>>,
-    scratch: Option<Scratch>,
+    scratches: Spares<Scratch<S>>,
 }
 
 /// How a sweep gets from one state to those that it records.
@@ -58,7 +62,16 @@ fn shard_of(digest: u64) -> usize {
 impl<S: Packed> Sweep<S> {
     pub fn new() -> Self {
         let (shards, bins) = ((0..SHARDS).map(|_| Shard::new()).collect(), vec![vec![vec![]]]);
-        Sweep { shards, open: BTreeMap::new(), begun: None, states: 0, pace: HANDFUL_TICKS, bins, scratch: None }
+        Sweep {
+            shards,
+            open: BTreeMap::new(),
+            begun: None,
+            seen: 0,
+            states: 0,
+            pace: 1,
+            bins,
+            scratches: Spares::new(),
+        }
     }
 
     pub fn states(&self) -> u64 {
@@ -94,6 +107,11 @@ impl<S: Packed> Sweep<S> {
         self.open.iter().map(|(&cost, layer)| (cost, &layer[..]))
     }
 
+    /// Says how many nodes of the first of those had been seen, as all now are. That layer must stay the first.
+    pub fn see_next_layer(&mut self) -> usize {
+        std::mem::replace(&mut self.seen, self.open.first_key_value().map_or(0, |(_, layer)| layer.len()))
+    }
+
     /// Those of some nodes that are still at the cost of their layer.
     pub fn nodes(&self, places: &[Place], cost: u64) -> impl Iterator<Item = (Place, &Node<S>)> {
         places.iter().map(|&place| (place, self.node(place))).filter(move |(_, node)| node.cost == cost)
@@ -101,6 +119,7 @@ impl<S: Packed> Sweep<S> {
 
     /// Expands the next layer, or some more of it.
     pub fn expand(&mut self, graph: &Graph<S>, turn: &mut Turn) -> Result<(), Halt> {
+        self.seen = if self.begun.is_some() { self.seen } else { 0 };
         let begun = self.begun.take().or_else(|| self.open.pop_first().map(|(cost, layer)| (cost, layer, 0)));
         let Some((cost, layer, mut done)) = begun else { return Ok(()) };
         let expanded = self.expand_some(&layer[done..], cost, graph, turn);
@@ -111,25 +130,24 @@ impl<S: Packed> Sweep<S> {
 
     /// Says how many of the nodes it expanded.
     fn expand_some(&mut self, places: &[Place], cost: u64, graph: &Graph<S>, turn: &mut Turn) -> Result<usize, Halt> {
-        let (context, ticks) = (turn.context, turn.left().min(places.len() as u64 * self.pace));
-        let is_batch = ticks >= context.tuning.patience * BATCH_TICKS;
-        let ticks = ticks.min(if is_batch { PIECE_TICKS * PIECES as u64 } else { HANDFUL_TICKS });
-        let (places, mut bins) = (&places[..(ticks / self.pace).max(1) as usize], std::mem::take(&mut self.bins));
+        let (context, affordable) = (turn.context, (turn.left() / self.pace).clamp(1, places.len() as u64));
+        let is_batch = affordable * self.pace >= context.tuning.patience * BATCH_TICKS;
+        let most = if is_batch { (PIECE_TICKS * PIECES as u64 / self.pace).max(1) } else { LANES as u64 };
+        let (places, mut bins) = (&places[..affordable.min(most) as usize], std::mem::take(&mut self.bins));
+        let follow = |(places, bins): (_, &mut [Vec<_>])| {
+            let make = || graph.stepper.scratch(true);
+            self.scratches.with(make, |scratch| self.follow((places, cost), graph, scratch, &context.stop, bins))
+        };
         let successors = if is_batch {
             bins.resize_with(PIECES, Vec::new);
             bins.iter_mut().for_each(|bins| bins.resize_with(SHARDS, Vec::new));
-            let follow = |(piece, bins): (_, &mut Vec<_>)| {
-                self.follow((piece, cost), graph, &mut graph.stepper.scratch(), &context.stop, bins)
-            };
-            let pieces = places.chunks(places.len().div_ceil(PIECES)).zip(&mut bins);
+            let pieces = places.chunks(places.len().div_ceil(PIECES)).zip(bins.iter_mut().map(Vec::as_mut_slice));
             let successors = workers::map(context.threads, pieces, follow).into_iter().sum::<Result<u64, _>>()?;
             self.absorb(&mut bins, context.threads, &context.stop)?;
             successors
         } else {
-            let mut scratch = self.scratch.take().unwrap_or_else(|| graph.stepper.scratch());
-            let successors = self.follow((places, cost), graph, &mut scratch, &context.stop, &mut bins[0][..1])?;
-            self.scratch = Some(scratch);
-            bins[0][0].drain(..).try_for_each(|node| self.record(node))?;
+            let successors = follow((places, &mut bins[0][..1]))?;
+            self.record(&mut bins[0][0])?;
             successors
         };
         let ticks =
@@ -145,27 +163,32 @@ impl<S: Packed> Sweep<S> {
         &self,
         (places, cost): (&[Place], u64),
         graph: &Graph<S>,
-        scratch: &mut Scratch,
+        scratch: &mut Scratch<S>,
         stop: &Stop,
         bins: &mut [Vec<Node<S>>],
     ) -> Result<u64, Halt> {
         let (last_bin, mut overflowed, mut successors) = (bins.len() - 1, false, 0);
-        for (place, node) in self.nodes(places, cost) {
+        let lanes = scratch.lanes().min(places.len());
+        let (mut states, mut paths) = (Vec::with_capacity(lanes), Vec::with_capacity(lanes));
+        for places in places.chunks(lanes) {
             stop.check()?;
+            states.clear();
+            paths.clear();
+            for (place, node) in self.nodes(places, cost) {
+                states.push(node.state.clone());
+                paths.push(node.paths.onward(place));
+            }
             graph.stepper.step(
-                &node.state,
+                &states,
                 (graph.space, scratch),
                 #[inline(always)]
-                |next, taken| {
+                |from, next, taken| {
                     let (cost, overflow) = cost.overflowing_add(taken.cost);
                     (overflowed, successors) = (overflowed | overflow, successors + 1);
                     if graph.within.is_none_or(|(estimator, most)| estimator.allows(next.as_ref(), cost, most)) {
-                        let state = graph.orbits.representative(&next);
-                        bins[shard_of(state.digest()) & last_bin].push(Node {
-                            state,
-                            cost,
-                            paths: node.paths.onward(place),
-                        });
+                        let (state, paths) = (graph.orbits.representative(&next), paths[from].clone());
+                        let bin = if last_bin == 0 { 0 } else { shard_of(state.digest()) };
+                        bins[bin].push(Node { state, cost, paths });
                     }
                 },
             )?;
@@ -179,25 +202,23 @@ impl<S: Packed> Sweep<S> {
         for piece in bins {
             inboxes.iter_mut().zip(piece).for_each(|(inbox, bin)| inbox.push(bin));
         }
-        let take_in = |(shard, inbox): (&mut Shard<S>, Vec<&mut Vec<Node<S>>>)| -> Result<_, Stopped> {
-            stop.check()?;
-            let mut opened = vec![];
-            for bin in inbox {
-                shard.prefetch(bin);
-                for node in bin.drain(..) {
-                    let cost = node.cost;
-                    if let Some(position) = shard.record(node)? {
-                        opened.push((cost, position));
+        let take_in =
+            |(index, (shard, inbox)): (usize, (&mut Shard<S>, Vec<&mut Vec<Node<S>>>))| -> Result<_, Stopped> {
+                stop.check()?;
+                let mut opened = vec![];
+                for bin in inbox {
+                    std::hint::black_box(bin.iter().fold(0, |sum, node| sum ^ shard.touch(node.state.digest())));
+                    for node in bin.drain(..) {
+                        let cost = node.cost;
+                        if let Some(position) = shard.record(node)? {
+                            opened.push((cost, Place::new(index, position)));
+                        }
                     }
                 }
-            }
-            Ok(opened)
-        };
-        let opened = workers::map(threads, self.shards.iter_mut().zip(inboxes), take_in);
-        for (shard, opened) in opened.into_iter().enumerate() {
-            for run in opened?.chunk_by(|a, b| a.0 == b.0) {
-                self.open.entry(run[0].0).or_default().extend(run.iter().map(|opened| Place::new(shard, opened.1)));
-            }
+                Ok(opened)
+            };
+        for opened in workers::map(threads, self.shards.iter_mut().zip(inboxes).enumerate(), take_in) {
+            self.open(&opened?);
         }
         self.states = self.shards.iter().map(|shard| shard.nodes.len() as u64).sum();
         Ok(())
@@ -205,18 +226,34 @@ impl<S: Packed> Sweep<S> {
 
     /// Adds a state to start from.
     pub fn add_source(&mut self, state: S, paths: Paths) -> Result<(), Stopped> {
-        self.record(Node { state, cost: 0, paths })
+        self.record(&mut vec![Node { state, cost: 0, paths }])
     }
 
-    fn record(&mut self, node: Node<S>) -> Result<(), Stopped> {
-        let (index, cost) = (shard_of(node.state.digest()), node.cost);
-        let shard = &mut self.shards[index];
-        let known = shard.nodes.len();
-        if let Some(position) = shard.record(node)? {
-            self.states += (shard.nodes.len() - known) as u64;
-            self.open.entry(cost).or_default().push(Place::new(index, position));
+    /// Empties one bin into the shards.
+    #[inline(never)]
+    fn record(&mut self, bin: &mut Vec<Node<S>>) -> Result<(), Stopped> {
+        if self.states > CACHED_STATES {
+            let touch = |digest: u64| self.shards[shard_of(digest)].touch(digest);
+            std::hint::black_box(bin.iter().fold(0, |sum, node| sum ^ touch(node.state.digest())));
         }
+        let mut opened = Vec::with_capacity(bin.len());
+        for node in bin.drain(..) {
+            let (index, cost) = (shard_of(node.state.digest()), node.cost);
+            let shard = &mut self.shards[index];
+            let known = shard.nodes.len();
+            if let Some(position) = shard.record(node)? {
+                self.states += (shard.nodes.len() - known) as u64;
+                opened.push((cost, Place::new(index, position)));
+            }
+        }
+        self.open(&opened);
         Ok(())
+    }
+
+    fn open(&mut self, opened: &[(u64, Place)]) {
+        for run in opened.chunk_by(|a, b| a.0 == b.0) {
+            self.open.entry(run[0].0).or_default().extend(run.iter().map(|opened| opened.1));
+        }
     }
 }
 

@@ -30,7 +30,7 @@ pub fn plans<S: Packed>(
     visit: &mut Visitor,
 ) -> Result<(), Halt> {
     let (mut path, mut moves, mut plans) = (Vec::<Level<S>>::new(), vec![], 0);
-    let (mut dead_ends, mut scratch) = (FxHashSet::default(), space.forward.scratch());
+    let (mut dead_ends, mut scratch) = (FxHashSet::default(), space.forward.scratch(false));
     let mut arrival = Some((space.start::<S>(), 0));
     loop {
         if let Some((state, cost)) = arrival.take()
@@ -46,7 +46,7 @@ pub fn plans<S: Packed>(
                 path.push(Level { key, cost, first: moves.len(), next: moves.len(), plans_before: plans });
                 space
                     .forward
-                    .step_slowly(&state, (space, &mut scratch), &mut |next, taken| moves.push((next, taken)))?;
+                    .step_slowly(&state, (space, &mut scratch), &mut |_, next, taken| moves.push((next, taken)))?;
             }
         }
         let Some(level) = path.last_mut() else { break };

@@ -34,8 +34,6 @@ pub struct Entry {
 pub struct Formulas {
     all: Vec<Entry>,
     known: HashTable<(u64, Formula)>,
-    /// How many entries of tables have been worked out or compared.
-    pub entries: u64,
 }
 
 impl std::ops::Index<Formula> for Formulas {
@@ -49,7 +47,7 @@ impl std::ops::Index<Formula> for Formulas {
 
 impl Default for Formulas {
     fn default() -> Self {
-        let mut formulas = Formulas { all: vec![], known: HashTable::new(), entries: 0 };
+        let mut formulas = Formulas { all: vec![], known: HashTable::new() };
         for truth in [0, 1] {
             formulas.intern(Node::Constant(truth), (truth, truth));
         }
@@ -89,9 +87,6 @@ impl Formulas {
             Continue(Continue(node)) => node,
             Break(formula) | Continue(Break(formula)) => return formula,
         };
-        if let Node::Table(_, _, entries) = &node {
-            self.entries += entries.len() as u64;
-        }
         match node.bounds(&|input| self[input].bounds) {
             (min, max) if min == max => self.constant(min),
             bounds => self.intern(node, bounds),

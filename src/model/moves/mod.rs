@@ -154,6 +154,11 @@ impl MoveModel {
             && self.goal.evaluated.is_empty()
     }
 
+    /// Whether some state may show a mistake in the spec.
+    pub fn may_fail(&self) -> bool {
+        !self.is_compiled() || !self.pitfalls.is_empty()
+    }
+
     /// Every action's guard and change, unless some outcome is no [`Change`].
     pub fn changes(&self) -> Option<Vec<(&Predicate, &Change)>> {
         self.actions.iter().map(|action| Some((&action.guard, action.change()?))).collect()

@@ -49,7 +49,7 @@ impl Planner {
         slips::refuse(puzzle).or_else(|slip| referee.check_first_moves().and(Err(slip.into())))?;
         let (model, passes) = compile_moves(puzzle, &referee.scales, &referee.start, &referee.rules)?;
         let model = plan::simplified(model);
-        if !model.is_compiled() || !model.pitfalls.is_empty() {
+        if model.may_fail() {
             referee.check_first_moves()?;
         }
         referee.passes = passes;

@@ -2,7 +2,7 @@
 
 use super::EVALUATION_TICKS;
 use super::emit::Emitter;
-use super::machine::{Program, Stretch};
+use super::machine::{Bank, EVERY_LANE, Lane, Program, Stretch};
 use crate::diagnostic::Halt;
 use crate::engine::plan::packing::Layout;
 use crate::engine::plan::space::Space;
@@ -32,21 +32,44 @@ impl Check {
         Check { pins, program: emitter.finish(), routine, evaluated: predicate.evaluated.clone() }
     }
 
-    /// For [`Self::holds`] to work in.
-    pub fn registers(&self) -> Vec<i64> {
-        self.program.registers.clone()
+    pub fn bank(&self, lanes: usize) -> Bank {
+        self.program.bank(lanes)
     }
 
     /// About what it takes for a state.
     pub fn ticks(&self) -> u64 {
-        4 + u64::from(self.routine.length / 2) + (self.evaluated.len() as f64 * EVALUATION_TICKS) as u64
+        6 + u64::from(self.routine.length / 4) + (self.evaluated.len() as f64 * EVALUATION_TICKS) as u64
     }
 
-    #[inline]
-    pub fn holds(&self, state: &[u64], registers: &mut [i64], space: &Space) -> Result<bool, Halt> {
-        let is_possible = state.iter().zip(&self.pins).all(|(word, &(mask, bits))| word & mask == bits)
-            && self.program.run(self.routine, state, &mut [], registers);
-        if is_possible { passes(&self.evaluated, state, space) } else { Ok(false) }
+    pub fn holds(&self, state: &[u64], bank: &mut Bank, space: &Space) -> Result<bool, Halt> {
+        let mut holds = false;
+        self.select(&[state], bank, space, &mut |_| holds = true).map(|()| holds)
+    }
+
+    /// Gives the position of each of some states in which it holds.
+    pub fn select(
+        &self,
+        states: &[&[u64]],
+        bank: &mut Bank,
+        space: &Space,
+        found: &mut dyn FnMut(usize),
+    ) -> Result<(), Halt> {
+        for (first, states) in (0..).step_by(bank.lanes).zip(states.chunks(bank.lanes)) {
+            let (mut lanes, mut count) = (EVERY_LANE, 0);
+            for (lane, state) in states.iter().enumerate() {
+                if state.iter().zip(&self.pins).all(|(word, &(mask, bits))| word & mask == bits) {
+                    bank.load(lane, &state[..self.pins.len()]);
+                    (lanes[count], count) = (lane as Lane, count + 1);
+                }
+            }
+            for lane in self.program.run(self.routine, &mut lanes[..count], bank).iter().map(|&lane| usize::from(lane))
+            {
+                if passes(&self.evaluated, states[lane], space)? {
+                    found(first + lane);
+                }
+            }
+        }
+        Ok(())
     }
 }
 

@@ -12,6 +12,7 @@ mod stepper;
 mod transition;
 
 pub use check::Check;
+pub use machine::{Bank, LANES};
 pub use stepper::{Move, Scratch, Stepper};
 
 /// Work is counted in ticks of about a nanosecond. This is one question to the evaluator.

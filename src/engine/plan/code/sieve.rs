@@ -1,6 +1,6 @@
 //! Tests the guards of a block of transitions all at once, with a bit for each.
 
-use super::machine::Register;
+use super::machine::{Bank, Register};
 use crate::engine::plan::packing::{ChunkTable, Layout, Packed};
 use crate::model::moves::{Conditions, Var, Variable};
 use std::collections::BTreeMap;
@@ -50,10 +50,10 @@ impl Sieve {
     }
 
     #[inline(always)]
-    pub fn candidates<S: Packed>(&self, state: &S, registers: &[i64]) -> Candidates {
+    pub fn candidates<S: Packed>(&self, state: &S, bank: &Bank, lane: usize) -> Candidates {
         let mut candidates = self.by_state.fold(state, self.all, |a, b| a & b);
         for (register, least, rows) in &self.by_register {
-            candidates &= rows[(registers[*register as usize] - least) as usize];
+            candidates &= rows[(bank.get(*register, lane) - least) as usize];
         }
         candidates
     }

@@ -1,10 +1,10 @@
-//! The states one move away from a state, forward or backward.
+//! The states one move away from some states, forward or backward.
 
 use super::check::{all_hold, passes};
-use super::machine::{Program, Stretch};
+use super::machine::{Bank, EVERY_LANE, LANES, Lane, Program, Stretch};
 use super::sharing::Shared;
 use super::sieve::{BLOCK, Sieve};
-use super::transition::{Blueprint, Builder, Extras, Sequel, Transition};
+use super::transition::{Blueprint, Builder, Sequel, Transition};
 use crate::diagnostic::Halt;
 use crate::engine::plan::analysis::Retreat;
 use crate::engine::plan::packing::{Field, Layout, Packed};
@@ -13,8 +13,9 @@ use crate::model::moves::{Action, Judge, MoveModel};
 use std::sync::Arc;
 
 pub struct Stepper {
-    /// Runs on the state that is left, and on each that is reached.
-    programs: [Program; 2],
+    /// These run on the states that are left, and on those that are reached.
+    before: Program,
+    after: Program,
     prelude: Stretch,
     /// One for each block of transitions.
     sieves: Vec<Sieve>,
@@ -23,12 +24,20 @@ pub struct Stepper {
     consults: bool,
     /// Going backward reaches states that play may never reach, where a mistake in the spec is only a dead end.
     backward: bool,
-    /// About what a state takes.
+    /// About what a state takes, as one of many.
     pub ticks: u64,
 }
 
-/// The registers of one stepper's programs.
-pub struct Scratch([Vec<i64>; 2]);
+/// Room for one stepper to work in.
+pub struct Scratch<S> {
+    before: Bank,
+    after: Bank,
+    /// By transition, the lanes that have passed its sieve, and the transitions for which there are any.
+    waiting: Vec<Vec<Lane>>,
+    awaited: Vec<usize>,
+    /// Moves whose next states are still to be tested, each with the lane that it leaves.
+    reached: Vec<(usize, S, u64)>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Move {
@@ -37,14 +46,21 @@ pub struct Move {
     pub action: u32,
 }
 
-type Visit<'a, S> = dyn FnMut(S, Move) + 'a;
+/// Takes the position of the state that is left, the next state and the move.
+type Visit<'a, S> = dyn FnMut(usize, S, Move) + 'a;
+
+impl<S> Scratch<S> {
+    /// The most states that can be stepped from together.
+    pub fn lanes(&self) -> usize {
+        self.before.lanes
+    }
+}
 
 impl Stepper {
     pub fn forward(model: &MoveModel, layout: &Layout) -> Self {
         let actions = model.actions.iter().map(|action| Blueprint::of_action(action, model));
-        let stepper =
-            Stepper::new(actions.chain(model.pitfalls.iter().map(Blueprint::of_pitfall)).collect(), model, layout);
-        Stepper { consults: !model.actions.iter().all(Action::is_compiled), ..stepper }
+        let blueprints = actions.chain(model.pitfalls.iter().map(Blueprint::of_pitfall)).collect();
+        Stepper { consults: !model.actions.iter().all(Action::is_compiled), ..Stepper::new(blueprints, model, layout) }
     }
 
     pub fn backward(retreats: &[Retreat], model: &MoveModel, layout: &Layout) -> Self {
@@ -61,112 +77,155 @@ impl Stepper {
             guards.chunks(BLOCK).map(|block| Sieve::new(block, &model.variables, layout)).collect();
         let transitions = blueprints.into_iter().map(|blueprint| builder.transition(blueprint)).collect();
         let ticks = builder.ticks as u64 + sieves.iter().map(|sieve| 2 + sieve.lookups()).sum::<u64>();
-        let programs = [builder.before.finish(), builder.after.finish()];
-        Stepper { programs, prelude, sieves, transitions, consults: false, backward: false, ticks }
+        let (before, after) = (builder.before.finish(), builder.after.finish());
+        Stepper { before, after, prelude, sieves, transitions, consults: false, backward: false, ticks }
     }
 
-    pub fn scratch(&self) -> Scratch {
-        Scratch(self.programs.each_ref().map(|program| program.registers.clone()))
+    /// For one state at a time, or for as many as can be taken together. A judge is of one state.
+    pub fn scratch<S>(&self, for_many: bool) -> Scratch<S> {
+        let lanes = if for_many && !self.consults { LANES } else { 1 };
+        let waiting = vec![vec![]; if lanes > 1 { self.transitions.len() } else { 0 }];
+        let (before, after) = (self.before.bank(lanes), self.after.bank(lanes));
+        Scratch { before, after, waiting, awaited: vec![], reached: vec![] }
     }
 
-    /// Visits each move from a state that keeps the rules, in order.
+    /// Visits each move from some states that keep the rules. Those from a single state come in order.
     #[inline(always)]
     pub fn step<S: Packed>(
         &self,
-        state: &S,
-        (space, scratch): (&Space, &mut Scratch),
-        mut visit: impl FnMut(S, Move),
+        states: &[S],
+        (space, scratch): (&Space, &mut Scratch<S>),
+        mut visit: impl FnMut(usize, S, Move),
     ) -> Result<(), Halt> {
         if self.consults {
-            return self.step_slowly(state, (space, scratch), &mut visit);
+            return states.first().map_or(Ok(()), |state| self.step_slowly(state, (space, scratch), &mut visit));
         }
-        self.step_with(state, (space, scratch), None, &mut visit)
+        self.step_with(states, (space, scratch), None, &mut visit)
     }
 
-    /// The same, in one copy for all callers.
+    /// The same for one state, in one copy for all callers.
     #[inline(never)]
     pub fn step_slowly<S: Packed>(
         &self,
         state: &S,
-        (space, scratch): (&Space, &mut Scratch),
+        (space, scratch): (&Space, &mut Scratch<S>),
         mut visit: &mut Visit<S>,
     ) -> Result<(), Halt> {
-        let mut step = |judge: Option<&mut dyn Judge>| self.step_with(state, (space, scratch), judge, &mut visit);
+        let step: &mut dyn FnMut(Option<&mut dyn Judge>) -> _ =
+            &mut |judge| self.step_with(std::slice::from_ref(state), (space, scratch), judge, &mut visit);
         if self.consults { space.consult(state.as_ref(), &mut |judge| step(Some(judge))) } else { step(None) }
     }
 
     #[inline(always)]
     fn step_with<S: Packed>(
         &self,
-        state: &S,
-        (space, scratch): (&Space, &mut Scratch),
+        states: &[S],
+        (space, scratch): (&Space, &mut Scratch<S>),
         mut judge: Option<&mut dyn Judge>,
-        visit: &mut impl FnMut(S, Move),
+        visit: &mut impl FnMut(usize, S, Move),
     ) -> Result<(), Halt> {
-        self.programs[0].run(self.prelude, state.as_ref(), &mut [], &mut scratch.0[0]);
-        for (block, sieve) in self.sieves.iter().enumerate() {
-            let candidates = sieve.candidates(state, &scratch.0[0]);
-            for (half, mut bits) in [candidates as u64, (candidates >> u64::BITS) as u64].into_iter().enumerate() {
-                while bits != 0 {
-                    let action = block * BLOCK + half * u64::BITS as usize + bits.trailing_zeros() as usize;
-                    bits &= bits - 1;
-                    let transition = &self.transitions[action];
-                    let (mut next, taken) =
-                        (transition.apply(state), Move { cost: transition.cost, action: action as u32 });
-                    match transition.extras.as_deref() {
-                        None => visit(next, taken),
-                        Some(extras) => {
-                            if self.programs[0].run(extras.before, state.as_ref(), next.as_mut(), &mut scratch.0[0]) {
-                                self.finish(
-                                    [state.clone(), next],
-                                    (extras, taken),
-                                    (space, scratch),
-                                    &mut judge,
-                                    visit,
-                                )?;
-                            }
+        if !self.before.ops.is_empty() {
+            self.begin(states, space, &mut scratch.before);
+        }
+        for (lane, state) in states.iter().enumerate() {
+            for (block, sieve) in self.sieves.iter().enumerate() {
+                let candidates = sieve.candidates(state, &scratch.before, lane);
+                for (half, mut bits) in [candidates as u64, (candidates >> u64::BITS) as u64].into_iter().enumerate() {
+                    while bits != 0 {
+                        let action = block * BLOCK + half * u64::BITS as usize + bits.trailing_zeros() as usize;
+                        bits &= bits - 1;
+                        let transition = &self.transitions[action];
+                        if transition.extras.is_none() {
+                            visit(lane, transition.apply(state), Move { cost: transition.cost, action: action as u32 });
+                        } else if states.len() == 1 {
+                            self.finish((states, &mut [0]), action, (space, scratch), &mut judge, visit)?;
+                        } else {
+                            scratch.awaited.extend(scratch.waiting[action].is_empty().then_some(action));
+                            scratch.waiting[action].push(lane as Lane);
                         }
                     }
                 }
             }
         }
+        while let Some(action) = scratch.awaited.pop() {
+            let mut lanes = std::mem::take(&mut scratch.waiting[action]);
+            self.finish((states, &mut lanes), action, (space, scratch), &mut judge, visit)?;
+            lanes.clear();
+            scratch.waiting[action] = lanes;
+        }
         Ok(())
     }
 
-    /// Goes on with a transition whose compiled guard holds.
+    #[inline(never)]
+    fn begin<S: Packed>(&self, states: &[S], space: &Space, bank: &mut Bank) {
+        states.iter().enumerate().for_each(|(lane, state)| bank.load(lane, &state.as_ref()[..space.layout.words]));
+        self.before.run(self.prelude, &mut { EVERY_LANE }[..states.len()], bank);
+    }
+
+    /// Takes a transition that is more than a plain change, from the states that have passed its sieve.
     #[inline(never)]
     fn finish<S: Packed>(
         &self,
-        [state, next]: [S; 2],
-        (extras, mut taken): (&Extras, Move),
-        (space, Scratch([before, after])): (&Space, &mut Scratch),
+        (states, lanes): (&[S], &mut [Lane]),
+        action: usize,
+        (space, Scratch { before, after, reached, .. }): (&Space, &mut Scratch<S>),
         judge: &mut Option<&mut dyn Judge>,
         visit: &mut Visit<S>,
     ) -> Result<(), Halt> {
-        if let Sequel::Pitfall(outcome) = extras.sequel {
-            return look_into(&extras.questions, outcome, state.as_ref(), space);
-        }
-        if !judge.as_mut().map_or(Ok(true), |judge| all_hold(&extras.questions, *judge))? {
-            return Ok(());
-        }
-        taken.cost = extras.cost.map_or(taken.cost, |cost| before[cost as usize] as u64);
-        let mut offer = |next: S, cost| {
-            if self.programs[1].run(extras.after, next.as_ref(), &mut [], after) {
-                match passes(&extras.questions_after, next.as_ref(), space) {
-                    Ok(true) => visit(next, Move { cost, ..taken }),
-                    Err(Halt::Mistake(_)) if self.backward => {}
-                    verdict => return verdict.map(drop),
+        let transition = &self.transitions[action];
+        let Some(extras) = transition.extras.as_deref() else { return Ok(()) };
+        let is_final = extras.after.length == 0 && extras.questions_after.is_empty();
+        for lane in self.before.run(extras.before, lanes, before).iter().map(|&lane| usize::from(lane)) {
+            if let Sequel::Pitfall(outcome) = extras.sequel {
+                look_into(&extras.questions, outcome, states[lane].as_ref(), space)?;
+                continue;
+            } else if !judge.as_mut().map_or(Ok(true), |judge| all_hold(&extras.questions, *judge))? {
+                continue;
+            }
+            let mut next = transition.apply(&states[lane]);
+            extras.stores.iter().for_each(|&(field, value)| field.set(next.as_mut(), before.get(value, lane) as u64));
+            let cost = extras.cost.map_or(transition.cost, |cost| before.get(cost, lane) as u64);
+            let mut offer = |next: S, cost| {
+                if is_final {
+                    visit(lane, next, Move { cost, action: action as u32 });
+                    return Ok(());
                 }
+                reached.push((lane, next, cost));
+                if reached.len() < after.lanes { Ok(()) } else { self.test(reached, action, (space, after), visit) }
+            };
+            match (&extras.sequel, &mut *judge) {
+                (Sequel::Evaluated(outcome), Some(judge)) => {
+                    judge.moves(*outcome, &mut |next, cost| offer(space.layout.pack(next), cost))?;
+                }
+                (Sequel::Free(free), _) => fill(next, free, &mut |next| offer(next, cost))?,
+                _ => offer(next, cost)?,
             }
-            Ok(())
-        };
-        match (&extras.sequel, judge) {
-            (Sequel::Evaluated(outcome), Some(judge)) => {
-                judge.moves(*outcome, &mut |next, cost| offer(space.layout.pack(next), cost))
-            }
-            (Sequel::Free(free), _) => fill(next, free, &mut |next| offer(next, taken.cost)),
-            _ => offer(next, taken.cost),
         }
+        if reached.is_empty() { Ok(()) } else { self.test(reached, action, (space, after), visit) }
+    }
+
+    /// Visits those of the states reached by a transition that pass its tests, and drops them all.
+    #[inline(never)]
+    fn test<S: Packed>(
+        &self,
+        reached: &mut Vec<(usize, S, u64)>,
+        action: usize,
+        (space, bank): (&Space, &mut Bank),
+        visit: &mut Visit<S>,
+    ) -> Result<(), Halt> {
+        let Some(extras) = self.transitions[action].extras.as_deref() else { return Ok(()) };
+        space.stop.check()?;
+        reached.iter().enumerate().for_each(|(lane, it)| bank.load(lane, &it.1.as_ref()[..space.layout.words]));
+        for &lane in self.after.run(extras.after, &mut { EVERY_LANE }[..reached.len()], bank) {
+            let (from, next, cost) = &reached[usize::from(lane)];
+            match passes(&extras.questions_after, next.as_ref(), space) {
+                Ok(true) => visit(*from, next.clone(), Move { cost: *cost, action: action as u32 }),
+                Err(Halt::Mistake(_)) if self.backward => {}
+                verdict => verdict.map(drop)?,
+            }
+        }
+        reached.clear();
+        Ok(())
     }
 }
 

@@ -34,8 +34,9 @@ struct Rotation {
 
 #[derive(Default)]
 pub struct Extras {
-    /// Tests the rest of the guard, and then stores what is computed.
+    /// Tests the rest of the guard, and then works out the values of some fields, and perhaps the cost.
     pub before: Stretch,
+    pub stores: Vec<(Field, Register)>,
     pub cost: Option<Register>,
     pub questions: Vec<u32>,
     pub sequel: Sequel,
@@ -163,7 +164,7 @@ impl<'a> Builder<'a> {
         for formula in self.shared.outermost(blueprints.iter().flat_map(unfiltered), formulas) {
             self.before.value(formula);
         }
-        self.ticks += 2.0 * self.before.length() as f64;
+        self.ticks += self.before.length() as f64;
         (self.before.end_prelude(), filters)
     }
 
@@ -177,7 +178,7 @@ impl<'a> Builder<'a> {
             self.before.require(test);
         }
         if let Some((effects, cost)) = blueprint.computed {
-            effects.iter().for_each(|&(variable, value)| self.before.store(variable, value));
+            extras.stores.extend(effects.iter().map(|it| (self.layout.fields[it.0], self.before.value(it.1))));
             extras.cost = Some(self.before.value(cost));
         }
         if !blueprint.free.is_empty() {

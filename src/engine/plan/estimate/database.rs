@@ -16,8 +16,8 @@ const SIZE: usize = 1 << 22;
 /// The low bits of a shift count the group's own features that it changes.
 const COUNT_BITS: u32 = 8;
 /// What an entry takes, and each step from it.
-pub const ENTRY_TICKS: u64 = 12;
-pub const STEP_TICKS: u64 = 5;
+pub const ENTRY_TICKS: u64 = 20;
+pub const STEP_TICKS: u64 = 7;
 
 /// One that is being filled in.
 pub struct Database {

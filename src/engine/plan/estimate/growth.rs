@@ -15,8 +15,7 @@ const ENTRIES: u64 = 600 << 20;
 const MEMORY_SHARE: u64 = 4;
 /// The most tables.
 const TABLES: usize = 4 * LANES;
-/// Tables are built when they would take this many times as long as the search so far, or the first ticks.
-const STAKE: u64 = 2;
+/// Tables are built when they would take no longer than the search so far, or than this.
 const FIRST_TICKS: u64 = 200_000;
 /// After tables that were of no use, the search has to take so many times as long again.
 const DOUBT: u64 = 8;
@@ -67,8 +66,7 @@ impl Estimating {
     pub fn improve(&mut self, space: &Space, turn: &mut Turn) -> Result<bool, Halt> {
         let (Some(features), context) = (&self.features, turn.context) else { return Ok(false) };
         if self.building.is_empty() {
-            let affordable =
-                self.sizes.iter().position(|size| size.1 <= (STAKE * self.searched / self.doubt).max(FIRST_TICKS));
+            let affordable = self.sizes.iter().position(|size| size.1 <= (self.searched / self.doubt).max(FIRST_TICKS));
             let Some(at) = affordable else { return Ok(false) };
             for group in features.groups(self.sizes[at].0) {
                 context.stop.check()?;
