@@ -25,6 +25,7 @@ const FAILURES: u8 = 2;
 enum Aim {
     PlainEffects,
     FixedTargets,
+    PlainRules,
     PlainGuard,
     PlainPitfall,
 }
@@ -34,12 +35,12 @@ pub struct Actions<'a> {
     stop: &'a Stop,
     /// By variable, the compiled rules that read it.
     rules: Vec<Vec<Formula>>,
-    actions: Vec<Action>,
+    made: Vec<Action>,
     pitfalls: Vec<Pitfall>,
     /// The rewriter's work at which the present pass has had its share, and the number of actions at which the move has.
     limits: (u64, usize),
     /// By [`Aim`].
-    failures: [u8; 4],
+    failures: [u8; 5],
 }
 
 impl<'a> Actions<'a> {
@@ -53,16 +54,16 @@ impl<'a> Actions<'a> {
         for &test in &rules.tests {
             formulas.variables(test).into_iter().for_each(|variable| readers[variable].push(test));
         }
-        Actions { variables, stop, rules: readers, actions: vec![], pitfalls: vec![], limits: (0, 0), failures: [0; 4] }
+        Actions { variables, stop, rules: readers, made: vec![], pitfalls: vec![], limits: (0, 0), failures: [0; 5] }
     }
 
     pub fn finish(self) -> (Vec<Action>, Vec<Pitfall>) {
-        (self.actions, self.pitfalls)
+        (self.made, self.pitfalls)
     }
 
     pub(super) fn add_move(&mut self, unrolled: &[Unrolled], rewriter: &mut Rewriter) {
-        let (end, most) = (rewriter.work() + WORK, self.actions.len() + ACTIONS);
-        self.failures = [0; 4];
+        let (end, most) = (rewriter.work() + WORK, self.made.len() + ACTIONS);
+        self.failures = [0; 5];
         for (done, Unrolled { truths, ending, passes }) in unrolled.iter().enumerate() {
             if self.stop.check().is_err() {
                 return;
@@ -75,7 +76,7 @@ impl<'a> Actions<'a> {
                 Ending::Writes(_, targets) => self.add_pass(draft, targets, *passes, rewriter),
                 &Ending::Remainder(remainder) => {
                     let outcome = Outcome::Evaluated(remainder);
-                    self.actions.push(Action { guard: draft.guard, outcome, keeps_rules: false, passes: *passes });
+                    self.made.push(Action { guard: draft.guard, outcome, keeps_rules: false, passes: *passes });
                 }
                 &Ending::Pitfall(outcome) => {
                     let cases = self.ground(Aim::PlainPitfall, &draft, rewriter).unwrap_or_else(|| vec![draft]);
@@ -90,11 +91,13 @@ impl<'a> Actions<'a> {
         let (open, cases): (&Open, _) = match aim {
             Aim::PlainEffects => (&|draft, formulas| not_plain(draft, formulas, variables), EFFECT_CASES),
             Aim::FixedTargets => (&|draft, formulas| open_targets(draft, formulas), EFFECT_CASES),
-            Aim::PlainGuard | Aim::PlainPitfall => (&|draft, _| draft.guard.tests.clone(), GUARD_CASES),
+            Aim::PlainRules | Aim::PlainGuard | Aim::PlainPitfall => {
+                (&|draft, _| draft.guard.tests.clone(), GUARD_CASES)
+            }
         };
         let failures = &mut self.failures[aim as usize];
         let work = if *failures < FAILURES { self.limits.0.saturating_sub(rewriter.work()) } else { 0 };
-        let cases = cases.min(self.limits.1.saturating_sub(self.actions.len()));
+        let cases = cases.min(self.limits.1.saturating_sub(self.made.len()));
         let drafts = ground(draft, open, Allowance { cases, work }, variables, rewriter);
         if *failures < FAILURES {
             *failures = if drafts.is_some() { 0 } else { *failures + 1 };
@@ -114,28 +117,31 @@ impl<'a> Actions<'a> {
         for case in cases.unwrap_or_else(|| vec![draft]) {
             let effects = self.next_values(&case, targets, &mut rewriter.formulas);
             let outcome = Outcome::Computed(effects, case.results[case.results.len() - 1]);
-            self.actions.push(Action { guard: case.guard, outcome, keeps_rules: false, passes });
+            self.made.push(Action { guard: case.guard, outcome, keeps_rules: false, passes });
         }
     }
 
-    /// Regresses the rules through the effects, so that the guard says all, and then grounds that.
-    fn add_plain(&mut self, mut draft: Draft, passes: u32, rewriter: &mut Rewriter) -> Option<()> {
+    /// Grounds the guard. If it can, it first regresses the rules through the effects, so that the guard says all.
+    fn add_plain(&mut self, draft: Draft, passes: u32, rewriter: &mut Rewriter) {
         let effects = self.next_values(&draft, &[], &mut rewriter.formulas);
         let mut rules: Vec<Formula> = effects.iter().flat_map(|effect| &self.rules[effect.0]).copied().collect();
-        let keeps_rules = rules.is_empty() || rewriter.work() < self.limits.0;
-        if keeps_rules && !rules.is_empty() {
+        let mut cases = None;
+        if !rules.is_empty() && self.failures[Aim::PlainRules as usize] < FAILURES {
             rules.sort_unstable();
             rules.dedup();
             rewriter.rewrite(&mut rules, Setting::After(&effects));
-            draft = draft.requiring(&rules, rewriter)?;
+            let Some(regressed) = draft.clone().requiring(&rules, rewriter) else { return };
+            cases = self.ground(Aim::PlainRules, &regressed, rewriter);
         }
-        let cases = (!draft.guard.tests.is_empty()).then(|| self.ground(Aim::PlainGuard, &draft, rewriter)).flatten();
+        let keeps_rules = rules.is_empty() || cases.is_some();
+        if cases.is_none() && !draft.guard.tests.is_empty() {
+            cases = self.ground(Aim::PlainGuard, &draft, rewriter);
+        }
         for case in cases.unwrap_or_else(|| vec![draft]) {
             if let Some(change) = self.change(&case, &mut rewriter.formulas) {
-                self.actions.push(Action { guard: case.guard, outcome: Outcome::Change(change), keeps_rules, passes });
+                self.made.push(Action { guard: case.guard, outcome: Outcome::Change(change), keeps_rules, passes });
             }
         }
-        Some(())
     }
 
     /// The next value of each variable that may change, in ascending order. `targets` are needed only if not fixed.
@@ -143,7 +149,7 @@ impl<'a> Actions<'a> {
         let mut next = BTreeMap::new();
         for (at, [when, target, value]) in writes(draft) {
             let only = formulas.fixed(target).map(|variable| [variable as Var]);
-            for &variable in only.as_ref().map_or_else(|| &targets[at][..], |only| only) {
+            for &variable in only.as_ref().map_or_else(|| &targets[at][..], <[Var; 1]>::as_slice) {
                 let (now, is_it) =
                     (formulas.value_of(variable, self.variables[variable]), formulas.is(target, variable as i64));
                 let (is_set, so_far) = (formulas.make(Node::All([when, is_it].into())), next.get(&variable));

@@ -76,13 +76,6 @@ impl Compiler<'_> {
         Importer { terms, scales: self.scales, formulas, imported: &mut self.imported }
     }
 
-    fn begin_statement(&mut self) {
-        if self.unroller.check().is_err() {
-            (self.unroller, self.imported) = (Unroller::new(self.puzzle), Imported::default());
-        }
-        self.unroller.renew();
-    }
-
     /// Adds truths that a test needs in every pass of some clauses, and says whether they are enough.
     fn test(&mut self, (clauses, test): (&[Clause], &Expr), frame: &Frame, truths: &mut Truths) -> bool {
         let found = self.unroller.test(clauses, test, frame, &truths.terms);
@@ -108,7 +101,6 @@ impl Compiler<'_> {
     }
 
     fn goal(&mut self) -> Predicate {
-        self.begin_statement();
         let mut truths = Truths::default();
         for (index, goal) in self.puzzle.program.goals.iter().enumerate() {
             if !self.test((&[], &goal.expr), &Frame::new(goal.slots), &mut truths) {
@@ -119,12 +111,14 @@ impl Compiler<'_> {
     }
 
     fn rules(&mut self, instances: &[Instance]) -> Predicate {
-        self.begin_statement();
-        let (mut truths, mut evaluated) = (Truths::default(), vec![]);
+        let (mut truths, mut evaluated, mut trials) = (Truths::default(), vec![], vec![]);
+        trials.resize_with(self.puzzle.program.rules.len(), Trials::default);
         for instance in instances {
             let body = &self.puzzle.program.rules[instance.rule as usize].body;
             truths.terms.clear();
-            if !self.test((&body.clauses[instance.expanded as usize..], &body.expr), &instance.frame, &mut truths) {
+            let test = (&body.clauses[instance.expanded as usize..], &body.expr);
+            let compile = |this: &mut Self| this.test(test, &instance.frame, &mut truths).then_some(());
+            if trials[instance.rule as usize].make(self, instances.len() as u64, compile).is_none() {
                 evaluated.push(instance.clone());
             }
         }
@@ -134,6 +128,33 @@ impl Compiler<'_> {
 
     fn predicate(&mut self, truths: &Truths) -> Predicate {
         truths.draft(vec![], &mut self.rewriter).map_or_else(Predicate::never, |draft| draft.guard)
+    }
+}
+
+/// The attempts on one piece of code, such as a clause in each pass of a move.
+#[derive(Clone, Copy, Default)]
+struct Trials {
+    made: u32,
+    overruns: u64,
+}
+
+impl Trials {
+    /// Code that has gone over its allowance this often is left to the evaluator from then on.
+    const OVERRUNS: u64 = 2;
+
+    /// Makes one of about so many attempts. The first few may take more, as the rest use what they have worked out.
+    fn make<'p, T>(
+        &mut self,
+        compiler: &mut Compiler<'p>,
+        among: u64,
+        attempt: impl FnOnce(&mut Compiler<'p>) -> Option<T>,
+    ) -> Option<T> {
+        (self.overruns < Self::OVERRUNS).then_some(())?;
+        compiler.unroller.sharers = (among / 2).min(2_u64.saturating_pow(self.made));
+        let (before, result) = (compiler.unroller.overruns, attempt(compiler));
+        *self =
+            Trials { made: self.made.saturating_add(1), overruns: self.overruns + compiler.unroller.overruns - before };
+        result
     }
 }
 

@@ -1,7 +1,7 @@
 //! From a move's clauses to the formulas of each pass.
 
 use super::oracle::{Point, Test};
-use super::{Compiler, Truths};
+use super::{Compiler, Trials, Truths};
 use crate::compile::symbolic::moves::{Branches, Effects};
 use crate::compile::term::Id;
 use crate::eval::{Frame, deeper};
@@ -10,6 +10,8 @@ use crate::program::Clause;
 
 /// Every state is checked against every action, so a move with more than this is faster evaluated.
 pub const ACTIONS: usize = 1 << 15;
+/// The most clauses that are followed for one move, in all its passes.
+const VISITS: usize = 1 << 21;
 
 /// The passes of a move that take the items at some positions, from 0, in its first `for`s.
 #[derive(Clone)]
@@ -44,6 +46,8 @@ struct Progress {
     positions: Vec<u32>,
     /// Once that has been met, the number of the passes that share them.
     passes: Option<u32>,
+    /// The number of passes that would get this far, if all were like this one.
+    peers: u64,
 }
 
 struct Walk<'c, 'p> {
@@ -52,16 +56,19 @@ struct Walk<'c, 'p> {
     /// The remainder that is the whole move.
     whole: u32,
     unrolled: Vec<Unrolled>,
+    /// For each clause, and then for the effects.
+    trials: Vec<Trials>,
+    visits: usize,
 }
 
 impl Compiler<'_> {
     /// In the order of the passes.
     pub(super) fn unroll(&mut self, index: usize) -> Vec<Unrolled> {
-        self.begin_statement();
+        let trials = vec![Trials::default(); self.puzzle.program.moves[index].clauses.len() + 1];
         let (frame, whole) = (Frame::new(self.puzzle.program.moves[index].slots), self.remainders.len() as u32);
         self.remainders.push(Point { of: index, clause: 0, frame: frame.clone() });
-        let mut walk = Walk { compiler: self, index, whole, unrolled: vec![] };
-        let start = Progress { clause: 0, truths: Truths::default(), positions: vec![], passes: None };
+        let mut walk = Walk { compiler: self, index, whole, unrolled: vec![], trials, visits: 0 };
+        let start = Progress { clause: 0, truths: Truths::default(), positions: vec![], passes: None, peers: 1 };
         if walk.follow(&start, &frame).is_none() {
             walk.unrolled.clear();
             walk.add(start, Ending::Remainder(whole));
@@ -72,7 +79,7 @@ impl Compiler<'_> {
 
 impl Walk<'_, '_> {
     fn has_room(&self) -> Option<()> {
-        (self.compiler.unroller.check().is_ok() && self.unrolled.len() <= ACTIONS).then_some(())
+        (self.compiler.unroller.has_room() && self.unrolled.len() <= ACTIONS && self.visits <= VISITS).then_some(())
     }
 
     /// None if the evaluator has to take over from an earlier clause.
@@ -81,6 +88,7 @@ impl Walk<'_, '_> {
             return Some(());
         }
         let before = self.unrolled.len();
+        self.visits += 1;
         self.has_room()?;
         if deeper(|| self.compile(progress, frame)).is_some() {
             return Some(());
@@ -92,7 +100,9 @@ impl Walk<'_, '_> {
             self.add(progress.clone(), Ending::Remainder(self.compiler.remainders.len() as u32 - 1));
             return Some(());
         }
+        self.compiler.unroller.sharers = progress.peers;
         let cases = self.compiler.unroller.concrete_frames(frame, &progress.truths.terms)?;
+        let progress = &Progress { peers: progress.peers.saturating_mul(cases.len() as u64), ..progress.clone() };
         cases
             .iter()
             .try_for_each(|(truth, frame)| self.narrowed(progress, *truth).and_then(|it| self.follow(&it, frame)))
@@ -101,20 +111,26 @@ impl Walk<'_, '_> {
     fn compile(&mut self, progress: &Progress, frame: &Frame) -> Option<()> {
         let (of, path) = (&self.compiler.puzzle.program.moves[self.index], &progress.truths.terms);
         let mut next = Progress { clause: progress.clause + 1, ..progress.clone() };
+        let (trials, peers) = (&mut self.trials[progress.clause], progress.peers);
         match of.clauses.get(progress.clause) {
             None => {
-                let effects = self.compiler.unroller.effects(of, frame, path)?;
+                let effects = trials.make(self.compiler, peers, |it| it.unroller.effects(of, frame, path))?;
                 self.add_effects(next, &effects)
             }
             Some(Clause::If(test)) => {
-                if !self.compiler.test((&[], test), frame, &mut next.truths) {
+                if trials
+                    .make(self.compiler, peers, |it| it.test((&[], test), frame, &mut next.truths).then_some(()))
+                    .is_none()
+                {
                     self.compiler.unroller.is_concrete(frame).then_some(())?;
                     next.truths.evaluated.push(self.compiler.leave(Test::Clause(self.point(progress, frame))));
                 }
                 self.follow(&next, frame)
             }
             Some(clause) => {
-                let Branches { defined, passes, are_fixed } = self.compiler.unroller.branches(clause, frame, path)?;
+                let Branches { defined, passes, are_fixed } =
+                    trials.make(self.compiler, peers, |it| it.unroller.branches(clause, frame, path))?;
+                next.peers = peers.saturating_mul(passes.len() as u64);
                 let formula = self.compiler.importer().formula(defined)?;
                 let undefined = self.compiler.rewriter.formulas.is(formula, 0);
                 self.add_pitfall(&next, undefined);

@@ -20,6 +20,8 @@ const GOAL_STEP_TICKS: u64 = 16;
 const EFFECT_TICKS: u64 = 500;
 const DRAWING_TICKS: u64 = 400;
 const EDGE_TICKS: u64 = 3;
+/// Listed symmetries make every state dearer, and the sweep begins again, so they wait so many times as long.
+const RELUCTANCE: u64 = 16;
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -99,7 +101,7 @@ impl Analyst {
                 match drawing_size(&space.model, true).filter(|_| is_plain && group.order() <= GROUP_SIZE.into()) {
                     Some(size) => {
                         self.few_pieces = group;
-                        self.postpone(Stage::Symmetries, 2 * size * DRAWING_TICKS);
+                        self.postpone(Stage::Symmetries, RELUCTANCE * size * DRAWING_TICKS);
                         None
                     }
                     None => useful(group),

@@ -70,7 +70,7 @@ impl<S: Packed> Beam<S> {
     }
 
     /// Gives a plan if the layer has a goal.
-    fn expand(&mut self, cost: u64, layer: Vec<Entry<S>>, turn: &mut Turn) -> Result<Option<Vec<Step>>, Halt> {
+    fn expand(&mut self, cost: u64, layer: &[Entry<S>], turn: &mut Turn) -> Result<Option<Vec<Step>>, Halt> {
         let (space, mut seen, mut ranks) = (&*self.space, FxHashSet::default(), vec![]);
         let (mut scratch, mut bank) = (space.forward.scratch(false), space.goal.bank(1));
         self.states += layer.len() as u64;
@@ -118,7 +118,7 @@ impl<S: Packed> Planner for Beam<S> {
         while turn.left() > 0 && self.is_in {
             match self.layers.pop_first().filter(|layer| layer.0 <= self.cost) {
                 Some((cost, layer)) => {
-                    if let Some(plan) = self.expand(cost, layer, turn)? {
+                    if let Some(plan) = self.expand(cost, &layer, turn)? {
                         return Ok(Some(Finding::Plan(plan, Method::Beam, None)));
                     }
                 }

@@ -15,8 +15,9 @@ use std::sync::Arc;
 
 /// The most places in the transposition table, which then still fits the processor's cache.
 const TRANSPOSITIONS: u64 = 1 << 14;
-/// What it takes to enter a state, beside stepping from it.
-const ENTERING_TICKS: u64 = 30;
+/// What it takes to enter a state, beside stepping from it, and to find that it has been entered.
+const ENTERING_TICKS: u64 = 50;
+const REPEAT_TICKS: u64 = 10;
 /// It searches for at most this long before it thinks again of better bounds, and of how far to look ahead.
 const SPELL_TICKS: u64 = 1 << 17;
 /// One state in so many should be entered by looking ahead.
@@ -45,7 +46,9 @@ pub struct Deepening<S> {
     transpositions: Vec<(S, u64)>,
     scratch: Scratch<S>,
     goal_bank: Bank,
+    /// The states that it has entered, and those that it has come to again.
     states: u64,
+    repeats: u64,
 }
 
 struct Level<S> {
@@ -73,6 +76,7 @@ impl<S: Packed> Deepening<S> {
             moves: vec![],
             transpositions: vec![],
             states: 0,
+            repeats: 0,
         }
     }
 
@@ -168,6 +172,9 @@ impl<S: Packed> Deepening<S> {
                             taken.action,
                         );
                         self.enter(next, cost, Some(taken), turn)?;
+                    } else {
+                        self.repeats += 1;
+                        turn.spend(REPEAT_TICKS);
                     }
                 }
             }
@@ -210,6 +217,10 @@ impl<S: Packed> Planner for Deepening<S> {
     /// Beyond this a move might be lost to overflow, which the sweep reports.
     fn is_in(&self) -> bool {
         self.next_bound.filter(|_| self.path.is_empty()).unwrap_or(0).max(self.bound) <= u64::MAX - limits::MOVE_COST
+    }
+
+    fn is_wasteful(&self) -> bool {
+        self.repeats > 2 * self.states
     }
 
     fn reach(&self) -> Reach {

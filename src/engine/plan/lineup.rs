@@ -19,8 +19,9 @@ use smallvec::SmallVec;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-/// What the sweep has before the analyst is thought of.
+/// The analyst's fee, which leaves the smallest puzzles to the sweep, and its weight.
 const OPENING: u64 = MILLISECOND;
+const ANALYSIS: f64 = 2.0;
 /// The weight of a rival that has ruled out no more than the sweep, and the least weight of a sweep that is behind.
 const BEHIND: f64 = 1.0 / 8.0;
 const FAR_BEHIND: f64 = 1.0 / 32.0;
@@ -79,13 +80,14 @@ impl Race for Lineup {
     fn shares(&mut self, _: &Stop) -> Result<Vec<Share>, Stopped> {
         let bound = self.rival.as_ref().filter(|_| self.common_cost.is_none()).map(|rival| rival.reach().depth);
         let weights = match bound {
+            Some(_) if self.rival.as_ref().is_some_and(|rival| rival.is_wasteful()) => [ANALYSIS, 1.0, BEHIND],
             Some(bound) if bound > self.sweeper.reach().depth => {
                 let spent = (self.accounts[2].spent * TICKS_PER_UNIT) as f64;
                 let ratio = spent.max(1.0) / self.sweeper.ticks_to_reach(bound).max(1.0);
                 [ratio.clamp(BEHIND, 1.0), ratio.clamp(FAR_BEHIND, 1.0), ratio.recip().clamp(BEHIND, 1.0)]
             }
-            Some(_) if self.accounts[2].spent > OPENING => [1.0, 1.0, BEHIND],
-            _ => [1.0; 3],
+            Some(_) if self.accounts[2].spent > OPENING / 4 => [ANALYSIS, 1.0, BEHIND],
+            _ => [ANALYSIS, 1.0, 1.0],
         };
         let entrants = self.entrants().into_iter().zip(weights);
         Ok(entrants.filter_map(|(entrant, weight)| entrant.map(|_| Share { weight, threads: 1 })).collect())

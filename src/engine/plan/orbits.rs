@@ -150,9 +150,7 @@ impl Kind {
     #[inline(always)]
     fn sort<S: Packed>(&self, state: &mut S) {
         self.with_sorted_keys(state, |state, keys| {
-            self.parts
-                .iter()
-                .for_each(|&(field, piece, shift)| field.set(state.as_mut(), keys[piece as usize] >> shift));
+            self.parts.iter().for_each(|&(field, piece, shift)| state.set(field, keys[piece as usize] >> shift));
         });
     }
 

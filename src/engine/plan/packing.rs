@@ -19,8 +19,15 @@ pub trait Packed: Clone + Ord + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]>
     /// Flips the bits of a field, and so sets one that is 0.
     #[inline(always)]
     fn flip(&mut self, field: Field, bits: u64) {
-        field.flip(self.as_mut(), bits);
+        self.change(field.word, |word| word ^ bits << field.shift);
     }
+
+    #[inline(always)]
+    fn set(&mut self, field: Field, value: u64) {
+        self.change(field.word, |word| word & !(field.mask << field.shift) | (value & field.mask) << field.shift);
+    }
+
+    fn change(&mut self, word: u32, change: impl Fn(u64) -> u64);
 
     #[inline(always)]
     fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
@@ -53,11 +60,24 @@ impl<const WORDS: usize> Packed for [u64; WORDS] {
     fn zero(_: usize) -> Self {
         [0; WORDS]
     }
+
+    /// Without an index the words can stay in the processor's registers.
+    #[inline(always)]
+    fn change(&mut self, word: u32, change: impl Fn(u64) -> u64) {
+        for (at, old) in (0..).zip(self) {
+            *old = std::hint::select_unpredictable(WORDS == 1 || at == word, change(*old), *old);
+        }
+    }
 }
 
 impl Packed for Box<[u64]> {
     fn zero(words: usize) -> Self {
         vec![0; words].into()
+    }
+
+    #[inline(always)]
+    fn change(&mut self, word: u32, change: impl Fn(u64) -> u64) {
+        self[word as usize] = change(self[word as usize]);
     }
 }
 
@@ -79,16 +99,6 @@ impl Field {
     #[inline(always)]
     pub fn get(self, words: &[u64]) -> u64 {
         words[word_at(self.word, words)] >> self.shift & self.mask
-    }
-
-    #[inline(always)]
-    pub fn flip(self, words: &mut [u64], bits: u64) {
-        words[word_at(self.word, words)] ^= bits << self.shift;
-    }
-
-    #[inline(always)]
-    pub fn set(self, words: &mut [u64], value: u64) {
-        self.flip(words, (self.get(words) ^ value) & self.mask);
     }
 
     pub fn bits(self) -> u32 {

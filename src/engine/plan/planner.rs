@@ -26,6 +26,11 @@ pub trait Planner: Send {
         true
     }
 
+    /// Whether most of its work goes on states that it has met before.
+    fn is_wasteful(&self) -> bool {
+        false
+    }
+
     fn reach(&self) -> Reach {
         Reach::default()
     }

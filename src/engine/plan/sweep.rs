@@ -55,6 +55,9 @@ pub struct Graph<'a, S> {
     pub within: Option<(&'a Estimator, u64)>,
 }
 
+/// A shard's bin from each piece of a batch.
+type Inbox<'a, S> = Vec<&'a mut Vec<Node<S>>>;
+
 fn shard_of(digest: u64) -> usize {
     (digest >> 32) as usize % SHARDS
 }
@@ -130,6 +133,7 @@ impl<S: Packed> Sweep<S> {
 
     /// Says how many of the nodes it expanded.
     fn expand_some(&mut self, places: &[Place], cost: u64, graph: &Graph<S>, turn: &mut Turn) -> Result<usize, Halt> {
+        self.pace = self.pace.max(graph.stepper.ticks);
         let (context, affordable) = (turn.context, (turn.left() / self.pace).clamp(1, places.len() as u64));
         let is_batch = affordable * self.pace >= context.tuning.patience * BATCH_TICKS;
         let most = if is_batch { (PIECE_TICKS * PIECES as u64 / self.pace).max(1) } else { LANES as u64 };
@@ -140,7 +144,9 @@ impl<S: Packed> Sweep<S> {
         };
         let successors = if is_batch {
             bins.resize_with(PIECES, Vec::new);
-            bins.iter_mut().for_each(|bins| bins.resize_with(SHARDS, Vec::new));
+            for bins in &mut bins {
+                bins.resize_with(SHARDS, Vec::new);
+            }
             let pieces = places.chunks(places.len().div_ceil(PIECES)).zip(bins.iter_mut().map(Vec::as_mut_slice));
             let successors = workers::map(context.threads, pieces, follow).into_iter().sum::<Result<u64, _>>()?;
             self.absorb(&mut bins, context.threads, &context.stop)?;
@@ -198,25 +204,24 @@ impl<S: Packed> Sweep<S> {
 
     /// Empties each piece's bins into the shards.
     fn absorb(&mut self, bins: &mut [Vec<Vec<Node<S>>>], threads: usize, stop: &Stop) -> Result<(), Stopped> {
-        let mut inboxes: Vec<Vec<&mut Vec<Node<S>>>> = (0..SHARDS).map(|_| Vec::with_capacity(PIECES)).collect();
+        let mut inboxes: Vec<Inbox<S>> = (0..SHARDS).map(|_| Vec::with_capacity(PIECES)).collect();
         for piece in bins {
             inboxes.iter_mut().zip(piece).for_each(|(inbox, bin)| inbox.push(bin));
         }
-        let take_in =
-            |(index, (shard, inbox)): (usize, (&mut Shard<S>, Vec<&mut Vec<Node<S>>>))| -> Result<_, Stopped> {
-                stop.check()?;
-                let mut opened = vec![];
-                for bin in inbox {
-                    std::hint::black_box(bin.iter().fold(0, |sum, node| sum ^ shard.touch(node.state.digest())));
-                    for node in bin.drain(..) {
-                        let cost = node.cost;
-                        if let Some(position) = shard.record(node)? {
-                            opened.push((cost, Place::new(index, position)));
-                        }
+        let take_in = |(index, (shard, inbox)): (usize, (&mut Shard<S>, Inbox<S>))| -> Result<_, Stopped> {
+            stop.check()?;
+            let mut opened = vec![];
+            for bin in inbox {
+                std::hint::black_box(bin.iter().fold(0, |sum, node| sum ^ shard.touch(node.state.digest())));
+                for node in bin.drain(..) {
+                    let cost = node.cost;
+                    if let Some(position) = shard.record(node)? {
+                        opened.push((cost, Place::new(index, position)));
                     }
                 }
-                Ok(opened)
-            };
+            }
+            Ok(opened)
+        };
         for opened in workers::map(threads, self.shards.iter_mut().zip(inboxes).enumerate(), take_in) {
             self.open(&opened?);
         }

@@ -72,6 +72,81 @@ fn all_the_symmetries_of_a_square_are_found_and_a_cost_can_break_them() {
 }
 
 #[test]
+fn moves_that_depend_on_the_state_are_compiled() {
+    for (text, best) in [
+        ("state a, b in 0..10^9 = 1\nmove 1 set a = a + b\nmove 2 set b = a * b + 1\ngoal a + b == 29", 5),
+        ("state r[1..6] in 1..6 = [3, 1, 4, 6, 2, 5]\nmove 1 set r[1..r[1]] = reverse(r[1..r[1]])\ngoal r[1] == 1", 8),
+        (
+            "state at[1..2] in 1..40 = [1, 20]\ngoal at == [39, 40]\n\
+             def slide(c, d) = if c + d in 1..40 and c + d not in list(at) then slide(c + d, d) else c\n\
+             move (k, d) for k in 1..2 for d in [-1, 1] set at[k] = slide(at[k], d) cost 1 + at[k] // 30",
+            2,
+        ),
+    ] {
+        let mut planner = planner(text);
+        assert!(figure(&planner, "moves").ends_with(" 0 evaluated"), "{text}");
+        assert_eq!((figure(&planner, "goal").as_str(), planner.best().unwrap()), ("compiled", Some(best)), "{text}");
+    }
+}
+
+#[test]
+fn a_test_that_is_too_costly_to_compile_for_every_pass_leaves_the_effects_compiled() {
+    let planner = planner(
+        "state word in words(4) = \"cold\"\ngoal word == \"warm\"\n\
+         move next for next in words(4) if count(a != b for a, b in zip(word, next)) == 1 set word = next",
+    );
+    let counts: Vec<usize> = figure(&planner, "moves").split(' ').filter_map(|word| word.parse().ok()).collect();
+    assert!(counts[0] < 100 && counts[1] > 1000, "{counts:?}");
+}
+
+#[test]
+fn interchangeable_pieces_are_merged_and_the_count_stays_right() {
+    let text = "state pile[1..6] in 0..2000 = 1\ngoal max(pile) == 6\n\
+                move (a, b) for a in 1..6 for b in 1..6 if a != b and pile[a] > 0 and pile[b] > 0\n  \
+                set pile[a] = 0, pile[b] = pile[a] + pile[b]";
+    let mut planner = Planner::tuned(&load(text), &Options::default(), ANALYSIS_FIRST).unwrap();
+    assert_eq!(planner.count().unwrap(), (30_u32 * 20 * 12 * 6 * 2).into());
+    assert_eq!(figure(&planner, "symmetries"), "720");
+}
+
+#[test]
+fn breakpoints_lead_straight_to_the_goal_among_too_many_states_to_sweep() {
+    let mut planner = planner(
+        "state s[1..25] in 1..25 = flatten([reverse(k..k + 3) ++ [k + 4] for k in 1..21 by 5])\ngoal increasing(s)\n\
+         move (i, j) for i, j in pairs(1..25) set s[i..j] = reverse(s[i..j])",
+    );
+    assert_eq!(
+        (planner.best().unwrap(), figure(&planner, "method").as_str()),
+        (Some(5), "IDA* with pattern databases")
+    );
+}
+
+#[test]
+fn every_planner_gives_the_same_plan_on_1_2_and_7_threads() {
+    let puzzle = load(
+        "let b = grid(3)\nstate t[b] in 0..8 = [1, 5, 2, 7, 0, 3, 8, 4, 6]\ngoal t == (1..8) ++ [0]\n\
+         move c let gap = index(t, 0) for c in neighbours(b, gap) set t[gap] = t[c], t[c] = 0",
+    );
+    for handicaps in [[1, 1], [64, 1], [1, 64]] {
+        let outcome = |threads| {
+            let options = Options { threads, ..Options::default() };
+            let (mut planner, mut plans) =
+                (Planner::tuned(&puzzle, &options, Tuning { patience: 0, handicaps }).unwrap(), vec![]);
+            for limit in [Some(1), None] {
+                planner
+                    .list(limit, &mut |plan| {
+                        plans.push(plan.states.clone());
+                        ControlFlow::Continue(())
+                    })
+                    .unwrap();
+            }
+            (plans, figure(&planner, "method"))
+        };
+        assert!(outcome(1).0.len() > 1 && [2, 7].into_iter().all(|threads| outcome(threads) == outcome(1)));
+    }
+}
+
+#[test]
 fn a_count_may_pass_a_machine_word() {
     let mut planner = planner("state n in 0..200 = 0\nmove k for k in 1..3 set n = n + 1\ngoal n == 200");
     assert_eq!(planner.count().unwrap(), BigUint::from(3_u8).pow(200));

@@ -17,19 +17,24 @@ use crate::eval::{Evaluated, Frame, Local, Puzzle};
 use crate::int_set::IntSet;
 use crate::model::moves::TABLE_VALUES;
 use crate::program::{Clause, Expr, GlobalId};
-use crate::stop::Stopped;
 use crate::value::Value;
 use rustc_hash::FxHashMap;
 
-/// What one statement may take. The rest of it is evaluated.
-const STEPS: u64 = 1 << 20;
-const BYTES: u64 = 64 << 20;
+/// What one attempt may take if it is the only one, and at the least if it is one of many.
+const STEPS: [u64; 2] = [1 << 20, 1 << 8];
+const BYTES: [u64; 2] = [64 << 20, 8 << 10];
+/// The most terms in all.
+const TERMS: usize = 1 << 21;
 
 pub struct Unroller<'p> {
     symbolic: Symbolic<'p>,
     memory: recall::Memory,
     /// Each state's value, with the number of every unknown in its place.
     numbered: FxHashMap<GlobalId, Value>,
+    /// How many attempts share the allowance.
+    pub sharers: u64,
+    /// How many have been given up for having spent their part.
+    pub overruns: u64,
 }
 
 /// What a test comes to.
@@ -44,21 +49,22 @@ impl<'p> Unroller<'p> {
     pub fn new(puzzle: &'p Puzzle) -> Self {
         let domains: Vec<IntSet> = puzzle.unknowns.iter().map(|unknown| unknown.domain.codes.clone()).collect();
         let symbolic = Symbolic::new(puzzle, Terms::new(puzzle, &domains));
-        Unroller { symbolic, memory: recall::Memory::default(), numbered: FxHashMap::default() }
+        Unroller {
+            symbolic,
+            memory: recall::Memory::default(),
+            numbered: FxHashMap::default(),
+            sharers: 1,
+            overruns: 0,
+        }
     }
 
     pub fn terms(&self) -> &Terms {
         &self.symbolic.terms
     }
 
-    /// Gives the next statement a whole allowance.
-    pub fn renew(&mut self) {
-        self.symbolic.terms.effort = Effort::new(self.symbolic.puzzle.stop.clone(), STEPS, BYTES);
-    }
-
-    /// Fails once the allowance is spent, or the job is stopped. Nothing that it has worked out can then be trusted.
-    pub fn check(&self) -> Result<(), Stopped> {
-        self.symbolic.terms.effort.check()
+    /// Whether it is of any use to ask for more.
+    pub fn has_room(&self) -> bool {
+        self.terms().ids().len() <= TERMS && self.symbolic.puzzle.stop.check().is_ok()
     }
 
     /// Whether a test holds in every pass of some clauses, in the states where `path` holds.
@@ -104,11 +110,21 @@ impl<'p> Unroller<'p> {
         Some(codes.iter().map(case).collect())
     }
 
-    /// None if the work may be a mistake in some state.
+    /// None if the work may be a mistake in some state, or takes too much.
     fn attempt<T>(&mut self, path: &[Id], work: impl FnOnce(&mut Self) -> Evaluated<Option<T>>) -> Option<T> {
+        self.has_room().then_some(())?;
+        let [steps, bytes] = [STEPS, BYTES].map(|[whole, least]| least.max(whole / self.sharers.max(1)));
+        self.symbolic.terms.effort = Effort::new(self.symbolic.puzzle.stop.clone(), steps, bytes);
         self.symbolic.begin();
         self.symbolic.path.extend(path.iter().map(|&truth| (truth, true)));
-        work(self).ok()?.filter(|_| !self.symbolic.trace.may_fail && self.check().is_ok())
+        let outcome = work(self);
+        if self.symbolic.may_go_on().is_none() {
+            // A shape may have given up, and left a name with a value that says nothing.
+            self.symbolic.lets.clear();
+            self.overruns += 1;
+            return None;
+        }
+        outcome.ok()?.filter(|_| !self.symbolic.trace.may_fail)
     }
 
     /// Whether the present attempt has left nothing to the evaluator.

@@ -135,7 +135,9 @@ impl Drawing<'_> {
     fn points(&mut self) -> usize {
         let variables = &self.model.variables;
         let Points::Facts { firsts, held } = self.points else {
-            variables.iter().for_each(|variable| _ = self.node(Mark::Variable, &[variable.top as i64]));
+            for variable in variables {
+                self.node(Mark::Variable, &[variable.top as i64]);
+            }
             return variables.len();
         };
         for (variable, held) in variables.iter().zip(held) {
@@ -158,10 +160,12 @@ impl Drawing<'_> {
     fn mention(&mut self, node: usize, mark: Mark, variable: Var, values: &[u64]) {
         match self.points {
             Points::Variables => {
-                self.join(node, variable, mark, &values.iter().map(|&it| it as i64).collect::<Vec<_>>())
+                self.join(node, variable, mark, &values.iter().map(|&it| it as i64).collect::<Vec<_>>());
             }
             Points::Facts { firsts, .. } => {
-                values.iter().for_each(|&value| self.join(node, firsts[variable] + value as usize, mark, &[]));
+                for &value in values {
+                    self.join(node, firsts[variable] + value as usize, mark, &[]);
+                }
             }
         }
     }

@@ -83,7 +83,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(&mut self) -> Result<(), Halt> {
         let mut order: Vec<Var> = (0..self.choices.len()).collect();
-        order.iter().for_each(|&variable| self.release(variable));
+        (0..order.len()).for_each(|variable| self.release(variable));
         let mut is_possible =
             !self.choices.iter().any(Vec::is_empty) && (0..self.tests.len()).all(|it| self.may_hold(it));
         // Rules out each value that fails by itself, going to and fro so that a chain of tests takes few passes.

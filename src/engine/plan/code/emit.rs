@@ -251,7 +251,9 @@ impl<'a> Emitter<'a> {
             skips.push(self.skip(to, of, test, if_zero));
         }
         self.copy(to, otherwise);
-        skips.into_iter().for_each(|skip| self.land(skip));
+        for skip in skips {
+            self.land(skip);
+        }
         self.forget_since(mark.unwrap_or(self.readied.len()));
     }
 

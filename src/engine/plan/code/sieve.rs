@@ -30,7 +30,9 @@ impl Sieve {
                 let size = variables[variable].top as usize + 1;
                 let (testing, allowing) = tested.entry(variable).or_insert_with(|| (0, vec![0; size]));
                 *testing |= 1 << member;
-                values.iter().for_each(|&value| allowing[value as usize] |= 1 << member);
+                for &value in values {
+                    allowing[value as usize] |= 1 << member;
+                }
             }
             for (register, least, allowed) in filters {
                 let rows = filtered.entry((*register, *least)).or_insert_with(|| vec![all; allowed.len()]);

@@ -148,6 +148,7 @@ impl Stepper {
             }
         }
         while let Some(action) = scratch.awaited.pop() {
+            space.stop.check()?;
             let mut lanes = std::mem::take(&mut scratch.waiting[action]);
             self.finish((states, &mut lanes), action, (space, scratch), &mut judge, visit)?;
             lanes.clear();
@@ -183,7 +184,7 @@ impl Stepper {
                 continue;
             }
             let mut next = transition.apply(&states[lane]);
-            extras.stores.iter().for_each(|&(field, value)| field.set(next.as_mut(), before.get(value, lane) as u64));
+            extras.stores.iter().for_each(|&(field, value)| next.set(field, before.get(value, lane) as u64));
             let cost = extras.cost.map_or(transition.cost, |cost| before.get(cost, lane) as u64);
             let mut offer = |next: S, cost| {
                 if is_final {
@@ -197,7 +198,10 @@ impl Stepper {
                 (Sequel::Evaluated(outcome), Some(judge)) => {
                     judge.moves(*outcome, &mut |next, cost| offer(space.layout.pack(next), cost))?;
                 }
-                (Sequel::Free(free), _) => fill(next, free, &mut |next| offer(next, cost))?,
+                (Sequel::Free(free), _) => {
+                    space.stop.check()?;
+                    fill(next, free, &mut |next| offer(next, cost))?;
+                }
                 _ => offer(next, cost)?,
             }
         }

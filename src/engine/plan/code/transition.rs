@@ -19,10 +19,13 @@ pub struct Transition {
     /// For each word, the next state has `word & keep ^ flip`, and then the copies and look-ups.
     masks: Box<[[u64; 2]]>,
     copies: Box<[Rotation]>,
-    lookups: Box<[(Field, Field, Arc<[u64]>)]>,
+    lookups: Box<[Lookup]>,
     pub cost: u64,
     pub extras: Option<Box<Extras>>,
 }
+
+/// From one field to another, through a table.
+type Lookup = (Field, Field, Arc<[u64]>);
 
 /// Copies all the fields that go equally far from one word to another.
 struct Rotation {
@@ -193,7 +196,7 @@ impl<'a> Builder<'a> {
         let evaluated = if let Sequel::Evaluated(_) = extras.sequel { 4.0 * EVALUATION_TICKS } else { 0.0 };
         let afterwards = choices * (f64::from(extras.after.length) + asked(&extras.questions_after));
         let rest = f64::from(extras.before.length) + asked(&extras.questions) + evaluated + afterwards;
-        self.ticks += chance * EVEN.powi(blueprint.tests.len().min(2) as i32) * (4.0 + rest);
+        self.ticks += chance * EVEN.powi(blueprint.tests.len().min(2) as i32) * (4.0 * choices + rest);
         let is_plain = rest == 0.0 && extras.cost.is_none() && matches!(extras.sequel, Sequel::Nothing);
         transition.extras = (!is_plain).then(|| Box::new(extras));
         transition
@@ -251,15 +254,15 @@ impl Transition {
     #[inline(always)]
     pub fn apply<S: Packed>(&self, state: &S) -> S {
         let mut next = state.clone();
-        let (old, new) = (state.as_ref(), next.as_mut());
-        for (word, [keep, flip]) in new.iter_mut().zip(&self.masks) {
+        for (word, [keep, flip]) in next.as_mut().iter_mut().zip(&self.masks) {
             *word = *word & keep ^ flip;
         }
         for copy in &self.copies {
-            new[word_at(copy.to, old)] |= old[word_at(copy.from, old)].rotate_left(copy.distance) & copy.mask;
+            let bits = state.as_ref()[word_at(copy.from, state.as_ref())].rotate_left(copy.distance) & copy.mask;
+            next.change(copy.to, |word| word | bits);
         }
         for (from, to, table) in &self.lookups {
-            to.flip(new, table[from.get(old) as usize]);
+            next.flip(*to, table[state.get(*from) as usize]);
         }
         next
     }

@@ -9,7 +9,7 @@ use crate::model::moves::{Change, MoveModel, Source, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
-/// The most values of a variable, and the most effects times values, for which it is tried.
+/// The most values of a variable, and the most entries to go through, for which it is tried.
 const VALUES: usize = 1 << 7;
 const WORK: usize = 1 << 20;
 
@@ -60,6 +60,7 @@ impl Breakpoints {
     ) -> Option<Self> {
         let (carriages, (cost, mended)) = carriages(links, changes)?;
         let values = model.variables[links[0].0].top as usize + 1;
+        (carriages.len() * values * values <= WORK).then_some(())?;
         // The links within the row share a table, and each end has one after that.
         let mut tables = (1..).map(|table| table * values * values);
         let firsts: Vec<usize> =
