@@ -54,7 +54,7 @@ fn blocks_that_may_not_overlap_are_compiled() {
     let source = "state at[1..3] in 1..8 = [1, 3, 5]\nlet covered = flatten([[p, p + 1] for p in at])\n\
                   rule distinct(covered)\nmove (k, d) for k in 1..3 for d in [-1, 1] set at[k] = at[k] + d\n\
                   goal 1 not in covered and 2 not in covered";
-    let outcome = spec(source, "count --stats").fails(0, "6 compiled, 0 evaluated");
+    let outcome = spec(source, "count --stats").fails(0, "42 compiled, 0 evaluated");
     assert_eq!(outcome.stdout, "5\n");
     assert_eq!(outcome.stderr.matches("evaluated").count(), 1, "{}", outcome.stderr);
 }

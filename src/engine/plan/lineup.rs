@@ -25,6 +25,8 @@ const ANALYSIS: f64 = 2.0;
 /// The weight of a rival that has ruled out no more than the sweep, and the least weight of a sweep that is behind.
 const BEHIND: f64 = 1.0 / 8.0;
 const FAR_BEHIND: f64 = 1.0 / 32.0;
+/// A sweep's end is in sight once it has met one in so many of all states.
+const IN_SIGHT: u64 = 16;
 
 pub struct Lineup {
     space: Arc<Space>,
@@ -80,7 +82,7 @@ impl Race for Lineup {
     fn shares(&mut self, _: &Stop) -> Result<Vec<Share>, Stopped> {
         let bound = self.rival.as_ref().filter(|_| self.common_cost.is_none()).map(|rival| rival.reach().depth);
         let weights = match bound {
-            Some(_) if self.rival.as_ref().is_some_and(|rival| rival.is_wasteful()) => [ANALYSIS, 1.0, BEHIND],
+            Some(_) if self.is_sweep_sure_to_do_well() => [ANALYSIS, 1.0, BEHIND],
             Some(bound) if bound > self.sweeper.reach().depth => {
                 let spent = (self.accounts[2].spent * TICKS_PER_UNIT) as f64;
                 let ratio = spent.max(1.0) / self.sweeper.ticks_to_reach(bound).max(1.0);
@@ -131,6 +133,14 @@ impl Lineup {
             rival.map(|planner| Entrant { planner, account: rivalry, handicap: handicaps[1] }),
         ]
         .map(|entrant| entrant.filter(|entrant| entrant.planner.is_in()))
+    }
+
+    /// Whether it has met a good part of all the states that there can be, or the rival keeps meeting the same ones.
+    fn is_sweep_sure_to_do_well(&self) -> bool {
+        let mut sizes = self.space.model.variables.iter().map(|variable| variable.top.checked_add(1));
+        let most = sizes.try_fold(1, |most: u64, size| most.checked_mul(size?));
+        most.is_some_and(|most| most / IN_SIGHT <= self.sweeper.reach().states)
+            || self.rival.as_ref().is_some_and(|rival| rival.is_wasteful())
     }
 
     /// Races until there is a verdict, or a plan if that is all that is needed.

@@ -22,7 +22,7 @@ const SHARDS: usize = Place::SHARDS;
 /// The pieces of a batch.
 const PIECES: usize = 32;
 /// The most ticks in one piece of a batch.
-const PIECE_TICKS: u64 = 1 << 21;
+const PIECE_TICKS: u64 = 3 << 20;
 /// A batch is worth it for this many ticks for each state of the context's patience.
 const BATCH_TICKS: u64 = 1 << 12;
 /// What it takes to record a successor.

@@ -15,9 +15,11 @@ const BATCH: usize = 128;
 const SIZE: usize = 1 << 22;
 /// The low bits of a shift count the group's own features that it changes.
 const COUNT_BITS: u32 = 8;
-/// What an entry takes, and each step from it.
-pub const ENTRY_TICKS: u64 = 20;
-pub const STEP_TICKS: u64 = 7;
+
+/// What an entry with so many digits takes, and each step from it.
+pub fn unit_ticks(digits: usize) -> (u64, u64) {
+    (4 + 4 * digits as u64, 3 + digits as u64)
+}
 
 /// One that is being filled in.
 pub struct Database {
@@ -82,7 +84,7 @@ impl Database {
     /// Goes on for about so many ticks, and says how many.
     pub fn fill(&mut self, budget: u64, stop: &Stop) -> Result<u64, Stopped> {
         let (mut ticks, mut batch, mut found) = (0, vec![], vec![]);
-        let mut rows = vec![0; self.digits.len()];
+        let (mut rows, (entry_ticks, step_ticks)) = (vec![0; self.digits.len()], unit_ticks(self.digits.len()));
         while ticks < budget && !self.is_done() {
             stop.check()?;
             // Taking from the end follows the steps that cost nothing while their entries are still in the cache.
@@ -93,9 +95,9 @@ impl Database {
             }
             batch.extend(layer.drain(layer.len().saturating_sub(BATCH)..));
             batch.retain(|&entry| self.costs[entry as usize] == self.cost);
-            ticks += 1 + ENTRY_TICKS * batch.len() as u64;
+            ticks += 1 + entry_ticks * batch.len() as u64;
             batch.drain(..).for_each(|entry| self.expand(entry, &mut rows, &mut found));
-            ticks += STEP_TICKS * found.len() as u64;
+            ticks += step_ticks * found.len() as u64;
             found.drain(..).for_each(|(entry, cost)| self.offer(entry, cost));
         }
         Ok(ticks)

@@ -1,7 +1,7 @@
 //! Builds ever larger pattern databases, each when the search has taken about as long as it will.
 
 use super::breakpoints::Breakpoints;
-use super::database::{Database, ENTRY_TICKS, STEP_TICKS};
+use super::database::{Database, unit_ticks};
 use super::features::{BARRED, Features};
 use super::{Block, Estimator, LANES, Slot};
 use crate::diagnostic::Halt;
@@ -143,7 +143,8 @@ fn sizes(features: &Features, room: u64) -> Vec<(usize, u64)> {
         if features.entries(&own[..size]) > room {
             break;
         } else if entries <= room && own.len().div_ceil(size) <= TABLES {
-            sizes.push((size, entries * (ENTRY_TICKS + STEP_TICKS * applies.iter().sum::<f64>() as u64)));
+            let (entry_ticks, step_ticks) = unit_ticks(features.shared.len() + size);
+            sizes.push((size, entries * (entry_ticks + step_ticks * applies.iter().sum::<f64>() as u64)));
         }
     }
     sizes.reverse();
