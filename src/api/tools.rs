@@ -81,7 +81,7 @@ impl Spec {
     pub fn eval<'a>(&self, expression: impl Into<Input<'a>>) -> Result<Datum, Error> {
         self.attempt_on_copy(|spec| {
             let expression = spec.setup.expression(expression.into(), Place::Constants)?;
-            let value = Evaluator::new(&spec.load()?.0, &[]).value(&expression)?;
+            let value = Evaluator::new(&spec.load()?.0, &[]).foreign_value(&expression)?;
             spec.observer.phase_ended("evaluate");
             Ok(Datum(value))
         })

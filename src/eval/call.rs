@@ -1,6 +1,7 @@
 //! Calls of built-ins, `def`s and lambdas.
 
 use super::expression::as_test;
+use super::streams::generator;
 use super::{Argument, Arguments, Evaluated, Evaluator, Fault, Frame, Interpreter, explain};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library::{self, Depth, Entry, Host};
@@ -37,9 +38,12 @@ impl Callable {
         if let Self::Builtin(entry) = self { Some(entry) } else { None }
     }
 
+    pub fn within(value: &Value) -> Option<&Self> {
+        if let Value::Function(function) = value { function.downcast_ref() } else { None }
+    }
+
     pub fn of(value: &Value, span: Span) -> Result<&Self, Diagnostic> {
-        let callable = if let Value::Function(function) = value { function.downcast_ref() } else { None };
-        callable.ok_or_else(|| {
+        Self::within(value).ok_or_else(|| {
             let help = if value.is_sequence() {
                 "to look something up, use square brackets: `x[1]`"
             } else {
@@ -129,7 +133,10 @@ impl Evaluator<'_> {
     ) -> Evaluated {
         let before = self.touches;
         let mut values: SmallVec<[Option<Value>; 4]> = SmallVec::new();
-        for argument in arguments {
+        if let Some((clauses, item)) = generator(entry, arguments) {
+            values.push(Some(self.folded_in_part(entry, arguments, (clauses, item), span, frame)?));
+        }
+        for argument in &arguments[values.len()..] {
             let Some(expr) = argument else {
                 values.push(None);
                 continue;
@@ -154,24 +161,33 @@ impl Evaluator<'_> {
             self.touches += 1;
             return answer;
         }
-        for (argument, parameter) in arguments.iter_mut().zip(entry.parameters) {
-            if let Some(value) = argument {
-                self.read_to(parameter.depth, value)?;
-            }
-        }
-        let outcome =
-            (entry.run)(&mut Callback { evaluator: self, span, before }, arguments).and_then(Value::within_limits);
+        self.read_arguments(entry, arguments)?;
+        let (company, host) = (self.company, &mut Callback { evaluator: self, span, before });
+        let outcome = match company {
+            Some(company) => company.run(entry, host, arguments),
+            None => (entry.run)(host, arguments),
+        };
+        let outcome = outcome.and_then(Value::within_limits);
         let result = self.placed(outcome, span, self.touches != before);
         if entry.gives_truth { as_test(result) } else { result }
     }
 
+    /// Reads each argument as deeply as its parameter asks.
     #[inline]
+    pub(super) fn read_arguments(&mut self, entry: &Entry, arguments: &mut [Option<Value>]) -> Evaluated<()> {
+        for (argument, parameter) in arguments.iter_mut().zip(entry.parameters) {
+            if let Some(value) = argument.as_mut().filter(|value| value.has_unknowns()) {
+                self.read_to(parameter.depth, value)?;
+            }
+        }
+        Ok(())
+    }
+
     fn read_to(&mut self, depth: Depth, value: &mut Value) -> Evaluated<()> {
         match (depth, &*value) {
             (Depth::Nothing, _) => {}
-            (_, Value::Unknown(_)) => *value = self.read(value)?,
-            (Depth::Whole, _) if value.has_unknowns() => *value = self.read(value)?,
-            (Depth::Items, _) if value.has_unknowns() => {
+            (_, Value::Unknown(_)) | (Depth::Whole, _) => *value = self.read(value)?,
+            (Depth::Items, _) => {
                 let items = value.iter().map(|item| self.read_outline(item)).collect::<Evaluated<_>>()?;
                 *value = with_items(value, items);
             }
@@ -226,6 +242,9 @@ impl Evaluator<'_> {
                 .into());
         }
         self.puzzle.stop.check()?;
+        if let Some(result) = self.compiled_call(lambda, frame, &arguments) {
+            return result;
+        }
         self.depth += 1;
         let enter = |this: &mut Self, arguments| deeper(|| this.enter(lambda, &mut frame.clone(), arguments));
         let result = self.remembered_or(lambda, arguments, enter);

@@ -57,9 +57,29 @@ impl<'a> Evaluator<'a> {
                 self.bind(pattern, value, varies, frame)?;
                 self.passes(rest, frame, pass).map_err(|fault| fault.during(pattern, frame))
             }
-            Clause::For(pattern, expr) => {
-                let sequence = self.sequence(expr, frame)?;
-                self.go_through(pattern, &sequence, frame, |this, frame| this.passes(rest, frame, pass))
+            Clause::For(pattern, expr) => self.for_clause(pattern, expr, rest, frame, pass).map(|ended| ended.0),
+        }
+    }
+
+    /// Whether it got to the end, and the sequence, unless that is too long to hold.
+    fn for_clause(
+        &mut self,
+        pattern: &Pattern,
+        expr: &Expr,
+        rest: &[Clause],
+        frame: &mut Frame,
+        pass: &mut Pass<'_, 'a>,
+    ) -> Evaluated<(bool, Value)> {
+        let (before, each) = (self.touches, &mut |this: &mut Self, frame: &mut Frame| this.passes(rest, frame, pass));
+        match self.sequence(expr, frame) {
+            Ok((sequence, varies)) => {
+                let is_finished = self.go_through(pattern, (&mut sequence.iter(), varies), frame, each)?;
+                Ok((is_finished, sequence))
+            }
+            Err(fault) => {
+                let (picks, items) = self.long_arrangement(expr, &fault, frame).ok_or(fault)?;
+                let groups = &mut picks.groups(&items);
+                Ok((self.go_through(pattern, (groups, self.touches != before), frame, each)?, Value::Blank))
             }
         }
     }
@@ -75,13 +95,13 @@ impl<'a> Evaluator<'a> {
     pub(super) fn go_through(
         &mut self,
         pattern: &Pattern,
-        (sequence, varies): &(Value, bool),
+        (items, varies): (&mut dyn Iterator<Item = Value>, bool),
         frame: &mut Frame,
-        mut pass: impl FnMut(&mut Self, &mut Frame) -> Evaluated<bool>,
+        pass: &mut Pass<'_, 'a>,
     ) -> Evaluated<bool> {
-        for item in sequence.iter() {
+        for item in items {
             self.puzzle.stop.check()?;
-            self.bind(pattern, item, *varies, frame)?;
+            self.bind(pattern, item, varies, frame)?;
             if !pass(self, frame).map_err(|fault| fault.during(pattern, frame))? {
                 return Ok(false);
             }
@@ -105,9 +125,7 @@ impl<'a> Evaluator<'a> {
         let (before, mut pairs) = (self.touches, vec![]);
         let mut add = |this: &mut Self, frame: &mut Frame| push_item(&mut pairs, this.entry(entry, frame)?, span);
         let source = if let [Clause::For(pattern, expr), rest @ ..] = clauses {
-            let sequence = self.sequence(expr, frame)?;
-            self.go_through(pattern, &sequence, frame, |this, frame| this.passes(rest, frame, &mut add))?;
-            sequence.0
+            self.for_clause(pattern, expr, rest, frame, &mut add)?.1
         } else {
             self.passes(clauses, frame, &mut add)?;
             Value::Blank

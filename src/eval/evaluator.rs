@@ -1,10 +1,12 @@
 //! The evaluator's state, its entry points, and how it reads names and unknowns.
 
+use super::expression::as_test;
 use super::keep::{Keeping, Memo};
+use super::machine::{Patience, Task};
 use super::{Company, Evaluated, Fault, Frame, Instance, Interpreter, Local, Parts, Puzzle, deeper, explain, parts_of};
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::library::Entry;
-use crate::program::{Body, Definition, Expr, Figure, GlobalId, Repeated, Slot};
+use crate::program::{Body, Clause, Definition, Expr, Figure, GlobalId, Repeated, Slot};
 use crate::value::{self, Coding, Failure, Map, Outcome, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -33,10 +35,13 @@ pub struct Evaluator<'a> {
     /// before, the operand is constant.
     pub(super) touches: u64,
     /// The `let`s worked out so far.
-    lets: FxHashMap<GlobalId, Value>,
+    pub(super) lets: FxHashMap<GlobalId, Value>,
     pub(super) keeping: Keeping,
     pub(super) memo: Memo,
     pub(super) depth: usize,
+    pub(super) patience: Patience,
+    /// Whether compiled code is waiting for this evaluation.
+    pub(super) is_under_a_machine: bool,
     /// The fault behind a [`Failure::Abandoned`].
     pub(super) abandoned: Option<Fault>,
     #[cfg(test)]
@@ -66,6 +71,8 @@ impl<'a> Evaluator<'a> {
             keeping: Keeping::Nothing,
             memo: Memo::default(),
             depth: 0,
+            patience: Patience::default(),
+            is_under_a_machine: false,
             abandoned: None,
             #[cfg(test)]
             has_met_a_failure: false,
@@ -99,27 +106,51 @@ impl<'a> Evaluator<'a> {
 
     pub fn holds(&mut self, instance: &Instance) -> Evaluated<bool> {
         let body = &self.puzzle.program.rules[instance.rule as usize].body;
-        let mut frame = instance.frame.clone();
         let clauses = &body.clauses[instance.expanded as usize..];
-        let held = if clauses.is_empty() {
-            self.keeping_in(instance, |this| this.test_in(&body.expr, &mut frame))
-        } else {
-            self.passes(clauses, &mut frame, &mut |this, frame| this.test_in(&body.expr, frame))
-        };
-        match held {
-            Err(Fault::Undefined(_)) => Ok(false),
-            Err(fault) => Err(self.puzzle.in_instance(fault, instance)),
-            held => held,
+        let test = |this: &mut Self| this.holds_in_every_pass(clauses, &body.expr, &instance.frame);
+        let held = if clauses.is_empty() { self.keeping_in(instance, test) } else { test(self) };
+        held.map_err(|fault| self.puzzle.in_instance(fault, instance))
+    }
+
+    fn holds_in_every_pass(&mut self, clauses: &[Clause], expr: &Expr, frame: &Frame) -> Evaluated<bool> {
+        let task = Task::Test(clauses, expr);
+        let truth = self.compiled(task, frame, true).unwrap_or_else(|| self.walk(task, frame));
+        truth.map(|truth| matches!(truth, Value::Bool(true)))
+    }
+
+    /// Does a task with the tree walker, which still hands its loops and calls to compiled code.
+    pub fn walk(&mut self, task: Task, frame: &Frame) -> Evaluated {
+        let frame = &mut frame.clone();
+        match task {
+            Task::Value(expr) => self.evaluate(expr, frame),
+            Task::Test(clauses, expr) => {
+                as_test(self.passes(clauses, frame, &mut |this, frame| this.test_in(expr, frame)).map(Value::Bool))
+            }
         }
     }
 
+    pub(super) fn is_partial(&self) -> bool {
+        matches!(self.assignment, Assignment::Partial(_))
+    }
+
     pub fn test(&mut self, body: &Body) -> Evaluated<bool> {
-        self.test_in(&body.expr, &mut Frame::new(body.slots))
+        self.holds_in_every_pass(&[], &body.expr, &Frame::new(body.slots))
     }
 
     /// The value, with every unknown in it read.
     pub fn value(&mut self, body: &Body) -> Evaluated {
-        self.whole(&body.expr, &mut Frame::new(body.slots))
+        let frame = &mut Frame::new(body.slots);
+        let value =
+            self.compiled(Task::Value(&body.expr), frame, true).unwrap_or_else(|| self.evaluate(&body.expr, frame))?;
+        self.read(&value)
+    }
+
+    /// The same, for an expression from outside the program.
+    pub fn foreign_value(&mut self, body: &Body) -> Evaluated {
+        let frame = &mut Frame::new(body.slots);
+        let value =
+            self.compiled_once(Task::Value(&body.expr), frame).unwrap_or_else(|| self.evaluate(&body.expr, frame))?;
+        self.read(&value)
     }
 
     /// The value for each pass, with every unknown in it read.
@@ -147,7 +178,7 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    fn read_unknown(&mut self, unknown: u32) -> Evaluated {
+    pub(super) fn read_unknown(&mut self, unknown: u32) -> Evaluated {
         let code = self.read_code(unknown).ok_or(Fault::Needs(unknown))?;
         Ok(self.puzzle.unknowns[unknown as usize].domain.coding.decode(code))
     }

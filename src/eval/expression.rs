@@ -1,8 +1,9 @@
 //! Operators and literals.
 
-use super::{Callable, Evaluated, Evaluator, Fault, Frame, Interpreter, not_a_truth};
+use super::streams::generator;
+use super::{Callable, Evaluated, Evaluator, Fault, Frame, Interpreter, Task, not_a_truth};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::library::{Arity, Entry};
+use crate::library::{Arity, Callback, Entry};
 use crate::program::{Connective, Expr, Figure, Kind, Lambda, Piece};
 use crate::value::{self, Comparison, Operator, Value};
 use std::sync::Arc;
@@ -32,10 +33,12 @@ impl Evaluator<'_> {
             Kind::Tuple(items) => self.each(Value::Tuple, items, span, frame),
             Kind::List(items) => self.kept_or(expr, |this| this.each(Value::List, items, span, frame)),
             Kind::Map(entries) => self.kept_or(expr, |this| this.map(entries, span, frame)),
-            Kind::ListOf(clauses, item) => self.kept_or(expr, |this| this.list_of(clauses, item, frame)),
-            Kind::MapOf(clauses, entry) => self.kept_or(expr, |this| this.map_of(clauses, entry, span, frame)),
+            Kind::ListOf(clauses, item) => self.looping(expr, frame, &|this, frame| this.list_of(clauses, item, frame)),
+            Kind::MapOf(clauses, entry) => {
+                self.looping(expr, frame, &|this, frame| this.map_of(clauses, entry, span, frame))
+            }
             Kind::Quantified(quantifier, clauses, body) => {
-                self.kept_or(expr, |this| this.quantified(*quantifier, clauses, body, frame))
+                self.looping(expr, frame, &|this, frame| this.quantified(*quantifier, clauses, body, frame))
             }
             Kind::Range { first, last, step } => self.range([first, last], step.as_deref(), span, frame),
             Kind::Negate(operand) => self.negation(operand, span, frame),
@@ -44,6 +47,9 @@ impl Evaluator<'_> {
             Kind::If(parts) => self.branch(parts, frame),
             Kind::Index(container, keys) => self.index(container, keys, span, frame),
             Kind::Part { whole, index, count } => self.part(whole, *index, *count, span, frame),
+            Kind::CallBuiltin(entry, arguments) if loops(entry, arguments) => {
+                self.looping(expr, frame, &|this, frame| this.call_builtin(entry, arguments, span, frame))
+            }
             Kind::CallBuiltin(entry, arguments) => {
                 self.kept_or(expr, |this| this.call_builtin(entry, arguments, span, frame))
             }
@@ -53,6 +59,17 @@ impl Evaluator<'_> {
             Kind::Lambda(lambda) => Ok(closure(lambda, frame)),
             Kind::Reason { kind, view, fact } => self.reason(*kind, view, fact.as_deref(), span, frame),
         }
+    }
+
+    /// An expression that loops: its kept value, or that of compiled code, or else what `walk` makes of it.
+    #[inline(never)]
+    fn looping(
+        &mut self,
+        expr: &Expr,
+        frame: &mut Frame,
+        walk: &dyn Fn(&mut Self, &mut Frame) -> Evaluated,
+    ) -> Evaluated {
+        self.kept_or(expr, |this| this.compiled(Task::Value(expr), frame, false).unwrap_or_else(|| walk(this, frame)))
     }
 
     /// Evaluates an expression that stands where a truth is required.
@@ -201,6 +218,14 @@ impl Evaluator<'_> {
         }
         Ok(so_far)
     }
+}
+
+/// Whether a call of a built-in folds a generator, or is likely to call a function on each item.
+fn loops(entry: &Entry, arguments: &[Option<Expr>]) -> bool {
+    let is_function =
+        |expr: &Expr| entry.callback != Callback::Count || !matches!(expr.kind, Kind::Constant(_) | Kind::Local(_));
+    entry.callback != Callback::None && arguments[1].as_ref().is_some_and(is_function)
+        || generator(entry, arguments).is_some()
 }
 
 /// What one side of a comparison is.

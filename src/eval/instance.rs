@@ -41,10 +41,7 @@ impl Puzzle {
 
     fn patterns(&self, instance: &Instance) -> impl DoubleEndedIterator<Item = &Pattern> {
         let clauses = &self.program.rules[instance.rule as usize].body.clauses[..instance.expanded as usize];
-        clauses.iter().filter_map(|clause| match clause {
-            Clause::For(pattern, _) | Clause::Let(pattern, _) => Some(pattern),
-            Clause::If(_) => None,
-        })
+        clauses.iter().filter_map(Clause::pattern)
     }
 }
 
@@ -71,7 +68,9 @@ impl Evaluator<'_> {
             if expansion.passes > limits::RULE_PASSES {
                 return refusal(format!("the clauses of the rules may make at most {} passes", limits::RULE_PASSES));
             }
-            self.go_through(pattern, &sequence, frame, |this, frame| this.expand(rule, expanded + 1, frame, expansion))
+            self.go_through(pattern, (&mut sequence.0.iter(), sequence.1), frame, &mut |this, frame| {
+                this.expand(rule, expanded + 1, frame, expansion)
+            })
         });
         match outcome {
             None | Some(Err(Fault::Needs(_))) => expansion.instances.truncate(before),

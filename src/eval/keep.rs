@@ -2,9 +2,10 @@
 
 use super::sites::{self, Fixed};
 use super::{Argument, Evaluated, Evaluator, Fault, Frame, Instance, Puzzle};
-use crate::program::{Expr, Lambda, Program};
+use crate::library::Kernel;
+use crate::program::{Expr, Kind, Lambda, Program};
 use crate::value::Value;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -58,12 +59,40 @@ struct Site {
 pub struct Sites {
     by_address: FxHashMap<usize, Site>,
     room: AtomicUsize,
+    /// The addresses of the program's statements, and of the expressions in them that may loop.
+    owned: OnceLock<FxHashSet<usize>>,
 }
 
 impl Sites {
     pub fn of(program: &Program) -> Self {
         let sites = sites::find(program).map(|(expr, fixed)| (address(expr), Site { fixed, value: OnceLock::new() }));
-        Self { by_address: sites.collect(), room: ROOM.into() }
+        Self { by_address: sites.collect(), room: ROOM.into(), owned: OnceLock::new() }
+    }
+
+    /// Whether a statement or a loop is part of the program, so that its address can stand for it.
+    pub fn belongs(&self, expr: &Expr, program: &Program) -> bool {
+        let find = || {
+            let mut owned = FxHashSet::default();
+            for root in program.expressions() {
+                owned.insert(address(root));
+                root.walk(&mut |part| owned.extend(sites::is_costly(&part.kind).then(|| address(part))));
+            }
+            owned
+        };
+        self.owned.get_or_init(find).contains(&address(expr))
+    }
+
+    /// False once an expression has proved not to be fixed. One integer for each instance is not worth keeping.
+    pub fn may_keep(&self, expr: &Expr) -> bool {
+        let gives_one = matches!(expr.kind, Kind::CallBuiltin(entry, _) if matches!(entry.kernel, Kernel::Integer(_) | Kernel::Length));
+        let site = sites::is_costly(&expr.kind).then(|| self.by_address.get(&address(expr))).flatten();
+        site.is_some_and(|site| {
+            !(matches!(site.value.get(), Some(None)) || gives_one && site.fixed == Fixed::InInstance)
+        })
+    }
+
+    pub fn is_for_each_instance(&self, address: usize) -> bool {
+        self.by_address[&address].fixed == Fixed::InInstance
     }
 
     /// Takes room for a value, if there is enough.
@@ -104,7 +133,8 @@ pub enum Keeping {
 /// A `def` and its arguments, each with whether it depends on unknowns.
 type Call = (usize, SmallVec<[(i64, bool); 3]>);
 
-/// The results of costly calls on small integers, which spare a recursion that branches from repeating itself.
+/// The results of costly calls on small integers. They spare a recursion that compiled code has left to the walker, as it
+/// meets undefined operations, from repeating itself.
 #[derive(Default)]
 pub struct Memo {
     results: FxHashMap<Call, Argument>,
@@ -119,32 +149,43 @@ impl Evaluator<'_> {
     pub(super) fn kept_or(&mut self, expr: &Expr, work: impl FnOnce(&mut Self) -> Evaluated) -> Evaluated {
         let (sites, before) = (&self.puzzle.sites, self.touches);
         let Some(site) = sites.by_address.get(&address(expr)) else { return work(self) };
-        let kept = match &self.keeping {
-            _ if site.fixed != Fixed::InInstance => site.value.get().and_then(Option::as_ref),
-            Keeping::Nothing => None,
-            Keeping::Gathering(values) => find(values, expr),
-            Keeping::Using(values) => find(values, expr),
-        };
-        if let Some(value) = kept {
+        if let Some(value) = self.kept(address(expr)) {
             return Ok(value.clone());
         }
         let result = work(self);
         match (&result, self.touches == before) {
-            (Ok(value), true) => self.keep(expr, site, value),
+            (Ok(value), true) => _ = self.keep(address(expr), value),
             (Ok(_) | Err(Fault::Needs(_)), _) => _ = site.value.get_or_init(|| None),
             (Err(_), _) => {}
         }
         result
     }
 
-    fn keep(&mut self, expr: &Expr, site: &Site, value: &Value) {
+    /// The kept value of the fixed expression at an address.
+    pub(super) fn kept(&self, address: usize) -> Option<&Value> {
+        let site = &self.puzzle.sites.by_address[&address];
+        let values = match &self.keeping {
+            _ if site.fixed != Fixed::InInstance => return site.value.get()?.as_ref(),
+            Keeping::Nothing => return None,
+            Keeping::Gathering(values) => values,
+            Keeping::Using(values) => values,
+        };
+        values.iter().find(|kept| kept.0 == address).map(|kept| &kept.1)
+    }
+
+    /// Offers a value that was worked out without reading an unknown. It says whether a later one may be kept.
+    pub(super) fn keep(&mut self, address: usize, value: &Value) -> bool {
+        let site = &self.puzzle.sites.by_address[&address];
         if site.fixed != Fixed::InInstance {
-            site.value.get_or_init(|| self.puzzle.sites.admit(value).then(|| value.clone()));
-        } else if let Keeping::Gathering(values) = &mut self.keeping
-            && weight(value) >= LIGHTEST_IN_INSTANCE
-        {
-            values.push((address(expr), value.clone()));
+            return site.value.get_or_init(|| self.puzzle.sites.admit(value).then(|| value.clone())).is_some();
         }
+        if let Keeping::Gathering(values) = &mut self.keeping
+            && weight(value) >= LIGHTEST_IN_INSTANCE
+            && values.iter().all(|kept| kept.0 != address)
+        {
+            values.push((address, value.clone()));
+        }
+        true
     }
 
     /// Runs `work` on the body of an instance that has all its clauses bound.
@@ -189,8 +230,4 @@ impl Evaluator<'_> {
         }
         Ok(value)
     }
-}
-
-fn find<'v>(values: &'v InstanceValues, expr: &Expr) -> Option<&'v Value> {
-    values.iter().find(|kept| kept.0 == address(expr)).map(|kept| &kept.1)
 }

@@ -21,7 +21,7 @@ impl Puzzle {
         }
     }
 
-    fn check_kind(&self, unknown: u32, constant: &Value, span: Span) -> Result<(), Diagnostic> {
+    pub(super) fn check_kind(&self, unknown: u32, constant: &Value, span: Span) -> Result<(), Diagnostic> {
         let domain = &self.unknowns[unknown as usize].domain;
         let Some(example) = domain.values().next() else { return Ok(()) };
         if matches!(constant, Value::Blank) || domain.has_kind(constant.kind()) {

@@ -2,6 +2,8 @@
 //!
 //! Unknowns travel through expressions as [`crate::value::Value::Unknown`] and are read only when an operation needs
 //! their values. So the evaluator also works on a partial assignment: it stops at the first unknown that has none.
+//!
+//! The tree walker here gives every meaning and message. It hands loops, calls and statements that recur to [`machine`].
 
 mod call;
 mod capture;
@@ -17,10 +19,12 @@ mod instance;
 mod interpreter;
 mod keep;
 mod kinds;
+mod machine;
 pub mod moves;
 mod puzzle;
 mod reasoning;
 mod sites;
+mod streams;
 mod words;
 
 pub use call::{Callable, arrange_values, deeper, with_items};
@@ -34,5 +38,8 @@ pub use given::Clue;
 pub use instance::Instance;
 pub use interpreter::{Argument, Arguments, Interpreter, Parts};
 pub use keep::{are_one, weight};
+#[cfg(test)]
+pub use machine::walking;
+pub use machine::{Specialised, Specialiser, Task};
 pub use puzzle::{Group, Puzzle, Setting, Unknown, name_at};
 pub use reasoning::Company;

@@ -2,6 +2,7 @@
 
 use super::capture::reaches_an_unknown;
 use super::keep::Sites;
+use super::machine::Pool;
 use super::{Callable, Declared, Evaluator, Fault, Frame};
 use crate::clues::declared::Form;
 use crate::clues::word_list;
@@ -27,6 +28,9 @@ pub struct Puzzle {
     /// The params that were replaced by typed values, and where those were written.
     pub(super) typed: Vec<(GlobalId, Span)>,
     pub(super) sites: Sites,
+    pub(super) machines: Pool,
+    /// Whether the program declares any.
+    pub(super) has_unknowns: bool,
     /// The runs of integers, and the other values, that the domains hold between them.
     pub(super) stored_in_domains: usize,
 }
@@ -103,6 +107,8 @@ impl Puzzle {
         let source = program.clone();
         let mut puzzle = Self {
             sites: Sites::of(&program),
+            machines: Pool::default(),
+            has_unknowns: program.globals.iter().any(|global| global.varies),
             program,
             groups: vec![],
             unknowns: vec![],

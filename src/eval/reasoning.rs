@@ -4,16 +4,25 @@ use super::capture::captures_an_unknown;
 use super::expression::as_test;
 use super::{Evaluated, Evaluator, Frame, Local};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::library::{Entry, Host};
 use crate::program::{Expr, Reasoning};
-use crate::value::Value;
+use crate::value::{Outcome, Value};
 use rustc_hash::FxHashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// The solutions left before a `then`, and what has been worked out about them.
 pub struct Company {
     solutions: Vec<Vec<i64>>,
     partitions: Mutex<FxHashMap<Site, Arc<Partition>>>,
+    /// By address, the long lists that `among` has given and those made from them, with the results of built-ins on each.
+    lists: Mutex<FxHashMap<usize, Results>>,
 }
+
+/// A shorter list is quicker to go through than to look up.
+const LONG: usize = 16;
+
+/// Each after the name of its built-in.
+type Results = Vec<(&'static str, Value)>;
 
 /// A call, and the local names around it.
 type Site = (Span, Vec<Local>);
@@ -30,12 +39,43 @@ struct Alike {
 impl Company {
     /// The solutions must be in `--sort` order.
     pub fn new(solutions: Vec<Vec<i64>>) -> Self {
-        Self { solutions, partitions: Mutex::default() }
+        Self { solutions, partitions: Mutex::default(), lists: Mutex::default() }
     }
 
     pub fn solutions(&self) -> &[Vec<i64>] {
         &self.solutions
     }
+
+    fn lists(&self) -> MutexGuard<'_, FxHashMap<usize, Results>> {
+        self.lists.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Notes a value that the company holds for as long as it lasts.
+    fn note(&self, value: &Value) {
+        if let Some(address) = long_list(value) {
+            self.lists().entry(address).or_default();
+        }
+    }
+
+    /// Runs a built-in. Many solutions share each list of `among`, so one that takes only that is run once.
+    pub(super) fn run(&self, entry: &Entry, host: &mut dyn Host, arguments: &[Option<Value>]) -> Outcome {
+        let only = arguments.split_first().filter(|(_, others)| others.iter().all(Option::is_none));
+        let address = only.and_then(|(first, _)| long_list(first.as_ref()?));
+        let Some(address) = address.filter(|address| self.lists().contains_key(address)) else {
+            return (entry.run)(host, arguments);
+        };
+        if let Some((_, known)) = self.lists()[&address].iter().find(|known| known.0 == entry.name) {
+            return Ok(known.clone());
+        }
+        let result = (entry.run)(host, arguments)?;
+        self.lists().entry(address).or_default().push((entry.name, result.clone()));
+        self.note(&result);
+        Ok(result)
+    }
+}
+
+fn long_list(value: &Value) -> Option<usize> {
+    if let Value::List(items) = value { (items.len() >= LONG).then(|| items.as_ptr().addr()) } else { None }
 }
 
 /// The frame without the names that depend on the current solution.
@@ -99,7 +139,11 @@ impl<'a> Evaluator<'a> {
             Reasoning::Knows => Value::Bool(facts.windows(2).all(|pair| pair[0] == pair[1])),
             Reasoning::Sure => Value::Bool(facts.iter().all(|fact| matches!(fact, Value::Bool(true)))),
         };
-        Ok(alike.result.get_or_init(|| result).clone())
+        let result = alike.result.get_or_init(|| result);
+        if !alike.members.is_empty() {
+            company.note(result);
+        }
+        Ok(result.clone())
     }
 
     fn partition(&self, company: &'a Company, view: &Expr, frame: &Frame) -> Evaluated<Arc<Partition>> {
@@ -119,7 +163,7 @@ impl<'a> Evaluator<'a> {
 
     fn on(&self, company: &'a Company, member: usize) -> Self {
         let mut other = Evaluator::new(self.puzzle, &company.solutions[member]).with_company(company);
-        other.depth = self.depth;
+        (other.depth, other.is_under_a_machine) = (self.depth, self.is_under_a_machine);
         other
     }
 }

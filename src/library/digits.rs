@@ -1,20 +1,22 @@
 //! Numbers as their digits.
 
-use super::Host;
 use super::arguments::{Given, reading, size};
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
+use super::{Host, Kernel};
 use crate::value::{Failure, Kind, Operator, Outcome, Value, check_length, operate};
 
 const T: Topic = Topic("digits");
 
 pub(super) static ENTRIES: &[Entry] = &[
     T.function("digits", &[whole("n"), named("base", "10"), named("width", "1")], digits)
+        .kernel(Kernel::Expand { append: decimal_digits, takes_lists: true })
         .doc(
             "The digits of `n`, most significant first, padded with zeros to `width`. \
              Of a sequence of numbers, their digits in turn. Undefined below 0.",
         )
         .example("digits(42, width = 3) == [0, 4, 2] and digits([12, 3]) == [1, 2, 3]"),
     T.function("number", &[outline("ds"), named("base", "10")], number)
+        .kernel(Kernel::Total(decimal_number))
         .doc("The number with these digits. Undefined if an item is no digit of the base.")
         .example("number([1, 0, 1], base = 2) == 5"),
 ];
@@ -42,14 +44,7 @@ fn append_digits(host: &mut dyn Host, digits: &mut Vec<Value>, n: &Value, base: 
     }
     let start = digits.len();
     if let (Some(word), Some(radix)) = (n.as_i64(), base.as_i64()) {
-        // Dividing by a constant is several times as fast, and nearly every base is 10. The black box keeps
-        // the optimiser from merging the two divisions.
-        let mut rest = word.unsigned_abs();
-        while rest != 0 {
-            let higher = if radix == 10 { rest / 10 } else { rest / std::hint::black_box(radix).unsigned_abs() };
-            digits.push(Value::Int((rest - higher * radix.unsigned_abs()) as i64));
-            rest = higher;
-        }
+        digits.extend(lowest_first(word.unsigned_abs(), radix.unsigned_abs()).map(Value::Int));
     } else if let (Value::Big(big), &Value::Int(radix @ ..=256)) = (n, base) {
         host.poll()?;
         digits.extend(big.to_radix_le(radix as u32).1.into_iter().map(|digit| Value::Int(digit.into())));
@@ -66,6 +61,32 @@ fn append_digits(host: &mut dyn Host, digits: &mut Vec<Value>, n: &Value, base: 
     digits.resize(end, Value::Int(0));
     digits[start..].reverse();
     Ok(())
+}
+
+/// The digits of a word. There is none for 0.
+#[inline]
+fn lowest_first(mut rest: u64, radix: u64) -> impl Iterator<Item = i64> {
+    std::iter::from_fn(move || {
+        // Dividing by a constant is several times as fast, and nearly every base is 10. The black box keeps
+        // the optimiser from merging the two divisions.
+        let higher = if radix == 10 { rest / 10 } else { rest / std::hint::black_box(radix) };
+        let whole = std::mem::replace(&mut rest, higher);
+        (whole != 0).then_some((whole - higher * radix) as i64)
+    })
+}
+
+fn decimal_digits(n: i64, digits: &mut Vec<i64>) -> Option<()> {
+    let start = digits.len();
+    lowest_first(n.try_into().ok()?, 10).for_each(|digit| digits.push(digit));
+    digits.extend((n == 0).then_some(0));
+    digits[start..].reverse();
+    Some(())
+}
+
+fn decimal_number(digits: &[i64]) -> Option<i64> {
+    let append =
+        |number: i64, &digit: &i64| number.checked_mul(10)?.checked_add(digit).filter(|_| (0..10).contains(&digit));
+    digits.iter().try_fold(0, append)
 }
 
 fn number(host: &mut dyn Host, a: &Arguments) -> Outcome {

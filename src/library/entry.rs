@@ -1,6 +1,6 @@
 //! What describes a built-in, and a short way to write one.
 
-use super::Host;
+use super::{Callback, Host, Kernel};
 use crate::value::{Outcome, Value};
 
 /// One for each parameter. Only a parameter that may be left out can lack its argument.
@@ -21,6 +21,8 @@ pub struct Entry {
     pub example: &'static str,
     /// Takes one argument for each parameter, read as deeply as the parameter asks.
     pub run: Run,
+    pub kernel: Kernel,
+    pub callback: Callback,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +67,19 @@ pub(super) struct Topic(pub &'static str);
 
 impl Topic {
     pub const fn function(&self, name: &'static str, parameters: &'static [Parameter], run: Run) -> Entry {
-        Entry { name, topic: self.0, parameters, arity: Arity::Fixed, gives_truth: false, doc: "", example: "", run }
+        let (arity, kernel, callback) = (Arity::Fixed, Kernel::None, Callback::None);
+        Entry {
+            name,
+            topic: self.0,
+            parameters,
+            arity,
+            gives_truth: false,
+            doc: "",
+            example: "",
+            run,
+            kernel,
+            callback,
+        }
     }
 
     /// A function that gives a truth.
@@ -81,6 +95,14 @@ impl Topic {
 impl Entry {
     pub(super) const fn arity(self, arity: Arity) -> Self {
         Self { arity, ..self }
+    }
+
+    pub(super) const fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    pub(super) const fn callback(self, callback: Callback) -> Self {
+        Self { callback, ..self }
     }
 
     pub(super) const fn doc(self, doc: &'static str) -> Self {

@@ -4,8 +4,8 @@ use super::arguments::{Given, collect_groups, pace, size};
 use super::entry::{Arguments, Arity, Depth, Entry, Topic, named, optional, outline, whole};
 use super::surface::Surface;
 use super::totals::rank;
-use super::{Host, groups};
-use crate::value::{Failure, Items, Kind, Outcome, Shape, Value, check_length};
+use super::{Arrangement, Callback, Host, Kernel, arrangements, groups};
+use crate::value::{Failure, Kind, Outcome, Shape, Value, check_length};
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 
@@ -16,27 +16,35 @@ pub(super) static ENTRIES: &[Entry] = &[
         .doc("The two truths, as a domain.")
         .example("bool == [false, true]"),
     T.function("list", &[outline("xs")], |_, a| a.at(0).shared_items().map(Value::List))
+        .kernel(Kernel::List)
         .doc("The items of any sequence, as a list.")
         .example("list(\"ab\") == [\"a\", \"b\"]"),
     T.function("tuple", &[outline("xs")], |_, a| a.at(0).shared_items().map(Value::Tuple))
+        .kernel(Kernel::Tuple)
         .doc("The items of any sequence, as a tuple, which can be a key.")
         .example("tuple(1..2) + (1, 1) == (2, 3)"),
     T.function("reverse", &[outline("xs")], |_, a| reverse(a.at(0)))
+        .kernel(Kernel::Reverse)
         .doc("The items from last to first. A text gives a text, and a tuple a tuple.")
         .example("reverse(\"stop\") == \"pots\""),
     T.function("first", &[outline("xs")], |_, a| a.at(0).sequence()?.item(0).ok_or_else(no_items))
+        .kernel(Kernel::First)
         .doc("The first item. Undefined if there is none.")
         .example("first([7, 8]) == 7"),
     T.function("last", &[outline("xs")], |_, a| last(a.at(0).sequence()?).ok_or_else(no_items))
+        .kernel(Kernel::Last)
         .doc("The last item. Undefined if there is none.")
         .example("last([7, 8]) == 8"),
     T.function("sorted", &[outline("xs"), named("key", "the item")], sorted)
+        .kernel(Kernel::Rearrange(|xs| xs.sort_unstable()))
+        .callback(Callback::Each)
         .doc(
             "The items in ascending order, or in that of `key(item)`. Equals keep their order. \
              Unlike kinds go `blank`, numbers, members, texts, sequences.",
         )
         .example("sorted([3, -5, 1], key = abs) == [1, 3, -5]"),
     T.function("unique", &[whole("xs")], |host, a| unique(host, a.at(0)))
+        .kernel(Kernel::Rearrange(unique_words))
         .doc("The first occurrence of each item.")
         .example("unique([3, 1, 3, 2]) == [3, 1, 2]"),
     T.function("flatten", &[whole("xs").depth(Depth::Items)], |_, a| flatten(a.at(0)))
@@ -49,7 +57,8 @@ pub(super) static ENTRIES: &[Entry] = &[
              Undefined if their lengths differ.",
         )
         .example("zip(1..2, \"ab\") == [(1, \"a\"), (2, \"b\")]"),
-    T.function("pairs", &[outline("xs")], |host, a| combinations(host, a.at(0), 2, Value::Tuple))
+    T.function("pairs", &[outline("xs")], |host, a| arrangements::listed(host, Arrangement::Pairs, a))
+        .kernel(Kernel::Arrange(Arrangement::Pairs))
         .doc("Every two items, as tuples, the earlier first.")
         .example("pairs(1..3) == [(1, 2), (1, 3), (2, 3)]"),
     T.function("windows", &[outline("xs"), whole("k"), optional("w")], windows)
@@ -63,11 +72,13 @@ pub(super) static ENTRIES: &[Entry] = &[
         .doc("The sequence cut into pieces of `k` items. The last may be short.")
         .example("chunks(\"abcde\", 2) == [\"ab\", \"cd\", \"e\"]"),
     T.function("combinations", &[outline("xs"), whole("k")], |host, a| {
-        combinations(host, a.at(0), size(a.at(1), 0)?, Value::List)
+        arrangements::listed(host, Arrangement::Combinations, a)
     })
+    .kernel(Kernel::Arrange(Arrangement::Combinations))
     .doc("Every way to pick `k` of the items, keeping their order.")
     .example("combinations(1..3, 2) == [[1, 2], [1, 3], [2, 3]]"),
-    T.function("permutations", &[outline("xs")], |host, a| permutations(host, a.at(0)))
+    T.function("permutations", &[outline("xs")], |host, a| arrangements::listed(host, Arrangement::Permutations, a))
+        .kernel(Kernel::Arrange(Arrangement::Permutations))
         .doc("Every order of the items. Equal items are not merged.")
         .example("permutations(1..2) == [[1, 2], [2, 1]]"),
     T.function("inverse", &[whole("p")], |_, a| inverse(a.at(0)))
@@ -85,7 +96,7 @@ fn last(xs: &Value) -> Option<Value> {
 
 fn reverse(xs: &Value) -> Outcome {
     match xs {
-        Value::Text(text) => Ok(text.as_str().chars().rev().collect::<String>().into()),
+        Value::Text(text) => Ok(Value::Text(text.reversed())),
         Value::Tuple(_) => Ok(Value::tuple(xs.iter().rev())),
         _ => Ok(Value::list(xs.items()?.iter().rev().cloned())),
     }
@@ -121,6 +132,18 @@ fn unique(host: &mut dyn Host, xs: &Value) -> Outcome {
         }
     }
     Ok(firsts.into())
+}
+
+/// For a short list.
+fn unique_words(items: &mut Vec<i64>) {
+    let mut kept = 0;
+    for at in 0..items.len() {
+        if !items[..kept].contains(&items[at]) {
+            items[kept] = items[at];
+            kept += 1;
+        }
+    }
+    items.truncate(kept);
 }
 
 fn flatten(xs: &Value) -> Outcome {
@@ -174,33 +197,6 @@ fn windows(host: &mut dyn Host, a: &Arguments) -> Outcome {
 
 fn chunks(xs: &Value, k: usize) -> Outcome {
     Ok(Value::list(xs.items()?.chunks(k).map(|chunk| piece(xs, chunk))))
-}
-
-fn combinations(host: &mut dyn Host, xs: &Value, k: usize, group: fn(Items) -> Value) -> Outcome {
-    let items = xs.items()?;
-    let Some(spare) = items.len().checked_sub(k) else { return Ok(Value::list([])) };
-    let count = (0..k.min(spare)).try_fold(1, |count: usize, i| Some(count.checked_mul(items.len() - i)? / (i + 1)));
-    let next = |picked: &Vec<usize>| {
-        let moved = (0..k).rfind(|&i| picked[i] < spare + i)?;
-        Some(picked[..moved].iter().copied().chain(picked[moved] + 1..).take(k).collect())
-    };
-    let picks = std::iter::successors(Some((0..k).collect()), next);
-    let groups = picks.map(|picked| group(picked.iter().map(|&at| items[at].clone()).collect()));
-    collect_groups(host, count.unwrap_or(usize::MAX), k, groups)
-}
-
-fn permutations(host: &mut dyn Host, xs: &Value) -> Outcome {
-    let items = xs.items()?;
-    let next = |order: &Vec<usize>| {
-        let pivot = order.windows(2).rposition(|pair| pair[0] < pair[1])?;
-        let mut next = order.clone();
-        next.swap(pivot, order.iter().rposition(|&at| at > order[pivot])?);
-        next[pivot + 1..].reverse();
-        Some(next)
-    };
-    let orders = std::iter::successors(Some((0..items.len()).collect()), next);
-    let lists = orders.map(|order| Value::list(order.iter().map(|&at| items[at].clone())));
-    collect_groups(host, (1..=items.len()).fold(1, usize::saturating_mul), items.len(), lists)
 }
 
 fn inverse(p: &Value) -> Outcome {

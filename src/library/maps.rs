@@ -1,8 +1,8 @@
 //! Keys and values. The keys of any other sequence are its positions.
 
-use super::Host;
 use super::arguments::{Given, collect_groups, pace, reading};
 use super::entry::{Arguments, Depth, Entry, Topic, named, outline, whole};
+use super::{Callback, Host, Kernel};
 use crate::value::{Failure, Keys, Map, Operator, Outcome, Value, check_length, equal, operate, range};
 use std::sync::Arc;
 
@@ -10,12 +10,15 @@ const T: Topic = Topic("maps");
 
 pub(super) static ENTRIES: &[Entry] = &[
     T.function("keys", &[outline("m")], |_, a| keys(a.at(0)))
+        .kernel(Kernel::Keys)
         .doc("A map's keys, as its board if it has one. A list's keys are `1..n`.")
         .example("keys({\"a\": 1, \"b\": 2}) == [\"a\", \"b\"]"),
     T.function("items", &[outline("m")], |host, a| items(host, a.at(0)))
+        .kernel(Kernel::Items)
         .doc("Each key with its value, as tuples.")
         .example("items([7, 8]) == [(1, 7), (2, 8)]"),
     T.function("get", &[outline("m"), whole("k"), whole("default").depth(Depth::Nothing)], |_, a| get(a))
+        .kernel(Kernel::Get)
         .doc("The value at the key `k`, or `default` if there is no such key.")
         .example("get([7, 8], 3, 0) == 0"),
     T.function("index", &[outline("xs"), whole("v")], |host, a| index(host, a.at(0), a.at(1)))
@@ -28,6 +31,7 @@ pub(super) static ENTRIES: &[Entry] = &[
         .doc("The map without its blanks, over that part of its board.")
         .example("keys(filled(picture(\"1.\\n.4\"))) == [(1, 1), (2, 2)]"),
     T.function("map", &[outline("xs"), whole("f")], |host, a| map(host, a.at(0), a.at(1)))
+        .callback(Callback::Each)
         .doc("`f` of each item. A map keeps its keys and board, and a board gives a map from each cell.")
         .example("map(1..3, x => 2 * x) == [2, 4, 6]"),
 ];

@@ -1,6 +1,7 @@
 //! The built-in functions and constants, a file a topic.
 
 mod arguments;
+mod arrangements;
 mod automaton;
 mod boards;
 mod calculator;
@@ -10,6 +11,7 @@ mod drawing;
 mod entry;
 mod graphs;
 mod groups;
+mod kernel;
 mod lists;
 mod maps;
 mod network;
@@ -24,12 +26,15 @@ mod tests;
 mod text;
 mod totals;
 mod turning;
+mod word_primes;
 mod words;
 
+pub use arrangements::{Arrangement, Picks};
 pub use automaton::Automaton;
 pub use call::arrange;
 pub use drawing::Sides;
 pub use entry::{Arity, Depth, Entry, Need};
+pub use kernel::{Callback, Fold, Kernel, Step};
 pub use network::Network;
 pub use reals::sqrt;
 pub use surface::adjacency;

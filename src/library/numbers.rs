@@ -2,7 +2,7 @@
 
 use super::arguments::{Given, reading, size};
 use super::entry::{Arity, Entry, Topic, outline, whole};
-use super::{Host, primes};
+use super::{Fold, Host, Kernel, primes, word_primes};
 use crate::value::{
     Failure, Kind, Operator, Outcome, Value, big_gcd, check_bits, floor_root, logarithm, negate, operate,
 };
@@ -16,23 +16,32 @@ use std::ops::Range;
 const T: Topic = Topic("numbers");
 
 pub(super) static ENTRIES: &[Entry] = &[
-    T.function("abs", &[whole("x")], |_, a| abs(a.at(0))).doc("The number without its sign.").example("abs(-3) == 3"),
+    T.function("abs", &[whole("x")], |_, a| abs(a.at(0)))
+        .kernel(Kernel::Integer(i64::checked_abs))
+        .doc("The number without its sign.")
+        .example("abs(-3) == 3"),
     T.function("sign", &[whole("x")], |_, a| sign(a.at(0)).map(Value::Int))
+        .kernel(Kernel::Integer(|n| Some(n.signum())))
         .doc("-1 for a negative number, 0 for zero and 1 for a positive one.")
         .example("sign(-2 / 3) == -1"),
     T.function("floor", &[whole("x")], |_, a| rounded(a.at(0), BigRational::floor))
+        .kernel(Kernel::Integer(Some))
         .doc("The greatest integer that is not above `x`.")
         .example("floor(-7 / 2) == -4"),
     T.function("ceil", &[whole("x")], |_, a| rounded(a.at(0), BigRational::ceil))
+        .kernel(Kernel::Integer(Some))
         .doc("The least integer that is not below `x`.")
         .example("ceil(7 / 2) == 4"),
     T.function("round", &[whole("x")], |_, a| rounded(a.at(0), BigRational::round))
+        .kernel(Kernel::Integer(Some))
         .doc("The nearest integer. Halves go away from 0.")
         .example("round(2.5) == 3"),
     T.function("isqrt", &[whole("n")], |_, a| isqrt(a.at(0)))
+        .kernel(Kernel::Integer(word_root))
         .doc("The square root of an integer, rounded down.")
         .example("isqrt(24) == 4"),
     T.function("factorial", &[whole("n")], |host, a| factorial(host, a.at(0)))
+        .kernel(Kernel::Integer(word_factorial))
         .doc("The product of the integers from 1 to `n`.")
         .example("factorial(5) == 120"),
     T.function("numerator", &[whole("x")], |_, a| part(a.at(0), BigRational::numer))
@@ -43,49 +52,61 @@ pub(super) static ENTRIES: &[Entry] = &[
         .example("denominator(0.75) == 4"),
     T.function("gcd", &[outline("ns")], |host, a| reading(host, a.at(0))?.try_fold(Value::Int(0), |d, n| gcd(&d, &n?)))
         .arity(Arity::ItemsOrList)
+        .kernel(Kernel::Fold(Fold::From(0, word_gcd)))
         .doc("The greatest common divisor.")
         .example("gcd(12, 18) == 6"),
     T.function("lcm", &[outline("ns")], |host, a| reading(host, a.at(0))?.try_fold(Value::Int(1), |m, n| lcm(&m, &n?)))
         .arity(Arity::ItemsOrList)
+        .kernel(Kernel::Fold(Fold::From(1, word_lcm)))
         .doc("The least common multiple.")
         .example("lcm(1..10) == 2520"),
     T.function("choose", &[whole("n"), whole("k")], |host, a| choose(host, a.at(0), a.at(1)))
         .doc("The number of ways to pick `k` things from `n`. It is 0 if `k` is outside `0..n`.")
         .example("choose(5, 2) == 10"),
     T.test("coprime", &[whole("a"), whole("b")], |_, a| Ok((gcd(a.at(0), a.at(1))? == Value::Int(1)).into()))
+        .kernel(Kernel::Relation(|a, b| word_gcd(a, b) == Some(1)))
         .doc("Whether two integers share no divisor but 1.")
         .example("coprime(8, 9)"),
     T.test("divides", &[whole("d"), whole("n")], |_, a| divides(a.at(0), a.at(1)).map(Value::Bool))
+        .kernel(Kernel::Relation(word_divides))
         .doc("Whether `n` is a multiple of `d`.")
         .example("divides(3, 12)"),
     T.function("primes", &[whole("max")], |host, a| primes::up_to(host, a.at(0)))
         .doc("The primes up to `max`, ascending.")
         .example("primes(11) == [2, 3, 5, 7, 11]"),
     T.function("divisors", &[whole("n")], |host, a| primes::divisors(host, a.at(0)))
+        .kernel(Kernel::Expand { append: word_primes::divisors, takes_lists: false })
         .doc("The positive divisors of a positive integer, ascending.")
         .example("divisors(12) == [1, 2, 3, 4, 6, 12]"),
     T.function("factors", &[whole("n")], |host, a| primes::factors(host, a.at(0)).map(Value::from))
+        .kernel(Kernel::Expand { append: word_primes::factors, takes_lists: false })
         .doc("The prime factors of a positive integer, ascending, with repeats.")
         .example("factors(60) == [2, 2, 3, 5]"),
     T.test("is_even", &[whole("n")], |_, a| integer_test(a.at(0), |n| divides(&Value::Int(2), n)))
+        .kernel(Kernel::Test(|n| word_divides(2, n)))
         .doc("Whether `n` is an even integer.")
         .example("is_even(-4)"),
     T.test("is_odd", &[whole("n")], |_, a| integer_test(a.at(0), |n| Ok(!divides(&Value::Int(2), n)?)))
+        .kernel(Kernel::Test(|n| !word_divides(2, n)))
         .doc("Whether `n` is an odd integer.")
         .example("is_odd(7) and not is_odd(1 / 2)"),
     T.test("is_prime", &[whole("n")], |host, a| integer_test(a.at(0), |n| primes::is_prime(host, n)))
+        .kernel(Kernel::Test(word_primes::is_prime))
         .doc("Whether `n` is a prime. Above 10^24 this is the Baillie-PSW test, which has no known exception.")
         .example("is_prime(2^61 - 1)"),
     T.test("is_square", &[whole("n")], |_, a| integer_test(a.at(0), is_square))
+        .kernel(Kernel::Test(word_is_square))
         .doc("Whether `n` is the square of an integer.")
         .example("is_square(49)"),
     T.test("is_cube", &[whole("n")], |_, a| integer_test(a.at(0), is_cube))
+        .kernel(Kernel::Test(word_is_cube))
         .doc("Whether `n` is the cube of an integer.")
         .example("is_cube(27) and is_cube(-8)"),
     T.test("is_triangular", &[whole("n")], |_, a| integer_test(a.at(0), is_triangular))
         .doc("Whether `n` is one of 0, 1, 1 + 2, 1 + 2 + 3 and so on.")
         .example("is_triangular(10)"),
     T.test("is_integer", &[outline("v")], |_, a| Ok(matches!(a.at(0), Value::Int(_) | Value::Big(_)).into()))
+        .kernel(Kernel::Test(|_| true))
         .doc("Whether a value of any kind is an integer.")
         .example("is_integer(6 / 3) and not is_integer(\"2\")"),
 ];
@@ -116,10 +137,20 @@ fn isqrt(n: &Value) -> Outcome {
     if n.clamped_integer()? < 0 {
         return Err(Failure::undefined("a negative number has no square root"));
     }
-    match n.as_i64() {
-        Some(small) => Ok(Value::Int(small.isqrt())),
+    match n.as_i64().and_then(word_root) {
+        Some(root) => Ok(Value::Int(root)),
         None => Ok(floor_root(&*n.integer()?, 2).into()),
     }
+}
+
+fn word_root(n: i64) -> Option<i64> {
+    // Below this, rounding cannot carry the root of a real up to the next integer.
+    const EXACT: i64 = 1 << 52;
+    if (0..EXACT).contains(&n) { Some((n as f64).sqrt() as i64) } else { n.checked_isqrt() }
+}
+
+fn word_factorial(n: i64) -> Option<i64> {
+    (1..=n).try_fold(1, i64::checked_mul).filter(|_| n >= 0)
 }
 
 fn factorial(host: &mut dyn Host, n: &Value) -> Outcome {
@@ -167,10 +198,22 @@ fn choose(host: &mut dyn Host, n: &Value, k: &Value) -> Outcome {
 }
 
 fn gcd(a: &Value, b: &Value) -> Outcome {
-    match (a.as_i64(), b.as_i64()) {
-        (Some(a), Some(b)) => Ok(a.unsigned_abs().gcd(&b.unsigned_abs()).into()),
-        _ => Ok(big_gcd(&*a.integer()?, &*b.integer()?)?.into()),
+    match a.as_i64().zip(b.as_i64()).and_then(|(a, b)| word_gcd(a, b)) {
+        Some(divisor) => Ok(Value::Int(divisor)),
+        None => Ok(big_gcd(&*a.integer()?, &*b.integer()?)?.into()),
     }
+}
+
+fn word_gcd(a: i64, b: i64) -> Option<i64> {
+    a.unsigned_abs().gcd(&b.unsigned_abs()).try_into().ok()
+}
+
+fn word_lcm(a: i64, b: i64) -> Option<i64> {
+    a.checked_div(word_gcd(a, b)?)?.checked_mul(b)?.checked_abs()
+}
+
+fn word_divides(d: i64, n: i64) -> bool {
+    n.unsigned_abs().is_multiple_of(d.unsigned_abs())
 }
 
 fn lcm(a: &Value, b: &Value) -> Outcome {
@@ -182,7 +225,7 @@ fn lcm(a: &Value, b: &Value) -> Outcome {
 
 fn divides(d: &Value, n: &Value) -> Outcome<bool> {
     if let (Some(d), Some(n)) = (d.as_i64(), n.as_i64()) {
-        return Ok(n.unsigned_abs().is_multiple_of(d.unsigned_abs()));
+        return Ok(word_divides(d, n));
     }
     let (d, n) = (d.integer()?, n.integer()?);
     Ok(n.is_zero() || (!d.is_zero() && n.is_multiple_of(&d)))
@@ -198,12 +241,23 @@ fn integer_test(n: &Value, test: impl FnOnce(&Value) -> Outcome<bool>) -> Outcom
 }
 
 pub(super) fn is_square(n: &Value) -> Outcome<bool> {
-    Ok(sign(n)? >= 0 && operate(Operator::Power, &isqrt(n)?, &Value::Int(2))? == *n)
+    match n.as_i64() {
+        Some(n) => Ok(word_is_square(n)),
+        None => Ok(sign(n)? >= 0 && operate(Operator::Power, &isqrt(n)?, &Value::Int(2))? == *n),
+    }
+}
+
+fn word_is_square(n: i64) -> bool {
+    word_root(n).is_some_and(|root| root * root == n)
+}
+
+fn word_is_cube(n: i64) -> bool {
+    ((n as f64).cbrt().round() as i64).checked_pow(3) == Some(n)
 }
 
 fn is_cube(n: &Value) -> Outcome<bool> {
     match n.as_i64() {
-        Some(n) => Ok(((n as f64).cbrt().round() as i64).checked_pow(3) == Some(n)),
+        Some(n) => Ok(word_is_cube(n)),
         None => n.integer().map(|n| floor_root(&n.abs(), 3).pow(3) == n.abs()),
     }
 }

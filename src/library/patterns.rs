@@ -2,7 +2,7 @@
 
 use super::arguments::{Given, known, pace, reading};
 use super::entry::{Arguments, Arity, Entry, Topic, named, outline, whole};
-use super::{Automaton, Host, append_joined};
+use super::{Automaton, Host, Kernel, append_joined};
 use crate::value::{Outcome, Value, equal, order};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -12,14 +12,17 @@ const T: Topic = Topic("patterns");
 pub(super) static ENTRIES: &[Entry] = &[
     T.test("distinct", &[outline("xs")], |host, a| distinct(host, a.at(0)).map(Value::Bool))
         .arity(Arity::ItemsOrList)
+        .kernel(Kernel::Pattern(distinct_words))
         .doc("Whether no two items are equal.")
         .example("distinct(1, 2, 3) and not distinct(\"aba\")"),
     T.test("same", &[outline("xs")], |host, a| each_follows(host, a.at(0), |x, y| Ok(equal(x, y))))
         .arity(Arity::ItemsOrList)
+        .kernel(Kernel::Pattern(|xs| xs.is_sorted_by(|a, b| a == b)))
         .doc("Whether all the items are equal.")
         .example("same(2, 4 / 2, 1 + 1)"),
     T.test("increasing", &[outline("xs"), named("strict", "true")], increasing)
         .arity(Arity::ItemsOrList)
+        .kernel(Kernel::Pattern(|xs| xs.is_sorted_by(|a, b| a < b)))
         .doc("Whether each item is above the one before; or, with `strict = false`, not below it.")
         .example("increasing(1, 2, 5) and increasing([1, 1, 2], strict = false)"),
     T.function("blocks", &[outline("xs")], |host, a| blocks(host, a.at(0)))
@@ -37,7 +40,7 @@ fn distinct(host: &mut dyn Host, xs: &Value) -> Outcome<bool> {
     if matches!(xs, Value::Range(_)) {
         return Ok(true);
     }
-    if let Some(answer) = xs.as_slice().and_then(distinct_digits) {
+    if let Some(answer) = xs.as_slice().and_then(|items| distinct_digits(items.iter().map(Value::as_i64))) {
         return Ok(answer);
     }
     let mut seen = Seen::default();
@@ -50,13 +53,19 @@ fn distinct(host: &mut dyn Host, xs: &Value) -> Outcome<bool> {
 }
 
 /// The answer for integers from 0 to 63. Going on to the end costs less than a branch that cannot be predicted.
-fn distinct_digits(items: &[Value]) -> Option<bool> {
-    let mut seen = 0u64;
+fn distinct_digits(items: impl ExactSizeIterator<Item = Option<i64>>) -> Option<bool> {
+    let (mut seen, count) = (0u64, items.len());
     for item in items {
-        let Value::Int(digit @ 0..64) = item else { return None };
+        let Some(digit @ 0..64) = item else { return None };
         seen |= 1 << digit;
     }
-    Some(seen.count_ones() as usize == items.len())
+    Some(seen.count_ones() as usize == count)
+}
+
+/// For a short list.
+fn distinct_words(items: &[i64]) -> bool {
+    let by_pairs = || (1..items.len()).all(|at| !items[..at].contains(&items[at]));
+    distinct_digits(items.iter().copied().map(Some)).unwrap_or_else(by_pairs)
 }
 
 /// A set under the language's `==`. It takes no allocation for small integers, or for a few of anything.

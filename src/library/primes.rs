@@ -1,17 +1,13 @@
-//! Primes and factoring.
-//!
-//! Each method is written once, for any integer type that can hold the square of the number in hand.
+//! Primes and factoring, of integers of any size.
 
 use super::Host;
 use super::arguments::{check_groups, pace};
 use super::numbers::is_square;
+use super::word_primes::{self, SMALL_PRIMES};
 use crate::value::{Failure, Operator, Outcome, Value, check_length, floor_root, operate};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
-
-/// As Miller-Rabin bases, these settle every number below 3 * 10^24.
-const SMALL_PRIMES: [u8; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
 
 trait Natural: Integer + Clone + From<u8> {
     fn times(&self, other: &Self, modulus: &Self) -> Self {
@@ -45,20 +41,28 @@ pub(super) fn sieve(host: &mut dyn Host, max: usize) -> Outcome<Vec<usize>> {
 
 pub(super) fn is_prime(host: &mut dyn Host, n: &Value) -> Outcome<bool> {
     match n.clamped_integer()? {
-        ..2 => Ok(false),
-        small @ ..=0xFFFF_FFFF => miller_rabin(host, &(small as u64), &[2, 7, 61]),
-        word if matches!(n, Value::Int(_)) => miller_rabin(host, &(word as u128), &SMALL_PRIMES),
-        _ => {
+        i64::MAX => {
             let big = n.integer()?;
-            Ok(miller_rabin(host, big.magnitude(), &SMALL_PRIMES)? && !is_square(n)? && strong_lucas(host, &big)?)
+            Ok(miller_rabin(host, big.magnitude())? && !is_square(n)? && strong_lucas(host, &big)?)
         }
+        word => Ok(word_primes::is_prime(word)),
     }
+}
+
+/// What a method for small numbers makes of `n`, if it is one.
+fn if_small(n: &Value, append: fn(i64, &mut Vec<i64>) -> Option<()>) -> Option<Vec<Value>> {
+    let mut words = Vec::with_capacity(32);
+    append(n.as_i64()?, &mut words)?;
+    Some(words.into_iter().map(Value::Int).collect())
 }
 
 /// Ascending, with repeats.
 pub(super) fn factors(host: &mut dyn Host, n: &Value) -> Outcome<Vec<Value>> {
     if n.clamped_integer()? < 1 {
         return Err(Failure::undefined("only a positive integer has factors and divisors"));
+    }
+    if let Some(primes) = if_small(n, word_primes::factors) {
+        return Ok(primes);
     }
     let (mut primes, mut rest) = (vec![], operate(Operator::Add, n, &Value::Int(0))?);
     for prime in SMALL_PRIMES.map(|prime| Value::Int(prime.into())) {
@@ -99,6 +103,9 @@ fn divide_once(n: &mut Value, divisor: &Value) -> Outcome<bool> {
 }
 
 pub(super) fn divisors(host: &mut dyn Host, n: &Value) -> Outcome {
+    if let Some(divisors) = if_small(n, word_primes::divisors) {
+        return Ok(divisors.into());
+    }
     let factors = factors(host, n)?;
     let powers = factors.chunk_by(|a, b| a == b);
     let count = powers.clone().fold(1, |count: usize, power| count.saturating_mul(power.len() + 1));
@@ -126,18 +133,15 @@ fn proper_divisor(host: &mut dyn Host, n: &Value) -> Outcome {
     }
 }
 
-/// Whether `n`, which is at least 2, is a strong probable prime to each base.
-fn miller_rabin<T: Natural>(host: &mut dyn Host, n: &T, bases: &[u8]) -> Outcome<bool> {
-    if let Some(prime) = SMALL_PRIMES.map(T::from).into_iter().find(|prime| n.is_multiple_of(prime)) {
-        return Ok(*n == prime);
+/// Whether a large `n` is a strong probable prime to each small prime as a base.
+fn miller_rabin(host: &mut dyn Host, n: &BigUint) -> Outcome<bool> {
+    if SMALL_PRIMES.iter().any(|&prime| (n % prime).is_zero()) {
+        return Ok(false);
     }
-    if *n < T::from(43) * T::from(43) {
-        return Ok(true);
-    }
-    let minus_one = n.clone() - T::one();
+    let minus_one = n - 1u8;
     let (odd, twos) = split_twos(host, minus_one.clone())?;
-    'bases: for &base in bases {
-        let mut x = modular_power(host, T::from(base), odd.clone(), n)?;
+    'bases: for base in SMALL_PRIMES {
+        let mut x = modular_power(host, BigUint::from(base), odd.clone(), n)?;
         if x.is_one() {
             continue;
         }

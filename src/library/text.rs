@@ -5,7 +5,7 @@ use super::arguments::{Given, reading};
 use super::calculator::calculate;
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
 use super::words::words;
-use crate::value::{Failure, Outcome, Value, check_length, check_text_bytes, composed, integer_of_digits};
+use crate::value::{Failure, Outcome, Text, Value, check_length, check_text_bytes, composed, integer_of_digits};
 
 const T: Topic = Topic("text");
 
@@ -61,6 +61,9 @@ fn checked(text: String) -> Outcome {
 }
 
 fn text(value: &Value) -> Outcome {
+    if let Value::Int(integer @ 0..) = value {
+        return Ok(Value::Text(Text::of_natural(integer.unsigned_abs())));
+    }
     let mut text = String::new();
     value.print_to(&mut text)?;
     Ok(text.into())

@@ -1,8 +1,8 @@
 //! One value from a whole sequence.
 
-use super::Host;
 use super::arguments::{Given, known, pace, positions, reading};
 use super::entry::{Arguments, Arity, Entry, Topic, named, optional, outline};
+use super::{Callback, Fold, Host, Kernel};
 use crate::value::{Failure, Operator, Outcome, Value, contains, equal, operate, order};
 use std::cmp::Ordering;
 
@@ -10,9 +10,11 @@ const T: Topic = Topic("totals");
 
 pub(super) static ENTRIES: &[Entry] = &[
     T.function("sum", &[outline("xs")], |host, a| sum(host, a.at(0)))
+        .kernel(Kernel::Fold(Fold::Sum))
         .doc("The items added up; 0 if there are none. A truth counts as 1 or 0, and tuples add item by item.")
         .example("sum(x^2 for x in 1..3) == 14"),
     T.function("product", &[outline("xs")], |host, a| product(host, a.at(0)))
+        .kernel(Kernel::Fold(Fold::From(1, i64::checked_mul)))
         .doc("The items multiplied together; 1 if there are none.")
         .example("product(1..5) == 120"),
     T.test("all", &[outline("xs")], |host, a| Ok((!has_truth(host, a.at(0), false)?).into()))
@@ -21,9 +23,14 @@ pub(super) static ENTRIES: &[Entry] = &[
     T.test("any", &[outline("xs")], |host, a| has_truth(host, a.at(0), true).map(Value::Bool))
         .doc("Whether some item is true.")
         .example("any(x > 2 for x in 1..3)"),
-    T.function("len", &[outline("xs")], |_, a| len(a.at(0))).doc("The number of items.").example("len(\"four\") == 4"),
+    T.function("len", &[outline("xs")], |_, a| len(a.at(0)))
+        .kernel(Kernel::Length)
+        .doc("The number of items.")
+        .example("len(\"four\") == 4"),
     T.function("min", &[outline("xs"), named("key", "the item")], |host, a| extreme(host, a, Ordering::Less))
         .arity(Arity::ItemsOrList)
+        .kernel(Kernel::Fold(Fold::Choice(|a, b| Some(a.min(b)))))
+        .callback(Callback::Best(Ordering::Less))
         .doc(
             "The least item, or the one with the least `key(item)`; the first of equals. \
              Undefined if there is none, and an error if they are of unlike kinds.",
@@ -31,12 +38,16 @@ pub(super) static ENTRIES: &[Entry] = &[
         .example("min(3, 1, 2) == 1 and min([\"ccc\", \"a\"], key = len) == \"a\""),
     T.function("max", &[outline("xs"), named("key", "the item")], |host, a| extreme(host, a, Ordering::Greater))
         .arity(Arity::ItemsOrList)
+        .kernel(Kernel::Fold(Fold::Choice(|a, b| Some(a.max(b)))))
+        .callback(Callback::Best(Ordering::Greater))
         .doc(
             "The greatest item, or the one with the greatest `key(item)`; the first of equals. \
              Undefined if there is none, and an error if they are of unlike kinds.",
         )
         .example("max([3, -5, 4], key = abs) == -5"),
     T.function("count", &[outline("xs"), optional("v")], count)
+        .kernel(Kernel::Count)
+        .callback(Callback::Count)
         .doc("How many items are true; or equal `v`; or, if `v` is a function, pass it.")
         .example("count(\"banana\", \"a\") == 3 and count(1..10, is_prime) == 4"),
 ];

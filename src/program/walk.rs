@@ -1,9 +1,37 @@
 //! Visiting every part of an expression.
 
-use super::{CLUES_PARAM, Clause, Definition, Expr, Global, GlobalId, Kind, Lambda, Piece, Program};
+use super::{CLUES_PARAM, Clause, Definition, Expr, Global, GlobalId, Kind, Lambda, Pattern, Piece, Program, Slot};
 use std::collections::BTreeSet;
 
 impl Program {
+    /// The expressions of definitions, and of the statements that are evaluated on solutions and states.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        let mut all = vec![];
+        for global in &self.globals {
+            match &global.definition {
+                Definition::Param(body) | Definition::Let(body) => all.push(&body.expr),
+                Definition::Def(lambda) => all.extend(lambda.parts()),
+                Definition::Unknowns(map) => all.extend(map.keys.iter().map(|key| &key.1).chain([&map.domain])),
+                Definition::Constant(_) | Definition::Clue => {}
+            }
+        }
+        let rules = self.rules.iter().map(|rule| &rule.body).chain(self.clue_rules.iter().map(|rule| &rule.body));
+        for repeated in rules.chain(self.shows.iter().map(|show| &show.body)) {
+            all.extend(repeated.clauses.iter().map(Clause::expr).chain([&repeated.expr]));
+        }
+        let bodies = self.objective.iter().map(|it| &it.body).chain(self.expects.iter().map(|it| &it.test));
+        all.extend(bodies.chain(&self.thens).chain(&self.answer).chain(&self.goals).map(|body| &body.expr));
+        all.extend(self.givens.iter().map(|given| &given.clues.expr));
+        all.extend(self.symmetries.iter().flat_map(|symmetry| &symmetry.parts).map(|part| &part.1));
+        for each in &self.moves {
+            all.extend(each.clauses.iter().map(Clause::expr).chain(&each.cost));
+            for set in &each.sets {
+                all.extend(set.clauses.iter().map(Clause::expr).chain(set.assignments.iter().map(|it| &it.1)));
+            }
+        }
+        all
+    }
+
     /// The globals that the expressions mention, however indirectly.
     pub fn needed<'a>(&self, exprs: impl IntoIterator<Item = &'a Expr>) -> BTreeSet<GlobalId> {
         let mut needed = mentioned(exprs);
@@ -62,6 +90,19 @@ impl Expr {
         named
     }
 
+    /// The size of a frame that has room for every local name in it.
+    pub fn slots(&self) -> u32 {
+        let mut slots = 0;
+        self.walk(&mut |part| {
+            let mut note = |slot: Slot| slots = slots.max(slot + 1);
+            part.kind.for_each_name(&mut note);
+            if let Kind::Local(slot) = part.kind {
+                note(slot);
+            }
+        });
+        slots
+    }
+
     /// Calls `visit` on this expression and on each one inside it, parents first.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
@@ -103,7 +144,34 @@ impl Expr {
     }
 }
 
+impl Kind {
+    /// Calls `each` on the local names that its own clauses or parameters bind.
+    pub fn for_each_name(&self, each: &mut dyn FnMut(Slot)) {
+        match self {
+            Self::ListOf(clauses, _) | Self::MapOf(clauses, _) | Self::Quantified(_, clauses, _) => {
+                clauses.iter().filter_map(Clause::pattern).for_each(|pattern| pattern.for_each_name(each));
+            }
+            Self::Lambda(lambda) => lambda.patterns().for_each(|pattern| pattern.for_each_name(each)),
+            _ => {}
+        }
+    }
+}
+
+impl Pattern {
+    pub fn for_each_name(&self, each: &mut dyn FnMut(Slot)) {
+        match self {
+            Self::Ignore => {}
+            Self::Name(slot, _) => each(*slot),
+            Self::Parts(parts, _) => parts.iter().for_each(|part| part.for_each_name(each)),
+        }
+    }
+}
+
 impl Clause {
+    pub fn pattern(&self) -> Option<&Pattern> {
+        if let Self::For(pattern, _) | Self::Let(pattern, _) = self { Some(pattern) } else { None }
+    }
+
     pub fn expr(&self) -> &Expr {
         let (Self::For(_, expr) | Self::If(expr) | Self::Let(_, expr)) = self;
         expr
@@ -111,6 +179,10 @@ impl Clause {
 }
 
 impl Lambda {
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.parameters.iter().map(|parameter| &parameter.0)
+    }
+
     /// The defaults, the `where` values and the body.
     pub fn parts(&self) -> impl Iterator<Item = &Expr> {
         let defaults = self.parameters.iter().filter_map(|parameter| parameter.1.as_ref());

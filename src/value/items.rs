@@ -141,6 +141,19 @@ impl Value {
         self.summary().holds_a_map
     }
 
+    /// A picture counts, as its layers may.
+    pub fn holds_a_function(&self) -> bool {
+        matches!(self, Self::Function(_) | Self::Picture(_))
+            || !matches!(self, Self::Board(_))
+                && self.as_slice().is_some_and(|items| items.iter().any(Self::holds_a_function))
+    }
+
+    /// The items that it holds at every level. It saturates.
+    #[inline]
+    pub fn items_within(&self) -> u32 {
+        self.summary().items
+    }
+
     /// Refuses a value that is too deep or too large to go through. Whatever nests a spec's values must call it.
     #[inline]
     pub fn within_limits(self) -> Outcome {

@@ -61,6 +61,12 @@ impl Range {
         matches!(self.step, Value::Int(1 | -1)).then(|| (first.min(last), first.max(last)))
     }
 
+    /// The first item, the step and the count, if all are integers that fit a word.
+    #[inline]
+    pub fn words(&self) -> Option<[i64; 3]> {
+        (!self.of_characters).then_some([self.first.as_i64()?, self.step.as_i64()?, self.count.as_i64()?])
+    }
+
     /// Counts from 0.
     #[inline]
     pub fn item(&self, position: usize) -> Option<Value> {
@@ -85,6 +91,9 @@ impl Range {
 
     /// The offset, from 0, of the item that equals `item`.
     pub fn offset_of(&self, item: &Value) -> Option<Value> {
+        if let (Some([first, 1, count]), Some(item)) = (self.words(), item.as_i64()) {
+            return item.checked_sub(first).filter(|offset| (0..count).contains(offset)).map(Value::Int);
+        }
         let number = match (item, self.of_characters) {
             (Value::Text(text), true) => ordinal(text.only_character()?),
             (Value::Real(_), false) => item.rational().ok()?.into_owned().into(),

@@ -59,6 +59,42 @@ impl Text {
         }
     }
 
+    /// Every byte must be ASCII.
+    #[inline]
+    pub fn of_ascii(text: &[u8]) -> Self {
+        if text.len() > SHORT {
+            return String::from_utf8_lossy(text).into_owned().into();
+        }
+        let mut bytes = [0; SHORT];
+        bytes[..text.len()].copy_from_slice(text);
+        Self(Storage::Short { length: text.len() as u8, bytes })
+    }
+
+    /// In decimal digits.
+    pub fn of_natural(mut rest: u64) -> Self {
+        let mut digits = [0; 20];
+        let mut start = digits.len();
+        loop {
+            start -= 1;
+            digits[start] = b'0' + (rest % 10) as u8;
+            rest /= 10;
+            if rest == 0 {
+                return Self::of_ascii(&digits[start..]);
+            }
+        }
+    }
+
+    #[must_use]
+    pub fn reversed(&self) -> Self {
+        match self.0 {
+            Storage::Short { length, mut bytes } if bytes.is_ascii() => {
+                bytes[..usize::from(length)].reverse();
+                Self(Storage::Short { length, bytes })
+            }
+            _ => self.as_str().chars().rev().collect::<String>().into(),
+        }
+    }
+
     /// The character of a text that has exactly one.
     pub fn only_character(&self) -> Option<char> {
         self.character(0).filter(|first| first.len_utf8() == self.as_bytes().len())

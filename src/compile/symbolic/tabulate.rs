@@ -65,7 +65,8 @@ impl Symbolic<'_> {
             self.settle(operand);
         }
         let is_code = |value: &Value| {
-            holds_a_function(value) || self.form(value).is_some_and(|form| form.values().iter().any(holds_a_function))
+            value.holds_a_function()
+                || self.form(value).is_some_and(|form| form.values().iter().any(Value::holds_a_function))
         };
         if operands.iter().any(is_code) { self.skipped() } else { self.opaque() }
     }
@@ -192,7 +193,7 @@ impl Symbolic<'_> {
             arguments.clear();
             arguments.extend(operands.iter().map(|operand| self.concrete(operand, &code)));
             match self.terms.effort.check().map_err(Fault::from).and_then(|()| run(&arguments)) {
-                Ok(value) if value.has_unknowns() || holds_a_function(&value) || held > HEAVIEST_TABLE => {
+                Ok(value) if value.has_unknowns() || value.holds_a_function() || held > HEAVIEST_TABLE => {
                     return ControlFlow::Break(None);
                 }
                 Ok(value) => {
@@ -225,7 +226,7 @@ impl Symbolic<'_> {
     fn failed_entry(&mut self, mistake: Diagnostic, at_once: bool, operands: &[Value], leaves: &[Id]) -> Evaluated<()> {
         self.trace.may_fail = true;
         let has_kind_of_its_own = |id: &Id| !matches!(self.terms[*id].sort, Sort::Palette(_));
-        if at_once && leaves.iter().all(has_kind_of_its_own) && !operands.iter().any(holds_a_function) {
+        if at_once && leaves.iter().all(has_kind_of_its_own) && !operands.iter().any(Value::holds_a_function) {
             self.conditional = true;
             return Err(mistake.into());
         }
@@ -279,11 +280,6 @@ impl Symbolic<'_> {
         });
         value
     }
-}
-
-fn holds_a_function(value: &Value) -> bool {
-    matches!(value, Value::Function(_) | Value::Picture(_))
-        || !matches!(value, Value::Board(_)) && value.as_slice().is_some_and(|items| items.iter().any(holds_a_function))
 }
 
 /// A failure of an operation on values that depend on unknowns.

@@ -1,0 +1,215 @@
+//! From the resolved tree to instructions, in one pass. Registers are handed out as a stack.
+
+mod branches;
+mod builtins;
+mod calls;
+mod constants;
+mod expressions;
+mod loops;
+mod names;
+
+use super::code::{Address, BAIL, Code, Op, Place, Register, Source, WINDOW, enter};
+use super::heap::Heap;
+use super::word::Word;
+use crate::eval::{Frame, Puzzle, deeper};
+use crate::program::{Clause, Definition, Expr, Kind, Lambda, Quantifier, Slot};
+use names::{Name, inputs_of};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// An instruction may name a few registers beyond the last that was handed out.
+const MOST_REGISTERS: usize = WINDOW - 8;
+
+/// What to work out.
+#[derive(Clone, Copy)]
+pub enum Task<'t> {
+    Value(&'t Expr),
+    /// Whether the expression holds in every pass of the clauses.
+    Test(&'t [Clause], &'t Expr),
+}
+
+impl<'t> Task<'t> {
+    pub fn parts(self) -> impl Iterator<Item = &'t Expr> {
+        self.split().0.iter().map(Clause::expr).chain([self.split().1])
+    }
+
+    /// The local names that it takes from around it.
+    pub fn inputs(self, owner: Option<&'t Lambda>) -> Vec<Slot> {
+        inputs_of(self.parts(), self.split().0.iter().filter_map(Clause::pattern), owner)
+    }
+
+    fn split(self) -> (&'t [Clause], &'t Expr) {
+        match self {
+            Self::Value(expr) => (&[], expr),
+            Self::Test(clauses, expr) => (clauses, expr),
+        }
+    }
+}
+
+pub struct Lowering<'l> {
+    puzzle: &'l Puzzle,
+    code: &'l mut Code,
+    heap: &'l mut Heap,
+    ops: Vec<Op>,
+    /// The place in `ops` of each label.
+    labels: Vec<Address>,
+    names: FxHashMap<Slot, Name>,
+    /// The `def` whose `where` names are in scope.
+    owner: Option<Arc<Lambda>>,
+    /// The first free register, and the most that have been in use.
+    top: usize,
+    most: usize,
+}
+
+impl<'l> Lowering<'l> {
+    pub fn new(puzzle: &'l Puzzle, code: &'l mut Code, heap: &'l mut Heap, owner: Option<Arc<Lambda>>) -> Self {
+        Self { puzzle, code, heap, ops: vec![], labels: vec![], names: FxHashMap::default(), owner, top: 0, most: 0 }
+    }
+
+    /// Compiles a task whose inputs are in the first registers, after their mask.
+    pub fn task(mut self, task: Task, inputs: &[Slot]) -> Address {
+        self.take_inputs(inputs, matches!(task, Task::Value(_)));
+        deeper(|| {
+            match task {
+                Task::Value(expr) => self.give(expr),
+                Task::Test(clauses, expr) => {
+                    let fails = self.label();
+                    self.quantified_branch(Quantifier::All, clauses, expr, false, fails);
+                    let result = self.register();
+                    for (truth, label) in [(Word::TRUE, None), (Word::FALSE, Some(fails))] {
+                        label.into_iter().for_each(|label| self.land(label));
+                        self.ops.extend([Op::Set { to: result, word: truth }, Op::Return { a: result }]);
+                    }
+                }
+            }
+            self.finish()
+        })
+    }
+
+    /// Makes the task's inputs constants of the code.
+    pub fn specialise(&mut self, task: Task, frame: &Frame) {
+        for slot in task.inputs(None) {
+            let value = frame.locals[slot as usize].value().cloned();
+            self.names.extend(value.map(|value| (slot, Name::at(Place::Constant(value)))));
+        }
+    }
+
+    pub fn routine(puzzle: &'l Puzzle, code: &'l mut Code, heap: &'l mut Heap, routine: u32) -> Address {
+        let routine = &code.routines[routine as usize];
+        match &routine.source {
+            Source::Function(lambda, owner) => {
+                let (lambda, owner, inputs) = (lambda.clone(), owner.clone(), routine.inputs.clone());
+                deeper(|| Self::new(puzzle, code, heap, owner).function(&lambda, &inputs))
+            }
+            &Source::Let(global) => match &puzzle.program.globals[global as usize].definition {
+                Definition::Let(body) => Self::new(puzzle, code, heap, None).task(Task::Value(&body.expr), &[]),
+                _ => BAIL,
+            },
+        }
+    }
+
+    fn function(mut self, lambda: &Lambda, inputs: &[Slot]) -> Address {
+        let first = self.registers(lambda.parameters.len());
+        self.take_inputs(inputs, true);
+        for (slot, _) in &lambda.wheres {
+            let name = self.defer(*slot);
+            self.emit(Op::Set { to: name, word: Word::UNSET });
+        }
+        for (offset, (pattern, default)) in lambda.parameters.iter().enumerate() {
+            let argument = first.wrapping_add(offset as u8);
+            if let Some(default) = default {
+                let given = self.label();
+                self.emit(Op::IfSet { a: argument, target: given });
+                self.put(default, argument);
+                self.land(given);
+            }
+            self.bind(pattern, Place::Register(argument));
+        }
+        self.give(&lambda.body);
+        self.finish()
+    }
+
+    /// Returns the value of an expression.
+    fn give(&mut self, expr: &Expr) {
+        let top = self.top;
+        if let Kind::If(parts) = &expr.kind {
+            let otherwise = self.label();
+            self.branch(&parts[0], false, otherwise);
+            self.give(&parts[1]);
+            self.land(otherwise);
+            self.give(&parts[2]);
+        } else {
+            let a = self.held(expr);
+            self.emit(Op::Return { a });
+        }
+        self.top = top;
+    }
+
+    fn finish(mut self) -> Address {
+        self.deferred_names();
+        if self.most > MOST_REGISTERS {
+            return BAIL;
+        }
+        let start = self.code.ops.len() as Address;
+        for target in self.ops.iter_mut().filter_map(Op::target_mut) {
+            *target = start + self.labels[*target as usize];
+        }
+        self.code.ops.append(&mut self.ops);
+        start
+    }
+
+    fn emit(&mut self, op: Op) {
+        self.ops.push(op);
+    }
+
+    fn label(&mut self) -> Address {
+        enter(&mut self.labels, 0)
+    }
+
+    /// Gives the label to the next instruction.
+    fn land(&mut self, label: Address) {
+        self.labels[label as usize] = self.ops.len() as Address;
+    }
+
+    fn register(&mut self) -> Register {
+        self.registers(1)
+    }
+
+    /// The first of so many. If there are too few, the code is thrown away in the end.
+    fn registers(&mut self, count: usize) -> Register {
+        self.top += count;
+        self.most = self.most.max(self.top);
+        if self.top > MOST_REGISTERS { 0 } else { (self.top - count) as Register }
+    }
+
+    /// The first of some registers with none in use above them. That is `to` if it can be, which saves a copy.
+    fn registers_for(&mut self, to: Register, count: usize) -> Register {
+        self.top -= usize::from(usize::from(to) + 1 == self.top);
+        self.registers(count.max(1))
+    }
+
+    fn copy(&mut self, place: &Place, to: Register) {
+        match place {
+            &Place::Register(from) if from == to => {}
+            &Place::Register(from) => self.emit(Op::Copy { to, from }),
+            Place::Constant(value) => {
+                let word = self.heap.import_whole(value);
+                let op = if word.is_boxed() || word.is_sequence() {
+                    Op::Load { to, constant: enter(&mut self.heap.constants, word) }
+                } else {
+                    Op::Set { to, word }
+                };
+                self.emit(op);
+            }
+        }
+    }
+
+    fn in_register(&mut self, place: &Place) -> Register {
+        if let Place::Register(register) = place {
+            return *register;
+        }
+        let to = self.register();
+        self.copy(place, to);
+        to
+    }
+}

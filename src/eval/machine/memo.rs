@@ -1,0 +1,146 @@
+//! The results of calls, by their keys, in bounded memory.
+//!
+//! There are two generations. When the young one is full it becomes the old one, which is dropped.
+
+use super::heap::Heap;
+use super::key::Key;
+use super::word::Word;
+use crate::eval::weight;
+use crate::value::Value;
+use hashbrown::HashTable;
+use rustc_hash::FxHashMap;
+
+const GENERATION_BYTES: usize = if cfg!(test) { 1 << 14 } else { 112 << 20 };
+/// A table may be under half full.
+const ENTRY_BYTES: usize = 2 * size_of::<Entry>();
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// A key of two words. For a longer one, its hash made odd, and then its place and length in `long_keys`.
+    head: [u64; 2],
+    /// If it is boxed, that is among the generation's `values`.
+    result: Word,
+    /// The only run for which it holds, or 0.
+    run: u32,
+    ticks: u32,
+}
+
+#[derive(Default)]
+struct Generation {
+    entries: HashTable<Entry>,
+    long_keys: Vec<u64>,
+    values: Vec<Value>,
+    /// The arguments that keys know by address, which nothing else must then be given.
+    pinned: FxHashMap<usize, Value>,
+    bytes: usize,
+}
+
+#[derive(Default)]
+pub struct Memo {
+    pub key: Key,
+    young: Generation,
+    old: Generation,
+    /// The ticks that calls which it answered would have taken. It wraps.
+    pub spared: u64,
+    /// The ticks within the calls that it has stored.
+    pub covered: u64,
+}
+
+/// What a call came to.
+pub struct Recollection {
+    pub result: Word,
+    /// The only run for which it holds, or 0.
+    pub run: u32,
+    /// Its work if nothing were remembered. It saturates.
+    pub ticks: u32,
+}
+
+#[inline]
+fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0x9E37_79B9_7F4A_7C15) * u128::from(b ^ 0xD1B5_4A32_D192_ED03);
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline]
+fn hash_of(key: &[u64]) -> u64 {
+    if let &[a, b] = key { mix(a, b) } else { key.iter().fold(0, |hash, &word| mix(hash, word)) | 1 }
+}
+
+impl Entry {
+    fn hash(&self) -> u64 {
+        if self.head[0] & 1 == 0 { hash_of(&self.head) } else { self.head[0] }
+    }
+
+    #[inline]
+    fn has(&self, key: &[u64], hash: u64, long_keys: &[u64]) -> bool {
+        if let &[a, b] = key {
+            return self.head == [a, b];
+        }
+        self.head[0] == hash && long_keys[(self.head[1] >> 32) as usize..][..self.head[1] as u32 as usize] == *key
+    }
+}
+
+impl Memo {
+    /// The call whose key starts at this place.
+    #[inline]
+    pub fn recall(&self, start: usize, run: u32, heap: &mut Heap) -> Option<Recollection> {
+        let key = &self.key.words[start..];
+        let hash = hash_of(key);
+        for Generation { entries, long_keys, values, .. } in [&self.young, &self.old] {
+            if let Some(entry) = entries.find(hash, |entry| entry.has(key, hash, long_keys))
+                && (entry.run == 0 || entry.run == run)
+            {
+                let result =
+                    if entry.result.is_boxed() { heap.import(&values[entry.result.place()]) } else { entry.result };
+                return Some(Recollection { result, run: entry.run, ticks: entry.ticks });
+            }
+        }
+        None
+    }
+
+    /// Stores the call whose key, and whose pinned values, start at these places.
+    pub fn store(&mut self, (start, first_pinned): (usize, usize), call: &Recollection, heap: &Heap) {
+        if self.young.bytes > GENERATION_BYTES {
+            self.old = std::mem::take(&mut self.young);
+        }
+        let Generation { entries, long_keys, values, pinned, bytes } = &mut self.young;
+        let (key, mut result) = (&self.key.words[start..], call.result);
+        let hash = hash_of(key);
+        let mut held = |value: Value| {
+            // A table that is passed to every call must leave room for the calls.
+            let items =
+                weight(&value).max(value.items_within() as usize).min(GENERATION_BYTES / 4 / size_of::<Value>());
+            *bytes += (4 + items) * size_of::<Value>();
+            value
+        };
+        for (address, value) in &self.key.pinned[first_pinned..] {
+            pinned.entry(*address).or_insert_with(|| held(value.clone()));
+        }
+        if result.is_boxed() || result.is_sequence() {
+            values.push(held(heap.export(result)));
+            result = Word::boxed(values.len() - 1);
+        }
+        if let Some(stale) = entries.find_mut(hash, |entry| entry.has(key, hash, long_keys)) {
+            (stale.result, stale.run, stale.ticks) = (result, call.run, call.ticks);
+            return;
+        }
+        let head = if let &[a, b] = key {
+            [a, b]
+        } else {
+            long_keys.extend_from_slice(key);
+            *bytes += size_of_val(key);
+            [hash, ((long_keys.len() - key.len()) as u64) << 32 | key.len() as u64]
+        };
+        *bytes += ENTRY_BYTES;
+        entries.insert_unique(hash, Entry { head, result, run: call.run, ticks: call.ticks }, Entry::hash);
+    }
+
+    /// Drops the keys from these places on.
+    #[inline]
+    pub fn forget_key(&mut self, (start, first_pinned): (usize, usize)) {
+        self.key.words.truncate(start);
+        if self.key.pinned.len() > first_pinned {
+            self.key.pinned.truncate(first_pinned);
+        }
+    }
+}

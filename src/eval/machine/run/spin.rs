@@ -1,0 +1,257 @@
+//! The inner loop. It does an instruction whole or not at all.
+
+use crate::eval::Evaluator;
+use crate::eval::machine::code::{Address, Op, Register, WINDOW};
+use crate::eval::machine::heap::Heap;
+use crate::eval::machine::word::Word;
+use crate::eval::machine::{Machine, Return};
+use crate::limits;
+use crate::value::{Operator, Value};
+use std::ops::{Index, IndexMut};
+
+/// As wide as a register's number, so that it needs no bounds checks.
+struct Window<'s>(&'s mut [Word; WINDOW]);
+
+impl<'s> Window<'s> {
+    #[inline(always)]
+    fn at(stack: &'s mut [Word], base: usize) -> Self {
+        Self(stack[base..].first_chunk_mut().expect("a call makes room for its window"))
+    }
+}
+
+impl Index<Register> for Window<'_> {
+    type Output = Word;
+
+    #[inline(always)]
+    fn index(&self, register: Register) -> &Word {
+        &self.0[usize::from(register)]
+    }
+}
+
+impl IndexMut<Register> for Window<'_> {
+    #[inline(always)]
+    fn index_mut(&mut self, register: Register) -> &mut Word {
+        &mut self.0[usize::from(register)]
+    }
+}
+
+/// An operation on the bits of two integers.
+#[inline(always)]
+fn on_bits(a: Word, b: Word, operation: impl FnOnce(i64, i64) -> Option<i64>) -> Option<Word> {
+    if a.are_integers(b) { operation(a.0, b.0).map(Word) } else { None }
+}
+
+#[inline(always)]
+fn on_integers(a: Word, b: Word, operation: impl FnOnce(i64, i64) -> Option<i64>) -> Option<Word> {
+    if a.are_integers(b) { Word::integer(operation(a.0 >> 1, b.0 >> 1)?) } else { None }
+}
+
+/// The quotient and the remainder, if that takes one unsigned division.
+#[inline(always)]
+fn divided(a: Word, b: Word) -> Option<(Word, Word)> {
+    let (a, b) = (u64::try_from(a.0).ok().filter(|a| a & 1 == 0)?, b.0 as u64);
+    let (quotient, remainder) =
+        if b & b.wrapping_sub(1) == 0 { (a >> b.trailing_zeros(), a & b.wrapping_sub(1)) } else { (a / b, a % b) };
+    Some((Word((quotient << 1) as i64), Word(remainder as i64)))
+}
+
+/// The length of a list, a tuple, a map or a short text.
+#[inline(always)]
+fn length(word: Word, heap: &Heap) -> Option<usize> {
+    if word.is_sequence() {
+        Some(word.length())
+    } else if word.is_text() {
+        Some(word.text_length())
+    } else {
+        Some(heap.unboxed(word)?.as_slice()?.len())
+    }
+}
+
+/// The item at a position from 1 in a list, a tuple or a short text, if it needs no allocation.
+#[inline(always)]
+fn item(sequence: Word, key: Word, heap: &Heap) -> Option<Word> {
+    if sequence.is_sequence() {
+        heap.items.get(sequence.place() + key.position_in(sequence.length())?).copied()
+    } else if sequence.is_text() {
+        Some(sequence.characters(key.position_in(sequence.text_length())?, 1))
+    } else if let Value::List(items) | Value::Tuple(items) = heap.unboxed(sequence)?
+        && let Value::Int(integer) = items[key.position_in(items.len())?]
+    {
+        Word::integer(integer)
+    } else {
+        None
+    }
+}
+
+impl Machine {
+    /// Runs until an instruction needs more than words, or the fuel runs out. It gives that instruction, not yet done.
+    #[inline(never)]
+    #[expect(clippy::too_many_lines, reason = "the state stays in the processor's registers only within one function")]
+    pub(super) fn spin(&mut self, evaluator: &mut Evaluator) -> Op {
+        let (ops, heap) = (&self.code.ops[..], &mut self.heap);
+        let (mut pc, mut fuel) = (self.pc, self.fuel);
+        let height = self.stack.len();
+        let mut r = Window::at(&mut self.stack, self.base);
+        macro_rules! or_stop {
+            ($value:expr) => {
+                match $value {
+                    Some(value) => value,
+                    None => break,
+                }
+            };
+        }
+        // The hint keeps this a branch, which is predicted, and not a move that the next fetch would wait for.
+        macro_rules! jump_if {
+            ($truth:expr, $target:expr) => {
+                if $truth {
+                    pc = std::hint::black_box($target) as usize;
+                }
+            };
+        }
+        loop {
+            let op = &ops[pc];
+            pc += 1;
+            match *op {
+                Op::Set { to, word } => r[to] = word,
+                Op::Load { to, constant } => r[to] = heap.constants[constant as usize],
+                Op::Fetch { to, constant, target } => {
+                    (r[to], pc) = (heap.constants[constant as usize], target as usize)
+                }
+                Op::Copy { to, from } => r[to] = r[from],
+                Op::Read { to, unknown } => r[to] = or_stop!(evaluator.read_integer(unknown).and_then(Word::integer)),
+                Op::Touch { mask, bit } => evaluator.touches += (r[mask].0 >> 1 >> bit & 1) as u64,
+
+                Op::Add { to, a, b } => r[to] = or_stop!(on_bits(r[a], r[b], i64::checked_add)),
+                Op::Subtract { to, a, b } => r[to] = or_stop!(on_bits(r[a], r[b], i64::checked_sub)),
+                Op::Multiply { to, a, b } => r[to] = or_stop!(on_bits(r[a], r[b], |a, b| (a >> 1).checked_mul(b))),
+                Op::AddConstant { to, a, word } => {
+                    r[to] = or_stop!(on_bits(r[a], Word::ZERO, |a, _| a.checked_add(word.0)))
+                }
+                Op::MultiplyConstant { to, a, word } => {
+                    r[to] = or_stop!(on_bits(r[a], Word::ZERO, |a, _| (a >> 1).checked_mul(word.0)));
+                }
+                Op::QuotientConstant { to, a, word } => r[to] = or_stop!(divided(r[a], word)).0,
+                Op::RemainderConstant { to, a, word } => r[to] = or_stop!(divided(r[a], word)).1,
+                Op::Operate { to, a, b, operator } => {
+                    r[to] = or_stop!(on_integers(r[a], r[b], |a, b| operator.on_words(a, b)))
+                }
+                Op::Negate { to, a } => {
+                    r[to] = or_stop!(on_integers(Word::ZERO, r[a], |a, b| Operator::Subtract.on_words(a, b)))
+                }
+
+                Op::Jump { target } => pc = target as usize,
+                Op::IfTrue { a, when, target } => jump_if!(or_stop!(r[a].as_truth()) == when, target),
+                Op::IfSet { a, target } => jump_if!(r[a] != Word::UNSET, target),
+                Op::IfEqual { a, b, when, target, .. } => jump_if!(or_stop!(r[a].equals(r[b])) == when, target),
+                Op::IfEqualConstant { a, when, target, word, .. } => {
+                    jump_if!(or_stop!(r[a].equals(word)) == when, target)
+                }
+                Op::IfLess { a, b, when, target } if r[a].are_integers(r[b]) => {
+                    jump_if!((r[a].0 < r[b].0) == when, target)
+                }
+                Op::IfLessConstant { a, when, target, word } if r[a].is_integer() => {
+                    jump_if!((r[a].0 < word.0) == when, target)
+                }
+                Op::IfMoreConstant { a, when, target, word } if r[a].is_integer() => {
+                    jump_if!((r[a].0 > word.0) == when, target)
+                }
+                Op::Switch { a, count } => pc += or_stop!(r[a].position_in(count as usize)),
+
+                Op::Mark { to } => r[to] = Word::count(heap.pile.len()),
+                Op::Push { a } => heap.pile.push(r[a]),
+                Op::Seal { to, is_tuple } => r[to] = or_stop!(heap.try_seal(r[to].as_count(), is_tuple)),
+                Op::Unpack { first, a, count } if r[a].is_sequence() && r[a].length() == usize::from(count) => {
+                    for (offset, &item) in (0..count).zip(heap.items_of(r[a])) {
+                        r[first.wrapping_add(offset)] = item;
+                    }
+                }
+                Op::Index { to, a, key, reads } => {
+                    r[to] = or_stop!(item(r[a], r[key], heap).filter(|item| !(reads && item.is_unknown())));
+                }
+                Op::Length { to, a, .. } => r[to] = Word::count(or_stop!(length(r[a], heap))),
+
+                Op::StartRange { state, target } => {
+                    let (first, last) = (r[state], r[state.wrapping_add(1)]);
+                    let before = or_stop!(on_bits(first, last, |first, _| first.checked_sub(Word::ONE.0)));
+                    if last.0.saturating_sub(before.0) > 2 * limits::LOOP_PASSES as i64 {
+                        break;
+                    }
+                    (r[state], r[state.wrapping_add(2)], pc) = (Word(before.0.min(last.0)), Word::ONE, target as usize);
+                }
+                Op::Start { state, target, .. } if r[state.wrapping_add(1)].is_sequence() => {
+                    (r[state.wrapping_add(2)], pc) = (Word::ZERO, target as usize);
+                }
+                Op::StartKeys { state, target, .. } if r[state.wrapping_add(1)].is_sequence() => {
+                    r[state.wrapping_add(1)] = Word::count(r[state.wrapping_add(1)].length());
+                    (r[state], r[state.wrapping_add(2)], pc) = (Word::ZERO, Word::ONE, target as usize);
+                }
+                Op::Next { state, target } => {
+                    fuel -= 1;
+                    let (source, place) = (r[state.wrapping_add(1)], r[state.wrapping_add(2)]);
+                    if fuel < 0 {
+                        break;
+                    } else if source.is_integer() {
+                        if r[state] != source {
+                            (r[state], pc) = (Word(r[state].0 + place.0), target as usize);
+                        }
+                    } else if !source.is_sequence() || place.as_count() < source.length() {
+                        let next = Word(place.0 + Word::ONE.0);
+                        (r[state], r[state.wrapping_add(2)], pc) =
+                            (or_stop!(item(source, next, heap)), next, target as usize);
+                    }
+                }
+                Op::Key { to, state } if !r[state.wrapping_add(1)].is_boxed() => r[to] = r[state.wrapping_add(2)],
+
+                Op::OnInteger { to, a, kernel, .. } => {
+                    r[to] = or_stop!(r[a].as_integer().and_then(kernel).and_then(Word::integer))
+                }
+                Op::TestInteger { to, a, kernel, .. } => r[to] = Word::truth(kernel(or_stop!(r[a].as_integer()))),
+                Op::Sum { state, a, .. } | Op::Fold { state, a, .. }
+                    if r[state] == Word::UNSET && r[a].is_integer() =>
+                {
+                    r[state] = r[a];
+                }
+                Op::Sum { state, a, .. } => r[state] = or_stop!(on_bits(r[state], r[a], i64::checked_add)),
+                Op::Fold { state, a, step, .. } => r[state] = or_stop!(on_integers(r[state], r[a], step)),
+                Op::EndFold { state, .. } if r[state].is_integer() => {}
+
+                Op::Call { first, routine } => {
+                    fuel -= 1;
+                    let (routine, base) = (&mut self.code.routines[routine as usize], self.base + usize::from(first));
+                    if fuel < 0
+                        || routine.rest == 0
+                        || base + WINDOW > height
+                        || self.returns.len() >= self.most_returns
+                    {
+                        break;
+                    }
+                    let start = or_stop!(routine.start);
+                    routine.rest -= 1;
+                    self.returns.push(Return { pc: pc as Address, base: self.base as u32, is_awaited: false });
+                    (pc, self.base) = (start as usize, base);
+                    r = Window::at(&mut self.stack, base);
+                }
+                Op::Return { a } => {
+                    let back = or_stop!(self.returns.pop_if(|back| !back.is_awaited));
+                    r[0] = r[a];
+                    (pc, self.base) = (back.pc as usize, back.base as usize);
+                    r = Window::at(&mut self.stack, self.base);
+                }
+                Op::Let { first, routine } => {
+                    let routine = or_stop!(Some(&self.code.routines[routine as usize]).filter(|it| it.run == self.run));
+                    r[first] = heap.constants[routine.constant as usize];
+                    evaluator.touches += 1;
+                }
+                Op::Force { name, target } => {
+                    if r[name] == Word::UNSET {
+                        (r[name.wrapping_add(1)], pc) = (Word::count(pc), target as usize);
+                    }
+                }
+                Op::Resume { name } => pc = r[name.wrapping_add(1)].as_count(),
+                _ => break,
+            }
+        }
+        (self.pc, self.fuel) = (pc, fuel);
+        ops[pc - 1]
+    }
+}
