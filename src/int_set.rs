@@ -115,6 +115,11 @@ impl IntSet {
         (self.min() == self.max()).then(|| self.min())
     }
 
+    /// `None` if it is empty.
+    pub fn random_member(&self, random: &mut impl rand::Rng) -> Option<i64> {
+        self.nth(random.random_range(0..self.len().max(1)))
+    }
+
     pub fn contains(&self, value: i64) -> bool {
         self.0.get(self.0.partition_point(|run| run.1 < value)).is_some_and(|run| run.0 <= value)
     }

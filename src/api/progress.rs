@@ -39,7 +39,8 @@ impl Progress {
         self.0.standing()?.bound.map(Datum)
     }
 
-    /// One line for a call that has run for so long: what it is doing, its rate, and the time left.
+    /// One line for a call that has run for so long: what it is doing, its rate, and the time left. Each
+    /// call samples the statement in hand, and after a few the line names one that is taking the time.
     #[must_use]
     pub fn line(&self, elapsed: Duration) -> String {
         let mut parts = vec![duration(elapsed)];
@@ -51,6 +52,7 @@ impl Progress {
         if let Some(share) = self.share().filter(|share| (LEAST_SHARE..1.0).contains(share)) {
             parts.push(format!("about {} left", duration(elapsed.mul_f64((1.0 - share) / share))));
         }
+        parts.extend(self.0.activity.sample().map(|(number, text)| format!("mostly on line {number}: {text}")));
         parts.join(", ")
     }
 
@@ -83,6 +85,25 @@ fn standing_lines(Standing { aim, best, bound }: &Standing) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_line_names_the_statement_that_is_in_hand_at_most_samples() {
+        let (progress, lines) = (Progress::default(), std::sync::Mutex::new(vec![]));
+        let (watched, lines) = (progress.clone(), Arc::new(lines));
+        let seen = lines.clone();
+        let read = move |_: &str| {
+            seen.lock().unwrap().push(watched.line(Duration::from_secs(2)));
+            Ok(String::new())
+        };
+        let mut spec =
+            crate::Spec::with_files("mine", "let n = 3\nlet texts = [read(text(i)) for i in 1..n]", read).unwrap();
+        spec.set_progress(&progress);
+        spec.count(crate::Which::default()).unwrap();
+        assert_eq!(
+            *lines.lock().unwrap(),
+            ["2.0 s", "2.0 s", "2.0 s, mostly on line 2: let texts = [read(text(i)) for i in 1..n…"]
+        );
+    }
 
     #[test]
     fn the_line_gives_the_rate_and_the_time_left() {

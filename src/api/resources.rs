@@ -29,6 +29,7 @@ impl Spec {
     /// Makes later calls report to this handle, in place of any earlier one.
     pub fn set_progress(&mut self, progress: &Progress) {
         self.options.progress = progress.0.clone();
+        self.setup.activity = progress.0.activity.clone();
     }
 }
 

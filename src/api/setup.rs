@@ -4,7 +4,7 @@ use super::clue_file::MapReader;
 use super::input::Input;
 use crate::clues::declared::Form;
 use crate::diagnostic::{Diagnostic, Halt, Sources, Span, nearest};
-use crate::eval::{Clue, Puzzle, Setting};
+use crate::eval::{Activity, Clue, Puzzle, Setting};
 use crate::files::Files;
 use crate::program::{Body, Definition, GlobalId, Program, Role};
 use crate::resolve::{self, Place};
@@ -22,6 +22,7 @@ pub struct Setup {
     pub program: Arc<Program>,
     pub warnings: Arc<[Diagnostic]>,
     pub files: Arc<dyn Files>,
+    pub activity: Arc<Activity>,
     replacements: Vec<Replacement>,
 }
 
@@ -54,7 +55,8 @@ impl Setup {
         sources.add(name, source);
         match resolve::analyse(&mut sources, SPEC, &*files, stop).map_err(Rejection::Stopped)?.into_result() {
             Ok((program, warnings)) => {
-                Ok(Self { sources, program: Arc::new(program), warnings: warnings.into(), files, replacements: vec![] })
+                let (program, warnings, activity) = (Arc::new(program), warnings.into(), Arc::default());
+                Ok(Self { sources, program, warnings, files, activity, replacements: vec![] })
             }
             Err(mistakes) => Err(Rejection::Mistakes(mistakes, sources)),
         }
@@ -135,7 +137,13 @@ impl Setup {
         settings.extend(with.iter().map(|(param, value)| (*param, Setting::Value(value.clone()))));
         let maps = self.replacements.iter().filter(|it| matches!(it.target, Target::Map(_)));
         let maps: Vec<_> = maps.map(|it| (it.target.global(), it.file)).collect();
-        let puzzle = Puzzle::load(self.program.clone(), &settings, self.files.clone(), stop.clone())?;
+        let puzzle = Puzzle::load_watched(
+            self.program.clone(),
+            &settings,
+            self.files.clone(),
+            stop.clone(),
+            self.activity.clone(),
+        )?;
         let mut clues = puzzle.clues(&maps.iter().map(|&(map, _)| map).collect::<Vec<_>>())?;
         for (map, file) in maps {
             let map = MapReader::new(&puzzle, map);

@@ -8,6 +8,7 @@ use crate::stop::{Stop, Stopped};
 
 /// Work is counted in looks at a symbol, of which this many make a step.
 const LOOKS_PER_STEP: u64 = 4;
+const BYTES_PER_LOOK: usize = 64;
 
 /// Spending never fails, so that simplifying a term need not. Every loop whose length a spec decides checks instead.
 #[derive(Clone)]
@@ -15,11 +16,13 @@ pub struct Effort {
     stop: Stop,
     looks_left: u64,
     bytes_left: u64,
+    /// What is left for the statement in hand, in looks. Unlike the limits, it stands for time, and so counts everything.
+    pub allowance: u64,
 }
 
 impl Effort {
     pub fn new(stop: Stop, steps: u64, bytes: u64) -> Self {
-        Self { stop, looks_left: steps * LOOKS_PER_STEP, bytes_left: bytes }
+        Self { stop, looks_left: steps * LOOKS_PER_STEP, bytes_left: bytes, allowance: u64::MAX }
     }
 
     pub fn spend_steps(&mut self, steps: usize) {
@@ -28,20 +31,27 @@ impl Effort {
 
     pub fn spend_looks(&mut self, looks: usize) {
         self.looks_left = self.looks_left.saturating_sub(looks as u64);
+        self.take_time(looks);
+    }
+
+    /// For work that no limit counts, and that takes as long as so many looks.
+    pub fn take_time(&mut self, looks: usize) {
+        self.allowance = self.allowance.saturating_sub(looks as u64);
     }
 
     pub fn spend_bytes(&mut self, bytes: usize) {
         self.bytes_left = self.bytes_left.saturating_sub(bytes as u64);
+        self.take_time(bytes / BYTES_PER_LOOK);
     }
 
     pub fn is_spent(&self) -> bool {
         self.looks_left == 0 || self.bytes_left == 0
     }
 
-    /// Gives [`Stopped::Budget`] once all is spent, which [`Self::verdict`] then explains.
+    /// Gives [`Stopped::Budget`] once the allowance is spent, or a limit, which [`Self::verdict`] then explains.
     #[inline]
     pub fn check(&self) -> Result<(), Stopped> {
-        if self.is_spent() { Err(Stopped::Budget) } else { self.stop.check() }
+        if self.is_spent() || self.allowance == 0 { Err(Stopped::Budget) } else { self.stop.check() }
     }
 
     /// The outcome of compiling one statement, unless a limit or a stop cut that short.

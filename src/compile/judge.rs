@@ -8,7 +8,7 @@ use crate::diagnostic::Halt;
 use crate::eval::{Callable, Evaluator, Fault, Instance, Puzzle, deeper};
 use crate::int_set::IntSet;
 use crate::model::{Judge, MAGNITUDE, Model, Var, Verdict};
-use crate::program::{Clause, Definition, Expr, GlobalId, Kind};
+use crate::program::{Definition, Expr, GlobalId, Kind};
 use crate::stop::Stopped;
 use crate::value::Value;
 use rustc_hash::FxHashSet;
@@ -110,14 +110,9 @@ pub fn scopes(
 }
 
 /// The unknowns that an instance can name.
-fn named(puzzle: &Puzzle, instance: &Instance) -> Vec<Var> {
-    let body = &puzzle.program.rules[instance.rule as usize].body;
+pub fn named(puzzle: &Puzzle, instance: &Instance) -> Vec<Var> {
     let mut named = Named { puzzle, unknowns: vec![], seen: FxHashSet::default(), pending: vec![] };
-    body.clauses[instance.expanded as usize..]
-        .iter()
-        .map(Clause::expr)
-        .chain([&body.expr])
-        .for_each(|expr| named.expression(expr));
+    puzzle.task_of(instance).parts().for_each(|expr| named.expression(expr));
     instance.frame.locals.iter().filter_map(|local| local.value()).for_each(|value| named.value(value));
     while let Some(global) = named.pending.pop() {
         match (&puzzle.program.globals[global as usize].definition, puzzle.constant(global)) {

@@ -3,7 +3,9 @@
 //! [`symbolic`] runs each rule instance with the unknowns left open and gives a [`term`]; [`lower`] turns terms into
 //! constraints; and [`judge`] leaves to the evaluator whatever has no term.
 
+mod budget;
 mod comparison;
+mod direct;
 mod effort;
 mod judge;
 mod lower;
@@ -13,9 +15,11 @@ mod ranking;
 mod rules;
 mod symbolic;
 mod term;
+mod tester;
 mod warnings;
 
 pub use self::ranking::Ranking;
+pub use self::tester::rules as tested_rules;
 
 use self::judge::{Allowed, Evaluation};
 use self::lower::Lowering;
@@ -41,6 +45,8 @@ pub struct Options<'a> {
     pub keep_rules_apart: bool,
     /// Every instance is left to the evaluator.
     pub evaluate_only: bool,
+    /// A statement that is quicker to evaluate than to compile is left to the evaluator.
+    pub has_budget: bool,
 }
 
 pub struct Compiled {
@@ -58,7 +64,7 @@ pub fn compile(puzzle: &Arc<Puzzle>, options: &Options) -> Result<Compiled, Halt
     let instances: Arc<[Instance]> = puzzle.instances()?.into();
     let mut narrowed = domains(puzzle, options.clues);
     let Rules { mut terms, meanings: Meanings { truths, rests, mistakes }, filters, objective, mut used } =
-        rules::evaluate(puzzle, &instances, &mut narrowed, !options.keep_rules_apart)?;
+        rules::evaluate(puzzle, &instances, &mut narrowed, options)?;
     slips::refuse(puzzle)?;
     let (objective, ranking) = objective.unzip();
     let scopes = judge::scopes(puzzle, &instances, rests, &mut terms.effort)?;

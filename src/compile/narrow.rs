@@ -28,7 +28,7 @@ pub struct Narrowing<'n> {
 
 impl Narrowing<'_> {
     /// The codes are among those that the unknown has.
-    fn narrow(&mut self, unknown: Id, codes: &IntSet) -> bool {
+    pub fn narrow(&mut self, unknown: Id, codes: &IntSet) -> bool {
         let domain = &mut self.domains[unknown.symbol() as usize];
         if codes.is_empty() || domain.is_empty() {
             return false;

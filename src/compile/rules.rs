@@ -1,16 +1,19 @@
 //! Evaluates every rule instance symbolically, narrowing domains on the way.
 
-use super::Ranking;
 use super::narrow::{Narrowing, SMALL_DOMAIN};
-use super::symbolic::{Reach, Symbolic};
+use super::symbolic::{Meaning, Reach, Symbolic};
 use super::term::{Id, Terms};
+use super::{Options, Ranking, budget};
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::eval::{Instance, Puzzle};
+use crate::eval::{Frame, Instance, Puzzle, Task};
 use crate::int_set::IntSet;
+use crate::program::Objective;
 use crate::stop::Stopped;
 
 /// When a large domain is much narrowed, the rules are gone through again, as they may now fit tables or machine words.
 const MOST_ROUNDS: usize = 4;
+/// A rule on one unknown is quicker to evaluate than to work out by its terms, if it has more than this many.
+const MOST_SIEVED_TERMS: usize = 12;
 
 /// Something that belongs to the rule instance with this number.
 pub type Numbered<T> = (u32, T);
@@ -36,15 +39,41 @@ pub struct Rules {
     pub used: Vec<bool>,
 }
 
-/// `domains` are narrowed if `narrows`.
-pub fn evaluate(puzzle: &Puzzle, instances: &[Instance], domains: &mut [IntSet], narrows: bool) -> Result<Rules, Halt> {
+/// `domains` are narrowed unless the rules are kept apart.
+pub fn evaluate(
+    puzzle: &Puzzle,
+    instances: &[Instance],
+    domains: &mut [IntSet],
+    options: &Options,
+) -> Result<Rules, Halt> {
+    let narrows = !options.keep_rules_apart;
+    // For each instance, whether evaluation has made the domains say all that it does.
+    let mut is_settled = vec![false; instances.len()];
     let (mut filters, mut used, mut round) = (vec![false; instances.len()], vec![false; domains.len()], 0);
     loop {
         let large = large_domains(puzzle, domains)?;
         let mut symbolic = Symbolic::new(puzzle, Terms::new(puzzle, domains));
         let mut meanings = Meanings::default();
+        let choices = if options.has_budget { budget::choices(domains) } else { u64::MAX };
+        let filters_by_evaluation =
+            options.has_budget && narrows && domains.iter().any(|domain| budget::is_filterable(domain.len()));
         for (number, instance) in (0..).zip(instances) {
-            let meaning = symbolic.instance(instance)?;
+            if is_settled[number as usize] {
+                continue;
+            }
+            let (statement, terms) = ((puzzle, puzzle.task_of(instance), &instance.frame), symbolic.terms.ids().len());
+            let meaning = budget::within(&mut symbolic, statement, (domains, choices), |it| it.instance(instance))?;
+            let meaning = meaning.unwrap_or(Meaning { truths: vec![], rest: Some(Reach::Named), mistake: None });
+            let is_intricate = meaning.rest.is_some() || symbolic.terms.ids().len() > terms + MOST_SIEVED_TERMS;
+            if filters_by_evaluation
+                && is_intricate
+                && meaning.mistake.is_none()
+                && let Some((unknown, codes)) = budget::filtered(puzzle, instance, domains)?
+                && (Narrowing { terms: &mut symbolic.terms, domains }).narrow(Id::of_symbol(unknown), &codes)
+            {
+                (is_settled[number as usize], filters[number as usize], used[unknown as usize]) = (true, true, true);
+                continue;
+            }
             let mut narrowing = Narrowing { terms: &mut symbolic.terms, domains };
             for truth in meaning.truths {
                 puzzle.stop.check()?;
@@ -68,7 +97,7 @@ pub fn evaluate(puzzle: &Puzzle, instances: &[Instance], domains: &mut [IntSet],
             });
         }
         let objective = puzzle.program.objective.as_ref();
-        let objective = objective.map(|objective| symbolic.objective(&objective.body, objective.maximize));
+        let objective = objective.map(|it| ranked(puzzle, it, &mut symbolic, (domains, choices)));
         let objective = objective.transpose()?.flatten();
         used.iter_mut().zip(&symbolic.used).for_each(|(ever, now)| *ever |= now);
         round += 1;
@@ -80,6 +109,21 @@ pub fn evaluate(puzzle: &Puzzle, instances: &[Instance], domains: &mut [IntSet],
             return Ok(Rules { terms: symbolic.terms, meanings, filters, objective, used });
         }
     }
+}
+
+/// The term of the objective, if it has one within its budget.
+fn ranked(
+    puzzle: &Puzzle,
+    Objective { body, maximize }: &Objective,
+    symbolic: &mut Symbolic,
+    space: (&[IntSet], u64),
+) -> Result<Option<(Id, Ranking)>, Halt> {
+    let statement = (puzzle, Task::Value(&body.expr), &Frame::new(body.slots));
+    let ranked = budget::within(symbolic, statement, space, |it| it.objective(body, *maximize))?;
+    if ranked.is_none() {
+        symbolic.used.fill(true);
+    }
+    Ok(ranked.flatten())
 }
 
 /// Each unknown with a large domain, and the size of that.

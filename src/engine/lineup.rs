@@ -1,6 +1,7 @@
 //! Which methods race on a model.
 
 use super::count::Counting;
+use super::generate::{self, Generate, Rules};
 use super::learn::{self, Learn};
 use super::local::Local;
 use super::method::{MILLISECOND, Method};
@@ -51,11 +52,22 @@ pub enum Splitter {
 
 impl Lineup {
     pub fn new(model: &Arc<Model>, choice: EngineChoice) -> Self {
-        Self::of(model, choice, true)
+        Self::with_rules(model, choice, None)
+    }
+
+    /// With the rules that the model was compiled from, generate and test joins the default race.
+    pub fn with_rules(model: &Arc<Model>, choice: EngineChoice, rules: Option<Arc<Rules>>) -> Self {
+        Self::of(model, choice, true, rules.filter(|_| choice == EngineChoice::Auto))
+    }
+
+    /// Generate and test on its own.
+    #[cfg(test)]
+    pub fn generating(model: &Arc<Model>, rules: Arc<Rules>) -> Scheduler {
+        Scheduler::new(Roster::new(model, vec![generation(model, rules)], Favourite::Search, MILLISECOND))
     }
 
     /// A reduced case is not `whole`, and has no counter, as one is at work on the whole.
-    fn of(model: &Arc<Model>, choice: EngineChoice, is_whole: bool) -> Self {
+    fn of(model: &Arc<Model>, choice: EngineChoice, is_whole: bool, rules: Option<Arc<Rules>>) -> Self {
         let Outlook { favourite, encoding_cost, reading_cost } = Outlook::of(model);
         let favourite = match choice {
             EngineChoice::Auto => favourite,
@@ -69,7 +81,7 @@ impl Lineup {
         if matches!(choice, EngineChoice::Auto | EngineChoice::Search) {
             entries = search::entries(&searched, if favourite == Favourite::LearningByFar { setup / 2 } else { 0 });
             entries.push(entry(Kind::Local, MILLISECOND / 5 + 2 * reading, model, Local::new));
-            let schedule: Arc<Schedule> = Arc::new(move |case| Self::of(case, choice, false).scheduler);
+            let schedule: Arc<Schedule> = Arc::new(move |case| Self::of(case, choice, false, None).scheduler);
             let mut reduction = |kind, reduce: Arc<Reduce>| {
                 let schedule = schedule.clone();
                 entries.push(Entry::new(kind, reading, move || Reduction::new(reduce.clone(), schedule.clone())));
@@ -94,6 +106,7 @@ impl Lineup {
             EngineChoice::Naive => Some(entry(Kind::Naive, 0, model, Naive::new)),
             _ => None,
         });
+        entries.extend(rules.map(|rules| generation(model, rules)));
         let opening = if favourite.is_search() { MILLISECOND / 5 } else { MILLISECOND };
         let splitter = match choice {
             EngineChoice::Auto | EngineChoice::Search => Splitter::Search(searched),
@@ -102,6 +115,13 @@ impl Lineup {
         };
         Self { scheduler: Scheduler::new(Roster::new(model, entries, favourite, opening)), splitter }
     }
+}
+
+fn generation(model: &Arc<Model>, rules: Arc<Rules>) -> Entry {
+    let whole = model.clone();
+    let completer = Box::new(move || Lineup::of(&whole, EngineChoice::Search, false, None).scheduler);
+    let source = Arc::new(generate::Source { model: model.clone(), rules, completer });
+    Entry::new(Kind::Generate, MILLISECOND / 2, move || Generate::new(&source))
 }
 
 fn by_orbits(source: Arc<search::Source>) -> Arc<Reduce> {

@@ -5,6 +5,7 @@ mod core;
 #[cfg(test)]
 mod corner_cases;
 pub mod count;
+pub mod generate;
 #[cfg(test)]
 mod harness;
 pub mod learn;

@@ -105,15 +105,14 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn holds(&mut self, instance: &Instance) -> Evaluated<bool> {
-        let body = &self.puzzle.program.rules[instance.rule as usize].body;
-        let clauses = &body.clauses[instance.expanded as usize..];
-        let test = |this: &mut Self| this.holds_in_every_pass(clauses, &body.expr, &instance.frame);
+        let (clauses, expr) = self.puzzle.task_of(instance).split();
+        let test = |this: &mut Self| this.holds_in_every_pass(clauses, expr, &instance.frame);
         let held = if clauses.is_empty() { self.keeping_in(instance, test) } else { test(self) };
         held.map_err(|fault| self.puzzle.in_instance(fault, instance))
     }
 
     fn holds_in_every_pass(&mut self, clauses: &[Clause], expr: &Expr, frame: &Frame) -> Evaluated<bool> {
-        let task = Task::Test(clauses, expr);
+        let (task, _busy) = (Task::Test(clauses, expr), self.puzzle.activity.on(expr.span));
         let truth = self.compiled(task, frame, true).unwrap_or_else(|| self.walk(task, frame));
         truth.map(|truth| matches!(truth, Value::Bool(true)))
     }
@@ -139,7 +138,7 @@ impl<'a> Evaluator<'a> {
 
     /// The value, with every unknown in it read.
     pub fn value(&mut self, body: &Body) -> Evaluated {
-        let frame = &mut Frame::new(body.slots);
+        let (frame, _busy) = (&mut Frame::new(body.slots), self.puzzle.activity.on(body.expr.span));
         let value =
             self.compiled(Task::Value(&body.expr), frame, true).unwrap_or_else(|| self.evaluate(&body.expr, frame))?;
         self.read(&value)
@@ -155,7 +154,7 @@ impl<'a> Evaluator<'a> {
 
     /// The value for each pass, with every unknown in it read.
     pub fn values(&mut self, repeated: &Repeated) -> Evaluated<Vec<Value>> {
-        let mut values = vec![];
+        let (mut values, _busy) = (vec![], self.puzzle.activity.on(repeated.expr.span));
         self.passes(&repeated.clauses, &mut Frame::new(repeated.slots), &mut |this, frame| {
             super::clauses::push_item(&mut values, this.whole(&repeated.expr, frame)?, repeated.expr.span)
         })?;

@@ -1,7 +1,7 @@
 //! Rules, expanded into one instance for each pass of their constant clauses.
 
 use super::keep::InstanceValues;
-use super::{Evaluated, Evaluator, Fault, Frame, Puzzle};
+use super::{Evaluated, Evaluator, Fault, Frame, Puzzle, Task};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::limits;
 use crate::program::{Clause, Pattern};
@@ -24,9 +24,16 @@ impl Puzzle {
     pub fn instances(&self) -> Result<Vec<Instance>, Halt> {
         let (mut evaluator, mut expansion) = (Evaluator::new(self, &[]), Expansion::default());
         for (number, rule) in (0..).zip(&self.program.rules) {
+            let _busy = self.activity.on(rule.span);
             evaluator.expand(number, 0, &mut Frame::new(rule.body.slots), &mut expansion)?;
         }
         Ok(expansion.instances)
+    }
+
+    /// What is left of its rule to evaluate.
+    pub fn task_of(&self, instance: &Instance) -> Task<'_> {
+        let body = &self.program.rules[instance.rule as usize].body;
+        Task::Test(&body.clauses[instance.expanded as usize..], &body.expr)
     }
 
     /// The instance's loop values, outermost first. A value may hold unknowns.

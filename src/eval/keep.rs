@@ -20,6 +20,7 @@ const LIGHTEST_IN_INSTANCE: usize = 8;
 const FEWEST_CALLS: u64 = 32;
 
 /// Roughly the words or items that a value holds. Its first item is taken to be like the rest.
+#[inline]
 pub fn weight(value: &Value) -> usize {
     match value {
         Value::Big(integer) => integer.bits() as usize / 64,

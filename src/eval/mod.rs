@@ -5,6 +5,7 @@
 //!
 //! The tree walker here gives every meaning and message. It hands loops, calls and statements that recur to [`machine`].
 
+mod activity;
 mod call;
 mod capture;
 mod clauses;
@@ -27,6 +28,7 @@ mod sites;
 mod streams;
 mod words;
 
+pub use activity::Activity;
 pub use call::{Callable, arrange_values, deeper, with_items};
 pub use clauses::{parts_of, passes_over};
 pub use clues::Declared;

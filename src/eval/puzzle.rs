@@ -3,7 +3,7 @@
 use super::capture::reaches_an_unknown;
 use super::keep::Sites;
 use super::machine::Pool;
-use super::{Callable, Declared, Evaluator, Fault, Frame};
+use super::{Activity, Callable, Declared, Evaluator, Fault, Frame};
 use crate::clues::declared::Form;
 use crate::clues::word_list;
 use crate::diagnostic::{Diagnostic, Halt, Span};
@@ -22,6 +22,7 @@ pub struct Puzzle {
     /// One for each of the program's clue forms.
     pub declared: Vec<Declared>,
     pub stop: Stop,
+    pub activity: Arc<Activity>,
     files: Arc<dyn Files>,
     /// By global. Only a `let` that reads an unknown has none.
     constants: Vec<Option<Value>>,
@@ -67,15 +68,27 @@ pub enum Setting {
 const MOST_DESCRIBED: usize = 12;
 
 impl Puzzle {
-    /// Of several settings for one param, the last counts.
+    #[cfg(test)]
     pub fn load(
         program: Arc<Program>,
         settings: &[(GlobalId, Setting)],
         files: Arc<dyn Files>,
         stop: Stop,
     ) -> Result<Self, Halt> {
+        Self::load_watched(program, settings, files, stop, Arc::default())
+    }
+
+    /// Of several settings for one param, the last counts.
+    pub fn load_watched(
+        program: Arc<Program>,
+        settings: &[(GlobalId, Setting)],
+        files: Arc<dyn Files>,
+        stop: Stop,
+        activity: Arc<Activity>,
+    ) -> Result<Self, Halt> {
+        activity.set_spec(&program.text);
         let end = program.globals.len() as GlobalId;
-        let puzzle = Self::load_before(end, program, settings, files, stop)?;
+        let puzzle = Self::load_before(end, program, settings, files, stop, activity)?;
         puzzle.check_clue_rules(end)?;
         Ok(puzzle)
     }
@@ -90,7 +103,7 @@ impl Puzzle {
     ) -> Result<(Value, Option<Form>), Halt> {
         let declared = program.form_of(param).map(|form| &program.clue_forms[form]);
         let end = declared.map_or(param + 1, |declared| declared.first);
-        let puzzle = Self::load_before(end, program.clone(), settings, files, stop)?;
+        let puzzle = Self::load_before(end, program.clone(), settings, files, stop, Arc::default())?;
         let form = declared.map(|declared| puzzle.form(declared)).transpose()?;
         Ok((puzzle.constant(param).cloned().unwrap_or(Value::Blank), form))
     }
@@ -102,6 +115,7 @@ impl Puzzle {
         settings: &[(GlobalId, Setting)],
         files: Arc<dyn Files>,
         stop: Stop,
+        activity: Arc<Activity>,
     ) -> Result<Self, Halt> {
         let setting_of = |id| settings.iter().rfind(|setting| setting.0 == id).map(|setting| &setting.1);
         let source = program.clone();
@@ -114,6 +128,7 @@ impl Puzzle {
             unknowns: vec![],
             declared: vec![],
             stop,
+            activity,
             files,
             constants: vec![],
             typed: vec![],

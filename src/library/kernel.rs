@@ -28,6 +28,8 @@ pub enum Kernel {
         takes_lists: bool,
     },
     Arrange(Arrangement),
+    /// The text of a value.
+    Text,
     // The rest look only at how a sequence is laid out.
     Length,
     Keys,

@@ -1,16 +1,17 @@
 //! Texts and words.
 
-use super::Host;
 use super::arguments::{Given, reading};
 use super::calculator::calculate;
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
 use super::words::words;
+use super::{Host, Kernel};
 use crate::value::{Failure, Outcome, Text, Value, check_length, check_text_bytes, composed, integer_of_digits};
 
 const T: Topic = Topic("text");
 
 pub(super) static ENTRIES: &[Entry] = &[
     T.function("text", &[whole("v")], |_, a| text(a.at(0)))
+        .kernel(Kernel::Text)
         .doc("A value as it prints.")
         .example("text(2 / 3) == \"2/3\""),
     T.function("upper", &[whole("s")], |_, a| checked(a.at(0).string()?.to_uppercase()))

@@ -3,6 +3,7 @@
 //! `PUZZLEC_SEED` sets the first seed and `PUZZLEC_CASES` how many follow it. A disagreement is shrunk to a small spec.
 
 mod campaign;
+mod compiled;
 mod coverage;
 mod grammar;
 mod larger;
@@ -23,6 +24,13 @@ fn small_specs() -> Campaign {
 #[test]
 fn every_route_agrees_with_plain_enumeration() {
     small_specs().run(50);
+}
+
+#[test]
+fn compiled_code_agrees_with_the_tree_walker() {
+    Campaign { trial: compiled::run, ..small_specs() }.run(200);
+    let scenes = Grammar::scenes(include_str!("common.grammar"), include_str!("computing.grammar"));
+    Campaign { scenes, fuel: &[3, 4, 5, 6], trial: compiled::run }.run(300);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The solutions of a spec by plain enumeration. It shares nothing with the solver but the evaluator.
+//! The solutions of a spec by plain enumeration. It shares nothing with the solver but the tree walker.
 
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Company, Evaluated, Evaluator, Frame, Puzzle, Unknown};

@@ -6,8 +6,9 @@ use crate::compile;
 use crate::diagnostic::Halt;
 use crate::engine::count::{Counter, Progress};
 use crate::engine::lineup::Lineup;
+use crate::engine::schedule::Scheduler;
 use crate::engine::{Query, search};
-use crate::eval::{Clue, Evaluator, Puzzle};
+use crate::eval::{Clue, Evaluator, Puzzle, walking};
 use crate::model::{Lit, Shape};
 use crate::program::{Over, Role};
 use crate::solve::{self, EngineChoice, Finding, Listing, Options, Shard, Solver};
@@ -43,8 +44,8 @@ pub fn run(source: &str, seed: u64, stop: &Stop) -> Verdict {
 
 fn compare_routes(puzzle: Arc<Puzzle>, clues: Vec<Clue>, engines: &[EngineChoice], seed: u64) -> Verdict {
     let Some(choices) = reference::choices(&puzzle, &clues, MOST_CHOICES) else { return Ok(Agreed::PassedOver) };
-    let lawful = reference::lawful(&puzzle, &choices);
-    let solutions = lawful.clone().and_then(|lawful| reference::select(&puzzle, &lawful));
+    let lawful = walking(|| reference::lawful(&puzzle, &choices));
+    let solutions = lawful.clone().and_then(|lawful| walking(|| reference::select(&puzzle, &lawful)));
     let trial = Trial { puzzle, clues, choices, solutions };
     // Each route has its own dice, so that it is tried in the same way while a spec is shrunk.
     let mut dice = Dice::new(seed);
@@ -140,6 +141,11 @@ impl Trial {
         };
         let listing = Listing { limit: None, sort: dice.chance(0.3), up_to_symmetry };
         self.compare(&format!("{route} run"), &self.list(&mut solver, listing), &right)?;
+        if let (Ok(right), false, None) = (&right, up_to_symmetry, &self.puzzle.program.answer) {
+            let wanted = dice.size(1, 3);
+            let first = self.list(&mut solver, Listing { limit: Some(wanted as u64), sort: true, up_to_symmetry });
+            self.compare(&format!("{route} first"), &first, &Ok(right.iter().take(wanted).cloned().collect()))?;
+        }
         let limit = (right.is_ok() && dice.chance(0.25)).then(|| dice.int(1, 5) as u64);
         let count = right.map(|shown| BigUint::from((shown.len() as u64).min(limit.unwrap_or(u64::MAX))));
         self.compare(&format!("{route} count"), &solver.count(limit, up_to_symmetry), &count)
@@ -175,11 +181,33 @@ impl Trial {
         met.map_or(Ok(()), |met| self.compare("test", &met, &Ok(right)))
     }
 
+    fn suits_loops(&self) -> bool {
+        !self.puzzle.unknowns.is_empty() && !self.puzzle.unknowns.iter().any(reference::is_vast)
+    }
+
+    /// The last solution that minimising visits has the best value of the objective.
+    fn optimum(&self, scheduler: &mut Scheduler, query: Query, lawful: &[Codes]) -> Compared {
+        let (Some(objective), Some(_)) = (&self.puzzle.program.objective, scheduler.model().objective) else {
+            return Ok(());
+        };
+        let value = |codes: &[i64]| Evaluator::new(&self.puzzle, codes).value(&objective.body);
+        let Ok(values) = lawful.iter().map(|codes| value(codes)).collect::<Result<BTreeSet<_>, _>>() else {
+            return Ok(());
+        };
+        let mut best = None;
+        let ended = scheduler.minimize(query, &mut |codes| {
+            best = value(codes).ok();
+            ControlFlow::Continue(())
+        });
+        let right = if objective.maximize { values.last() } else { values.first() };
+        self.compare("generate optimum", &ended.map(|()| best).map_err(Halt::from), &Ok(right.cloned()))
+    }
+
     /// Asks the engines directly, so that those which `auto` would not pick for so small a spec are tried too.
     fn models(&self, lawful: &[Codes], dice: &mut Dice) -> Compared {
         let keep_rules_apart = dice.chance(0.4);
         let clues = if keep_rules_apart { &[] } else { &self.clues[..] };
-        let options = compile::Options { clues, keep_rules_apart, evaluate_only: false };
+        let options = compile::Options { clues, keep_rules_apart, ..compile::Options::default() };
         let route = if keep_rules_apart { "rules apart" } else { "model" };
         let Some(compiled) = self.compiled(route, compile::compile(&self.puzzle, &options))? else { return Ok(()) };
         let (model, stop) = (Arc::new(compiled.model), &self.puzzle.stop);
@@ -198,6 +226,12 @@ impl Trial {
             Ok(Progress::Done(count)) => compare("counter", Ok(count))?,
             Ok(_) => {}
             Err(reason) => compare("counter", Err(reason))?,
+        }
+        if let Some(rules) = compile::tested_rules(&self.puzzle, &compiled.instances).filter(|_| self.suits_loops()) {
+            let mut loops = Lineup::generating(&model, rules);
+            let query = Query { assume: &assume, budget: None, stop };
+            compare("generate", loops.count(query, None))?;
+            self.optimum(&mut loops, query, lawful)?;
         }
         let mut engines = search::variants(&model);
         if keep_rules_apart {

@@ -46,7 +46,7 @@ fn keep_only(core: Vec<Lit>, facts: &mut Vec<Lit>) {
 
 impl Reasoner {
     pub fn new(puzzle: &Arc<Puzzle>) -> Result<Self, Halt> {
-        let options = compile::Options { clues: &[], keep_rules_apart: true, evaluate_only: false };
+        let options = compile::Options { keep_rules_apart: true, ..compile::Options::default() };
         let compiled = compile::compile(puzzle, &options)?;
         let guarded = Guarded::new(compiled.model, compiled.instances.len());
         let oracle = Oracle::new(&guarded.model, &puzzle.stop)?;

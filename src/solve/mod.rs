@@ -19,6 +19,7 @@ mod pool;
 mod progress;
 mod selection;
 mod solver;
+mod sorted;
 mod stream;
 mod symmetry;
 #[cfg(test)]

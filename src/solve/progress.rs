@@ -1,10 +1,14 @@
 //! How far a job has got, for another thread to display.
 
+use crate::eval::Activity;
 use crate::value::Value;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 #[derive(Debug, Default)]
-pub struct Progress(Mutex<State>);
+pub struct Progress {
+    state: Mutex<State>,
+    pub activity: Arc<Activity>,
+}
 
 #[derive(Debug, Default)]
 struct State {
@@ -83,6 +87,6 @@ impl Progress {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -117,6 +117,15 @@ impl Solver {
         let puzzle = &self.puzzle;
         let first = first.filter(|_| puzzle.program.thens.is_empty()).and_then(|first| usize::try_from(first).ok());
         let job = Job { facts: &facts, options: &self.options, splitter: &self.splitter, stop: &puzzle.stop };
+        if let Some(first) = first.filter(|_| !self.has_to_compare() && self.options.shard.is_none()) {
+            let mut found = vec![];
+            let outcome = job.gather_first(&self.scheduler, &mut self.checker, first, &mut found);
+            stop::overriding(|| {
+                found.iter().try_for_each(|codes| table.offer(puzzle, puzzle.program.objective.as_ref(), codes))
+            })?;
+            table.sort();
+            return outcome;
+        }
         let outcome = job.stream(&self.scheduler, &mut self.checker, None, &|_, _, _| Ok(true), &mut |codes, _| {
             table.offer(puzzle, puzzle.program.objective.as_ref(), codes)?;
             if let Some(first) = first.filter(|&first| table.solutions.len() / 2 > first.max(LEAST_KEPT)) {

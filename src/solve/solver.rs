@@ -45,14 +45,18 @@ impl Solver {
         }
         options.progress.set_standing(None);
         let evaluate_only = options.engine == EngineChoice::Naive;
-        let compiled = compile::compile(puzzle, &compile::Options { clues, keep_rules_apart: false, evaluate_only })?;
+        let compiled = compile::compile(
+            puzzle,
+            &compile::Options { clues, keep_rules_apart: false, evaluate_only, has_budget: true },
+        )?;
         let mut model = compiled.model.clone();
         // An objective that is left to the evaluator has to be shown every hidden choice.
         if puzzle.program.objective.is_some() && model.objective.is_none() {
             let hidden = model.variables.iter_mut().filter(|variable| variable.role == Role::Hidden);
             hidden.for_each(|variable| variable.role = Role::Visible);
         }
-        let Lineup { mut scheduler, splitter } = Lineup::new(&Arc::new(model), options.engine);
+        let rules = compile::tested_rules(puzzle, &compiled.instances);
+        let Lineup { mut scheduler, splitter } = Lineup::with_rules(&Arc::new(model), options.engine, rules);
         scheduler.resources = options.resources();
         let mut solver = Self {
             puzzle: puzzle.clone(),

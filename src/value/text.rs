@@ -71,25 +71,41 @@ impl Text {
     }
 
     /// In decimal digits.
-    pub fn of_natural(mut rest: u64) -> Self {
-        let mut digits = [0; 20];
-        let mut start = digits.len();
-        loop {
-            start -= 1;
-            digits[start] = b'0' + (rest % 10) as u8;
-            rest /= 10;
-            if rest == 0 {
-                return Self::of_ascii(&digits[start..]);
-            }
+    #[inline]
+    pub fn of_natural(natural: u64) -> Self {
+        if natural >= 10_u64.pow(SHORT as u32) {
+            return natural.to_string().into();
+        }
+        // Bytes that are stored one by one are slow to load together, so they are gathered in one integer.
+        let (mut rest, mut digits, mut length) = (natural, 0_u128, 0);
+        while rest >= 100 {
+            let pair = rest % 100;
+            (digits, rest, length) =
+                (digits << 16 | u128::from(0x3030 | (pair / 10) | (pair % 10) << 8), rest / 100, length + 2);
+        }
+        (digits, length) = (digits << 8 | u128::from(0x30 | (rest % 10)), length + 1);
+        if rest >= 10 {
+            Self::packed(digits << 8 | u128::from(0x30 | (rest / 10)), length + 1)
+        } else {
+            Self::packed(digits, length)
         }
     }
 
+    /// From ASCII characters, with the first in the lowest byte.
+    #[inline]
+    fn packed(characters: u128, length: u8) -> Self {
+        let [bytes @ .., _, _] = characters.to_le_bytes();
+        Self(Storage::Short { length, bytes })
+    }
+
     #[must_use]
+    #[inline]
     pub fn reversed(&self) -> Self {
         match self.0 {
-            Storage::Short { length, mut bytes } if bytes.is_ascii() => {
-                bytes[..usize::from(length)].reverse();
-                Self(Storage::Short { length, bytes })
+            Storage::Short { length: length @ 1.., bytes } if bytes.is_ascii() => {
+                let mut wide = [0; 16];
+                wide[..SHORT].copy_from_slice(&bytes);
+                Self::packed(u128::from_be_bytes(wide) >> (128 - 8 * length), length)
             }
             _ => self.as_str().chars().rev().collect::<String>().into(),
         }

@@ -133,10 +133,23 @@ impl<'p> Symbolic<'p> {
         }
     }
 
+    /// What `attempt` comes to, unless it takes more than so many looks.
+    pub fn allowing<T>(&mut self, looks: u64, attempt: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.terms.effort.allowance = looks;
+        let outcome = attempt(self);
+        if std::mem::replace(&mut self.terms.effort.allowance, u64::MAX) > 0 {
+            return Some(outcome);
+        }
+        // A shape may have given up for lack of time.
+        self.lets.clear();
+        None
+    }
+
     /// Fails with any mistake that needs no unknown's value.
     pub fn instance(&mut self, instance: &Instance) -> Result<Meaning, Halt> {
         let rule = &self.puzzle.program.rules[instance.rule as usize];
         let (clauses, frame) = (&rule.body.clauses[instance.expanded as usize..], &mut instance.frame.clone());
+        let _busy = self.puzzle.activity.on(rule.span);
         self.begin();
         let outcome = if clauses.is_empty() {
             self.test(&rule.body.expr, frame)
@@ -169,6 +182,7 @@ impl<'p> Symbolic<'p> {
     /// A term to make as small as possible, if the objective has one. It is least where the objective is undefined, so
     /// that such a solution is found, and the evaluator reports it.
     pub fn objective(&mut self, body: &Body, maximize: bool) -> Result<Option<(Id, Ranking)>, Halt> {
+        let _busy = self.puzzle.activity.on(body.expr.span);
         let cost = self.cost(body, maximize);
         self.terms.effort.verdict(cost, body.expr.span)
     }

@@ -19,6 +19,7 @@ const LARGEST_TABLE: [u64; 2] = [1 << 16, 1 << 10];
 const BUDGET: u64 = 4_000_000;
 /// The most words or items that the entries of one table may hold.
 const HEAVIEST_TABLE: usize = 1 << 23;
+const LOOKS_PER_ENTRY: usize = 3;
 const MOST_LEAVES: usize = 64;
 
 type Leaves = SmallVec<[Id; 4]>;
@@ -179,6 +180,8 @@ impl Symbolic<'_> {
         operands: &[Value],
         mut run: impl FnMut(&[Value]) -> Evaluated,
     ) -> Evaluated<Option<Vec<Option<Value>>>> {
+        let size = self.terms.combinations(inputs.iter().copied());
+        self.terms.effort.take_time(LOOKS_PER_ENTRY * size as usize);
         let mut probe = Probe::new(&self.terms, inputs, leaves);
         let places: Vec<usize> = leaves.iter().map(|&leaf| probe.place(leaf)).collect();
         let (mut entries, mut held, mut arguments, mut relies) = (vec![], 0, vec![], false);

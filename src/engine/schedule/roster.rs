@@ -24,6 +24,8 @@ pub enum Kind {
     Narrowing,
     /// The counting engine.
     Count,
+    /// Generate and test.
+    Generate,
     Naive,
 }
 
@@ -40,13 +42,14 @@ impl Kind {
             | Self::Narrowing => "search",
             Self::Learn | Self::Leaders => "learn",
             Self::Count => "count",
+            Self::Generate => "generate",
             Self::Naive => "naive",
         }
     }
 
     pub fn suits(self, goal: Goal) -> bool {
         match self {
-            Self::General | Self::Learn | Self::Leaders | Self::Naive => true,
+            Self::General | Self::Learn | Self::Leaders | Self::Generate | Self::Naive => true,
             Self::Options | Self::Layers => goal != Goal::Minimize,
             Self::Probing | Self::Narrowing => goal == Goal::Minimize,
             Self::Local => goal == Goal::Minimize || goal.limit() == Some(1),

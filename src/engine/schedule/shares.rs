@@ -93,6 +93,18 @@ pub fn work_left(expected: f64, spent: f64) -> f64 {
 
 impl Field {
     pub fn leader(&self) -> Option<Leader> {
+        let near = self.generator().filter(|generator| generator.needs < NEAR * NEAR * self.clock);
+        near.into_iter().chain(self.leader_of_the_rest()).min_by(|a, b| a.needs.total_cmp(&b.needs))
+    }
+
+    /// Generate and test knows its work well, but that says nothing of how the methods that reason will fare.
+    fn generator(&self) -> Option<Leader> {
+        let place = self.runners.iter().position(|runner| runner.kind == Kind::Generate)?;
+        let wanted = self.goal.limit().map_or(f64::INFINITY, |limit| limit as f64);
+        Some(Leader { place, needs: self.runners[place].needs(wanted)?, is_paced: false })
+    }
+
+    fn leader_of_the_rest(&self) -> Option<Leader> {
         let wanted = self.goal.limit().map_or(f64::INFINITY, |limit| limit as f64);
         let visits = |runner: &Runner| runner.kind.backtracks() || runner.kind == Kind::Learn;
         let busiest = self.runners.iter().filter(|runner| visits(runner)).max_by(|a, b| a.found.total_cmp(&b.found));
@@ -109,6 +121,7 @@ impl Field {
             }
             // Until options have sampled their tree, they are taken to be the faster.
             _ if runner.kind == Kind::General && self.runners.iter().any(is_unsampled) => None,
+            _ if runner.kind == Kind::Generate => None,
             _ => runner.needs(wanted),
         };
         let known = self.runners.iter().enumerate().filter_map(|(place, runner)| Some((place, needs(runner)?)));
@@ -118,6 +131,8 @@ impl Field {
 
     /// A weight for each runner.
     pub fn weights(&self, leader: Option<Leader>) -> Vec<f64> {
+        let is_generating = |leader: &Leader| self.runners[leader.place].kind == Kind::Generate;
+        let leader = leader.and_then(|it| if is_generating(&it) { self.leader_of_the_rest() } else { Some(it) });
         let needs = leader.map(|leader| leader.needs);
         let estimated = leader.filter(|it| self.runners[it.place].prospect != Prospect::Unknown).map(|it| it.needs);
         let is_fruitful = self.runners.iter().any(|runner| runner.found >= PLENTY);
@@ -126,6 +141,7 @@ impl Field {
         let advance = needs.map_or(MS, |needs| (BEHIND * needs).min(MOST_ADVANCE));
         let advance = if advance < MS || self.runners.iter().any(Runner::is_untried) { 0.0 } else { advance };
         let weigh = |(place, runner): (usize, &Runner)| match (runner.kind, runner.prospect, leader) {
+            (Kind::Generate, ..) => self.generating_weight(needs),
             (Kind::Count, Prospect::Promising, _) if runner.spent < estimated.unwrap_or(f64::INFINITY) => {
                 PROMISING_COUNT
             }
@@ -144,6 +160,16 @@ impl Field {
             _ => self.search_weight(leader, hope) * self.part_of_search(place, leader),
         };
         self.runners.iter().enumerate().map(weigh).collect()
+    }
+
+    /// `rival` is the least work that another method expects to need.
+    fn generating_weight(&self, rival: Option<f64>) -> f64 {
+        let Some(Leader { needs, .. }) = self.generator() else { return LEAST_TRUST };
+        let weight = (NEAR * NEAR * self.clock / needs.max(1.0)).clamp(FAR_BEHIND / 4.0, PROMISING_COUNT);
+        match rival {
+            Some(rival) if rival < needs => weight.min(MOST_TRUST) * (rival / needs).max(BEHIND),
+            _ => weight,
+        }
     }
 
     fn paced_weight(&self, place: usize, leader: Leader) -> f64 {
@@ -249,13 +275,14 @@ impl Field {
     /// Whether the leader should begin again in parts, which threads can share.
     pub fn is_time_to_divide(&self, leader: Leader) -> bool {
         let Runner { kind, spent, is_divided, .. } = self.runners[leader.place];
-        if is_divided || !kind.backtracks() || self.goal.limit() == Some(1) || leader.needs < WORTH_DIVIDING {
+        let can_split = kind.backtracks() || kind == Kind::Generate;
+        if is_divided || !can_split || self.goal.limit() == Some(1) || leader.needs < WORTH_DIVIDING {
             return false;
         }
         // Until then, another method may yet show that it is better.
         let wait = match kind {
             _ if leader.is_paced => (leader.needs / 64.0).clamp(4.0 * MS, PATIENCE / 10.0),
-            Kind::Options | Kind::Layers | Kind::Naive => PATIENCE / 10.0,
+            Kind::Options | Kind::Layers | Kind::Generate | Kind::Naive => PATIENCE / 10.0,
             _ => PATIENCE,
         };
         spent >= wait && leader.needs > 3.0 * spent && (leader.is_paced || leader.needs < IN_SIGHT * self.clock)

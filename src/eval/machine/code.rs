@@ -42,9 +42,8 @@ pub enum Op {
     Operate { to: Register, a: Register, b: Register, operator: Operator },
     AddConstant { to: Register, a: Register, word: Word },
     MultiplyConstant { to: Register, a: Register, word: Word },
-    /// These two have a positive constant.
-    QuotientConstant { to: Register, a: Register, word: Word },
-    RemainderConstant { to: Register, a: Register, word: Word },
+    QuotientConstant { to: Register, a: Register, shift: u8, divisor: u32, reciprocal: u64 },
+    RemainderConstant { to: Register, a: Register, shift: u8, divisor: u32, reciprocal: u64 },
     Negate { to: Register, a: Register },
 
     Jump { target: Address },
@@ -88,6 +87,7 @@ pub enum Op {
     Builtin { to: Register, call: u32 },
     /// The results of the built-in's function are on the pile.
     Replay { to: Register, call: u32 },
+    Recast { to: Register, a: Register, is_tuple: bool, call: u32 },
     Length { to: Register, a: Register, call: u32 },
     OnInteger { to: Register, a: Register, call: u32, kernel: fn(i64) -> Option<i64> },
     TestInteger { to: Register, a: Register, call: u32, kernel: fn(i64) -> bool },

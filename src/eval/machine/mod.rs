@@ -12,6 +12,8 @@ mod memo;
 mod pool;
 mod run;
 mod specialised;
+#[cfg(test)]
+mod tests;
 mod word;
 
 pub use entry::Patience;

@@ -10,40 +10,60 @@ use crate::eval::{Evaluated, Evaluator, Fault, Frame, Puzzle};
 #[derive(Clone, Copy)]
 pub struct Specialised(Address);
 
-pub struct Specialiser(Machine);
+/// What starting a run counts for, and one that is left to the tree walker.
+const TICKS_OF_A_START: u64 = 5;
+const TICKS_OF_A_WALK: u64 = 400;
+
+pub struct Specialiser {
+    machine: Machine,
+    /// A run stops, for lack of budget, after so many ticks.
+    pub limit: u64,
+}
 
 impl Default for Specialiser {
     fn default() -> Self {
-        Self(Machine { is_specialised: true, ..Machine::default() })
+        Self { machine: Machine { is_specialised: true, ..Machine::default() }, limit: u64::MAX }
     }
 }
 
 impl Specialiser {
     /// The names that the frame has bound become constants.
     pub fn compile(&mut self, puzzle: &Puzzle, task: Task, frame: &Frame) -> Specialised {
-        let mut lowering = Lowering::new(puzzle, &mut self.0.code, &mut self.0.heap, None);
+        self.machine.issued += TICKS_OF_A_WALK;
+        let mut lowering = Lowering::new(puzzle, &mut self.machine.code, &mut self.machine.heap, None);
         lowering.specialise(task, frame);
         Specialised(lowering.task(task, &[]))
     }
 
-    /// With `None`, it is left to the walker. After so many ticks it stops, for lack of budget.
+    /// If the machine bails, `walk` does the same task.
     #[inline]
-    pub fn run(&mut self, code: Specialised, evaluator: &mut Evaluator, most_ticks: u64) -> Option<Evaluated> {
-        let (ticks, machine) = (self.0.ticks(), &mut self.0);
+    pub fn run(
+        &mut self,
+        code: Specialised,
+        evaluator: &mut Evaluator,
+        walk: &dyn Fn(&mut Evaluator) -> Evaluated,
+    ) -> Evaluated {
+        let (ticks, machine) = (self.machine.ticks(), &mut self.machine);
+        machine.issued += TICKS_OF_A_START;
         machine.reset(0);
-        let ran = machine.enter(code.0, 0, false).and_then(|()| machine.finish(evaluator, ticks + most_ticks));
+        let ran =
+            machine.enter(code.0, 0, false).and_then(|()| machine.finish(evaluator, ticks.saturating_add(self.limit)));
         let result = ran.and_then(|word| machine.result(word));
         machine.tidy(ticks);
         match result {
-            Ok(value) => Some(Ok(value)),
-            Err(Exit::Needs(unknown)) => Some(Err(Fault::Needs(unknown))),
-            Err(Exit::Stopped(reason)) => Some(Err(reason.into())),
-            Err(Exit::Bail) => None,
+            Ok(value) => Ok(value),
+            Err(Exit::Needs(unknown)) => Err(Fault::Needs(unknown)),
+            Err(Exit::Stopped(reason)) => Err(reason.into()),
+            Err(Exit::Bail) => {
+                // The walker goes as far again, and more slowly.
+                machine.issued += TICKS_OF_A_WALK + 16 * (machine.ticks() - ticks);
+                walk(evaluator)
+            }
         }
     }
 
     /// The work so far. A tick takes a few nanoseconds.
     pub fn ticks(&self) -> u64 {
-        self.0.ticks()
+        self.machine.ticks()
     }
 }

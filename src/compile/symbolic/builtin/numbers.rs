@@ -60,6 +60,7 @@ pub fn shape(symbolic: &mut Symbolic, name: &str, call: &Call) -> Option<Value> 
         "is_square" | "is_cube" | "is_triangular" | "is_prime" => {
             let n = symbolic.needed_integer(x)?;
             let members = symbolic.family(name, &symbolic.terms[n].range, call)?;
+            symbolic.terms.effort.take_time(members.runs().len());
             symbolic.terms.within(n, &members)
         }
         "digits" => return symbolic.digits(x, call.constant(1, 10, 2)?, call.constant(2, 1, 0)?),

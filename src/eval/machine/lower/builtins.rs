@@ -66,6 +66,9 @@ impl Lowering<'_> {
         self.emit(match (entry.kernel, only) {
             (Kernel::Integer(kernel), Some(a)) => Op::OnInteger { to, a, call, kernel },
             (Kernel::Test(kernel), Some(a)) => Op::TestInteger { to, a, call, kernel },
+            (Kernel::List | Kernel::Tuple, Some(a)) => {
+                Op::Recast { to, a, is_tuple: matches!(entry.kernel, Kernel::Tuple), call }
+            }
             (Kernel::Length, Some(a)) => Op::Length { to, a, call },
             _ => Op::Builtin { to, call },
         });

@@ -184,8 +184,17 @@ impl Lowering<'_> {
             (Operator::Add, Some(word)) => Op::AddConstant { to, a, word },
             (Operator::Subtract, Some(word)) => Op::AddConstant { to, a, word: Word(-word.0) },
             (Operator::Multiply, Some(word)) => Op::MultiplyConstant { to, a, word },
-            (Operator::FloorDivide, Some(word)) if word.0 > 0 => Op::QuotientConstant { to, a, word },
-            (Operator::Remainder, Some(word)) if word.0 > 0 => Op::RemainderConstant { to, a, word },
+            (Operator::FloorDivide | Operator::Remainder, Some(word)) if (1..1 << 32).contains(&word.0) => {
+                // Granlund and Montgomery's method, for dividends below 2^63.
+                let divisor = word.as_count() as u32;
+                let shift = divisor.next_power_of_two().ilog2() as u8;
+                let reciprocal = (1_u128 << (63 + shift)).div_ceil(divisor.into()) as u64;
+                if operator == Operator::Remainder {
+                    Op::RemainderConstant { to, a, shift, divisor, reciprocal }
+                } else {
+                    Op::QuotientConstant { to, a, shift, divisor, reciprocal }
+                }
+            }
             (Operator::Add, None) => Op::Add { to, a, b: self.in_register(right) },
             (Operator::Subtract, None) => Op::Subtract { to, a, b: self.in_register(right) },
             (Operator::Multiply, None) => Op::Multiply { to, a, b: self.in_register(right) },

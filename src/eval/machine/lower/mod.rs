@@ -38,7 +38,7 @@ impl<'t> Task<'t> {
         inputs_of(self.parts(), self.split().0.iter().filter_map(Clause::pattern), owner)
     }
 
-    fn split(self) -> (&'t [Clause], &'t Expr) {
+    pub fn split(self) -> (&'t [Clause], &'t Expr) {
         match self {
             Self::Value(expr) => (&[], expr),
             Self::Test(clauses, expr) => (clauses, expr),

@@ -6,7 +6,7 @@ use crate::eval::machine::code::Place;
 use crate::eval::machine::word::{HAS_BOXES, HAS_NON_INTEGERS, HAS_UNKNOWNS, MOST_ITEMS, Word};
 use crate::eval::machine::{Machine, Ran};
 use crate::library::Kernel;
-use crate::value::Value;
+use crate::value::{Text, Value};
 use smallvec::SmallVec;
 
 impl Machine {
@@ -54,6 +54,14 @@ impl Machine {
                 let matches = self.heap.items_of(a).iter().filter(|&&item| equal(item, wanted, &self.heap));
                 has_no_boxes(wanted).then(|| Word::count(matches.count()))
             }
+            Kernel::Text => a
+                .as_integer()
+                .and_then(|n| n.try_into().ok())
+                .map(|n| self.heap.adopt(Value::Text(Text::of_natural(n)))),
+            Kernel::Reverse if !a.is_sequence() => {
+                let reversed = if let Value::Text(text) = &*self.heap.value(a) { Some(text.reversed()) } else { None };
+                reversed.map(|text| self.made(Value::Text(text)))
+            }
             _ => self.by_layout(kernel, a),
         })
     }
@@ -64,8 +72,7 @@ impl Machine {
             Kernel::Length => Some(Word::count(length)),
             Kernel::First if length > 0 => Some(self.item_of(a, 0)),
             Kernel::Last if length > 0 => Some(self.item_of(a, length - 1)),
-            Kernel::List | Kernel::Tuple if a.is_sequence() => Some(a.recast(matches!(kernel, Kernel::Tuple))),
-            Kernel::Reverse if a.is_sequence() => {
+            Kernel::Reverse => {
                 let place = self.heap.items.len();
                 self.heap.items.extend_from_within(a.place()..a.place() + length);
                 self.heap.items[place..].reverse();

@@ -92,6 +92,11 @@ impl Machine {
             return Ok(truth);
         } else if x.is_sequence_without(HAS_BOXES) && y.is_sequence_without(HAS_BOXES) {
             return Ok(equal(x, y, &self.heap));
+        } else if let (Some(left @ Value::Text(_)), Some(right @ Value::Text(_))) =
+            (self.heap.unboxed(a), self.heap.unboxed(b))
+        {
+            self.fuel -= super::ticks_for(left);
+            return Ok(left == right);
         }
         if was_read || a.is_unknown() || b.is_unknown() {
             let (left, right) = (self.heap.value(x), self.heap.value(y));

@@ -46,13 +46,11 @@ fn on_integers(a: Word, b: Word, operation: impl FnOnce(i64, i64) -> Option<i64>
     if a.are_integers(b) { Word::integer(operation(a.0 >> 1, b.0 >> 1)?) } else { None }
 }
 
-/// The quotient and the remainder, if that takes one unsigned division.
+/// Of an integer that is not negative.
 #[inline(always)]
-fn divided(a: Word, b: Word) -> Option<(Word, Word)> {
-    let (a, b) = (u64::try_from(a.0).ok().filter(|a| a & 1 == 0)?, b.0 as u64);
-    let (quotient, remainder) =
-        if b & b.wrapping_sub(1) == 0 { (a >> b.trailing_zeros(), a & b.wrapping_sub(1)) } else { (a / b, a % b) };
-    Some((Word((quotient << 1) as i64), Word(remainder as i64)))
+fn quotient(a: Word, reciprocal: u64, shift: u8) -> Option<i64> {
+    (a.0 & (i64::MIN | 1) == 0)
+        .then(|| (((u128::from(a.0 as u64) * u128::from(reciprocal)) >> 64) as u64 >> shift) as i64)
 }
 
 /// The length of a list, a tuple, a map or a short text.
@@ -104,7 +102,8 @@ impl Machine {
         macro_rules! jump_if {
             ($truth:expr, $target:expr) => {
                 if $truth {
-                    pc = std::hint::black_box($target) as usize;
+                    std::hint::black_box(());
+                    pc = $target as usize;
                 }
             };
         }
@@ -130,8 +129,12 @@ impl Machine {
                 Op::MultiplyConstant { to, a, word } => {
                     r[to] = or_stop!(on_bits(r[a], Word::ZERO, |a, _| (a >> 1).checked_mul(word.0)));
                 }
-                Op::QuotientConstant { to, a, word } => r[to] = or_stop!(divided(r[a], word)).0,
-                Op::RemainderConstant { to, a, word } => r[to] = or_stop!(divided(r[a], word)).1,
+                Op::QuotientConstant { to, a, shift, reciprocal, .. } => {
+                    r[to] = Word(2 * or_stop!(quotient(r[a], reciprocal, shift)))
+                }
+                Op::RemainderConstant { to, a, shift, divisor, reciprocal } => {
+                    r[to] = Word(r[a].0 - 2 * i64::from(divisor) * or_stop!(quotient(r[a], reciprocal, shift)));
+                }
                 Op::Operate { to, a, b, operator } => {
                     r[to] = or_stop!(on_integers(r[a], r[b], |a, b| operator.on_words(a, b)))
                 }
@@ -168,6 +171,7 @@ impl Machine {
                 Op::Index { to, a, key, reads } => {
                     r[to] = or_stop!(item(r[a], r[key], heap).filter(|item| !(reads && item.is_unknown())));
                 }
+                Op::Recast { to, a, is_tuple, .. } if r[a].is_sequence() => r[to] = r[a].recast(is_tuple),
                 Op::Length { to, a, .. } => r[to] = Word::count(or_stop!(length(r[a], heap))),
 
                 Op::StartRange { state, target } => {

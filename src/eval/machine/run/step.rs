@@ -18,8 +18,12 @@ impl Machine {
             Op::Operate { to, a, b, operator } => (to, self.operate(operator, self.get(a), self.get(b), e)?),
             Op::AddConstant { to, a, word } => (to, self.operate(Operator::Add, self.get(a), word, e)?),
             Op::MultiplyConstant { to, a, word } => (to, self.operate(Operator::Multiply, self.get(a), word, e)?),
-            Op::QuotientConstant { to, a, word } => (to, self.operate(Operator::FloorDivide, self.get(a), word, e)?),
-            Op::RemainderConstant { to, a, word } => (to, self.operate(Operator::Remainder, self.get(a), word, e)?),
+            Op::QuotientConstant { to, a, divisor, .. } => {
+                (to, self.operate(Operator::FloorDivide, self.get(a), Word::count(divisor as usize), e)?)
+            }
+            Op::RemainderConstant { to, a, divisor, .. } => {
+                (to, self.operate(Operator::Remainder, self.get(a), Word::count(divisor as usize), e)?)
+            }
             Op::Negate { to, a } => (to, self.negate(self.get(a), e)?),
 
             Op::Seal { to, is_tuple } => (to, self.heap.seal(self.get(to).as_count(), is_tuple)?),
@@ -41,6 +45,7 @@ impl Machine {
 
             Op::Builtin { to, call }
             | Op::Length { to, call, .. }
+            | Op::Recast { to, call, .. }
             | Op::OnInteger { to, call, .. }
             | Op::TestInteger { to, call, .. } => (to, self.builtin(call, e)?),
             Op::Replay { to, call } => (to, self.replay(call, self.get(to).as_count(), e)?),

@@ -1,0 +1,70 @@
+//! Evaluating one statement on many choices of values, to see what that costs or to filter a domain.
+
+use crate::diagnostic::Halt;
+use crate::eval::{Evaluated, Evaluator, Fault, Frame, Puzzle, Specialised, Specialiser, Task};
+use crate::int_set::IntSet;
+use crate::model::Var;
+use crate::stop::Stopped;
+use crate::value::Value;
+use rand::SeedableRng;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+
+const SAMPLES: u64 = 16;
+/// A sample is given up after this many ticks.
+const LONGEST_SAMPLE: u64 = 1 << 22;
+
+pub struct Direct<'d> {
+    puzzle: &'d Puzzle,
+    task: Task<'d>,
+    frame: &'d Frame,
+    machine: Specialiser,
+    code: Specialised,
+}
+
+impl<'d> Direct<'d> {
+    pub fn new(puzzle: &'d Puzzle, task: Task<'d>, frame: &'d Frame) -> Self {
+        let mut machine = Specialiser::default();
+        let code = machine.compile(puzzle, task, frame);
+        Self { puzzle, task, frame, machine, code }
+    }
+
+    #[inline]
+    pub fn run(&mut self, values: &dyn Fn(Var) -> Option<i64>) -> Evaluated {
+        let evaluator = &mut Evaluator::partial(self.puzzle, values);
+        self.machine.run(self.code, evaluator, &|evaluator| evaluator.walk(self.task, self.frame))
+    }
+
+    /// The ticks of one evaluation, on average over random choices. `None` if one is very long.
+    pub fn usual_ticks(&mut self, domains: &[IntSet]) -> Result<Option<u64>, Stopped> {
+        let (random, before) = (RefCell::new(rand_pcg::Pcg32::seed_from_u64(0)), self.machine.ticks());
+        self.machine.limit = LONGEST_SAMPLE;
+        let is_cut_short = (0..SAMPLES).any(|_| {
+            let chosen = RefCell::new(FxHashMap::default());
+            let choose = |var: Var| domains[var as usize].random_member(&mut *random.borrow_mut());
+            let result = self.run(&|var| *chosen.borrow_mut().entry(var).or_insert_with(|| choose(var)));
+            matches!(result, Err(Fault::Halt(Halt::Stopped(_))))
+        });
+        self.machine.limit = u64::MAX;
+        self.puzzle.stop.check()?;
+        Ok((!is_cut_short).then(|| (self.machine.ticks() - before) / SAMPLES))
+    }
+
+    /// The values of the one open unknown for which a test holds. `None` if one of them gives an error.
+    pub fn filter(&mut self, open: Var, domains: &[IntSet]) -> Result<Option<IntSet>, Stopped> {
+        let mut runs: Vec<(i64, i64)> = vec![];
+        for code in domains[open as usize].iter() {
+            self.puzzle.stop.check()?;
+            match (
+                self.run(&|var| if var == open { Some(code) } else { domains[var as usize].only() }),
+                runs.last_mut(),
+            ) {
+                (Ok(Value::Bool(true)), Some(run)) if run.1 + 1 == code => run.1 = code,
+                (Ok(Value::Bool(true)), _) => runs.push((code, code)),
+                (Ok(_), _) => {}
+                (Err(_), _) => return self.puzzle.stop.check().map(|()| None),
+            }
+        }
+        Ok(Some(IntSet::from_runs(runs)))
+    }
+}
