@@ -31,7 +31,7 @@ def right_triangles():
     def ways(p):
         return sum(a * a + b * b == (p - a - b) ** 2 for a in range(1, p // 3 + 1) for b in range(a, (p - a) // 2 + 1))
 
-    return max(range(1, 1001), key=ways)
+    return max(map(ways, range(1, 1001)))
 
 
 def pentagon_pair():
@@ -69,11 +69,11 @@ def prime_quadratics():
             n += 1
         return n
 
-    return max((run(a, b), a) for a in range(-999, 1000) for b in range(-999, 1000))[1]
+    return max(run(a, b) for a in range(-999, 1000) for b in range(-999, 1000))
 
 
 def palindromic_product():
-    return max((a * b, a) for a in range(100, 1000) for b in range(a, 1000) if str(a * b) == str(a * b)[::-1])[1]
+    return max(a * b for a in range(100, 1000) for b in range(a, 1000) if str(a * b) == str(a * b)[::-1])
 
 
 def three_ages():

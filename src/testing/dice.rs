@@ -54,8 +54,8 @@ impl Dice {
         items.into_iter().filter(|_| self.chance(probability)).collect()
     }
 
-    /// A member of a small set, or 0 if it is empty.
+    /// A member of a set, or 0 if it is empty.
     pub fn member(&mut self, set: &IntSet) -> i64 {
-        set.iter().nth(self.below(set.len().max(1) as usize)).unwrap_or(0)
+        set.nth(self.below(set.len().clamp(1, i64::MAX as u64) as usize) as u64).unwrap_or(0)
     }
 }
