@@ -14,14 +14,14 @@ use crate::stop::Stopped;
 const MOST_CHOICES: u64 = 1 << 26;
 /// What any statement may take, which is a few milliseconds. Small random specs are to run out too.
 const FREE_LOOKS: u64 = if cfg!(test) { 300 } else { 30_000 };
-/// Compiling may take a quarter of the time of the loop, and a look takes about a dozen ticks.
-const TICKS_PER_LOOK: u64 = 4 * 12;
-/// What a search spends on each choice, besides evaluating it.
-const TICKS_OF_A_CHOICE: u64 = 20;
+/// Compiling may take half the time of the loop, and a look takes about five ticks.
+const TICKS_PER_LOOK: u64 = 2 * 5;
+/// What a loop spends on each choice, besides evaluating it.
+const TICKS_OF_A_CHOICE: u64 = 2;
 /// A domain is filtered before solving if it is no larger than this, and that takes about a second at most.
 /// Otherwise the search evaluates the rule on the values that it comes to.
-const LARGEST_FILTERED: u64 = 1 << 22;
-const LONGEST_FILTER: u64 = 1 << 28;
+const LARGEST_FILTERED: u64 = 1 << 21;
+const LONGEST_FILTER: u64 = 1 << 26;
 
 /// What `attempt` makes of a statement, unless it runs out of budget.
 pub fn within<T>(

@@ -158,15 +158,20 @@ impl Tester for Compiled {
         })
     }
 
-    fn improves(&mut self, values: &Values) -> Result<bool, Stopped> {
-        let (Some(code), Some(objective)) = (self.objective, &self.puzzle.program.objective) else { return Ok(false) };
-        let better = if objective.maximize { Ordering::Greater } else { Ordering::Less };
-        let Ok(value) = self.evaluate((Origin::Objective, code), values)? else {
-            return Ok(!std::mem::replace(&mut self.has_failed, true));
+    fn rank(&mut self, values: &Values) -> Result<Ordering, Stopped> {
+        let (Some(code), Some(objective), false) = (self.objective, &self.puzzle.program.objective, self.has_failed)
+        else {
+            return Ok(Ordering::Equal);
         };
-        let improves = !self.has_failed && self.best.as_ref().is_none_or(|best| value.cmp(best) == better);
-        self.best = improves.then_some(value).or(self.best.take());
-        Ok(improves)
+        let (maximize, value) = (objective.maximize, self.evaluate((Origin::Objective, code), values)?.ok());
+        let order = value
+            .as_ref()
+            .and_then(|value| self.best.as_ref().map_or(Some(None), |best| value::order(value, best).ok().map(Some)));
+        let rank = order.flatten().map_or(Ordering::Less, |order| if maximize { order.reverse() } else { order });
+        if rank.is_lt() {
+            (self.best, self.has_failed) = (value, order.is_none());
+        }
+        Ok(rank)
     }
 
     fn limit(&mut self, ticks: u64) {

@@ -60,10 +60,17 @@ impl Lineup {
         Self::of(model, choice, true, rules.filter(|_| choice == EngineChoice::Auto))
     }
 
-    /// Generate and test on its own.
+    /// Generate and test on its own. It cannot assume facts about helpers.
     #[cfg(test)]
     pub fn generating(model: &Arc<Model>, rules: Arc<Rules>) -> Scheduler {
-        Scheduler::new(Roster::new(model, vec![generation(model, rules)], Favourite::Search, MILLISECOND))
+        alone(generation(model, rules, false))
+    }
+
+    /// For an objective that the model lacks: a listing that has all the best solutions and few others, if plain loops
+    /// are the way to make one.
+    pub fn sifting(model: &Arc<Model>, rules: Arc<Rules>, facts: &[Lit]) -> Option<Scheduler> {
+        let source = generation(model, rules, true);
+        generate::is_dense(&source, facts).then(|| alone(source))
     }
 
     /// A reduced case is not `whole`, and has no counter, as one is at work on the whole.
@@ -106,7 +113,7 @@ impl Lineup {
             EngineChoice::Naive => Some(entry(Kind::Naive, 0, model, Naive::new)),
             _ => None,
         });
-        entries.extend(rules.map(|rules| generation(model, rules)));
+        entries.extend(rules.map(|rules| generating(generation(model, rules, false))));
         let opening = if favourite.is_search() { MILLISECOND / 5 } else { MILLISECOND };
         let splitter = match choice {
             EngineChoice::Auto | EngineChoice::Search => Splitter::Search(searched),
@@ -117,11 +124,19 @@ impl Lineup {
     }
 }
 
-fn generation(model: &Arc<Model>, rules: Arc<Rules>) -> Entry {
+fn generation(model: &Arc<Model>, rules: Arc<Rules>, skips_worse: bool) -> Arc<generate::Source> {
     let whole = model.clone();
     let completer = Box::new(move || Lineup::of(&whole, EngineChoice::Search, false, None).scheduler);
-    let source = Arc::new(generate::Source { model: model.clone(), rules, completer });
+    Arc::new(generate::Source { model: model.clone(), rules, completer, skips_worse })
+}
+
+fn generating(source: Arc<generate::Source>) -> Entry {
     Entry::new(Kind::Generate, MILLISECOND / 2, move || Generate::new(&source))
+}
+
+fn alone(source: Arc<generate::Source>) -> Scheduler {
+    let model = source.model.clone();
+    Scheduler::new(Roster::new(&model, vec![generating(source)], Favourite::Search, MILLISECOND))
 }
 
 fn by_orbits(source: Arc<search::Source>) -> Arc<Reduce> {

@@ -33,7 +33,7 @@ pub use arrangements::{Arrangement, Picks};
 pub use automaton::Automaton;
 pub use call::arrange;
 pub use drawing::Sides;
-pub use entry::{Arity, Depth, Entry, Need};
+pub use entry::{Arity, Depth, Entry, Need, Parameter};
 pub use kernel::{Callback, Fold, Kernel, Step};
 pub use network::Network;
 pub use reals::sqrt;

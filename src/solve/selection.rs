@@ -4,7 +4,10 @@ use super::checker::on_solution;
 use super::job::Job;
 use super::optimum::{Bounds, Incumbent};
 use super::{Aim, Solver, Standing};
+use crate::compile::tested_rules;
 use crate::diagnostic::{Diagnostic, Halt};
+use crate::engine::lineup::{EngineChoice, Lineup};
+use crate::engine::schedule::Scheduler;
 use crate::eval::{Company, Evaluator, Puzzle, explain};
 use crate::model::Lit;
 use crate::program::{Objective, Role};
@@ -14,6 +17,8 @@ use std::ops::ControlFlow;
 
 /// A table that needs only its first few solutions is cut back when it has twice as many, or twice this many.
 const LEAST_KEPT: usize = 512;
+/// With fewer choices of values, looking at every solution takes no time.
+const WORTH_SIFTING: f64 = if cfg!(test) { 20.0 } else { 10_000.0 };
 
 /// Solutions that are held at once, ascending, with their hidden unknowns set to their least values.
 #[derive(Default)]
@@ -102,6 +107,18 @@ impl Solver {
         best.ok_or_else(|| Diagnostic::error("there is no solution, so there is no `best`").into())
     }
 
+    /// A quicker way to list the best solutions, for an objective that is left to the evaluator.
+    fn sifter(&self, facts: &[Lit]) -> Option<Scheduler> {
+        let model = self.scheduler.model();
+        let choices: f64 =
+            model.variables.iter().take(self.puzzle.unknowns.len()).map(|it| it.domain.len() as f64).product();
+        let is_evaluated = self.puzzle.program.objective.is_some() && model.objective.is_none();
+        (is_evaluated && self.options.engine == EngineChoice::Auto && choices > WORTH_SIFTING).then_some(())?;
+        let mut sifter = Lineup::sifting(model, tested_rules(&self.puzzle, &self.compiled().instances)?, facts)?;
+        sifter.resources = self.options.resources();
+        Some(sifter)
+    }
+
     /// Fills the table with the solutions: at least the `first` so many, or all. After a stop it holds those found,
     /// unless a `then` has yet to judge them.
     pub(super) fn tabulate(&mut self, first: Option<u64>, table: &mut Table) -> Result<(), Halt> {
@@ -126,14 +143,21 @@ impl Solver {
             table.sort();
             return outcome;
         }
-        let outcome = job.stream(&self.scheduler, &mut self.checker, None, &|_, _, _| Ok(true), &mut |codes, _| {
-            table.offer(puzzle, puzzle.program.objective.as_ref(), codes)?;
-            if let Some(first) = first.filter(|&first| table.solutions.len() / 2 > first.max(LEAST_KEPT)) {
-                table.sort();
-                table.solutions.truncate(first);
-            }
-            Ok(ControlFlow::Continue(()))
-        });
+        let sifter = self.sifter(&facts);
+        let outcome = job.stream(
+            sifter.as_ref().unwrap_or(&self.scheduler),
+            &mut self.checker,
+            None,
+            &|_, _, _| Ok(true),
+            &mut |codes, _| {
+                table.offer(puzzle, puzzle.program.objective.as_ref(), codes)?;
+                if let Some(first) = first.filter(|&first| table.solutions.len() / 2 > first.max(LEAST_KEPT)) {
+                    table.sort();
+                    table.solutions.truncate(first);
+                }
+                Ok(ControlFlow::Continue(()))
+            },
+        );
         if self.scheduler.model().objective.is_none() {
             let bound = if outcome.is_ok() { table.best.clone() } else { self.bound(i64::MIN) };
             self.report(self.standing(table.best.clone(), bound));

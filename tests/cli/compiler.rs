@@ -247,7 +247,7 @@ fn likely_slips_get_warnings() {
 
 #[test]
 fn rules_that_expand_without_end_are_refused() {
-    let refused = |rule: &str, reason| spec(&format!("var x in 1..9\nrule {rule}\n"), "check").fails(2, reason);
+    let refused = |rule: &str, reason| spec(&format!("var x in 1..10^9\nrule {rule}\n"), "check").fails(2, reason);
     refused("sum(x * i for i in 1..10^8) == 0", "steps");
     refused("count(x == i for i in 1..10^9) == 1", "steps");
     refused("x != i for i in 1..10^9 if i < 0", "passes");

@@ -7,6 +7,7 @@ mod counting;
 mod declared_clues;
 mod docs;
 mod editor;
+mod evaluation;
 mod export;
 mod formats;
 mod genres;

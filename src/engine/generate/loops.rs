@@ -2,10 +2,13 @@
 
 use super::plan::Plan;
 use super::rules::{Candidates, TICKS_PER_UNIT, Tester};
+use super::verdicts::Verdicts;
 use crate::model::{IntSet, Var, Verdict};
 use crate::stop::{Stop, Stopped};
 use num_integer::Integer;
 use rand::SeedableRng;
+use std::cell::Cell;
+use std::cmp::Ordering;
 
 /// An estimate takes this many random paths, and tries up to so many values at each step of one.
 const PROBES: usize = 12;
@@ -22,6 +25,9 @@ pub struct Loops {
     /// For each loop that has begun, the values that it has left.
     cursors: Vec<Cursor>,
     has_begun: bool,
+    verdicts: Verdicts,
+    /// The ticks of the tests whose verdicts are kept.
+    kept_ticks: u64,
     pub nodes: u64,
 }
 
@@ -54,6 +60,7 @@ pub enum Pause {
 
 impl Loops {
     pub fn new(plan: Plan, tester: Box<dyn Tester>, domains: Vec<IntSet>, ceiling: i64) -> Self {
+        let verdicts = Verdicts::new(&plan, &domains);
         Self {
             plan,
             tester,
@@ -62,12 +69,19 @@ impl Loops {
             ceiling,
             cursors: vec![],
             has_begun: false,
+            verdicts,
+            kept_ticks: 0,
             nodes: 0,
         }
     }
 
     pub fn ticks(&self) -> u64 {
-        self.tester.ticks() + 2 * self.nodes
+        self.tester.ticks() + self.nodes
+    }
+
+    /// How the solution in hand compares with the best so far.
+    pub fn rank(&mut self) -> Result<Ordering, Stopped> {
+        self.tester.rank(&|var| Some(self.values[var as usize]))
     }
 
     pub fn run(&mut self, until: u64, stop: &Stop) -> Result<Pause, Stopped> {
@@ -126,15 +140,34 @@ impl Loops {
     /// Gives a loop's unknown a value, and says whether that passes. A test that needs an inner unknown moves to its loop.
     #[inline]
     fn admits(&mut self, depth: usize, value: i64) -> Result<bool, Stopped> {
-        let (Plan { levels, depths }, values) = (&mut self.plan, &mut self.values);
+        let (Plan { levels, depths, .. }, values) = (&mut self.plan, &mut self.values);
         self.nodes += 1;
         values[levels[depth].var as usize] = value;
+        self.verdicts.step(depth);
         if levels[depth].unequal.iter().any(|&(var, offset)| values[var as usize] + offset == value) {
             return Ok(false);
         }
-        let (known, mut place) = (|var: Var| (depths[var as usize] <= depth).then(|| values[var as usize]), 0);
+        // How many outer loops a verdict depends on.
+        let (outer, mut place) = (Cell::new(0), 0);
+        let known = |var: Var| {
+            let own = depths[var as usize];
+            outer.set(outer.get().max(if own < depth { own + 1 } else { 0 }));
+            (own <= depth).then(|| values[var as usize])
+        };
         while let Some(&test) = levels[depth].tests.get(place) {
-            match self.tester.test(test, &known)? {
+            let verdict = if let Some(holds) = self.verdicts.get(test, depth, value) {
+                if holds { Verdict::Holds } else { Verdict::Fails }
+            } else {
+                outer.set(0);
+                let before = self.verdicts.keeps(test, depth).then(|| self.tester.ticks());
+                let verdict = self.tester.test(test, &known)?;
+                if let (Some(before), Verdict::Holds | Verdict::Fails) = (before, verdict) {
+                    self.verdicts.set(test, value, outer.get(), verdict == Verdict::Holds);
+                    self.kept_ticks += self.tester.ticks() - before;
+                }
+                verdict
+            };
+            match verdict {
                 Verdict::Holds => place += 1,
                 Verdict::Fails => return Ok(false),
                 Verdict::Needs(var) => {
@@ -159,7 +192,7 @@ impl Loops {
                 } else {
                     self.domains[var].intersection(&IntSet::range(next as i64, last as i64))
                 };
-                let (opened, draws, mut passed) = (self.ticks(), open.len().min(DRAWS), vec![]);
+                let (opened, kept, draws, mut passed) = (self.ticks(), self.kept_ticks, open.len().min(DRAWS), vec![]);
                 for draw in 0..draws {
                     let Some(value) = (if draws == open.len() { open.nth(draw) } else { open.random_member(random) })
                     else {
@@ -168,10 +201,13 @@ impl Loops {
                     passed.extend(self.admits(depth, value)?.then_some(value));
                 }
                 let scale = open.len() as f64 / draws.max(1) as f64;
-                ticks += paths * ((opened - before) as f64 + scale * (self.ticks() - opened) as f64);
+                // Most verdicts that are kept will be found there.
+                let testing = self.ticks() - opened - (self.kept_ticks - kept) * 7 / 8;
+                ticks += paths * ((opened - before) as f64 + scale * testing as f64);
                 paths *= scale * passed.len() as f64;
                 let Some(value) = IntSet::from_iter(passed).random_member(random) else { break };
                 self.values[var] = value;
+                self.verdicts.step(depth);
             }
             solutions += paths;
         }

@@ -5,6 +5,7 @@
 mod loops;
 mod plan;
 mod rules;
+mod verdicts;
 
 pub use rules::{Candidates, Rules, Tester, Values};
 
@@ -21,7 +22,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 /// It withdraws if one evaluation on random values takes more than this.
-const LONGEST_SAMPLE: u64 = 1 << 21;
+const LONGEST_SAMPLE: u64 = 1 << 20;
+/// The work for each solution of a dense task, at the most.
+const DENSE: f64 = 2.0;
 /// What it takes to find the helpers of a solution.
 const COMPLETION: u64 = 50;
 
@@ -31,6 +34,15 @@ pub struct Source {
     pub rules: Arc<Rules>,
     /// Makes a scheduler that can give the helpers their values.
     pub completer: Box<dyn Fn() -> Scheduler + Send + Sync>,
+    /// Whether to leave out the solutions that an earlier one beats, by an objective that the model lacks.
+    pub skips_worse: bool,
+}
+
+/// Whether so many of the choices are solutions that no method could list them much faster than loops can.
+pub fn is_dense(source: &Arc<Source>, facts: &[Lit]) -> bool {
+    let mut method = Generate::new(source);
+    method.start(Goal::List(None), facts);
+    method.prepare().is_ok() && method.expected.is_some_and(|(work, solutions)| work < DENSE * solutions)
 }
 
 pub struct Generate {
@@ -97,6 +109,7 @@ impl Generate {
             match loops.run(until, turn.stop)? {
                 Pause::End => return Ok(Status::Finished),
                 Pause::Budget => break,
+                Pause::Solution if self.source.skips_worse && loops.rank()?.is_gt() => continue,
                 Pause::Solution => self.found += 1,
             }
             loops.leave(visible);
@@ -113,7 +126,7 @@ impl Generate {
     fn minimize(&mut self, loops: &mut Loops, until: u64, turn: &mut Turn) -> Result<Status, Stopped> {
         if let Some((_, best)) = &turn.known.best {
             loops.ceiling = loops.ceiling.min(turn.known.ceiling());
-            loops.tester.improves(&|var| Some(best[var as usize]))?;
+            loops.tester.rank(&|var| Some(best[var as usize]))?;
         }
         let mut best = None;
         let pause = loop {
@@ -121,7 +134,7 @@ impl Generate {
                 Pause::Solution => self.found += 1,
                 pause => break pause,
             }
-            if loops.tester.improves(&|var| Some(loops.values[var as usize]))? {
+            if loops.rank()?.is_lt() {
                 best = Some(loops.values.clone());
             }
         };

@@ -15,6 +15,8 @@ pub struct Plan {
     pub levels: Vec<Level>,
     /// By unknown.
     pub depths: Vec<usize>,
+    /// By test, whether it seems not to read the unknown of the loop just outside its own.
+    pub skips_a_loop: Vec<bool>,
 }
 
 #[derive(Clone, Default)]
@@ -72,7 +74,7 @@ impl Plan {
         for (formula, var) in tester.formulas().into_iter().enumerate() {
             surveys.formulas.push((var, survey(&samples, |values| tester.apply(formula, values).map(|_| true))?.reads));
         }
-        let mut plan = Self { levels: vec![], depths: vec![usize::MAX; domains.len()] };
+        let mut plan = Self { levels: vec![], depths: vec![usize::MAX; domains.len()], skips_a_loop: vec![] };
         while let Some(var) = plan.next_unknown(model, domains, &surveys) {
             let formula = plan.formula_for(var, &surveys);
             plan.depths[var as usize] = plan.levels.len();
@@ -81,11 +83,16 @@ impl Plan {
         for (test, Survey { reads, .. }) in surveys.tests.iter().enumerate() {
             let depth = reads.iter().map(|&var| plan.depths[var as usize]).max().unwrap_or(0);
             plan.levels[depth].tests.push(test);
+            plan.skips_a_loop.push(depth > 0 && !reads.contains(&plan.levels[depth - 1].var));
+        }
+        for level in &mut plan.levels {
+            level.tests.sort_by_key(|&test| !plan.skips_a_loop[test]);
         }
         for constraint in model.constraints.iter().filter(|constraint| constraint.mode == Mode::Always) {
             match &constraint.shape {
                 Shape::Linear(sum) if sum.relation == Relation::Equal => {
-                    [1, -1].into_iter().for_each(|sign| plan.add_bounds(model, sum, sign))
+                    plan.add_bounds(model, sum, 1);
+                    plan.add_bounds(model, sum, -1);
                 }
                 Shape::Linear(sum) if sum.relation == Relation::AtMost => plan.add_bounds(model, sum, 1),
                 Shape::Distinct(items) => plan.add_disequalities(items),

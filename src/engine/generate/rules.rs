@@ -2,6 +2,7 @@
 
 use crate::model::{Var, Verdict};
 use crate::stop::Stopped;
+use std::cmp::Ordering;
 
 /// The value of each unknown that has one.
 pub type Values<'v> = dyn Fn(Var) -> Option<i64> + 'v;
@@ -20,8 +21,8 @@ pub trait Tester: Send {
 
     fn apply(&mut self, formula: usize, values: &Values) -> Result<Candidates, Stopped>;
 
-    /// Whether the objective is better than the best that it has been shown, or fails. It is then the best.
-    fn improves(&mut self, values: &Values) -> Result<bool, Stopped>;
+    /// `Less` if the objective beats the best that it has been shown, or is the first to fail. It is then the best.
+    fn rank(&mut self, values: &Values) -> Result<Ordering, Stopped>;
 
     /// Has each later evaluation stop, for lack of budget, after so many ticks.
     fn limit(&mut self, ticks: u64);
@@ -30,7 +31,7 @@ pub trait Tester: Send {
     fn ticks(&self) -> u64;
 }
 
-pub const TICKS_PER_UNIT: u64 = 200;
+pub const TICKS_PER_UNIT: u64 = 64;
 
 /// The values that a formula leaves its unknown.
 pub enum Candidates {

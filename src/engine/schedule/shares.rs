@@ -165,7 +165,7 @@ impl Field {
     /// `rival` is the least work that another method expects to need.
     fn generating_weight(&self, rival: Option<f64>) -> f64 {
         let Some(Leader { needs, .. }) = self.generator() else { return LEAST_TRUST };
-        let weight = (NEAR * NEAR * self.clock / needs.max(1.0)).clamp(FAR_BEHIND / 4.0, PROMISING_COUNT);
+        let weight = (2.0 * NEAR * self.clock / needs.max(1.0)).clamp(FAR_BEHIND / 4.0, PROMISING_COUNT);
         match rival {
             Some(rival) if rival < needs => weight.min(MOST_TRUST) * (rival / needs).max(BEHIND),
             _ => weight,

@@ -44,6 +44,7 @@ pub enum Op {
     MultiplyConstant { to: Register, a: Register, word: Word },
     QuotientConstant { to: Register, a: Register, shift: u8, divisor: u32, reciprocal: u64 },
     RemainderConstant { to: Register, a: Register, shift: u8, divisor: u32, reciprocal: u64 },
+    Square { to: Register, a: Register },
     Negate { to: Register, a: Register },
 
     Jump { target: Address },
@@ -78,8 +79,8 @@ pub enum Op {
     Start { state: Register, may_count: bool, target: Address },
     StartKeys { state: Register, call: u32, target: Address },
     StartPicks { state: Register, call: u32, target: Address },
-    /// Jumps if there is another item.
-    Next { state: Register, target: Address },
+    /// Jumps if there is another item. A pass counts for so many ticks.
+    Next { state: Register, ticks: u8, target: Address },
     NextPick { state: Register, target: Address },
     /// The key of a loop's item.
     Key { to: Register, state: Register },
@@ -88,6 +89,8 @@ pub enum Op {
     /// The results of the built-in's function are on the pile.
     Replay { to: Register, call: u32 },
     Recast { to: Register, a: Register, is_tuple: bool, call: u32 },
+    Text { to: Register, a: Register, call: u32 },
+    Reverse { to: Register, a: Register, call: u32 },
     Length { to: Register, a: Register, call: u32 },
     OnInteger { to: Register, a: Register, call: u32, kernel: fn(i64) -> Option<i64> },
     TestInteger { to: Register, a: Register, call: u32, kernel: fn(i64) -> bool },
@@ -156,13 +159,16 @@ pub struct BuiltinCall {
     pub suits_kernel: bool,
 }
 
+/// The register of a mask, and one bit of it.
+pub type Bit = (Register, u8);
+
 /// How to make a function value of a lambda.
 pub struct Closure {
     pub lambda: Arc<Lambda>,
     pub owner: Option<Arc<Lambda>>,
     pub slots: u32,
-    /// The local names that it uses. One that is an input has the register of the mask, and its bit.
-    pub captured: Vec<(Slot, Place, Option<(Register, u8)>)>,
+    /// The local names that it uses. One that is an input has its bit.
+    pub captured: Vec<(Slot, Place, Option<Bit>)>,
 }
 
 pub enum Source {
@@ -197,6 +203,8 @@ pub struct Code {
     pub routines: Vec<Routine>,
     /// By the address of the lambda or the body.
     pub routine_at: FxHashMap<usize, u32>,
+    /// Whether some call reads an unknown that it passes, so that any integer may be one.
+    pub reads_arguments: bool,
 }
 
 impl Default for Code {
@@ -209,6 +217,7 @@ impl Default for Code {
             reasons: vec![],
             routines: vec![],
             routine_at: FxHashMap::default(),
+            reads_arguments: false,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::word::{HAS_BOXES, HAS_NON_INTEGERS, HAS_UNKNOWNS, MOST_ITEMS, Unpacked, Word};
 use crate::eval::weight;
-use crate::value::{Enum, Member, Outcome, Value, check_length};
+use crate::value::{Enum, Member, Outcome, Text, Value, check_length};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -178,6 +178,46 @@ impl Heap {
         check_length(self.pile.len() - mark)?;
         let items = self.unpile(mark).into();
         Ok(self.adopt(if is_tuple { Value::Tuple(items) } else { Value::List(items) }.within_limits()?))
+    }
+
+    /// The text of an integer that is not negative.
+    #[inline(never)]
+    pub fn numeral(&mut self, word: Word) -> Option<Word> {
+        Some(self.adopt_short(Text::of_natural(word.as_integer()?.try_into().ok()?)))
+    }
+
+    /// A short sequence or text, from last to first.
+    #[inline(never)]
+    pub fn reversed(&mut self, word: Word) -> Option<Word> {
+        if word.is_sequence() {
+            let place = self.items.len();
+            self.items.extend_from_within(word.place()..word.place() + word.length());
+            self.items[place..].reverse();
+            return Some(word.at(place));
+        }
+        let text = if word.is_text() { word.to_text().reversed() } else { self.short_text(word)?.reversed() };
+        Some(self.adopt_short(text))
+    }
+
+    #[inline(never)]
+    pub fn are_equal_texts(&self, a: Word, b: Word) -> Option<bool> {
+        let (a, b) = (self.short_text(a)?.as_bytes(), self.short_text(b)?.as_bytes());
+        Some(a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b))
+    }
+
+    /// A boxed text that takes next to no time to go through.
+    #[inline]
+    fn short_text(&self, word: Word) -> Option<&Text> {
+        if let Value::Text(text) = self.unboxed(word)? {
+            (text.as_bytes().len() <= MOST_ITEMS).then_some(text)
+        } else {
+            None
+        }
+    }
+
+    #[inline]
+    fn adopt_short(&mut self, text: Text) -> Word {
+        Word::of_text(text.as_bytes()).unwrap_or_else(|| self.boxing(Value::Text(text)))
     }
 
     #[inline]

@@ -79,7 +79,14 @@ impl Key {
         match word.unpacked() {
             Unpacked::Sequence => {
                 self.opening(word.is_tuple(), word.length());
-                heap.items_of(word).iter().try_for_each(|&item| self.word(item, heap))?;
+                for items in heap.items_of(word).chunks(8) {
+                    let add = |(all, bytes), item: &Word| (all | item.0, bytes << 8 | (item.0 as u64) >> 1);
+                    match items.iter().rev().fold((0, 0), add) {
+                        // Each is an integer below 128, and is its own byte.
+                        (all, bytes) if all & !0xFE == 0 => self.put(bytes, 8 * items.len() as u32),
+                        _ => items.iter().try_for_each(|&item| self.word(item, heap))?,
+                    }
+                }
             }
             Unpacked::Boxed(place) => self.value(&heap.boxes[place], heap)?,
             Unpacked::Text => {
@@ -109,7 +116,8 @@ impl Key {
             Value::Int(_) | Value::Big(_) => self.integer(&*value.integer().ok()?),
             Value::Fraction(fraction) => {
                 self.put(Tag::Fraction as u64, 8);
-                [fraction.numer(), fraction.denom()].into_iter().for_each(|part| self.integer(part));
+                self.integer(fraction.numer());
+                self.integer(fraction.denom());
             }
             Value::Real(real) => self.tagged(Tag::Real, real.to_bits()),
             Value::Text(text) => {

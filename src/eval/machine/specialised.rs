@@ -8,11 +8,15 @@ use super::{Exit, Machine};
 use crate::eval::{Evaluated, Evaluator, Fault, Frame, Puzzle};
 
 #[derive(Clone, Copy)]
-pub struct Specialised(Address);
+pub struct Specialised {
+    start: Address,
+    /// What a run counts for before it loops or calls.
+    ticks: u32,
+}
 
 /// What starting a run counts for, and one that is left to the tree walker.
-const TICKS_OF_A_START: u64 = 5;
-const TICKS_OF_A_WALK: u64 = 400;
+const TICKS_OF_A_START: u32 = 3;
+const TICKS_OF_A_WALK: u64 = 100;
 
 pub struct Specialiser {
     machine: Machine,
@@ -30,9 +34,11 @@ impl Specialiser {
     /// The names that the frame has bound become constants.
     pub fn compile(&mut self, puzzle: &Puzzle, task: Task, frame: &Frame) -> Specialised {
         self.machine.issued += TICKS_OF_A_WALK;
+        let first = self.machine.code.ops.len();
         let mut lowering = Lowering::new(puzzle, &mut self.machine.code, &mut self.machine.heap, None);
         lowering.specialise(task, frame);
-        Specialised(lowering.task(task, &[]))
+        let start = lowering.task(task, &[]);
+        Specialised { start, ticks: TICKS_OF_A_START + (self.machine.code.ops.len() - first).min(64) as u32 / 4 }
     }
 
     /// If the machine bails, `walk` does the same task.
@@ -44,10 +50,11 @@ impl Specialiser {
         walk: &dyn Fn(&mut Evaluator) -> Evaluated,
     ) -> Evaluated {
         let (ticks, machine) = (self.machine.ticks(), &mut self.machine);
-        machine.issued += TICKS_OF_A_START;
+        machine.issued += u64::from(code.ticks);
         machine.reset(0);
-        let ran =
-            machine.enter(code.0, 0, false).and_then(|()| machine.finish(evaluator, ticks.saturating_add(self.limit)));
+        let ran = machine
+            .enter(code.start, 0, false)
+            .and_then(|()| machine.finish(evaluator, ticks.saturating_add(self.limit)));
         let result = ran.and_then(|word| machine.result(word));
         machine.tidy(ticks);
         match result {
@@ -56,13 +63,13 @@ impl Specialiser {
             Err(Exit::Stopped(reason)) => Err(reason.into()),
             Err(Exit::Bail) => {
                 // The walker goes as far again, and more slowly.
-                machine.issued += TICKS_OF_A_WALK + 16 * (machine.ticks() - ticks);
+                machine.issued += TICKS_OF_A_WALK + 8 * (machine.ticks() - ticks);
                 walk(evaluator)
             }
         }
     }
 
-    /// The work so far. A tick takes a few nanoseconds.
+    /// The work so far. A tick takes about 15 nanoseconds.
     pub fn ticks(&self) -> u64 {
         self.machine.ticks()
     }

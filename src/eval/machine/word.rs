@@ -82,7 +82,7 @@ impl Word {
 
     #[inline]
     pub fn sequence(is_tuple: bool, flags: i64, length: usize, weight: usize, place: usize) -> Self {
-        Self(if is_tuple { TUPLE } else { LIST } | flags | (length | weight << 8) as i64 * 256 | (place as i64) << 32)
+        Self(if is_tuple { TUPLE } else { LIST } | flags | ((length | weight << 8) as i64 * 256) | (place as i64) << 32)
     }
 
     pub fn moved(place: usize) -> Self {
@@ -103,7 +103,7 @@ impl Word {
     }
 
     #[inline]
-    fn of_text(bytes: &[u8]) -> Option<Self> {
+    pub fn of_text(bytes: &[u8]) -> Option<Self> {
         let packed = || bytes.iter().rev().fold(0, |packed, &byte| packed << 8 | i64::from(byte));
         (bytes.len() <= LONGEST_TEXT && bytes.is_ascii()).then(|| Self::text(packed(), bytes.len()))
     }

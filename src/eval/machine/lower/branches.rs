@@ -4,7 +4,7 @@ use super::Lowering;
 use crate::eval::machine::code::{Address, Op, Place, Register};
 use crate::eval::machine::word::Word;
 use crate::program::{Clause, Connective, Expr, Kind, Quantifier};
-use crate::value::{Coding, Comparison, Value};
+use crate::value::Comparison;
 
 /// One side of a comparison, and whether it is an unknown that has been read.
 type Side = (Place, bool);
@@ -13,9 +13,9 @@ impl Lowering<'_> {
     /// Jumps to the target if the truth is `when`.
     pub(super) fn branch(&mut self, expr: &Expr, when: bool, target: Address) {
         if self.may_be_kept(expr) {
-            self.branch_on_value(expr, when, target)
+            self.branch_on_value(expr, when, target);
         } else {
-            self.plain_branch(expr, when, target)
+            self.plain_branch(expr, when, target);
         }
     }
 
@@ -64,7 +64,7 @@ impl Lowering<'_> {
     ) {
         let (decisive, done) = (quantifier == Quantifier::Any, self.label());
         self.each_pass(clauses, &mut |this, _| {
-            this.branch(body, decisive, if decisive == when { target } else { done })
+            this.branch(body, decisive, if decisive == when { target } else { done });
         });
         self.ops.extend((decisive != when).then_some(Op::Jump { target }));
         self.land(done);
@@ -86,7 +86,7 @@ impl Lowering<'_> {
             self.truth(if place == 0 { a } else { b }, &mut |this, fails| this.branch(operand, false, fails));
             if place > 0 {
                 self.truth(a, &mut |this, target| {
-                    this.emit(Op::IfEqual { a, b, when: differs, was_read: false, target })
+                    this.emit(Op::IfEqual { a, b, when: differs, was_read: false, target });
                 });
             }
         }
@@ -113,14 +113,8 @@ impl Lowering<'_> {
         if !has_equality {
             return (self.operand(expr), false);
         }
-        match self.place(expr) {
-            place @ Place::Constant(Value::Unknown(unknown))
-                if self.puzzle.unknowns[unknown as usize].domain.coding == Coding::Integer =>
-            {
-                (self.read(place), true)
-            }
-            place => (place, false),
-        }
+        let place = self.place(expr);
+        self.read_integer(&place).map_or((place, false), |read| (read, true))
     }
 
     fn compare(&mut self, comparison: Comparison, left: &Side, right: &Side, when: bool, target: Address) {

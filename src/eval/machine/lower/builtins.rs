@@ -5,7 +5,7 @@ use crate::eval::Callable;
 use crate::eval::machine::code::{BuiltinCall, Op, Place, Register, enter};
 use crate::eval::machine::word::Word;
 use crate::eval::{Evaluator, Frame};
-use crate::library::{self, Arity, Callback, Entry, Fold, Kernel, Need};
+use crate::library::{self, Arity, Callback, Depth, Entry, Fold, Kernel, Need, Parameter};
 use crate::program::{Expr, Kind, Lambda};
 use crate::value::Value;
 
@@ -42,12 +42,13 @@ impl Lowering<'_> {
             ) => {
                 self.fold(entry, fold, sequence, to);
             }
-            (_, Kernel::Integer(_) | Kernel::Test(_) | Kernel::Relation(_)) => {
-                let places = arguments.iter().map(|argument| Some(self.operand(argument.as_ref()?))).collect();
-                self.run_builtin(entry, places, to);
-            }
             _ => {
-                let places = arguments.iter().map(|argument| Some(self.place(argument.as_ref()?))).collect();
+                let place = |(argument, parameter): (&Option<Expr>, &Parameter)| {
+                    argument
+                        .as_ref()
+                        .map(|it| if parameter.depth == Depth::Nothing { self.place(it) } else { self.operand(it) })
+                };
+                let places = arguments.iter().zip(entry.parameters).map(place).collect();
                 self.run_builtin(entry, places, to);
             }
         }
@@ -69,6 +70,8 @@ impl Lowering<'_> {
             (Kernel::List | Kernel::Tuple, Some(a)) => {
                 Op::Recast { to, a, is_tuple: matches!(entry.kernel, Kernel::Tuple), call }
             }
+            (Kernel::Text, Some(a)) => Op::Text { to, a, call },
+            (Kernel::Reverse, Some(a)) => Op::Reverse { to, a, call },
             (Kernel::Length, Some(a)) => Op::Length { to, a, call },
             _ => Op::Builtin { to, call },
         });

@@ -49,7 +49,19 @@ impl<'l> Lowering<'l> {
         let function = self.operand(function);
         let arguments: Vec<&Expr> = positional.iter().chain(named.iter().map(|pair| &pair.1)).collect();
         let names: Vec<&str> = named.iter().map(|pair| pair.0.as_str()).collect();
-        self.call_at(&function, positional.len(), &names, to, &mut |this, at, to| this.put(arguments[at], to));
+        self.call_at(&function, positional.len(), &names, to, &mut |this, at, to| this.argument(arguments[at], to));
+    }
+
+    /// An unknown that is read before a call is quicker to use, and lets the call be remembered by its value.
+    fn argument(&mut self, expr: &Expr, to: Register) {
+        let (top, constant) = (self.top, self.is_specialised.then(|| self.constant(expr)).flatten());
+        match constant.and_then(|value| self.read_integer(&Place::Constant(value))) {
+            Some(read) => {
+                self.copy(&read, to);
+                (self.code.reads_arguments, self.top) = (true, top);
+            }
+            None => self.put(expr, to),
+        }
     }
 
     /// The arguments with names come after those by position.

@@ -5,7 +5,7 @@ use crate::eval::machine::code::{Op, Place, Register, enter};
 use crate::eval::machine::word::Word;
 use crate::library::Kernel;
 use crate::program::{Expr, Kind, Piece, Quantifier};
-use crate::value::{Map, Operator, Value};
+use crate::value::{Coding, Map, Operator, Value};
 
 impl Lowering<'_> {
     /// Where the value is. It may take a register, which the caller frees.
@@ -43,6 +43,12 @@ impl Lowering<'_> {
         Place::Register(to)
     }
 
+    /// The place of an unknown whose values are integers, once it has been read.
+    pub(super) fn read_integer(&mut self, place: &Place) -> Option<Place> {
+        let &Place::Constant(Value::Unknown(unknown)) = place else { return None };
+        (self.puzzle.unknowns[unknown as usize].domain.coding == Coding::Integer).then(|| self.read(place.clone()))
+    }
+
     pub(super) fn held_operand(&mut self, expr: &Expr) -> Register {
         let place = self.operand(expr);
         self.in_register(&place)
@@ -63,6 +69,12 @@ impl Lowering<'_> {
         let a = self.held(expr);
         self.emit(Op::Push { a });
         self.top = top;
+    }
+
+    fn push_all(&mut self, exprs: &[Expr]) {
+        for expr in exprs {
+            self.push(expr);
+        }
     }
 
     /// Whether the value of an expression may be the same each time, and is then worth keeping.
@@ -98,7 +110,7 @@ impl Lowering<'_> {
             }
             Kind::Tuple(items) | Kind::List(items) => {
                 self.emit(Op::Mark { to });
-                items.iter().for_each(|item| self.push(item));
+                self.push_all(items);
                 self.emit(Op::Seal { to, is_tuple: matches!(expr.kind, Kind::Tuple(_)) });
             }
             Kind::Map(entries) => {
@@ -195,6 +207,7 @@ impl Lowering<'_> {
                     Op::QuotientConstant { to, a, shift, divisor, reciprocal }
                 }
             }
+            (Operator::Power, Some(word)) if word == Word::count(2) => Op::Square { to, a },
             (Operator::Add, None) => Op::Add { to, a, b: self.in_register(right) },
             (Operator::Subtract, None) => Op::Subtract { to, a, b: self.in_register(right) },
             (Operator::Multiply, None) => Op::Multiply { to, a, b: self.in_register(right) },
@@ -242,7 +255,7 @@ impl Lowering<'_> {
             }
             _ => {
                 self.emit(Op::Mark { to });
-                keys.iter().for_each(|key| self.push(key));
+                self.push_all(keys);
                 self.emit(Op::Lookup { to, a, reads: false });
             }
         }

@@ -6,6 +6,8 @@ use crate::eval::machine::code::{Address, Op, Place, Register};
 use crate::library::Kernel;
 use crate::program::{Clause, Expr, Kind, Pattern};
 
+const OPS_PER_TICK: usize = 6;
+
 /// Emits the code of a pass, given the label that ends the pass.
 type Pass<'p, 'l> = dyn FnMut(&mut Lowering<'l>, Address) + 'p;
 /// The same, given also the register of the item.
@@ -105,7 +107,8 @@ impl<'l> Lowering<'l> {
         self.land(target);
         visit(self, state, next);
         self.land(next);
-        self.emit(if picks { Op::NextPick { state, target } } else { Op::Next { state, target } });
+        let ticks = (1 + (self.ops.len() - self.labels[target as usize] as usize) / OPS_PER_TICK).min(4) as u8;
+        self.emit(if picks { Op::NextPick { state, target } } else { Op::Next { state, ticks, target } });
     }
 
     /// Visits the items of a sequence. Those of a generator are visited as they are made.

@@ -56,6 +56,7 @@ pub struct Lowering<'l> {
     names: FxHashMap<Slot, Name>,
     /// The `def` whose `where` names are in scope.
     owner: Option<Arc<Lambda>>,
+    is_specialised: bool,
     /// The first free register, and the most that have been in use.
     top: usize,
     most: usize,
@@ -63,7 +64,8 @@ pub struct Lowering<'l> {
 
 impl<'l> Lowering<'l> {
     pub fn new(puzzle: &'l Puzzle, code: &'l mut Code, heap: &'l mut Heap, owner: Option<Arc<Lambda>>) -> Self {
-        Self { puzzle, code, heap, ops: vec![], labels: vec![], names: FxHashMap::default(), owner, top: 0, most: 0 }
+        let (ops, labels, names) = (vec![], vec![], FxHashMap::default());
+        Self { puzzle, code, heap, ops, labels, names, owner, is_specialised: false, top: 0, most: 0 }
     }
 
     /// Compiles a task whose inputs are in the first registers, after their mask.
@@ -76,18 +78,18 @@ impl<'l> Lowering<'l> {
                     let fails = self.label();
                     self.quantified_branch(Quantifier::All, clauses, expr, false, fails);
                     let result = self.register();
-                    for (truth, label) in [(Word::TRUE, None), (Word::FALSE, Some(fails))] {
-                        label.into_iter().for_each(|label| self.land(label));
-                        self.ops.extend([Op::Set { to: result, word: truth }, Op::Return { a: result }]);
-                    }
+                    self.ops.extend([Op::Set { to: result, word: Word::TRUE }, Op::Return { a: result }]);
+                    self.land(fails);
+                    self.ops.extend([Op::Set { to: result, word: Word::FALSE }, Op::Return { a: result }]);
                 }
             }
             self.finish()
         })
     }
 
-    /// Makes the task's inputs constants of the code.
+    /// Makes the task's inputs constants of the code. It may then read an unknown sooner than the walker would.
     pub fn specialise(&mut self, task: Task, frame: &Frame) {
+        self.is_specialised = true;
         for slot in task.inputs(None) {
             let value = frame.locals[slot as usize].value().cloned();
             self.names.extend(value.map(|value| (slot, Name::at(Place::Constant(value)))));

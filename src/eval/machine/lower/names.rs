@@ -1,7 +1,7 @@
 //! Local names: patterns, inputs, and the `where` names that are worked out when first used.
 
 use super::Lowering;
-use crate::eval::machine::code::{Address, Op, Place, Register};
+use crate::eval::machine::code::{Address, Bit, Op, Place, Register};
 use crate::program::{Expr, Kind, Lambda, Pattern, Slot};
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ const MOST_INPUTS: usize = 60;
 pub(super) struct Name {
     pub place: Place,
     /// For an input, the register of the mask and its bit there.
-    pub bit: Option<(Register, u8)>,
+    pub bit: Option<Bit>,
     /// For a `where` name, the code that works it out.
     deferred: Option<Address>,
 }
@@ -31,7 +31,7 @@ pub fn inputs_of<'e>(
     binders: impl Iterator<Item = &'e Pattern>,
     owner: Option<&'e Lambda>,
 ) -> Vec<Slot> {
-    let (mut pending, mut used, mut bound) = (Vec::from_iter(parts), BTreeSet::new(), BTreeSet::new());
+    let (mut pending, mut used, mut bound) = (parts.collect::<Vec<_>>(), BTreeSet::new(), BTreeSet::new());
     let bind = &mut |slot| _ = bound.insert(slot);
     binders.for_each(|pattern| pattern.for_each_name(bind));
     while let Some(expr) = pending.pop() {

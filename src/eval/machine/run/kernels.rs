@@ -6,8 +6,7 @@ use crate::eval::machine::code::Place;
 use crate::eval::machine::word::{HAS_BOXES, HAS_NON_INTEGERS, HAS_UNKNOWNS, MOST_ITEMS, Word};
 use crate::eval::machine::{Machine, Ran};
 use crate::library::Kernel;
-use crate::value::{Text, Value};
-use smallvec::SmallVec;
+use crate::value::Value;
 
 impl Machine {
     /// With `None`, the call is left to the built-in's own function, which reads at least what this has read.
@@ -54,14 +53,6 @@ impl Machine {
                 let matches = self.heap.items_of(a).iter().filter(|&&item| equal(item, wanted, &self.heap));
                 has_no_boxes(wanted).then(|| Word::count(matches.count()))
             }
-            Kernel::Text => a
-                .as_integer()
-                .and_then(|n| n.try_into().ok())
-                .map(|n| self.heap.adopt(Value::Text(Text::of_natural(n)))),
-            Kernel::Reverse if !a.is_sequence() => {
-                let reversed = if let Value::Text(text) = &*self.heap.value(a) { Some(text.reversed()) } else { None };
-                reversed.map(|text| self.made(Value::Text(text)))
-            }
             _ => self.by_layout(kernel, a),
         })
     }
@@ -72,12 +63,6 @@ impl Machine {
             Kernel::Length => Some(Word::count(length)),
             Kernel::First if length > 0 => Some(self.item_of(a, 0)),
             Kernel::Last if length > 0 => Some(self.item_of(a, length - 1)),
-            Kernel::Reverse => {
-                let place = self.heap.items.len();
-                self.heap.items.extend_from_within(a.place()..a.place() + length);
-                self.heap.items[place..].reverse();
-                Some(a.at(place))
-            }
             _ => None,
         }
     }
@@ -88,15 +73,15 @@ impl Machine {
         append: fn(i64, &mut Vec<i64>) -> Option<()>,
         for_lists: Option<&mut Evaluator>,
     ) -> Option<Word> {
-        let mut sources: SmallVec<[i64; 16]> = SmallVec::new();
         if let Some(integer) = a.as_integer() {
-            sources.push(integer);
+            self.integers.clear();
+            append(integer, &mut self.integers)?;
         } else {
             self.gather(a, Some(for_lists?))?;
-            sources.extend_from_slice(&self.integers);
+            let count = self.integers.len();
+            (0..count).try_for_each(|at| append(self.integers[at], &mut self.integers))?;
+            self.integers.drain(..count);
         }
-        self.integers.clear();
-        sources.into_iter().try_for_each(|source| append(source, &mut self.integers))?;
         self.scatter()
     }
 

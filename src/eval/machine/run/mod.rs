@@ -126,7 +126,10 @@ impl Machine {
     }
 
     fn read(&mut self, unknown: u32, evaluator: &mut Evaluator) -> Ran<Word> {
-        Ok(self.heap.import(&evaluator.read_unknown(unknown)?))
+        match evaluator.read_integer(unknown).and_then(Word::integer) {
+            Some(word) => Ok(word),
+            None => Ok(self.heap.import(&evaluator.read_unknown(unknown)?)),
+        }
     }
 
     /// The value with every unknown in it read.

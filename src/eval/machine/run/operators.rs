@@ -92,12 +92,8 @@ impl Machine {
             return Ok(truth);
         } else if x.is_sequence_without(HAS_BOXES) && y.is_sequence_without(HAS_BOXES) {
             return Ok(equal(x, y, &self.heap));
-        } else if let (Some(left @ Value::Text(_)), Some(right @ Value::Text(_))) =
-            (self.heap.unboxed(a), self.heap.unboxed(b))
-        {
-            self.fuel -= super::ticks_for(left);
-            return Ok(left == right);
         }
+        let was_read = was_read || self.code.reads_arguments;
         if was_read || a.is_unknown() || b.is_unknown() {
             let (left, right) = (self.heap.value(x), self.heap.value(y));
             let is_refused = |side: Word, other: &Value| {
@@ -140,9 +136,9 @@ impl Machine {
     fn compare_values(&mut self, comparison: Comparison, a: Word, b: Word) -> Ran<bool> {
         // A long list is searched by an index.
         if comparison == Comparison::In {
-            self.fuel -= 8
+            self.fuel -= 8;
         } else {
-            self.charge_for([a, b])
+            self.charge_for([a, b]);
         }
         let (a, b) = (self.heap.value(a), self.heap.value(b));
         value::check_rounding(comparison, &a, &b)?;

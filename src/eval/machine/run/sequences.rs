@@ -35,6 +35,7 @@ impl Machine {
     }
 
     /// Where a key lies in a sequence, if that is quickly told. Both have been read.
+    #[expect(clippy::option_option, reason = "a key may be known to be missing")]
     pub(super) fn position(&self, sequence: Word, key: Word) -> Option<Option<usize>> {
         let Some(Value::Map(map)) = self.heap.unboxed(sequence) else {
             let length = self.length_of(sequence).ok().filter(|&length| length < usize::MAX)?;

@@ -114,7 +114,7 @@ impl Machine {
                 Op::Set { to, word } => r[to] = word,
                 Op::Load { to, constant } => r[to] = heap.constants[constant as usize],
                 Op::Fetch { to, constant, target } => {
-                    (r[to], pc) = (heap.constants[constant as usize], target as usize)
+                    (r[to], pc) = (heap.constants[constant as usize], target as usize);
                 }
                 Op::Copy { to, from } => r[to] = r[from],
                 Op::Read { to, unknown } => r[to] = or_stop!(evaluator.read_integer(unknown).and_then(Word::integer)),
@@ -124,39 +124,42 @@ impl Machine {
                 Op::Subtract { to, a, b } => r[to] = or_stop!(on_bits(r[a], r[b], i64::checked_sub)),
                 Op::Multiply { to, a, b } => r[to] = or_stop!(on_bits(r[a], r[b], |a, b| (a >> 1).checked_mul(b))),
                 Op::AddConstant { to, a, word } => {
-                    r[to] = or_stop!(on_bits(r[a], Word::ZERO, |a, _| a.checked_add(word.0)))
+                    r[to] = or_stop!(on_bits(r[a], Word::ZERO, |a, _| a.checked_add(word.0)));
                 }
                 Op::MultiplyConstant { to, a, word } => {
                     r[to] = or_stop!(on_bits(r[a], Word::ZERO, |a, _| (a >> 1).checked_mul(word.0)));
                 }
                 Op::QuotientConstant { to, a, shift, reciprocal, .. } => {
-                    r[to] = Word(2 * or_stop!(quotient(r[a], reciprocal, shift)))
+                    r[to] = Word(2 * or_stop!(quotient(r[a], reciprocal, shift)));
                 }
                 Op::RemainderConstant { to, a, shift, divisor, reciprocal } => {
                     r[to] = Word(r[a].0 - 2 * i64::from(divisor) * or_stop!(quotient(r[a], reciprocal, shift)));
                 }
                 Op::Operate { to, a, b, operator } => {
-                    r[to] = or_stop!(on_integers(r[a], r[b], |a, b| operator.on_words(a, b)))
+                    r[to] = or_stop!(on_integers(r[a], r[b], |a, b| operator.on_words(a, b)));
                 }
+                Op::Square { to, a } => r[to] = or_stop!(on_bits(r[a], r[a], |a, b| (a >> 1).checked_mul(b))),
                 Op::Negate { to, a } => {
-                    r[to] = or_stop!(on_integers(Word::ZERO, r[a], |a, b| Operator::Subtract.on_words(a, b)))
+                    r[to] = or_stop!(on_integers(Word::ZERO, r[a], |a, b| Operator::Subtract.on_words(a, b)));
                 }
 
                 Op::Jump { target } => pc = target as usize,
                 Op::IfTrue { a, when, target } => jump_if!(or_stop!(r[a].as_truth()) == when, target),
                 Op::IfSet { a, target } => jump_if!(r[a] != Word::UNSET, target),
-                Op::IfEqual { a, b, when, target, .. } => jump_if!(or_stop!(r[a].equals(r[b])) == when, target),
+                Op::IfEqual { a, b, when, target, .. } => {
+                    jump_if!(or_stop!(r[a].equals(r[b]).or_else(|| heap.are_equal_texts(r[a], r[b]))) == when, target);
+                }
                 Op::IfEqualConstant { a, when, target, word, .. } => {
-                    jump_if!(or_stop!(r[a].equals(word)) == when, target)
+                    jump_if!(or_stop!(r[a].equals(word)) == when, target);
                 }
                 Op::IfLess { a, b, when, target } if r[a].are_integers(r[b]) => {
-                    jump_if!((r[a].0 < r[b].0) == when, target)
+                    jump_if!((r[a].0 < r[b].0) == when, target);
                 }
                 Op::IfLessConstant { a, when, target, word } if r[a].is_integer() => {
-                    jump_if!((r[a].0 < word.0) == when, target)
+                    jump_if!((r[a].0 < word.0) == when, target);
                 }
                 Op::IfMoreConstant { a, when, target, word } if r[a].is_integer() => {
-                    jump_if!((r[a].0 > word.0) == when, target)
+                    jump_if!((r[a].0 > word.0) == when, target);
                 }
                 Op::Switch { a, count } => pc += or_stop!(r[a].position_in(count as usize)),
 
@@ -172,6 +175,8 @@ impl Machine {
                     r[to] = or_stop!(item(r[a], r[key], heap).filter(|item| !(reads && item.is_unknown())));
                 }
                 Op::Recast { to, a, is_tuple, .. } if r[a].is_sequence() => r[to] = r[a].recast(is_tuple),
+                Op::Text { to, a, .. } => r[to] = or_stop!(heap.numeral(r[a])),
+                Op::Reverse { to, a, .. } => r[to] = or_stop!(heap.reversed(r[a])),
                 Op::Length { to, a, .. } => r[to] = Word::count(or_stop!(length(r[a], heap))),
 
                 Op::StartRange { state, target } => {
@@ -189,8 +194,8 @@ impl Machine {
                     r[state.wrapping_add(1)] = Word::count(r[state.wrapping_add(1)].length());
                     (r[state], r[state.wrapping_add(2)], pc) = (Word::ZERO, Word::ONE, target as usize);
                 }
-                Op::Next { state, target } => {
-                    fuel -= 1;
+                Op::Next { state, ticks, target } => {
+                    fuel -= i64::from(ticks);
                     let (source, place) = (r[state.wrapping_add(1)], r[state.wrapping_add(2)]);
                     if fuel < 0 {
                         break;
@@ -207,7 +212,7 @@ impl Machine {
                 Op::Key { to, state } if !r[state.wrapping_add(1)].is_boxed() => r[to] = r[state.wrapping_add(2)],
 
                 Op::OnInteger { to, a, kernel, .. } => {
-                    r[to] = or_stop!(r[a].as_integer().and_then(kernel).and_then(Word::integer))
+                    r[to] = or_stop!(r[a].as_integer().and_then(kernel).and_then(Word::integer));
                 }
                 Op::TestInteger { to, a, kernel, .. } => r[to] = Word::truth(kernel(or_stop!(r[a].as_integer()))),
                 Op::Sum { state, a, .. } | Op::Fold { state, a, .. }

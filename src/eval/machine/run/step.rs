@@ -24,6 +24,7 @@ impl Machine {
             Op::RemainderConstant { to, a, divisor, .. } => {
                 (to, self.operate(Operator::Remainder, self.get(a), Word::count(divisor as usize), e)?)
             }
+            Op::Square { to, a } => (to, self.operate(Operator::Power, self.get(a), Word::count(2), e)?),
             Op::Negate { to, a } => (to, self.negate(self.get(a), e)?),
 
             Op::Seal { to, is_tuple } => (to, self.heap.seal(self.get(to).as_count(), is_tuple)?),
@@ -45,6 +46,8 @@ impl Machine {
 
             Op::Builtin { to, call }
             | Op::Length { to, call, .. }
+            | Op::Text { to, call, .. }
+            | Op::Reverse { to, call, .. }
             | Op::Recast { to, call, .. }
             | Op::OnInteger { to, call, .. }
             | Op::TestInteger { to, call, .. } => (to, self.builtin(call, e)?),
@@ -102,7 +105,7 @@ impl Machine {
                 self.start_loop(state, keys, true, e).map(|()| (true, target))?
             }
             Op::StartPicks { state, call, target } => self.start_picks(state, call, e).map(|()| (true, target))?,
-            Op::Next { state, target } => (self.next(state), target),
+            Op::Next { state, target, .. } => (self.next(state), target),
             Op::NextPick { state, target } => (self.next_pick(state)?, target),
 
             Op::Unpack { first, a, count } => return self.unpack(first, self.get(a), count, e),
