@@ -178,6 +178,10 @@ impl Tester for Compiled {
         self.machine.limit = ticks;
     }
 
+    fn relies_on_memory(&self) -> bool {
+        self.machine.spared() > self.machine.ticks()
+    }
+
     fn ticks(&self) -> u64 {
         self.machine.ticks()
     }

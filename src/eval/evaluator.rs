@@ -185,7 +185,7 @@ impl<'a> Evaluator<'a> {
     /// Reads an unknown only if it has a value, and that is its own code.
     #[inline]
     pub(super) fn read_integer(&mut self, unknown: u32) -> Option<i64> {
-        let is_integer = matches!(self.puzzle.unknowns[unknown as usize].domain.coding, Coding::Integer);
+        let is_integer = matches!(self.puzzle.unknowns.get(unknown as usize)?.domain.coding, Coding::Integer);
         if is_integer { self.read_code(unknown) } else { None }
     }
 

@@ -158,6 +158,9 @@ impl Solver {
                 Ok(ControlFlow::Continue(()))
             },
         );
+        if let Some(sifter) = sifter {
+            self.sifted = sifter.record();
+        }
         if self.scheduler.model().objective.is_none() {
             let bound = if outcome.is_ok() { table.best.clone() } else { self.bound(i64::MIN) };
             self.report(self.standing(table.best.clone(), bound));

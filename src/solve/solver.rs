@@ -9,7 +9,7 @@ use super::{Checkpoint, EngineChoice, Listing, Options, Standing};
 use crate::compile::{self, Compiled};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::lineup::{Lineup, Splitter};
-use crate::engine::schedule::Scheduler;
+use crate::engine::schedule::{Record, Scheduler};
 use crate::eval::{Clue, Puzzle};
 use crate::model::{Lit, Role};
 use crate::program::{Figure, Program};
@@ -29,6 +29,8 @@ pub struct Solver {
     /// Counts run on it, and listings on its forks, so that their order does not depend on earlier calls.
     pub(super) scheduler: Scheduler,
     pub(super) questions: Option<Scheduler>,
+    /// The work of listings that had a scheduler of their own.
+    pub(super) sifted: Record,
     pub(super) splitter: Splitter,
     pub(super) checker: Checker,
     /// The clues that are assumed on top.
@@ -66,6 +68,7 @@ impl Solver {
             options: options.clone(),
             scheduler,
             questions: None,
+            sifted: Record::default(),
             splitter,
             facts: vec![],
             optimum: OnceCell::new(),
@@ -85,7 +88,9 @@ impl Solver {
 
     /// The engines that gave answers, and the figures of all that ran.
     pub fn statistics(&self) -> (Vec<&'static str>, Vec<(String, u64)>) {
-        let record = self.scheduler.record_with(self.questions.as_ref());
+        let mut record = self.scheduler.record_with(self.questions.as_ref());
+        record.winners.extend(&self.sifted.winners);
+        record.add(self.sifted.figures.iter().copied());
         (
             record.winners,
             record.figures.iter().map(|(engine, name, figure)| (format!("{engine} {name}"), *figure)).collect(),
@@ -122,6 +127,7 @@ impl Solver {
             options: options.of_one_thread(),
             scheduler: scheduler(),
             questions: None,
+            sifted: Record::default(),
             splitter: splitter.clone(),
             checker: checker.clone(),
             facts: facts.clone(),

@@ -190,7 +190,9 @@ impl Method for Generate {
 
     /// By the values of the outermost loops.
     fn split(&mut self, parts: usize, _: &mut Turn) -> Result<Vec<Box<dyn Method>>, Stopped> {
-        let Some(loops) = &self.loops else { return Ok(vec![]) };
+        let Some(loops) = self.loops.as_ref().filter(|loops| !loops.tester.relies_on_memory()) else {
+            return Ok(vec![]);
+        };
         let (mut outer, mut size) = (vec![IntSet::single(0); loops.domains.len()], 1_u64);
         for var in loops.plan.levels.iter().filter(|level| level.formula.is_none()).map(|level| level.var as usize) {
             if size < parts as u64 {

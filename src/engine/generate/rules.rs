@@ -27,6 +27,9 @@ pub trait Tester: Send {
     /// Has each later evaluation stop, for lack of budget, after so many ticks.
     fn limit(&mut self, ticks: u64);
 
+    /// Whether most of its work is spared by what it remembers, which another tester would lack.
+    fn relies_on_memory(&self) -> bool;
+
     /// The work so far.
     fn ticks(&self) -> u64;
 }

@@ -69,6 +69,11 @@ impl Specialiser {
         }
     }
 
+    /// The ticks that remembered calls have saved.
+    pub fn spared(&self) -> u64 {
+        self.machine.memo.spared
+    }
+
     /// The work so far. A tick takes about 15 nanoseconds.
     pub fn ticks(&self) -> u64 {
         self.machine.ticks()
