@@ -1,7 +1,7 @@
 //! Rules, expanded into one instance for each pass of their constant clauses.
 
 use super::keep::InstanceValues;
-use super::{Evaluated, Evaluator, Fault, Frame, Puzzle};
+use super::{Evaluated, Evaluator, Fault, Frame, Puzzle, Task};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::limits;
 use crate::program::{Clause, Pattern};
@@ -24,9 +24,16 @@ impl Puzzle {
     pub fn instances(&self) -> Result<Vec<Instance>, Halt> {
         let (mut evaluator, mut expansion) = (Evaluator::new(self, &[]), Expansion::default());
         for (number, rule) in (0..).zip(&self.program.rules) {
+            let _busy = self.activity.on(rule.span);
             evaluator.expand(number, 0, &mut Frame::new(rule.body.slots), &mut expansion)?;
         }
         Ok(expansion.instances)
+    }
+
+    /// What is left of its rule to evaluate.
+    pub fn task_of(&self, instance: &Instance) -> Task<'_> {
+        let body = &self.program.rules[instance.rule as usize].body;
+        Task::Test(&body.clauses[instance.expanded as usize..], &body.expr)
     }
 
     /// The instance's loop values, outermost first. A value may hold unknowns.
@@ -41,10 +48,7 @@ impl Puzzle {
 
     fn patterns(&self, instance: &Instance) -> impl DoubleEndedIterator<Item = &Pattern> {
         let clauses = &self.program.rules[instance.rule as usize].body.clauses[..instance.expanded as usize];
-        clauses.iter().filter_map(|clause| match clause {
-            Clause::For(pattern, _) | Clause::Let(pattern, _) => Some(pattern),
-            Clause::If(_) => None,
-        })
+        clauses.iter().filter_map(Clause::pattern)
     }
 }
 
@@ -71,7 +75,9 @@ impl Evaluator<'_> {
             if expansion.passes > limits::RULE_PASSES {
                 return refusal(format!("the clauses of the rules may make at most {} passes", limits::RULE_PASSES));
             }
-            self.go_through(pattern, &sequence, frame, |this, frame| this.expand(rule, expanded + 1, frame, expansion))
+            self.go_through(pattern, (&mut sequence.0.iter(), sequence.1), frame, &mut |this, frame| {
+                this.expand(rule, expanded + 1, frame, expansion)
+            })
         });
         match outcome {
             None | Some(Err(Fault::Needs(_))) => expansion.instances.truncate(before),

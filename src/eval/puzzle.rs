@@ -2,7 +2,8 @@
 
 use super::capture::reaches_an_unknown;
 use super::keep::Sites;
-use super::{Callable, Declared, Evaluator, Fault, Frame};
+use super::machine::Pool;
+use super::{Activity, Callable, Declared, Evaluator, Fault, Frame};
 use crate::clues::declared::Form;
 use crate::clues::word_list;
 use crate::diagnostic::{Diagnostic, Halt, Span};
@@ -21,12 +22,16 @@ pub struct Puzzle {
     /// One for each of the program's clue forms.
     pub declared: Vec<Declared>,
     pub stop: Stop,
+    pub activity: Arc<Activity>,
     files: Arc<dyn Files>,
     /// By global. Only a `let` that reads an unknown has none.
     constants: Vec<Option<Value>>,
     /// The params that were replaced by typed values, and where those were written.
     pub(super) typed: Vec<(GlobalId, Span)>,
     pub(super) sites: Sites,
+    pub(super) machines: Pool,
+    /// Whether the program declares any.
+    pub(super) has_unknowns: bool,
     /// The runs of integers, and the other values, that the domains hold between them.
     pub(super) stored_in_domains: usize,
 }
@@ -63,15 +68,27 @@ pub enum Setting {
 const MOST_DESCRIBED: usize = 12;
 
 impl Puzzle {
-    /// Of several settings for one param, the last counts.
+    #[cfg(test)]
     pub fn load(
         program: Arc<Program>,
         settings: &[(GlobalId, Setting)],
         files: Arc<dyn Files>,
         stop: Stop,
     ) -> Result<Self, Halt> {
+        Self::load_watched(program, settings, files, stop, Arc::default())
+    }
+
+    /// Of several settings for one param, the last counts.
+    pub fn load_watched(
+        program: Arc<Program>,
+        settings: &[(GlobalId, Setting)],
+        files: Arc<dyn Files>,
+        stop: Stop,
+        activity: Arc<Activity>,
+    ) -> Result<Self, Halt> {
+        activity.set_spec(&program.text);
         let end = program.globals.len() as GlobalId;
-        let puzzle = Self::load_before(end, program, settings, files, stop)?;
+        let puzzle = Self::load_before(end, program, settings, files, stop, activity)?;
         puzzle.check_clue_rules(end)?;
         Ok(puzzle)
     }
@@ -86,7 +103,7 @@ impl Puzzle {
     ) -> Result<(Value, Option<Form>), Halt> {
         let declared = program.form_of(param).map(|form| &program.clue_forms[form]);
         let end = declared.map_or(param + 1, |declared| declared.first);
-        let puzzle = Self::load_before(end, program.clone(), settings, files, stop)?;
+        let puzzle = Self::load_before(end, program.clone(), settings, files, stop, Arc::default())?;
         let form = declared.map(|declared| puzzle.form(declared)).transpose()?;
         Ok((puzzle.constant(param).cloned().unwrap_or(Value::Blank), form))
     }
@@ -98,16 +115,20 @@ impl Puzzle {
         settings: &[(GlobalId, Setting)],
         files: Arc<dyn Files>,
         stop: Stop,
+        activity: Arc<Activity>,
     ) -> Result<Self, Halt> {
         let setting_of = |id| settings.iter().rfind(|setting| setting.0 == id).map(|setting| &setting.1);
         let source = program.clone();
         let mut puzzle = Self {
             sites: Sites::of(&program),
+            machines: Pool::default(),
+            has_unknowns: program.globals.iter().any(|global| global.varies),
             program,
             groups: vec![],
             unknowns: vec![],
             declared: vec![],
             stop,
+            activity,
             files,
             constants: vec![],
             typed: vec![],

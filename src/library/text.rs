@@ -1,16 +1,17 @@
 //! Texts and words.
 
-use super::Host;
 use super::arguments::{Given, reading};
 use super::calculator::calculate;
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
 use super::words::words;
-use crate::value::{Failure, Outcome, Value, check_length, check_text_bytes, composed, integer_of_digits};
+use super::{Host, Kernel};
+use crate::value::{Failure, Outcome, Text, Value, check_length, check_text_bytes, composed, integer_of_digits};
 
 const T: Topic = Topic("text");
 
 pub(super) static ENTRIES: &[Entry] = &[
     T.function("text", &[whole("v")], |_, a| text(a.at(0)))
+        .kernel(Kernel::Text)
         .doc("A value as it prints.")
         .example("text(2 / 3) == \"2/3\""),
     T.function("upper", &[whole("s")], |_, a| checked(a.at(0).string()?.to_uppercase()))
@@ -61,6 +62,9 @@ fn checked(text: String) -> Outcome {
 }
 
 fn text(value: &Value) -> Outcome {
+    if let Value::Int(integer @ 0..) = value {
+        return Ok(Value::Text(Text::of_natural(integer.unsigned_abs())));
+    }
     let mut text = String::new();
     value.print_to(&mut text)?;
     Ok(text.into())

@@ -9,7 +9,7 @@ use super::{Checkpoint, EngineChoice, Listing, Options, Standing};
 use crate::compile::{self, Compiled};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::lineup::{Lineup, Splitter};
-use crate::engine::schedule::Scheduler;
+use crate::engine::schedule::{Record, Scheduler};
 use crate::eval::{Clue, Puzzle};
 use crate::model::{Lit, Role};
 use crate::program::{Figure, Program};
@@ -29,6 +29,8 @@ pub struct Solver {
     /// Counts run on it, and listings on its forks, so that their order does not depend on earlier calls.
     pub(super) scheduler: Scheduler,
     pub(super) questions: Option<Scheduler>,
+    /// The work of listings that had a scheduler of their own.
+    pub(super) sifted: Record,
     pub(super) splitter: Splitter,
     pub(super) checker: Checker,
     /// The clues that are assumed on top.
@@ -45,14 +47,18 @@ impl Solver {
         }
         options.progress.set_standing(None);
         let evaluate_only = options.engine == EngineChoice::Naive;
-        let compiled = compile::compile(puzzle, &compile::Options { clues, keep_rules_apart: false, evaluate_only })?;
+        let compiled = compile::compile(
+            puzzle,
+            &compile::Options { clues, keep_rules_apart: false, evaluate_only, has_budget: true },
+        )?;
         let mut model = compiled.model.clone();
         // An objective that is left to the evaluator has to be shown every hidden choice.
         if puzzle.program.objective.is_some() && model.objective.is_none() {
             let hidden = model.variables.iter_mut().filter(|variable| variable.role == Role::Hidden);
             hidden.for_each(|variable| variable.role = Role::Visible);
         }
-        let Lineup { mut scheduler, splitter } = Lineup::new(&Arc::new(model), options.engine);
+        let rules = compile::tested_rules(puzzle, &compiled.instances);
+        let Lineup { mut scheduler, splitter } = Lineup::with_rules(&Arc::new(model), options.engine, rules);
         scheduler.resources = options.resources();
         let mut solver = Self {
             puzzle: puzzle.clone(),
@@ -62,6 +68,7 @@ impl Solver {
             options: options.clone(),
             scheduler,
             questions: None,
+            sifted: Record::default(),
             splitter,
             facts: vec![],
             optimum: OnceCell::new(),
@@ -81,7 +88,9 @@ impl Solver {
 
     /// The engines that gave answers, and the figures of all that ran.
     pub fn statistics(&self) -> (Vec<&'static str>, Vec<(String, u64)>) {
-        let record = self.scheduler.record_with(self.questions.as_ref());
+        let mut record = self.scheduler.record_with(self.questions.as_ref());
+        record.winners.extend(&self.sifted.winners);
+        record.add(self.sifted.figures.iter().copied());
         (
             record.winners,
             record.figures.iter().map(|(engine, name, figure)| (format!("{engine} {name}"), *figure)).collect(),
@@ -118,6 +127,7 @@ impl Solver {
             options: options.of_one_thread(),
             scheduler: scheduler(),
             questions: None,
+            sifted: Record::default(),
             splitter: splitter.clone(),
             checker: checker.clone(),
             facts: facts.clone(),
