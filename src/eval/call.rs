@@ -157,10 +157,6 @@ impl Evaluator<'_> {
         span: Span,
         before: u64,
     ) -> Evaluated {
-        if let Some(answer) = self.shortcut.and_then(|shortcut| shortcut(entry, arguments)) {
-            self.touches += 1;
-            return answer;
-        }
         self.read_arguments(entry, arguments)?;
         let (company, host) = (self.company, &mut Callback { evaluator: self, span, before });
         let outcome = match company {

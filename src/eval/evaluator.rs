@@ -20,8 +20,7 @@ enum Assignment<'a> {
     Partial(&'a dyn Fn(u32) -> Option<i64>),
 }
 
-/// May answer a call of a built-in from its unread arguments. The answer counts as depending on unknowns.
-pub type Shortcut<'a> = dyn Fn(&Entry, &[Option<Value>]) -> Option<Evaluated> + 'a;
+
 
 /// Evaluates expressions under one assignment, which must not change while the evaluator lives.
 pub struct Evaluator<'a> {
@@ -29,7 +28,6 @@ pub struct Evaluator<'a> {
     assignment: Assignment<'a>,
     pub(super) figures: Option<&'a dyn Fn(Figure) -> Result<Value, Halt>>,
     pub(super) company: Option<&'a Company>,
-    pub(super) shortcut: Option<&'a Shortcut<'a>>,
     reads: SmallVec<[u32; 64]>,
     /// Goes up whenever an unknown, or a name worked out from one, is read. If it is the same after an operand as
     /// before, the operand is constant.
@@ -64,7 +62,6 @@ impl<'a> Evaluator<'a> {
             assignment,
             figures: None,
             company: None,
-            shortcut: None,
             reads: SmallVec::new(),
             touches: 0,
             lets: FxHashMap::default(),
@@ -90,12 +87,6 @@ impl<'a> Evaluator<'a> {
     #[must_use]
     pub fn with_company(mut self, company: &'a Company) -> Self {
         self.company = Some(company);
-        self
-    }
-
-    #[must_use]
-    pub fn with_shortcut(mut self, shortcut: &'a Shortcut<'a>) -> Self {
-        self.shortcut = Some(shortcut);
         self
     }
 

@@ -19,7 +19,7 @@ const IN_SIGHT: f64 = 1000.0;
 /// With this many solutions met, methods are compared by their work for each.
 const PLENTY: f64 = 4.0;
 /// Learning takes this much work for each solution, however easy they are to find.
-const LEARNING_PACE: f64 = 10.0;
+const LEARNING_PACE: f64 = 2.0;
 /// A search that goes faster than this for each solution leaves its rivals ever less.
 const SLOW_PACE: f64 = 500.0;
 /// The weight of a count that is going well, until it has had as much as a search needs.
@@ -111,7 +111,9 @@ impl Field {
         let solutions = busiest.filter(|it| it.found >= PLENTY && self.goal != Goal::Minimize).map(|busiest| {
             let projected = busiest.needs(wanted).map(|work| busiest.found * (1.0 + work / busiest.spent.max(1.0)));
             let guesses = self.runners.iter().map(|runner| runner.prospect.solutions());
-            projected.unwrap_or_else(|| guesses.fold(2.0 * busiest.found, f64::max)).min(wanted)
+            let layers = self.runners.iter().find(|runner| runner.kind == Kind::Layers);
+            let sampled = layers.map(|it| it.prospect.solutions()).filter(|&sampled| sampled > 2.0 * busiest.found);
+            sampled.or(projected).unwrap_or_else(|| guesses.fold(2.0 * busiest.found, f64::max)).min(wanted)
         });
         let is_unsampled = |runner: &Runner| runner.kind == Kind::Options && runner.prospect == Prospect::Unknown;
         let needs = |runner: &Runner| match solutions {

@@ -65,7 +65,7 @@ impl Evaluator<'_> {
         if IS_WALKING.get() {
             return false;
         }
-        self.shortcut.is_none() && self.patience.wasted <= FREE_WASTE + 4 * self.patience.longest
+        self.patience.wasted <= FREE_WASTE + 4 * self.patience.longest
     }
 
     /// The result of a task by compiled code. With `None`, it is left to the walker.
