@@ -25,7 +25,7 @@ pub fn review(setup: &Setup, stop: &Stop) -> Result<Vec<Diagnostic>, Stopped> {
             _ => break,
         }
     }
-    mistakes.sort_by_key(|mistake| mistake.0.labels.first().map(|label| label.0));
+    mistakes.sort_by_cached_key(|mistake| mistake.0.labels.first().map(|label| label.0));
     Ok(mistakes)
 }
 
@@ -34,7 +34,7 @@ fn warnings(setup: &Setup, stop: &Stop) -> Result<Vec<Diagnostic>, Halt> {
     default_limit(&puzzle)?;
     let searcher = searcher::prepare(&puzzle, &clues, &Options::default())?;
     let mut warnings = [&setup.warnings, searcher.warnings(), &slips::warnings(&puzzle)].concat();
-    warnings.sort_by_key(|warning| warning.0.labels.first().map(|label| label.0));
+    warnings.sort_by_cached_key(|warning| warning.0.labels.first().map(|label| label.0));
     Ok(warnings)
 }
 

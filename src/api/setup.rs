@@ -155,7 +155,7 @@ impl Setup {
     /// The spec's text, and then the name and the text of each replaced param or map.
     pub fn texts(&self) -> Vec<&str> {
         let mut replacements = self.replacements.clone();
-        replacements.sort_by_key(|replacement| replacement.target.global());
+        replacements.sort_by_cached_key(|replacement| replacement.target.global());
         let texts = replacements.into_iter().flat_map(|Replacement { target, file, .. }| {
             [self.program.globals[target.global() as usize].name.as_str(), &self.sources.get(file).text]
         });

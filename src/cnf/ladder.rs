@@ -133,7 +133,7 @@ impl Sum {
             return;
         }
         let (below, above) = ((low - 1).max(min), (high + 1).min(max));
-        self.terms.sort_by_key(|term| term.max() - term.min());
+        self.terms.sort_by_cached_key(|term| term.max() - term.min());
         if self.merging_cost(above.abs_diff(min).min(max.abs_diff(below)) + 1) > MERGING {
             return;
         }
@@ -251,7 +251,7 @@ impl Encoder {
             Some((bits, 1)) => self.formula.at_most_one(guard, &bits),
             count if sum.can_be_written_out() || count.as_ref().is_some_and(|it| is_short(it.0.len(), it.1)) => {
                 let mut terms: Vec<&Ladder> = sum.terms.iter().collect();
-                terms.sort_by_key(|term| term.rungs.len());
+                terms.sort_by_cached_key(|term| term.rungs.len());
                 write_out(&terms, limit - sum.constant, &mut vec![!guard], &mut self.formula);
             }
             _ => self.defer(Global::Sum { guard, terms: sum.terms.clone(), limit: limit - sum.constant }),

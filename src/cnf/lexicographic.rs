@@ -50,7 +50,7 @@ impl Encoder {
 
     /// Whether the terms add up to at most the limit. Equal and opposite comparisons share a bit.
     fn comparison(&mut self, mut terms: Vec<Ladder>, limit: i64) -> Bit {
-        terms.sort_by_key(|term| term.rungs.iter().map(|rung| rung.1.variable()).max());
+        terms.sort_by_cached_key(|term| term.rungs.iter().map(|rung| rung.1.variable()).max());
         let opposite: Vec<Ladder> = terms.iter().map(|term| term.times(-1)).collect();
         let is_negated = opposite[0].rungs < terms[0].rungs;
         let key = if is_negated { (opposite, -limit - 1) } else { (terms, limit) };

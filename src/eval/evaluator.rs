@@ -20,8 +20,6 @@ enum Assignment<'a> {
     Partial(&'a dyn Fn(u32) -> Option<i64>),
 }
 
-
-
 /// Evaluates expressions under one assignment, which must not change while the evaluator lives.
 pub struct Evaluator<'a> {
     pub(super) puzzle: &'a Puzzle,

@@ -89,7 +89,7 @@ impl Resolver {
         self.scope.excused = excused;
 
         let (mut words, mut seen) = (framed.value, FxHashSet::default());
-        words.sort_by_key(|word| word.span);
+        words.sort_by_cached_key(|word| word.span);
         words.retain(|word| seen.insert(word.text.clone()) && self.check_word(word));
         words
     }

@@ -165,7 +165,7 @@ impl Resolver {
         if self.has_enough_mistakes() {
             self.mistakes[limits::MISTAKES - 1].0.notes.push("any further mistakes are not reported".into());
         }
-        self.warnings.sort_by_key(|warning| warning.0.labels[0].0);
+        self.warnings.sort_by_cached_key(|warning| warning.0.labels[0].0);
         self.warnings.truncate(limits::MISTAKES);
         let diagnostics = if self.mistakes.is_empty() { self.warnings } else { self.mistakes };
         Analysis { program: self.program, diagnostics, references: self.references }

@@ -51,7 +51,7 @@ impl<'a> GivenMap<'a> {
         // Clues that describe other unknowns come last: chosen first, they would favour solutions with rare clues.
         let mut order: Vec<u32> = visible_unknowns(self.puzzle).collect();
         order.shuffle(random);
-        order.sort_by_key(|unknown| self.group.unknowns.contains(unknown));
+        order.sort_by_cached_key(|unknown| self.group.unknowns.contains(unknown));
         let unsolvable = || Diagnostic::error("`generate` needs rules that have a solution, but these have none");
         let solution = random_solution(solver, &order, random)?.ok_or_else(unsolvable)?;
         let clue = |&position: &usize| {
@@ -70,7 +70,7 @@ impl<'a> GivenMap<'a> {
                 clues.extend(orbit);
             }
         }
-        clues.sort_by_key(|clue| clue.unknown);
+        clues.sort_by_cached_key(|clue| clue.unknown);
         self.finish(solver, &clues).map(Some)
     }
 

@@ -87,7 +87,7 @@ pub struct Hinter {
 impl Hinter {
     pub fn new(puzzle: &Arc<Puzzle>, clues: &[Clue]) -> Result<Self, Halt> {
         let mut known = clues.to_vec();
-        known.sort_by_key(|clue| clue.unknown);
+        known.sort_by_cached_key(|clue| clue.unknown);
         let facts: Vec<Lit> = known.iter().map(fact).collect();
         let mut reasoner = Reasoner::new(puzzle)?;
         let everything = [reasoner.switches(reasoner.guarded.instances()), facts.clone()].concat();

@@ -90,7 +90,7 @@ impl Reasoner {
         let background = [background, &self.switches(instances.iter().copied())].concat();
         let mut needed = FxHashSet::from_iter(self.shrink(&background, clues.iter().map(fact).collect())?);
         let mut clues: Vec<Clue> = clues.iter().filter(|clue| needed.remove(&fact(clue))).copied().collect();
-        clues.sort_by_key(|clue| clue.unknown);
+        clues.sort_by_cached_key(|clue| clue.unknown);
         let mut instances = instances.to_vec();
         instances.sort_unstable();
         Ok(Grounds { rules: instances.into_iter().map(|instance| self.cite(instance)).collect(), clues })

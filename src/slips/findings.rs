@@ -31,7 +31,7 @@ impl Findings {
 
     /// In the order of the text.
     pub fn into_slips(mut self) -> impl Iterator<Item = Diagnostic> {
-        self.accused.sort_by_key(|accused| accused.0);
+        self.accused.sort_by_cached_key(|accused| accused.0);
         self.accused.into_iter().filter(move |accused| !self.cleared.contains(&accused.0)).map(|accused| accused.1)
     }
 }

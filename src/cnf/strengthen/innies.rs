@@ -87,7 +87,7 @@ fn remainders(houses: &[Cage], cages: &[Cage], work: &mut usize) -> Vec<Linear> 
             }
         }
     }
-    found.sort_by_key(Linear::length);
+    found.sort_by_cached_key(Linear::length);
     let mut echelon = vec![];
     found.retain(|equation| is_independent(equation, &mut echelon, work));
     found
@@ -122,6 +122,6 @@ fn remainder(region: &[Var], mut total: i64, cages: &[Cage], homes: &FxHashMap<V
         }
     }
     let mut terms: Vec<_> = weights.into_iter().filter(|term| term.1 != 0).map(|(var, weight)| (weight, var)).collect();
-    terms.sort_by_key(|term| term.0);
+    terms.sort_by_cached_key(|term| term.0);
     Linear { terms, lits: vec![], relation: Relation::Equal, total }
 }

@@ -159,8 +159,8 @@ impl Search<'_> {
         let mut moved: Vec<u32> =
             all.clone().filter(|&it| stage.cells[it as usize] != image.cells[it as usize]).collect();
         let (mut targets, mut map) = (moved.clone(), all.collect::<Vec<_>>());
-        moved.sort_by_key(|&node| stage.cells[node as usize]);
-        targets.sort_by_key(|&node| image.cells[node as usize]);
+        moved.sort_by_cached_key(|&node| stage.cells[node as usize]);
+        targets.sort_by_cached_key(|&node| image.cells[node as usize]);
         moved.iter().zip(targets).for_each(|(&node, target)| map[node as usize] = target);
         self.refiner.work += (map.len() / 4 + 8 * moved.len()) as u64;
         let (mut mapped, mut actual) = (vec![], vec![]);

@@ -35,7 +35,7 @@ pub fn choose(problem: &Problem, constraints: &[(&Constraint, Vec<Var>)], meter:
         (ties.size(&order), order)
     };
     let mut declared: Vec<usize> = (0..ties.vars.len()).collect();
-    declared.sort_by_key(|&at| std::cmp::Reverse(worths[at].weight));
+    declared.sort_by_cached_key(|&at| std::cmp::Reverse(worths[at].weight));
     let mut best = rated(&declared);
     if !worths.iter().any(|worth| worth.is_binding)
         && best.0.exp2() > FEW_STEPS.max(STEPS_PER_LINK * ties.links() as f64)
@@ -104,7 +104,7 @@ fn helpers_early(order: &[usize], inputs: &[Vec<usize>]) -> Vec<usize> {
         times[at] = inputs.iter().map(|&input| times[input]).max().unwrap_or(times[at]);
     }
     let mut order: Vec<usize> = (0..order.len()).collect();
-    order.sort_by_key(|&at| times[at]);
+    order.sort_by_cached_key(|&at| times[at]);
     order
 }
 

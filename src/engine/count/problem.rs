@@ -109,7 +109,7 @@ impl Problem {
             parts[sets.least(constraint.1[0]) as usize].constraints.push(constraint);
         }
         parts.retain(|part| !part.vars.is_empty());
-        parts.sort_by_key(|part| part.vars.len());
+        parts.sort_by_cached_key(|part| part.vars.len());
         parts
     }
 

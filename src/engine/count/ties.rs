@@ -169,7 +169,7 @@ fn carries(problem: &Problem, sum: &Linear, read: &[Var]) -> f64 {
         sum.terms.iter().partition(|it| read.binary_search(&it.1).is_ok());
     let stride = unread.iter().find(|term| problem.has_choice(term.1)).map(|term| term.0.abs());
     let mut spreads: Vec<_> = terms.iter().map(|term| Spread::of_term(term.0, problem.domain(term.1))).collect();
-    spreads.sort_by_key(|spread| spread.grain);
+    spreads.sort_by_cached_key(|spread| spread.grain);
     let carry = cuts(&spreads).iter().filter_map(|(light, heavy)| light.span.checked_div(heavy.grain)).max();
     (carry.unwrap_or(0) as f64 + 2.0) * stride.unwrap_or(1) as f64
 }

@@ -86,7 +86,7 @@ impl Plan {
             plan.skips_a_loop.push(depth > 0 && !reads.contains(&plan.levels[depth - 1].var));
         }
         for level in &mut plan.levels {
-            level.tests.sort_by_key(|&test| !plan.skips_a_loop[test]);
+            level.tests.sort_by_cached_key(|&test| !plan.skips_a_loop[test]);
         }
         for constraint in model.constraints.iter().filter(|constraint| constraint.mode == Mode::Always) {
             match &constraint.shape {

@@ -184,7 +184,7 @@ fn groups(model: &Model, rules: &[Rule]) -> Vec<Option<u32>> {
         rule.mode == Mode::Always && items.iter().all(|item| item.1 == 0) && rule.inputs.iter().all(is_unknown)
     };
     let mut candidates: Vec<(u32, &Rule)> = (0..).zip(rules).filter(|it| is_plain(it.1)).collect();
-    candidates.sort_by_key(|it| std::cmp::Reverse(it.1.inputs.len()));
+    candidates.sort_by_cached_key(|it| std::cmp::Reverse(it.1.inputs.len()));
     let mut groups = vec![None; model.variables.len()];
     for (number, rule) in candidates {
         if rule.inputs.iter().all(|&var| groups[var as usize].is_none()) {

@@ -27,7 +27,7 @@ impl Walk {
     pub fn new(model: &Arc<Model>, domains: Vec<IntSet>, goal: Goal) -> Self {
         let size = domains.len();
         let mut order: Vec<Var> = (0..size as Var).collect();
-        order.sort_by_key(|&var| model.variables[var as usize].role as u8);
+        order.sort_by_cached_key(|&var| model.variables[var as usize].role as u8);
         let mut depth_of = vec![0; size];
         for (depth, &var) in order.iter().enumerate() {
             depth_of[var as usize] = depth;

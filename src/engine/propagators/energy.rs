@@ -16,7 +16,7 @@ pub struct Energy {
 
 impl Energy {
     pub fn new(Resource { mut tasks, capacity, is_tight }: Resource) -> Self {
-        tasks.sort_by_key(|task| -task.energy());
+        tasks.sort_by_cached_key(|task| -task.energy());
         Self { tasks, capacity, is_tight, windows: vec![] }
     }
 }

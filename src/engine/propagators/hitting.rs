@@ -49,7 +49,7 @@ pub struct Lookahead {
 
 impl Lookahead {
     pub fn new(Hitting { bits, mut sets, most }: Hitting) -> Self {
-        sets.sort_by_key(Vec::len);
+        sets.sort_by_cached_key(Vec::len);
         let (mut hitters, mut hits) = (Matrix::new(sets.len(), bits.len()), Matrix::new(bits.len(), sets.len()));
         let mut every_set = Matrix::new(1, sets.len());
         for (set, places) in sets.iter().enumerate() {

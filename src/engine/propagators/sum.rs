@@ -24,7 +24,7 @@ pub struct Sum {
 
 impl Sum {
     pub fn new(guard: Bit, mut terms: Vec<Ladder>, limit: i64) -> Self {
-        terms.sort_by_key(|term| term.min() - term.max());
+        terms.sort_by_cached_key(|term| term.min() - term.max());
         let rungs =
             (0..).zip(&terms).flat_map(|(at, term)| term.rungs[1..].iter().map(move |r| (at, r.0 - term.min())));
         Self {

@@ -137,14 +137,14 @@ impl Program {
             builder.count(bits, None, Some(1));
         }
         let has_objective = |sum: &Linear| model.objective.is_some_and(|objective| sum.has_term(objective));
-        sums.sort_by_key(|sum| std::cmp::Reverse((has_objective(sum), sum.length())));
+        sums.sort_by_cached_key(|sum| std::cmp::Reverse((has_objective(sum), sum.length())));
         let mut targets = vec![];
         for sum in sums {
             stop.check()?;
             let sides = if builder.terms <= 2 * MOST_TERMS { builder.linear(sum, model.objective) } else { None };
             targets.extend(sides.filter(|_| sum.length() >= LONG_SUM).into_iter().flatten());
         }
-        targets.sort_by_key(|side| !side.bounds_objective);
+        targets.sort_by_cached_key(|side| !side.bounds_objective);
         targets.truncate(MOST_TARGETS);
         targets.reverse();
         builder.program.objective = model.objective.and_then(|var| builder.number_columns.get(&var).copied());

@@ -96,7 +96,7 @@ fn message(halt: &Halt) -> Option<&str> {
 impl Trial {
     fn new(source: &str, stop: &Stop) -> Option<Self> {
         let (puzzle, _) = load(source, stop).ok()?;
-        let reference = Reference::search(&puzzle, MOST_STATES)?;
+        let reference = crate::eval::walking(|| Reference::search(&puzzle, MOST_STATES))?;
         Some(Trial { puzzle, reference, has_huge_costs: source.contains("cost 10^18") })
     }
 

@@ -101,7 +101,7 @@ impl Search<'_> {
             }
             order.reverse();
         }
-        order.sort_by_key(|&variable| (self.choices[variable].len(), variable));
+        order.sort_by_cached_key(|&variable| (self.choices[variable].len(), variable));
         if is_possible { self.extend(&order) } else { Ok(()) }
     }
 

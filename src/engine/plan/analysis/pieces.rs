@@ -27,7 +27,7 @@ pub fn interchangeable_pieces(model: &MoveModel, stop: &Stop) -> Result<(Vec<Pie
             kinds.push(linked);
         }
     }
-    kinds.sort_by_key(|kind| std::cmp::Reverse(kind.len()));
+    kinds.sort_by_cached_key(|kind| std::cmp::Reverse(kind.len()));
     let mut taken = BTreeSet::new();
     kinds.retain(|kind| {
         let variables: BTreeSet<Var> = kind.iter().flatten().copied().collect();

@@ -202,7 +202,7 @@ impl<'a> Emitter<'a> {
                 _ => others.push((weight, term)),
             }
         }
-        near.sort_by_key(|term| (term.0.word, term.0.shift));
+        near.sort_by_cached_key(|term| (term.0.word, term.0.shift));
         let first = others.iter().position(|term| term.0 == 1 && constant == 0 && terms.len() > 1);
         let mut so_far =
             if let Some(first) = first { self.value(others.remove(first).1) } else { self.constant(constant) };

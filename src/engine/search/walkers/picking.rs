@@ -8,8 +8,10 @@ use crate::engine::search::searcher::{Piece, Setting, Walker};
 use crate::stop::Stopped;
 
 /// The nodes after which a sample of the tree is cheap beside the search so far.
-const NODES_BEFORE_SAMPLING: u64 = 256;
-const NODES_IN_A_GAMBLE: u64 = 256;
+const NODES_BEFORE_SAMPLING: u64 = if cfg!(test) { 2 } else { 256 };
+/// The nodes after which a first solution is late, and those in the shortest search that then tries its luck.
+const NODES_BEFORE_GAMBLING: u64 = if cfg!(test) { 2 } else { 4096 };
+const NODES_IN_A_GAMBLE: u64 = if cfg!(test) { 2 } else { 256 };
 
 #[derive(Default)]
 pub struct Picking {
@@ -31,7 +33,7 @@ impl Walker for Picking {
             kernel.start(&task.facts);
             (self.whole, self.nodes, self.steps, self.gambler) = (None, 0, 0, None);
         }
-        self.is_gamblers_turn ^= true;
+        self.is_gamblers_turn = !self.is_gamblers_turn && self.nodes >= NODES_BEFORE_GAMBLING;
         if let Some(gambler) = self.gambler.as_mut().filter(|_| self.is_gamblers_turn && harvest.found == 0) {
             let outcome = gambler.play(&task.facts, meter, harvest);
             // Only the search that has shown a solution knows not to show it again.

@@ -12,7 +12,7 @@ impl Compiler<'_> {
         let (min, span) = system.extent(items);
         let mut items: Vec<(Var, i64, Form)> =
             items.iter().map(|&(var, offset)| (var, offset, self.forms[var as usize].plus(offset))).collect();
-        items.sort_by_key(|item| item.2.level());
+        items.sort_by_cached_key(|item| item.2.level());
         let (constants, items) = items.split_at(items.partition_point(|item| item.2.terms.is_empty()));
         let taken: IntSet = constants.iter().map(|item| item.2.constant).collect();
         if taken.len() < constants.len() as u64 {

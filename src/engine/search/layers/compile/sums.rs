@@ -71,7 +71,7 @@ impl Compiler<'_> {
     /// After each level, the terms that are known must leave a total that the others can reach.
     pub(super) fn sum(&mut self, sum: &Sum) -> Option<()> {
         let mut terms = sum.terms.clone();
-        terms.sort_by_key(|term| self.forms[term.1 as usize].level());
+        terms.sort_by_cached_key(|term| self.forms[term.1 as usize].level());
         let domains = &self.system.domains;
         let reach = |terms: &[(i64, Var)]| {
             terms.iter().try_fold((0i64, 0i64), |(min, max), &(weight, var)| {

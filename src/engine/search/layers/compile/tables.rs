@@ -58,7 +58,7 @@ impl Compiler<'_> {
     /// Tallies that end together share a lane, so that it need not be passed on for long.
     pub(super) fn tallies(&mut self) {
         let mut tallies: Vec<&Tally> = self.system.tallies.iter().collect();
-        tallies.sort_by_key(|tally| tally.costs.iter().map(|own| self.forms[own.0 as usize].level()).max());
+        tallies.sort_by_cached_key(|tally| tally.costs.iter().map(|own| self.forms[own.0 as usize].level()).max());
         let mut rest = &tallies[..];
         while !rest.is_empty() {
             let mut used = 0;
