@@ -22,7 +22,7 @@ pub fn bounded(model: &Model, domains: &[(IntSet, bool)], is_view: impl Fn(Var) 
         let spelt_out: Vec<Var> = match &constraint.shape {
             Shape::Clause(lits) => lits.iter().filter_map(by_value).collect(),
             Shape::Linear(_) if hides_remainders(model, position, domains) => return None,
-            Shape::Linear(sum) if sum.relation != Relation::NotEqual => {
+            Shape::Linear(sum) if sum.relation == Relation::AtMost || definition(model, position).is_some() => {
                 sum.lits.iter().filter_map(|term| by_value(&term.1)).collect()
             }
             Shape::Extreme { .. } => vec![],
@@ -42,18 +42,17 @@ pub fn bounded(model: &Model, domains: &[(IntSet, bool)], is_view: impl Fn(Var) 
     (domains.iter().zip(&is_bounded).all(suits) && (0..domains.len()).any(gains)).then_some(is_bounded)
 }
 
+fn definition(model: &Model, position: usize) -> Option<Definition> {
+    Definition::at(model, position).filter(|_| model.constraints[position].origin == Origin::Definition)
+}
+
 /// Whether a sum of several wide variables may fail for its remainders alone, as `x + y == 2 * z` does when `x - y` is
 /// odd. Digits show that at once, and bounds only after every value.
 fn hides_remainders(model: &Model, position: usize, domains: &[(IntSet, bool)]) -> bool {
-    let constraint = &model.constraints[position];
-    let Shape::Linear(sum) = &constraint.shape else { return false };
+    let Shape::Linear(sum) = &model.constraints[position].shape else { return false };
     let mut wide = sum.terms.iter().filter(|term| !domains[term.1 as usize].1);
-    wide.clone().count() > 1
-        && match Definition::at(model, position).filter(|_| constraint.origin == Origin::Definition) {
-            Some(definition) if model.objective == Some(definition.helper) => false,
-            None if sum.relation != Relation::AtMost => true,
-            _ => wide.any(|term| term.0.abs() > 1),
-        }
+    let is_objective = || definition(model, position).is_some_and(|it| model.objective == Some(it.helper));
+    wide.clone().count() > 1 && wide.any(|term| term.0.abs() > 1) && !is_objective()
 }
 
 /// What [`bounded`] is likely to say, without the work of narrowing.

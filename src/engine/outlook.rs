@@ -2,7 +2,7 @@
 
 use super::schedule::Favourite;
 use crate::cnf::likely_bounded;
-use crate::model::{Constraint, Model, Role, Shape, Var};
+use crate::model::{Constraint, Model, Relation, Role, Shape, Var};
 
 /// With this many open unknowns, a search mostly repeats the same failures, which learning avoids. Helpers follow from
 /// the unknowns, and so make a search no deeper.
@@ -79,6 +79,7 @@ fn constraint_cost(model: &Model, shape: &Shape, scope: &[Var], size: impl Fn(Va
     let values = || scope.iter().map(cost).sum::<u64>();
     match shape {
         Shape::Clause(_) | Shape::In(..) | Shape::Evaluate(_) => 1,
+        Shape::Linear(sum) if sum.relation == Relation::NotEqual && sum.length() == 2 => values().div_ceil(4),
         Shape::Region(region) => region.cells.len() as u64 / 4,
         Shape::Table(_, rows) => values() + rows.cells.len() as u64 / 2,
         Shape::Blocks(lits, lengths) => (lits.len() * lengths.len()) as u64,

@@ -5,7 +5,6 @@ use super::keep::{Keeping, Memo};
 use super::machine::{Patience, Task};
 use super::{Company, Evaluated, Fault, Frame, Instance, Interpreter, Local, Parts, Puzzle, deeper, explain, parts_of};
 use crate::diagnostic::{Diagnostic, Halt, Span};
-use crate::library::Entry;
 use crate::program::{Body, Clause, Definition, Expr, Figure, GlobalId, Repeated, Slot};
 use crate::value::{self, Coding, Failure, Map, Outcome, Value};
 use rustc_hash::FxHashMap;

@@ -59,7 +59,8 @@ impl Layer {
             return Ok(std::iter::once(0..self.len()).collect());
         }
         let group_of = |entry: &[u64]| {
-            ((hash(0, mask.iter().zip(entry).map(|it| it.0 & it.1)) >> 32) * count as u64 >> 32) as usize
+            let high = hash(0, mask.iter().zip(entry).map(|it| it.0 & it.1)) >> 32;
+            ((high * count as u64) >> 32) as usize
         };
         let (mut groups, mut start) = (vec![0..0; count], 0);
         self.entries().for_each(|entry| groups[group_of(entry)].end += 1);

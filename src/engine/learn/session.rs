@@ -173,6 +173,11 @@ impl Session {
             if self.until_strengthening.take_if(|left| *left == 0).is_some() {
                 query.charge(self.strengthen(query.stop)? / STEPS_PER_UNIT);
             }
+            if self.relaxation.is_none() && self.until_relaxing == 0 {
+                let is_fact = |bit| self.core.as_ref().is_some_and(|core| core.is_fact(bit));
+                let relaxation = Relaxation::new(&self.encoding.model, &mut self.encoder, &is_fact, query.stop)?;
+                self.until_relaxing = self.relaxation.insert(relaxation).first_wait() / STEPS_PER_UNIT;
+            }
             if is_relaxing && self.until_relaxing == 0 {
                 let spent = self.relax(query.stop)? / STEPS_PER_UNIT + 1;
                 query.charge(spent);
@@ -199,12 +204,7 @@ impl Session {
 
     /// Gives the relaxation a turn, and gives the steps that it took.
     fn relax(&mut self, stop: &Stop) -> Result<u64, Stopped> {
-        let (model, mut work) = (&self.encoding.model, 0);
-        let is_fact = |bit| self.core.as_ref().is_some_and(|core| core.is_fact(bit));
-        let relaxation = match &mut self.relaxation {
-            Some(relaxation) => relaxation,
-            empty => empty.insert(Relaxation::new(model, &mut self.encoder, &is_fact, stop)?),
-        };
+        let (Some(relaxation), mut work) = (&mut self.relaxation, 0) else { return Ok(0) };
         if let Some((propagator, leaning)) = relaxation.advance(&mut work, stop)? {
             self.surrogates += 1;
             let core = self.core(stop)?;

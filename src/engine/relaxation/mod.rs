@@ -60,6 +60,16 @@ impl Relaxation {
         Ok(Self { program, targets, inner })
     }
 
+    /// The steps that the search should have before the first target is bounded. Only an objective is worth it at once.
+    pub fn first_wait(&self) -> u64 {
+        let terms = self.program.rows.iter().map(|row| row.terms.len()).sum();
+        if cfg!(test) || self.targets.last().is_none_or(|it| it.bounds_objective) {
+            0
+        } else {
+            pdhg::usual_steps(terms)
+        }
+    }
+
     pub fn is_done(&self) -> bool {
         self.targets.is_empty() && self.inner.is_none()
     }

@@ -13,6 +13,11 @@ const PROGRESS: f64 = 0.02;
 /// Terms of rows in a step of work.
 const TERMS_PER_STEP: u64 = 3;
 
+/// What a solution usually takes, if the rows have so many terms.
+pub fn usual_steps(terms: usize) -> u64 {
+    (MOST_STRETCHES / 2 * STRETCH * terms) as u64 / TERMS_PER_STEP
+}
+
 /// Starts from the solution that is given.
 pub fn improve(solution: &mut Solution, problem: &Problem, work: &mut u64, stop: &Stop) -> Result<(), Stopped> {
     let (Problem { rows, costs, .. }, unit) = (problem, problem.unit);

@@ -3,7 +3,7 @@
 use super::reference::{Plan, Reference};
 use crate::diagnostic::Halt;
 use crate::engine::plan::Tuning;
-use crate::eval::{Evaluator, Puzzle};
+use crate::eval::{Evaluator, Puzzle, walking};
 use crate::program::{Figure, Over};
 use crate::random_specs::campaign::{Agreed, Disagreement, Verdict, brief, load};
 use crate::solve::plan::Planner;
@@ -96,7 +96,7 @@ fn message(halt: &Halt) -> Option<&str> {
 impl Trial {
     fn new(source: &str, stop: &Stop) -> Option<Self> {
         let (puzzle, _) = load(source, stop).ok()?;
-        let reference = crate::eval::walking(|| Reference::search(&puzzle, MOST_STATES))?;
+        let reference = walking(|| Reference::search(&puzzle, MOST_STATES))?;
         Some(Trial { puzzle, reference, has_huge_costs: source.contains("cost 10^18") })
     }
 
