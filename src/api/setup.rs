@@ -137,13 +137,8 @@ impl Setup {
         settings.extend(with.iter().map(|(param, value)| (*param, Setting::Value(value.clone()))));
         let maps = self.replacements.iter().filter(|it| matches!(it.target, Target::Map(_)));
         let maps: Vec<_> = maps.map(|it| (it.target.global(), it.file)).collect();
-        let puzzle = Puzzle::load_watched(
-            self.program.clone(),
-            &settings,
-            self.files.clone(),
-            stop.clone(),
-            self.activity.clone(),
-        )?;
+        let puzzle =
+            Puzzle::load(self.program.clone(), &settings, self.files.clone(), stop.clone(), self.activity.clone())?;
         let mut clues = puzzle.clues(&maps.iter().map(|&(map, _)| map).collect::<Vec<_>>())?;
         for (map, file) in maps {
             let map = MapReader::new(&puzzle, map);

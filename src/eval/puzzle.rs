@@ -68,18 +68,8 @@ pub enum Setting {
 const MOST_DESCRIBED: usize = 12;
 
 impl Puzzle {
-    #[cfg(test)]
-    pub fn load(
-        program: Arc<Program>,
-        settings: &[(GlobalId, Setting)],
-        files: Arc<dyn Files>,
-        stop: Stop,
-    ) -> Result<Self, Halt> {
-        Self::load_watched(program, settings, files, stop, Arc::default())
-    }
-
     /// Of several settings for one param, the last counts.
-    pub fn load_watched(
+    pub fn load(
         program: Arc<Program>,
         settings: &[(GlobalId, Setting)],
         files: Arc<dyn Files>,

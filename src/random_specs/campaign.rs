@@ -121,7 +121,7 @@ pub fn load(source: &str, stop: &Stop) -> Result<(Arc<Puzzle>, Vec<Clue>), Halt>
     let mut sources = Sources::default();
     let file = sources.add("random.puz", source);
     let (program, _) = resolve::load(&mut sources, file, &OneNote).map_err(|mut mistakes| mistakes.remove(0))?;
-    let puzzle = Puzzle::load(Arc::new(program), &[], Arc::new(OneNote), stop.clone())?;
+    let puzzle = Puzzle::load(Arc::new(program), &[], Arc::new(OneNote), stop.clone(), Arc::default())?;
     slips::refuse(&puzzle)?;
     let clues = puzzle.clues(&[])?;
     Ok((Arc::new(puzzle), clues))

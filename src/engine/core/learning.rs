@@ -14,13 +14,19 @@ const SOLUTION_STEPS: u64 = 30;
 const OVERRUN_STEPS: u64 = 1 << 20;
 
 /// What to do about a complete assignment.
-pub enum Response {
-    Halt,
-    /// Lead the path past it. If bits that hold are `shown`, that passes every assignment with all of those.
-    Pass {
-        shown: Option<Vec<Bit>>,
-        halts: bool,
-    },
+pub struct Response {
+    pub exclusion: Exclusion,
+    pub halts: bool,
+}
+
+/// How an assignment is kept from coming again.
+pub enum Exclusion {
+    /// The search must then halt.
+    None,
+    /// By a clause against these bits, which hold.
+    Clause(Vec<Bit>),
+    /// By leading the path past it, or past every assignment that has these bits.
+    Path(Option<Vec<Bit>>),
 }
 
 pub type Observer<'a> = dyn FnMut(&State) -> Response + 'a;
@@ -110,20 +116,41 @@ impl Core {
             } else if let Some(bit) = self.next_decision() {
                 self.decisions += 1;
                 self.decide(bit);
-            } else if let Some(Response::Pass { shown, halts }) =
-                observer.as_mut().map(|observer| observer(&self.state))
+            } else if let Some(Response { exclusion, halts }) = observer.as_mut().map(|observer| observer(&self.state))
             {
-                if !self.pass(path, shown) {
-                    break;
-                } else if halts {
+                match exclusion {
+                    Exclusion::None => self.branching.aim_at(&self.state.trail.bits),
+                    Exclusion::Clause(bits) => self.block(bits),
+                    Exclusion::Path(shown) => {
+                        if !self.pass(path, shown) {
+                            break;
+                        }
+                    }
+                }
+                if halts {
                     return Ok(Ending::Halted);
                 }
-            } else {
-                self.branching.aim_at(&self.state.trail.bits);
-                return Ok(Ending::Halted);
             }
         }
         Ok(Ending::Core(vec![]))
+    }
+
+    /// Adds a clause that is never forgotten, and jumps back to where it no longer fails.
+    fn block(&mut self, mut bits: Vec<Bit>) {
+        let level = |bit: &Bit| self.state.trail.level_of(*bit);
+        bits.sort_by_cached_key(|bit| std::cmp::Reverse(self.state.trail.position(*bit)));
+        bits.dedup();
+        let [latest, next] = [0, 1].map(|at| bits.get(at).map_or(0, level));
+        let clause: Vec<Bit> = bits.into_iter().map(|bit| !bit).collect();
+        if next == 0 {
+            self.backtrack(0);
+            return self.add_clause(&clause);
+        }
+        self.backtrack(next.min(latest - 1));
+        let cause = self.clauses.add(&clause, None);
+        if next < latest {
+            self.state.trail.assign(clause[0], cause);
+        }
     }
 
     /// Leads the path past the present solution, and says whether it leads anywhere.

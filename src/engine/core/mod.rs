@@ -18,7 +18,7 @@ mod store;
 mod trail;
 mod wiring;
 
-pub use learning::{Ending, Observer, Response, STEPS_PER_UNIT};
+pub use learning::{Ending, Exclusion, Observer, Response, STEPS_PER_UNIT};
 pub use past::Past;
 pub use path::Path;
 pub use restarts::luby;

@@ -174,6 +174,7 @@ impl<'a> Past<'a> {
     /// Blames all that is known of a variable.
     pub fn blame_domain(&mut self, var: Var) {
         let [min, max] = self.bounds(var);
+        self.steps += self.link(var).integer.bits().len() as u64;
         if min == max {
             return self.blame(Lit::is(var, min));
         }
@@ -181,7 +182,6 @@ impl<'a> Past<'a> {
         self.blame_bound(var, 1, max);
         if let Integer::Listed { values, bits, .. } = &self.link(var).integer {
             let inside = values.partition_point(|&it| it < min)..values.partition_point(|&it| it <= max);
-            self.steps += inside.len() as u64;
             let (trail, position) = (self.trail, self.run.bits as usize);
             self.blamed.extend(bits[inside].iter().map(|&bit| !bit).filter(|&bit| trail.held_before(bit, position)));
         }

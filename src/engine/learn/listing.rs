@@ -5,7 +5,7 @@
 
 use super::session::Session;
 use crate::cnf::Bit;
-use crate::engine::core::{Ending, Path, Response, State};
+use crate::engine::core::{Ending, Exclusion, Path, Response, State};
 use crate::engine::{Query, Visitor};
 use crate::model::{Lit, Role, Var};
 use crate::stop::Stopped;
@@ -39,29 +39,22 @@ impl Listing {
     /// Says whether it has visited every solution. It can go on after the visitor or the budget has broken it off.
     pub fn resume(&mut self, session: &mut Session, query: &mut Query, visit: &mut Visitor) -> Result<bool, Stopped> {
         let encoding = session.encoding.clone();
-        loop {
-            let (mut halts, mut blocked) = (false, None);
-            let ending = session.solve(&mut self.path, query, &mut |state: &State| {
-                (halts, self.found) = (visit(&encoding.values(state)).is_break(), self.found + 1);
-                let shown = self.projection.as_ref().map(|visible| {
-                    let (mut bits, holds) = (vec![], |bit| state.trail.holds(bit));
-                    for &var in visible {
-                        encoding.integers()[var as usize].evidence(holds, &mut bits);
-                    }
-                    bits
-                });
-                if self.found > BLOCKED_SOLUTIONS {
-                    return Response::Pass { shown, halts };
+        let ending = session.solve(&mut self.path, query, &mut |state: &State| {
+            let shown = self.projection.as_ref().map(|visible| {
+                let (mut bits, holds) = (vec![self.switch], |bit| state.trail.holds(bit));
+                for &var in visible {
+                    encoding.integers()[var as usize].evidence(holds, &mut bits);
                 }
-                blocked = Some(shown.unwrap_or_else(|| state.trail.decisions().collect()));
-                Response::Halt
-            })?;
-            if let Some(bits) = blocked {
-                session.exclude_under(self.switch, &bits);
-            }
-            if halts || matches!(ending, Ending::Core(_)) {
-                return Ok(matches!(ending, Ending::Core(_)));
-            }
-        }
+                bits
+            });
+            self.found += 1;
+            let exclusion = if self.found > BLOCKED_SOLUTIONS {
+                Exclusion::Path(shown)
+            } else {
+                Exclusion::Clause(shown.unwrap_or_else(|| state.trail.decisions().collect()))
+            };
+            Response { exclusion, halts: visit(&encoding.values(state)).is_break() }
+        })?;
+        Ok(matches!(ending, Ending::Core(_)))
     }
 }

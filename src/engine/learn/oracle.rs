@@ -3,7 +3,7 @@
 use super::session::{Encoding, Session};
 use crate::cnf::{Bit, Integer};
 use crate::engine::Query;
-use crate::engine::core::{Ending, Path, Response, State};
+use crate::engine::core::{Ending, Exclusion, Path, Response, State};
 use crate::model::{IntSet, Lit, Model, Var};
 use crate::stop::{Stop, Stopped};
 use rustc_hash::FxHashSet;
@@ -88,7 +88,7 @@ impl Oracle {
         bits.push(switch);
         let ending = self.session.solve(&mut Path::assuming(bits.clone()), query, &mut |state| {
             values = encoding.values(state);
-            Response::Halt
+            Response { exclusion: Exclusion::None, halts: true }
         })?;
         let Ending::Core(core) = ending else { return Ok(Answer::Solution(values)) };
         let mut core: FxHashSet<Bit> = core.into_iter().collect();

@@ -106,11 +106,6 @@ impl Session {
         self.encoder.formula.some(switch, bits);
     }
 
-    /// While the switch holds, not all of the bits do.
-    pub fn exclude_under(&mut self, switch: Bit, bits: &[Bit]) {
-        self.encoder.formula.some(switch, bits.iter().map(|&bit| !bit));
-    }
-
     /// A bit to assume for as long as the clauses under it are wanted.
     pub fn switch(&mut self) -> Bit {
         self.encoder.formula.fresh()

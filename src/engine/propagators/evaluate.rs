@@ -3,7 +3,8 @@
 
 use super::{Builder, Conflict, Event, Outcome, Past, Propagator, State, Status, Tier, Watch};
 use crate::model::{Judge, Var, Verdict};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const EVALUATION_STEPS: u64 = 256;
@@ -72,11 +73,12 @@ impl Propagator for Evaluate {
     }
 
     fn blame(&self, past: &mut Past) {
-        let read = RefCell::new(vec![]);
+        let (read, evaluations) = (RefCell::new(BTreeMap::new()), Cell::new(0));
         let verdict = |trial: Option<(Var, i64)>| {
+            evaluations.set(evaluations.get() + 1);
             self.judge.judge(&|var| {
-                read.borrow_mut().push(var);
-                trial.filter(|it| it.0 == var).map(|it| it.1).or_else(|| past.fixed(var))
+                let known = *read.borrow_mut().entry(var).or_insert_with(|| past.fixed(var));
+                trial.filter(|it| it.0 == var).map(|it| it.1).or(known)
             })
         };
         let fails = match verdict(None) {
@@ -85,15 +87,11 @@ impl Propagator for Evaluate {
             }
             verdict => verdict == Verdict::Fails,
         };
-        if !fails {
-            return past.blame_scope(self);
-        }
-        let mut read = read.into_inner();
-        past.steps += EVALUATION_STEPS + 8 * read.len() as u64;
-        read.sort_unstable();
-        read.dedup();
-        for var in read {
-            past.blame_domain(var);
+        past.steps += EVALUATION_STEPS * evaluations.get();
+        if fails {
+            read.into_inner().into_keys().for_each(|var| past.blame_domain(var));
+        } else {
+            past.blame_scope(self);
         }
     }
 }

@@ -11,6 +11,8 @@ const FULL_DOUBT: f64 = 400.0 * MS;
 /// The weight of a method that is outdone by another's estimate, and of one that is outdone beyond doubt.
 const BEHIND: f64 = 1.0 / 16.0;
 const FAR_BEHIND: f64 = 1.0 / 64.0;
+/// The weight of layers that are saving up for their plan, which is soon made and often wins.
+const UNPLANNED: f64 = 3.0;
 /// A search that would take longer than this starts to lose weight.
 const HORIZON: f64 = 10_000.0 * MS;
 /// The end of a search is near, or in sight, if it needs at most so many times the work so far.
@@ -176,7 +178,9 @@ impl Field {
 
     fn paced_weight(&self, place: usize, leader: Leader) -> f64 {
         let runner = &self.runners[place];
-        if place == leader.place || is_unplanned(runner) {
+        if is_unplanned(runner) {
+            UNPLANNED
+        } else if place == leader.place {
             1.0
         } else if runner.kind.learns() == self.runners[leader.place].kind.learns() {
             FAR_BEHIND
@@ -253,6 +257,7 @@ impl Field {
         let runner = &self.runners[place];
         let all: f64 = self.runners.iter().enumerate().map(part).sum();
         match self.favourite.is_search() {
+            true if is_unplanned(runner) && runner.kind == Kind::Layers => UNPLANNED,
             true if is_unplanned(runner) => 1.0,
             false if is_unplanned(runner) => 0.25,
             _ => part((place, runner)) / all,

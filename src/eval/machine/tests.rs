@@ -16,7 +16,7 @@ fn answers(source: &str, walks: bool) -> [Option<String>; 2] {
     let file = sources.add("test", source);
     let (program, _) =
         resolve::load(&mut sources, file, &NoFiles).unwrap_or_else(|mistakes| panic!("{source}: {mistakes:?}"));
-    let puzzle = Puzzle::load(Arc::new(program), &[], Arc::new(NoFiles), Stop::default()).unwrap();
+    let puzzle = Puzzle::load(Arc::new(program), &[], Arc::new(NoFiles), Stop::default(), Arc::default()).unwrap();
     let body = puzzle.program.answer.as_ref().unwrap();
     let (mut machine, written) = (Specialiser::default(), |value: Value| format!("{value:?}"));
     let code = machine.compile(&puzzle, Task::Value(&body.expr), &Frame::new(body.slots));

@@ -12,7 +12,7 @@ fn load(text: &str) -> Arc<Puzzle> {
     let file = sources.add("test.puz", text);
     let loaded = crate::resolve::analyse(&mut sources, file, &NoFiles, &stop).unwrap().into_result();
     let (program, _) = loaded.unwrap_or_else(|mistakes| panic!("{text}\n{mistakes:?}"));
-    Arc::new(Puzzle::load(Arc::new(program), &[], Arc::new(NoFiles), stop).unwrap())
+    Arc::new(Puzzle::load(Arc::new(program), &[], Arc::new(NoFiles), stop, Arc::default()).unwrap())
 }
 
 fn planner(text: &str) -> Planner {
