@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn every_shape_occurs_in_every_mode_in_a_model_with_solutions() {
         let mut seen = BTreeSet::new();
-        for case in (0..1280).map(Case::new).filter(|case| !case.solutions.is_empty()) {
+        for case in (0..1600).map(Case::new).filter(|case| !case.solutions.is_empty()) {
             let kind = |constraint: &Constraint| match constraint.mode {
                 Mode::Always => (constraint.shape.name(), "always"),
                 Mode::If(_) => (constraint.shape.name(), "if"),

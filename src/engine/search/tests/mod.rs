@@ -35,7 +35,7 @@ fn the_engine_agrees_with_brute_force() {
 #[test]
 fn the_general_method_alone_agrees_with_brute_force() {
     let kernels = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
-    harness::examine(1280, |model| keeping_to(kernels, model));
+    harness::examine(1600, |model| keeping_to(kernels, model));
 }
 
 #[test]
