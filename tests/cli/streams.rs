@@ -46,7 +46,10 @@ fn the_time_limit_holds_while_both_outputs_share_a_stalled_pipe() {
 #[test]
 fn a_stopped_sort_prints_what_was_found_but_does_not_wait_for_ever() {
     let source = "var g[1..24] in 10..99";
-    assert!(spec(source, "run --sort --limit 1 --format line --timeout 1").exits(3).stdout.starts_with("10 10 "));
+    let least = ["10"; 24].join(" ") + "\n";
+    assert_eq!(spec(source, "run --sort --limit 1 --format line").exits(0).stdout, least);
+    let stopped = spec(source, "run --sort --limit 1000000000000 --format line --timeout 2").exits(3);
+    assert!(stopped.stdout.starts_with(&least));
     let endless = format!("{source}\nshow sum(count(i + g[1] == j for j in 1..10^9) for i in 1..10^9)");
     assert_eq!(spec(&endless, "run --sort --timeout 0.2").fails(3, "time limit").stdout, "");
 }
