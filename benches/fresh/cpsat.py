@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from itertools import combinations, pairwise, product
 
-from ortools.sat.python.cp_model import INFEASIBLE, OPTIMAL, CpModel, CpSolver
+from ortools.sat.python.cp_model import INFEASIBLE, OPTIMAL, CpModel, CpSolver, LiteralT
 
 # The rehearsal: each piece's length, and the pieces that each player is in, numbered from 1.
 LENGTHS = [2, 4, 1, 3, 3, 2, 5, 7, 6, 4, 2, 3, 5, 1]
@@ -140,7 +140,7 @@ def addition_chain(model: CpModel, n: int, k: int) -> None:
 def rehearsal(model: CpModel, n: int) -> None:
     slot = {piece: model.new_int_var(1, n, "") for piece in range(1, n + 1)}
     model.add_all_different(slot.values())
-    before = {}
+    before: dict[tuple[int, int], LiteralT] = {}
     for p, q in combinations(slot, 2):
         before[p, q] = model.new_bool_var("")
         before[q, p] = ~before[p, q]
