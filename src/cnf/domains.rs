@@ -21,9 +21,8 @@ pub fn narrow(model: &Model, stop: &Stop) -> Result<Vec<(IntSet, bool)>, Stopped
             domains[var as usize] = domains[var as usize].intersection(&keys);
             keyed[var as usize] = true;
         }
-        if let Some((var, values)) = constraint.as_filter() {
-            domains[var as usize] = domains[var as usize].intersection(&values);
-        } else if let Shape::Distinct(items) = &constraint.shape {
+        constraint.absorb_into(&mut domains);
+        if let Shape::Distinct(items) = &constraint.shape {
             groups.push(items);
         }
     }

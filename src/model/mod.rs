@@ -134,13 +134,15 @@ impl std::ops::Not for Lit {
 }
 
 impl Constraint {
-    /// The variable and the values that it may have, if the constraint plainly says no more than that.
-    pub fn as_filter(&self) -> Option<(Var, IntSet)> {
-        match (&self.shape, self.mode) {
-            (Shape::In(var, values), Mode::Always) => Some((*var, values.clone())),
-            (Shape::Clause(lits), Mode::Always) if lits.len() == 1 => Some((lits[0].var, lits[0].values())),
-            _ => None,
-        }
+    /// Takes the constraint into a domain if it plainly only limits one variable's values, and says whether it did.
+    pub fn absorb_into(&self, domains: &mut [IntSet]) -> bool {
+        let (var, values) = match (&self.shape, self.mode) {
+            (Shape::In(var, values), Mode::Always) => (*var, values),
+            (Shape::Clause(lits), Mode::Always) if lits.len() == 1 => (lits[0].var, &lits[0].values()),
+            _ => return false,
+        };
+        domains[var as usize] = domains[var as usize].intersection(values);
+        true
     }
 }
 
@@ -166,13 +168,8 @@ impl Model {
     /// The model of the solutions in which the facts hold, with the rules on one variable taken into its domain.
     #[must_use]
     pub fn under(&self, facts: &[Lit]) -> Self {
-        let (mut domains, mut constraints) = (self.domains_under(facts), vec![]);
-        for constraint in &self.constraints {
-            match constraint.as_filter() {
-                Some((var, values)) => domains[var as usize] = domains[var as usize].intersection(&values),
-                None => constraints.push(constraint.clone()),
-            }
-        }
+        let mut domains = self.domains_under(facts);
+        let constraints = self.constraints.iter().filter(|it| !it.absorb_into(&mut domains)).cloned().collect();
         let variables = self.variables.iter().zip(domains).map(|(variable, domain)| Variable { domain, ..*variable });
         Self { variables: variables.collect(), constraints, ..*self }
     }

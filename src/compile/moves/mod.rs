@@ -114,9 +114,8 @@ impl Compiler<'_> {
         let (mut truths, mut evaluated, mut trials) = (Truths::default(), vec![], vec![]);
         trials.resize_with(self.puzzle.program.rules.len(), Trials::default);
         for instance in instances {
-            let body = &self.puzzle.program.rules[instance.rule as usize].body;
             truths.terms.clear();
-            let test = (&body.clauses[instance.expanded as usize..], &body.expr);
+            let test = self.puzzle.task_of(instance).split();
             let compile = |this: &mut Self| this.test(test, &instance.frame, &mut truths).then_some(());
             if trials[instance.rule as usize].make(self, instances.len() as u64, compile).is_none() {
                 evaluated.push(instance.clone());

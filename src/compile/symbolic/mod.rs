@@ -149,7 +149,7 @@ impl<'p> Symbolic<'p> {
     /// Fails with any mistake that needs no unknown's value.
     pub fn instance(&mut self, instance: &Instance) -> Result<Meaning, Halt> {
         let rule = &self.puzzle.program.rules[instance.rule as usize];
-        let (clauses, frame) = (&rule.body.clauses[instance.expanded as usize..], &mut instance.frame.clone());
+        let (clauses, frame) = (self.puzzle.task_of(instance).split().0, &mut instance.frame.clone());
         let _busy = self.puzzle.activity.on(rule.span);
         self.begin();
         let outcome = if clauses.is_empty() {

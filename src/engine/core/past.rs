@@ -72,8 +72,8 @@ impl<'a> Past<'a> {
                 [bits.iter().position(is_open), bits.iter().rposition(is_open)].map(|at| values[at.unwrap_or(0)])
             }
             _ => {
-                let changes = std::iter::successors(link.latest, |&at| self.channel.changes[at as usize].previous);
-                let latest = changes.into_iter().find(|&at| at < self.run.changes);
+                let mut changes = std::iter::successors(link.latest, |&at| self.channel.changes[at as usize].previous);
+                let latest = changes.find(|&at| at < self.run.changes);
                 latest.map_or(link.root, |at| self.channel.changes[at as usize].bounds)
             }
         };

@@ -12,7 +12,7 @@ pub use rules::{Candidates, Rules, Tester, Values};
 use super::Query;
 use super::method::{Figure, Goal, Method, Prospect, Status, Turn};
 use super::schedule::{Scheduler, work_left};
-use crate::model::{Constraint, IntSet, Lit, Model, Role};
+use crate::model::{IntSet, Lit, Model, Role};
 use crate::stop::Stopped;
 use loops::{Loops, Pause};
 use num_bigint::BigUint;
@@ -83,8 +83,8 @@ impl Generate {
             return Ok(ControlFlow::Break(Status::Withdrawn));
         }
         let mut domains = model.domains_under(&self.facts);
-        for (var, values) in model.constraints.iter().filter_map(Constraint::as_filter) {
-            domains[var as usize] = domains[var as usize].intersection(&values);
+        for constraint in &model.constraints {
+            constraint.absorb_into(&mut domains);
         }
         if domains.iter().any(IntSet::is_empty) {
             return Ok(ControlFlow::Break(Status::Finished));

@@ -1,5 +1,6 @@
 //! The instructions that the inner loop has left, for any operands.
 
+use super::operators::as_number;
 use crate::eval::Evaluator;
 use crate::eval::machine::code::{Address, Op, Register};
 use crate::eval::machine::word::Word;
@@ -88,8 +89,7 @@ impl Machine {
             }
             Op::Switch { a, count } => {
                 let key = self.outline(self.get(a), e)?;
-                let position =
-                    key.as_truth().map_or(key, |truth| Word::count(truth.into())).position_in(count as usize);
+                let position = as_number(key).position_in(count as usize);
                 (true, (self.pc + position.ok_or(Exit::Bail)?) as Address)
             }
 
