@@ -3,9 +3,11 @@
 
 Usage: compare.py PUZZLEC [CASE or GROUP ...]    (groups: search, batch, count, moves, pencil, fresh1 to fresh4)
        compare.py PUZZLEC --cases benches/moves/cases.toml    (move puzzles in their first wording)
-       compare.py PUZZLEC --cases benches/teasers/cases.toml --peers python    (teasers in theirs)
-       compare.py PUZZLEC --cases benches/published/cases.toml --peers python --limit 8    (published teasers)
-Times are whole-process CPU seconds on one thread, the least of several runs.
+       compare.py PUZZLEC --cases benches/teasers/cases.toml    (teasers in theirs)
+       compare.py PUZZLEC --cases benches/published/cases.toml --limit 8    (published teasers)
+       ISS=CHECKOUT compare.py PUZZLEC --cases benches/headline/cases.toml --limit 10    (some of every kind)
+Times are whole-process CPU seconds on one thread, the least of several runs. A peer that prints `seconds=N` counts as
+taking that long, as Interactive Sudoku Solver does; that is elapsed time, so keep the machine idle.
 In a ratio, a single-puzzle program counts as taking at least 2 ms, so that start-up does not decide it.
 Needs gcc, g++, cargo, `apt install minizinc flatzinc`, and first on PATH a virtual environment
 with `pip install clingo ortools`.
@@ -67,9 +69,11 @@ def run_once(argv: list[str], folder: Path, answer: str, limit: float) -> Timing
         if os.WIFSIGNALED(status):
             raise Failed(f"stopped by signal {os.WTERMSIG(status)} (the limit is {limit:g} s)")
         out.seek(0)
-        if (got := answer_in(out.read())) != answer:
-            raise Failed(f"gave {got[:40]!r}, not {answer}")
-    return Timing(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+        output = out.read()
+    if (got := answer_in(output)) != answer:
+        raise Failed(f"gave {got[:40]!r}, not {answer}")
+    reported = re.search(r"seconds=([\d.]+)", output)
+    return Timing(float(reported[1]) if reported else usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def measure(argv: list[str], folder: Path, answer: str, limit: float) -> Timing:
@@ -111,7 +115,7 @@ def main() -> int:
     parser.add_argument("puzzlec", type=Path)
     parser.add_argument("names", nargs="*")
     parser.add_argument("--cases", type=Path, default=HERE / "cases.toml")
-    parser.add_argument("--peers", default="gecode,clingo,cpsat", help="the general solvers to run")
+    parser.add_argument("--peers", default="gecode,clingo,cpsat,iss,python", help="the general solvers to run")
     parser.add_argument("--limit", type=float, default=120, help="seconds for one run")
     parser.add_argument("--json", type=Path, help="also write the figures here")
     args = parser.parse_args()
