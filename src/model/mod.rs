@@ -4,6 +4,7 @@ mod check;
 mod circuit;
 mod congruence;
 mod division;
+pub mod innies;
 pub mod moves;
 #[cfg(test)]
 pub mod random;

@@ -11,6 +11,8 @@ const MANY_SOLUTIONS: u64 = 100_000;
 pub enum Kind {
     Options,
     General,
+    /// The general method, with the rules on overlapping houses run beside the core.
+    Houses,
     Layers,
     /// Layers, asked about one bound on the objective after another.
     Probing,
@@ -35,6 +37,7 @@ impl Kind {
         match self {
             Self::Options
             | Self::General
+            | Self::Houses
             | Self::Layers
             | Self::Probing
             | Self::Local
@@ -50,7 +53,7 @@ impl Kind {
     pub fn suits(self, goal: Goal) -> bool {
         match self {
             Self::General | Self::Learn | Self::Leaders | Self::Generate | Self::Naive => true,
-            Self::Options | Self::Layers => goal != Goal::Minimize,
+            Self::Options | Self::Houses | Self::Layers => goal != Goal::Minimize,
             Self::Probing | Self::Narrowing => goal == Goal::Minimize,
             Self::Local => goal == Goal::Minimize || goal.limit() == Some(1),
             Self::Orbits if goal == Goal::Minimize => true,
@@ -66,7 +69,7 @@ impl Kind {
 
     /// Whether it walks a tree, and so can be split.
     pub fn backtracks(self) -> bool {
-        matches!(self, Self::Options | Self::General | Self::Layers | Self::Probing | Self::Naive)
+        matches!(self, Self::Options | Self::General | Self::Houses | Self::Layers | Self::Probing | Self::Naive)
     }
 
     /// Whether it can find only some of the solutions.

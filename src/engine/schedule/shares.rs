@@ -108,8 +108,9 @@ impl Field {
 
     /// Whether a leader that is no kernel has plenty of solutions to go through, and needs well over so much for that.
     fn is_outpaced(&self, leader: Option<Leader>, needs: f64) -> bool {
-        let is_slow =
-            |it: Leader| it.needs > 2.0 * needs && matches!(self.runners[it.place].kind, Kind::General | Kind::Learn);
+        let is_slow = |it: Leader| {
+            it.needs > 2.0 * needs && matches!(self.runners[it.place].kind, Kind::General | Kind::Houses | Kind::Learn)
+        };
         self.goal != Goal::Minimize && self.runners.iter().any(|it| it.found >= PLENTY) && leader.is_some_and(is_slow)
     }
 
@@ -123,12 +124,11 @@ impl Field {
     /// Generate and test knows its work well, but that says nothing of how the methods that reason will fare.
     fn generator(&self) -> Option<Leader> {
         let place = self.runners.iter().position(|runner| runner.kind == Kind::Generate)?;
-        let wanted = self.goal.limit().map_or(f64::INFINITY, |limit| limit as f64);
-        Some(Leader { place, needs: self.runners[place].needs(wanted)?, pace: None })
+        Some(Leader { place, needs: self.runners[place].needs(self.wanted())?, pace: None })
     }
 
     fn leader_of_the_rest(&self) -> Option<Leader> {
-        let wanted = self.goal.limit().map_or(f64::INFINITY, |limit| limit as f64);
+        let wanted = self.wanted();
         let visits = |runner: &Runner| runner.kind.backtracks() || runner.kind == Kind::Learn;
         let busiest = self.runners.iter().filter(|runner| visits(runner)).max_by(|a, b| a.found.total_cmp(&b.found));
         let solutions = busiest.filter(|it| it.found >= PLENTY && self.goal != Goal::Minimize).map(|busiest| {
@@ -183,6 +183,8 @@ impl Field {
             (Kind::Count, _, Some(_)) if is_fruitful && advance == 0.0 => FAR_BEHIND,
             (Kind::Count | Kind::Orbits, ..) => BEHIND,
             (.., Some(leader)) if leader.pace.is_some() => hope * self.paced_weight(place, leader, advance),
+            (Kind::Houses, ..) => self.housing_weight(runner) * hope,
+            (Kind::General, ..) if self.is_housed() => FAR_BEHIND,
             (Kind::Learn | Kind::Leaders, ..) => self.learning_weight(runner, leader) * self.part_of_learning(runner),
             _ => self.search_weight(leader, hope) * self.part_of_search(place, leader),
         };
@@ -202,6 +204,21 @@ impl Field {
             Some(rival) if rival < needs => weight.min(MOST_TRUST) * (rival / needs).max(BEHIND),
             _ => weight,
         }
+    }
+
+    /// Houses are as likely to win as learning, so their own estimate tips the balance.
+    fn housing_weight(&self, runner: &Runner) -> f64 {
+        let needs = runner.needs(self.wanted()).filter(|_| !self.is_saving_up());
+        needs.map_or(1.0, |needs| (2.0 * self.clock / needs.max(1.0)).clamp(0.5, 2.0))
+    }
+
+    fn wanted(&self) -> f64 {
+        self.goal.limit().map_or(f64::INFINITY, |limit| limit as f64)
+    }
+
+    /// Whether houses have proved to suit the model.
+    fn is_housed(&self) -> bool {
+        self.runners.iter().any(|runner| runner.kind == Kind::Houses && runner.spent > 0.0)
     }
 
     fn paced_weight(&self, place: usize, leader: Leader, advance: f64) -> f64 {
@@ -281,6 +298,7 @@ impl Field {
             Kind::Local if self.goal != Goal::Minimize => 0.25 + f64::from(u8::from(rests_on_luck)),
             Kind::Local if runner.spent == 0.0 && !is_in_sight => 0.5,
             Kind::Local => BEHIND / 2.0,
+            Kind::Houses => 0.0,
             kind if !kind.backtracks() || is_unplanned(runner) => 0.0,
             _ if Some(place) == first => 1.0,
             _ if rests_on_luck => 0.5,
@@ -292,6 +310,7 @@ impl Field {
             true if is_unplanned(runner) && runner.kind == Kind::Layers => UNPLANNED,
             true if is_unplanned(runner) => 1.0,
             false if is_unplanned(runner) => 0.25,
+            _ if self.is_housed() && Some(place) != first => BEHIND,
             _ => part((place, runner)) / all,
         }
     }

@@ -1,6 +1,7 @@
 //! The methods that propagate and backtrack. docs/search.md tells how they fit together.
 
 mod general;
+mod houses;
 mod layers;
 mod loose;
 mod options;
@@ -18,6 +19,7 @@ mod walkers;
 pub use prepared::Source;
 pub use vector::force_vectors;
 
+use super::method::MILLISECOND;
 use super::schedule::{Entry, Kind};
 use searcher::Searcher;
 use std::sync::Arc;
@@ -26,25 +28,32 @@ use walkers::{Backtracking, Layered, Picking, Probing};
 #[cfg(test)]
 use {super::schedule::Scheduler, crate::model::Model, prepared::Kernels};
 
+/// What it costs to see whether houses suit a model, and to set them up for a small one.
+const HOUSING_FEE: u64 = MILLISECOND / 4;
+
 /// The methods, with the one that should open first.
 pub fn entries(source: &Arc<Source>, fee: u64) -> Vec<Entry> {
     let entry = |kind| {
         let source = source.clone();
+        let fee = if kind == Kind::Houses { fee + HOUSING_FEE } else { fee };
         Entry::new(kind, fee, move || match kind {
             Kind::Options => Searcher::new(&source, Picking::default()),
             Kind::Layers => Searcher::new(&source, Layered::default()),
             Kind::Probing => Searcher::new(&source, Probing::default()),
+            Kind::Houses => Searcher::new(&source, Backtracking::in_houses()),
             _ => Searcher::new(&source, Backtracking::default()),
         })
     };
-    [Kind::Options, Kind::General, Kind::Layers, Kind::Probing].map(entry).into()
+    [Kind::Options, Kind::General, Kind::Houses, Kind::Layers, Kind::Probing].map(entry).into()
 }
 
 /// Schedulers that each keep to one method and one vector width, where the model suits the method.
 #[cfg(test)]
 pub fn variants(model: &Arc<Model>) -> Vec<(String, Scheduler)> {
-    let general = Kernels { vectors: vector::Vectors::chosen(), options: false, layers: false, compares: false };
-    let mut variants = vec![("general".to_owned(), general)];
+    let general =
+        Kernels { vectors: vector::Vectors::chosen(), options: false, houses: false, layers: false, compares: false };
+    let mut variants =
+        vec![("general".to_owned(), general), ("houses".to_owned(), Kernels { houses: true, ..general })];
     for (name, vectors) in vector::Vectors::available() {
         variants.push((format!("options, {name}"), Kernels { vectors, options: true, ..general }));
         variants.push((format!("layers, {name}"), Kernels { vectors, layers: true, ..general }));

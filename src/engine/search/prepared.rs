@@ -1,6 +1,7 @@
 //! What all the methods of search share on one model, and the questions that need no search to answer.
 
 use super::general::General;
+use super::houses::Housed;
 use super::layers::{Plan, System};
 use super::loose::Loose;
 use super::run::{Estimate, MILLISECOND, Meter};
@@ -31,6 +32,7 @@ const SHARE: f64 = 16.0;
 pub struct Kernels {
     pub vectors: Vectors,
     pub options: bool,
+    pub houses: bool,
     pub layers: bool,
     /// Whether layers have to earn their place by an estimate.
     pub compares: bool,
@@ -54,6 +56,9 @@ pub struct Prepared {
     options: Option<options::Prepared>,
     /// The steps that it takes to try one order of layers, if the model may suit them.
     pub order_steps: Option<u64>,
+    /// Made by the first method to ask, while others wait.
+    housing: Mutex<()>,
+    housed: OnceLock<Option<Housed>>,
     /// The choice for the whole model, which shards of it reuse.
     whole: OnceLock<Choice>,
 }
@@ -68,7 +73,10 @@ pub struct Choice {
 
 impl Source {
     pub fn new(model: &Arc<Model>) -> Arc<Self> {
-        Self::with(model, Kernels { vectors: Vectors::chosen(), options: true, layers: true, compares: true })
+        Self::with(
+            model,
+            Kernels { vectors: Vectors::chosen(), options: true, houses: true, layers: true, compares: true },
+        )
     }
 
     pub(super) fn with(model: &Arc<Model>, kernels: Kernels) -> Arc<Self> {
@@ -143,12 +151,35 @@ impl Prepared {
         // If the flag was raised, it may lack a kernel that the model suits.
         stop.check()?;
         let loose = Loose::new(&model, &general);
-        Ok(Some(Self { model, kernels, general, loose, options, order_steps, whole: OnceLock::new() }))
+        Ok(Some(Self {
+            model,
+            kernels,
+            general,
+            loose,
+            options,
+            order_steps,
+            housing: Mutex::default(),
+            housed: OnceLock::new(),
+            whole: OnceLock::new(),
+        }))
     }
 
     /// A new kernel for options, if the model suits them.
     pub fn options(&self) -> Option<Box<dyn options::Search>> {
         self.options.as_ref().map(|options| options.kernel(self.kernels.vectors))
+    }
+
+    /// `None` if the model has no houses to speak of.
+    pub fn housed(&self, stop: &Stop) -> Result<Option<&Housed>, Stopped> {
+        let _alone = self.housing.lock();
+        if self.housed.get().is_none() {
+            _ = self.housed.set(if self.kernels.houses {
+                Housed::new(&self.model, self.general.store(), stop)?
+            } else {
+                None
+            });
+        }
+        Ok(self.housed.get().and_then(Option::as_ref))
     }
 
     pub fn suits_options(&self) -> bool {

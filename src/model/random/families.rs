@@ -55,6 +55,7 @@ pub const ALL: &[Family] = &[
     ("seating", counting::seating),
     ("nogoods", counting::nogoods),
     ("boxes", hard::boxes),
+    ("houses", super::houses::houses),
     ("cages", hard::cages),
     ("nested sums", hard::nested_sums),
     ("costs", hard::costs),

@@ -6,6 +6,7 @@ mod describe;
 mod families;
 mod graphs;
 mod hard;
+mod houses;
 mod large;
 mod regions;
 mod shapes;
@@ -25,8 +26,16 @@ pub type Finding = Result<(), String>;
 
 /// Runs any check on `usual` models, and panics with a shrunk model at its first finding or panic.
 pub fn for_cases(usual: u64, check: impl Fn(&Case) -> Finding) {
+    check_all(seeds(usual).map(Case::new), check);
+}
+
+pub fn for_family(name: &str, usual: u64, check: impl Fn(&Case) -> Finding) {
+    check_all(seeds(usual).map(|seed| Case::among(Some(name), seed)), check);
+}
+
+fn check_all(cases: impl Iterator<Item = Case>, check: impl Fn(&Case) -> Finding) {
     let guarded = |case: &Case| catch_unwind(AssertUnwindSafe(|| check(case))).unwrap_or(Err("a panic".into()));
-    for case in seeds(usual).map(Case::new) {
+    for case in cases {
         if guarded(&case).is_err() {
             let case = case.shrink(|smaller| guarded(smaller).is_err());
             panic!("{}\nin {case}", guarded(&case).err().unwrap_or("a fault that does not repeat".into()));
@@ -48,9 +57,11 @@ pub struct Case {
 impl Case {
     /// Consecutive seeds go round the families, or those that `PUZZLEC_FAMILIES` names.
     pub fn new(seed: u64) -> Self {
-        let named = std::env::var("PUZZLEC_FAMILIES").ok();
-        let is_wanted =
-            |family: &&families::Family| named.as_ref().is_none_or(|it| it.split(',').any(|it| it == family.0));
+        Self::among(std::env::var("PUZZLEC_FAMILIES").ok().as_deref(), seed)
+    }
+
+    fn among(named: Option<&str>, seed: u64) -> Self {
+        let is_wanted = |family: &&families::Family| named.is_none_or(|it| it.split(',').any(|it| it == family.0));
         let wanted: Vec<_> = families::ALL.iter().filter(is_wanted).collect();
         let &(family, fill) = wanted[(seed % wanted.len() as u64) as usize];
         let mut builder = builder::Builder::new(seed);

@@ -1,7 +1,7 @@
 //! Depth-first search with binary branches, which can be left at any step and resumed.
 
+use super::General;
 use super::brancher::Decision;
-use super::{General, propagate};
 use crate::engine::method::Known;
 use crate::engine::search::run::{Cut, Estimate, Harvest, Meter, Method};
 use crate::model::{Lit, Test, Var};
@@ -10,6 +10,9 @@ use crate::model::{Lit, Test, Var};
 const FIRST_PATIENCE: u64 = 256;
 /// How many times that allowance a descent gets on top, if it seems well on its way.
 const REPRIEVE: u64 = 8;
+/// A guide instead has so many short descents to form its view of the model, and then one to the end.
+const WARM_UPS: u64 = if cfg!(test) { 2 } else { 10 };
+const WARM_UP_PATIENCE: u64 = if cfg!(test) { 2 } else { 50 };
 /// Improvements of the objective by the least possible step, before the steps start to double.
 const GENTLE_IMPROVEMENTS: u32 = 24;
 
@@ -122,6 +125,7 @@ impl Descent {
         self.ceiling = objective.map(|objective| Ceiling { objective, wanted, at_most, improvements: 0, floor });
         (self.next, self.heeded, self.restarts, self.expected_before) = (Step::Root, 0, 0, f64::INFINITY);
         self.general.brancher.reset();
+        self.general.guide.iter_mut().for_each(|guide| guide.reset());
     }
 
     /// A better solution bounds the search from its next branch on, and fixed values from its next restart.
@@ -159,7 +163,9 @@ impl Descent {
             } else {
                 self.expected_before = self.steps as f64 / self.covered.max(f64::MIN_POSITIVE);
                 self.restarts += 1;
-                self.general.brancher.restart(self.restarts);
+                if self.general.guide.is_none() {
+                    self.general.brancher.restart(self.restarts);
+                }
             }
             self.next = Step::Root;
         }
@@ -172,15 +178,19 @@ impl Descent {
                 Step::Root => {
                     self.branches.clear();
                     (self.place, self.covered, self.steps) = (ROOT, 0.0, 0);
-                    (self.patience, self.is_reprievable) = (FIRST_PATIENCE << self.restarts, true);
+                    (self.patience, self.is_reprievable) = match self.general.guide {
+                        None => (FIRST_PATIENCE << self.restarts, true),
+                        Some(_) => (if self.restarts < WARM_UPS { WARM_UP_PATIENCE } else { u64::MAX }, false),
+                    };
                     if self.general.impose_afresh(&self.facts) { self.take_branch(None, meter) } else { Step::Retreat }
                 }
-                Step::Propagate(decided) => match propagate(&mut self.general.core, meter, meter.pause)? {
+                Step::Propagate(decided) => match self.general.settle(meter)? {
                     None => return Err(Cut::Paused),
                     Some(true) => Step::Decide,
                     Some(false) => Step::Conflict(decided),
                 },
                 Step::Conflict(decided) => {
+                    self.general.guide.iter_mut().for_each(|guide| guide.blame());
                     self.general.brancher.blame(&mut self.general.core, decided);
                     Step::Retreat
                 }
@@ -216,7 +226,12 @@ impl Descent {
     }
 
     fn decide(&mut self, meter: &mut Meter, harvest: &mut Harvest) -> Result<Step, Cut> {
-        let General { core, brancher, .. } = &mut self.general;
+        let General { core, brancher, guide, .. } = &mut self.general;
+        if let Some((lit, ways)) = guide.as_mut().and_then(|guide| guide.choose(core.store_mut())) {
+            meter.nodes[Method::General as usize] += 1;
+            self.leave_branch(!lit, ways, false);
+            return Ok(self.try_out(lit));
+        }
         if let Some(ceiling) = self.ceiling.as_mut().filter(|_| self.branches.is_empty()) {
             ceiling.floor = ceiling.floor.max(core.store().min(ceiling.objective));
         }
@@ -229,15 +244,23 @@ impl Descent {
         if let Some(weight) = self.weight_without(lit.var, is_witness, harvest) {
             (self.place.weight, lit) = (weight, Lit::is(lit.var, self.general.core.store().min(lit.var)));
         } else {
-            let core = &mut self.general.core;
-            let values = if lit.test == Test::Is { core.store().size(lit.var) } else { 2 };
-            let share = if is_witness { self.place.share } else { self.place.share / values as f64 };
-            let place = Place { share: self.place.share - share, ..self.place };
-            self.branches.push(Branch { level: core.open_level(), lit: !lit, is_witness, place });
-            self.place.share = share;
+            let ways = if lit.test == Test::Is { self.general.core.store().size(lit.var) } else { 2 };
+            self.leave_branch(!lit, ways, is_witness);
         }
+        Ok(self.try_out(lit))
+    }
+
+    /// Opens a level for one of so many ways, and keeps the fact that stands for the others.
+    fn leave_branch(&mut self, lit: Lit, ways: u64, is_witness: bool) {
+        let share = if is_witness { self.place.share } else { self.place.share / ways as f64 };
+        let place = Place { share: self.place.share - share, ..self.place };
+        self.branches.push(Branch { level: self.general.core.open_level(), lit, is_witness, place });
+        self.place.share = share;
+    }
+
+    fn try_out(&mut self, lit: Lit) -> Step {
         let decided = Some(lit.var);
-        Ok(if self.general.core.impose(&[lit]) { Step::Propagate(decided) } else { Step::Conflict(decided) })
+        if self.general.core.impose(&[lit]) { Step::Propagate(decided) } else { Step::Conflict(decided) }
     }
 
     /// In a count, a variable that nothing constrains any more multiplies the weight instead of branching.

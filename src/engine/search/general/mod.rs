@@ -2,9 +2,13 @@
 
 mod brancher;
 mod descent;
+mod guide;
 mod probe;
+mod rows;
 
 pub use descent::Descent;
+pub use guide::Guide;
+pub use rows::Wanted;
 
 use super::run::Meter;
 use super::split::{Outline, log2_in_256ths};
@@ -18,6 +22,8 @@ use brancher::{Brancher, lower_half};
 pub struct General {
     core: Core,
     brancher: Brancher,
+    /// Only a [`Descent`] heeds it.
+    guide: Option<Box<dyn Guide>>,
     /// Assumptions that the domains cannot hold, as they remove a value from the middle of an interval.
     gaps: Vec<Lit>,
 }
@@ -30,7 +36,32 @@ impl General {
         }
         let mut core = loading::for_backtracking(model, stop)?;
         let is_alive = !core.is_refuted() && assume(&mut core, &[], &mut Meter::unlimited(stop))?;
-        Ok(is_alive.then(|| Self { brancher: Brancher::new(model, &core), core, gaps: vec![] }))
+        Ok(is_alive.then(|| Self { brancher: Brancher::new(model, &core), core, guide: None, gaps: vec![] }))
+    }
+
+    /// It is then fit only for a [`Descent`].
+    #[must_use]
+    pub fn guided<G: Guide + 'static>(mut self, make: impl FnOnce(&mut Store) -> G) -> Self {
+        self.guide = Some(Box::new(make(self.core.store_mut())));
+        self
+    }
+
+    /// Runs the guide and the core in turn, and answers as [`propagate`] does.
+    #[inline]
+    fn settle(&mut self, meter: &mut Meter) -> Result<Option<bool>, Stopped> {
+        let Some(guide) = &mut self.guide else { return propagate(&mut self.core, meter, meter.pause) };
+        loop {
+            let outcome = guide.propagate(self.core.store_mut());
+            meter.spend(std::mem::take(&mut self.core.store_mut().steps))?;
+            if outcome.is_err() || !self.core.impose(&[]) {
+                return Ok(Some(false));
+            }
+            let before = meter.steps;
+            let outcome = propagate(&mut self.core, meter, meter.pause)?;
+            if outcome != Some(true) || meter.steps == before {
+                return Ok(outcome);
+            }
+        }
     }
 
     pub fn store(&self) -> &Store {

@@ -1,3 +1,4 @@
+mod houses;
 mod known;
 
 use super::general::General;
@@ -34,19 +35,19 @@ fn the_engine_agrees_with_brute_force() {
 
 #[test]
 fn the_general_method_alone_agrees_with_brute_force() {
-    let kernels = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
+    let kernels = Kernels { vectors: Vectors::chosen(), options: false, houses: false, layers: false, compares: false };
     harness::examine(1600, |model| keeping_to(kernels, model));
 }
 
 #[test]
 fn the_engine_agrees_with_brute_force_when_it_has_no_layers() {
-    let kernels = Kernels { vectors: Vectors::chosen(), options: true, layers: false, compares: false };
+    let kernels = Kernels { vectors: Vectors::chosen(), options: true, houses: false, layers: false, compares: false };
     harness::examine(320, |model| keeping_to(kernels, model));
 }
 
 #[test]
 fn the_engine_agrees_with_brute_force_when_it_always_prefers_layers() {
-    let kernels = Kernels { vectors: Vectors::chosen(), options: true, layers: true, compares: false };
+    let kernels = Kernels { vectors: Vectors::chosen(), options: true, houses: false, layers: true, compares: false };
     harness::examine(320, |model| keeping_to(kernels, model));
 }
 
@@ -70,7 +71,7 @@ fn lengthened(model: &Model, dice: &mut Dice) -> Model {
 
 #[test]
 fn long_sums_and_clauses_agree_with_brute_force() {
-    let kernels = Kernels { vectors: Vectors::chosen(), options: false, layers: false, compares: false };
+    let kernels = Kernels { vectors: Vectors::chosen(), options: false, houses: false, layers: false, compares: false };
     for_cases(192, |case| {
         let model = Arc::new(lengthened(&case.model, &mut Dice::new(case.seed)));
         harness::examine_on(case, |_| keeping_to(kernels, &model))

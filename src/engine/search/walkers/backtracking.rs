@@ -9,25 +9,39 @@ use crate::model::Lit;
 use crate::stop::Stopped;
 
 #[derive(Default)]
-pub struct Backtracking(Option<Box<Descent>>);
+pub struct Backtracking {
+    descent: Option<Box<Descent>>,
+    is_in_houses: bool,
+}
+
+impl Backtracking {
+    pub fn in_houses() -> Self {
+        Self { descent: None, is_in_houses: true }
+    }
+}
 
 impl Walker for Backtracking {
     fn resume(&mut self, on: Setting, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
         let Setting { prepared, task, known } = on;
-        let descent = self.0.get_or_insert_with(|| Box::new(Descent::new(prepared.general.clone())));
         if task.is_new {
+            let general = match self.is_in_houses {
+                true => prepared.housed(meter.stop())?.and_then(|it| it.under(&task.facts)).ok_or(Cut::Unsuited)?,
+                false => &prepared.general,
+            };
+            let descent = self.descent.get_or_insert_with(|| Box::new(Descent::new(general.clone())));
             descent.start(
                 &task.facts,
                 prepared.model.objective.filter(|_| task.goal == Goal::Minimize),
                 task.goal.limit().is_none(),
             );
         }
+        let descent = self.descent.as_mut().ok_or(Cut::Unsuited)?;
         descent.heed(known);
         descent.resume(meter, harvest)
     }
 
     fn free(&mut self) {
-        *self = Self::default();
+        self.descent = None;
     }
 
     fn rate(&self) -> u64 {
@@ -35,15 +49,15 @@ impl Walker for Backtracking {
     }
 
     fn estimate(&self, found: u128) -> Option<Estimate> {
-        self.0.as_ref().and_then(|descent| descent.estimate(found))
+        self.descent.as_ref().and_then(|descent| descent.estimate(found))
     }
 
     fn floor(&self) -> i64 {
-        self.0.as_ref().map_or(i64::MIN, |descent| descent.floor())
+        self.descent.as_ref().map_or(i64::MIN, |descent| descent.floor())
     }
 
     fn split(&self, on: Setting, parts: usize, meter: &mut Meter) -> Result<Vec<Piece>, Stopped> {
-        Ok(pieces(halves(on, parts, meter)?, |_| Self::default()))
+        Ok(pieces(halves(on, parts, meter)?, |_| Self { descent: None, ..*self }))
     }
 }
 
