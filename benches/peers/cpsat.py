@@ -1,15 +1,23 @@
 #!/usr/bin/env python3
 # mypy: disable-error-code="import-not-found"
-"""Solves one of this folder's puzzles with OR-Tools CP-SAT on one worker.
+"""Solves one of the benchmarks' puzzles with OR-Tools CP-SAT on one worker.
 
 Usage: cpsat.py PUZZLE SIZE...
 Prints found=1 or found=0, or best=N for a puzzle with an objective.
 """
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import combinations, pairwise, product
 
-from ortools.sat.python.cp_model import INFEASIBLE, OPTIMAL, CpModel, CpSolver, LiteralT
+from ortools.sat.python.cp_model import (
+    INFEASIBLE,
+    OPTIMAL,
+    CpModel,
+    CpSolver,
+    IntVar,
+    LiteralT,
+)
 
 # The rehearsal: each piece's length, and the pieces that each player is in, numbered from 1.
 LENGTHS = [2, 4, 1, 3, 3, 2, 5, 7, 6, 4, 2, 3, 5, 1]
@@ -34,6 +42,8 @@ JOBS = [
     [(0, 76), (1, 69), (3, 76), (5, 51), (2, 85), (9, 11), (6, 40), (7, 89), (4, 26), (8, 74)],
     [(1, 85), (0, 13), (2, 61), (6, 7), (8, 64), (9, 76), (5, 47), (3, 52), (4, 90), (7, 45)],
 ]
+# The orders for each design of cat food carton, in thousands.
+ORDERS = [250, 255, 260, 500, 500, 800, 1100]
 
 
 def all_interval(model: CpModel, n: int) -> None:
@@ -201,6 +211,55 @@ def t_tetrominoes(model: CpModel, h: int, w: int) -> None:
         model.add_exactly_one(pieces)
 
 
+def antimagic(model: CpModel, n: int) -> None:
+    rows = [[model.new_int_var(1, n * n, "") for _ in range(n)] for _ in range(n)]
+    model.add_all_different(cell for row in rows for cell in row)
+    cols = [[row[i] for row in rows] for i in range(n)]
+    diagonals = [[rows[i][i] for i in range(n)], [rows[i][n - 1 - i] for i in range(n)]]
+    totals = []
+    for line in rows + cols + diagonals:
+        totals.append(model.new_int_var(n, n**3, ""))
+        model.add(totals[-1] == sum(line))
+    model.add_all_different(totals)
+    least, most = (model.new_int_var(n, n**3, "") for _ in range(2))
+    model.add_min_equality(least, totals)
+    model.add_max_equality(most, totals)
+    model.add(most - least == 2 * n + 1)
+
+
+def mondrian(model: CpModel, n: int) -> None:
+    least, most = (model.new_int_var(1, n * n, "") for _ in range(2))
+    covering: dict[tuple[int, int], list[IntVar]] = defaultdict(list)
+    for h in range(1, n):
+        for w in range(h, n + 1):
+            spots = []
+            for a, b in sorted({(h, w), (w, h)}):
+                for top, left in product(range(n - a + 1), range(n - b + 1)):
+                    spots.append(model.new_bool_var(""))
+                    for cell in product(range(top, top + a), range(left, left + b)):
+                        covering[cell].append(spots[-1])
+            used = model.new_bool_var("")
+            model.add(sum(spots) == used)
+            model.add(least <= h * w).only_enforce_if(used)
+            model.add(most >= h * w).only_enforce_if(used)
+    for spots in covering.values():
+        model.add_exactly_one(spots)
+    model.minimize(most - least)
+
+
+def template_design(model: CpModel, templates: int) -> None:
+    slots = [[model.new_int_var(0, 9, "") for _ in ORDERS] for _ in range(templates)]
+    pressings = [model.new_int_var(0, max(ORDERS), "") for _ in range(templates)]
+    for template in slots:
+        model.add(sum(template) == 9)
+    for design, order in enumerate(ORDERS):
+        printed = [model.new_int_var(0, 9 * max(ORDERS), "") for _ in range(templates)]
+        for cartons, template, runs in zip(printed, slots, pressings, strict=True):
+            model.add_multiplication_equality(cartons, [runs, template[design]])
+        model.add(sum(printed) >= order)
+    model.minimize(sum(pressings))
+
+
 PUZZLES: dict[str, Callable[..., None]] = {
     "all_interval": all_interval,
     "equal_halves": equal_halves,
@@ -217,6 +276,9 @@ PUZZLES: dict[str, Callable[..., None]] = {
     "perkins_quilt": perkins_quilt,
     "keith_number": keith_number,
     "t_tetrominoes": t_tetrominoes,
+    "antimagic": antimagic,
+    "mondrian": mondrian,
+    "template_design": template_design,
 }
 
 
