@@ -32,6 +32,7 @@ pub fn remainders(houses: &[Cage], cages: &[Cage], work: &mut usize) -> Vec<Line
         *work += STEPS * houses.len();
         for house in houses.iter().filter(|house| house.0.iter().all(|var| region.binary_search(var).is_err())) {
             let mut grown = [&region[..], &house.0].concat();
+            #[expect(clippy::stable_sort_primitive, reason = "it merges the two runs")]
             grown.sort();
             *work += STEPS * grown.len();
             if *work < limit && tried.insert(grown.clone()) {
@@ -84,7 +85,9 @@ impl Tally<'_> {
         }
         for (vars, sum) in bits::members(&near).map(|at| &cages[at]) {
             if 2 * vars.iter().filter(|&&var| weights[var as usize] == 1).count() > vars.len() {
-                vars.iter().for_each(|&var| weights[var as usize] -= 1);
+                for &var in vars {
+                    weights[var as usize] -= 1;
+                }
                 touched.extend(vars);
                 total -= sum;
             }

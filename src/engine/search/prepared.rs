@@ -29,6 +29,7 @@ const SHARE: f64 = 16.0;
 
 /// Which kernels may be used. Tests narrow it, so that small models reach every method.
 #[derive(Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Kernels {
     pub vectors: Vectors,
     pub options: bool,

@@ -39,12 +39,11 @@ impl General {
             |value| (0..given).any(|at| store.min(wanted.columns[at]) == value && (wanted.differ)(at, given));
         for value in store.iter(var).filter(|&value| !is_taken(value)).collect::<SmallVec<[i64; 16]>>() {
             let level = self.core.open_level();
-            let is_listed = match self.core.impose(&[Lit::is(var, value)]) {
-                false => true,
-                true => match propagate(&mut self.core, meter, meter.pause)? {
-                    Some(true) => self.complete(given + 1, wanted, rows, meter)?,
-                    outcome => outcome.is_some(),
-                },
+            let is_possible = self.core.impose(&[Lit::is(var, value)]);
+            let outcome = if is_possible { propagate(&mut self.core, meter, meter.pause)? } else { Some(false) };
+            let is_listed = match outcome {
+                Some(true) => self.complete(given + 1, wanted, rows, meter)?,
+                _ => outcome.is_some(),
             };
             self.core.backtrack(level);
             if !is_listed {

@@ -44,7 +44,7 @@ pub struct Board {
 
 impl Board {
     pub fn new(fixtures: Fixtures, given: Marks, store: &mut Store) -> Self {
-        let (scores, latest) = (Scores::new(fixtures.weights), store.add_cells([0]));
+        let (scores, latest) = (Scores::new(&fixtures.weights), store.add_cells([0]));
         Self { fixtures: Arc::new(fixtures), history: vec![given], latest, placed: vec![], scores }
     }
 }
@@ -87,7 +87,7 @@ impl Guide for Board {
     }
 
     fn reset(&mut self) {
-        self.scores = Scores::new(self.fixtures.weights);
+        self.scores = Scores::new(&self.fixtures.weights);
         self.placed.clear();
     }
 }

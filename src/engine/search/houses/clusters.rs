@@ -99,7 +99,9 @@ impl Extractor<'_> {
             cluster.constraints.push(constraint);
             cluster.cells |= cells[at as usize];
         }
-        first_users.into_iter().for_each(|(var, at)| clusters.entry(sets.least(at)).or_default().helpers.push(var));
+        for (var, at) in first_users {
+            clusters.entry(sets.least(at)).or_default().helpers.push(var);
+        }
         clusters.into_values().collect()
     }
 

@@ -26,7 +26,7 @@ impl Rule {
 }
 
 pub struct Rules {
-    rules: Vec<Rule>,
+    all: Vec<Rule>,
     /// By cell.
     readers: [RuleSet; MOST_CELLS],
     sets: Sets,
@@ -39,7 +39,7 @@ impl Rules {
             each(rule.scope()).for_each(|cell| bits::insert(&mut readers[cell], number));
         }
         let sets = Sets::new(if rules.iter().any(|rule| matches!(rule, Rule::Sum(_))) { span } else { 0 });
-        Self { rules, readers, sets }
+        Self { all: rules, readers, sets }
     }
 
     /// Gives the cells that have changed.
@@ -49,7 +49,7 @@ impl Rules {
             sheet.settle()?;
             changed |= self.wake(sheet, &mut due);
             let Some(number) = next_due(&due, from) else { return Ok(changed) };
-            match &self.rules[number] {
+            match &self.all[number] {
                 Rule::Sum(sum) => sum.prune(sheet, &self.sets)?,
                 Rule::Table(table) => {
                     // What it has struck out leaves it nothing more to do.

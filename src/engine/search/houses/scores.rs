@@ -31,8 +31,8 @@ pub struct Choice {
 
 impl Scores {
     /// Until there are conflicts, the cells with the greatest weights come first.
-    pub fn new(weights: [f32; MOST_CELLS]) -> Self {
-        Self { cells: weights, placings: [[0.0; _]; _], gain: 1.0 }
+    pub fn new(weights: &[f32; MOST_CELLS]) -> Self {
+        Self { cells: *weights, placings: [[0.0; _]; _], gain: 1.0 }
     }
 
     /// A conflict has come of these placings, of which the first was tried.

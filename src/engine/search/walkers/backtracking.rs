@@ -24,9 +24,10 @@ impl Walker for Backtracking {
     fn resume(&mut self, on: Setting, meter: &mut Meter, harvest: &mut Harvest) -> Result<(), Cut> {
         let Setting { prepared, task, known } = on;
         if task.is_new {
-            let general = match self.is_in_houses {
-                true => prepared.housed(meter.stop())?.and_then(|it| it.under(&task.facts)).ok_or(Cut::Unsuited)?,
-                false => &prepared.general,
+            let general = if self.is_in_houses {
+                prepared.housed(meter.stop())?.and_then(|it| it.under(&task.facts)).ok_or(Cut::Unsuited)?
+            } else {
+                &prepared.general
             };
             let descent = self.descent.get_or_insert_with(|| Box::new(Descent::new(general.clone())));
             descent.start(
