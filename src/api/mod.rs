@@ -41,6 +41,7 @@ mod spec;
 mod stack;
 mod starts;
 mod tools;
+mod valuing;
 mod variants;
 pub mod wording;
 

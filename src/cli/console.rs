@@ -2,7 +2,7 @@
 //!
 //! Whatever they are connected to may pass text on to a terminal, so neither carries a spec's control characters.
 
-use super::{Status, ending, progress};
+use super::{Status, progress};
 use puzzlec::{Error, Problem};
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
@@ -187,10 +187,10 @@ fn write_out(text: &str) {
     if let Err(error) = written {
         progress::clear();
         if error.kind() == io::ErrorKind::BrokenPipe {
-            ending::exit(Status::Done);
+            Status::Done.exit();
         }
         note_at_once(&format!("error: cannot write the results: {error}"));
-        ending::exit(Status::Mistake);
+        Status::Mistake.exit();
     }
 }
 

@@ -1,22 +1,17 @@
-//! The ways in which the process ends.
+//! Ends the process when it cannot go on.
 
-use super::{Status, console, disk, interrupt};
+use super::{Status, console, disk};
 use signal_hook::consts::SIGABRT;
 use std::io;
 use std::panic::{self, PanicHookInfo};
 use std::sync::Arc;
-
-pub fn exit(status: Status) -> ! {
-    interrupt::release();
-    std::process::exit(status as i32)
-}
 
 /// Ends a command that the system has denied something that it cannot do without.
 pub fn for_lack_of(resource: &str) -> ! {
     disk::close();
     console::finish();
     console::note_at_once(&format!("stopped for lack of {resource}: the result is incomplete"));
-    exit(Status::Limit)
+    Status::Limit.exit()
 }
 
 /// Gives a panic or an abort the exit status for its cause.
@@ -29,7 +24,7 @@ pub fn catch_failures() {
         }
         eprintln!("internal error: {}", console::harmless(&panic.to_string()));
         eprintln!("This is a fault in puzzlec. Please report it, with the spec.");
-        exit(Status::Bug)
+        Status::Bug.exit()
     }));
 }
 

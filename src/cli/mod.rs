@@ -26,6 +26,7 @@ mod sandbox;
 mod setter;
 mod spec_file;
 mod stats;
+mod status;
 mod test;
 mod total;
 mod watchdog;
@@ -34,26 +35,14 @@ use arguments::Command;
 use clap::Parser;
 use job::Job;
 use puzzlec::{Error, Format, Problem};
-
-/// How a command ended. Of several outcomes, the greatest is reported.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done = 0,
-    /// No solution, not unique, a failed `expect`, or a file that is not formatted.
-    No = 1,
-    Mistake = 2,
-    Limit = 3,
-    /// A fault in puzzlec itself.
-    Bug = 70,
-    Interrupted = 130,
-}
+use status::Status;
 
 pub fn main() -> ! {
     ending::catch_failures();
     let command = Command::parse();
     let Ok(status) = puzzlec::with_stack(|| execute(&command)) else { ending::for_lack_of("memory") };
     console::finish();
-    ending::exit(status)
+    status.exit()
 }
 
 fn execute(command: &Command) -> Status {

@@ -161,7 +161,7 @@ impl Watchdog {
             last_words();
         }
         let _ = finished.recv_timeout(if is_stalled { LAST_WORDS_IF_STALLED } else { LAST_WORDS });
-        ending::exit(status_for(reason))
+        status_for(reason).exit()
     }
 
     fn reason_to_stop(&self) -> Option<Reason> {

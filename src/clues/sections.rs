@@ -4,12 +4,11 @@
 
 use super::entry::{Doubt, Entry};
 use super::row::lines;
-use super::table::{Page, has_row_breaks};
+use super::table::{Page, SEPARATOR, has_row_breaks};
 use super::vocabulary::is_space;
 use std::iter::once;
 use std::ops::Range;
 
-pub(super) const SEPARATOR: &str = "---";
 /// Lines are held until there are this many, in case a separator follows.
 const LOOKAHEAD: usize = 4096;
 

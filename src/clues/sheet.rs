@@ -1,9 +1,7 @@
 //! Clues as text that reads back.
 
 use super::headings::FEWEST_LABELS;
-
-/// Stands between the rows of a sheet that is written on one line.
-pub(super) const ROW_BREAK: &str = "//";
+use super::table::ROW_BREAK;
 
 /// Rows of cells, each a clue or the mark for an empty cell. An empty row parts two pictures.
 #[derive(Clone, Default)]

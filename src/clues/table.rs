@@ -3,10 +3,13 @@
 use super::ClueError;
 use super::paragraph::{Line, Paragraph, is_gap};
 use super::row::{Row, Split, bytes_of, lines};
-use super::sections::SEPARATOR;
-use super::sheet::ROW_BREAK;
 use super::vocabulary::Vocabulary;
 use std::ops::Range;
+
+/// The line that parts two puzzles.
+pub(super) const SEPARATOR: &str = "---";
+/// Stands between the rows of a picture that is written on one line.
+pub(super) const ROW_BREAK: &str = "//";
 
 /// One picture. Its rows may yet be ragged, or have headings.
 pub struct Table {

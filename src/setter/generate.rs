@@ -2,15 +2,12 @@
 
 use super::given::GivenMap;
 use super::inscribe::Inscriber;
-use super::invent::{Brief, Size, inventable};
+use super::invent::{Brief, inventable};
 use super::thin::Picture;
-use super::{Found, Grade, Hinter, Reload, selections};
-use crate::clues::Sheet;
+use super::{Creation, Grade, Hinter, Recipe, Reload, refuse_selections};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Puzzle};
-use crate::program::{GlobalId, Program};
 use crate::solve::{Options, Solver, map_in_order};
-use crate::value::Value;
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 use std::ops::ControlFlow;
@@ -18,58 +15,6 @@ use std::sync::Arc;
 
 /// Tries in a row that may fail before the job is given up.
 const MOST_FAILURES: u64 = 200;
-
-pub struct Recipe {
-    pub seed: u64,
-    pub number: u64,
-    pub symmetric: bool,
-    pub grade: Option<Grade>,
-    /// A param to take clues from, in place of making new ones.
-    pub thin: Option<GlobalId>,
-    /// With this, all the declared clues are made anew, for a board of this size.
-    pub size: Option<Size>,
-}
-
-pub struct Creation {
-    pub puzzle: Arc<Puzzle>,
-    /// Those of every `given`.
-    pub clues: Vec<Clue>,
-    pub solution: Found,
-    /// The new clues, with `blank` for none: a map, or a list of rows.
-    pub picture: Value,
-    pub sheet: Sheet,
-    /// How many new clues there are.
-    pub count: usize,
-    pub spelled: Spelled,
-    pub economy: Economy,
-}
-
-/// Whether a creation has clues to spare.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Economy {
-    Minimal,
-    /// So many have not been proved to be needed.
-    Doubtful(usize),
-    /// It has, to keep it within its grade.
-    Eased,
-}
-
-/// What the sheet of a creation can be read back as.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Spelled {
-    /// The clues of the map that has the `given`.
-    ForMap,
-    /// The same, but `--given` must be told the map's name, since it would replace the param `clues`.
-    ForNamedMap,
-    /// The value of a param.
-    ForParam,
-    /// The same, as an expression in one cell.
-    Expression,
-    /// Nothing, since a value has a space or a comma in it.
-    Unspellable,
-    /// Nothing, since the param takes an expression.
-    ParamIsMap,
-}
 
 /// Thins the picture in a param, or invents all the declared clues, or makes clues for the `given` map. Each try has a
 /// seed of its own, so the puzzles are the same on any number of threads.
@@ -101,13 +46,6 @@ pub fn generate(
         (creation, _) => Ok(creation),
     };
     keep_trying(&create, recipe, options, emit)
-}
-
-pub(super) fn refuse_selections(program: &Program) -> Result<(), Diagnostic> {
-    selections(program).next().map_or(Ok(()), |selection| {
-        Err(Diagnostic::error("`generate` needs a spec whose solutions its rules alone decide")
-            .label(selection, "this makes them depend on each other"))
-    })
 }
 
 type Create<'a> = dyn Fn(&mut Pcg64) -> Result<Option<Creation>, Halt> + Sync + 'a;

@@ -1,10 +1,10 @@
 //! New clues for the map that has a `given`.
 
 use super::fewest::{Orbit, Search};
-use super::generate::{Creation, Economy, Recipe, Spelled, refuse_selections};
 use super::mix::random_solution;
 use super::reasoner::fact;
 use super::turning::{orbits, points};
+use super::{Creation, Economy, Recipe, Spelled, refuse_selections};
 use super::{first_two, visible_parts};
 use crate::clues::Sheet;
 use crate::diagnostic::{Diagnostic, Halt, Span};

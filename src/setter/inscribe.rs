@@ -3,8 +3,8 @@
 //! How marks become the map's values is up to the spec, so each mark is found by trying it.
 
 use super::first_two;
-use super::generate::{Creation, Spelled};
 use super::page::{Loaded, Page, Reload};
+use super::{Creation, Spelled};
 use crate::clues::Sheet;
 use crate::diagnostic::Halt;
 use crate::eval::Puzzle;

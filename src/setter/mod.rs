@@ -1,5 +1,6 @@
 //! The setter's questions, asked of the model so that they work for any genre.
 
+mod creation;
 mod explain;
 mod fewest;
 mod forced;
@@ -14,6 +15,7 @@ mod narration;
 mod page;
 mod pencil;
 mod reasoner;
+mod recipe;
 mod redundant;
 mod smallest;
 mod thin;
@@ -21,9 +23,10 @@ mod turning;
 mod unique;
 mod wording;
 
+pub use creation::{Creation, Economy, Spelled};
 pub use explain::{Explanation, deny, explain, why};
 pub use forced::{Counts, Taken, counts, forced};
-pub use generate::{Creation, Economy, Recipe, Spelled, generate};
+pub use generate::generate;
 pub use given::other_givens;
 pub use hint::{Conclusion, Grade, Hinter, Outcome as HintOutcome, Step};
 pub use inscribe::source_of_given;
@@ -32,6 +35,7 @@ pub use narration::{DeclaredClue, Narration, Narrator};
 pub use page::Reload;
 pub use pencil::Marks;
 pub use reasoner::{Cited, Grounds};
+pub use recipe::Recipe;
 pub use redundant::{Redundancy, redundant};
 pub use unique::{Found, first_two};
 pub use wording::Wording;
@@ -46,6 +50,13 @@ pub fn refuse_moves(program: &Program, command: &str) -> Result<(), Diagnostic> 
         Err(Diagnostic::error(format!("`{command}` needs unknowns and rules, but this is a move puzzle"))
             .at(first.span)
             .help("`run` shows a cheapest plan, and `count` says how many there are"))
+    })
+}
+
+fn refuse_selections(program: &Program) -> Result<(), Diagnostic> {
+    selections(program).next().map_or(Ok(()), |selection| {
+        Err(Diagnostic::error("`generate` needs a spec whose solutions its rules alone decide")
+            .label(selection, "this makes them depend on each other"))
     })
 }
 

@@ -1,10 +1,10 @@
 //! Fewer clues in a param that holds a picture.
 
 use super::first_two;
-use super::generate::{Creation, Economy, Recipe, Spelled};
 use super::page::{CluePlace, Page, Reload, picture_of};
 use super::turning::{lopsided, orbits};
 use super::unique::Solutions;
+use super::{Creation, Economy, Recipe, Spelled};
 use crate::clues::Sheet;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Puzzle};

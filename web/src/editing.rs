@@ -1,7 +1,7 @@
 //! What the editor and the gallery ask.
 
-use crate::replies::{self, in_utf16};
-use crate::request::{NAME, Request};
+use crate::replies::{self, NAME, in_utf16};
+use crate::request::Request;
 use puzzlec::Error;
 use puzzlec::editor::{Block, Document, WordKind};
 use serde_json::{Value, json};

@@ -1,7 +1,7 @@
 //! New puzzles, each with a spec of its own.
 
-use crate::replies::{self, done, frame};
-use crate::request::{NAME, Request, observed};
+use crate::replies::{self, NAME, done, frame};
+use crate::request::{Request, observed};
 use crate::send;
 use crate::writing::with_clues;
 use puzzlec::{Board, Booklet, Error, FieldKind, Format, Grade, Recipe, Spec, wording};

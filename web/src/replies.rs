@@ -1,9 +1,11 @@
 //! The parts that replies share.
 
-use crate::request::NAME;
 use crate::send;
 use puzzlec::{Error, Format, Problem, Solution, Step};
 use serde_json::{Value, json};
+
+/// What messages call the spec.
+pub const NAME: &str = "spec.puz";
 
 pub fn done(summary: &str) -> Value {
     json!({"kind": "done", "summary": summary})

@@ -1,12 +1,10 @@
 //! A request's fields, and the spec and the board that it is about.
 
-use crate::{replies, send};
+use crate::replies::{self, NAME};
+use crate::send;
 use puzzlec::{Board, Error, Event, Spec};
 use serde_json::{Value, json};
 use std::cell::RefCell;
-
-/// What messages call the spec.
-pub const NAME: &str = "spec.puz";
 
 thread_local! {
     /// The last that was loaded, with its source. Most requests are about the same one as the request before.

@@ -1,7 +1,7 @@
 //! The requests that give a spec's new text.
 
-use crate::replies;
-use crate::request::{NAME, Request, observed};
+use crate::replies::{self, NAME};
+use crate::request::{Request, observed};
 use puzzlec::{Error, Language, Spec, input};
 use serde_json::{Value, json};
 

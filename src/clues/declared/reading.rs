@@ -5,7 +5,7 @@ use super::spelling::Meaning;
 use super::{Form, Layer, Place, Side, rooms};
 use crate::clues::headings::{Size, Trimmer};
 use crate::clues::row::Split;
-use crate::clues::sheet::ROW_BREAK;
+use crate::clues::table::ROW_BREAK;
 use crate::clues::table::Table;
 use crate::clues::vocabulary::is_empty_mark;
 use crate::clues::{ClueError, Sheet, quoted};

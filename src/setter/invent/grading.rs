@@ -2,7 +2,7 @@
 
 use super::geometry::{Point, point_of_unknown};
 use crate::diagnostic::Halt;
-use crate::setter::generate::Creation;
+use crate::setter::Creation;
 use crate::setter::{Grade, Hinter};
 use std::cmp::Reverse;
 

@@ -30,7 +30,7 @@ mod walk;
 pub use brief::{Brief, inventable};
 pub use layout::Size;
 
-use super::generate::{Creation, Economy};
+use super::{Creation, Economy};
 use super::{Grade, Reload};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::solve::Options;
