@@ -31,7 +31,7 @@ pub fn houses(b: &mut Builder) {
         if b.dice.chance(0.5) {
             shapes::add_helper(b);
         }
-        let shape = b.dice.pick(&[shapes::clause, shapes::sum, shapes::table]);
+        let shape = b.dice.pick::<shapes::Maker>(&[shapes::clause, shapes::sum, shapes::table]);
         b.rule_from(shape);
     }
 }
