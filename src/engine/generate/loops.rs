@@ -6,7 +6,6 @@ use super::verdicts::Verdicts;
 use crate::bits;
 use crate::model::IntSet;
 use crate::stop::{Stop, Stopped};
-use num_integer::Integer;
 use rand::SeedableRng;
 use std::cmp::Ordering;
 
@@ -163,17 +162,13 @@ impl Loops {
         let (level, current) = (&self.plan.levels[depth], &mut self.states[depth]);
         let domain = &self.domains[level.var as usize];
         let (mut first, mut last) = (i128::from(domain.min()), i128::from(domain.max()));
+        let mut half_ticks = 0;
         for bound in &level.bounds {
-            let outer: i64 = bound.outer.iter().map(|&(weight, var)| weight * self.values[var as usize]).sum();
-            let room = bound.total - outer - bound.objective_weight * self.ceiling;
-            match bound.weight {
-                1 => last = last.min(room.into()),
-                -1 => first = first.max(-i128::from(room)),
-                2.. => last = last.min(Integer::div_floor(&room, &bound.weight).into()),
-                _ => first = first.max(Integer::div_ceil(&room, &bound.weight).into()),
-            }
+            let span = bound.span(&self.values, self.ceiling);
+            (first, last) = (first.max((*span.start()).into()), last.min((*span.end()).into()));
+            half_ticks += bound.half_ticks();
         }
-        self.own_ticks += TICKS_OF_A_LOOP + level.bounds.len() as u64 / 2;
+        self.own_ticks += TICKS_OF_A_LOOP + half_ticks / 2;
         current.settled = None;
         if let Some((formula, test)) = level.formula.filter(|_| first < last) {
             self.own_ticks += TICKS_OF_A_TEST;

@@ -2,6 +2,8 @@
 //!
 //! It looks at the model only for domains, for the sums that bound a loop, and for `distinct`.
 
+mod bounds;
+mod curves;
 mod differences;
 mod loops;
 mod plan;
@@ -108,11 +110,12 @@ impl Generate {
         tester.limit(LONGEST_SAMPLE);
         let survey = Survey::new(&domains, &mut *tester)?;
         let hidden = (0..unknowns).filter(|&var| model.variables[var].role == Role::Hidden).map(|var| 1 << var).sum();
-        let plan = Plan::new(model, &domains, &survey, hidden);
+        let curves = &curves::curves(model, unknowns);
+        let plan = Plan::new((model, curves), &domains, &survey, hidden);
         let mut loops = Loops::new(plan.clone(), tester, domains, ceiling);
         let mut expected = loops.estimate()?;
         if let Some(repeats) = Repeats::new(model, &loops.domains).filter(|_| hidden != 0)
-            && let mixed = Plan::new(model, &loops.domains, &survey, 0)
+            && let mixed = Plan::new((model, curves), &loops.domains, &survey, 0)
             && Repeats::may_arise(model, &mixed)
         {
             loops = Loops::new(mixed, loops.tester, loops.domains, ceiling);

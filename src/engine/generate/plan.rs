@@ -1,9 +1,11 @@
 //! The order of the loops, and what is done in each.
 
+use super::bounds::Bound;
+use super::curves::Curves;
 use super::differences;
 use super::rules::{Choice, Formula, Sifted, Tester, Unknowns};
 use crate::bits;
-use crate::model::{IntSet, Linear, Mode, Model, Relation, Role, Shape, Var};
+use crate::model::{IntSet, Mode, Model, Relation, Role, Shape, Var};
 use crate::stop::Stopped;
 use rand::SeedableRng;
 
@@ -41,15 +43,6 @@ pub struct Level {
 pub struct Trial {
     pub test: usize,
     doubt: i64,
-}
-
-/// `weight * var + Σ outer + objective_weight * ceiling <= total`, with every other variable at its most lenient.
-#[derive(Clone)]
-pub struct Bound {
-    pub weight: i64,
-    pub outer: Vec<(i64, Var)>,
-    pub objective_weight: i64,
-    pub total: i64,
 }
 
 /// What the tests and the formulas did on random choices.
@@ -103,7 +96,7 @@ impl Survey {
 
 impl Plan {
     /// The loops over `last` are the innermost.
-    pub fn new(model: &Model, domains: &[IntSet], survey: &Survey, last: Unknowns) -> Self {
+    pub fn new((model, curves): (&Model, &Curves), domains: &[IntSet], survey: &Survey, last: Unknowns) -> Self {
         let mut plan = Self { levels: vec![], depths: vec![0; domains.len()], skips_a_loop: vec![] };
         let mut outer = 0;
         while let Some(var) = survey.next_unknown(domains, outer, last) {
@@ -122,15 +115,15 @@ impl Plan {
         let shapes = || model.constraints.iter().filter(|it| it.mode == Mode::Always).map(|it| &it.shape);
         let sums = shapes().filter_map(|shape| if let Shape::Linear(sum) = shape { Some(sum) } else { None });
         for sum in differences::implied(sums, &plan.levels) {
-            plan.add_bounds(model, &sum, 1);
+            plan.add_bounds(model, curves, &sum, 1);
         }
         for shape in shapes() {
             match shape {
                 Shape::Linear(sum) if sum.relation == Relation::Equal => {
-                    plan.add_bounds(model, sum, 1);
-                    plan.add_bounds(model, sum, -1);
+                    plan.add_bounds(model, curves, sum, 1);
+                    plan.add_bounds(model, curves, sum, -1);
                 }
-                Shape::Linear(sum) if sum.relation == Relation::AtMost => plan.add_bounds(model, sum, 1),
+                Shape::Linear(sum) if sum.relation == Relation::AtMost => plan.add_bounds(model, curves, sum, 1),
                 Shape::Distinct(items) => plan.add_disequalities(items),
                 _ => {}
             }
@@ -161,33 +154,8 @@ impl Plan {
     }
 
     /// `None` for a helper.
-    fn depth(&self, var: Var) -> Option<usize> {
+    pub(super) fn depth(&self, var: Var) -> Option<usize> {
         self.depths.get(var as usize).copied()
-    }
-
-    /// From `sign * sum <= sign * total`.
-    fn add_bounds(&mut self, model: &Model, sum: &Linear, sign: i64) {
-        for &(weight, var) in &sum.terms {
-            let Some(depth) = self.depth(var) else { continue };
-            let least_of_lits: i64 = sum.lits.iter().map(|lit| (sign * lit.0).min(0)).sum();
-            let mut bound = Bound {
-                weight: sign * weight,
-                outer: vec![],
-                objective_weight: 0,
-                total: sign * sum.total - least_of_lits,
-            };
-            for (weight, other) in sum.terms.iter().filter(|term| term.1 != var).map(|term| (sign * term.0, term.1)) {
-                if self.depth(other).is_some_and(|own| own < depth) {
-                    bound.outer.push((weight, other));
-                } else if weight < 0 && model.objective == Some(other) {
-                    bound.objective_weight = weight;
-                } else {
-                    bound.total -=
-                        weight * if weight > 0 { model.domain(other).min() } else { model.domain(other).max() };
-                }
-            }
-            self.levels[depth].bounds.push(bound);
-        }
     }
 
     fn add_disequalities(&mut self, items: &[(Var, i64)]) {
