@@ -74,6 +74,9 @@ impl Symbolic<'_> {
             provided(pairs > self.tables.largest())?;
         }
         let items = self.bag_items(container).map(|bag| bag.0).filter(|items| items.len() as u64 <= MOST_CANDIDATES)?;
+        if let Some(truth) = self.among_few_lists(item, &items) {
+            return Some(truth);
+        }
         let (mut cases, mut tests) = (vec![], Some(vec![]));
         for (guard, candidate) in items {
             let equal = self.equal(item, &candidate)?;

@@ -15,6 +15,7 @@ mod deciders;
 mod definedness;
 mod dispatch;
 mod expression;
+mod few_lists;
 mod form;
 mod interpreter;
 mod joins;

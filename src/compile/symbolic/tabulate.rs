@@ -177,7 +177,7 @@ impl Symbolic<'_> {
     }
 
     /// The result for each combination of the inputs, with `None` where it is undefined, or fails off the path.
-    fn entries(
+    pub(super) fn entries(
         &mut self,
         inputs: &[Id],
         leaves: &[Id],
