@@ -103,14 +103,26 @@ impl Field {
         let rest = self.leader_of_the_rest();
         let is_fair =
             |generator: &Leader| generator.needs < NEAR * NEAR * self.clock || self.is_outpaced(rest, generator.needs);
-        self.generator().filter(is_fair).into_iter().chain(rest).min_by(|a, b| a.needs.total_cmp(&b.needs))
+        let generator = self.generator().filter(is_fair);
+        let rest = rest.filter(|_| !generator.is_some_and(|it| self.is_outpaced(rest, it.needs)));
+        generator.into_iter().chain(rest).min_by(|a, b| a.needs.total_cmp(&b.needs))
     }
 
     /// Whether a leader that is no kernel has plenty of solutions to go through, and needs well over so much for that.
     fn is_outpaced(&self, leader: Option<Leader>, needs: f64) -> bool {
-        let is_slow =
-            |it: Leader| it.needs > 2.0 * needs && matches!(self.runners[it.place].kind, Kind::General | Kind::Learn);
+        let is_slow = |it: Leader| {
+            let rival = &self.runners[it.place];
+            (it.needs > 2.0 * needs || self.is_belied(rival, needs))
+                && matches!(rival.kind, Kind::General | Kind::Learn)
+        };
         self.goal != Goal::Minimize && self.runners.iter().any(|it| it.found >= PLENTY) && leader.is_some_and(is_slow)
+    }
+
+    /// Whether generate and test, which needs so much, is near its end, and meets more solutions faster than a rival.
+    /// That outweighs the rival's own estimate.
+    fn is_belied(&self, rival: &Runner, needs: f64) -> bool {
+        let is_ahead = |it: &Runner| it.found >= PLENTY && it.found > rival.found && 2.0 * it.pace() < rival.pace();
+        needs < NEAR * NEAR * self.clock && self.runners.iter().any(|it| it.kind == Kind::Generate && is_ahead(it))
     }
 
     /// Whether a method that may be the best for a listing has not had its chance.
@@ -331,4 +343,30 @@ impl Field {
 /// Layers have no estimate until they are planned, which they wait to be able to afford.
 fn is_unplanned(runner: &Runner) -> bool {
     matches!(runner.kind, Kind::Layers | Kind::Probing) && runner.prospect == Prospect::Unknown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn loops_that_meet_solutions_faster_lead_a_search_that_expects_to_be_quicker() {
+        let runner = |kind, spent, found, work| Runner {
+            kind,
+            spent,
+            found,
+            prospect: Prospect::Needs { work, solutions: 200.0 },
+            is_divided: false,
+        };
+        let leader = |found| {
+            let runners = vec![
+                runner(Kind::General, 25.0 * MS, 15.0, 100.0 * MS),
+                runner(Kind::Generate, 10.0 * MS, found, 200.0 * MS),
+            ];
+            let field =
+                Field { runners, goal: Goal::List(None), clock: 40.0 * MS, favourite: Favourite::Search, streak: 0 };
+            field.leader().map(|leader| leader.place)
+        };
+        assert_eq!([10.0, 120.0].map(leader), [Some(0), Some(1)]);
+    }
 }
