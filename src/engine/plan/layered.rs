@@ -48,14 +48,15 @@ pub struct Layered<S> {
 /// The plans of one cost through some states, and one of those.
 struct Meeting<S> {
     cost: u64,
-    plans: BigUint,
+    /// `None` if they are [uncounted](Paths::Uncounted).
+    plans: Option<BigUint>,
     state: S,
 }
 
 impl<S> Meeting<S> {
     fn join(self, best: &mut Option<Self>) {
         match best {
-            Some(best) if best.cost == self.cost => best.plans += self.plans,
+            Some(best) if best.cost == self.cost => best.plans = best.plans.take().zip(self.plans).map(|(a, b)| a + b),
             Some(best) if best.cost < self.cost => {}
             _ => *best = Some(self),
         }
@@ -105,7 +106,7 @@ impl<S: Packed> Layered<S> {
             Some((backward, behind)) if go_back => (&**backward, behind),
             _ => (&space.forward, &mut self.ahead),
         };
-        sweep.expand(&Graph { space, stepper, orbits, within }, turn)?;
+        sweep.expand(&Graph { space, stepper, orbits, within, counts: turn.needs_all }, turn)?;
         if space.one_cost.is_some() {
             self.look_for_meetings(go_back, turn)?;
             if self.best.is_some() && !turn.needs_all && self.is_large(turn.context) {
@@ -175,7 +176,7 @@ impl<S: Packed> Layered<S> {
     fn add_meetings(&self, nodes: &[&Node<S>], far: &Sweep<S>, best: &mut Option<Meeting<S>>) -> Result<(), Halt> {
         for (node, other) in nodes.iter().filter_map(|node| Some((node, far.find(&node.state)?))) {
             // Both counts are totals over the orbit, and every state in it has as many ways on to the goal.
-            let plans = node.paths.exact() * other.paths.exact() / self.orbits.size(&node.state);
+            let plans = node.paths.exact().zip(other.paths.exact()).map(|(a, b)| a * b / self.orbits.size(&node.state));
             let cost = node.cost.checked_add(other.cost).ok_or_else(too_costly)?;
             Meeting { cost, plans, state: node.state.clone() }.join(best);
         }

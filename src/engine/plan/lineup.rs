@@ -48,8 +48,8 @@ pub struct Lineup {
     floor: u64,
     /// A cheapest plan that was found before the verdict, and any bounds that found it.
     pub plan: Option<(Vec<Step>, Option<Estimator>)>,
-    /// The least cost, if there is a plan, and the number of plans with that.
-    pub verdict: Option<(Option<u64>, BigUint)>,
+    /// The least cost, if there is a plan, and the number of plans with that, if they were counted.
+    pub verdict: Option<(Option<u64>, Option<BigUint>)>,
     pub statistics: Statistics,
 }
 
@@ -150,6 +150,15 @@ impl Lineup {
 
     /// Races until there is a verdict, or a plan if that is all that is needed.
     pub fn settle(&mut self, needs_all: bool, context: &Context) -> Result<(), Halt> {
+        self.race(needs_all, context)?;
+        if self.verdict.take_if(|verdict| needs_all && verdict.1.is_none()).is_some() {
+            self.sweep_again()?;
+            self.race(needs_all, context)?;
+        }
+        Ok(())
+    }
+
+    fn race(&mut self, needs_all: bool, context: &Context) -> Result<(), Halt> {
         self.needs_all = needs_all;
         while self.verdict.is_none() && (needs_all || self.plan.is_none()) {
             if let Some(estimator) = self.plan.as_mut().and_then(|plan| plan.1.take()) {
@@ -215,7 +224,7 @@ impl Lineup {
                 self.enter_beam();
             }
             Finding::Estimates(estimating) => self.rival = Some((self.makers.deepening)(&self.space, estimating)),
-            Finding::NoPlan(method) => self.conclude(method, None, BigUint::ZERO),
+            Finding::NoPlan(method) => self.conclude(method, None, Some(BigUint::ZERO)),
             Finding::Swept(cost, plans) => self.conclude(self.sweeper.method(), Some(cost), plans),
             Finding::Plan(steps, method, estimator) => {
                 self.statistics.methods.push(method);
@@ -237,7 +246,7 @@ impl Lineup {
         }
     }
 
-    fn conclude(&mut self, method: Method, cost: Option<u64>, plans: BigUint) {
+    fn conclude(&mut self, method: Method, cost: Option<u64>, plans: Option<BigUint>) {
         self.statistics.methods.push(method);
         self.statistics.methods.dedup();
         (self.floor, self.verdict, self.rival) = (cost.unwrap_or(self.floor), Some((cost, plans)), None);

@@ -154,7 +154,7 @@ impl PlanEngine {
     }
 
     pub fn count(&mut self) -> Result<BigUint, Halt> {
-        Ok(self.settle(true)?.0.verdict.clone().unwrap_or_default().1)
+        Ok(self.settle(true)?.0.verdict.clone().and_then(|verdict| verdict.1).unwrap_or_default())
     }
 
     /// Any one of the cheapest plans.

@@ -90,6 +90,6 @@ pub enum Finding {
     NoPlan(Method),
     /// A cheapest plan, and any lower bounds that found it.
     Plan(Vec<Step>, Method, Option<Estimator>),
-    /// The cost of the cheapest plans, and their number.
-    Swept(u64, BigUint),
+    /// The cost of the cheapest plans, and their number, unless that is huge and was not always wanted.
+    Swept(u64, Option<BigUint>),
 }

@@ -53,6 +53,8 @@ pub struct Graph<'a, S> {
     pub orbits: &'a Orbits<S>,
     /// Rules out the states that no plan of this cost can pass.
     pub within: Option<(&'a Estimator, u64)>,
+    /// Whether paths are to be counted even where they outgrow a word.
+    pub counts: bool,
 }
 
 /// A shard's bin from each piece of a batch.
@@ -182,7 +184,7 @@ impl<S: Packed> Sweep<S> {
             paths.clear();
             for (place, node) in self.nodes(places, cost) {
                 states.push(node.state.clone());
-                paths.push(node.paths.onward(place));
+                paths.push(node.paths.onward(place, graph.counts));
             }
             graph.stepper.step(
                 &states,
