@@ -102,22 +102,34 @@ impl Compiled {
     }
 
     /// The value with its unknowns read, and those that were read, unless the evaluation is stopped.
-    #[inline]
+    #[inline(always)]
     fn evaluate(
         &mut self,
         (origin, code): (Origin, Specialised),
         choice: Choice,
-    ) -> Result<(Evaluated, Unknowns), Stopped> {
+    ) -> Result<(Found, Unknowns), Stopped> {
         let evaluator = &mut Evaluator::chosen(&self.puzzle, choice.values, choice.known);
         let _busy = self.puzzle.activity.on(self.span(origin));
         let walk = |evaluator: &mut Evaluator| walk(&self.puzzle, &self.instances, origin, evaluator);
-        let result = match self.machine.run(code, evaluator, &walk) {
-            Err(Fault::Halt(Halt::Stopped(reason))) => return Err(reason),
-            Ok(value) if value.has_unknowns() => evaluator.read(&value),
-            result => result,
-        };
-        Ok((result, evaluator.chosen_reads))
+        let mut found = self.machine.run_for_integer(code, evaluator, &walk);
+        match found.as_mut().err().map(Box::as_mut) {
+            Some(Err(Fault::Halt(Halt::Stopped(reason)))) => return Err(*reason),
+            Some(result) => {
+                if let Some(value) = result.as_ref().ok().filter(|value| value.has_unknowns()) {
+                    *result = evaluator.read(value);
+                }
+            }
+            None => {}
+        }
+        Ok((found, evaluator.chosen_reads))
     }
+}
+
+/// A bare integer, or any result.
+type Found = Result<i64, Box<Evaluated>>;
+
+fn in_full(found: Found) -> Evaluated {
+    found.map_or_else(|other| *other, |integer| Ok(Value::Int(integer)))
 }
 
 #[cold]
@@ -161,9 +173,12 @@ impl Tester for Compiled {
 
     fn apply(&mut self, formula: usize, choice: Choice) -> Result<(Candidates, Unknowns), Stopped> {
         let (Formula { var, .. }, code) = self.formulas[formula];
-        let (result, reads) = self.evaluate(code, choice)?;
+        let (found, reads) = self.evaluate(code, choice)?;
         let domain = &self.puzzle.unknowns[var as usize].domain;
-        let candidates = match result {
+        if let (&Ok(integer), value::Coding::Integer) = (&found, &domain.coding) {
+            return Ok((Candidates::One(integer), reads));
+        }
+        let candidates = match in_full(found) {
             Err(Fault::Undefined(_)) => Candidates::None,
             // Other comparisons may be slips, or may find a map equal to several values.
             Ok(value @ (Value::Int(_) | Value::Big(_) | Value::Fraction(_)))
@@ -184,7 +199,13 @@ impl Tester for Compiled {
         else {
             return Ok(Ordering::Equal);
         };
-        let (maximize, value) = (objective.maximize, self.evaluate((Origin::Objective, code), choice)?.0.ok());
+        let (maximize, found) = (objective.maximize, self.evaluate((Origin::Objective, code), choice)?.0);
+        if let (Ok(value), Some(Value::Int(best))) = (&found, &self.best)
+            && if maximize { value < best } else { value > best }
+        {
+            return Ok(Ordering::Greater);
+        }
+        let value = in_full(found).ok();
         let order = value
             .as_ref()
             .and_then(|value| self.best.as_ref().map_or(Some(None), |best| value::order(value, best).ok().map(Some)));

@@ -228,6 +228,13 @@ impl<'a> Evaluator<'a> {
         if is_integer { self.read_code(unknown) } else { None }
     }
 
+    /// Reads an unknown only if it has a value, and that is a truth.
+    #[inline(always)]
+    pub(super) fn read_truth(&mut self, unknown: u32) -> Option<bool> {
+        let is_truth = matches!(self.puzzle.unknowns.get(unknown as usize)?.domain.coding, Coding::Truth);
+        if is_truth { self.read_code(unknown).map(|code| code != 0) } else { None }
+    }
+
     #[inline(always)]
     fn read_code(&mut self, unknown: u32) -> Option<i64> {
         let code = match self.assignment {

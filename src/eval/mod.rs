@@ -28,6 +28,7 @@ mod puzzle;
 mod reasoning;
 mod sites;
 mod streams;
+pub mod successors;
 mod unknown;
 mod words;
 

@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::limits;
 use crate::program::{Clause, Expr, Move};
 use crate::value::{self, Value};
+use smallvec::SmallVec;
 
 /// What one pass of a move does. The next state is within the domains, but may break a rule.
 pub struct Transition {
@@ -14,6 +15,11 @@ pub struct Transition {
 
 /// Takes each transition, with the frame of its pass.
 pub type Found<'f, 'a> = dyn FnMut(&mut Evaluator<'a>, &mut Frame, Transition) -> Evaluated<()> + 'f;
+
+/// Unknowns, and the codes that a pass gives them.
+pub(super) type Changes = SmallVec<[(u32, i64); 4]>;
+/// The same with values, which are yet to be checked, and the places of their targets.
+pub(super) type Settings = SmallVec<[(u32, Value, Span); 4]>;
 
 /// One `target = value` of one pass of a `set`.
 struct Assignment<'m> {
@@ -62,9 +68,9 @@ impl<'a> Evaluator<'a> {
         found: &mut Found<'_, 'a>,
     ) -> Evaluated<()> {
         let mut pass = |this: &mut Self, frame: &mut Frame| {
-            if let Some(next) = this.next_state(state, of, frame)?
-                && let Some(cost) = this.cost(of, frame)?
-            {
+            if let Some((changes, cost)) = this.effect(of, frame)? {
+                let mut next = state.to_vec();
+                changes.into_iter().for_each(|(unknown, code)| next[unknown as usize] = code);
                 found(this, frame, Transition { next, cost })?;
             }
             Ok(true)
@@ -106,10 +112,7 @@ impl<'a> Evaluator<'a> {
             let defined = self.passes(&set.clauses, frame, &mut |this, frame| {
                 for (place, value) in &set.assignments {
                     let Some(target) = if_defined(this.evaluate(place, frame))? else { return Ok(false) };
-                    let is_unknown = |item: Value| matches!(item, Value::Unknown(_));
-                    if !(is_unknown(target.clone()) || target.is_sequence() && target.iter().all(is_unknown)) {
-                        return Err(not_a_target(place.span));
-                    }
+                    check_target(&target, place.span)?;
                     let assignment = Assignment { target, span: place.span, value, frame: frame.clone() };
                     super::clauses::push_item(&mut assignments, assignment, place.span)?;
                 }
@@ -122,46 +125,74 @@ impl<'a> Evaluator<'a> {
         Ok(Some(assignments))
     }
 
-    /// Each unknown that an assignment sets, and its value, not yet read. None if the value is undefined.
-    fn assigned(&mut self, assignment: &Assignment) -> Evaluated<Option<Vec<(u32, Value)>>> {
-        let (before, Assignment { target, span, value: expr, frame }) = (self.touches, assignment);
-        let Some(value) = if_defined(self.evaluate(expr, &mut frame.clone()))? else { return Ok(None) };
-        if let Value::Unknown(unknown) = target {
-            return Ok(Some(vec![(*unknown, value)]));
-        }
-        let values = self.read_outline(value)?;
+    /// Adds each unknown of a target with its value, and says whether those are defined. The spans are those of the
+    /// target and the value, and `before` is the number of touches before that was evaluated.
+    #[inline]
+    pub(super) fn pair_off(
+        &mut self,
+        target: &Value,
+        value: &Value,
+        at: ([Span; 2], u64),
+        settings: &mut Settings,
+    ) -> Evaluated<bool> {
+        let Value::Unknown(unknown) = target else { return self.pair_off_items(target, value, at, settings) };
+        settings.push((*unknown, self.read(value)?, at.0[0]));
+        Ok(true)
+    }
+
+    fn pair_off_items(
+        &mut self,
+        target: &Value,
+        value: &Value,
+        ([span, value_span], before): ([Span; 2], u64),
+        settings: &mut Settings,
+    ) -> Evaluated<bool> {
+        let values = self.read_outline(value.clone())?;
         if !values.is_sequence() || values.len() != target.len() {
             let given = if values.is_sequence() { format!("{} values", values.len()) } else { values.described() };
             let mistake = Diagnostic::error(format!("this sets {} targets, but it is given {given}", target.len()));
             let help = "give a value for each, or set them one at a time: `set m[k] = … for k in …`";
-            return Err(mistake.at(*span).at(expr.span).help(help).into());
+            return Err(mistake.at(span).at(value_span).help(help).into());
         }
         let mut pairs = vec![];
         for (position, item) in target.iter().enumerate() {
-            let Value::Unknown(unknown) = item else { return Err(not_a_target(*span)) };
+            let Value::Unknown(unknown) = item else { return Err(not_a_target(span)) };
             let key = self.puzzle.key_for_target((target, position), unknown, &values);
             let Some(value) =
-                if_defined(self.placed(value::lookup(&values, &[key]), expr.span, self.touches != before))?
+                if_defined(self.placed(value::lookup(&values, &[key]), value_span, self.touches != before))?
             else {
-                return Ok(None);
+                return Ok(false);
             };
             pairs.push((unknown, value));
         }
-        Ok(Some(pairs))
+        for (unknown, value) in pairs {
+            settings.push((unknown, self.read(&value)?, span));
+        }
+        Ok(true)
     }
 
-    /// None if the move is illegal.
-    fn next_state(&mut self, state: &[i64], of: &Move, frame: &mut Frame) -> Evaluated<Option<Vec<i64>>> {
+    /// The changes and the cost of one pass. None if the move is illegal.
+    pub(super) fn effect(&mut self, of: &Move, frame: &mut Frame) -> Evaluated<Option<(Changes, u64)>> {
         let Some(assignments) = self.assignments(of, frame)? else { return Ok(None) };
-        let mut changes = vec![];
-        for assignment in &assignments {
-            let Some(pairs) = self.assigned(assignment)? else { return Ok(None) };
-            for (unknown, value) in pairs {
-                changes.push((unknown, self.read(&value)?, assignment.span));
+        let mut settings = Settings::new();
+        for Assignment { target, span, value: expr, mut frame } in assignments {
+            let before = self.touches;
+            let Some(value) = if_defined(self.evaluate(expr, &mut frame))? else { return Ok(None) };
+            if !self.pair_off(&target, &value, ([span, expr.span], before), &mut settings)? {
+                return Ok(None);
             }
         }
-        changes.sort_by_key(|change| change.0);
-        for pair in changes.windows(2) {
+        let Some(changes) = self.changes(&mut settings)? else { return Ok(None) };
+        let (before, Some(expr)) = (self.touches, &of.cost) else { return Ok(Some((changes, 1))) };
+        let Some(value) = if_defined(self.evaluate(expr, frame))? else { return Ok(None) };
+        Ok(self.checked_cost(&value, expr.span, before)?.map(|cost| (changes, cost)))
+    }
+
+    /// None if a value is outside its domain.
+    #[inline]
+    pub(super) fn changes(&self, settings: &mut Settings) -> Evaluated<Option<Changes>> {
+        settings.sort_by_key(|setting| setting.0);
+        for pair in settings.windows(2) {
             if let [(unknown, one, first), (again, other, second)] = pair
                 && unknown == again
                 && !value::equal(one, other)
@@ -175,19 +206,19 @@ impl<'a> Evaluator<'a> {
                     .into());
             }
         }
-        let mut next = state.to_vec();
-        for (unknown, value, _) in changes {
-            let Some(code) = self.puzzle.unknowns[unknown as usize].domain.code_of(&value) else { return Ok(None) };
-            next[unknown as usize] = code;
+        let mut changes = Changes::new();
+        for (unknown, value, _) in settings.iter() {
+            let Some(code) = self.puzzle.unknowns[*unknown as usize].domain.code_of(value) else { return Ok(None) };
+            changes.push((*unknown, code));
         }
-        Ok(Some(next))
+        Ok(Some(changes))
     }
 
-    /// None if the cost is undefined.
-    fn cost(&mut self, of: &Move, frame: &mut Frame) -> Evaluated<Option<u64>> {
-        let (before, Some(expr)) = (self.touches, &of.cost) else { return Ok(Some(1)) };
-        let Some(value) = if_defined(self.whole(expr, frame))? else { return Ok(None) };
-        let Some(cost) = if_defined(self.placed(value.clamped_integer(), expr.span, self.touches != before))? else {
+    /// None if the cost is undefined. `before` is the number of touches before it was evaluated.
+    #[inline]
+    pub(super) fn checked_cost(&mut self, value: &Value, span: Span, before: u64) -> Evaluated<Option<u64>> {
+        let Some(value) = if_defined(self.read(value))? else { return Ok(None) };
+        let Some(cost) = if_defined(self.placed(value.clamped_integer(), span, self.touches != before))? else {
             return Ok(None);
         };
         let problem = match u64::try_from(cost) {
@@ -195,7 +226,7 @@ impl<'a> Evaluator<'a> {
             Ok(1..) => format!("a cost may be at most {}", limits::MOVE_COST),
             _ => "a cost must be at least 1".into(),
         };
-        Err(Diagnostic::error(format!("{problem}, but this is {}", value.brief())).at(expr.span).into())
+        Err(Diagnostic::error(format!("{problem}, but this is {}", value.brief())).at(span).into())
     }
 
     /// A mistake in one of these instances counts only if none of them is false.
@@ -219,6 +250,12 @@ impl<'a> Evaluator<'a> {
         }
         Ok(!self.puzzle.program.goals.is_empty())
     }
+}
+
+pub(super) fn check_target(target: &Value, span: Span) -> Evaluated<()> {
+    let is_unknown = |item: &Value| matches!(item, Value::Unknown(_));
+    let is_target = is_unknown(target) || target.is_sequence() && target.iter().all(|item| is_unknown(&item));
+    if is_target { Ok(()) } else { Err(not_a_target(span)) }
 }
 
 fn not_a_target(span: Span) -> Fault {

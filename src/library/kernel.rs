@@ -31,6 +31,8 @@ pub enum Kernel {
     Arrange(Arrangement),
     /// The text of a value.
     Text,
+    /// The keys whose items equal an integer or a truth. It covers the optional argument too.
+    Places,
     // The rest look only at how a sequence is laid out.
     Length,
     Keys,

@@ -25,6 +25,7 @@ pub(super) static ENTRIES: &[Entry] = &[
         .doc("The first key that holds `v`. Undefined if none does.")
         .example("index(\"banana\", \"n\") == 3"),
     T.function("places", &[outline("m"), named("v", "true")], |host, a| places(host, a.at(0), a.or_true(1)))
+        .kernel(Kernel::Places)
         .doc("Every key that holds `v`.")
         .example("places(\"banana\", \"a\") == [2, 4, 6]"),
     T.function("filled", &[whole("m")], |_, a| filled(a.at(0)))

@@ -29,6 +29,11 @@ impl Ratio {
             Operator::Remainder if r > 0 => (across().map(|(a, b)| a.rem_euclid(b))?, q.checked_mul(s)?),
             _ => return None,
         };
+        // Halves and quarters are common, and need no division.
+        if under & (under - 1) == 0 {
+            let shift = (over | under).trailing_zeros();
+            return Some(Self { numerator: over >> shift, denominator: under >> shift });
+        }
         let divisor = word_gcd(over.unsigned_abs(), under.unsigned_abs()) as i64;
         Some(Self { numerator: over / divisor, denominator: under / divisor })
     }

@@ -2,8 +2,8 @@
 
 use super::Scales;
 use crate::diagnostic::Halt;
-use crate::eval::{Evaluator, Fault, Frame, Instance, Puzzle};
-use crate::model::moves::{Judge, Oracle, Successors};
+use crate::eval::{Evaluator, Fault, Frame, Instance, Puzzle, successors};
+use crate::model::moves::{Judge, Oracle, Successors, Var};
 use crate::program::Clause;
 use std::sync::Arc;
 
@@ -34,12 +34,14 @@ struct InState<'a> {
     leftovers: &'a Leftovers,
     codes: &'a [i64],
     evaluator: Evaluator<'a>,
+    passes: successors::Successors,
 }
 
 impl Oracle for Leftovers {
     fn consult(&self, state: &[u64], ask: &mut dyn FnMut(&mut dyn Judge) -> Result<(), Halt>) -> Result<(), Halt> {
         let codes = &self.scales.codes(state);
-        ask(&mut InState { leftovers: self, codes, evaluator: Evaluator::new(&self.puzzle, codes) })
+        let evaluator = Evaluator::new(&self.puzzle, codes);
+        ask(&mut InState { leftovers: self, codes, evaluator, passes: successors::Successors::default() })
     }
 }
 
@@ -61,13 +63,11 @@ impl Judge for InState<'_> {
     fn moves(&mut self, outcome: u32, found: &mut Successors) -> Result<(), Halt> {
         let Leftovers { puzzle, scales, remainders, .. } = self.leftovers;
         let Point { of, clause, frame } = &remainders[outcome as usize];
-        let (of, mut transitions) = (&puzzle.program.moves[*of], vec![]);
-        let ran = self.evaluator.transitions(self.codes, of, *clause, &mut frame.clone(), &mut |_, _, transition| {
-            transitions.push(transition);
-            Ok(())
-        });
+        let of = &puzzle.program.moves[*of];
+        let ran = self.evaluator.successors(of, *clause, frame, &mut self.passes);
         ran.map_err(|fault| puzzle.in_state(during(fault, &of.clauses[..*clause], frame), self.codes))?;
-        transitions.iter().try_for_each(|transition| found(&scales.values(&transition.next), transition.cost))
+        let value = |&(unknown, code): &(u32, i64)| (unknown as Var, scales.value(unknown as Var, code));
+        self.passes.iter().try_for_each(|(changes, cost)| found(&mut changes.iter().map(value), cost))
     }
 }
 

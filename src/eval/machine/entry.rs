@@ -1,12 +1,13 @@
 //! Where the tree walker hands over to the machine, and when that is not worth trying.
 
 use super::code::Address;
-use super::lower::{Lowering, Task};
+use super::lower::{Lowering, Task, inputs_of_move};
 use super::memo::Reserve;
 use super::word::Word;
 use super::{Exit, Machine, Ran};
+use crate::eval::successors::Part;
 use crate::eval::{Argument, Evaluated, Evaluator, Fault, Frame, Local};
-use crate::program::{Lambda, Slot};
+use crate::program::{Lambda, Move, Slot};
 use crate::value::Value;
 use std::sync::Arc;
 
@@ -19,12 +20,17 @@ const MOST_DOUBT: u8 = 64;
 const FREE_WASTE: u64 = 1 << 20;
 const LEAST_WASTE: u64 = 16;
 
+/// The address of an expression, a function or a move, and what is wanted of it.
+pub(super) type Key = (usize, usize);
+
 /// What a machine knows of an expression or a function that it has been offered.
 #[derive(Default)]
 pub(super) struct Entrance {
     code: Option<(Address, Arc<[Slot]>)>,
     /// Its address may come to be another's, so its code cannot be kept.
     is_foreign: bool,
+    /// For a move, a bit for each input that varied when it was compiled.
+    varying: u64,
     walks: u8,
     doubt: u8,
 }
@@ -74,9 +80,8 @@ impl Evaluator<'_> {
         let puzzle = self.puzzle;
         let mut machine = self.may_compile().then(|| puzzle.machines.take(self.is_under_a_machine))??;
         let first = task.parts().next()?;
-        // The low bits of an address are free.
         let purpose = if let Task::Test(clauses, _) = task { 1 + usize::from(!clauses.is_empty()) } else { 0 };
-        let key = std::ptr::from_ref(first).addr() | purpose;
+        let key = (std::ptr::from_ref(first).addr(), purpose);
         let entrance = machine.entrances.entry(key).or_default();
         if is_statement && entrance.walks < WALKS_FIRST && entrance.code.is_none() {
             entrance.walks += 1;
@@ -92,14 +97,24 @@ impl Evaluator<'_> {
             machine.entrances.entry(key).or_default().code = Some(code.clone());
             code
         };
-        self.attempt(&mut machine, key, |machine, _| machine.start(start, &inputs, frame))
+        self.attempt(
+            &mut machine,
+            key,
+            |machine, _| machine.start(start, &inputs, frame),
+            |machine, word| machine.result(word),
+        )
     }
 
     /// The same for an expression that is no part of the program, and is evaluated once.
     pub(in crate::eval) fn compiled_once(&mut self, task: Task, frame: &Frame) -> Option<Evaluated> {
         let mut machine = Machine::drawing_on(Some(Reserve::default()));
         let (start, inputs) = machine.compile(self, task, frame);
-        self.attempt(&mut machine, 0, |machine, _| machine.start(start, &inputs, frame))
+        self.attempt(
+            &mut machine,
+            (0, 0),
+            |machine, _| machine.start(start, &inputs, frame),
+            |machine, word| machine.result(word),
+        )
     }
 
     /// The same for a call, with one argument for each parameter.
@@ -109,24 +124,55 @@ impl Evaluator<'_> {
         frame: &Frame,
         arguments: &[Option<Argument>],
     ) -> Option<Evaluated> {
-        let (puzzle, key) = (self.puzzle, Arc::as_ptr(lambda).addr() | 3);
+        let (puzzle, key) = (self.puzzle, (Arc::as_ptr(lambda).addr(), 3));
         let mut machine = self.may_compile().then(|| puzzle.machines.take(self.is_under_a_machine))??;
         machine.entrances.entry(key).or_default().is_worth_trying().then_some(())?;
-        self.attempt(&mut machine, key, |machine, this| machine.start_call(lambda, frame, arguments, this))
+        self.attempt(
+            &mut machine,
+            key,
+            |machine, this| machine.start_call(lambda, frame, arguments, this),
+            |machine, word| machine.result(word),
+        )
     }
 
-    /// Runs the machine from where `start` puts it.
+    /// The same for a move of the program, from clause `first` on. It adds the parts of its passes to a list.
+    pub(in crate::eval) fn compiled_move(
+        &mut self,
+        of: &Move,
+        first: usize,
+        frame: &Frame,
+        parts: &mut Vec<(Part, Value)>,
+    ) -> Option<Evaluated<()>> {
+        let (puzzle, key) = (self.puzzle, (std::ptr::from_ref(of).addr(), 4 + first));
+        let mut machine = self.may_compile().then(|| puzzle.machines.take(self.is_under_a_machine))??;
+        let Machine { entrances, code, heap, .. } = &mut *machine;
+        let entrance = entrances.entry(key).or_default();
+        let varies = |slot: Slot| u64::from(matches!(frame.locals[slot as usize], Local::Varying(_)));
+        let varying = |inputs: &[Slot]| inputs.iter().fold(0, |bits, &slot| bits << 1 | varies(slot));
+        let compile = || {
+            let inputs = inputs_of_move(of, first);
+            entrance.varying = varying(&inputs);
+            (Lowering::new(puzzle, code, heap, None).moves((of, first), &inputs, frame), inputs.into())
+        };
+        let (start, inputs) = entrance.code.get_or_insert_with(compile).clone();
+        (varying(&inputs) == entrance.varying && entrance.is_worth_trying()).then_some(())?;
+        let take = |machine: &mut Machine, mark: Word| machine.take_parts(mark.as_count(), parts);
+        self.attempt(&mut machine, key, |machine, _| machine.start(start, &inputs, frame), take)
+    }
+
+    /// Runs the machine from where `start` puts it. `take` makes the result of the word that it returns.
     #[inline]
-    fn attempt(
+    fn attempt<T>(
         &mut self,
         machine: &mut Machine,
-        key: usize,
+        key: Key,
         start: impl FnOnce(&mut Machine, &mut Self) -> Ran,
-    ) -> Option<Evaluated> {
+        take: impl FnOnce(&mut Machine, Word) -> Ran<T>,
+    ) -> Option<Evaluated<T>> {
         let (ticks, touches) = (machine.ticks(), self.touches);
         machine.reset(self.depth);
         let ran = start(machine, self).and_then(|()| machine.finish(self, u64::MAX));
-        let result = ran.and_then(|word| machine.result(word));
+        let result = ran.and_then(|word| take(machine, word));
         machine.tidy(ticks);
         match result {
             Ok(value) => return Some(Ok(value)),
@@ -198,6 +244,18 @@ impl Machine {
         }
         self.stack[place] = Word(mask & !1);
         Ok(())
+    }
+
+    /// Moves the parts above the mark from the pile to a list.
+    fn take_parts(&mut self, mark: usize, parts: &mut Vec<(Part, Value)>) -> Ran {
+        let pairs = self.heap.pile[mark..].as_chunks().0;
+        parts.extend(pairs.iter().map(|&[number, word]| (Part::ALL[number.as_count()], self.heap.export(word))));
+        self.heap.pile.truncate(mark);
+        if self.has_made_functions && parts.iter().any(|part| part.1.holds_a_function()) {
+            Err(Exit::Bail)
+        } else {
+            Ok(())
+        }
     }
 
     /// A value for the walker.

@@ -1,5 +1,6 @@
 //! Where words point: short sequences, which are allocated by bumping, and boxes for all other values.
 
+use super::spread::Spreads;
 use super::table::Table;
 use super::word::{HAS_BOXES, HAS_NON_INTEGERS, HAS_UNKNOWNS, MOST_ITEMS, Unpacked, Word};
 use crate::eval::weight;
@@ -10,6 +11,8 @@ use std::sync::Arc;
 
 /// An item of a boxed sequence is copied if it holds no more than this, and otherwise shared.
 const COPIED_ITEMS: u32 = 4;
+/// The most items, at all levels, of a list that is worth taking out of its box.
+pub const SMALL: u32 = 32;
 /// What a box counts for, in words.
 const BOX_WEIGHT: usize = 8;
 /// The words that are allocated between collections, at the least.
@@ -24,6 +27,7 @@ pub struct Heap {
     /// The constants of the code, and the values of `let`s.
     pub constants: Vec<Word>,
     pub tables: Vec<Table>,
+    pub spreads: Spreads,
     /// Room for the arguments and results of kernels.
     pub integers: Vec<i64>,
     enums: FxHashMap<u32, Arc<Enum>>,
@@ -65,10 +69,19 @@ impl Heap {
 
     /// The same, for a value that will be used often.
     pub fn import_whole(&mut self, value: &Value) -> Word {
-        self.import_up_to(value, MOST_ITEMS as u32)
+        let word = self.import_up_to(value, MOST_ITEMS as u32);
+        self.with_spread(word)
     }
 
-    fn import_up_to(&mut self, value: &Value, most: u32) -> Word {
+    /// The same value, out of its box if it is a small list. One that a built-in has made is boxed whatever its size.
+    pub fn unboxed_if_small(&mut self, word: Word) -> Word {
+        match self.unboxed(word) {
+            Some(list @ Value::List(_)) if list.items_within() <= SMALL => self.import_up_to(&list.clone(), SMALL),
+            _ => word,
+        }
+    }
+
+    pub(super) fn import_up_to(&mut self, value: &Value, most: u32) -> Word {
         if let Value::Tuple(items) | Value::List(items) = value
             && value.items_within() <= most
         {
@@ -103,7 +116,13 @@ impl Heap {
 
     #[inline]
     pub fn export(&self, word: Word) -> Value {
-        word.as_integer().map_or_else(|| self.export_sharing(word, None), Value::Int)
+        if let Some(integer) = word.as_integer() {
+            Value::Int(integer)
+        } else if word.is_unknown() {
+            Value::Unknown(word.place() as u32)
+        } else {
+            word.as_truth().map_or_else(|| self.export_sharing(word, None), Value::Bool)
+        }
     }
 
     fn export_sharing(&self, word: Word, mut shared: Option<&mut Shared>) -> Value {
@@ -204,7 +223,7 @@ impl Heap {
         self.items.len() + self.boxed_weight > NURSERY + 2 * self.survivors
     }
 
-    /// A copying collection. It keeps what the registers, the pile, the constants and the tables reach.
+    /// A copying collection. It keeps what the registers, the pile, the constants, the tables and the spreads reach.
     pub fn collect(&mut self, registers: &mut [Word]) {
         let (items, boxes) = (Vec::with_capacity(self.items.len()), Vec::with_capacity(self.boxes.len()));
         let mut collection = Collection {
@@ -215,7 +234,8 @@ impl Heap {
             boxes: &mut self.boxes,
         };
         let mut roots = 0;
-        let tables = self.tables.iter_mut().map(Table::words);
+        let tables =
+            self.tables.iter_mut().map(Table::words).chain(self.spreads.words.iter_mut().map(Vec::as_mut_slice));
         for words in [registers, &mut self.pile, &mut self.constants].into_iter().chain(tables) {
             roots += words.len();
             words.iter_mut().filter(|root| !root.is_integer()).for_each(|root| *root = collection.keep(*root));
@@ -242,7 +262,7 @@ impl Collection<'_> {
                 self.boxes.push(std::mem::replace(&mut self.old_boxes[old], Value::Blank));
                 self.boxes.len() as u32 - 1
             });
-            return Word::boxed(*place as usize);
+            return word.at(*place as usize);
         } else if !word.is_sequence() {
             return word;
         } else if word.length() == 0 {

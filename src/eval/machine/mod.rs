@@ -10,9 +10,11 @@ mod kernels;
 mod key;
 mod lower;
 mod memo;
+mod points;
 mod pool;
 mod run;
 mod specialised;
+mod spread;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -43,8 +45,7 @@ struct Machine {
     code: Code,
     heap: Heap,
     memo: Memo,
-    /// By the address of an expression or a function.
-    entrances: FxHashMap<usize, entry::Entrance>,
+    entrances: FxHashMap<entry::Key, entry::Entrance>,
 
     /// The registers of all the calls in progress. Their windows overlap, so arguments are passed in place.
     stack: Vec<Word>,

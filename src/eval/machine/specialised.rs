@@ -58,8 +58,30 @@ impl Specialiser {
     /// If the machine bails, `walk` does the same task. What is undefined may come with no message.
     #[inline]
     pub fn run(&mut self, code: Specialised, evaluator: &mut Evaluator, walk: &Walk) -> Evaluated {
-        let ticks = self.machine.ticks();
-        let result = self.attempt(code, evaluator).and_then(|word| self.machine.result(word));
+        let (ticks, ran) = (self.machine.ticks(), self.attempt(code, evaluator));
+        self.conclude(ran, ticks, evaluator, walk)
+    }
+
+    /// The same, but most integers come bare and all else is boxed. Copying a whole result takes as long as a short run.
+    #[inline(always)]
+    pub fn run_for_integer(
+        &mut self,
+        code: Specialised,
+        evaluator: &mut Evaluator,
+        walk: &Walk,
+    ) -> Result<i64, Box<Evaluated>> {
+        let (ticks, ran) = (self.machine.ticks(), self.attempt(code, evaluator));
+        let Some(integer) = ran.ok().and_then(Word::as_integer) else {
+            return Err(self.conclude(ran, ticks, evaluator, walk).into());
+        };
+        self.machine.tidy(ticks);
+        Ok(integer)
+    }
+
+    /// The result of a run that began at these ticks.
+    #[inline]
+    fn conclude(&mut self, ran: Ran<Word>, ticks: u64, evaluator: &mut Evaluator, walk: &Walk) -> Evaluated {
+        let result = ran.and_then(|word| self.machine.result(word));
         self.machine.tidy(ticks);
         result.or_else(|exit| self.after(exit, ticks, evaluator, walk))
     }

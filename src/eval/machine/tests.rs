@@ -51,6 +51,12 @@ fn it_agrees_with_the_walker_without_bailing() {
         "def add(n) = x => x + n\nanswer map(1..3, add(4)) ++ sorted([3, -5, 1], key = abs) ++ [count(1..9, is_prime)]",
         "enum E = p, q\nanswer [{e: ord(e) for e in E}[q], keys({c: 1 for c in grid(2)}), neighbours({c: c for c in grid(2)}, (1, 1))]",
         "answer [(a, b, c) for a, b in pairs(\"xyz\") for c in permutations([a, 1, 2]) if any(d[1] == 1 for d in combinations(c, 2))]",
+        "answer [(c + d, c - d, 3 * d, d * k) for c in [(1, 2), (2^62 - 1, true)] for d in [(1, -1), (2^61, 1/2)] for k in [2, 1/2]]",
+        "answer [x in xs for x in [1, true, (1, 2), [1, 2], (3, 1), (), \"a\"] for xs in [[], [2, 1], [true], [(1, 2), (1,)], [(true, 2), 1], grid(2), ring(3), -1..4 by 2, 2..3, divisors(60), unique([(3, 1)])]]",
+        "answer [xs ++ ys for xs in [[1], divisors(60), unique([(3, 1)]), 1..2, \"ab\"] for ys in [(), divisors(720720), sorted([[2], [1]])]]",
+        "let rows = [[k * n for k in 1..n % 40] for n in 1..300]\nlet named = {n: (n, [n]) for n in 1..99}\n\
+         answer [(sum(len([k, row]) for row in rows for k in row if k in rows[n]), rows[n], named[n]) for n in 30..45]",
+        "answer [(places(m), places(m, v)) for m in [[1, 0, true], {c: c[1] for c in grid(2)}, [n % 2 for n in 1..600], [blank, 1], 1..3] for v in [2, false, blank]]",
         "def f(x, n) = if n == 0 then [x] else f(x, n - 1) ++ f(x, n - 1)[1..0]\nanswer [f(x, 9) for x in [1, true, 1e0, [1], (1,), 1..1, {1: 1}, {2: 1}]]",
     ] {
         let [compiled, walked] = answers(source, true);
@@ -104,6 +110,7 @@ fn an_operation_that_an_unknown_makes_undefined_needs_no_walker() {
         "rule a / b > 1 or [(a, c // (b - 1)), 2][1] == (1, 2) or not is_even(a % c)",
         "let row = [5, 6]\nrule len([(n, row[a] > 5, isqrt(b - 1) == 1) for n in 1..3]) == c + 1",
         "def share(m, n) = m / n\ndef twice(m, n) = 2 * share(m, n)\nrule twice(a, b - c) < 1",
+        "rule len(places([a, b, c], 1)) + sum(places({4: a, 6: b})) > 5",
         "let q = a / b\nrule sum([1 / 2, q, 1]) > 2 or count(n / c > q for n in 1..3) == 2",
     ] {
         judge(&format!("var a, b, c in 0..2\n{rules}"), &all_choices());

@@ -23,7 +23,7 @@ const UNKNOWN: i64 = 7;
 /// Three flags, the length, the items at all levels, and from bit 32 the place of the first in the heap.
 const LIST: i64 = 9;
 const TUPLE: i64 = 11;
-/// A place among the heap's values.
+/// From bit 8 the number of its [spread](super::spread) plus 1, or 0; and from bit 32 a place among the heap's values.
 const BOXED: i64 = 13;
 /// Left by the collector in place of a sequence's first item.
 const MOVED: i64 = 15;
@@ -95,6 +95,17 @@ impl Word {
     #[inline]
     pub fn sequence(is_tuple: bool, flags: i64, length: usize, weight: usize, place: usize) -> Self {
         Self(if is_tuple { TUPLE } else { LIST } | flags | ((length | weight << 8) as i64 * 256) | (place as i64) << 32)
+    }
+
+    /// Of a box that has none.
+    pub fn with_spread(self, number: usize) -> Self {
+        Self(self.0 | (number as i64 + 1) << 8)
+    }
+
+    /// Of a box. If it has none, no spread has this number.
+    #[inline]
+    pub fn spread(self) -> usize {
+        ((self.0 as u32 >> 8) as usize).wrapping_sub(1)
     }
 
     pub fn moved(place: usize) -> Self {
@@ -246,7 +257,7 @@ impl Word {
         self.0 & FLAGS
     }
 
-    /// The same sequence, with its items at another place.
+    /// The same sequence or box, with its contents at another place.
     pub fn at(self, place: usize) -> Self {
         Self(self.0 & 0xFFFF_FFFF | (place as i64) << 32)
     }

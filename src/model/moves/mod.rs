@@ -197,8 +197,8 @@ pub trait Oracle: Send + Sync {
     fn consult(&self, state: &[u64], ask: &mut dyn FnMut(&mut dyn Judge) -> Result<(), Halt>) -> Result<(), Halt>;
 }
 
-/// Takes each next state, and the cost of the move to it.
-pub type Successors<'a> = dyn FnMut(&[u64], u64) -> Result<(), Halt> + 'a;
+/// Takes the variables that each move sets, with their values, and its cost.
+pub type Successors<'a> = dyn FnMut(&mut dyn Iterator<Item = (Var, u64)>, u64) -> Result<(), Halt> + 'a;
 
 pub trait Judge {
     /// Answers one of [`Predicate::evaluated`].

@@ -1,5 +1,6 @@
 //! Random move puzzles, solved by every strategy and compared with a plain search.
 
+mod passes;
 mod reference;
 mod space;
 mod trial;

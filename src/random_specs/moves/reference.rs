@@ -26,7 +26,7 @@ pub struct Reference {
     pub mistake: Option<Halt>,
     /// Whether there is a mistake anywhere that a search may look, which is up to a move past the best cost.
     pub may_fail: bool,
-    costs: BTreeMap<State, u128>,
+    pub costs: BTreeMap<State, u128>,
     /// The moves that lie on cheapest plans.
     edges: BTreeMap<State, Vec<Edge>>,
     /// The number of cheapest plans onward from each state on one.

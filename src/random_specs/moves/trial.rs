@@ -1,5 +1,6 @@
 //! Solves one move puzzle by every strategy, and compares each with the reference.
 
+use super::passes;
 use super::reference::{Plan, Reference};
 use super::space::Space;
 use crate::diagnostic::Halt;
@@ -22,6 +23,8 @@ use std::sync::Arc;
 const MOST_STATES: usize = 1000;
 /// Nor is a whole space of more than this compared.
 const MOST_POSITIONS: usize = 400;
+/// The most states whose passes are compared one by one.
+const MOST_STEPPED: usize = 12;
 /// The most plans that are compared move by move.
 const LISTED: usize = 20;
 /// So little that the pattern databases are tiny.
@@ -44,6 +47,7 @@ struct Trial {
 /// `seed` chooses among the options that are not all tried.
 pub fn run(source: &str, seed: u64, stop: &Stop) -> Verdict {
     let Some(trial) = Trial::new(source, stop) else { return Ok(Agreed::PassedOver) };
+    passes::compare(&trial.puzzle, trial.reference.costs.keys().take(MOST_STEPPED))?;
     let mut dice = Dice::new(seed);
     let close = Tuning { patience: dice.pick(&[0, 1, 8]), handicaps: [(); 2].map(|()| dice.pick(&[4, 64, 512])) };
     let is_sound = !trial.reference.may_fail && !trial.has_huge_costs && slips::refuse(&trial.puzzle).is_ok();

@@ -195,3 +195,20 @@ fn a_finished_search_stands_at_the_least_cost() {
     let standing = options.progress.standing().unwrap();
     assert_eq!((standing.best, standing.bound), (Some(Value::Int(4)), Some(Value::Int(4))));
 }
+
+#[test]
+fn a_huge_count_is_exact_after_a_search_that_did_not_want_it() {
+    let mut planner = planner("state n in 0..200 = 0\nmove k for k in 1..3 set n = n + 1\ngoal n == 200");
+    assert_eq!(planner.one().unwrap().unwrap().cost, 200);
+    assert_eq!(planner.count().unwrap(), BigUint::from(3_u8).pow(200));
+}
+
+#[test]
+fn an_evaluated_move_is_illegal_where_a_part_of_it_is_undefined() {
+    let mut planner = planner(
+        "state n in 1..10^9 = 1\nstate lit[1..3] in bool = false\ngoal n == 12\n\
+         move d for d in divisors(n * n + 11) set n = n + d, lit[d] = true cost 1 + 1 // (n - 3)^2",
+    );
+    assert_eq!(figure(&planner, "moves"), "0 compiled, 1 evaluated");
+    assert_eq!((planner.best().unwrap(), planner.count().unwrap()), (Some(6), 5_u8.into()));
+}

@@ -213,7 +213,11 @@ impl Stepper {
             };
             match (&extras.sequel, &mut *judge) {
                 (Sequel::Evaluated(outcome), Some(judge)) => {
-                    judge.moves(*outcome, &mut |next, cost| offer(space.layout.pack(next), cost))?;
+                    judge.moves(*outcome, &mut |changes, cost| {
+                        let mut next = states[lane].clone();
+                        changes.for_each(|(variable, value)| next.set(space.layout.fields[variable], value));
+                        offer(next, cost)
+                    })?;
                 }
                 (Sequel::Free(free), _) => {
                     space.stop.check()?;

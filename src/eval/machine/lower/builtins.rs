@@ -27,7 +27,8 @@ impl Lowering<'_> {
 
     pub(super) fn builtin_call(&mut self, entry: &'static Entry, arguments: Vec<Option<Place>>) -> u32 {
         let mut given = entry.parameters.iter().zip(&arguments).filter(|pair| pair.1.is_some());
-        let suits_kernel = matches!(entry.kernel, Kernel::Count) || given.all(|pair| pair.0.need == Need::Required);
+        let suits_kernel =
+            matches!(entry.kernel, Kernel::Count | Kernel::Places) || given.all(|pair| pair.0.need == Need::Required);
         enter(&mut self.code.builtins, BuiltinCall { entry, arguments: arguments.into(), suits_kernel })
     }
 

@@ -7,8 +7,11 @@ mod constants;
 mod expressions;
 mod guards;
 mod loops;
+mod moves;
 mod names;
 mod tables;
+
+pub use moves::inputs_of_move;
 
 use super::code::{AN_UNKNOWN, Address, BAIL, Catch, Code, Guard, Landing, Op, Place, Register, Source, WINDOW, enter};
 use super::heap::Heap;

@@ -37,7 +37,7 @@ fn address(expr: &Expr) -> Value {
     std::ptr::from_ref(expr).addr().into()
 }
 
-fn calls_or_loops(expr: &Expr) -> bool {
+pub(super) fn calls_or_loops(expr: &Expr) -> bool {
     let mut found = false;
     expr.walk(&mut |part| found |= matches!(part.kind, Kind::Call { .. } | Kind::ListOf(..) | Kind::Quantified(..)));
     found

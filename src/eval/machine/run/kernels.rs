@@ -1,6 +1,6 @@
 //! Calls of built-ins by their kernels, which build no values.
 
-use super::operators::{equal, has_no_boxes};
+use super::operators::{as_number, equal, has_no_boxes};
 use crate::eval::Evaluator;
 use crate::eval::machine::code::Place;
 use crate::eval::machine::heap::Heap;
@@ -8,6 +8,9 @@ use crate::eval::machine::word::{HAS_BOXES, HAS_UNKNOWNS, MOST_ITEMS, Word};
 use crate::eval::machine::{Machine, Ran};
 use crate::library::Kernel;
 use crate::value::Value;
+
+/// A longer sequence is left to the built-in, which polls.
+const MOST_SEARCHED: usize = 1 << 12;
 
 impl Machine {
     /// With `None`, the call is left to the built-in's own function, which reads at least what this has read.
@@ -55,8 +58,34 @@ impl Machine {
                 let matches = self.heap.items_of(a).iter().filter(|&&item| equal(item, wanted, &self.heap));
                 has_no_boxes(wanted).then(|| Word::count(matches.count()))
             }
+            Kernel::Places => self.places(a, if b == Word::UNSET { Word::TRUE } else { b }, evaluator),
             _ => self.by_layout(kernel, a),
         })
+    }
+
+    /// For a list, a tuple or a map of integers, truths and unknowns that are either.
+    fn places(&mut self, sequence: Word, wanted: Word, evaluator: &mut Evaluator) -> Option<Word> {
+        let (wanted, Heap { items, boxes, integers, .. }) = (as_number(wanted).as_integer()?, &mut self.heap);
+        let length = if sequence.is_boxed() { boxes[sequence.place()].as_slice()?.len() } else { sequence.length() };
+        (length <= MOST_SEARCHED && (sequence.is_boxed() || sequence.is_sequence())).then_some(())?;
+        let values = sequence.is_boxed().then(|| boxes[sequence.place()].as_slice()).flatten();
+        integers.clear();
+        for position in 0..length {
+            let item =
+                values.map_or_else(|| Some(items[sequence.place() + position]), |it| Word::immediate(&it[position]))?;
+            let item = if item.is_unknown() { super::read_plain(item.place() as u32, evaluator)? } else { item };
+            if as_number(item).as_integer()? == wanted {
+                integers.push(position as i64);
+            }
+        }
+        self.fuel -= 1 + length as i64 / 4;
+        let mark = self.heap.pile.len();
+        for at in 0..self.heap.integers.len() {
+            let position = self.heap.integers[at] as usize;
+            let key = self.key_at(sequence, position);
+            self.heap.pile.push(key);
+        }
+        self.heap.seal(mark, false).ok()
     }
 
     fn by_layout(&mut self, kernel: Kernel, a: Word) -> Option<Word> {

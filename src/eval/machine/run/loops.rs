@@ -82,10 +82,14 @@ impl Machine {
     }
 
     pub(super) fn key(&mut self, state: Register) -> Word {
-        let (sequence, number) = (self.get(state + 1), self.get(state + 2));
+        self.key_at(self.get(state + 1), self.get(state + 2).as_count() - 1)
+    }
+
+    /// The key of the item at a position from 0.
+    pub(super) fn key_at(&mut self, sequence: Word, position: usize) -> Word {
         match self.heap.unboxed(sequence) {
-            Some(map @ Value::Map(_)) => self.heap.import(&map.key(number.as_count() - 1)),
-            _ => number,
+            Some(map @ Value::Map(_)) => self.heap.import(&map.key(position)),
+            _ => Word::count(position + 1),
         }
     }
 

@@ -30,6 +30,12 @@ fn ticks_for(value: &Value) -> i64 {
     2 + (weight(value).max(value.items_within() as usize) / 2) as i64
 }
 
+/// Reads an unknown if it has a value, and that is a truth or an integer that fits a word.
+#[inline(always)]
+fn read_plain(unknown: u32, evaluator: &mut Evaluator) -> Option<Word> {
+    evaluator.read_truth(unknown).map(Word::truth).or_else(|| Word::integer(evaluator.read_integer(unknown)?))
+}
+
 impl Machine {
     #[inline]
     pub(super) fn ticks(&self) -> u64 {
@@ -137,7 +143,7 @@ impl Machine {
     }
 
     fn read(&mut self, unknown: u32, evaluator: &mut Evaluator) -> Ran<Word> {
-        match evaluator.read_integer(unknown).and_then(Word::integer) {
+        match read_plain(unknown, evaluator) {
             Some(word) => Ok(word),
             None => Ok(self.heap.import(&evaluator.read_unknown(unknown)?)),
         }

@@ -49,29 +49,29 @@ impl Machine {
     }
 
     fn on_words(&mut self, operator: Operator, a: Word, b: Word) -> Option<Word> {
-        let on_integers = |a: Word, b: Word| {
-            Word::integer(operator.on_words(as_number(a).as_integer()?, as_number(b).as_integer()?)?)
-        };
+        let on_integers = |a: Word, b: Word| Word::integer(operator.on_words(a.as_integer()?, b.as_integer()?)?);
+        if operator == Operator::Join {
+            return self.joined(a, b);
+        } else if a.is_sequence() || b.is_sequence() {
+            return self.heap.pointwise(operator, a, b);
+        }
+        self.fuel -= 1;
+        let (a, b) = (as_number(a), as_number(b));
+        on_integers(a, b).or_else(|| Word::ratio(a.as_ratio()?.operate(operator, b.as_ratio()?)?))
+    }
+
+    fn joined(&mut self, a: Word, b: Word) -> Option<Word> {
+        if a.is_text() && b.is_text() {
+            return a.joined_text(b);
+        }
+        let [a, b] = [a, b].map(|side| self.heap.unboxed_if_small(side));
+        (a.is_sequence() && b.is_sequence()).then_some(())?;
         let Heap { items, pile, .. } = &mut self.heap;
-        let (mark, items_of) = (pile.len(), |word: Word| &items[word.place()..][..word.length()]);
-        let is_whole = match operator {
-            Operator::Join if a.is_text() && b.is_text() => return a.joined_text(b),
-            Operator::Join if a.is_sequence() && b.is_sequence() => {
-                pile.extend_from_slice(items_of(a));
-                pile.extend_from_slice(items_of(b));
-                true
-            }
-            Operator::Add | Operator::Subtract if a.is_tuple() && b.is_tuple() && a.length() == b.length() => {
-                pile.extend(items_of(a).iter().zip(items_of(b)).map_while(|(&x, &y)| on_integers(x, y)));
-                pile.len() == mark + a.length()
-            }
-            _ => {
-                self.fuel -= 1;
-                let (a, b) = (as_number(a), as_number(b));
-                return on_integers(a, b).or_else(|| Word::ratio(a.as_ratio()?.operate(operator, b.as_ratio()?)?));
-            }
-        };
-        let sealed = is_whole.then(|| self.heap.try_seal(mark, operator != Operator::Join)).flatten();
+        let mark = pile.len();
+        for side in [a, b] {
+            pile.extend_from_slice(&items[side.place()..][..side.length()]);
+        }
+        let sealed = self.heap.try_seal(mark, false);
         self.heap.pile.truncate(mark);
         sealed
     }

@@ -29,10 +29,8 @@ impl Machine {
             return sequence.characters(position, 1);
         }
         let boxed = &self.heap.boxes[sequence.place()];
-        boxed.as_slice().and_then(|items| Word::immediate(&items[position])).unwrap_or_else(|| {
-            let item = self.heap.boxes[sequence.place()].item(position).expect("the position is below the length");
-            self.heap.import(&item)
-        })
+        let immediate = boxed.as_slice().and_then(|items| Word::immediate(&items[position]));
+        immediate.unwrap_or_else(|| self.heap.boxed_item(sequence, position))
     }
 
     /// Where a key lies in a sequence, if that is quickly told. Both have been read.

@@ -72,10 +72,13 @@ fn item(sequence: Word, key: Word, heap: &Heap) -> Option<Word> {
         heap.items.get(sequence.place() + key.position_in(sequence.length())?).copied()
     } else if sequence.is_text() {
         Some(sequence.characters(key.position_in(sequence.text_length())?, 1))
-    } else if let Value::List(items) | Value::Tuple(items) = heap.unboxed(sequence)?
-        && let Value::Int(integer) = items[key.position_in(items.len())?]
-    {
-        Word::integer(integer)
+    } else if let Value::List(items) | Value::Tuple(items) = heap.unboxed(sequence)? {
+        let position = key.position_in(items.len())?;
+        if let Value::Int(integer) = items[position] {
+            Word::integer(integer)
+        } else {
+            heap.spread_item(sequence, position)
+        }
     } else {
         None
     }
@@ -94,6 +97,20 @@ impl Machine {
             ($value:expr) => {
                 match $value {
                     Some(value) => value,
+                    None => break,
+                }
+            };
+        }
+        // Tuples are tried once integers have failed.
+        macro_rules! or_pointwise {
+            ($value:expr, $operator:ident, $a:expr, $b:expr) => {
+                match $value {
+                    Some(value) => value,
+                    None if $a.is_tuple() || $b.is_tuple() => {
+                        let point = or_stop!(heap.pointwise(Operator::$operator, $a, $b));
+                        fuel -= 1;
+                        point
+                    }
                     None => break,
                 }
             };
@@ -123,14 +140,17 @@ impl Machine {
                 Op::Read { to, unknown } => r[to] = or_stop!(evaluator.read_integer(unknown).and_then(Word::integer)),
                 Op::Touch { mask, bit } => evaluator.touches += (r[mask].0 >> 1 >> bit & 1) as u64,
 
-                Op::Add { to, a, b } => r[to] = or_stop!(on_bits(r[a], r[b], i64::checked_add)),
-                Op::Subtract { to, a, b } => r[to] = or_stop!(on_bits(r[a], r[b], i64::checked_sub)),
+                Op::Add { to, a, b } => r[to] = or_pointwise!(on_bits(r[a], r[b], i64::checked_add), Add, r[a], r[b]),
+                Op::Subtract { to, a, b } => {
+                    r[to] = or_pointwise!(on_bits(r[a], r[b], i64::checked_sub), Subtract, r[a], r[b]);
+                }
                 Op::Multiply { to, a, b } => r[to] = or_stop!(on_bits(r[a], r[b], |a, b| (a >> 1).checked_mul(b))),
                 Op::AddConstant { to, a, word } => {
                     r[to] = or_stop!(on_bits(r[a], Word::ZERO, |a, _| a.checked_add(word.0)));
                 }
                 Op::MultiplyConstant { to, a, word } => {
-                    r[to] = or_stop!(on_bits(r[a], Word::ZERO, |a, _| (a >> 1).checked_mul(word.0)));
+                    let product = on_bits(r[a], Word::ZERO, |a, _| (a >> 1).checked_mul(word.0));
+                    r[to] = or_pointwise!(product, Multiply, r[a], word);
                 }
                 Op::QuotientConstant { to, a, shift, reciprocal, .. } => {
                     r[to] = Word(2 * or_stop!(quotient(r[a], reciprocal, shift)));
@@ -171,6 +191,10 @@ impl Machine {
                 Op::IfMoreConstant { a, when, target, word } if r[a].is_integer() => {
                     jump_if!((r[a].0 > word.0) == when, target);
                 }
+                Op::IfIn { a, b, when, target } => {
+                    jump_if!(or_stop!(heap.holds(r[b], r[a])) == when, target);
+                    fuel -= 1 + if r[b].is_sequence() { r[b].weight() as i64 / 16 } else { 1 };
+                }
                 Op::Switch { a, count } => pc += or_stop!(r[a].position_in(count as usize)),
 
                 Op::Mark { to } => r[to] = Word::count(heap.pile.len()),
@@ -198,6 +222,11 @@ impl Machine {
                     (r[state], r[state.wrapping_add(2)], pc) = (Word(before.0.min(last.0)), Word::ONE, target as usize);
                 }
                 Op::Start { state, target, .. } if r[state.wrapping_add(1)].is_sequence() => {
+                    (r[state.wrapping_add(2)], pc) = (Word::ZERO, target as usize);
+                }
+                Op::Start { state, target, .. }
+                    if matches!(heap.unboxed(r[state.wrapping_add(1)]), Some(Value::List(_))) =>
+                {
                     (r[state.wrapping_add(2)], pc) = (Word::ZERO, target as usize);
                 }
                 Op::StartKeys { state, target, .. } if r[state.wrapping_add(1)].is_sequence() => {
