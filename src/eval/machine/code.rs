@@ -116,7 +116,8 @@ pub enum Op {
     Reason { to: Register, reason: u32 },
 
     /// Jumps with the kept value of an expression, if it has one. Otherwise `mark` serves the [`Op::Keep`] before `target`.
-    Recall { to: Register, mark: Register, target: Address, site: usize },
+    /// `has_one_frame` says that the names of a rule's clauses have the same values whenever this is run.
+    Recall { to: Register, mark: Register, has_one_frame: bool, target: Address, site: usize },
     Keep { a: Register, mark: Register, target: Address },
     /// What a [`Op::Recall`] becomes once it has a value for good.
     Fetch { to: Register, constant: u32, target: Address },

@@ -66,7 +66,6 @@ struct Machine {
     run: u32,
     /// A function that it has made does not know which of its names depend on unknowns, so must not reach the walker.
     has_made_functions: bool,
-    is_specialised: bool,
     /// The ticks spent on filling tables that are whole, which need not be spent again.
     tabled: u64,
 }

@@ -40,7 +40,7 @@ impl Specialiser {
     /// One of many remembers fewer calls.
     pub fn new(is_one_of_many: bool) -> Self {
         let mut machine = Machine::drawing_on((!is_one_of_many).then(Reserve::default));
-        (machine.is_specialised, machine.code.room_for_tables) = (true, ROOM_FOR_TABLES);
+        machine.code.room_for_tables = ROOM_FOR_TABLES;
         Self { machine, limit: u64::MAX }
     }
 

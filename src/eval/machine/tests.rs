@@ -118,6 +118,16 @@ fn an_operation_that_an_unknown_makes_undefined_needs_no_walker() {
 }
 
 #[test]
+fn a_part_that_uses_the_names_of_a_rule_is_not_kept_for_their_other_values() {
+    for rules in [
+        "rule sum([n, n]) <= b for n in 0..a",
+        "def apply(f, n) = f(n)\nrule apply(n => n + sum([k, k]), a) > b for k in 0..2",
+    ] {
+        judge(&format!("var a, b, c in 0..2\n{rules}"), &all_choices());
+    }
+}
+
+#[test]
 fn instances_share_a_table_just_if_they_are_alike() {
     let ticks = |rule: &str| {
         let functions = "def slow(m, n, k) = sum(i * m % (n + 2) for i in 1..20) + k\ndef both(m, n) = [n, m]";

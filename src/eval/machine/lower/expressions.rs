@@ -89,7 +89,8 @@ impl Lowering<'_> {
         } else if self.may_be_kept(expr) {
             let (mark, recall, done) = (self.register(), self.label(), self.label());
             self.land(recall);
-            self.emit(Op::Recall { to, mark, target: done, site: std::ptr::from_ref(expr).addr() });
+            let (has_one_frame, site) = (self.has_one_frame, std::ptr::from_ref(expr).addr());
+            self.emit(Op::Recall { to, mark, has_one_frame, target: done, site });
             self.dispatch(expr, to);
             self.emit(Op::Keep { a: to, mark, target: recall });
             self.land(done);

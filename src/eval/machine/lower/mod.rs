@@ -62,6 +62,8 @@ pub struct Lowering<'l> {
     /// The `def` whose `where` names are in scope.
     owner: Option<Arc<Lambda>>,
     is_specialised: bool,
+    /// Whether it is specialised, and has no clause of its rule left to go through.
+    has_one_frame: bool,
     /// For the expression in hand.
     catch: Catch,
     /// Each with the place in `ops` after its instruction.
@@ -91,6 +93,7 @@ impl<'l> Lowering<'l> {
             names,
             owner,
             is_specialised,
+            has_one_frame: false,
             catch,
             guards,
             unknowns_around,
@@ -125,7 +128,7 @@ impl<'l> Lowering<'l> {
 
     /// Makes the task's inputs constants of the code. It may then read an unknown sooner than the walker would.
     pub fn specialise(&mut self, task: Task, frame: &Frame) {
-        self.is_specialised = true;
+        (self.is_specialised, self.has_one_frame) = (true, task.split().0.is_empty());
         for slot in task.inputs(None) {
             let value = frame.locals[slot as usize].value().cloned();
             self.names.extend(value.map(|value| (slot, Name::at(Place::Constant(value)))));

@@ -31,12 +31,11 @@ impl Machine {
 
     pub(super) fn keep(&mut self, a: Register, mark: Register, recall: Address, evaluator: &mut Evaluator) {
         let (word, here) = (self.get(a), self.pc - 1);
-        if let Op::Recall { to, target, site, .. } = self.code.ops[recall as usize] {
+        if let Op::Recall { to, has_one_frame, target, site, .. } = self.code.ops[recall as usize] {
             let is_fixed = self.get(mark) == Word((evaluator.touches << 1) as i64);
             let is_for_each = evaluator.puzzle.sites.is_for_each_instance(site);
             self.code.ops[recall as usize] = match self.result(word) {
-                // Specialised code serves one instance.
-                Ok(_) if is_fixed && is_for_each && self.is_specialised => {
+                Ok(_) if is_fixed && is_for_each && has_one_frame => {
                     Op::Fetch { to, constant: enter(&mut self.heap.constants, word), target }
                 }
                 Ok(value) if is_fixed && (!is_for_each || value.is_sequence()) && evaluator.keep(site, &value) => {

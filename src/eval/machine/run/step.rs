@@ -121,7 +121,7 @@ impl Machine {
             Op::CallValue { first, function, count } => return self.call_value(self.get(function), first, count, e),
             Op::Let { first, routine } => return self.let_statement(routine, first, e),
             Op::Return { a } => return self.return_awaited(self.get(a), e),
-            Op::Recall { to, mark, target, site } => (self.recall(to, mark, (site, target), e), target),
+            Op::Recall { to, mark, target, site, .. } => (self.recall(to, mark, (site, target), e), target),
             Op::Keep { a, mark, target } => {
                 self.keep(a, mark, target, e);
                 return Ok(());
