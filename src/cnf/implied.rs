@@ -9,6 +9,13 @@ use std::collections::BTreeMap;
 /// The numbers of bits in a count, and of clauses over them, for which a hitting set is looked for.
 const HITTING_SIZES: std::ops::RangeInclusive<usize> = 16..=1024;
 
+/// The number of the bits that hold, with the other terms, is at most the limit.
+pub(super) struct LimitedCount {
+    pub bits: Vec<Bit>,
+    pub others: Vec<Ladder>,
+    pub limit: i64,
+}
+
 impl Encoder {
     pub(super) fn add_implied(&mut self, constraints: &[Constraint], stop: &Stop) -> Result<(), Stopped> {
         let shapes = constraints.iter().filter(|it| it.mode == Mode::Always).map(|it| &it.shape);
@@ -79,16 +86,20 @@ impl Encoder {
         }
     }
 
-    /// A count of bits may be limited, while clauses each ask for one of those bits.
-    fn bound_by_clauses(&mut self, linear: &Linear, clauses: &[&[Lit]]) {
+    /// Whether no term of a sum has more than two values.
+    pub(super) fn is_of_bits(&self, linear: &Linear) -> bool {
+        linear.terms.iter().all(|term| self.domains[term.1 as usize].len() <= 2)
+    }
+
+    /// What a sum limits: nothing if it is a disequality or has a variable in binary, and either way if it is an equation.
+    pub(super) fn limited_counts(&mut self, linear: &Linear) -> Vec<LimitedCount> {
         let signs: &[i64] = match linear.relation {
             Relation::AtMost => &[1],
             Relation::Equal => &[1, -1],
             Relation::NotEqual => &[],
         };
-        let Some(terms) = self.ladders(linear).filter(|_| HITTING_SIZES.contains(&clauses.len())) else { return };
-        let clauses: Vec<Vec<Bit>> = clauses.iter().map(|lits| self.bits(lits)).collect();
-        for &sign in signs {
+        let Some(terms) = self.ladders(linear) else { return vec![] };
+        let count = |&sign: &i64| {
             let (mut bits, mut others, mut limit) = (vec![], vec![], sign * linear.total);
             for term in terms.iter().map(|term| term.times(sign)) {
                 match term.rungs[..] {
@@ -100,6 +111,19 @@ impl Encoder {
                     _ => others.push(term),
                 }
             }
+            LimitedCount { bits, others, limit }
+        };
+        signs.iter().map(count).collect()
+    }
+
+    /// A count of bits may be limited, while clauses each ask for one of those bits.
+    fn bound_by_clauses(&mut self, linear: &Linear, clauses: &[&[Lit]]) {
+        let counts = self.limited_counts(linear);
+        if counts.is_empty() || !HITTING_SIZES.contains(&clauses.len()) {
+            return;
+        }
+        let clauses: Vec<Vec<Bit>> = clauses.iter().map(|lits| self.bits(lits)).collect();
+        for LimitedCount { bits, mut others, limit } in counts {
             let places: FxHashMap<Bit, u32> = bits.iter().copied().zip(0..).collect();
             let among = |clause: &Vec<Bit>| {
                 clause.iter().filter(|&&bit| bit != Bit::FALSE).map(|bit| places.get(bit).copied()).collect()
@@ -107,7 +131,10 @@ impl Encoder {
             let sets: Vec<Vec<u32>> = clauses.iter().filter_map(among).collect();
             if others.len() <= 1 && HITTING_SIZES.contains(&bits.len()) && HITTING_SIZES.contains(&sets.len()) {
                 let most = others.pop().unwrap_or(Ladder::constant(0)).times(-1).plus(limit);
-                self.defer(Global::Hitting(Hitting { bits, sets, most }));
+                // Where most of the bits are picked, the last three come too late to be worth a look.
+                if 2 * most.min() <= bits.len() as i64 {
+                    self.defer(Global::Hitting(Hitting { bits, sets, most }));
+                }
             }
         }
     }

@@ -9,6 +9,7 @@ mod definition;
 mod distinct;
 mod domains;
 mod equal_sums;
+mod exhaustion;
 mod expand;
 mod faces;
 mod floors;
@@ -156,6 +157,7 @@ impl Encoder {
             encoder.part_in_two();
             encoder.solve_parities(&model.constraints, stop)?;
             encoder.add_implied(&model.constraints, stop)?;
+            encoder.exhaust_limits(&model.constraints, stop)?;
             encoder.tie_views(None);
         }
         Ok(encoder)

@@ -86,6 +86,22 @@ fn every_wording_of_distinct_has_its_shape() {
 }
 
 #[test]
+fn the_repeats_of_each_item_share_a_count_for_each_value() {
+    let items = "var x[1..7] in 1..4";
+    compiles_to("", items, "all(count(x, v) == v for v in x)");
+    compiles_to("", items, "all(count(w == v for w in list(x) ++ [2, 2]) > v for v in x)");
+    compiles_to("4 linear sum", items, "all(count(x, v) <= 2 for v in x)");
+    // One item is left free, so a value that only it has may come once.
+    compiles_to("", items, "all(count(x, v) >= 2 for v in x[2..7])");
+}
+
+#[test]
+fn an_extreme_takes_each_item_once() {
+    let sizes = "var used[1..12] in bool\nlet sizes = [i % 3 + 1 for i in 1..12 if used[i]]";
+    compiles_to("", sizes, "max(sizes) - min(sizes) == 1");
+}
+
+#[test]
 fn terms_share_their_helpers() {
     let amounts = "all(any(s[i] + s[j] == v for i in 1..4 for j in i..4) for v in 1..5)";
     compiles_to("6 linear sum", "var s[1..4] in 0..4", amounts);
@@ -100,6 +116,14 @@ fn terms_share_their_helpers() {
         "var x[1..9] in bool",
         "sum(i for i in 1..9 if x[i]) == 1 + sum(i for i in 1..9 if not x[i])",
     );
+}
+
+#[test]
+fn options_that_use_up_a_count_lose_no_solution() {
+    for limit in ["== 2", "<= 2", "<= 3"] {
+        let rule = format!("count(x) {limit} and any(x[i] and x[i + 3] for i in 1..10)");
+        compiles_to("clause", "var x[1..13] in bool", &rule);
+    }
 }
 
 #[test]
@@ -172,6 +196,9 @@ fn boards_have_shapes() {
     compiles_to("loop", cells, "single_loop(walls(g))");
     compiles_to("loop", edges, "single_loop(e)");
     compiles_to("path", edges, "single_path(e, (1, 1), (2, 4))");
+    let ends = "var e[edges(grid(2, 3))] in bool\nvar a, b in grid(2, 3)";
+    compiles_to("path", ends, "single_path(e, a, b)");
+    compiles_to("path", ends, "single_path(e, (1, 2), b, false)");
     compiles_to("acyclic", edges, "acyclic(e)");
 }
 

@@ -14,6 +14,14 @@ fn counts(statements: &[&str], expected: impl Into<BigUint>) {
     assert_eq!(count(statements, ""), expected.into());
 }
 
+/// For a count that a search could reach too, though later.
+#[track_caller]
+fn counter_wins(statements: &[&str], expected: u64) {
+    let outcome = spec(&statements.join("\n"), "count --stats").exits(0);
+    assert_eq!(outcome.stdout, format!("{expected}\n"));
+    assert!(outcome.stderr.lines().any(|line| line.split_whitespace().eq(["engine", "count"])), "{}", outcome.stderr);
+}
+
 fn factorial(n: usize) -> BigUint {
     (1..=n).map(BigUint::from).product()
 }
@@ -166,4 +174,23 @@ fn elimination_keeps_the_solutions_whatever_the_signs_and_weights() {
         let list = |engine| spec(&source, &format!("run --sort --format line --engine {engine}")).succeeds();
         assert_eq!(list("learn"), list("search"), "{rule}");
     }
+}
+
+#[test]
+fn a_deep_recursion_is_counted_by_decision_diagram() {
+    // A strip of two rows has 2 * 3^(n - 2) strong orientations.
+    let rules = [
+        "let town = grid(2, 9)",
+        "var forward[edges(town)] in bool",
+        "def leads(a, b) = if a < b then forward[a, b] else not forward[b, a]",
+        "def reaches(a, b, n) = a == b or n > 0 and any(leads(a, c) and reaches(c, b, n - 1) for c in neighbours(town, a))",
+        "rule reaches(c, (1, 1), 17) and reaches((1, 1), c, 17) for c in town",
+    ];
+    counter_wins(&rules, 2 * 3_u64.pow(7));
+}
+
+#[test]
+fn sets_with_distinct_differences_are_counted_by_their_residuals() {
+    // OEIS A143823.
+    counter_wins(&["var chosen in subsets(1..37)", "rule distinct(b - a for a, b in pairs(chosen))"], 567_536);
 }

@@ -74,3 +74,17 @@ fn every_engine_gives_a_bound_with_or_without_a_solution() {
         }
     }
 }
+
+#[test]
+fn the_areas_of_optional_tiles_add_up() {
+    // Mondrian's puzzle, OEIS A276523.
+    let source = "let shapes = [(h, w) for h in 1..5 for w in h..6]\n\
+                  let spots = [(s, tuple(cells)) for s in shapes for cells in placements(grid(s[1], s[2]), grid(6))]\n\
+                  var used[spots] in bool\n\
+                  rule count(used[s, cells] for s, cells in spots if c in cells) == 1 for c in grid(6)\n\
+                  rule count(used[s, cells] for s, cells in spots if s == shape) <= 1 for shape in shapes\n\
+                  let areas = [len(cells) for s, cells in spots if used[s, cells]]\n\
+                  minimize max(areas) - min(areas)\n\
+                  show f\"best={best}\"\n";
+    assert!(spec(source, "run --engine learn").exits(0).stdout.contains("best=5"));
+}

@@ -1,5 +1,6 @@
 //! Implied constraints that cost too much for an easy question, and are added once one has proved hard.
 
+mod areas;
 mod boxes;
 mod houses;
 mod innies;
@@ -17,6 +18,7 @@ impl Encoder {
     pub fn strengthen(&mut self, model: &Model, stop: &Stop) -> Result<u64, Stopped> {
         let (before, mut work) = (self.formula.size(), CONSTRAINT_STEPS * model.constraints.len());
         self.pack_boxes(model, stop)?;
+        self.add_up_areas(model, &mut work);
         let mut houses = self.houses(model);
         for house in &houses {
             self.match_values(house);

@@ -56,10 +56,11 @@ impl Symbolic<'_> {
         total
     }
 
-    /// Puts `distinct`s in place of the truths that must hold and spell them out.
+    /// Puts `distinct`s, and counts of values, in place of the truths that must hold and spell them out.
     pub fn gather_distincts(&mut self, truths: &mut Vec<Numbered<Id>>) {
         let mut replacements = self.gather_demands(truths);
         self.gather_cliques(&mut replacements);
+        replacements.extend(self.terms.by_frequencies(truths.iter().map(|truth| truth.1)));
         let mut causes = FxHashMap::<Id, Vec<usize>>::default();
         for (at, (replaced, _)) in replacements.iter().enumerate() {
             for &truth in replaced {

@@ -5,6 +5,7 @@ use crate::int_set::IntSet;
 use crate::model::MAGNITUDE;
 use num_integer::Integer;
 use smallvec::SmallVec;
+use std::collections::BTreeMap;
 
 /// Leaves room to move a sum's constant to the other side of a comparison.
 const LARGEST: i128 = MAGNITUDE as i128 / 2;
@@ -182,11 +183,17 @@ impl Terms {
         self.make(Node::Extreme { largest, items: items.into() }, sort, range)
     }
 
-    /// The same, of the items whose guards hold. It is arbitrary if none does.
+    /// The same, of the items whose guards hold. It is arbitrary if none does. An item that recurs is taken once.
     pub fn extreme_of_present(&mut self, largest: bool, guards: &[Id], items: &[Id]) -> Id {
         let range = self.joint_range(items.iter().copied());
         let worst = self.constant(self[items[0]].sort, if largest { range.min() } else { range.max() });
-        let present = guards.iter().zip(items).map(|(&guard, &item)| self.choose(guard, item, worst)).collect();
+        let mut guards_of = BTreeMap::<Id, Vec<Id>>::new();
+        guards.iter().zip(items).for_each(|(&guard, &item)| guards_of.entry(item).or_default().push(guard));
+        let or_worst = |(item, guards): (Id, Vec<Id>)| {
+            let guard = if let [only] = guards[..] { only } else { self.any(guards) };
+            self.choose(guard, item, worst)
+        };
+        let present = guards_of.into_iter().map(or_worst).collect();
         self.extreme(largest, present)
     }
 

@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod choice;
+mod frequencies;
 mod ladder;
 mod logic;
 mod node;

@@ -3,8 +3,10 @@
 //! The model is divided into independent parts (`problem`), whose counts multiply. Each part's constraints become
 //! machines (`machine`) that a dynamic program (`sweep`) runs side by side over a good order of the variables (`order`).
 
+mod bdd;
 mod bits;
 mod cases;
+mod circuit;
 mod classes;
 mod layer;
 mod machine;
@@ -33,6 +35,7 @@ use super::{Query, product, search};
 use crate::model::{Lit, Model, Role};
 use crate::stop::{Stop, Stopped};
 use cases::Cases;
+use circuit::Circuit;
 use meter::{Break, Meter, Metered, TICKS_PER_UNIT};
 use num_bigint::BigUint;
 use order::Order;
@@ -95,6 +98,9 @@ pub struct Counter {
 /// How the next part is being counted.
 enum Method {
     Undecided,
+    Circuit(Box<Circuit>),
+    /// It is no circuit that can be counted as one.
+    Unordered,
     Ordered(Order),
     /// With the formula that takes over if the sweep grows large.
     Sweep(Box<Sweep>, Option<Box<Permanent>>),
@@ -192,6 +198,14 @@ impl Counter {
         loop {
             match &mut self.method {
                 Method::Undecided => {
+                    let circuit = meter.on_credit(|meter| Circuit::of(problem, part, self.memory, meter))?;
+                    self.method = circuit.map_or(Method::Unordered, |circuit| Method::Circuit(Box::new(circuit)));
+                }
+                Method::Circuit(circuit) => match circuit.count(problem, part, meter) {
+                    Err(Break::Declined) => self.method = Method::Unordered,
+                    outcome => return outcome,
+                },
+                Method::Unordered => {
                     self.method = meter.on_credit(|meter| {
                         Ok(match Cases::of(self, problem, part, meter)? {
                             Some(cases) => Method::Cases(Box::new(cases)),
@@ -232,7 +246,8 @@ impl Counter {
             Method::Sweep(sweep, None) => (sweep.plan().size, sweep.layer().sharing()),
             Method::Sweep(_, Some(_)) | Method::Permanent(_) => return true,
             Method::Cases(cases) => return cases.is_promising(),
-            Method::Undecided | Method::Search => return false,
+            Method::Circuit(circuit) => return circuit.is_promising(),
+            Method::Undecided | Method::Unordered | Method::Search => return false,
         };
         size <= QUICK_SIZE || (size <= HOPELESS_SIZE && sharing >= GOOD_SHARING)
     }

@@ -65,7 +65,10 @@ fn suits_tallies(collection: &Collection, uses: Uses) -> bool {
         return false;
     }
     let selections = (0..uses.selected).map(|taken| (count - taken.min(count)) as f64 / (taken + 1) as f64);
-    let needs_slots = uses.order || uses.selected > 1 && collection.family == Family::Multisets;
+    // A pool has a term for each selection of the parts, so it is much smaller over a few slots.
+    let needs_slots = uses.order
+        || uses.selected > 1 && collection.family == Family::Multisets
+        || uses.pools_selections && 2 * longest <= count;
     let is_dense = count <= longest.saturating_pow(3).saturating_mul(4) || uses.membership;
     longest > MOST_SLOTS
         || !needs_slots && is_dense && count <= MOST_TALLIED && selections.product::<f64>() <= MOST_SELECTIONS

@@ -16,6 +16,18 @@ pub struct Uses {
     pub equality: bool,
     /// The most items that a test takes at a time, as one on `pairs` takes two.
     pub selected: usize,
+    /// What is made of its pairs or triples is added up, counted or kept distinct, in whatever order.
+    pub pools_selections: bool,
+}
+
+/// What becomes of the passes of a loop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Passes {
+    /// Each gives a truth of its own.
+    Tested,
+    /// They go to a built-in that takes no note of their order.
+    Pooled,
+    Listed,
 }
 
 /// How many levels down in a value the list lies, if it does. A list that is made from it item by item counts as it.
@@ -41,7 +53,7 @@ impl Uses {
         // The codes of a solution must mean the same with a denial as without.
         let own = &program.rules[..program.rules.len() - usize::from(program.has_denial)];
         for rule in own.iter().filter(|rule| !rule.is_of_domains) {
-            finder.repeated(&rule.body.clauses, &rule.body.expr, true, &mut Names::default());
+            finder.repeated(&rule.body.clauses, &rule.body.expr, Passes::Tested, &mut Names::default());
         }
         if let Some(objective) = &program.objective {
             finder.level(&objective.body.expr, &mut Names::default());
@@ -59,9 +71,9 @@ impl Finder<'_> {
                 let levels = arguments.iter().map(|argument| self.level(argument, names)).collect();
                 if let Kind::Global(id) = function.kind { self.global(id, levels) } else { None }
             }
-            Kind::CallBuiltin(entry, arguments) => self.builtin(entry, arguments, false, names),
-            Kind::ListOf(clauses, item) => self.repeated(clauses, item, false, names),
-            Kind::Quantified(_, clauses, body) => self.repeated(clauses, body, true, names).and(None),
+            Kind::CallBuiltin(entry, arguments) => self.builtin(entry, arguments, Passes::Listed, names),
+            Kind::ListOf(clauses, item) => self.repeated(clauses, item, Passes::Listed, names),
+            Kind::Quantified(_, clauses, body) => self.repeated(clauses, body, Passes::Tested, names).and(None),
             Kind::Index(container, keys) => {
                 let (level, gathers) = (self.level(container, names), self.level(&keys[0], names) == Some(0));
                 let is_slice = matches!(keys[0].kind, Kind::Range { .. } | Kind::List(_));
@@ -114,12 +126,11 @@ impl Finder<'_> {
         }
     }
 
-    /// `tests` says that each pass gives a truth of its own.
-    fn repeated(&mut self, clauses: &[Clause], item: &Expr, tests: bool, names: &mut Names) -> Level {
+    fn repeated(&mut self, clauses: &[Clause], item: &Expr, passes: Passes, names: &mut Names) -> Level {
         let mut goes_through_it = false;
         for clause in clauses {
             let level = match &clause.expr().kind {
-                Kind::CallBuiltin(entry, arguments) => self.builtin(entry, arguments, tests, names),
+                Kind::CallBuiltin(entry, arguments) => self.builtin(entry, arguments, passes, names),
                 _ => self.level(clause.expr(), names),
             };
             match clause {
@@ -134,8 +145,13 @@ impl Finder<'_> {
         self.level(item, names).map(|level| level.saturating_add(1)).or(goes_through_it.then_some(0))
     }
 
-    fn builtin(&mut self, entry: &Entry, arguments: &[Option<Expr>], tests: bool, names: &mut Names) -> Level {
-        let levels: Vec<Level> = arguments.iter().flatten().map(|argument| self.level(argument, names)).collect();
+    fn builtin(&mut self, entry: &Entry, arguments: &[Option<Expr>], passes: Passes, names: &mut Names) -> Level {
+        let pools = matches!(entry.name, "sum" | "len" | "count" | "min" | "max" | "distinct");
+        let level = |argument: &Expr| match &argument.kind {
+            Kind::ListOf(clauses, item) if pools => self.repeated(clauses, item, Passes::Pooled, names),
+            _ => self.level(argument, names),
+        };
+        let levels: Vec<Level> = arguments.iter().flatten().map(level).collect();
         let (level, uses) = (levels.first().copied()??, &mut self.uses);
         let size = match arguments.get(1) {
             Some(Some(Expr { kind: Kind::Constant(size), .. })) => size.as_i64().and_then(|it| it.try_into().ok()),
@@ -146,7 +162,10 @@ impl Finder<'_> {
             ("list" | "map" | "sorted" | "unique", 0) => return Some(0),
             ("flatten", _) => return Some(level.saturating_sub(1)),
             ("first" | "last", 0) => uses.ends = true,
-            ("pairs" | "combinations" | "subsets" | "windows", 0) if tests && matches!(size, Some(..=3)) => {
+            ("pairs" | "combinations" | "subsets" | "windows", 0)
+                if passes != Passes::Listed && matches!(size, Some(..=3)) =>
+            {
+                uses.pools_selections |= passes == Passes::Pooled;
                 uses.selected = uses.selected.max(size.unwrap_or(0));
                 uses.order |= entry.name == "windows" && size != Some(2);
             }

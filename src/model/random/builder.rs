@@ -169,6 +169,14 @@ impl Builder {
         helper
     }
 
+    /// A helper's literal that holds when all of some others do.
+    pub fn conjunction(&mut self, parts: impl IntoIterator<Item = Lit>) -> Lit {
+        let denials = Shape::Clause(parts.into_iter().map(|lit| !lit).collect());
+        let all = Lit::is(self.variable(IntSet::range(0, 1), Role::Helper, (!denials.holds(&self.witness)).into()), 1);
+        self.post(denials, Mode::Iff(!all), Origin::Definition);
+        all
+    }
+
     pub fn define_sum(&mut self, terms: &[(i64, Var)]) -> Var {
         let inputs: Vec<Var> = terms.iter().map(|term| term.1).collect();
         let sum = |values: &[i64]| terms.iter().zip(values).map(|(term, value)| term.0 * value).sum();

@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, distinct, linear, rows};
 use super::families::disturb;
-use crate::model::{IntSet, Lit, Mode, Origin, Relation, Role, Shape, Var};
+use crate::model::{IntSet, Linear, Lit, Mode, Origin, Relation, Role, Shape, Var};
 
 /// A number with its digits, rules on those that it is large enough to have, and a remainder.
 pub fn digits(b: &mut Builder) {
@@ -75,6 +75,51 @@ pub fn nogoods(b: &mut Builder) {
         let mut clause = b.dice.shuffled(lits.iter().copied());
         clause.truncate(b.dice.pick(&[2, 3, 3, 3, 4]));
         b.rule(Shape::Clause(clause));
+    }
+    disturb(b);
+}
+
+/// A deep circuit of truths on a few unknowns, with rules on both.
+pub fn gates(b: &mut Builder) {
+    for _ in 0..b.dice.size(2, 4) {
+        let max = b.dice.pick(&[1, 1, 1, 2, 4]);
+        b.unknown(IntSet::range(0, max));
+    }
+    let mut latest = b.lit();
+    for _ in 0..b.dice.size(6, 11) {
+        let (other, third) = (b.lit(), b.lit());
+        // A sum that is 1 or not is an exclusive or, which keeps the later gates from being constant.
+        let shape = if b.dice.chance(0.5) {
+            Shape::Clause(vec![latest, other])
+        } else {
+            let lits = [(1, latest), (1, other), (b.weight(), third)][..b.dice.size(2, 3)].to_vec();
+            Shape::Linear(Linear { terms: vec![], lits, relation: Relation::Equal, total: 1 })
+        };
+        let value = b.dice.int(0, 1);
+        let witness = if shape.holds(&b.witness) { value } else { 1 - value };
+        let gate = Lit::is(b.variable(IntSet::range(0, 1), Role::Helper, witness), value);
+        b.post(shape, Mode::Iff(gate), Origin::Definition);
+        latest = if b.dice.chance(0.5) { gate } else { !gate };
+    }
+    b.rule_from(|b| Shape::Clause(vec![latest, b.lit()]));
+    disturb(b);
+}
+
+/// Many conjunctions of a few unknowns, in groups of which at most one or two may hold.
+pub fn exclusions(b: &mut Builder) {
+    let vars: Vec<Var> = (0..b.dice.size(4, 7)).map(|_| b.unknown(IntSet::range(0, 1))).collect();
+    let part = |b: &mut Builder| Lit::is(b.dice.pick(&vars), b.dice.chance(0.9).into());
+    for _ in 0..b.dice.size(2, 4) {
+        let mut lits = vec![];
+        for _ in 0..b.dice.size(2, 5) {
+            let parts = [part(b), part(b)];
+            lits.push((1, b.conjunction(parts)));
+        }
+        let total = b.dice.pick(&[1, 1, 1, 2]);
+        b.rule(match lits[..] {
+            [(_, one), (_, other)] => Shape::Clause(vec![!one, !other]),
+            _ => Shape::Linear(Linear { terms: vec![], lits, relation: Relation::AtMost, total }),
+        });
     }
     disturb(b);
 }

@@ -65,6 +65,10 @@ pub const ALL: &[Family] = &[
     ("order", hard::order),
     ("census", hard::census),
     ("span", hard::span),
+    ("gates", counting::gates),
+    ("placings", hard::placings),
+    ("spare tiles", hard::spare_tiles),
+    ("exclusions", counting::exclusions),
 ];
 
 fn domain(dice: &mut Dice) -> IntSet {

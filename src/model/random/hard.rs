@@ -233,3 +233,49 @@ pub fn span(b: &mut Builder) {
     let width = length - b.dice.int(0, 1);
     b.rule(linear(vec![(-1, least), (1, most)], Relation::AtMost, width));
 }
+
+/// A limit on a sum of truths, and a choice between conjunctions of those, most of which reach the limit.
+pub fn placings(b: &mut Builder) {
+    let vars: Vec<Var> = (0..b.dice.size(5, 8)).map(|_| b.unknown(IntSet::range(0, 1))).collect();
+    let (size, sign) = (b.dice.size(2, 3), b.dice.pick(&[1, 1, -1]));
+    let lits: Vec<Lit> = vars.iter().map(|&var| Lit::is(var, b.dice.chance(0.8).into())).collect();
+    let weighted = lits[b.dice.below(2)..].iter().map(|&lit| (if b.dice.chance(0.9) { sign } else { b.weight() }, lit));
+    let weighted = weighted.collect();
+    let relation = b.dice.pick(&[Relation::Equal, Relation::Equal, Relation::AtMost, Relation::NotEqual]);
+    let sum = Shape::Linear(Linear { terms: vec![], lits: weighted, relation, total: sign * size as i64 });
+    if b.dice.chance(0.8) {
+        b.rule(sum);
+    } else {
+        b.rule_from(|_| sum.clone());
+    }
+    let option = |_| {
+        let parts = b.dice.shuffled(lits.iter().copied()).into_iter().take(size - usize::from(b.dice.chance(0.05)));
+        b.conjunction(parts)
+    };
+    let options = (0..4).map(option).collect();
+    b.rule(Shape::Clause(options));
+}
+
+/// Tiles in a row of cells, each used at most once, and a count of the tiles on each cell.
+pub fn spare_tiles(b: &mut Builder) {
+    let (cells, mut places) = (b.dice.size(3, 5), vec![]);
+    let count = |b: &mut Builder, lits: Vec<Lit>, relation: Relation| {
+        let (sign, total) = b.dice.pick(&[(1, 1), (1, 1), (1, 1), (1, 1), (1, 1), (1, 1), (1, 2), (-1, -1)]);
+        let lits = lits.into_iter().map(|lit| (sign, lit)).collect();
+        b.rule(Shape::Linear(Linear { terms: vec![], lits, relation, total }));
+    };
+    for _ in 0..3 {
+        let (length, mut own) = (b.dice.size(1, 3), vec![]);
+        for start in b.dice.some(0..=cells - length, 0.8) {
+            let var = b.unknown(IntSet::range(0, 1));
+            let lit = Lit::is(var, b.dice.chance(0.9).into());
+            places.push((lit, start..start + length + usize::from(b.dice.chance(0.1))));
+            own.push(lit);
+        }
+        count(b, own, Relation::AtMost);
+    }
+    for cell in 0..cells {
+        let relation = if b.dice.chance(0.9) { Relation::Equal } else { Relation::AtMost };
+        count(b, places.iter().filter(|place| place.1.contains(&cell)).map(|place| place.0).collect(), relation);
+    }
+}

@@ -4,7 +4,7 @@ use super::{Call, Symbolic, provided};
 use crate::compile::term::{Id, PredicateKind};
 use crate::library::{self, Between, Network, Sides};
 use crate::model::{Figure, Graph};
-use crate::value::{self, Map, Value};
+use crate::value::{self, Keys, Map, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -80,7 +80,10 @@ impl Symbolic<'_> {
     }
 
     fn path(&mut self, map: &Value, ends: [&Value; 2], wanted: &Value) -> Option<Id> {
-        let nodes = Network::of(map).ok().filter(|_| !ends.iter().any(|end| end.has_unknowns()))?.nodes;
+        let nodes = Network::of(map).ok()?.nodes;
+        if ends.iter().any(|end| end.has_unknowns()) {
+            return self.path_between_unknowns(map, &nodes, ends, wanted);
+        }
         if value::equal(ends[0], ends[1]) {
             return self.holding(map, wanted).map(|edges| self.exactly(&edges, &[]));
         }
@@ -88,5 +91,25 @@ impl Symbolic<'_> {
             [Some(from), Some(to)] if from != to => self.draws(map, wanted, Figure::Path(from as u32, to as u32)),
             _ => None,
         }
+    }
+
+    /// A path between two more nodes, each with an edge to wherever its end lies.
+    fn path_between_unknowns(&mut self, map: &Value, nodes: &Keys, ends: [&Value; 2], wanted: &Value) -> Option<Id> {
+        let (graph, mut edges) = self.network(map, wanted)?;
+        let (mut pairs, first) = (graph.edges.clone(), nodes.len() as u32);
+        for (terminal, end) in (first..).zip(ends) {
+            let end = self.scalar(end).filter(|&end| self.terms[end].range.len() <= nodes.len() as u64)?;
+            let choices: Vec<(i64, Value)> = self.terms[end].range.iter().zip(self.terms.values(end)).collect();
+            let mut seen = FxHashSet::default();
+            for (code, cell) in choices {
+                // A board that wraps has other names for a cell, which do not count as equal ends.
+                let node = nodes.position(&cell).filter(|&at| value::equal(&nodes.as_slice()[at], &cell))?;
+                provided(seen.insert(node))?;
+                pairs.push((node as u32, terminal));
+                edges.push(self.terms.is(end, code));
+            }
+        }
+        let graph = self.shared_graph(nodes.len() + 2, pairs.into());
+        Some(self.terms.predicate(edges, PredicateKind::Edges(graph, Figure::Path(first, first + 1))))
     }
 }

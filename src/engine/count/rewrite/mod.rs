@@ -1,5 +1,7 @@
-//! Restates a part with fewer variables and as many solutions, so that numbers are read only through their digits.
+//! Restates a part with fewer variables and as many solutions, so that numbers are read only through their digits, and
+//! few helpers have to be remembered.
 
+mod conjunctions;
 mod views;
 mod wide;
 
@@ -29,13 +31,15 @@ impl Rewritten {
         let shapes = || part.constraints.iter().map(|entry| &problem.model.constraints[entry.0].shape);
         let has_views = shapes().any(|shape| matches!(shape, Shape::Table(vars, _) if vars.len() == 2))
             && shapes().any(|shape| matches!(shape, Shape::Linear(_)));
-        if !has_views && part.vars.iter().all(|&var| problem.domain(var).len() <= narrow) {
+        let has_conjunctions = conjunctions::abound(problem, part);
+        if !has_views && !has_conjunctions && part.vars.iter().all(|&var| problem.domain(var).len() <= narrow) {
             return Ok(None);
         }
         let mut rewritten = Self::unchanged(problem, part, meter)?;
         let constraints = std::mem::take(&mut rewritten.model.constraints);
         rewritten.model.constraints = constraints.into_iter().map(|it| rewritten.simplified(it)).collect();
-        let has_gained = rewritten.drop_unused_truths()
+        let has_gained = (has_conjunctions && rewritten.spell_out_exclusions(meter)?)
+            | rewritten.drop_unused_truths()
             | rewritten.eliminate_wide(narrow, meter)?
             | rewritten.inline_views(meter)?;
         Ok(has_gained.then_some(rewritten))
