@@ -10,6 +10,14 @@ use crate::value::Value;
 use std::collections::BTreeSet;
 
 const CHOICES: usize = 12;
+const DRAWS: usize = 100 * CHOICES;
+
+/// Compiled code takes the slots of a list as they are, and leaves it to the declaration's rule to reject a non-member.
+fn is_spelt(puzzle: &Puzzle, codes: &[i64]) -> bool {
+    let mut plain =
+        (0..codes.len() as u32).filter_map(|unknown| puzzle.composite(unknown)).filter(|it| it.items.is_some());
+    plain.all(|it| it.layout.read(&mut |part| Some(codes[it.parts.start as usize + part])).is_some())
+}
 
 /// A value as it is written, or all of a message.
 fn in_full(result: &Evaluated) -> String {
@@ -97,7 +105,8 @@ pub fn run(source: &str, seed: u64, stop: &Stop) -> Verdict {
     }
     let dice = &mut Dice::new(seed);
     let mut choose = |_| walked.unknowns.iter().map(|unknown| dice.member(&unknown.domain.codes)).collect();
-    let choices: Vec<Vec<i64>> = (0..CHOICES).map(&mut choose).collect();
+    let choices: Vec<Vec<i64>> =
+        (0..DRAWS).map(&mut choose).filter(|codes: &Vec<i64>| is_spelt(&walked, codes)).take(CHOICES).collect();
     let (right, found) = (walking(|| outcomes(&walked, &choices)), outcomes(&compiled, &choices));
     if let Some((right, found)) = right.iter().zip(&found).find(|pair| pair.0 != pair.1) {
         return differ("compiled code", format!("gave {found}\nand not {right}"));

@@ -33,6 +33,7 @@ pub enum Op {
     Set { to: Register, word: Word },
     Load { to: Register, constant: u32 },
     Copy { to: Register, from: Register },
+    /// A list whose parts are its items is taken as they are, even if they spell no member.
     Read { to: Register, unknown: u32 },
     /// Notes the use of an input, which depends on unknowns if that bit of the mask is set.
     Touch { mask: Register, bit: u8 },
