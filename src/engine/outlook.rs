@@ -2,7 +2,7 @@
 
 use super::schedule::Favourite;
 use crate::cnf::likely_bounded;
-use crate::model::{Constraint, Model, Relation, Role, Shape, Var};
+use crate::model::{Constraint, IntSet, Model, Relation, Role, Shape, Var};
 
 /// With this many open unknowns, a search mostly repeats the same failures, which learning avoids. Helpers follow from
 /// the unknowns, and so make a search no deeper.
@@ -16,6 +16,8 @@ const NARROW: u64 = 16;
 /// Wider domains are not encoded value by value, but in binary.
 const WIDEST: u64 = 4096;
 const IN_BINARY: u64 = 256;
+/// What each gap in a set of its values adds, as where it must be a square.
+const COST_OF_A_GAP: u64 = 4;
 /// What an open variable adds, even if nothing constrains it.
 const COST_OF_A_VARIABLE: u64 = 4;
 
@@ -51,6 +53,8 @@ impl Outlook {
         let sizes = open_sizes.map(|(size, role)| if role == Role::Helper { 0 } else { size });
         let mut encoding_cost =
             sizes.map(|size| COST_OF_A_VARIABLE + if size > NARROW { 2 * encoded(size) } else { 0 }).sum();
+        let wide = open_variables().filter(|variable| variable.domain.len() > WIDEST);
+        encoding_cost += wide.map(|variable| cost_of_gaps(&variable.domain)).sum::<u64>();
         let mut mentions = 0;
         for constraint in &model.constraints {
             let scope = constraint.shape.scope();
@@ -66,6 +70,10 @@ fn encoded(size: u64) -> u64 {
     if size <= WIDEST { size } else { IN_BINARY }
 }
 
+fn cost_of_gaps(set: &IntSet) -> u64 {
+    COST_OF_A_GAP * set.runs().len().saturating_sub(1) as u64
+}
+
 fn constraint_cost(model: &Model, shape: &Shape, scope: &[Var], size: impl Fn(Var) -> u64) -> u64 {
     let cost = |&var: &Var| {
         let (size, role) = (size(var), model.variables[var as usize].role);
@@ -78,6 +86,7 @@ fn constraint_cost(model: &Model, shape: &Shape, scope: &[Var], size: impl Fn(Va
     };
     let values = || scope.iter().map(cost).sum::<u64>();
     match shape {
+        Shape::In(var, set) if size(*var) > WIDEST => 1 + cost_of_gaps(set),
         Shape::Clause(_) | Shape::In(..) | Shape::Evaluate(_) => 1,
         Shape::Linear(sum) if sum.relation == Relation::NotEqual && sum.length() == 2 => values().div_ceil(4),
         Shape::Region(region) => region.terrain.weights.len() as u64 / 4,
