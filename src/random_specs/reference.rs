@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Company, Evaluated, Evaluator, Figures, Frame, Nature, Puzzle, Unknown};
-use crate::program::{Across, Figure, Role, Symmetry};
+use crate::program::{Across, Body, Figure, Kind, Role, Symmetry};
 use crate::value::{self, Comparison, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -199,6 +199,19 @@ fn images_under(puzzle: &Puzzle, symmetry: &Symmetry, codes: &[i64]) -> Result<V
 pub struct Listed<'a> {
     pub puzzle: &'a Puzzle,
     pub solutions: &'a [Codes],
+}
+
+impl Listed<'_> {
+    /// The solver may work out a figure that the test does not come to, and with it every `answer`.
+    pub fn may_fail_in(&self, test: &Body) -> bool {
+        let is_undefined =
+            |answer| self.solutions.iter().any(|it| Evaluator::new(self.puzzle, it).value(answer).is_err());
+        let mut fails = self.puzzle.program.answer.as_ref().is_some_and(is_undefined);
+        test.expr.walk(&mut |part| {
+            fails |= matches!(&part.kind, Kind::Across(across) if self.across(across, Frame::new(test.slots)).is_err());
+        });
+        fails
+    }
 }
 
 impl Figures for Listed<'_> {

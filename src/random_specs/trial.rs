@@ -176,12 +176,10 @@ impl Trial {
 
     fn expectations(&self) -> Compared {
         let ([expect], Ok(solutions)) = (&self.puzzle.program.expects[..], &self.solutions) else { return Ok(()) };
-        // Working out a figure may meet the mistake in an `answer`, which the listings have compared.
-        let fails = |answer| solutions.iter().any(|codes| Evaluator::new(&self.puzzle, codes).value(answer).is_err());
-        if self.puzzle.program.answer.as_ref().is_some_and(fails) {
+        let figures = reference::Listed { puzzle: &self.puzzle, solutions };
+        if figures.may_fail_in(&expect.test) {
             return Ok(());
         }
-        let figures = reference::Listed { puzzle: &self.puzzle, solutions };
         let test = |codes: &Codes| Evaluator::new(&self.puzzle, codes).with_figures(&figures).test(&expect.test);
         let subjects = if expect.over == Over::Totals { &[vec![]][..] } else { solutions };
         let Ok(truths) = subjects.iter().map(test).collect::<Result<Vec<bool>, _>>() else { return Ok(()) };
