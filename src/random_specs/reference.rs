@@ -195,7 +195,7 @@ fn images_under(puzzle: &Puzzle, symmetry: &Symmetry, codes: &[i64]) -> Result<V
     Ok(images)
 }
 
-/// The figures of some solutions. Each is their number, and `across` is always the whole list.
+/// The figures of some solutions. Each is their number once `answer` has merged them, and `across` is always the whole list.
 pub struct Listed<'a> {
     pub puzzle: &'a Puzzle,
     pub solutions: &'a [Codes],
@@ -204,9 +204,7 @@ pub struct Listed<'a> {
 impl Listed<'_> {
     /// The solver may work out a figure that the test does not come to, and with it every `answer`.
     pub fn may_fail_in(&self, test: &Body) -> bool {
-        let is_undefined =
-            |answer| self.solutions.iter().any(|it| Evaluator::new(self.puzzle, it).value(answer).is_err());
-        let mut fails = self.puzzle.program.answer.as_ref().is_some_and(is_undefined);
+        let mut fails = self.figure(Figure::Solutions).is_err();
         test.expr.walk(&mut |part| {
             fails |= matches!(&part.kind, Kind::Across(across) if self.across(across, Frame::new(test.slots)).is_err());
         });
@@ -216,7 +214,9 @@ impl Listed<'_> {
 
 impl Figures for Listed<'_> {
     fn figure(&self, _: Figure) -> Result<Value, Halt> {
-        Ok(self.solutions.len().into())
+        let Some(answer) = &self.puzzle.program.answer else { return Ok(self.solutions.len().into()) };
+        let answers = self.solutions.iter().map(|codes| Evaluator::new(self.puzzle, codes).value(answer));
+        Ok(answers.collect::<Result<BTreeSet<_>, _>>()?.len().into())
     }
 
     fn across(&self, across: &Arc<Across>, frame: Frame) -> Result<Value, Halt> {

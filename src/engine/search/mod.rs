@@ -44,7 +44,8 @@ pub fn entries(source: &Arc<Source>, fee: u64) -> Vec<Entry> {
             _ => Searcher::new(&source, Backtracking::default()),
         })
     };
-    [Kind::Options, Kind::General, Kind::Houses, Kind::Layers, Kind::Probing].map(entry).into()
+    let kinds = [Kind::Options, Kind::General, Kind::Houses, Kind::Layers, Kind::Probing].into_iter();
+    kinds.filter(|&kind| kind != Kind::Houses || source.may_suit_houses()).map(entry).collect()
 }
 
 /// Schedulers that each keep to one method and one vector width, where the model suits the method.

@@ -1,7 +1,7 @@
 //! What all the methods of search share on one model, and the questions that need no search to answer.
 
 use super::general::General;
-use super::houses::Housed;
+use super::houses::{self, Housed};
 use super::layers::{Plan, System};
 use super::loose::Loose;
 use super::run::{Estimate, MILLISECOND, Meter};
@@ -82,6 +82,10 @@ impl Source {
 
     pub(super) fn with(model: &Arc<Model>, kernels: Kernels) -> Arc<Self> {
         Arc::new(Self { model: model.clone(), kernels, preparing: Mutex::default(), prepared: OnceLock::new() })
+    }
+
+    pub(super) fn may_suit_houses(&self) -> bool {
+        self.kernels.houses && houses::may_suit(&self.model)
     }
 
     /// `None` if propagation alone shows that the model has no solution.
@@ -174,11 +178,7 @@ impl Prepared {
     pub fn housed(&self, stop: &Stop) -> Result<Option<&Housed>, Stopped> {
         let _alone = self.housing.lock();
         if self.housed.get().is_none() {
-            _ = self.housed.set(if self.kernels.houses {
-                Housed::new(&self.model, self.general.store(), stop)?
-            } else {
-                None
-            });
+            _ = self.housed.set(Housed::new(&self.model, self.general.store(), stop)?);
         }
         Ok(self.housed.get().and_then(Option::as_ref))
     }

@@ -23,7 +23,7 @@ pub struct Extractor<'a> {
 }
 
 /// The variables that a constraint makes all differ, if that is all that it says.
-fn differing(constraint: &Constraint) -> Option<Vec<Var>> {
+pub fn differing(constraint: &Constraint) -> Option<Vec<Var>> {
     match &constraint.shape {
         _ if constraint.mode != Mode::Always => None,
         Shape::Distinct(items) => items.iter().map(|item| (item.1 == items[0].1).then_some(item.0)).collect(),

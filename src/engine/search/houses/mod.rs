@@ -11,12 +11,19 @@ mod table;
 
 use super::general::General;
 use crate::engine::core::Store;
-use crate::model::{Constraint, IntSet, Lit, Model, Var};
+use crate::model::{Constraint, IntSet, Lit, Model, Role, Var};
 use crate::stop::{Stop, Stopped};
 use board::{Board, Fixtures, Grid};
-use extract::Extractor;
+use extract::{Extractor, differing};
 use marks::{Layout, MOST_CELLS, each};
 use rules::{MOST_RULES, Rule, Rules};
+
+/// A glance, which spares most models a place in the race. Houses do without helpers, and so without an objective.
+pub fn may_suit(model: &Model) -> bool {
+    let is_cell = |&var: &Var| model.variables[var as usize].role == Role::Visible;
+    let mut on_cells = model.constraints.iter().filter_map(differing).filter(|vars| vars.iter().any(is_cell));
+    model.objective.is_none() && on_cells.nth(1).is_some()
+}
 
 pub struct Housed {
     general: General,
@@ -27,7 +34,7 @@ pub struct Housed {
 impl Housed {
     /// `store` is the model's at the root. `None` if the model does not suit, or is found to have no solution.
     pub fn new(model: &Model, store: &Store, stop: &Stop) -> Result<Option<Self>, Stopped> {
-        let Some(mut extractor) = Extractor::new(model, store).filter(|_| model.objective.is_none()) else {
+        let Some(mut extractor) = Extractor::new(model, store) else {
             return Ok(None);
         };
         let is_open = |it: &&Constraint| it.scope().into_iter().any(|var| !store.is_fixed(var));
