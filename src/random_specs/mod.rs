@@ -69,3 +69,9 @@ fn routes_agree_on_specs_too_large_to_enumerate() {
 fn the_setters_answers_agree_with_plain_enumeration() {
     Campaign { trial: setting::run, fuel: &[3, 4, 4, 5], ..small_specs() }.run(60);
 }
+
+#[test]
+fn a_list_that_clues_leave_empty_has_no_windows() {
+    let source = "var s in subsets([1, 1, 2])\nvar a in [0, 2]\nrule a == 3 for i, j in windows(s, 2)";
+    assert!(setting::run(source, 203_298, &crate::stop::Stop::default()).is_ok());
+}

@@ -48,7 +48,7 @@ impl Symbolic<'_> {
         provided(sparse.len().saturating_mul(width) <= MOST_SELECTED)?;
         // A list that can lack items only at one end, as the digits of a number do, has its windows where they lie.
         let both: Vec<Id> = sparse.windows(2).map(|pair| self.terms.and(pair[0].0, pair[1].0)).collect();
-        let follows = |side: usize| both.iter().zip(&sparse[side..]).all(|(&both, item)| both == item.0);
+        let follows = |side: usize| both.iter().zip(sparse.iter().skip(side)).all(|(&both, item)| both == item.0);
         let (items, rarest) = match [follows(0), follows(1) || self.terms.is_ladder(sparse.iter().map(|item| item.0))] {
             [true, _] => (sparse.to_vec(), 0),
             [_, true] => (sparse.to_vec(), width - 1),
