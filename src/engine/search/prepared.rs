@@ -39,12 +39,33 @@ pub struct Kernels {
     pub compares: bool,
 }
 
+/// What is made by the first method to ask for it, while others wait. If that is stopped, the next tries again.
+struct OnDemand<T> {
+    making: Mutex<()>,
+    made: OnceLock<Option<T>>,
+}
+
+impl<T> OnDemand<T> {
+    fn new() -> Self {
+        Self { making: Mutex::default(), made: OnceLock::new() }
+    }
+
+    fn get(&self, make: impl FnOnce() -> Result<Option<T>, Stopped>) -> Result<Option<&T>, Stopped> {
+        if self.made.get().is_none() {
+            let _alone = self.making.lock();
+            if self.made.get().is_none() {
+                _ = self.made.set(make()?);
+            }
+        }
+        Ok(self.made.get().and_then(Option::as_ref))
+    }
+}
+
 /// A model, which is prepared by the first method to need it.
 pub struct Source {
     model: Arc<Model>,
     kernels: Kernels,
-    preparing: Mutex<()>,
-    prepared: OnceLock<Option<Prepared>>,
+    prepared: OnDemand<Prepared>,
 }
 
 pub struct Prepared {
@@ -57,9 +78,7 @@ pub struct Prepared {
     options: Option<options::Prepared>,
     /// The steps that it takes to try one order of layers, if the model may suit them.
     pub order_steps: Option<u64>,
-    /// Made by the first method to ask, while others wait.
-    housing: Mutex<()>,
-    housed: OnceLock<Option<Housed>>,
+    housed: OnDemand<Housed>,
     /// The choice for the whole model, which shards of it reuse.
     whole: OnceLock<Choice>,
 }
@@ -81,7 +100,7 @@ impl Source {
     }
 
     pub(super) fn with(model: &Arc<Model>, kernels: Kernels) -> Arc<Self> {
-        Arc::new(Self { model: model.clone(), kernels, preparing: Mutex::default(), prepared: OnceLock::new() })
+        Arc::new(Self { model: model.clone(), kernels, prepared: OnDemand::new() })
     }
 
     pub(super) fn may_suit_houses(&self) -> bool {
@@ -90,13 +109,7 @@ impl Source {
 
     /// `None` if propagation alone shows that the model has no solution.
     pub(super) fn prepared(&self, stop: &Stop) -> Result<Option<&Prepared>, Stopped> {
-        if self.prepared.get().is_none() {
-            let _alone = self.preparing.lock();
-            if self.prepared.get().is_none() {
-                _ = self.prepared.set(Prepared::new(&self.model, self.kernels, stop)?);
-            }
-        }
-        Ok(self.prepared.get().and_then(Option::as_ref))
+        self.prepared.get(|| Prepared::new(&self.model, self.kernels, stop))
     }
 
     /// A model with the same variables and solutions, which says the same in fewer and larger constraints.
@@ -163,8 +176,7 @@ impl Prepared {
             loose,
             options,
             order_steps,
-            housing: Mutex::default(),
-            housed: OnceLock::new(),
+            housed: OnDemand::new(),
             whole: OnceLock::new(),
         }))
     }
@@ -176,11 +188,7 @@ impl Prepared {
 
     /// `None` if the model has no houses to speak of.
     pub fn housed(&self, stop: &Stop) -> Result<Option<&Housed>, Stopped> {
-        let _alone = self.housing.lock();
-        if self.housed.get().is_none() {
-            _ = self.housed.set(Housed::new(&self.model, self.general.store(), stop)?);
-        }
-        Ok(self.housed.get().and_then(Option::as_ref))
+        self.housed.get(|| Housed::new(&self.model, self.general.store(), stop))
     }
 
     pub fn suits_options(&self) -> bool {
