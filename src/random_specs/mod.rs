@@ -13,6 +13,7 @@ mod reference;
 mod setting;
 mod shrink;
 mod trial;
+mod wordings;
 
 use campaign::Campaign;
 use grammar::Grammar;
@@ -68,6 +69,12 @@ fn routes_agree_on_specs_too_large_to_enumerate() {
 #[test]
 fn the_setters_answers_agree_with_plain_enumeration() {
     Campaign { trial: setting::run, fuel: &[3, 4, 4, 5], ..small_specs() }.run(60);
+}
+
+#[test]
+fn wordings_with_one_meaning_agree() {
+    let scenes = Grammar::scenes("", include_str!("wordings.grammar"));
+    Campaign { scenes, fuel: &[3, 4, 5], trial: wordings::run }.run(100);
 }
 
 #[test]
