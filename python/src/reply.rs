@@ -1,8 +1,8 @@
 //! A result on its way from a worker, which cannot make Python's objects, to the thread that does.
 
 use crate::task::Watch;
-use crate::{names, values};
-use puzzlec::{Count, Data, Datum, Error, Format, Solution};
+use crate::{errors, names, values};
+use puzzlec::{Count, Data, Datum, Error, Format, Place, Problem, Solution};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyList, PyType};
@@ -16,6 +16,8 @@ pub enum Reply {
     Dict(Vec<(Reply, Reply)>),
     /// A class of the package, and its keyword arguments.
     Record(&'static str, Vec<(&'static str, Reply)>),
+    Problem(Box<Problem>),
+    Place(Box<Place>),
     /// Made apart from other records, since there may be millions.
     Solution {
         solution: Arc<Solution>,
@@ -51,6 +53,14 @@ impl Reply {
         Self::all(texts, |text| text.as_str().into())
     }
 
+    pub fn problem(problem: &Problem) -> Self {
+        Self::Problem(Box::new(problem.clone()))
+    }
+
+    pub fn place(place: &Place) -> Self {
+        Self::Place(Box::new(place.clone()))
+    }
+
     /// A handle on any result that can be rendered.
     pub fn handle<T: Send + 'static>(result: T, render: fn(&T, Format) -> Result<String, Error>) -> Self {
         let result = Mutex::new(result);
@@ -82,6 +92,8 @@ impl Reply {
                 fields.into_iter().try_for_each(|(name, field)| arguments.set_item(name, convert(field)?))?;
                 py.import("puzzlec")?.call_method(class, (), Some(&arguments))
             }
+            Self::Problem(problem) => errors::problem(py, &problem),
+            Self::Place(place) => errors::place(py, &place),
             Self::Solution { solution, is_plan } => {
                 let (class, name) = if is_plan { (&PLAN, "Plan") } else { (&SOLUTION, "Solution") };
                 class.import(py, "puzzlec", name)?.call1((convert(Self::Subject(Subject::Solution(solution)))?,))

@@ -1,6 +1,5 @@
 //! The results of the setter's tools, as the fields of the package's classes.
 
-use crate::errors::place;
 use crate::reply::Reply;
 use puzzlec::{
     Candidates, Citation, Creation, Error, Explanation, Exploration, Fact, Forced, Format, Grade, Grounds, Hint,
@@ -46,7 +45,7 @@ pub fn explanation(explanation: Explanation) -> Reply {
             ("verdict", explanation.verdict().name().into()),
             ("text", explanation.words().into()),
             ("grounds", explanation.grounds().map(|it| grounds(it, explanation.declared_clues())).into()),
-            ("statements", Reply::all(&explanation.statements(), place)),
+            ("statements", Reply::all(&explanation.statements(), Reply::place)),
             ("solution", explanation.solution().map(solution).into()),
             ("_handle", Reply::handle(explanation, Explanation::render)),
         ],
@@ -129,7 +128,11 @@ fn grounds(grounds: Grounds, declared: Vec<Fact>) -> Reply {
 fn citation(rule: Citation) -> Reply {
     Reply::record(
         "Citation",
-        [("label", rule.label.into()), ("place", place(&rule.place)), ("unknowns", Reply::texts(&rule.unknowns))],
+        [
+            ("label", rule.label.into()),
+            ("place", Reply::place(&rule.place)),
+            ("unknowns", Reply::texts(&rule.unknowns)),
+        ],
     )
 }
 

@@ -227,7 +227,7 @@ impl Spec {
 
     fn check<'py>(&self, py: Python<'py>) -> Object<'py> {
         let (spec, watch) = self.watched(false);
-        watch.call(py, move || Ok(Reply::all(&spec.check()?, errors::problem)))?.into_python(py, &watch)
+        watch.call(py, move || Ok(Reply::all(&spec.check()?, Reply::problem)))?.into_python(py, &watch)
     }
 
     fn test<'py>(&self, py: Python<'py>) -> Object<'py> {
@@ -235,7 +235,7 @@ impl Spec {
             let mut failures = vec![];
             spec.test(|tested| {
                 if let Tested::Failed(problem) | Tested::Faulty(problem) = tested {
-                    failures.push(errors::problem(&problem));
+                    failures.push(Reply::problem(&problem));
                 }
             })?;
             Ok(Reply::List(failures))
