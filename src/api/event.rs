@@ -1,9 +1,9 @@
 //! What a call tells its caller on the way to a result.
 
+use super::Problem;
 use super::searcher::Searcher;
 use super::setup::Setup;
 use super::wording::grouped;
-use super::{Problem, Spec};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::eval::Puzzle;
 use crate::slips;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 /// The most characters quoted of a rule.
 const QUOTED: usize = 50;
 
-/// News from a call in progress, for [`Spec::set_observer`].
+/// News from a call in progress, for [`Spec::set_observer`](super::Spec::set_observer).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -31,21 +31,11 @@ pub(super) struct Observer(Option<Arc<Observe>>);
 
 type Observe = dyn Fn(Event) + Send + Sync;
 
-impl Spec {
-    /// Has later calls tell `observe` of warnings, phases and statistics, from any of their threads. If the spec came
-    /// from an address, it is told at once of anything in that which was left out.
-    pub fn set_observer(&mut self, observe: impl Fn(Event) + Send + Sync + 'static) {
-        self.doubt.iter().for_each(|doubt| observe(Event::Warning(doubt)));
-        self.observer = Observer(Some(Arc::new(observe)));
-    }
-
-    /// Has later calls tell no one, which spares them the search for slips.
-    pub fn remove_observer(&mut self) {
-        self.observer = Observer::default();
-    }
-}
-
 impl Observer {
+    pub fn new(observe: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(observe)))
+    }
+
     pub fn phase_ended(&self, phase: &'static str) {
         if let Some(observe) = &self.0 {
             observe(Event::PhaseEnded(phase));

@@ -1,6 +1,6 @@
 //! A loaded spec, and the questions that can be asked of it.
 
-use super::event::Observer;
+use super::event::{Event, Observer};
 use super::input::Folder;
 use super::opener::{Opener, PlainFolder};
 use super::setup::Setup;
@@ -238,6 +238,18 @@ impl Spec {
 
     pub(super) fn error(&self, halt: impl Into<Halt>) -> Error {
         Error::new(halt, &self.setup.sources)
+    }
+
+    /// Has later calls tell `observe` of warnings, phases and statistics, from any of their threads. If the spec came
+    /// from an address, it is told at once of anything in that which was left out.
+    pub fn set_observer(&mut self, observe: impl Fn(Event) + Send + Sync + 'static) {
+        self.doubt.iter().for_each(|doubt| observe(Event::Warning(doubt)));
+        self.observer = Observer::new(observe);
+    }
+
+    /// Has later calls tell no one, which spares them the search for slips.
+    pub fn remove_observer(&mut self) {
+        self.observer = Observer::default();
     }
 }
 
