@@ -6,6 +6,7 @@
 
 mod form;
 mod marks;
+mod reader;
 mod reading;
 mod rooms;
 mod spelling;

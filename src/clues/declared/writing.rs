@@ -1,6 +1,6 @@
 //! Writing clues in a declared form, from their values.
 
-use super::reading::Spot;
+use super::reader::Spot;
 use super::spelling::Meaning;
 use super::{Form, Place, Side};
 use crate::clues::Sheet;

@@ -4,7 +4,7 @@
 //! fill several, but never takes only a part of its second. So a missing row cannot be made up from the next entry.
 
 use super::Reader;
-use super::line::Tally;
+use super::contents::Contents;
 use super::marks::Marks;
 use super::one_line::end_after;
 use crate::clues::row::{Row, Split};
@@ -17,7 +17,7 @@ pub(super) struct Held {
     pub text: String,
     /// The bytes at the start of `text` that may be cells.
     pub length: usize,
-    pub tally: Tally,
+    pub contents: Contents,
     pub ends_paragraph: bool,
 }
 
@@ -31,8 +31,8 @@ struct Reading {
 
 impl Reading {
     fn cells(self, line: &Held) -> usize {
-        let cells = line.tally.cells(self.split);
-        let counts = !line.tally.is_frame || (line.tally.could_be_cells && Some(cells) == self.frame_width);
+        let cells = line.contents.cells(self.split);
+        let counts = !line.contents.is_frame || (line.contents.could_be_cells && Some(cells) == self.frame_width);
         if counts { cells } else { 0 }
     }
 
@@ -76,15 +76,15 @@ pub(super) fn first_entry(lines: &mut [Held], reader: &Reader) -> (usize, bool) 
 /// The ways that the first entry might be counted, the likeliest first.
 fn readings(lines: &[Held], wanted: usize) -> Vec<Reading> {
     let mut cells = 0;
-    let ordinary = lines.iter().map(|line| line.tally).filter(|tally| !tally.is_frame);
+    let ordinary = lines.iter().map(|line| line.contents).filter(|contents| !contents.is_frame);
     let rows: Vec<_> = ordinary
-        .take_while(|tally| {
+        .take_while(|contents| {
             let before = cells;
-            cells += tally.cells(tally.split());
+            cells += contents.cells(contents.split());
             before < wanted
         })
         .collect();
-    let sample = if rows.is_empty() { &[lines[0].tally][..] } else { &rows };
+    let sample = if rows.is_empty() { &[lines[0].contents][..] } else { &rows };
     let splits: &[Split] = if sample.iter().any(|row| row.has_empty_field) {
         &[Split::Fields]
     } else if 2 * sample.iter().filter(|row| row.is_spaced).count() <= sample.len() {

@@ -4,6 +4,7 @@
 //! sets, and leaves reading them to the reader, so that many threads can share that work.
 
 mod boundary;
+mod contents;
 mod line;
 mod marks;
 mod one_line;

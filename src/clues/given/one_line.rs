@@ -2,7 +2,7 @@
 //!
 //! Where it is not clear which cells are the entry, all are taken, and the reader then says that they are too many.
 
-use super::line::Tally;
+use super::contents::Contents;
 use super::marks::Marks;
 use crate::clues::row::{Row, Split, bytes_of};
 use crate::clues::vocabulary::{Vocabulary, is_space};
@@ -20,20 +20,20 @@ pub fn plain_entry(text: &str, marks: &Marks) -> Option<Range<usize>> {
     (is_plain && !rest.split([' ', '\t', ',', ';']).any(could_be_puzzle)).then_some(0..cells.len())
 }
 
-pub fn entry(row: Row, tally: &Tally, marks: &Marks) -> Option<Range<usize>> {
+pub fn entry(row: Row, contents: &Contents, marks: &Marks) -> Option<Range<usize>> {
     let wanted = marks.cell_count();
-    if tally.cells(Split::Characters).max(tally.cells(Split::Fields)) * 4 <= wanted * 3 {
+    if contents.cells(Split::Characters).max(contents.cells(Split::Fields)) * 4 <= wanted * 3 {
         return None;
     }
-    if !tally.is_spaced
+    if !contents.is_spaced
         && let Some(cells) = in_one_word(row, marks)
     {
         return Some(cells);
     }
-    let split = if tally.cells(Split::Words) > wanted && is_mostly_cells(row) && !tally.has_empty_field {
+    let split = if contents.cells(Split::Words) > wanted && is_mostly_cells(row) && !contents.has_empty_field {
         Split::Words
     } else {
-        tally.split()
+        contents.split()
     };
     let cells = row.cells(split);
     let is_whole = |cell: &Range<usize>| if split == Split::Characters { row.is_mark(cell) } else { row.is_cell(cell) };
@@ -45,7 +45,7 @@ pub fn entry(row: Row, tally: &Tally, marks: &Marks) -> Option<Range<usize>> {
     let more = match split {
         Split::Characters => like_last_word(row, end),
         // One comma may end a row whose cells are all written out.
-        Split::Fields if rest.len() == 1 && rest[0].is_empty() && !tally.has_empty_field => vec![],
+        Split::Fields if rest.len() == 1 && rest[0].is_empty() && !contents.has_empty_field => vec![],
         Split::Words | Split::Fields => rest.iter().take_while(|cell| is_whole(cell)).cloned().collect(),
     };
     let is_solution = more.len() % wanted == 0 && !more.iter().any(|cell| marks.is_gap(row.slice(cell)));

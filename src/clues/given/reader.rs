@@ -1,12 +1,12 @@
 //! Reading one set of clues for a map.
 
-use super::line::Tally;
+use super::Cells;
+use super::contents::Contents;
 use super::marks::{Marks, Meaning};
-use super::{Cells, Splitter};
 use crate::clues::headings::{Size, Trimmer};
 use crate::clues::row::{Row, Split, lines};
 use crate::clues::table::Page;
-use crate::clues::{ClueError, Cut, Entry, quoted};
+use crate::clues::{ClueError, Entry, quoted};
 use crate::value::Domain;
 use std::ops::Range;
 
@@ -62,33 +62,13 @@ impl Reader {
                 let has_empty_field = |row: &Row| {
                     row.delimiter().is_some()
                         && !row.is_frame()
-                        && Tally::of(*row, self.marks.cell_count()).has_empty_field
+                        && Contents::of(*row, self.marks.cell_count()).has_empty_field
                 };
                 if rows.iter().any(has_empty_field) {
                     self.rows(text, &rows, &[Split::Fields, Split::Words])
                 } else {
                     self.rows(text, &rows, &[Split::Words, Split::Fields, Split::Characters])
                 }
-            }
-        }
-    }
-
-    /// A whole file that holds one entry. An empty file gives no clues.
-    pub fn file(&self, text: &str) -> Result<Cells, ClueError> {
-        let (mut splitter, mut cuts) = (Splitter::new(self), vec![]);
-        splitter.push_all(text, &mut cuts);
-        splitter.finish(&mut cuts);
-        let read = |entry: &Entry| {
-            let in_file = |bytes: Range<usize>| entry.offset + bytes.start..entry.offset + bytes.end;
-            let cells = self.entry(entry).map_err(|error| ClueError { bytes: in_file(error.bytes), ..error })?;
-            Ok(cells.into_iter().map(|cell| cell.map(|(code, bytes)| (code, in_file(bytes)))).collect::<Cells>())
-        };
-        match &Cut::entries(cuts)[..] {
-            [] => Ok(vec![None; self.marks.cell_count()]),
-            [only] => read(only),
-            [first, second, ..] => {
-                read(first).and(read(second))?;
-                Err(ClueError::of_second_set(second.offset..second.offset + second.text.len()))
             }
         }
     }

@@ -1,11 +1,12 @@
 //! Cutting a file of clues for a map into entries, a line at a time.
 
-use super::Reader;
 use super::boundary::{Held, first_entry};
-use super::line::{Line, Tally};
+use super::contents::Contents;
+use super::line::Line;
+use super::{Cells, Reader};
 use crate::clues::row::{Split, lines};
 use crate::clues::vocabulary::is_space;
-use crate::clues::{Cut, Doubt, Entry};
+use crate::clues::{ClueError, Cut, Doubt, Entry};
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
 
@@ -101,7 +102,7 @@ impl<'a> Splitter<'a> {
                     self.held_lines += 1;
                 }
             }
-            Line::Part(length, tally) => {
+            Line::Part(length, contents) => {
                 self.note_remark(text);
                 let (number, offset) = (self.lines_seen, self.bytes_seen);
                 self.held.push(Held {
@@ -109,10 +110,10 @@ impl<'a> Splitter<'a> {
                     offset,
                     text: [text, end].concat(),
                     length,
-                    tally,
+                    contents,
                     ends_paragraph: false,
                 });
-                self.held_cells += weight(&tally);
+                self.held_cells += weight(&contents);
                 self.held_lines += 1;
             }
         }
@@ -165,7 +166,7 @@ impl<'a> Splitter<'a> {
     fn release(&mut self, entries: &mut Vec<Cut>) {
         let (taken, fits) = first_entry(&mut self.held, self.reader);
         let lines: Vec<_> = self.held.drain(..taken).collect();
-        let rows = lines.iter().filter(|line| !line.tally.is_frame).count();
+        let rows = lines.iter().filter(|line| !line.contents.is_frame).count();
         let ends_paragraph = lines[taken - 1].ends_paragraph;
         if rows > 0 || self.is_empty_entry(&lines) {
             let ends_in_step = ends_paragraph || self.skip_spacer_row(&lines[taken - 1]);
@@ -177,25 +178,48 @@ impl<'a> Splitter<'a> {
         if ends_paragraph {
             self.end_run(entries);
         }
-        self.held_cells = self.held.iter().map(|line| weight(&line.tally)).sum();
+        self.held_cells = self.held.iter().map(|line| weight(&line.contents)).sum();
         self.held_lines = self.held.len();
     }
 
     /// Whether lines that all look like frames are an entry with every cell empty.
     fn is_empty_entry(&self, lines: &[Held]) -> bool {
-        let cells = |line: &Held| if line.tally.could_be_cells { line.tally.cells(line.tally.split()) } else { 0 };
+        let cells =
+            |line: &Held| if line.contents.could_be_cells { line.contents.cells(line.contents.split()) } else { 0 };
         (self.saw_dashes || lines.len() > 1) && lines.iter().map(cells).sum::<usize>() == self.reader.marks.cell_count()
     }
 
     /// False if the file has such rows, but none comes next.
     fn skip_spacer_row(&mut self, previous: &Held) -> bool {
-        let Some(next) = self.held.first().filter(|_| previous.tally.cells(Split::Fields) > 1) else { return true };
-        let is_empty_row = next.tally.is_frame && next.tally.cells(Split::Characters) == 0;
+        let Some(next) = self.held.first().filter(|_| previous.contents.cells(Split::Fields) > 1) else { return true };
+        let is_empty_row = next.contents.is_frame && next.contents.cells(Split::Characters) == 0;
         let has_spacer_rows = *self.has_spacer_rows.get_or_insert(is_empty_row);
         if has_spacer_rows && is_empty_row {
             self.held.remove(0);
         }
         is_empty_row || !has_spacer_rows
+    }
+}
+
+impl Reader {
+    /// A whole file that holds one entry. An empty file gives no clues.
+    pub fn file(&self, text: &str) -> Result<Cells, ClueError> {
+        let (mut splitter, mut cuts) = (Splitter::new(self), vec![]);
+        splitter.push_all(text, &mut cuts);
+        splitter.finish(&mut cuts);
+        let read = |entry: &Entry| {
+            let in_file = |bytes: Range<usize>| entry.offset + bytes.start..entry.offset + bytes.end;
+            let cells = self.entry(entry).map_err(|error| ClueError { bytes: in_file(error.bytes), ..error })?;
+            Ok(cells.into_iter().map(|cell| cell.map(|(code, bytes)| (code, in_file(bytes)))).collect::<Cells>())
+        };
+        match &Cut::entries(cuts)[..] {
+            [] => Ok(vec![None; self.marks.cell_count()]),
+            [only] => read(only),
+            [first, second, ..] => {
+                read(first).and(read(second))?;
+                Err(ClueError::of_second_set(second.offset..second.offset + second.text.len()))
+            }
+        }
     }
 }
 
@@ -211,6 +235,6 @@ fn joined(lines: Vec<Held>) -> Entry {
 }
 
 /// About how many cells a line has.
-fn weight(tally: &Tally) -> usize {
-    if tally.is_frame { 0 } else { tally.cells(tally.split()) }
+fn weight(contents: &Contents) -> usize {
+    if contents.is_frame { 0 } else { contents.cells(contents.split()) }
 }
