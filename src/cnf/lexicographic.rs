@@ -1,7 +1,7 @@
 //! Sums in which each weight outweighs all the smaller ones, as when two numbers written in digits are compared. They
 //! are settled by the first place that differs, so they become a chain of comparisons that other sums can share.
 
-use super::ladder::Sum;
+use super::totalizer::Sum;
 use super::{Bit, Encoder, Ladder};
 use crate::model::{Linear, Relation};
 

@@ -1,7 +1,7 @@
 //! Linear constraints, and the other arithmetic shapes.
 
 use super::binary::BitSum;
-use super::ladder::Sum;
+use super::totalizer::Sum;
 use super::{Bit, Encoder, Ladder};
 use crate::model::{IntSet, Linear, Relation, Rows, Var};
 use rustc_hash::FxHashMap;

@@ -31,6 +31,7 @@ mod sequence;
 mod strengthen;
 mod subsums;
 mod table;
+mod totalizer;
 mod view;
 
 pub use cliques::cliques;
@@ -117,7 +118,7 @@ impl Encoder {
             uses: FxHashMap::default(),
             comparisons: FxHashMap::default(),
             views: BTreeMap::new(),
-            has_many_long_sums: ladder::has_many_long_sums(model),
+            has_many_long_sums: totalizer::has_many_long_sums(model),
             current: 0,
         };
         let mut domains = domains::narrow(model, stop)?;

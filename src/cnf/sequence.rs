@@ -1,12 +1,9 @@
 //! Shapes that read along a line: automata and blocks.
 
-use super::table::Supports;
+use super::table::{Step, Supports};
 use super::{Bit, Encoder, Ladder};
 use crate::model::{Automaton, Var};
 use std::collections::{BTreeMap, BTreeSet};
-
-/// A transition at one position: from a state, by a value, to a state.
-pub type Step = (u32, i64, u32);
 
 impl Encoder {
     /// The steps at each position that lie on some accepting run.

@@ -1,11 +1,13 @@
 //! Shapes that list what is allowed: tables, covers, choices and elements.
 
 use super::linear::count;
-use super::sequence::Step;
 use super::{Bit, Encoder};
 use crate::model::{Cover, IntSet, Lit, Relation, Rows, Var};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
+
+/// A transition at one position: from a state, by a value, to a state.
+pub type Step = (u32, i64, u32);
 
 /// For each value of a variable, bits of which one must hold for it to be taken.
 pub type Supports = BTreeMap<i64, Vec<Bit>>;

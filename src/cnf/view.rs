@@ -2,8 +2,8 @@
 //! for each bound that is asked for, which cuts its values into ranges. Two inequalities tie the sum to its range.
 
 use super::definition::Definition;
-use super::ladder::Sum;
 use super::linear::count;
+use super::totalizer::Sum;
 use super::{Bit, Encoder, Ladder};
 use crate::model::{IntSet, Mode, Model, Shape, Var};
 use std::collections::BTreeMap;
