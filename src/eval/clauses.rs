@@ -1,27 +1,15 @@
 //! `for`, `if` and `let` clauses, and the expressions built on them.
 
-use super::expression::as_test;
-use super::fault::limited;
-use super::{Evaluated, Evaluator, Frame, Interpreter, Parts};
+use super::fault::{as_test, limited};
+use super::interpreter::push_item;
+use super::{Evaluated, Evaluator, Frame, Interpreter};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::program::{Clause, Expr, Pattern, Quantifier};
-use crate::value::{Failure, Outcome, Value, check_length};
+use crate::value::{Failure, Value};
 
 /// Runs once for each pass, and says whether to go on.
 pub type Pass<'p, 'a> = dyn FnMut(&mut Evaluator<'a>, &mut Frame) -> Evaluated<bool> + 'p;
-
-/// The items that a pattern of `count` names takes from a value.
-pub fn parts_of(whole: &Value, count: usize) -> Outcome<Parts> {
-    if !whole.is_sequence() {
-        let text = format!("this pattern needs {count} items, but it is given {}", whole.described());
-        return Err(Failure::mistake(text).help("to get keys as well as values, go through `items(…)`"));
-    }
-    if whole.len() != count {
-        return Err(Failure::mistake(format!("this pattern needs {count} items, but it is given {}", whole.len())));
-    }
-    Ok(whole.iter().collect())
-}
 
 /// Checks that a `for` can go through a value. `may_stop` says that it need not get to the end.
 pub fn passes_over(sequence: &Value, may_stop: bool, span: Span) -> Result<(), Diagnostic> {
@@ -44,12 +32,6 @@ pub fn passes_over(sequence: &Value, may_stop: bool, span: Span) -> Result<(), D
         return Err(Diagnostic::error(format!("a `for` may make at most {} passes", limits::LOOP_PASSES)).at(span));
     }
     Ok(())
-}
-
-pub(super) fn push_item<T>(items: &mut Vec<T>, item: T, span: Span) -> Evaluated<bool> {
-    limited(check_length(items.len() + 1), span)?;
-    items.push(item);
-    Ok(true)
 }
 
 impl<'a> Evaluator<'a> {

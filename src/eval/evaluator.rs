@@ -1,6 +1,6 @@
 //! The evaluator's state, its entry points, and how it reads names and unknowns.
 
-use super::expression::as_test;
+use super::fault::as_test;
 use super::keep::{Keeping, Memo};
 use super::machine::{Patience, Task};
 use super::{
@@ -172,7 +172,7 @@ impl<'a> Evaluator<'a> {
     pub fn values(&mut self, repeated: &Repeated) -> Evaluated<Vec<Value>> {
         let (mut values, _busy) = (vec![], self.puzzle.activity.on(repeated.expr.span));
         self.passes(&repeated.clauses, &mut Frame::new(repeated.slots), &mut |this, frame| {
-            super::clauses::push_item(&mut values, this.whole(&repeated.expr, frame)?, repeated.expr.span)
+            super::interpreter::push_item(&mut values, this.whole(&repeated.expr, frame)?, repeated.expr.span)
         })?;
         Ok(values)
     }

@@ -8,11 +8,6 @@ use crate::program::{Connective, Expr, Kind, Lambda, Piece};
 use crate::value::{self, Comparison, Operator, Value};
 use std::sync::Arc;
 
-/// Turns an undefined operation into `false`, as every test does.
-pub(super) fn as_test(outcome: Evaluated) -> Evaluated {
-    if let Err(Fault::Undefined(_)) = outcome { Ok(Value::Bool(false)) } else { outcome }
-}
-
 impl Evaluator<'_> {
     /// The value may be, or hold, unknowns that have not been read.
     #[inline]

@@ -78,6 +78,11 @@ pub(super) fn limited<T>(checked: Outcome<T>, span: Span) -> Evaluated<T> {
     })
 }
 
+/// Turns an undefined operation into `false`, as every test does.
+pub(super) fn as_test(outcome: Evaluated) -> Evaluated {
+    if let Err(Fault::Undefined(_)) = outcome { Ok(Value::Bool(false)) } else { outcome }
+}
+
 pub fn not_a_truth(kind: &str, span: Span) -> Diagnostic {
     Diagnostic::error(format!("this must be true or false, but it is {kind}"))
         .at(span)

@@ -8,6 +8,9 @@ use crate::program::{Clause, Pattern};
 use crate::value::Value;
 use std::sync::{Arc, OnceLock};
 
+/// Something that belongs to the rule instance with this number.
+pub type Numbered<T> = (u32, T);
+
 #[derive(Clone)]
 pub struct Instance {
     /// A position in `Program::rules`.

@@ -4,7 +4,7 @@ use super::fault::limited;
 use super::{Evaluated, Frame, Local, Puzzle};
 use crate::diagnostic::Span;
 use crate::program::{Expr, Kind, Lambda, Pattern, Piece};
-use crate::value::{self, Items, Outcome, Value};
+use crate::value::{self, Failure, Items, Outcome, Value, check_length};
 use smallvec::SmallVec;
 
 /// A value, and whether it depends on the values of unknowns.
@@ -194,4 +194,22 @@ impl Piece {
     pub fn hole(&self) -> Option<&Expr> {
         if let Self::Hole(hole, _) = self { Some(hole) } else { None }
     }
+}
+
+/// The items that a pattern of `count` names takes from a value.
+pub fn parts_of(whole: &Value, count: usize) -> Outcome<Parts> {
+    if !whole.is_sequence() {
+        let text = format!("this pattern needs {count} items, but it is given {}", whole.described());
+        return Err(Failure::mistake(text).help("to get keys as well as values, go through `items(…)`"));
+    }
+    if whole.len() != count {
+        return Err(Failure::mistake(format!("this pattern needs {count} items, but it is given {}", whole.len())));
+    }
+    Ok(whole.iter().collect())
+}
+
+pub(super) fn push_item<T>(items: &mut Vec<T>, item: T, span: Span) -> Evaluated<bool> {
+    limited(check_length(items.len() + 1), span)?;
+    items.push(item);
+    Ok(true)
 }

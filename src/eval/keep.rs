@@ -1,6 +1,7 @@
 //! Keeping values that would otherwise be worked out again: of fixed expressions, and of costly calls.
 
 use super::sites::{self, Fixed};
+use super::weight::weight;
 use super::{Argument, Evaluated, Evaluator, Fault, Frame, Instance, Puzzle};
 use crate::library::Kernel;
 use crate::program::{Expr, Kind, Lambda, Program};
@@ -18,21 +19,6 @@ const OVERHEAD: usize = 8;
 const LIGHTEST_IN_INSTANCE: usize = 8;
 /// A call is remembered if it made at least this many others.
 const FEWEST_CALLS: u64 = 32;
-
-/// Roughly the words or items that a value holds. Its first item is taken to be like the rest.
-#[inline]
-pub fn weight(value: &Value) -> usize {
-    match value {
-        Value::Big(integer) => integer.bits() as usize / 64,
-        Value::Fraction(fraction) => (fraction.numer().bits() + fraction.denom().bits()) as usize / 64,
-        Value::Text(text) => text.as_bytes().len() / size_of::<Value>(),
-        Value::Board(board) => board.len(),
-        _ => match value.as_slice() {
-            Some(items @ [first, ..]) => items.len() * (1 + first.as_slice().map_or(0, <[Value]>::len)),
-            _ => 0,
-        },
-    }
-}
 
 /// Whether two sequences are plainly the same, without going through them.
 pub fn are_one(a: &Value, b: &Value) -> bool {

@@ -7,6 +7,7 @@
 
 mod activity;
 mod call;
+mod callable;
 mod capture;
 mod clauses;
 mod clues;
@@ -27,14 +28,17 @@ pub mod moves;
 mod puzzle;
 mod reasoning;
 mod sites;
+mod stack;
 mod streams;
 pub mod successors;
 mod unknown;
+mod weight;
 mod words;
 
 pub use activity::Activity;
-pub use call::{Callable, arrange_values, deeper, with_items};
-pub use clauses::{parts_of, passes_over};
+pub use call::{arrange_values, with_items};
+pub use callable::Callable;
+pub use clauses::passes_over;
 pub use clues::{Constraint, Declared, Drafter, Refusal, record};
 pub use composite::{Composite, Layout, Scheme, Slots};
 pub use evaluator::Evaluator;
@@ -43,13 +47,15 @@ pub use fault::{Evaluated, Fault, explain, not_a_truth};
 pub use figures::Figures;
 pub use frame::{Frame, Local};
 pub use given::Clue;
-pub use instance::Instance;
-pub use interpreter::{Argument, Arguments, Interpreter, Parts};
-pub use keep::{are_one, weight};
+pub use instance::{Instance, Numbered};
+pub use interpreter::{Argument, Arguments, Interpreter, Parts, parts_of};
+pub use keep::are_one;
 #[cfg(test)]
 pub use machine::walking;
 pub use machine::{Specialised, Specialiser, Task};
 pub use puzzle::{Group, Puzzle, Setting, name_at};
 pub use reasoning::Company;
+pub use stack::deeper;
 pub use streams::first_pass;
 pub use unknown::{Nature, Unknown};
+pub use weight::weight;

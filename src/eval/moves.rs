@@ -114,7 +114,7 @@ impl<'a> Evaluator<'a> {
                     let Some(target) = if_defined(this.evaluate(place, frame))? else { return Ok(false) };
                     check_target(&target, place.span)?;
                     let assignment = Assignment { target, span: place.span, value, frame: frame.clone() };
-                    super::clauses::push_item(&mut assignments, assignment, place.span)?;
+                    super::interpreter::push_item(&mut assignments, assignment, place.span)?;
                 }
                 Ok(true)
             })?;

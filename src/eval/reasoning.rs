@@ -1,7 +1,7 @@
 //! `among`, `knows` and `sure`.
 
 use super::capture::captures_an_unknown;
-use super::expression::as_test;
+use super::fault::as_test;
 use super::{Evaluated, Evaluator, Frame, Local};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library::{Entry, Host};
