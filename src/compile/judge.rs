@@ -1,11 +1,10 @@
 //! Rule instances that only the evaluator understands.
 
 use super::effort::{Effort, block};
-use super::rules::Numbered;
 use super::symbolic::Reach;
 use super::term::each_combination;
 use crate::diagnostic::Halt;
-use crate::eval::{Callable, Evaluator, Fault, Instance, Puzzle, deeper};
+use crate::eval::{Callable, Evaluator, Fault, Instance, Numbered, Puzzle, deeper};
 use crate::int_set::IntSet;
 use crate::model::{Judge, MAGNITUDE, Model, Var, Verdict};
 use crate::program::{Definition, Expr, GlobalId, Kind};

@@ -3,9 +3,11 @@
 //! Each question compiles the puzzle afresh, with one more rule or another objective. The counter does far better on a
 //! rule than on a helper that stands for it.
 
+use super::compile_with;
+use super::options::Options;
+use super::rules::Additions;
 use super::symbolic::Symbolic;
 use super::term::{Id, Node, Sort, Terms};
-use super::{Additions, Options, compile_with};
 use crate::diagnostic::Halt;
 use crate::eval::{Clue, Figures, Frame, Puzzle};
 use crate::model::{IntSet, Lit, Model};

@@ -13,6 +13,7 @@ mod lower;
 mod measure;
 pub mod moves;
 mod narrow;
+mod options;
 mod ranking;
 mod rules;
 mod symbolic;
@@ -22,16 +23,17 @@ mod warnings;
 
 pub use self::extent::{Extent, Rivals, extents, needs_a_bound, unproved_bound};
 pub use self::measure::{Measure, Summands};
+pub use self::options::Options;
 pub use self::ranking::Ranking;
 pub use self::tester::rules as tested_rules;
 
 use self::judge::{Allowed, Evaluation};
 use self::lower::Lowering;
-use self::rules::{Meanings, Numbered, Rules};
-use self::symbolic::Symbolic;
+use self::options::domains;
+use self::rules::{Additions, Amend, Meanings, Rules};
 use self::term::Id;
-use crate::diagnostic::{Diagnostic, Halt, Span};
-use crate::eval::{Clue, Figures, Instance, Puzzle};
+use crate::diagnostic::{Diagnostic, Halt};
+use crate::eval::{Instance, Numbered, Puzzle};
 use crate::int_set::IntSet;
 use crate::model::{Constraint, Linear, Mode, Model, Origin, Relation, Role, Rows, Shape, Var};
 use crate::program;
@@ -41,34 +43,6 @@ use std::sync::Arc;
 
 /// The evaluations to spend, over all rules, on tables of whole rule instances.
 const EVALUATION_BUDGET: u64 = 2_000_000;
-
-#[derive(Default)]
-pub struct Options<'a> {
-    /// These narrow the domains. Clues that change from call to call are assumed in a query instead.
-    pub clues: &'a [Clue],
-    /// The values to try for each unknown whose domain has no end.
-    pub ranges: &'a [(u32, IntSet)],
-    /// No rule narrows a domain or is combined with another, so that instances can be dropped one by one.
-    pub keep_rules_apart: bool,
-    /// Every instance is left to the evaluator.
-    pub evaluate_only: bool,
-    /// A statement that is quicker to evaluate than to compile is left to the evaluator.
-    pub has_budget: bool,
-    /// For a [`Measure`] whose item names them.
-    pub figures: Option<&'a dyn Figures>,
-}
-
-/// What a model has besides the rules.
-struct Additions {
-    truths: Vec<Id>,
-    /// Each of these terms is copied to a visible variable of its own, after those of the unknowns.
-    observed: Vec<Id>,
-    /// Its cost, and where it is written.
-    objective: Option<(Id, Span)>,
-}
-
-/// Changes the additions, once the rules have been gone through.
-type Amend<'a> = dyn FnMut(&mut Symbolic, &mut Additions) -> Result<(), Halt> + 'a;
 
 pub struct Compiled {
     pub model: Model,
@@ -100,27 +74,27 @@ fn compile_with(puzzle: &Arc<Puzzle>, options: &Options, amend: &mut Amend) -> R
     }
     let mut warnings = [warnings::unused_unknowns(puzzle, &used), warnings::idle_rules(puzzle, &instances)].concat();
     warnings.extend(mistakes.into_iter().map(|mistake| warnings::possible_error(mistake.1)));
-    let mut tally = Tally::default();
+    let mut shapes = ShapeCounts::default();
     let model = if options.evaluate_only {
         evaluated_model(
             puzzle,
             &instances,
             unknowns(puzzle, domains(puzzle, options.clues, options.ranges)),
-            &mut tally,
+            &mut shapes,
         )
     } else {
         let lowering = Lowering::new(terms, unknowns(puzzle, narrowed), options.keep_rules_apart);
-        lowered_model(puzzle, &instances, lowering, &Parts { truths, scopes, filters, additions }, &mut tally)?
+        lowered_model(puzzle, &instances, lowering, &Parts { truths, scopes, filters, additions }, &mut shapes)?
     };
-    tally.0.sort_unstable();
-    Ok(Compiled { model, instances, shapes: tally.0, warnings, ranking })
+    shapes.0.sort_unstable();
+    Ok(Compiled { model, instances, shapes: shapes.0, warnings, ranking })
 }
 
 /// How many constraints of each kind each rule became.
 #[derive(Default)]
-struct Tally(Vec<(u32, &'static str, usize)>);
+struct ShapeCounts(Vec<(u32, &'static str, usize)>);
 
-impl Tally {
+impl ShapeCounts {
     /// The rules come in order.
     fn add(&mut self, rule: u32, kind: &'static str) {
         match self.0.iter_mut().rev().take_while(|entry| entry.0 == rule).find(|entry| entry.1 == kind) {
@@ -139,18 +113,6 @@ struct Parts {
     additions: Additions,
 }
 
-fn domains(puzzle: &Puzzle, clues: &[Clue], ranges: &[(u32, IntSet)]) -> Vec<IntSet> {
-    let mut domains: Vec<IntSet> = puzzle.unknowns.iter().map(|unknown| unknown.domain.codes.clone()).collect();
-    for (unknown, range) in ranges {
-        domains[*unknown as usize] = range.clone();
-    }
-    for clue in clues {
-        let domain = &mut domains[clue.unknown as usize];
-        *domain = domain.intersection(&IntSet::single(clue.code));
-    }
-    domains
-}
-
 /// A model of the unknowns alone.
 fn unknowns(puzzle: &Puzzle, domains: Vec<IntSet>) -> Model {
     let mut model = Model::default();
@@ -161,7 +123,7 @@ fn unknowns(puzzle: &Puzzle, domains: Vec<IntSet>) -> Model {
     model
 }
 
-fn evaluated_model(puzzle: &Arc<Puzzle>, instances: &[Instance], mut model: Model, tally: &mut Tally) -> Model {
+fn evaluated_model(puzzle: &Arc<Puzzle>, instances: &[Instance], mut model: Model, shapes: &mut ShapeCounts) -> Model {
     let scope: Arc<[Var]> = (0..puzzle.unknowns.len() as Var).collect();
     for (number, instance) in (0..).zip(instances) {
         let shape = Shape::Evaluate(Arc::new(Evaluation {
@@ -169,7 +131,7 @@ fn evaluated_model(puzzle: &Arc<Puzzle>, instances: &[Instance], mut model: Mode
             instance: instance.clone(),
             scope: scope.clone(),
         }));
-        tally.add(instance.rule, shape.name());
+        shapes.add(instance.rule, shape.name());
         model.constraints.push(Constraint { shape, mode: Mode::Always, origin: Origin::Rule(number) });
     }
     Model { may_fail: !instances.is_empty(), ..model }
@@ -180,7 +142,7 @@ fn lowered_model(
     instances: &[Instance],
     mut lowering: Lowering,
     parts: &Parts,
-    tally: &mut Tally,
+    shapes: &mut ShapeCounts,
 ) -> Result<Model, Halt> {
     let Additions { truths: added, observed, objective } = &parts.additions;
     let required = parts.truths.iter().map(|truth| truth.1).chain(added.iter().copied());
@@ -202,7 +164,7 @@ fn lowered_model(
         let kinds = lowering.model.constraints[first..].iter().map(|constraint| constraint.shape.name());
         kinds
             .chain(parts.filters[number as usize].then_some("domain filter"))
-            .for_each(|kind| tally.add(instance.rule, kind));
+            .for_each(|kind| shapes.add(instance.rule, kind));
     }
     let origin = Origin::Rule(instances.len() as u32);
     added.iter().try_for_each(|&truth| lowering.post(truth, &[], origin))?;

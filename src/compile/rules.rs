@@ -1,11 +1,12 @@
 //! Evaluates every rule instance symbolically, narrowing domains on the way.
 
 use super::narrow::{Narrowing, SMALL_DOMAIN};
+use super::options::Options;
 use super::symbolic::{Meaning, Reach, Symbolic};
 use super::term::{Id, Terms};
-use super::{Additions, Amend, Options, Ranking, budget};
-use crate::diagnostic::{Diagnostic, Halt};
-use crate::eval::{Frame, Instance, Puzzle, Task};
+use super::{Ranking, budget};
+use crate::diagnostic::{Diagnostic, Halt, Span};
+use crate::eval::{Frame, Instance, Numbered, Puzzle, Task};
 use crate::int_set::IntSet;
 use crate::program::Objective;
 use crate::stop::Stopped;
@@ -15,8 +16,17 @@ const MOST_ROUNDS: usize = 4;
 /// A rule on one unknown is quicker to evaluate than to work out by its terms, if it has more than this many.
 const MOST_SIEVED_TERMS: usize = 12;
 
-/// Something that belongs to the rule instance with this number.
-pub type Numbered<T> = (u32, T);
+/// What a model has besides the rules.
+pub(super) struct Additions {
+    pub truths: Vec<Id>,
+    /// Each of these terms is copied to a visible variable of its own, after those of the unknowns.
+    pub observed: Vec<Id>,
+    /// Its cost, and where it is written.
+    pub objective: Option<(Id, Span)>,
+}
+
+/// Changes the additions, once the rules have been gone through.
+pub(super) type Amend<'a> = dyn FnMut(&mut Symbolic, &mut Additions) -> Result<(), Halt> + 'a;
 
 /// What the instances come to, in their order.
 #[derive(Default)]

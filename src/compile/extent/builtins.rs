@@ -1,9 +1,9 @@
 //! The built-ins whose results bound their arguments.
 
-use super::arithmetic::Ratio;
 use super::interval::Interval;
 use super::narrowing::Fact;
 use super::polynomial::{HIGHEST_DEGREE, Polynomial};
+use super::ratio::Ratio;
 use super::reader::{Reader, items_of};
 use crate::diagnostic::Span;
 use crate::eval::{Evaluator, Frame};

@@ -11,6 +11,7 @@ mod interpreter;
 mod interval;
 mod narrowing;
 mod polynomial;
+mod ratio;
 mod reader;
 mod splitting;
 mod truths;
@@ -18,6 +19,7 @@ mod truths;
 use self::interval::{End, Interval};
 use self::narrowing::{Fact, Narrower};
 use self::reader::Reader;
+use super::options::domains;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Instance, Puzzle};
 use crate::int_set::IntSet;
@@ -90,7 +92,7 @@ fn prove(
     clues: &[Clue],
     rivals: Option<Rivals>,
 ) -> Result<Option<Vec<Interval>>, Halt> {
-    let (instances, domains) = (instances_on(puzzle, endless)?, super::domains(puzzle, clues, &[]));
+    let (instances, domains) = (instances_on(puzzle, endless)?, domains(puzzle, clues, &[]));
     if domains.iter().any(IntSet::is_empty) {
         return Ok(None);
     }

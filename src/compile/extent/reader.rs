@@ -3,10 +3,10 @@
 //! A [`Value::Unknown`] beyond the puzzle's own is a *symbol*: a ratio of polynomials, or [`UNREAD`]. Any other result
 //! that is an integer gets a new atom, with *definitions* that some value of it meets whatever the unknowns are.
 
-use super::arithmetic::Ratio;
 use super::interval::Interval;
 use super::narrowing::{Fact, Narrower};
 use super::polynomial::{Atom, Polynomial};
+use super::ratio::Ratio;
 use crate::compile::symbolic::Symbolic;
 use crate::compile::term::Terms;
 use crate::eval::{Callable, Evaluator, Frame, Interpreter, Local, Puzzle, deeper};

@@ -1,41 +1,15 @@
 //! `m[k]`.
 
 use super::form::{Class, Form};
-use super::merge::same_outline;
 use super::tabulate::on_varying;
 use super::{Symbolic, undefined};
-use crate::compile::term::{Exact, Id};
+use crate::compile::term::Id;
 use crate::diagnostic::Span;
-use crate::eval::{Evaluated, Interpreter, with_items};
+use crate::eval::{Evaluated, Interpreter};
 use crate::value::{self, Value, gathers};
-use rustc_hash::FxHashMap;
 
 /// The most items that an unknown key may choose between.
 const LARGEST_ELEMENT: usize = 1 << 18;
-
-/// The sequences that unknown keys have looked into, each with its items replaced by their positions.
-#[derive(Default)]
-pub struct Outlines {
-    numbers: FxHashMap<Exact, usize>,
-    /// The last few, which are found without reading their items.
-    recent: Vec<(usize, Value)>,
-}
-
-impl Outlines {
-    const RECENT: usize = 8;
-
-    /// The positions, and a number that tells them from all others.
-    fn positions(&mut self, container: &Value) -> (usize, Value) {
-        self.recent.iter().find(|known| same_outline(&known.1, container)).cloned().unwrap_or_else(|| {
-            let (positions, new) =
-                (with_items(container, (0..container.len()).map(Value::from).collect()), self.numbers.len());
-            let outline = (*self.numbers.entry(Exact(positions.clone())).or_insert(new), positions);
-            self.recent.truncate(Self::RECENT - 1);
-            self.recent.insert(0, outline.clone());
-            outline
-        })
-    }
-}
 
 impl Symbolic<'_> {
     /// The container has been looked at, and the keys settled.

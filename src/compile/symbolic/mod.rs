@@ -29,6 +29,7 @@ mod multiset;
 mod names;
 mod number;
 mod operation;
+mod outlines;
 mod packing;
 mod partial;
 mod pigeonhole;

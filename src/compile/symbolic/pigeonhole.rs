@@ -3,8 +3,8 @@
 
 use super::Symbolic;
 use crate::compile::effort::block;
-use crate::compile::rules::Numbered;
 use crate::compile::term::{Id, Node};
+use crate::eval::Numbered;
 use crate::int_set::IntSet;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;

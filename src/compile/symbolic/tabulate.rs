@@ -1,7 +1,7 @@
 //! Any operation on symbols with few values, as a table made by evaluation.
 
 use super::form::Form;
-use super::lookup::Outlines;
+use super::outlines::Outlines;
 use super::{Symbolic, undefined};
 use crate::compile::term::{Exact, Id, Probe, Sort, each_combination};
 use crate::diagnostic::{Diagnostic, Halt, Span};
