@@ -1,6 +1,6 @@
 //! The propagators that are due, first in and first out within a tier.
 
-use crate::engine::propagators::Tier;
+use super::propagator::Tier;
 
 const TIERS: usize = Tier::Last as usize + 1;
 

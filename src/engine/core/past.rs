@@ -5,9 +5,9 @@
 //! explained in its turn, until only bits are left.
 
 use super::channel::{Channel, Link, Run, Source};
+use super::propagator::Propagator;
 use super::{Core, Failure, Layout, Reason, Store, Trail, bounds_within};
 use crate::cnf::{Bit, Integer};
-use crate::engine::propagators::Propagator;
 use crate::model::{Lit, Test, Var};
 use std::collections::BinaryHeap;
 

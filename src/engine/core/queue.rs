@@ -1,10 +1,10 @@
 //! Runs the propagators: wakes each for the variables and the bits that it watches, and keeps them in step with the levels.
 
 use super::agenda::{Agenda, Standing};
+use super::propagator::{Outcome, Propagator, Status, Tier};
 use super::wiring::Wiring;
 use super::{Event, State, Store, Trail};
 use crate::cnf::{Bit, Ladder};
-use crate::engine::propagators::{Outcome, Propagator, Status, Tier};
 use crate::model::Var;
 use crate::stop::{Stop, Stopped};
 use std::sync::Arc;

@@ -1,8 +1,8 @@
 //! Which propagators watch which variables.
 
 use super::Event;
+use super::propagator::Propagator;
 use crate::engine::lists::Lists;
-use crate::engine::propagators::Propagator;
 use crate::model::Var;
 use crate::stop::{Stop, Stopped};
 

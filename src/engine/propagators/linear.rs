@@ -1,32 +1,18 @@
 //! Weighted sums of variables and literals.
 
-use super::{
-    Builder, Conflict, Event, Outcome, Past, Propagator, Pruned, State, Status, Store, Watch, long_sum, watch_lits,
-};
+use super::{Conflict, Event, Outcome, Past, Propagator, Pruned, State, Status, Store, Watch, watch_lits};
 use crate::model::{Linear, Lit, Relation, Var};
 use smallvec::SmallVec;
 
 /// The last two variables of an equation are filtered value by value if neither has more values than this.
 const FILTERED_VALUES: u64 = 256;
 
-pub fn post(sum: &Linear, builder: &mut Builder) {
-    match (&sum.terms[..], sum.relation) {
-        (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], Relation::NotEqual) if sum.lits.is_empty() => {
-            builder.add(Apart { x, y, difference: sum.total });
-        }
-        (_, Relation::Equal | Relation::AtMost) if builder.is_long(sum.length()) => {
-            long_sum::post(sum.clone(), builder);
-        }
-        _ => builder.add(sum.clone()),
-    }
-}
-
 /// `x - y != difference`
 #[derive(Clone)]
-struct Apart {
-    x: Var,
-    y: Var,
-    difference: i64,
+pub struct Apart {
+    pub x: Var,
+    pub y: Var,
+    pub difference: i64,
 }
 
 impl Propagator for Apart {

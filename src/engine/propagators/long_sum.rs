@@ -6,8 +6,6 @@ use super::{Builder, Outcome, Past, Propagator, State, Status, Store, Watch};
 use crate::model::{Linear, Relation};
 use std::sync::Arc;
 
-/// A sum with more terms and literals than this is long.
-pub const PARTS: usize = 512;
 const STRETCH_PARTS: usize = 32;
 
 /// The sum must be an equation or an upper bound, and have no guard.

@@ -2,16 +2,11 @@
 
 use super::{Builder, Event, Outcome, Propagator, State, Status, Watch};
 use crate::bits;
-use crate::engine::core::Identity;
 use crate::model::{Rows, Var};
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The sets may take this many words, or a few for each row if that is more.
 const WORDS: usize = 1 << 12;
-
-/// By the address of the rows, and the layouts of the two columns.
-pub type Cache = FxHashMap<(usize, [Identity; 2]), Arc<[u64]>>;
 
 #[derive(Clone)]
 pub struct Pairs {

@@ -1,18 +1,14 @@
 //! A table, by the compact-table algorithm: a bit for each row that is still possible. Once few are, it
 //! goes through them one by one, as simple tabular reduction does.
 
+use super::column::Column;
 use super::{Builder, Conflict, Event, Outcome, Propagator, Scratch, State, Status, Store, Watch, pairs::Pairs};
 use crate::bits;
-use crate::engine::core::{Identity, Layout};
 use crate::model::{Rows, Var};
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The rows are few if there are at most this many for each word of their bits.
 const FEW_ROWS_PER_WORD: usize = 4;
-
-/// By the address of the rows, the column, and its variable's layout.
-pub type Cache = FxHashMap<(usize, usize, Identity), Arc<Column>>;
 
 pub fn post(vars: &[Var], rows: &Arc<Rows>, builder: &mut Builder) {
     if let &[a, b] = vars
@@ -29,60 +25,6 @@ pub fn post(vars: &[Var], rows: &Arc<Rows>, builder: &mut Builder) {
     let live = builder.store.add_cells((0..words).map(|at| bits::word_of(&(0..rows.iter().len()), at)));
     let traces = builder.store.add_cells(vec![0; vars.len()]);
     builder.add(Table { columns, live, words, traces });
-}
-
-/// The rows that have each value, as the nonzero words of a set with their positions.
-pub struct Column {
-    /// By place.
-    starts: Vec<u32>,
-    words: Vec<(u32, u64)>,
-    /// By row. A value that has no place gets one beyond all domains.
-    places: Vec<u32>,
-}
-
-impl Column {
-    fn new(rows: &Rows, column: usize, layout: &Layout) -> Self {
-        let places: Vec<u32> =
-            rows.iter().map(|row| layout.place(row[column]).map_or(u32::MAX, |at| at as u32)).collect();
-        let mut cells: Vec<(u32, u32)> = places.iter().copied().zip(0..).filter(|cell| cell.0 < u32::MAX).collect();
-        cells.sort_unstable();
-        let (mut starts, mut words) = (vec![], vec![]);
-        for group in cells.chunk_by(|a, b| (a.0, a.1 / 64) == (b.0, b.1 / 64)) {
-            starts.resize(group[0].0 as usize + 1, words.len() as u32);
-            words.push((group[0].1 / 64, group.iter().fold(0, |word, cell| word | 1 << (cell.1 % 64))));
-        }
-        starts.resize(layout.places() + 1, words.len() as u32);
-        Self { starts, words, places }
-    }
-
-    /// Keeps the rows whose values are in a domain, without a branch for each.
-    fn keep_rows(&self, domain: &[u64], rows: &mut Vec<u32>) {
-        let mut kept = 0;
-        for at in 0..rows.len() {
-            let place = self.places[rows[at] as usize] as usize;
-            rows[kept] = rows[at];
-            kept += (domain.get(place / 64).unwrap_or(&0) >> (place % 64) & 1) as usize;
-        }
-        rows.truncate(kept);
-    }
-
-    /// Finds the places of a domain that none of the rows has. Their values must all be in it.
-    fn find_unsupported(&self, domain: &[u64], rows: &[u32], unsupported: &mut Vec<u64>) {
-        let mut places = rows.iter().map(|&row| self.places[row as usize] as usize);
-        unsupported.clear();
-        if let &[word] = domain {
-            let strike = |left: u64, place: usize| Some(left & !(1 << place)).filter(|&left| left != 0);
-            unsupported.push(places.try_fold(word, strike).unwrap_or(0));
-        } else {
-            unsupported.extend(domain);
-            places.for_each(|place| bits::remove(unsupported, place));
-        }
-    }
-
-    #[inline]
-    fn rows(&self, place: usize) -> &[(u32, u64)] {
-        &self.words[self.starts[place] as usize..self.starts[place + 1] as usize]
-    }
 }
 
 #[derive(Clone)]

@@ -6,8 +6,7 @@ use super::scaled::{Problem, Scaled};
 use super::simplex::{Simplex, Status};
 use super::subtours;
 use crate::cnf::{Bit, Ladder};
-use crate::engine::core::{Pruned, State, Trail};
-use crate::engine::propagators::{self, Outcome, Propagator, Tier};
+use crate::engine::core::{self, Outcome, Propagator, Pruned, State, Tier, Trail};
 
 /// The most rows, cuts included. The inverse of the basis has an entry for each pair.
 pub const MOST_ROWS: usize = 1000;
@@ -202,6 +201,6 @@ impl Propagator for Bound {
             }
         }
         (self.credit, self.work_before) = (self.credit.min(self.full_credit), trail.work);
-        outcome.map(|()| propagators::Status::Open)
+        outcome.map(|()| core::Status::Open)
     }
 }

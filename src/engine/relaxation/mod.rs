@@ -16,7 +16,8 @@ mod simplex;
 mod subtours;
 mod surrogate;
 
-use super::propagators::{Propagator, Sum};
+use super::core::Propagator;
+use super::propagators::Sum;
 use crate::cnf::{Bit, Encoder};
 use crate::model::Model;
 use crate::stop::{Stop, Stopped};
