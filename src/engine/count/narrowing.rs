@@ -1,17 +1,11 @@
 //! What the domains alone say about one constraint.
 
 use super::meter::{CHECK, Meter, Metered};
-use super::problem::Problem;
+use super::problem::{Finding, Problem};
 use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Relation, Shape, Var};
 
 /// The most values of one variable, or pairs of values of two, that are tried.
 const MOST_TRIED: u64 = 1 << 16;
-
-pub enum Finding {
-    Holds,
-    Fails,
-    Open,
-}
 
 /// Whether a literal holds, if its variable's domain decides that.
 pub fn truth(lit: Lit, domain: &IntSet) -> Option<bool> {

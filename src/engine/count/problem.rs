@@ -1,7 +1,6 @@
 //! A model under assumptions, simplified and divided into parts that share no choice.
 
 use super::meter::{CHECK, Meter, Metered};
-use super::narrowing::Finding;
 use crate::model::{Constraint, IntSet, Lit, Model, Origin, Var, Variable};
 use crate::union_find::DisjointSets;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -25,6 +24,12 @@ pub struct Part {
     pub vars: Vec<Var>,
     /// The number of each constraint, with those of its variables that have a choice.
     pub constraints: Vec<(usize, Vec<Var>)>,
+}
+
+pub enum Finding {
+    Holds,
+    Fails,
+    Open,
 }
 
 impl Problem {

@@ -1,6 +1,6 @@
 //! Bounds on the difference of two unknowns that follow by way of inner ones: `a < b < c` bounds `c` by `a` at once.
 
-use super::plan::Level;
+use super::level::Level;
 use crate::model::{Linear, MAGNITUDE, Relation, Var};
 use std::collections::BTreeMap;
 

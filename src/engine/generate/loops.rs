@@ -1,6 +1,7 @@
 //! The nested loops, which can be left and resumed. Each tries its values a batch at a time.
 
-use super::plan::{Plan, Trial};
+use super::level::Trial;
+use super::plan::Plan;
 use super::rules::{Candidates, Choice, Sifted, TICKS_PER_UNIT, Tester, Unknowns};
 use super::verdicts::Verdicts;
 use crate::bits;

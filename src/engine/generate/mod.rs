@@ -5,6 +5,7 @@
 mod bounds;
 mod curves;
 mod differences;
+mod level;
 mod loops;
 mod plan;
 mod repeats;

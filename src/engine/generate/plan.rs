@@ -3,9 +3,10 @@
 use super::bounds::Bound;
 use super::curves::Curves;
 use super::differences;
+use super::level::{Level, Trial};
 use super::rules::{Choice, Formula, Sifted, Tester, Unknowns};
 use crate::bits;
-use crate::model::{IntSet, Mode, Model, Relation, Role, Shape, Var};
+use crate::model::{IntSet, Linear, Mode, Model, Relation, Role, Shape, Var};
 use crate::stop::Stopped;
 use rand::SeedableRng;
 
@@ -23,26 +24,6 @@ pub struct Plan {
     pub depths: Vec<usize>,
     /// By test, whether it seems not to read the unknown of the loop just outside its own.
     pub skips_a_loop: Vec<bool>,
-}
-
-#[derive(Clone, Default)]
-pub struct Level {
-    pub var: Var,
-    /// Those of the loops around it.
-    pub outer: Unknowns,
-    /// With the test that it comes from.
-    pub formula: Option<(usize, usize)>,
-    pub bounds: Vec<Bound>,
-    /// It differs from each of these outer unknowns, plus the offset.
-    pub unequal: Vec<(Var, i64)>,
-    pub trials: Vec<Trial>,
-}
-
-/// A test in one loop.
-#[derive(Clone, Copy)]
-pub struct Trial {
-    pub test: usize,
-    doubt: i64,
 }
 
 /// What the tests and the formulas did on random choices.
@@ -164,6 +145,35 @@ impl Plan {
         for &(depth, _, offset) in &unknowns {
             let outer = unknowns.iter().filter(|other| other.0 < depth);
             self.levels[depth].unequal.extend(outer.map(|&(_, var, own)| (var, own - offset)));
+        }
+    }
+
+    /// From `sign * sum <= sign * total`. A loop with a formula has one value, which curves would only delay.
+    fn add_bounds(&mut self, model: &Model, curves: &Curves, sum: &Linear, sign: i64) {
+        let least_of_lits: i64 = sum.lits.iter().map(|lit| (sign * lit.0).min(0)).sum();
+        for &(weight, var) in &sum.terms {
+            let curve = curves.get(&var).cloned();
+            let Some(depth) = self.depth(curve.as_ref().map_or(var, |curve| curve.var)) else { continue };
+            let has_formula = self.levels[depth].formula.is_some();
+            if has_formula && curve.is_some() {
+                continue;
+            }
+            let is_outer = |var: Var| self.depth(var).is_some_and(|own| own < depth);
+            let total = sign * sum.total - least_of_lits;
+            let mut bound = Bound { weight: sign * weight, curve, total, ..Bound::default() };
+            for (weight, other) in sum.terms.iter().filter(|term| term.1 != var).map(|term| (sign * term.0, term.1)) {
+                if is_outer(other) {
+                    bound.outer.push((weight, other));
+                } else if weight < 0 && model.objective == Some(other) {
+                    bound.objective_weight = weight;
+                } else if let Some(curve) = curves.get(&other).filter(|curve| !has_formula && is_outer(curve.var)) {
+                    bound.outer_curves.push((weight, curve.clone()));
+                } else {
+                    bound.total -=
+                        weight * if weight > 0 { model.domain(other).min() } else { model.domain(other).max() };
+                }
+            }
+            self.levels[depth].bounds.push(bound);
         }
     }
 }

@@ -7,8 +7,9 @@
 use super::code::Move;
 use super::orbits::{Group, Orbits};
 use super::packing::Packed;
-use super::planner::{Finding, Planner, Turn};
+use super::planner::{Finding, Planner};
 use super::space::Space;
+use super::turn::Turn;
 use super::{Method, Reach, Step};
 use crate::diagnostic::Halt;
 use rustc_hash::FxHashSet;

@@ -6,8 +6,9 @@
 use super::code::{Bank, Move, Scratch};
 use super::estimate::{Entries, Estimating};
 use super::packing::Packed;
-use super::planner::{Finding, Planner, Turn};
+use super::planner::{Finding, Planner};
 use super::space::Space;
+use super::turn::Turn;
 use super::{Method, Reach, Step};
 use crate::diagnostic::Halt;
 use crate::limits;

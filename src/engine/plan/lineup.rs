@@ -6,8 +6,9 @@
 use super::analyst::Analyst;
 use super::estimate::Estimator;
 use super::orbits::Group;
-use super::planner::{Ends, Finding, Planner, Sweeper, TICKS_PER_UNIT, Turn};
+use super::planner::{Ends, Finding, Planner, Sweeper};
 use super::space::Space;
+use super::turn::{TICKS_PER_UNIT, Turn};
 use super::widths::Makers;
 use super::{Context, Method, Reach, Statistics, Step, Tuning};
 use crate::diagnostic::Halt;

@@ -3,13 +3,11 @@
 use super::code::Stepper;
 use super::estimate::{Estimating, Estimator};
 use super::orbits::Group;
+use super::turn::Turn;
 use super::{Context, Method, Reach, Step, Visitor};
 use crate::diagnostic::Halt;
 use num_bigint::BigUint;
 use std::sync::Arc;
-
-/// Planners count their steps in ticks of about a nanosecond. So many make the scheduler's unit of work.
-pub const TICKS_PER_UNIT: u64 = 1000;
 
 /// What it finds depends only on the turns that it has had. After an error it is of no more use.
 pub trait Planner: Send {
@@ -51,26 +49,6 @@ pub trait Sweeper: Planner {
 
     /// Visits them in order.
     fn list(&self, context: &Context, visit: &mut Visitor) -> Result<(), Halt>;
-}
-
-pub struct Turn<'a> {
-    pub context: &'a Context,
-    /// No plan is cheaper, by all that the planners had found when the round began.
-    pub floor: u64,
-    /// Whether the plans are to be counted or listed.
-    pub needs_all: bool,
-    pub budget: u64,
-    pub spent: u64,
-}
-
-impl Turn<'_> {
-    pub fn spend(&mut self, ticks: u64) {
-        self.spent = self.spent.saturating_add(ticks);
-    }
-
-    pub fn left(&self) -> u64 {
-        self.budget.saturating_sub(self.spent)
-    }
 }
 
 /// What it takes to search back from the goal.

@@ -4,8 +4,9 @@
 //! known plan leads to a state that is solved in turn. The end of a cheapest plan is a cheapest plan, so that gives a
 //! start for every cost along it. The two take turns with growing budgets, and only the first can show that there is none.
 
+use super::Context;
+use super::engine::PlanEngine;
 use super::explore::Explorer;
-use super::{Context, PlanEngine};
 use crate::diagnostic::Halt;
 use crate::model::moves::MoveModel;
 use crate::stop::Stopped;

@@ -7,7 +7,7 @@ use crate::model::moves::{Change, Conditions, Formula, MoveModel, Node, Var};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A weight for each value of some variables, and what they add up to in every goal state.
-struct Tally {
+struct Weighting {
     weights: BTreeMap<Var, Vec<i64>>,
     total: i64,
 }
@@ -15,7 +15,7 @@ struct Tally {
 /// The cost of every plan, if there is any. None if it is not known to be the same for all.
 pub fn common_cost(model: &MoveModel) -> Option<u64> {
     let changes = model.changes()?;
-    let cost_by = |Tally { weights, total }: Tally| {
+    let cost_by = |Weighting { weights, total }: Weighting| {
         let at_start = weights.iter().map(|(&variable, weights)| i128::from(weights[model.start[variable] as usize]));
         let distance = i128::from(total) - at_start.sum::<i128>();
         let mut rates = changes.iter().map(|(guard, change)| {
@@ -26,11 +26,11 @@ pub fn common_cost(model: &MoveModel) -> Option<u64> {
         // If the division is not exact or the result is negative there is no plan, and any cost is theirs.
         u64::try_from((distance * cost / step).max(0)).ok().filter(|_| proportional)
     };
-    model.goal.tests.iter().filter_map(|&test| tally(model, test)).chain(pinned_tallies(model)).find_map(cost_by)
+    model.goal.tests.iter().filter_map(|&test| weighting(model, test)).chain(pinned_weightings(model)).find_map(cost_by)
 }
 
 /// None unless the test is an equation on a sum of functions of one variable each.
-fn tally(model: &MoveModel, test: Formula) -> Option<Tally> {
+fn weighting(model: &MoveModel, test: Formula) -> Option<Weighting> {
     let (formulas, mut weights) = (&model.formulas, BTreeMap::new());
     let Node::In(sum, totals) = &formulas[test].node else { return None };
     let Node::Sum(terms, 0) = &formulas[*sum].node else { return None };
@@ -41,11 +41,11 @@ fn tally(model: &MoveModel, test: Formula) -> Option<Tally> {
             *sum += i64::from(i32::try_from(weight.checked_mul(formulas.given(term, value))?).ok()?);
         }
     }
-    Some(Tally { weights, total: totals.only()? })
+    Some(Weighting { weights, total: totals.only()? })
 }
 
 /// Totals over each family's variables that the goal pins: how many hold each value, and the sum of their values.
-fn pinned_tallies(model: &MoveModel) -> impl Iterator<Item = Tally> {
+fn pinned_weightings(model: &MoveModel) -> impl Iterator<Item = Weighting> {
     let mut families = BTreeMap::<usize, Vec<(Var, u64)>>::new();
     for (index, variable) in model.variables.iter().enumerate().filter(|(_, variable)| variable.is_small()) {
         if let Some(value) = model.goal.conditions.pinned(index) {
@@ -58,7 +58,7 @@ fn pinned_tallies(model: &MoveModel) -> impl Iterator<Item = Tally> {
             let weight = |value: u64| counted.map_or(value as i64, |counted| i64::from(value == counted));
             let term =
                 |&(variable, _): &(Var, u64)| (variable, (0..=model.variables[variable].top).map(weight).collect());
-            Tally { weights: pins.iter().map(term).collect(), total: pins.iter().map(|pin| weight(pin.1)).sum() }
+            Weighting { weights: pins.iter().map(term).collect(), total: pins.iter().map(|pin| weight(pin.1)).sum() }
         })
     })
 }

@@ -6,8 +6,8 @@ use super::features::{BARRED, Features};
 use super::{Block, Estimator, LANES, Slot};
 use crate::diagnostic::Halt;
 use crate::engine::plan::analysis::Tokens;
-use crate::engine::plan::planner::Turn;
 use crate::engine::plan::space::Space;
+use crate::engine::plan::turn::Turn;
 use crate::engine::workers;
 
 /// The most entries in all the tables together. They may take one part in so many of the memory.
