@@ -1,7 +1,7 @@
 //! Taking arguments apart, and walking sequences within the limits.
 
-use super::Host;
 use super::entry::Arguments;
+use super::host::Host;
 use crate::limits;
 use crate::value::{Failure, Kind, Outcome, Point, Triple, Value, check_nested_length};
 use std::ops::Range;
@@ -39,6 +39,10 @@ pub(super) fn size(value: &Value, least: usize) -> Outcome<usize> {
         size if size >= least as i64 => Ok(size.try_into().unwrap_or(usize::MAX)),
         _ => Err(Failure::undefined(format!("expected {least} or more, but found {}", value.brief()))),
     }
+}
+
+pub(super) fn sign(x: &Value) -> Outcome<i64> {
+    if x.is_number() { Ok(x.cmp(&Value::Int(0)) as i64) } else { Err(Failure::expected("a number", x)) }
 }
 
 /// A cell or a step.

@@ -1,16 +1,10 @@
 //! The pairs, combinations and permutations of a sequence, one at a time.
 
-use super::Host;
 use super::arguments::{Given, collect_groups, size};
 use super::entry::Arguments;
+use super::host::Host;
+use super::kernel::Arrangement;
 use crate::value::{Items, Outcome, Value, check_length};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arrangement {
-    Pairs,
-    Combinations,
-    Permutations,
-}
 
 /// Goes through the positions that each group takes, in dictionary order.
 pub struct Picks {

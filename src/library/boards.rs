@@ -1,8 +1,8 @@
 //! Making and measuring boards.
 
-use super::Host;
 use super::arguments::{Given, pace, size};
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
+use super::host::Host;
 use super::maps::restricted;
 use super::network::{ends, nodes_named_by};
 use super::surface::{Surface, off_board, unsuited, with_steps};

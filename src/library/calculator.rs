@@ -1,6 +1,6 @@
 //! Arithmetic written in a text.
 
-use super::Host;
+use super::host::Host;
 use crate::limits;
 use crate::value::{Failure, Operator, Outcome, Value, integer_of_digits, negate, operate};
 

@@ -1,8 +1,8 @@
 //! Subsets, multisets, lists, partitions and paths, which are never listed.
 
-use super::Host;
 use super::arguments::{Given, collect_groups, size};
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
+use super::host::Host;
 use super::path_count::count_paths;
 use super::surface::Surface;
 use crate::value::{Collection, Failure, Family, Outcome, Routes, Value};

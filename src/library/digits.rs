@@ -1,8 +1,9 @@
 //! Numbers as their digits.
 
+use super::Kernel;
 use super::arguments::{Given, reading, size};
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
-use super::{Host, Kernel};
+use super::host::Host;
 use crate::value::{Failure, Kind, Operator, Outcome, Packed, Value, check_length, operate};
 
 const T: Topic = Topic("digits");

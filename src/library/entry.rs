@@ -1,6 +1,7 @@
 //! What describes a built-in, and a short way to write one.
 
-use super::{Callback, Host, Kernel};
+use super::host::Host;
+use super::{Callback, Kernel};
 use crate::value::{Outcome, Value};
 
 /// One for each parameter. Only a parameter that may be left out can lack its argument.

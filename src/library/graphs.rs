@@ -1,10 +1,11 @@
 //! Edges, areas, loops and paths.
 
+use super::Network;
 use super::arguments::{Given, known, pace, point, reading};
 use super::entry::{Arguments, Entry, Topic, named, optional, outline, whole};
 use super::groups::STEPS;
+use super::host::Host;
 use super::surface::{Surface, off_board};
-use super::{Host, Network};
 use crate::union_find::DisjointSets;
 use crate::value::{Failure, Outcome, Shape, Value, equal};
 use rustc_hash::FxHashSet;

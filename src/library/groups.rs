@@ -1,8 +1,8 @@
 //! Groups of cells. Each function takes a board and gives cells, or takes a map over a board and gives values.
 
-use super::Host;
 use super::arguments::{Given, collect_groups, size};
 use super::entry::{Arguments, Entry, Parameter, Topic, named, optional, outline, whole};
+use super::host::Host;
 use super::surface::{Surface, off_board, point_for, unsuited};
 use crate::value::{Board, Failure, Outcome, Point, Shape, Value, check_nested_length, raised};
 

@@ -3,7 +3,6 @@
 //! A kernel covers calls with only the required arguments. Where it gives `None`, or the arguments are not of its
 //! kind, the entry's own function runs.
 
-use super::Arrangement;
 use std::cmp::Ordering;
 
 pub type Step = fn(i64, i64) -> Option<i64>;
@@ -79,6 +78,13 @@ impl Fold {
         let step = self.step();
         rest.iter().try_fold(first, |total, &item| step(total, item))
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrangement {
+    Pairs,
+    Combinations,
+    Permutations,
 }
 
 /// What a built-in does with a function that is its second argument. It calls that once on each item, in order.

@@ -3,9 +3,10 @@
 use super::arguments::{Given, collect_groups, pace, size};
 use super::collections::collection;
 use super::entry::{Arguments, Arity, Depth, Entry, Topic, named, optional, outline, whole};
+use super::host::Host;
 use super::surface::Surface;
 use super::totals::rank;
-use super::{Arrangement, Callback, Host, Kernel, arrangements, groups};
+use super::{Arrangement, Callback, Kernel, arrangements, groups};
 use crate::value::{Failure, Family, Kind, Outcome, Shape, Value, check_length};
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;

@@ -2,7 +2,8 @@
 
 use super::arguments::{Given, collect_groups, pace, reading};
 use super::entry::{Arguments, Depth, Entry, Topic, named, outline, whole};
-use super::{Callback, Host, Kernel};
+use super::host::Host;
+use super::{Callback, Kernel};
 use crate::value::{Failure, INFINITY, Keys, Map, Operator, Outcome, Value, check_length, equal, operate, range};
 use std::sync::Arc;
 

@@ -12,6 +12,7 @@ mod drawing;
 mod entry;
 mod graphs;
 mod groups;
+mod host;
 mod kernel;
 mod lists;
 mod maps;
@@ -23,6 +24,7 @@ mod pictures;
 mod placements;
 mod primes;
 mod reals;
+mod roots;
 mod shapes;
 mod surface;
 #[cfg(test)]
@@ -33,20 +35,19 @@ mod turning;
 mod word_primes;
 mod words;
 
-pub use arrangements::{Arrangement, Picks};
+pub use arrangements::Picks;
 pub use automaton::Automaton;
 pub use call::arrange;
 pub use drawing::{Between, Sides};
 pub use entry::{Arity, Depth, Entry, Need, Parameter};
-pub use kernel::{Callback, Fold, Kernel, Step};
+pub use host::Host;
+pub use kernel::{Arrangement, Callback, Fold, Kernel, Step};
 pub use lists::FIRST_OF_PASSES;
 pub use network::Network;
 pub use reals::sqrt;
 pub use shapes::flat_orientations;
 pub use surface::adjacency;
 pub use text::append_joined;
-
-use crate::value::{Outcome, Value};
 
 static TOPICS: &[&[Entry]] = &[
     numbers::ENTRIES,
@@ -74,21 +75,4 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
 
 pub fn find(name: &str) -> Option<&'static Entry> {
     entries().find(|entry| entry.name == name)
-}
-
-/// What a built-in may ask of the evaluator.
-pub trait Host {
-    /// The result may hold unknowns.
-    fn call(&mut self, function: &Value, arguments: &[Value]) -> Outcome;
-    /// A call that stands where a truth is required. It is false if an unknown makes the call undefined.
-    fn test(&mut self, function: &Value, arguments: &[Value]) -> Outcome<bool>;
-    /// The value with every unknown in it read.
-    fn read(&mut self, value: &Value) -> Outcome;
-    /// A quicker [`Self::read`] for the commonest unknowns. With `None`, nothing was read.
-    fn read_integer(&mut self, _unknown: u32) -> Option<i64> {
-        None
-    }
-    fn read_file(&mut self, path: &str) -> Outcome<String>;
-    /// Fails if the job has been told to stop. Long loops call it now and then.
-    fn poll(&mut self) -> Outcome<()>;
 }

@@ -1,11 +1,11 @@
 //! Exact numbers.
 
-use super::arguments::{Given, reading, size};
+use super::arguments::{Given, reading, sign, size};
 use super::entry::{Arity, Entry, Topic, outline, whole};
-use super::{Fold, Host, Kernel, primes, word_primes};
-use crate::value::{
-    self, Failure, Kind, Operator, Outcome, Value, big_gcd, check_bits, floor_root, logarithm, negate, operate,
-};
+use super::host::Host;
+use super::roots::{is_cube, is_square, is_triangular, isqrt, word_is_cube, word_is_square, word_root};
+use super::{Fold, Kernel, primes, word_primes};
+use crate::value::{self, Failure, Kind, Operator, Outcome, Value, big_gcd, check_bits, logarithm, negate, operate};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
@@ -111,10 +111,6 @@ pub(super) static ENTRIES: &[Entry] = &[
         .example("is_integer(6 / 3) and not is_integer(\"2\")"),
 ];
 
-fn sign(x: &Value) -> Outcome<i64> {
-    if x.is_number() { Ok(x.cmp(&Value::Int(0)) as i64) } else { Err(Failure::expected("a number", x)) }
-}
-
 pub(super) fn abs(x: &Value) -> Outcome {
     if sign(x)? < 0 { negate(x) } else { operate(Operator::Add, x, &Value::Int(0)) }
 }
@@ -131,22 +127,6 @@ fn part(x: &Value, part: fn(&BigRational) -> &BigInt) -> Outcome {
         return Err(Failure::expected("an integer or a fraction", x));
     }
     Ok(part(&*x.rational()?).clone().into())
-}
-
-fn isqrt(n: &Value) -> Outcome {
-    if n.clamped_integer()? < 0 {
-        return Err(Failure::undefined("a negative number has no square root"));
-    }
-    match n.as_i64().and_then(word_root) {
-        Some(root) => Ok(Value::Int(root)),
-        None => Ok(floor_root(&*n.integer()?, 2).into()),
-    }
-}
-
-fn word_root(n: i64) -> Option<i64> {
-    // Below this, rounding cannot carry the root of a real up to the next integer.
-    const EXACT: i64 = 1 << 52;
-    if (0..EXACT).contains(&n) { Some((n as f64).sqrt() as i64) } else { n.checked_isqrt() }
 }
 
 fn word_factorial(n: i64) -> Option<i64> {
@@ -238,34 +218,4 @@ fn integer_test(n: &Value, test: impl FnOnce(&Value) -> Outcome<bool>) -> Outcom
         _ if n.kind() < Kind::Sequence => Ok(Value::Bool(false)),
         _ => Err(Failure::expected("a number", n).help("to test each item, write `all(is_even(x) for x in xs)`")),
     }
-}
-
-pub(super) fn is_square(n: &Value) -> Outcome<bool> {
-    match n.as_i64() {
-        Some(n) => Ok(word_is_square(n)),
-        None => Ok(sign(n)? >= 0 && operate(Operator::Power, &isqrt(n)?, &Value::Int(2))? == *n),
-    }
-}
-
-pub(super) fn exact_word_root(n: i64) -> Option<i64> {
-    word_root(n).filter(|root| root * root == n)
-}
-
-fn word_is_square(n: i64) -> bool {
-    exact_word_root(n).is_some()
-}
-
-fn word_is_cube(n: i64) -> bool {
-    ((n as f64).cbrt().round() as i64).checked_pow(3) == Some(n)
-}
-
-fn is_cube(n: &Value) -> Outcome<bool> {
-    match n.as_i64() {
-        Some(n) => Ok(word_is_cube(n)),
-        None => n.integer().map(|n| floor_root(&n.abs(), 3).pow(3) == n.abs()),
-    }
-}
-
-fn is_triangular(n: &Value) -> Outcome<bool> {
-    is_square(&operate(Operator::Add, &operate(Operator::Multiply, n, &Value::Int(8))?, &Value::Int(1))?)
 }

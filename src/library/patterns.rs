@@ -2,7 +2,8 @@
 
 use super::arguments::{Given, known, pace, reading};
 use super::entry::{Arguments, Arity, Entry, Topic, named, outline, whole};
-use super::{Automaton, Host, Kernel, append_joined};
+use super::host::Host;
+use super::{Automaton, Kernel, append_joined};
 use crate::value::{Outcome, Value, equal, order};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;

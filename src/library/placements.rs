@@ -1,8 +1,8 @@
 //! The places where a shape fits on a board.
 
-use super::Host;
 use super::arguments::{Given, point, triple};
 use super::entry::Arguments;
+use super::host::Host;
 use super::surface::Surface;
 use crate::value::{Outcome, Point, Shape, Triple, Value, check_nested_length, flattened};
 use std::collections::BTreeSet;

@@ -1,8 +1,8 @@
 //! Primes and factoring, of integers of any size.
 
-use super::Host;
 use super::arguments::pace;
-use super::numbers::is_square;
+use super::host::Host;
+use super::roots::is_square;
 use super::word_primes::{self, SMALL_PRIMES};
 use crate::value::{Failure, Operator, Outcome, Value, check_length, check_nested_length, floor_root, operate};
 use num_bigint::{BigInt, BigUint};

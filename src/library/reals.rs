@@ -2,7 +2,8 @@
 
 use super::arguments::Given;
 use super::entry::{Arguments, Entry, Topic, named, whole};
-use super::numbers::{abs, exact_word_root};
+use super::numbers::abs;
+use super::roots::exact_word_root;
 use crate::value::{Failure, Operator, Outcome, Ratio, Value, logarithm, operate, power};
 
 const T: Topic = Topic("reals");

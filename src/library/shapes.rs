@@ -1,8 +1,8 @@
 //! The shapes of sets of squares or cubes.
 
-use super::Host;
 use super::arguments::{Given, point, triple};
 use super::entry::{Arguments, Entry, Topic, named, whole};
+use super::host::Host;
 use super::placements::{from_first_cell, motions, orientations};
 use crate::value::{Outcome, Shape, Triple, Value};
 

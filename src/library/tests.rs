@@ -1,5 +1,5 @@
 use super::*;
-use crate::value::{Board, Failure, Keys, Map};
+use crate::value::{Board, Failure, Keys, Map, Outcome, Value};
 use crate::{Spec, Which};
 use std::sync::Arc;
 

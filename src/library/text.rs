@@ -1,10 +1,11 @@
 //! Texts and words.
 
+use super::Kernel;
 use super::arguments::{Given, reading};
 use super::calculator::calculate;
 use super::entry::{Arguments, Entry, Topic, named, outline, whole};
+use super::host::Host;
 use super::words::words;
-use super::{Host, Kernel};
 use crate::value::{Failure, Outcome, Text, Value, check_length, check_text_bytes, composed, integer_of_digits};
 
 const T: Topic = Topic("text");

@@ -2,7 +2,8 @@
 
 use super::arguments::{Given, known, pace, positions, reading};
 use super::entry::{Arguments, Arity, Entry, Topic, named, optional, outline};
-use super::{Callback, Fold, Host, Kernel};
+use super::host::Host;
+use super::{Callback, Fold, Kernel};
 use crate::value::{Failure, Operator, Outcome, Value, contains, equal, operate, order};
 use std::cmp::Ordering;
 
