@@ -21,9 +21,9 @@ pub type Cage = (Vec<Var>, i64);
 pub fn remainders(houses: &[Cage], cages: &[Cage], work: &mut usize) -> Vec<Linear> {
     let variables =
         houses.iter().chain(cages).filter_map(|cage| cage.0.last()).max().map_or(0, |&var| var as usize + 1);
-    let mut tally = Tally { cages, homes: vec![vec![]; variables], weights: vec![0; variables] };
+    let mut index = CageIndex { cages, homes: vec![vec![]; variables], weights: vec![0; variables] };
     for (at, cage) in cages.iter().enumerate() {
-        cage.0.iter().for_each(|&var| tally.homes[var as usize].push(at));
+        cage.0.iter().for_each(|&var| index.homes[var as usize].push(at));
     }
     let (mut found, mut tried, limit) = (vec![], FxHashSet::default(), *work + MOST_STEPS);
     // Each region has the length of its equation, its variables and their total.
@@ -36,7 +36,7 @@ pub fn remainders(houses: &[Cage], cages: &[Cage], work: &mut usize) -> Vec<Line
             grown.sort();
             *work += STEPS * grown.len();
             if *work < limit && tried.insert(grown.clone()) {
-                let mut equation = tally.remainder(&grown, total + house.1);
+                let mut equation = index.remainder(&grown, total + house.1);
                 let length = equation.terms.len();
                 if (1..=LONGEST).contains(&length) && equation.terms.iter().map(|term| term.1).ne(grown.iter().copied())
                 {
@@ -67,14 +67,14 @@ fn is_independent(equation: &Linear, echelon: &mut Vec<BTreeSet<Var>>, work: &mu
     is_new
 }
 
-struct Tally<'a> {
+struct CageIndex<'a> {
     cages: &'a [Cage],
     /// By variable, its cages, and its weight, which is 0 between calls.
     homes: Vec<Vec<usize>>,
     weights: Vec<i64>,
 }
 
-impl Tally<'_> {
+impl CageIndex<'_> {
     /// A region's equation, less each cage that makes it shorter.
     fn remainder(&mut self, region: &[Var], mut total: i64) -> Linear {
         let Self { cages, homes, weights } = self;

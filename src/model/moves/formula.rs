@@ -2,26 +2,13 @@
 //!
 //! Whatever depends on a single input with few values becomes a table of that input, however it was written.
 
-use super::node::{Bounds, Node, position};
+use super::node::{Bounds, Formula, Node, position};
 use super::{TABLE_VALUES, Var, Variable};
 use crate::int_set::IntSet;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
 use std::ops::ControlFlow::{self, Break, Continue};
-
-/// A formula's inputs are all less than it. A truth is 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Formula(u32);
-
-impl Formula {
-    pub const FALSE: Self = Self(0);
-    pub const TRUE: Self = Self(1);
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 #[derive(Clone)]
 pub struct Entry {

@@ -6,8 +6,8 @@ mod formula;
 mod node;
 mod predicate;
 
-pub use formula::{Formula, Formulas};
-pub use node::{Bounds, Links, Node, Operation, Relation, position};
+pub use formula::Formulas;
+pub use node::{Bounds, Formula, Links, Node, Operation, Relation, position};
 pub use predicate::{Conditions, Predicate};
 
 use crate::diagnostic::Halt;

@@ -1,6 +1,6 @@
 //! The kinds of formula, and what each means.
 
-use super::{Formula, Var};
+use super::Var;
 use crate::int_set::IntSet;
 use crate::model::Shape;
 use num_integer::Integer;
@@ -12,6 +12,19 @@ use std::sync::Arc;
 pub type Bounds = (i64, i64);
 
 const UNBOUNDED: Bounds = (i64::MIN, i64::MAX);
+
+/// A formula's inputs are all less than it. A truth is 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Formula(pub(super) u32);
+
+impl Formula {
+    pub const FALSE: Self = Self(0);
+    pub const TRUE: Self = Self(1);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// Each has a value for all inputs: arithmetic wraps, and a position that is out of range counts as the nearest.
 #[derive(Clone, PartialEq, Eq, Hash)]

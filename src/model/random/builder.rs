@@ -1,7 +1,6 @@
 //! A random model under construction.
 
-use super::random_lit;
-use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Model, Origin, Relation, Role, Rows, Shape, Var};
+use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Model, Origin, Relation, Role, Rows, Shape, Test, Var};
 use crate::testing::Dice;
 use std::borrow::Borrow;
 use std::sync::Arc;
@@ -219,4 +218,10 @@ pub fn rows(width: usize, mut rows: Vec<Vec<i64>>) -> Arc<Rows> {
     rows.sort_unstable();
     rows.dedup();
     Arc::new(Rows { width, cells: rows.concat() })
+}
+
+/// A fact about a value in or beside the variable's candidates.
+pub(super) fn random_lit(dice: &mut Dice, var: Var, candidates: &IntSet) -> Lit {
+    let value = dice.member(candidates).saturating_add(dice.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 1, -1]));
+    Lit { var, test: dice.pick(&[Test::Is, Test::Is, Test::IsNot, Test::AtMost, Test::Above]), value }
 }

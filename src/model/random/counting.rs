@@ -1,7 +1,7 @@
 //! Families of models that the counter rewrites, or has a special method for.
 
 use super::builder::{Builder, distinct, linear, rows};
-use super::families::disturb;
+use super::shapes::disturb;
 use crate::model::{IntSet, Linear, Lit, Mode, Origin, Relation, Role, Shape, Var};
 
 /// A number with its digits, rules on those that it is large enough to have, and a remainder.

@@ -1,6 +1,7 @@
 //! Kinds of model: free mixtures of constraints, and the structures that engines have special code for.
 
 use super::builder::{Builder, distinct, linear, rows};
+use super::shapes::{any_rules, disturb};
 use super::{counting, graphs, hard, large, regions, shapes};
 use crate::model::{Cover, IntSet, Lit, Mode, Origin, Relation, Role, Shape, Var};
 use crate::testing::Dice;
@@ -83,19 +84,6 @@ fn domain(dice: &mut Dice) -> IntSet {
             IntSet::range(min, min + dice.int(1, 4))
         }
     }
-}
-
-fn any_rules(b: &mut Builder, count: usize, makers: &[shapes::Maker]) {
-    for _ in 0..count {
-        let maker = b.dice.pick(makers);
-        b.rule_from(maker);
-    }
-}
-
-/// Now and then spoils a structure with one more rule.
-pub fn disturb(b: &mut Builder) {
-    let count = b.dice.chance(0.3).into();
-    any_rules(b, count, &shapes::ALL);
 }
 
 fn mixture(b: &mut Builder) {

@@ -15,8 +15,9 @@ mod widening;
 pub use builder::{distinct, linear};
 pub use graphs::grid;
 
-use super::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape, Test, Var};
+use super::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape, Var};
 use crate::testing::{Dice, seeds};
+use builder::random_lit;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -128,12 +129,6 @@ impl Case {
             _ => is_small && constraints.iter().all(|constraint| constraint.origin != Origin::Implied),
         }
     }
-}
-
-/// A fact about a value in or beside the variable's candidates.
-fn random_lit(dice: &mut Dice, var: Var, candidates: &IntSet) -> Lit {
-    let value = dice.member(candidates).saturating_add(dice.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 1, -1]));
-    Lit { var, test: dice.pick(&[Test::Is, Test::Is, Test::IsNot, Test::AtMost, Test::Above]), value }
 }
 
 /// Tries the candidates variable by variable, and checks each constraint once its last variable has a value.

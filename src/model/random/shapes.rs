@@ -188,3 +188,16 @@ pub fn add_helper(b: &mut Builder) {
         }
     };
 }
+
+/// Now and then spoils a structure with one more rule.
+pub fn disturb(b: &mut Builder) {
+    let count = b.dice.chance(0.3).into();
+    any_rules(b, count, &ALL);
+}
+
+pub(super) fn any_rules(b: &mut Builder, count: usize, makers: &[Maker]) {
+    for _ in 0..count {
+        let maker = b.dice.pick(makers);
+        b.rule_from(maker);
+    }
+}
