@@ -1,7 +1,8 @@
 //! Resolves `across`, and tells it which built-in its list is for, so that the list need not be made.
 
 use super::Resolver;
-use super::trace::{Site, Trace};
+use super::site::Site;
+use super::trace::Trace;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library::{self, Entry, Fold, Kernel};
 use crate::program::{Across, Clause, Expr, Kind, Quantifier};

@@ -1,8 +1,9 @@
 //! Resolves `clue` and `clue rule`.
 
 use super::Resolver;
-use super::scope::Sort;
-use super::trace::{Site, Trace};
+use super::site::Site;
+use super::sort::Sort;
+use super::trace::Trace;
 use crate::clues::declared::{Place, Side};
 use crate::diagnostic::{Diagnostic, Span, nearest};
 use crate::program::{

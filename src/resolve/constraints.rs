@@ -2,8 +2,9 @@
 
 use super::Resolver;
 use super::definition::global;
-use super::scope::Sort;
-use super::trace::{Site, Trace};
+use super::site::Site;
+use super::sort::Sort;
+use super::trace::Trace;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{
     Body, Clause, Constraints, Definition, Draw, Expr, GlobalId, Imposed, Kind, Pattern, Repeated, Role, Rule,

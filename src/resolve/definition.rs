@@ -1,8 +1,9 @@
 //! Resolves `param`, `let`, `def` and `enum`.
 
 use super::Resolver;
-use super::scope::Sort;
-use super::trace::{Site, Trace};
+use super::site::Site;
+use super::sort::Sort;
+use super::trace::Trace;
 use crate::diagnostic::Span;
 use crate::program::{Body, Definition, Expr, GlobalId, Kind, Lambda};
 use crate::syntax::ast::{self, Def, Name};

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use super::clues::PLACES;
-use super::trace::{Framed, Site};
+use super::site::{Framed, Site};
 use crate::diagnostic::Span;
 use crate::program::{Connective, Draw, Expr, Kind};
 use crate::symbol;

@@ -1,6 +1,6 @@
 //! Resolves expressions and clauses.
 
-use super::scope::Sort;
+use super::sort::Sort;
 use super::trace::Trace;
 use super::{Resolver, Target, number};
 use crate::diagnostic::{Diagnostic, Span};

@@ -4,9 +4,10 @@
 //! ends, so the checks of every frame that leads to it are postponed until then.
 
 use super::Resolver;
-use super::call::reasoner;
-use super::scope::Sort;
-use super::trace::{Site, Trace};
+use super::reasoners::reasoner;
+use super::site::Site;
+use super::sort::Sort;
+use super::trace::Trace;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library;
 use crate::program::GlobalId;

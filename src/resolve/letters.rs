@@ -2,7 +2,8 @@
 
 use super::Resolver;
 use super::definition::global;
-use super::trace::{Site, Trace};
+use super::site::Site;
+use super::trace::Trace;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Body, Clause, Declaration, Definition, Expr, GlobalId, Kind, Pattern, Role};
 use crate::syntax::ast::{self, Letters, Name};

@@ -1,7 +1,7 @@
 //! Resolves `link`.
 
-use super::scope::Sort;
-use super::trace::Site;
+use super::site::Site;
+use super::sort::Sort;
 use super::{Resolver, constraints};
 use crate::clues::declared::Place;
 use crate::diagnostic::{Diagnostic, Span};

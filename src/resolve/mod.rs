@@ -12,11 +12,15 @@ mod draw;
 mod excerpt;
 mod expr;
 mod forward;
+mod frame;
 mod letters;
 mod links;
 mod modules;
 mod number;
+mod reasoners;
 mod scope;
+mod site;
+mod sort;
 mod statement;
 #[cfg(test)]
 mod tests;
@@ -31,11 +35,13 @@ use crate::limits;
 use crate::program::{Body, GlobalId, Program};
 use crate::stop::{Stop, Stopped};
 use crate::syntax::{self, with_room};
-use scope::{FileScope, Frame, Symbol};
-use trace::{Site, Trace};
+use frame::Frame;
+use scope::{FileScope, Symbol};
+use site::Site;
+use trace::Trace;
 
-pub use call::{REASONERS, Reasoner};
 pub use expr::FIGURES;
+pub use reasoners::{REASONERS, Reasoner};
 
 /// [`analyse`] for a spec that need not be stopped. Gives its warnings, or every mistake found.
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use super::Resolver;
 use super::excerpt::excerpt;
-use super::scope::{FileScope, Sort};
+use super::scope::FileScope;
+use super::sort::Sort;
 use super::trace::Trace;
 use crate::diagnostic::{Diagnostic, Sources, Span, nearest};
 use crate::files::Files;

@@ -1,10 +1,12 @@
 //! Which names are declared where.
 
 use super::forward::Ahead;
+use super::frame::Local;
+use super::sort::Sort;
 use super::trace::{Mention, Trace};
 use super::{Resolver, Target};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Definition, Global, GlobalId, Kind, Pattern, Role, Slot};
+use crate::program::{Definition, Global, GlobalId, Pattern, Slot};
 use crate::syntax::ast::{self, Name};
 use crate::value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,43 +20,6 @@ pub struct Symbol {
     pub trace: Trace,
     pub used: bool,
     pub is_bundled: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sort {
-    Unknown(Role),
-    MapOfUnknowns(Role),
-    Param,
-    Function,
-    /// Plainly a number.
-    Number,
-    /// Plainly a list or a map.
-    Sequence,
-    Other,
-}
-
-impl Sort {
-    fn of(definition: &Definition) -> Self {
-        match definition {
-            Definition::Unknowns(declaration) if declaration.keys.is_empty() => Self::Unknown(declaration.role),
-            Definition::Unknowns(declaration) => Self::MapOfUnknowns(declaration.role),
-            Definition::Param(_) => Self::Param,
-            Definition::Def(_) => Self::Function,
-            Definition::Constant(Value::List(_)) => Self::Sequence,
-            Definition::Constant(_) | Definition::Clue => Self::Other,
-            Definition::Let(body) => match body.expr.kind {
-                Kind::Constant(Value::Int(_)) => Self::Number,
-                Kind::List(_) | Kind::ListOf(..) | Kind::Map(_) | Kind::MapOf(..) | Kind::Range { .. } => {
-                    Self::Sequence
-                }
-                _ => Self::Other,
-            },
-        }
-    }
-
-    pub fn role(self) -> Option<Role> {
-        if let Self::Unknown(role) | Self::MapOfUnknowns(role) = self { Some(role) } else { None }
-    }
 }
 
 #[derive(Default)]
@@ -89,37 +54,6 @@ impl FileScope {
         let mut visible: Vec<_> = self.own.values().copied().chain(unshadowed).collect();
         visible.sort_unstable();
         visible
-    }
-}
-
-#[derive(Default)]
-pub struct Frame {
-    /// Innermost last.
-    pub locals: Vec<Local>,
-    /// Where each name is among the locals.
-    innermost: FxHashMap<Arc<str>, usize>,
-    pub slots: Slot,
-    pub allows_figures: bool,
-    /// Whether it is evaluated on one solution at a time, though it may name figures.
-    pub has_solution: bool,
-    pub is_def: bool,
-    /// The globals mentioned so far whose traces are incomplete.
-    pub awaited: Vec<(GlobalId, Span)>,
-    /// Within the first reading of a `letters` statement, the words found.
-    pub words: Option<Vec<Name>>,
-}
-
-pub struct Local {
-    pub name: Name,
-    pub slot: Slot,
-    pub used: bool,
-    /// The position of the local that it hides.
-    hides: Option<usize>,
-}
-
-impl Frame {
-    pub fn local(&mut self, name: &str) -> Option<&mut Local> {
-        self.innermost.get(name).map(|&at| &mut self.locals[at])
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::Resolver;
 use super::modules::Loader;
-use super::scope::Sort;
-use super::trace::{Framed, Site};
+use super::site::{Framed, Site};
+use super::sort::Sort;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{
     Body, Expect, Expr, Given, GlobalId, Kind, Move, Objective, Over, Repeated, Role, Rule, Set, Show, Symmetry,

@@ -1,8 +1,8 @@
 //! Reports a name that is not declared, with the likeliest reason.
 
 use super::Resolver;
-use super::call::{REASONERS, reasoner};
 use super::expr::FIGURES;
+use super::reasoners::{REASONERS, reasoner};
 use crate::bundled::Example;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::syntax::ast::Name;

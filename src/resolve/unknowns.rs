@@ -2,8 +2,9 @@
 
 use super::Resolver;
 use super::definition::global;
-use super::scope::Sort;
-use super::trace::{Site, Trace};
+use super::site::Site;
+use super::sort::Sort;
+use super::trace::Trace;
 use crate::diagnostic::Span;
 use crate::library;
 use crate::program::{Clause, Declaration, Definition, Expr, GlobalId, Kind, Pattern, Repeated, Role, Rule};
