@@ -4,16 +4,15 @@
 //! later release, however that would divide the search.
 
 use super::Shard;
+use super::digest::{Fnv, SIGNS, write_part};
 use super::division::Division;
-use crate::model::{Lit, Test};
+use crate::model::Lit;
 use num_bigint::BigUint;
 use std::collections::VecDeque;
 use std::fmt::{self, Write};
 
 const HEADING: &str = "puzzlec checkpoint ";
 const VERSION: u32 = 2;
-/// A sign comes before any that is part of it.
-const SIGNS: [(Test, &str); 4] = [(Test::IsNot, "!="), (Test::AtMost, "<="), (Test::Above, ">"), (Test::Is, "=")];
 
 /// How far a count in parts has got.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -170,15 +169,6 @@ fn read_fact(text: &str) -> Option<Lit> {
     Some(Lit { var: var.parse().ok()?, test, value: value.parse().ok()? })
 }
 
-fn write_part(out: &mut impl Write, part: &[Lit]) -> fmt::Result {
-    out.write_str("part")?;
-    for Lit { var, test, value } in part {
-        let (_, sign) = SIGNS.iter().find(|sign| sign.0 == *test).ok_or(fmt::Error)?;
-        write!(out, " {var}{sign}{value}")?;
-    }
-    out.write_char('\n')
-}
-
 impl fmt::Display for Checkpoint {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { fingerprint, share, ledger: Ledger { done, solutions, left } } = self;
@@ -191,26 +181,6 @@ impl fmt::Display for Checkpoint {
         let mut checksum = Fnv::NEW;
         checksum.write_str(&body)?;
         writeln!(out, "{body}checksum {:016x}", checksum.0)
-    }
-}
-
-pub(super) fn digest_of(parts: &[Vec<Lit>]) -> u64 {
-    let mut digest = Fnv::NEW;
-    parts.iter().try_for_each(|part| write_part(&mut digest, part)).expect("every test has a sign");
-    digest.0
-}
-
-/// The FNV-1a hash of a text, which is the same on every machine.
-struct Fnv(u64);
-
-impl Fnv {
-    const NEW: Self = Self(0xcbf2_9ce4_8422_2325);
-}
-
-impl Write for Fnv {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0 = text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
-        Ok(())
     }
 }
 

@@ -1,7 +1,7 @@
 //! A search cut into disjoint parts, for shards and checkpoints.
 
 use super::Shard;
-use super::checkpoint::digest_of;
+use super::digest::digest_of;
 use crate::engine::lineup::Splitter;
 use crate::model::Lit;
 use crate::stop::{Stop, Stopped};

@@ -3,9 +3,10 @@
 use super::Solver;
 use super::checker::{Checker, on_solution};
 use super::job::Job;
-use super::selection::Table;
+use super::options::Listing;
 use super::stream::Take;
 use super::symmetry::Orbits;
+use super::table::Table;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Evaluator, Puzzle};
 use crate::program::{Figure, Role};
@@ -16,13 +17,6 @@ use std::ops::ControlFlow;
 
 /// The progress is told of each solution up to this many, and then only of every such number.
 const REPORTED_SINGLY: u64 = 256;
-
-#[derive(Clone, Copy, Default)]
-pub struct Listing {
-    pub limit: Option<u64>,
-    pub sort: bool,
-    pub up_to_symmetry: bool,
-}
 
 /// It has been checked against the source rules.
 pub struct Solution<'a> {

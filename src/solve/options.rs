@@ -62,3 +62,10 @@ impl fmt::Display for Shard {
         write!(out, "{}/{}", self.index, self.of)
     }
 }
+
+#[derive(Clone, Copy, Default)]
+pub struct Listing {
+    pub limit: Option<u64>,
+    pub sort: bool,
+    pub up_to_symmetry: bool,
+}

@@ -3,30 +3,22 @@
 use super::checker::on_solution;
 use super::job::Job;
 use super::optimum::{Bounds, Incumbent};
+use super::table::Table;
 use super::{Solver, Standing};
 use crate::compile::tested_rules;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::lineup::{EngineChoice, Lineup};
 use crate::engine::schedule::Scheduler;
-use crate::eval::{Company, Evaluator, Puzzle, explain};
+use crate::eval::{Company, Evaluator};
 use crate::model::Lit;
-use crate::program::{Objective, Role};
 use crate::stop;
-use crate::value::{self, Comparison, Failure, Value};
+use crate::value::Value;
 use std::ops::ControlFlow;
 
 /// A table that needs only its first few solutions is cut back when it has twice as many, or twice this many.
 const LEAST_KEPT: usize = 512;
 /// With fewer choices of values, looking at every solution takes no time.
 const WORTH_SIFTING: f64 = if cfg!(test) { 20.0 } else { 10_000.0 };
-
-/// Solutions that are held at once, ascending, with their hidden unknowns set to their least values.
-#[derive(Default)]
-pub struct Table {
-    pub solutions: Vec<Vec<i64>>,
-    /// Their objective.
-    pub best: Option<Value>,
-}
 
 impl Solver {
     /// Whether no solution can be accepted before all have been seen.
@@ -207,48 +199,4 @@ impl Solver {
         table.sort(puzzle);
         outcome
     }
-}
-
-impl Table {
-    /// Adds a solution unless a better one is there, and drops any that are worse.
-    fn offer(&mut self, puzzle: &Puzzle, objective: Option<&Objective>, codes: &[i64]) -> Result<(), Halt> {
-        if let Some(objective) = objective {
-            let on_this = |fault| on_solution(puzzle, codes, fault);
-            let value = Evaluator::new(puzzle, codes).value(&objective.body).map_err(on_this)?;
-            let beats = |a, b| beats(objective, a, b).map_err(|mistake| on_this(mistake.into()));
-            match &self.best {
-                Some(best) if beats(best, &value)? => return Ok(()),
-                Some(best) if !beats(&value, best)? => {}
-                _ => *self = Self { solutions: vec![], best: Some(value) },
-            }
-        }
-        let mut codes = codes.to_vec();
-        for unknown in puzzle
-            .groups
-            .iter()
-            .filter(|group| group.role == Role::Hidden)
-            .flat_map(|group| group.unknowns.start..group.parts.end)
-        {
-            codes[unknown as usize] = puzzle.unknowns[unknown as usize].domain.codes.min();
-        }
-        self.solutions.push(codes);
-        Ok(())
-    }
-
-    fn sort(&mut self, puzzle: &Puzzle) {
-        if puzzle.codes_ascend() {
-            self.solutions.sort_unstable();
-        } else {
-            self.solutions.sort_by_cached_key(|codes| puzzle.sort_key(codes));
-        }
-        self.solutions.dedup();
-    }
-}
-
-fn beats(objective: &Objective, a: &Value, b: &Value) -> Result<bool, Diagnostic> {
-    let comparison = if objective.maximize { Comparison::Greater } else { Comparison::Less };
-    value::compare(comparison, a, b).map_err(|failure| match failure {
-        Failure::Undefined(message) | Failure::Mistake(message) => explain(message, objective.body.expr.span),
-        Failure::Abandoned => Diagnostic::error("these values cannot be compared").at(objective.body.expr.span),
-    })
 }

@@ -8,7 +8,7 @@ mod listing;
 
 pub use horizon::Horizon;
 
-use super::selection::Table;
+use super::table::Table;
 use super::{Options, Solver, Standing};
 use crate::compile::{self, Extent, Rivals, unproved_bound};
 use crate::diagnostic::Halt;
