@@ -1,17 +1,17 @@
 //! Builds operands, clauses and patterns from what the grammar matched.
 
 use super::ast::{Call, Clause, Expr, Kind, Name, Pattern, Piece};
-use super::grammar::{self, Children, Node, Rule};
+use super::grammar::{Children, Node, Rule};
 use super::layout::too_deep;
 use super::token::{Token, is_name_part};
-use super::{Parsed, operators, text};
+use super::{Parsed, matching, operators, text};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 
 pub const PATTERN: &[Rule] = &[Rule::name, Rule::parts];
 
 pub fn parse(source: &str, tokens: &[Token], file: u32) -> Parsed<Expr> {
-    expr(grammar::run(Rule::lone_expression, source, tokens, file)?.required())
+    expr(matching::run(Rule::lone_expression, source, tokens, file)?.required())
 }
 
 pub fn expr(node: Node) -> Parsed<Expr> {

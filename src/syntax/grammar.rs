@@ -1,37 +1,19 @@
-//! Runs the pest grammar, and walks what it matched.
+//! The pest grammar, and ways to walk what it matched.
 
+use super::Parsed;
 use super::ast::Name;
-use super::layout::too_deep;
-use super::token::Token;
-use super::{Parsed, explain};
 use crate::diagnostic::Span;
-use pest::Parser;
-use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::{Pair, Pairs};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/puz.pest"]
-struct Grammar;
-
-/// Matches the text of `tokens`, of which there is at least one, with `rule`.
-pub fn run<'a>(rule: Rule, text: &'a str, tokens: &[Token], file: u32) -> Parsed<Children<'a>> {
-    let (start, end) = (tokens[0].start, tokens[tokens.len() - 1].end());
-    let origin = Origin { file, offset: start };
-    Grammar::parse(rule, &text[start..end]).map(|pairs| Children::new(pairs, origin)).map_err(|error| {
-        let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-        match error.variant {
-            ErrorVariant::ParsingError { positives, .. } => explain::failure(tokens, start + at, &positives, file),
-            // The grammar has no errors of its own, so this is pest's guard against running out of stack.
-            ErrorVariant::CustomError { .. } => too_deep(tokens[0].span(file)),
-        }
-    })
-}
+pub struct Grammar;
 
 /// Where the text given to the grammar starts.
 #[derive(Clone, Copy)]
-struct Origin {
-    file: u32,
-    offset: usize,
+pub struct Origin {
+    pub file: u32,
+    pub offset: usize,
 }
 
 /// The text that one rule matched.
@@ -74,7 +56,7 @@ pub struct Children<'a> {
 }
 
 impl<'a> Children<'a> {
-    fn new(pairs: Pairs<'a, Rule>, origin: Origin) -> Self {
+    pub fn new(pairs: Pairs<'a, Rule>, origin: Origin) -> Self {
         let mut children = Self { pairs, origin, ahead: None, had_comma: false };
         children.next();
         children

@@ -8,6 +8,7 @@ mod grammar;
 pub mod habits;
 pub mod keywords;
 mod layout;
+mod matching;
 mod operators;
 mod spacing;
 mod statement;

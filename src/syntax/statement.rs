@@ -5,18 +5,18 @@ use super::ast::{
     Unknowns,
 };
 use super::expression::{PATTERN, clauses, expr, pattern};
-use super::grammar::{self, Children, Node, Rule};
+use super::grammar::{Children, Node, Rule};
 use super::token::{Token, TokenKind};
-use super::{Parsed, text};
+use super::{Parsed, matching, text};
 use crate::diagnostic::{Diagnostic, Span};
 
 pub fn parse(source: &str, tokens: &[Token], file: u32) -> Parsed<Statement> {
     let keyword = Name { text: tokens[0].text.into(), span: tokens[0].span(file) };
     let span = Span { end: tokens[tokens.len() - 1].end() as u32, ..keyword.span };
     let (tokens, ending) = tokens.split_at(letters_ending(tokens).unwrap_or(tokens.len()));
-    let mut kind = build(grammar::run(Rule::statement, source, tokens, file)?.required())?;
+    let mut kind = build(matching::run(Rule::statement, source, tokens, file)?.required())?;
     if let (StatementKind::Letters(letters), [_, ..]) = (&mut kind, ending) {
-        let mut parts = grammar::run(Rule::letters_ending, source, ending, file)?;
+        let mut parts = matching::run(Rule::letters_ending, source, ending, file)?;
         letters.domain = Some(expr(parts.required())?);
         if let Some(base) = base(&mut parts)?
             && let Some(earlier) = letters.base.replace(base)
