@@ -1,42 +1,12 @@
 //! The arithmetic operators, and `++`.
 
 use super::number::division_by_zero;
+use super::operator::Operator;
 use super::{Failure, Outcome, Value, big_gcd, check_bits, check_length, check_text_bytes, power};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::Signed;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    FloorDivide,
-    Remainder,
-    Power,
-    Join,
-}
-
-impl Operator {
-    pub fn divides(self) -> bool {
-        matches!(self, Self::Divide | Self::FloorDivide | Self::Remainder)
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Subtract => "-",
-            Self::Multiply => "*",
-            Self::Divide => "/",
-            Self::FloorDivide => "//",
-            Self::Remainder => "%",
-            Self::Power => "^",
-            Self::Join => "++",
-        }
-    }
-}
 
 /// The operands hold no unknowns, except that `Join` only moves their items.
 #[inline]

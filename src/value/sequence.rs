@@ -1,7 +1,7 @@
 //! What lists, tuples, texts, ranges, maps and boards have in common.
 
+use super::length::check_length;
 use super::{Failure, Items, Kind, Map, Outcome, Poll, Value};
-use crate::limits;
 use std::borrow::Cow;
 
 impl Value {
@@ -148,30 +148,6 @@ fn replace_in<E>(items: &[Value], replace: &mut impl FnMut(u32) -> Result<Value,
     });
     let replaced = replaced.collect();
     failure.map_or(Ok(replaced), Err)
-}
-
-/// Refuses a list or map of this many items before it is built.
-#[inline]
-pub fn check_length(length: usize) -> Outcome<()> {
-    if length > limits::LIST_LENGTH {
-        return Err(Failure::mistake(format!(
-            "this list would be too long: the limit is {} items",
-            limits::LIST_LENGTH
-        )));
-    }
-    Ok(())
-}
-
-/// The same for a list of so many lists, each of about `length` items.
-pub fn check_nested_length(count: usize, length: usize) -> Outcome<()> {
-    check_length(count)?;
-    if count.saturating_mul(length) > limits::NESTED_ITEMS {
-        return Err(Failure::mistake(format!(
-            "these lists would be too long: the limit is {} items between them",
-            limits::NESTED_ITEMS
-        )));
-    }
-    Ok(())
 }
 
 fn endless() -> Failure {

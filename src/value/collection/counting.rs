@@ -1,6 +1,6 @@
 //! Counting members without going through them, and finding the one at an offset.
 
-use super::tree::unpicked;
+use super::picks::unpicked;
 use super::{Collection, Family, partitions};
 use crate::value::{Outcome, check_bits};
 use num_bigint::BigUint;

@@ -6,6 +6,7 @@
 mod counting;
 mod members;
 mod partitions;
+mod picks;
 mod places;
 mod routes;
 mod tree;

@@ -1,7 +1,7 @@
 //! The tree of partitions. Here a pick is [`NEXT_GROUP`], or 1 more than a position.
 
 use super::Collection;
-use super::tree::unpicked;
+use super::picks::unpicked;
 use crate::int_set::IntSet;
 use crate::value::{Kind, Value, equal};
 use num_bigint::BigUint;

@@ -1,5 +1,6 @@
 //! Which picks may follow which.
 
+use super::picks::unpicked;
 use super::{Collection, Family, partitions};
 
 impl Collection {
@@ -69,11 +70,4 @@ impl Collection {
             }
         }
     }
-}
-
-/// The positions below `count` that are not among the picks, ascending.
-pub(super) fn unpicked(count: usize, picks: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
-    let mut is_picked = smallvec::SmallVec::<[bool; 32]>::from_elem(false, count);
-    picks.for_each(|pick| is_picked[pick] = true);
-    (0..count).filter(move |&position| !is_picked[position])
 }
