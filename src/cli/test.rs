@@ -9,7 +9,7 @@ use puzzlec::{Error, Tested};
 use std::time::Instant;
 
 #[derive(Default)]
-struct Tally {
+struct Score {
     met: u64,
     failed: u64,
 }
@@ -20,19 +20,19 @@ pub fn test(arguments: &Test) -> Status {
         Ok(specs) => specs,
         Err(mistake) => return console::refuse(mistake),
     };
-    let (mut total, mut faulty, mut worst) = (Tally::default(), 0, Status::Done);
+    let (mut total, mut faulty, mut worst) = (Score::default(), 0, Status::Done);
     for path in &specs {
-        let mut tally = Tally::default();
-        let status = Job::run(SpecFile::read(path), &arguments.inputs, &watchdog, |job| check(job, &mut tally));
-        let verdict = match (status, tally.met + tally.failed) {
+        let mut score = Score::default();
+        let status = Job::run(SpecFile::read(path), &arguments.inputs, &watchdog, |job| check(job, &mut score));
+        let verdict = match (status, score.met + score.failed) {
             (Status::Done, 0) => "nothing to check: it has no `expect`".into(),
             (Status::Done, expects) => format!("ok, {}", counted(expects, "expect")),
-            (Status::No, expects) => format!("FAILED, {} of {}", tally.failed, counted(expects, "expect")),
+            (Status::No, expects) => format!("FAILED, {} of {}", score.failed, counted(expects, "expect")),
             (Status::Mistake, _) => "ERROR".into(),
             _ => return status,
         };
         console::print(&format!("{}: {verdict}\n", disk::name_of(path)));
-        total = Tally { met: total.met + tally.met, failed: total.failed + tally.failed };
+        total = Score { met: total.met + score.met, failed: total.failed + score.failed };
         faulty += u64::from(status == Status::Mistake);
         worst = worst.max(status);
     }
@@ -46,16 +46,16 @@ pub fn test(arguments: &Test) -> Status {
     worst
 }
 
-fn check(job: &Job, tally: &mut Tally) -> Result<Status, Error> {
+fn check(job: &Job, score: &mut Score) -> Result<Status, Error> {
     let mut worst = Status::Done;
     job.spec.test(|tested| {
         let (status, complaint) = match tested {
-            Tested::Met => return tally.met += 1,
+            Tested::Met => return score.met += 1,
             Tested::Failed(failure) => (Status::No, failure),
             Tested::Faulty(mistake) => (Status::Mistake, mistake),
         };
         console::report(&complaint);
-        tally.failed += 1;
+        score.failed += 1;
         worst = worst.max(status);
     })?;
     Ok(worst)

@@ -1,6 +1,7 @@
 //! JSON text. It is written directly, because a `serde_json::Value` cannot hold an integer of any size.
 
-use super::{decoder, filled, nesting, visible};
+use super::groups::{decoder, filled, visible};
+use super::layout::nesting;
 use crate::eval::{Puzzle, deeper};
 use crate::limits;
 use crate::solve::Solution;

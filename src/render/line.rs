@@ -1,6 +1,7 @@
 //! A solution on one line. This is the format for millions of them, so the common values skip all formatting.
 
-use super::{truth_mark, visible};
+use super::groups::visible;
+use super::layout::truth_mark;
 use crate::eval::Puzzle;
 use crate::value::{Coding, Domain, Value};
 use std::fmt::Write;

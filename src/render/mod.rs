@@ -1,18 +1,22 @@
 //! Solutions, plans and values as text, lines, JSON and SVG.
 
+mod groups;
 pub mod json;
+mod layout;
 mod line;
 pub mod picture;
 pub mod scene;
 pub mod svg;
 pub mod text;
 
+pub use groups::{decoder, filled, visible};
+pub use layout::{nesting, truth_mark};
+
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Evaluator, Fault, Figures, Group, Puzzle};
-use crate::program::Role;
 use crate::solve::Solution;
 use crate::solve::plan::Plan;
-use crate::value::{Map, Shape, Value};
+use crate::value::Value;
 use std::sync::{Arc, OnceLock};
 
 /// A way to write a solution.
@@ -133,45 +137,4 @@ pub fn value(value: &Value, format: Format) -> String {
         Format::Svg => out = svg::value(value),
     }
     if matches!(format, Format::Text | Format::Svg) { out } else { out + "\n" }
-}
-
-/// The groups that are printed.
-pub fn visible(puzzle: &Puzzle) -> impl Iterator<Item = &Group> {
-    puzzle.groups.iter().filter(|group| group.role != Role::Hidden)
-}
-
-/// A group with a value in place of each unknown.
-pub fn filled(group: &Group, value_of: &dyn Fn(u32) -> Value) -> Value {
-    let Ok(value) = group.value.replace_unknowns::<std::convert::Infallible>(&mut |unknown| Ok(value_of(unknown)));
-    value
-}
-
-/// The values of the unknowns in a solution or a state.
-pub fn decoder<'a>(puzzle: &'a Puzzle, codes: &'a [i64]) -> impl Fn(u32) -> Value + 'a {
-    |unknown| puzzle.value_in(codes, unknown)
-}
-
-/// A truth as a clue. A `.` would read as an empty cell.
-pub fn truth_mark(truth: bool) -> char {
-    if truth { '#' } else { 'o' }
-}
-
-/// The lengths of the lists within lists that a map is written as, the outermost first: one for the keys 1, 2, 3 and so
-/// on, two for a whole grid, and three for a whole cuboid.
-pub fn nesting(map: &Map) -> Option<Vec<usize>> {
-    if counts_from_one(map.keys().as_slice()) {
-        return Some(vec![map.keys().len()]);
-    }
-    let board = map.board()?;
-    let (rows, columns) = board.size();
-    match board.shape() {
-        Shape::Grid if board.len() == rows * columns => Some(vec![rows, columns]),
-        Shape::Cuboid if board.len() == board.layers() * rows * columns => Some(vec![board.layers(), rows, columns]),
-        _ => None,
-    }
-}
-
-/// Whether the keys are 1, 2, 3 and so on.
-fn counts_from_one(keys: &[Value]) -> bool {
-    keys.iter().zip(1..).all(|(key, number)| matches!(key, Value::Int(key) if *key == number))
 }

@@ -1,7 +1,7 @@
 //! Why there is no solution, or why a fact must hold.
 
 use super::reasoner::{Grounds, Reasoner, fact};
-use super::selections;
+use super::refusals::selections;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::engine::learn::Answer;
 use crate::eval::{Clue, Evaluator, Puzzle};

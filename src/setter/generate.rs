@@ -3,8 +3,9 @@
 use super::given::GivenMap;
 use super::inscribe::Inscriber;
 use super::invent::{Brief, inventable};
+use super::refusals::refuse_selections;
 use super::thin::Picture;
-use super::{Creation, Grade, Hinter, Recipe, Reload, refuse_selections};
+use super::{Creation, Grade, Hinter, Recipe, Reload};
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::eval::{Clue, Puzzle};
 use crate::solve::{Options, Solver, map_in_order};

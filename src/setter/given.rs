@@ -3,9 +3,10 @@
 use super::fewest::{Orbit, Search};
 use super::mix::random_solution;
 use super::reasoner::fact;
+use super::refusals::refuse_selections;
 use super::turning::{orbits, points};
-use super::{Creation, Economy, Recipe, Spelled, refuse_selections};
-use super::{first_two, visible_parts};
+use super::visible::visible_parts;
+use super::{Creation, Economy, Recipe, Spelled, first_two};
 use crate::clues::Sheet;
 use crate::diagnostic::{Diagnostic, Halt, Span};
 use crate::eval::{Clue, Group, Puzzle};

@@ -3,7 +3,7 @@
 use super::pencil::{Marks, Pencil};
 use super::reasoner::{Grounds, Reasoner, fact};
 use super::smallest::Seeker;
-use super::visible_parts;
+use super::visible::visible_parts;
 use crate::clues::declared::Place;
 use crate::diagnostic::{Halt, Span};
 use crate::engine::Query;
@@ -65,7 +65,7 @@ pub enum Conclusion {
     Eliminations(Vec<(u32, i64)>),
 }
 
-pub enum Outcome {
+pub enum HintOutcome {
     Step(Step),
     /// Every visible unknown is known.
     Solved,
@@ -74,7 +74,7 @@ pub enum Outcome {
     NoSolution,
 }
 
-impl Outcome {
+impl HintOutcome {
     /// Why there is no step, unless this is one.
     pub fn ending(&self) -> Option<String> {
         Some(match self {
@@ -189,8 +189,10 @@ impl Hinter {
     }
 
     /// Makes the easiest deduction, and takes it as known from then on.
-    pub fn advance(&mut self) -> Result<Outcome, Halt> {
-        let Self { seeker: Some(seeker), known, targets, pencil, .. } = self else { return Ok(Outcome::NoSolution) };
+    pub fn advance(&mut self) -> Result<HintOutcome, Halt> {
+        let Self { seeker: Some(seeker), known, targets, pencil, .. } = self else {
+            return Ok(HintOutcome::NoSolution);
+        };
         // Among two candidates, an elimination is a value by another name.
         let is_worth_a_step = |target: &Lit| is_value(*target) || pencil.marks[&target.var].len() > 2;
         let mut wanted: Vec<Lit> = targets.iter().copied().filter(is_worth_a_step).collect();
@@ -198,7 +200,7 @@ impl Hinter {
         wanted.sort_by_cached_key(|target| pencil.marks.get(&target.var).is_none_or(|codes| codes.len() > 1));
         let exact = if wanted.iter().copied().all(is_value) { EXACT } else { EXACT_WITH_ELIMINATIONS };
         let Some((first, instances)) = easiest(seeker, &wanted, exact)? else {
-            return Ok(if self.open == 0 { Outcome::Solved } else { Outcome::Open(self.open) });
+            return Ok(if self.open == 0 { HintOutcome::Solved } else { HintOutcome::Open(self.open) });
         };
         let guarded = &seeker.reasoner.guarded;
         let involved: BTreeSet<u32> =
@@ -229,7 +231,7 @@ impl Hinter {
             pencil.strike(&found);
             Conclusion::Eliminations(found.iter().map(|fact| (fact.var, fact.value)).collect())
         };
-        Ok(Outcome::Step(Step { conclusion, grounds, marks }))
+        Ok(HintOutcome::Step(Step { conclusion, grounds, marks }))
     }
 
     /// The grade of the hardest of the steps to the end, or of the first that is harder than this.
@@ -240,7 +242,7 @@ impl Hinter {
     /// An unknown of each step, and its number of rule instances, as far as the first that is hard or harder than this.
     pub fn steps_up_to(mut self, grade: Grade) -> Result<Vec<(u32, usize)>, Halt> {
         let mut steps = vec![];
-        while let Outcome::Step(Step { conclusion, grounds, .. }) = self.advance()? {
+        while let HintOutcome::Step(Step { conclusion, grounds, .. }) = self.advance()? {
             let unknown = match conclusion {
                 Conclusion::Value(unknown, _) => unknown,
                 Conclusion::Eliminations(all) => all[0].0,

@@ -1,7 +1,7 @@
 //! A solver's pencil marks: the candidates that no step has ruled out yet.
 
 use super::reasoner::Reasoner;
-use super::visible_unknowns;
+use super::visible::visible_unknowns;
 use crate::engine::Query;
 use crate::eval::{Clue, Puzzle};
 use crate::model::Lit;

@@ -1,6 +1,6 @@
 //! Whether there is exactly one solution.
 
-use super::visible_unknowns;
+use super::visible::visible_unknowns;
 use crate::diagnostic::Halt;
 use crate::eval::{Clue, Puzzle};
 use crate::render::decoder;

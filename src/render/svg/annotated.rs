@@ -5,8 +5,8 @@ use super::layer::Source;
 use super::{Painter, sheet, stage};
 use crate::diagnostic::Halt;
 use crate::program::Role;
+use crate::render::groups::visible;
 use crate::render::scene::{Emphasis, Place, Scene};
-use crate::render::visible;
 use crate::value::Value;
 
 impl Painter {

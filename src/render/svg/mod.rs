@@ -32,8 +32,9 @@ pub use scenery::Scenery;
 pub use sheet::Sheet;
 pub use style::CELL;
 
+use super::groups::{decoder, filled, visible};
 use super::scene::{Known, Scene};
-use super::{decoder, filled, text, visible};
+use super::text;
 use crate::diagnostic::Halt;
 use crate::eval::{Clue, Group, Puzzle};
 use crate::program::Role;

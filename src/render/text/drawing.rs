@@ -1,7 +1,7 @@
 //! Draws a picture in characters.
 
 use super::canvas::Canvas;
-use super::cell_text;
+use super::cell::cell_text;
 use super::table::table;
 use crate::limits;
 use crate::render::picture::{Cell, Line, Picture};

@@ -1,11 +1,13 @@
 //! Results as people read them.
 
 mod canvas;
+mod cell;
 mod drawing;
 pub mod scene;
 mod summary;
 mod table;
 
+pub use cell::cell_text;
 pub use summary::{arrange, unknowns};
 
 use super::picture::{Picture, is_drawn};
@@ -99,17 +101,4 @@ fn list_edges(map: &Map) -> String {
 
 pub fn has_several_lines(text: &str) -> bool {
     text.find('\n').is_some_and(|end| end + 1 < text.len())
-}
-
-/// A value as one cell of a picture or a table.
-pub fn cell_text(value: &Value) -> String {
-    match value {
-        Value::Blank | Value::Bool(false) => ".".into(),
-        Value::Bool(true) => "#".into(),
-        _ => {
-            let mut text = String::new();
-            super::line::write_value(value, &mut text);
-            text
-        }
-    }
 }

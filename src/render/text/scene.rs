@@ -1,7 +1,7 @@
 //! Draws a scene in characters.
 
 use super::canvas::Canvas;
-use super::cell_text;
+use super::cell::cell_text;
 use crate::limits;
 use crate::render::scene::{Emphasis, Mark, Place, Position, Scene, Sort, Tone, cell_at, position};
 use crate::symbol::{Form, Stroke, Symbol};

@@ -1,11 +1,13 @@
 //! The default output, for a spec with no `show`.
 
+use super::cell::cell_text;
+use super::draw;
 use super::table::table;
-use super::{cell_text, draw};
 use crate::diagnostic::Halt;
 use crate::eval::{Evaluator, Group, Puzzle};
 use crate::program::{Body, Expr, Kind};
-use crate::render::{counts_from_one, decoder, filled, visible};
+use crate::render::groups::{decoder, filled, visible};
+use crate::render::layout::counts_from_one;
 use crate::value::{Map, Value};
 use std::collections::BTreeMap;
 

@@ -5,7 +5,7 @@ use crate::diagnostic::Halt;
 use crate::engine::capped;
 use crate::eval::Puzzle;
 use crate::model::Lit;
-use crate::setter::{visible_parts, visible_unknowns};
+use crate::setter::visible::{visible_parts, visible_unknowns};
 use crate::solve::{Progress, Solver};
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
@@ -31,25 +31,25 @@ pub struct Counts {
 pub fn counts(solver: &mut Solver, taken: &Taken, limit: Option<u64>, progress: &Progress) -> Result<Counts, Halt> {
     let solver = solver.bounded("`forced`")?;
     let puzzle = solver.puzzle().clone();
-    let mut tally = Tally::new(&puzzle, taken);
+    let mut occurrences = Occurrences::new(&puzzle, taken);
     let (total, each) = match limit {
-        _ if solver.has_to_compare() || solver.compiled().model.may_fail => tally.of_all(solver)?,
-        Some(limit) if limit <= SMALL_LIMIT => tally.up_to(limit, solver, progress)?,
+        _ if solver.has_to_compare() || solver.compiled().model.may_fail => occurrences.of_all(solver)?,
+        Some(limit) if limit <= SMALL_LIMIT => occurrences.up_to(limit, solver, progress)?,
         _ => {
             let (total, work) = solver.count_under(&[], limit)?;
             let listing = &total * (1 + puzzle.unknowns.len() / UNKNOWNS_PER_UNIT);
             let is_exact = limit.is_none_or(|limit| total < limit.into());
-            let choices = tally.candidates.len() - visible_unknowns(&puzzle).count();
+            let choices = occurrences.candidates.len() - visible_unknowns(&puzzle).count();
             if is_exact && listing <= BigUint::from(work) * choices {
-                tally.of_all(solver)?
+                occurrences.of_all(solver)?
             } else {
-                let each = one_by_one(solver, &tally.candidates, (&total, is_exact), limit, progress)?;
+                let each = one_by_one(solver, &occurrences.candidates, (&total, is_exact), limit, progress)?;
                 (total, each)
             }
         }
     };
     let mut of_values = vec![vec![]; puzzle.unknowns.len()];
-    for (candidate, count) in tally.candidates.iter().zip(each) {
+    for (candidate, count) in occurrences.candidates.iter().zip(each) {
         of_values[candidate.unknown as usize].push(capped(count, limit));
     }
     Ok(Counts { limit, total: capped(total, limit), of_values })
@@ -85,7 +85,7 @@ fn one_by_one(
 type Places = FxHashMap<Vec<i64>, usize>;
 
 /// The listed solutions that have each candidate.
-struct Tally<'a> {
+struct Occurrences<'a> {
     puzzle: &'a Puzzle,
     candidates: Vec<Candidate>,
     /// For each visible unknown, where its codes are in a solution.
@@ -93,7 +93,7 @@ struct Tally<'a> {
     counts: Vec<u64>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Occurrences<'a> {
     fn new(puzzle: &'a Puzzle, taken: &Taken) -> Self {
         let (mut candidates, mut places) = (vec![], vec![]);
         for unknown in visible_unknowns(puzzle) {

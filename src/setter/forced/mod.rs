@@ -8,7 +8,7 @@ mod sweep;
 
 pub use counts::{Counts, counts};
 
-use super::visible_unknowns;
+use super::visible::visible_unknowns;
 use crate::diagnostic::Halt;
 use crate::engine::method::MILLISECOND;
 use crate::eval::Puzzle;

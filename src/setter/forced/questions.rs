@@ -3,7 +3,7 @@
 use super::{Taken, Turn};
 use crate::diagnostic::Halt;
 use crate::model::Lit;
-use crate::setter::visible_unknowns;
+use crate::setter::visible::visible_unknowns;
 use crate::solve::Solver;
 use crate::stop::Stopped;
 use rand::SeedableRng;

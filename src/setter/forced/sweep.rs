@@ -5,7 +5,7 @@ use crate::diagnostic::Halt;
 use crate::engine::Query;
 use crate::engine::learn::{Answer, Oracle};
 use crate::model::Lit;
-use crate::setter::visible_unknowns;
+use crate::setter::visible::visible_unknowns;
 use crate::solve::Solver;
 use crate::stop::Stopped;
 use rand::SeedableRng;

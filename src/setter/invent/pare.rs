@@ -8,7 +8,7 @@ use super::walk::Walk;
 use crate::engine::learn::Answer;
 use crate::model::Lit;
 use crate::program::Role;
-use crate::setter::visible_parts;
+use crate::setter::visible::visible_parts;
 use crate::stop::Stopped;
 use rand::Rng;
 use rand::seq::SliceRandom;

@@ -8,7 +8,7 @@ use crate::engine::Query;
 use crate::engine::learn::{Answer, Oracle};
 use crate::eval::Puzzle;
 use crate::model::{Lit, Model};
-use crate::setter::visible_parts;
+use crate::setter::visible::visible_parts;
 use crate::stop::Stopped;
 use std::sync::Arc;
 

@@ -8,7 +8,7 @@ use super::walk::Walk;
 use crate::clues::declared::Place;
 use crate::engine::learn::Answer;
 use crate::model::Lit;
-use crate::setter::visible_parts;
+use crate::setter::visible::visible_parts;
 use crate::stop::Stopped;
 use crate::value::Value;
 use rand::Rng;

@@ -9,7 +9,7 @@ use super::style::Misfit;
 use super::trial::{Filling, Trial};
 use super::walk::Walk;
 use crate::model::Lit;
-use crate::setter::visible_parts;
+use crate::setter::visible::visible_parts;
 use crate::stop::Stopped;
 use rand::Rng;
 use rand::seq::IndexedRandom;
