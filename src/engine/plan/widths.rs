@@ -4,7 +4,7 @@ use super::beam::Beam;
 use super::code::Stepper;
 use super::deepening::Deepening;
 use super::estimate::{Estimating, Estimator};
-use super::explore::{Links, Steps};
+use super::explore::links::{Links, Steps};
 use super::layered::Layered;
 use super::orbits::Group;
 use super::packing::Packed;

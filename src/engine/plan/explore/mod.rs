@@ -5,11 +5,10 @@
 //! is, since those cost the same. They are counted all the same.
 
 mod flood;
-mod links;
+pub mod links;
 mod table;
 
 pub use flood::Layers;
-pub(super) use links::{Links, Steps};
 
 use super::Context;
 use super::analysis::{self, Retreats, drawing_size};
@@ -23,7 +22,7 @@ use crate::diagnostic::Halt;
 use crate::model::moves::{Action, Change, MoveModel, Outcome, Predicate};
 use crate::stop::Stopped;
 use flood::Flood;
-use links::{Found, Recorded};
+use links::{Found, Links, Recorded};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
