@@ -2,10 +2,12 @@
 
 mod groups;
 pub mod json;
+mod layer;
 mod layout;
 mod line;
 pub mod picture;
 pub mod scene;
+mod scenery;
 pub mod svg;
 pub mod text;
 

@@ -5,7 +5,7 @@ use super::{Area, Known, Mark, Scene};
 use crate::clues::declared::{self, Spelling};
 use crate::diagnostic::Halt;
 use crate::eval::{Evaluated, Evaluator, Fault, Puzzle};
-use crate::render::svg::Scenery;
+use crate::render::scenery::Scenery;
 use crate::render::text::cell_text;
 use crate::symbol::{Subject, Symbol};
 use crate::value::{Board, Shape, Value};

@@ -14,7 +14,7 @@ mod stated;
 pub use pencil::{Pencil, Tone};
 pub use place::{Chart, Place, Position, Sort, cell_at, position};
 
-use super::svg::Scenery;
+use super::scenery::Scenery;
 use crate::diagnostic::Halt;
 use crate::eval::Puzzle;
 use crate::symbol::{Form, Symbol};

@@ -6,7 +6,7 @@ use crate::clues::declared::{self, Place as On};
 use crate::eval::{Evaluated, Evaluator, Group, Puzzle};
 use crate::program::{Draw, Expr, GlobalId, Kind, Role, mentioned};
 use crate::render::picture::is_drawn;
-use crate::render::svg::Scenery;
+use crate::render::scenery::Scenery;
 use crate::symbol::{self, Subject, Symbol};
 use crate::value::{Coding, Value};
 

@@ -1,11 +1,11 @@
 //! The pictures of the setter's commands: boards with places marked, over some words.
 
 use super::drawing::Drawing;
-use super::layer::Source;
 use super::{Painter, sheet, stage};
 use crate::diagnostic::Halt;
 use crate::program::Role;
 use crate::render::groups::visible;
+use crate::render::layer::Source;
 use crate::render::scene::{Emphasis, Place, Scene};
 use crate::value::Value;
 

@@ -1,12 +1,12 @@
 //! Clues that have no white cell to themselves: in black cells, on sides and corners, and round the board.
 
-use super::backdrop::Backdrop;
 use super::drawing::Drawing;
 use super::lattice::Lattice;
-use super::layer::Source;
 use super::marks;
-use super::scenery::Scenery;
 use super::style::{Anchor, CELL, Face, Font, INK, PAPER, Pen};
+use crate::render::layer::Source;
+use crate::render::scenery::Scenery;
+use crate::render::scenery::backdrop::Backdrop;
 use crate::render::text::cell_text;
 use crate::value::{Keys, Point, Value};
 

@@ -2,12 +2,13 @@
 
 use super::annotations::{self, draw_block, draw_corner};
 use super::drawing::Drawing;
-use super::lattice::{Areas, Lattice, areas_of};
-use super::layer::{Layer, Source, overlaid};
+use super::lattice::Lattice;
 use super::marks;
-use super::scenery::Scenery;
 use super::style::{CELL, Face, Font, INK, PAPER, Pen, SHADE, TINTS};
+use crate::render::layer::{Layer, Source, overlaid};
 use crate::render::picture::{Cell, Picture};
+use crate::render::scenery::Scenery;
+use crate::render::scenery::areas::{Areas, areas_of};
 use crate::render::text::cell_text;
 use crate::value::{Point, Shape, Value};
 

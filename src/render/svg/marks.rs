@@ -1,8 +1,8 @@
 //! How one value looks, in a cell or along an edge.
 
 use super::drawing::{Drawing, Spot};
-use super::layer::Source;
 use super::style::{ANSWER, CELL, Colour, FAINT, Face, Font, INK, PAPER, Pen};
+use crate::render::layer::Source;
 use crate::render::text::cell_text;
 use crate::value::Value;
 

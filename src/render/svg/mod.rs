@@ -6,20 +6,15 @@
 
 mod annotated;
 mod annotations;
-mod backdrop;
 mod board;
 mod booklet;
-mod cells;
-mod demands;
 mod drawing;
 mod highlights;
 mod labels;
 mod lattice;
-mod layer;
 mod marks;
 mod network;
 mod pencil;
-mod scenery;
 mod sheet;
 mod stage;
 mod style;
@@ -27,13 +22,13 @@ mod symbols;
 mod writable;
 
 pub use booklet::booklet;
-pub use lattice::Areas;
-pub use scenery::Scenery;
 pub use sheet::Sheet;
 pub use style::CELL;
 
 use super::groups::{decoder, filled, visible};
+use super::layer::{self, Layer, Source, Sources};
 use super::scene::{Known, Scene};
+use super::scenery::Scenery;
 use super::text;
 use crate::diagnostic::Halt;
 use crate::eval::{Clue, Group, Puzzle};
@@ -42,7 +37,6 @@ use crate::solve::Solution;
 use crate::solve::plan::Plan;
 use crate::value::Value;
 use drawing::Drawing;
-use layer::{Layer, Source, Sources};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 

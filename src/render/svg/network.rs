@@ -1,9 +1,9 @@
 //! Draws layers on a ring, or on a graph whose nodes have no places of their own.
 
 use super::drawing::{Drawing, Spot};
-use super::layer::{Layer, Source};
 use super::marks;
 use super::style::{Anchor, CELL, Font, PAPER, Pen, TINTS};
+use crate::render::layer::{Layer, Source};
 use crate::render::picture::is_drawn;
 use crate::render::text::cell_text;
 use crate::value::{Board, Shape, Value};

@@ -1,10 +1,11 @@
 //! Draws a scene: fills first, then the board, lines, figures, and last whatever is written.
 
 use super::drawing::{Drawing, Spot};
-use super::lattice::{Areas, Lattice};
+use super::lattice::Lattice;
 use super::sheet;
 use super::style::{ANSWER, CELL, Colour, FAINT, Font, INK, PAPER, Pen, SHADE, TINTS};
 use crate::render::scene::{Area, Mark, Place, Position, Scene, cell_at};
+use crate::render::scenery::areas::Areas;
 use crate::symbol::{Form, Stroke, Symbol};
 use crate::value::Point;
 use rustc_hash::FxHashMap;

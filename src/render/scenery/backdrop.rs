@@ -1,10 +1,10 @@
 //! The spec's clues, laid on or round its grid of unknowns: declared ones in their places, and plain pictures by their size.
 
-use super::lattice::{Areas, areas_of, dominoes_of, named_areas};
-use super::layer::{Layer, Source};
+use super::areas::{Areas, areas_of, dominoes_of, named_areas};
 use crate::clues::declared::{self, Place, Side};
 use crate::eval::{Group, Puzzle};
 use crate::program::{Clause, mentioned};
+use crate::render::layer::{Layer, Source};
 use crate::value::{Coding, Map, Point, Shape, Value};
 
 #[derive(Default)]

@@ -1,14 +1,18 @@
 //! What belongs in a picture of a grid of unknowns besides their values, as far as the form of the spec tells.
 
-use super::backdrop::Backdrop;
-use super::cells::Cells;
-use super::demands;
-use super::lattice::{Areas, is_connected};
+pub mod areas;
+pub mod backdrop;
+mod cells;
+mod demands;
+
 use crate::diagnostic::Span;
 use crate::eval::{Evaluator, Frame, Puzzle};
 use crate::library::Entry;
 use crate::program::{Expr, Kind, Role};
 use crate::value::{Comparison, Point, Shape, Value};
+use areas::{Areas, is_connected};
+use backdrop::Backdrop;
+use cells::Cells;
 use std::collections::BTreeMap;
 
 pub struct Scenery {
