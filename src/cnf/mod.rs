@@ -5,6 +5,7 @@
 
 mod binary;
 mod cliques;
+mod counter;
 mod definition;
 mod distinct;
 mod domains;
@@ -35,6 +36,8 @@ mod totalizer;
 mod view;
 
 pub use cliques::cliques;
+pub use counter::Counter;
+pub use definition::Definition;
 pub use expand::Obstacle;
 pub use faces::faces;
 pub use formula::{Bit, Clauses, Formula};

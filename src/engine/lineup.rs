@@ -2,7 +2,7 @@
 
 use super::count::Counting;
 use super::generate::{self, Generate, Rules};
-use super::learn::{self, Learn};
+use super::learn::{self, Learn, Raising};
 use super::local::Local;
 use super::method::{MILLISECOND, Method};
 use super::naive::Naive;
@@ -107,6 +107,8 @@ impl Lineup {
                 Leaders::new(it, Box::new(learn))
             });
             entries.splice(place..place, [Entry::new(Kind::Learn, setup, move || Learn::new(&source, setup)), leaders]);
+            let raising = Raising::maker(model, MILLISECOND / 5 + setup / 2);
+            entries.extend(raising.map(|make| Entry::new(Kind::Raising, setup + reading, make)));
         }
         entries.extend(match choice {
             EngineChoice::Auto if is_whole => Some(entry(Kind::Count, 0, model, Counting::new)),

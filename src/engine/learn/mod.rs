@@ -2,11 +2,14 @@
 
 mod listing;
 mod oracle;
+mod raising;
 mod session;
+mod tariff;
 #[cfg(test)]
 mod tests;
 
 pub use oracle::{Answer, Oracle};
+pub use raising::Raising;
 
 use super::Query;
 use super::method::{Figure, Goal, MILLISECOND, Method, Status, Turn};

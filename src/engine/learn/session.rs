@@ -1,6 +1,6 @@
 //! The core, loaded with a model's encoding, and asked about the model's literals.
 
-use crate::cnf::{Bit, Clauses, Encoder, Global, Integer};
+use crate::cnf::{Bit, Clauses, Encoder, Formula, Global, Integer};
 use crate::engine::Query;
 use crate::engine::core::{CAPACITY, Core, Ending, Observer, Path, STEPS_PER_UNIT, State};
 use crate::engine::loading::{add_floors, add_globals};
@@ -99,6 +99,11 @@ impl Session {
 
     pub fn bits(&mut self, lits: &[Lit]) -> Vec<Bit> {
         lits.iter().map(|&lit| self.encoder.bit(lit)).collect()
+    }
+
+    /// What is added to it reaches the core at the next call.
+    pub fn formula(&mut self) -> &mut Formula {
+        &mut self.encoder.formula
     }
 
     pub fn add_clause_under(&mut self, switch: Bit, lits: &[Lit]) {

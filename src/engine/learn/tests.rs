@@ -1,7 +1,8 @@
-use super::{Answer, Learn, Oracle, Source};
+use super::{Answer, Learn, Oracle, Raising, Source};
 use crate::engine::Query;
 use crate::engine::harness;
 use crate::engine::lineup::{EngineChoice, Lineup};
+use crate::engine::method::{Goal, Known, Method, Report, Resources, Solutions, Status, Turn};
 use crate::engine::schedule::{Entry, Favourite, Kind, Roster, Scheduler};
 use crate::model::random::for_cases;
 use crate::model::{
@@ -410,4 +411,36 @@ fn families_of_equal_sums_keep_their_solutions() {
         };
         assert_eq!(count(&model), (0..4096).map(choice).filter(holds).count().into());
     }
+}
+
+/// A rival would often finish first, and hide a floor that is too high.
+#[test]
+fn raising_the_floor_alone_finds_the_optimum_or_withdraws_below_it() {
+    let finished = std::sync::atomic::AtomicU32::new(0);
+    for_cases(600, |case| {
+        let (Some(make), Some(objective)) = (Raising::maker(&case.model, 1), case.model.objective) else {
+            return Ok(());
+        };
+        let (mut method, stop, facts) = (make(), Stop::default(), case.assumptions(&mut Dice::new(case.seed)));
+        let least = case.solutions_under(&facts).map(|values| values[objective as usize]).min();
+        let (known, mut best, mut status) = (Known::default(), None, Status::Unfinished);
+        method.start(Goal::Minimize, &facts);
+        while status == Status::Unfinished {
+            let report = Report::new(Solutions::new(case.model.variables.len(), None));
+            let budget = method.least_turn().max(3);
+            let mut turn = Turn { budget, resources: Resources::default(), known: &known, stop: &stop, report };
+            status = method.resume(&mut turn).unwrap();
+            for values in turn.report.solutions.iter() {
+                assert!(case.solutions_under(&facts).any(|solution| solution == values));
+                best = Some(values[objective as usize]);
+            }
+            assert!(least.is_none_or(|least| turn.report.floor.min(best.unwrap_or(i64::MAX)) <= least));
+        }
+        if status == Status::Finished {
+            assert_eq!(best, least);
+            finished.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        }
+        Ok(())
+    });
+    assert!(finished.into_inner() > 0);
 }

@@ -20,6 +20,8 @@ pub enum Kind {
     Learn,
     /// Learning, with symmetries broken.
     Leaders,
+    /// Learning, which raises the floor under a sum.
+    Raising,
     /// A race of its own, on one case from each orbit.
     Orbits,
     /// A race of its own, on the domains that the best solution so far leaves.
@@ -43,7 +45,7 @@ impl Kind {
             | Self::Local
             | Self::Orbits
             | Self::Narrowing => "search",
-            Self::Learn | Self::Leaders => "learn",
+            Self::Learn | Self::Leaders | Self::Raising => "learn",
             Self::Count => "count",
             Self::Generate => "generate",
             Self::Naive => "naive",
@@ -54,7 +56,7 @@ impl Kind {
         match self {
             Self::General | Self::Learn | Self::Leaders | Self::Generate | Self::Naive => true,
             Self::Options | Self::Houses | Self::Layers => goal != Goal::Minimize,
-            Self::Probing | Self::Narrowing => goal == Goal::Minimize,
+            Self::Probing | Self::Narrowing | Self::Raising => goal == Goal::Minimize,
             Self::Local => goal == Goal::Minimize || goal.limit() == Some(1),
             Self::Orbits if goal == Goal::Minimize => true,
             Self::Orbits | Self::Count => {
@@ -64,7 +66,7 @@ impl Kind {
     }
 
     pub fn learns(self) -> bool {
-        matches!(self, Self::Learn | Self::Leaders)
+        matches!(self, Self::Learn | Self::Leaders | Self::Raising)
     }
 
     /// Whether it walks a tree, and so can be split.

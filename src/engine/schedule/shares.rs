@@ -28,6 +28,8 @@ const SLOW_PACE: f64 = 500.0;
 const PROMISING_COUNT: f64 = 8.0;
 /// The most that the counter, or the search for symmetries, is given ahead of its share.
 const MOST_ADVANCE: f64 = 100.0 * MS;
+/// The work within which core-guided search is to show that it is closing the gap.
+const RAISING_TRIAL: f64 = 10.0 * MS;
 /// A divided search can use every core, so its rivals get ever less once they have had this much.
 const RIVALS_DUE: f64 = 4000.0 * MS;
 
@@ -194,6 +196,7 @@ impl Field {
             (Kind::Count, _, Some(_)) if is_fruitful && advance == 0.0 => FAR_BEHIND,
             (Kind::Count | Kind::Orbits, ..) => BEHIND,
             (.., Some(leader)) if leader.pace.is_some() => hope * self.paced_weight(place, leader, advance),
+            (Kind::Raising, ..) => self.learning_weight(runner, leader) * raising_weight(runner),
             (Kind::Houses, ..) => self.housing_weight(runner) * hope,
             (Kind::General, ..) if self.is_housed() => FAR_BEHIND,
             (Kind::Learn | Kind::Leaders, ..) => self.learning_weight(runner, leader) * self.part_of_learning(runner),
@@ -355,6 +358,15 @@ impl Field {
             _ => PATIENCE,
         };
         spent >= wait && leader.needs > 3.0 * spent && (leader.pace.is_some() || leader.needs < IN_SIGHT * self.clock)
+    }
+}
+
+/// Beside the rest of learning.
+fn raising_weight(runner: &Runner) -> f64 {
+    match runner.prospect {
+        Prospect::Promising => 1.0,
+        _ if runner.spent < RAISING_TRIAL => 0.25,
+        _ => BEHIND,
     }
 }
 
