@@ -63,8 +63,10 @@ fn compile_with(puzzle: &Arc<Puzzle>, options: &Options, amend: &mut Amend) -> R
     if let Some(unknown) = puzzle.endless().nth(options.ranges.len()) {
         return Err(needs_a_bound(puzzle, unknown, "this command").into());
     }
-    let instances: Arc<[Instance]> = puzzle.instances()?.into();
     let mut narrowed = domains(puzzle, options.clues, options.ranges);
+    let combines = !options.keep_rules_apart && !options.evaluate_only;
+    let whole = if combines { rules::separable(puzzle, &narrowed) } else { vec![] };
+    let instances: Arc<[Instance]> = puzzle.instances_leaving_whole(&whole)?.into();
     let Rules { mut terms, meanings: Meanings { truths, rests, mistakes }, filters, additions, ranking, mut used } =
         rules::evaluate(puzzle, &instances, &mut narrowed, options, amend)?;
     slips::refuse(puzzle)?;

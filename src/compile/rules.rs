@@ -2,7 +2,7 @@
 
 use super::narrow::{Narrowing, SMALL_DOMAIN};
 use super::options::Options;
-use super::symbolic::{Meaning, Reach, Symbolic};
+use super::symbolic::{Meaning, Pairwise, Reach, Symbolic};
 use super::term::{Id, Terms};
 use super::{Ranking, budget};
 use crate::diagnostic::{Diagnostic, Halt, Span};
@@ -48,6 +48,16 @@ pub struct Rules {
     pub ranking: Option<Ranking>,
     /// For each unknown, whether a rule or the objective looks at it.
     pub used: Vec<bool>,
+}
+
+/// The numbers of the rules on pairs that are compiled without going through those.
+pub fn separable(puzzle: &Puzzle, domains: &[IntSet]) -> Vec<u32> {
+    let mut symbolic = None;
+    let mut separates = |rule: Pairwise| {
+        symbolic.get_or_insert_with(|| Symbolic::new(puzzle, Terms::new(puzzle, domains))).separated(&rule).is_some()
+    };
+    let rules = (0..).zip(&puzzle.program.rules);
+    rules.filter(|rule| Pairwise::of(rule.1).is_some_and(&mut separates)).map(|rule| rule.0).collect()
 }
 
 /// `domains` are narrowed unless the rules are kept apart.

@@ -25,11 +25,21 @@ pub struct Instance {
 impl Puzzle {
     /// In the order of the rules, and then of their passes.
     pub fn instances(&self) -> Result<Vec<Instance>, Halt> {
+        self.instances_leaving_whole(&[])
+    }
+
+    /// Each of the rules with these numbers is one instance.
+    pub fn instances_leaving_whole(&self, whole: &[u32]) -> Result<Vec<Instance>, Halt> {
         let (mut evaluator, mut expansion) = (Evaluator::new(self, &[]), Expansion::default());
         let has_composites = self.has_composites();
         for (number, rule) in (0..).zip(&self.program.rules).filter(|it| has_composites || !it.1.is_of_domains) {
             let _busy = self.activity.on(rule.span);
-            evaluator.expand(number, 0, &mut Frame::new(rule.body.slots), &mut expansion)?;
+            let mut frame = Frame::new(rule.body.slots);
+            if whole.contains(&number) {
+                expansion.instances.push(Instance { rule: number, expanded: 0, frame, kept: OnceLock::new() });
+            } else {
+                evaluator.expand(number, 0, &mut frame, &mut expansion)?;
+            }
         }
         Ok(expansion.instances)
     }
@@ -96,7 +106,7 @@ impl Evaluator<'_> {
         if source.is_of_domains && !frame.locals[0].value().is_some_and(is_composite) {
             return Ok(true);
         }
-        if before == limits::RULE_INSTANCES {
+        if before >= limits::RULE_INSTANCES {
             return refusal(format!("a spec may have at most {} rule instances", limits::RULE_INSTANCES));
         }
         expansion.instances.push(Instance { rule, expanded, frame: frame.clone(), kept: OnceLock::new() });

@@ -42,7 +42,8 @@ impl Lowering {
     fn define_helper(&mut self, id: Id, result: Var) -> Lowered<()> {
         match self.terms[id].node.clone() {
             Node::Sum(terms, constant) => {
-                let mut sum = self.linear(&terms, Relation::Equal, -constant)?;
+                let step = self.step_of_running_total(id)?;
+                let mut sum = step.map_or_else(|| self.linear(&terms, Relation::Equal, -constant), Ok)?;
                 sum.terms.push((-1, result));
                 self.define(Shape::Linear(sum));
             }

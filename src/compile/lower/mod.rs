@@ -7,6 +7,7 @@ mod joint;
 mod post;
 mod predicate;
 mod regions;
+mod running;
 mod sharing;
 mod table;
 
@@ -41,6 +42,8 @@ pub struct Lowering {
     regions: regions::Shared,
     /// The sums that are tested for so many values that they get a helper.
     shared: FxHashSet<Id>,
+    /// For each running total, the one before it and the term that it adds.
+    running: FxHashMap<Id, (Id, (i64, Id))>,
     /// For each unknown that is in a joint, the joint.
     joints: FxHashMap<Var, Id>,
     /// The combinations tried so far in making tables.
@@ -62,6 +65,7 @@ impl Lowering {
             table_rows: FxHashMap::default(),
             regions: regions::Shared::default(),
             shared: FxHashSet::default(),
+            running: FxHashMap::default(),
             joints: FxHashMap::default(),
             tried: 0,
             notes: implied::Notes::default(),

@@ -22,10 +22,10 @@ enum Use {
 
 impl Lowering {
     /// Looks through everything that will be lowered, before anything is.
-    pub fn share(&mut self, truths: impl Iterator<Item = Id>, objective: Option<Id>) {
+    pub fn share(&mut self, truths: impl Iterator<Item = Id> + Clone, objective: Option<Id>) {
         let terms = &self.terms;
         let mut uses = vec![Use::None; terms.ids().len()];
-        truths.for_each(|truth| uses[truth.index()] = Use::Required);
+        truths.clone().for_each(|truth| uses[truth.index()] = Use::Required);
         if let Some(cost) = objective {
             uses[cost.index()] = Use::Inner;
         }
@@ -56,6 +56,7 @@ impl Lowering {
             }
         }
         self.shared = tests.into_iter().filter(|tested| tested.1 >= FEWEST_TESTS).map(|tested| tested.0).collect();
+        self.find_running_totals(truths);
         self.choose_joints(&functions);
     }
 }

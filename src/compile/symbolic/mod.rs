@@ -36,10 +36,13 @@ mod pigeonhole;
 mod recursion;
 mod root;
 mod rounding;
+mod separation;
 mod spelling;
 mod survey;
 mod tabulate;
 mod wide;
+
+pub use self::separation::Pairwise;
 
 use self::form::Form;
 use super::effort::block;
@@ -168,6 +171,10 @@ impl<'p> Symbolic<'p> {
         let rule = &self.puzzle.program.rules[instance.rule as usize];
         let (clauses, frame) = (self.puzzle.task_of(instance).split().0, &mut instance.frame.clone());
         let _busy = self.puzzle.activity.on(rule.span);
+        let separated = Pairwise::of(rule).filter(|_| !clauses.is_empty()).and_then(|rule| self.separated(&rule));
+        if let Some(truth) = separated {
+            return self.meaning(Ok(truth));
+        }
         self.begin();
         let subject = frame.locals.first().filter(|_| rule.is_of_domains).and_then(|local| local.value());
         let composite =
