@@ -21,18 +21,19 @@ impl Propagator for Clause {
     }
 
     fn propagate(&mut self, State { store, .. }: &mut State) -> Outcome {
-        let (mut last, mut open) = (None, 0);
-        for &lit in &self.0 {
-            match store.truth(lit) {
-                Some(true) => return Ok(Status::Entailed),
-                Some(false) => {}
-                None => (last, open) = (Some(lit), open + 1),
-            }
+        let (mut last, mut open, mut may_fail) = (0, 0, true);
+        for (at, &lit) in self.0.iter().enumerate() {
+            let chances = store.chances(lit);
+            last = std::hint::select_unpredictable(chances.0, at, last);
+            (open, may_fail) = (open + usize::from(chances.0), may_fail & chances.1);
         }
-        let last = last.ok_or(Conflict)?;
-        if open == 1 {
-            store.impose(last)?;
-        }
+        let last = match open {
+            _ if !may_fail => return Ok(Status::Entailed),
+            0 => return Err(Conflict),
+            1 => self.0[last],
+            _ => return Ok(Status::Stable),
+        };
+        store.impose(last)?;
         Ok(if store.truth(last).is_some() { Status::Entailed } else { Status::Stable })
     }
 

@@ -62,15 +62,12 @@ pub fn reach(sum: &Linear, store: &Store) -> Reach {
         }
     }
     for &(weight, lit) in &sum.lits {
-        match store.truth(lit) {
-            Some(false) => {}
-            Some(true) => (reach.min, reach.max) = (reach.min + weight, reach.max + weight),
-            None => {
-                (reach.min, reach.max) = (reach.min + weight.min(0), reach.max + weight.max(0));
-                reach.widest = reach.widest.max(weight.abs());
-                reach.open_lits += 1;
-            }
-        }
+        let (may_hold, may_fail) = store.chances(lit);
+        let (a, b) = (weight * i64::from(may_hold), weight * i64::from(!may_fail));
+        reach.min += a.min(b);
+        reach.max += a.max(b);
+        reach.widest = reach.widest.max((a - b).abs());
+        reach.open_lits += usize::from(may_hold & may_fail);
     }
     reach
 }

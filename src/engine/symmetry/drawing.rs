@@ -4,7 +4,7 @@
 //! symmetries of values show as well as those of variables.
 
 use crate::engine::automorphisms::Graph;
-use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Model, Origin, Relation, Role, Shape, Test, Var};
+use crate::model::{Constraint, IntSet, Linear, Lit, Mode, Model, Origin, Relation, Role, Rows, Shape, Test, Var};
 use crate::stop::{Stop, Stopped};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -25,6 +25,7 @@ enum Mark {
     Total(i128),
     Weight(i128),
     Wide(Test, i64, i128),
+    Lacking,
     If,
     Iff,
 }
@@ -114,12 +115,20 @@ impl Artist<'_> {
         let values = |var: Var| if self.is_wide(var) { 1 } else { self.model.domain(var).len() as usize };
         match &constraint.shape {
             _ if self.hold(constraint) == Hold::All => 0,
+            Shape::Table(vars, rows) if self.is_dense_pair(vars, rows) => values(vars[0]) * values(vars[1]),
             Shape::Table(_, rows) => 3 * rows.cells.len(),
             Shape::Element { items, result, .. } => 9 * items.len() * values(*result),
             Shape::Choice { subsets, .. } => subsets.iter().map(|subset| 5 + 2 * subset.len()).sum(),
             Shape::Cover(cover) => cover.parts.iter().flat_map(|it| it.1.iter()).map(|it| 5 + 2 * it.1.len()).sum(),
             shape => 4 + shape.scope().into_iter().map(|var| 2 * values(var)).sum::<usize>(),
         }
+    }
+
+    /// Whether a table has most of the pairs of values of two variables, and so is drawn by those that it lacks.
+    fn is_dense_pair(&self, vars: &[Var], rows: &Rows) -> bool {
+        let &[a, b] = vars else { return false };
+        let (a, b) = (self.model.domain(a), self.model.domain(b));
+        2 * rows.iter().filter(|row| a.contains(row[0]) && b.contains(row[1])).count() as u64 > a.len() * b.len()
     }
 
     fn mark(&mut self, mark: Mark) -> u64 {
@@ -243,6 +252,16 @@ impl Artist<'_> {
                     for (value, point) in self.values(var) {
                         let sum = *sums.entry(value + offset).or_insert_with(|| self.child(node, Mark::Group(None)));
                         self.join(sum, point, Mark::Plain);
+                    }
+                }
+            }
+            Shape::Table(vars, rows) if self.is_dense_pair(vars, rows) => {
+                let (lacking, model, mut rows) = (self.child(node, Mark::Lacking), self.model, rows.iter().peekable());
+                for pair in model.domain(vars[0]).iter().flat_map(|a| model.domain(vars[1]).iter().map(move |b| [a, b]))
+                {
+                    while rows.next_if(|row| **row < pair[..]).is_some() {}
+                    if rows.peek().is_none_or(|row| **row != pair) {
+                        self.row(lacking, vars.iter().copied().zip(pair));
                     }
                 }
             }

@@ -255,14 +255,29 @@ impl Store {
         values.filter(|&value| self.contains(var, value)).fold(0, |word, value| word | 1 << (value - from))
     }
 
+    /// Whether a literal may yet hold, and whether it may yet fail. No branch turns on a small domain's values.
+    #[inline(always)]
+    pub fn chances(&self, lit: Lit) -> (bool, bool) {
+        let domain = &self.domains[lit.var as usize];
+        let (may_pass, may_miss) = match lit.test {
+            Test::AtMost | Test::Above => (domain.min <= lit.value, domain.max > lit.value),
+            Test::Is | Test::IsNot if domain.bits == Bits::Inline => {
+                let place = lit.value.wrapping_sub(domain.base) as u64;
+                let own = u64::from(place < 64) << (place % 64);
+                (domain.word & own != 0, domain.word & !own != 0)
+            }
+            Test::Is | Test::IsNot => {
+                let is_in = self.contains(lit.var, lit.value);
+                (is_in, !is_in || domain.size > 1)
+            }
+        };
+        let is_plain = matches!(lit.test, Test::Is | Test::AtMost);
+        std::hint::select_unpredictable(is_plain, (may_pass, may_miss), (may_miss, may_pass))
+    }
+
     #[inline]
     pub fn truth(&self, lit: Lit) -> Option<bool> {
-        let domain = &self.domains[lit.var as usize];
-        match lit.test {
-            Test::Is | Test::IsNot if !self.contains(lit.var, lit.value) => Some(lit.test == Test::IsNot),
-            Test::Is | Test::IsNot => (domain.size == 1).then_some(lit.test == Test::Is),
-            _ if domain.max <= lit.value => Some(lit.test == Test::AtMost),
-            _ => (domain.min > lit.value).then_some(lit.test == Test::Above),
-        }
+        let (may_hold, may_fail) = self.chances(lit);
+        (may_hold != may_fail).then_some(may_hold)
     }
 }
