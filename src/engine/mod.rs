@@ -2,12 +2,8 @@
 
 mod automorphisms;
 mod core;
-#[cfg(test)]
-mod corner_cases;
 pub mod count;
 pub mod generate;
-#[cfg(test)]
-mod harness;
 pub mod learn;
 pub mod lineup;
 mod lists;

@@ -1,9 +1,9 @@
 use super::legend::{Group, Legend, Unknown};
 use super::{dimacs, flatzinc};
-use crate::model::random::{Finding, for_cases};
 use crate::model::{Model, Role, Var};
 use crate::stop::Stop;
 use crate::testing::is_installed;
+use crate::testing::models::{Finding, for_cases};
 use crate::value::Coding;
 use batsat::{BasicSolver, Lit, SolverInterface, lbool};
 use std::cell::Cell;

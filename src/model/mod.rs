@@ -6,8 +6,6 @@ mod congruence;
 mod division;
 pub mod innies;
 pub mod moves;
-#[cfg(test)]
-pub mod random;
 mod shape;
 mod terrain;
 

@@ -1,7 +1,7 @@
 use super::*;
-use crate::model::random::for_cases;
 use crate::model::{Constraint, IntSet, Mode, Origin, Shape};
 use crate::testing::Dice;
+use crate::testing::models::for_cases;
 
 /// Counts with budgets that start at nothing, and gives `None` if the counter declines.
 fn count(model: &Arc<Model>, assume: &[Lit], narrow: u64) -> Option<BigUint> {

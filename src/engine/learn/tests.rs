@@ -1,14 +1,14 @@
 use super::{Answer, Learn, Oracle, Source};
 use crate::engine::Query;
-use crate::engine::harness;
 use crate::engine::lineup::{EngineChoice, Lineup};
 use crate::engine::schedule::{Entry, Favourite, Kind, Roster, Scheduler};
-use crate::model::random::for_cases;
 use crate::model::{
     Constraint, Figure, Graph, IntSet, Joints, Judge, Linear, Lit, Mode, Model, Origin, Region, Relation, Role, Rows,
     Shape, Terrain, Var, Verdict,
 };
 use crate::stop::{Stop, Stopped};
+use crate::testing::harness;
+use crate::testing::models::for_cases;
 use crate::testing::{Dice, seeds};
 use num_bigint::BigUint;
 use std::collections::BTreeSet;

@@ -87,9 +87,9 @@ impl Method for Local {
 mod tests {
     use super::*;
     use crate::engine::method::{Known, Report, Resources, Solutions};
-    use crate::model::random::for_cases;
     use crate::stop::Stop;
     use crate::testing::Dice;
+    use crate::testing::models::for_cases;
     use std::cell::Cell;
 
     #[test]

@@ -72,9 +72,9 @@ impl Method for Naive {
 
 #[cfg(test)]
 mod tests {
-    use crate::engine::harness::examine_on;
     use crate::engine::lineup::{EngineChoice, Lineup};
-    use crate::model::random::for_cases;
+    use crate::testing::harness::examine_on;
+    use crate::testing::models::for_cases;
 
     /// Trying every value is only feasible on small models.
     #[test]

@@ -1,9 +1,9 @@
 use crate::engine::Query;
-use crate::engine::harness;
 use crate::engine::lineup::{EngineChoice, Lineup};
-use crate::model::random::{distinct, linear};
 use crate::model::{Constraint, IntSet, Mode, Model, Origin, Relation, Role, Var};
 use crate::stop::Stop;
+use crate::testing::harness;
+use crate::testing::models::{distinct, linear};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 

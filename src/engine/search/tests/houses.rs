@@ -1,8 +1,9 @@
 use super::{Kernels, Source, Vectors, keeping_to};
-use crate::engine::{Query, harness};
-use crate::model::random::{distinct, for_family, linear};
+use crate::engine::Query;
 use crate::model::{Constraint, IntSet, Mode, Model, Origin, Relation, Role, Shape, Var};
 use crate::stop::Stop;
+use crate::testing::harness;
+use crate::testing::models::{distinct, for_family, linear};
 use crate::testing::{Dice, seeds};
 use std::cell::Cell;
 use std::sync::Arc;

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::engine::Query;
-use crate::model::random::{distinct, linear};
 use crate::model::{Constraint, Mode, Origin, Relation, Shape, Var};
+use crate::testing::models::{distinct, linear};
 use num_bigint::BigUint;
 use std::ops::ControlFlow;
 

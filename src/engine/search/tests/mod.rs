@@ -6,14 +6,14 @@ use super::layers::{Plan, System};
 use super::run::{Cut, Harvest, Kernel, Meter};
 use super::vector::Vectors;
 use super::*;
-use crate::engine::harness;
 use crate::engine::lineup::{EngineChoice, Lineup, Splitter};
 use crate::engine::method::{Known, Report, Resources, Solutions, Turn};
 use crate::engine::schedule::{Favourite, Roster};
-use crate::model::random::{Case, Finding, for_cases};
 use crate::model::{IntSet, Lit, Role, Shape};
 use crate::stop::Stop;
 use crate::testing::Dice;
+use crate::testing::harness;
+use crate::testing::models::{Case, Finding, for_cases};
 use std::cell::Cell;
 
 /// The general method has a turn only if the kernel withdraws or waits for long.

@@ -1,10 +1,10 @@
 //! Faults that random mixtures seldom reach: one constraint on awkward values, asked about under every single fact.
 
-use super::lineup::{EngineChoice, Lineup};
-use super::{Query, search};
-use crate::model::random::{distinct, grid, linear};
+use crate::engine::lineup::{EngineChoice, Lineup};
+use crate::engine::{Query, search};
 use crate::model::{Constraint, Figure, IntSet, Lit, Mode, Model, Origin, Relation, Role, Shape, Test, Var};
 use crate::stop::Stop;
+use crate::testing::models::{distinct, grid, linear};
 use crate::testing::{Dice, seeds};
 use std::sync::Arc;
 

@@ -1,12 +1,12 @@
 //! Puts an engine through everything that a `Scheduler` promises, on random models.
 
-use super::Query;
-use super::lineup::{Lineup, Splitter};
-use super::schedule::Scheduler;
-use crate::model::random::{Case, Finding, for_cases};
+use crate::engine::Query;
+use crate::engine::lineup::{Lineup, Splitter};
+use crate::engine::schedule::Scheduler;
 use crate::model::{Lit, Model, Role};
 use crate::stop::{Stop, Stopped};
 use crate::testing::Dice;
+use crate::testing::models::{Case, Finding, for_cases};
 use num_bigint::BigUint;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;

@@ -15,7 +15,7 @@ mod widening;
 pub use builder::{distinct, linear};
 pub use graphs::grid;
 
-use super::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape, Var};
+use crate::model::{Constraint, IntSet, Lit, Mode, Model, Origin, Role, Shape, Var};
 use crate::testing::{Dice, seeds};
 use builder::random_lit;
 use std::collections::BTreeSet;
