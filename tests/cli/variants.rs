@@ -186,6 +186,76 @@ fn the_fields_mean_what_f_puzzles_means() {
     }
 }
 
+/// The lines of one arrow, each as the rows and columns of its cells: `"11 12"`.
+fn arrow(bulb: &str, lines: &[&str]) -> String {
+    let cells = |line: &str| line.split(' ').map(|it| format!("R{}C{}", &it[..1], &it[1..])).collect::<Vec<_>>();
+    let lines: Vec<_> = lines.iter().copied().map(cells).collect();
+    with_fields(json!({"arrow": [{"cells": cells(bulb), "lines": lines}]}))
+}
+
+#[test]
+fn an_arrow_adds_up_every_cell_from_its_bulb_to_each_tip() {
+    for (json, wanted) in [
+        (arrow("11", &["12 13"]), &[r#""r1c1 r1c2 r1c3""#][..]),
+        (arrow("11", &["11 12", "11", "12"]), &[r#""r1c1 r1c2""#]),
+        (arrow("11", &["11 12 13", "12 23"]), &[r#""r1c1 r1c2 r1c3""#, r#""r1c1 r1c2 r2c3""#]),
+        (
+            arrow("11", &["23 34", "22 23 24", "12 22 32"]),
+            &[r#""r1c1 r1c2 r2c2 r2c3 r3c4""#, r#""r1c1 r1c2 r2c2 r2c3 r2c4""#, r#""r1c1 r1c2 r2c2 r3c2""#],
+        ),
+        (arrow("11 12", &["11 12 13 14", "11 12"]), &[r#""r1c1 r1c2 r1c3 r1c4", 2"#]),
+    ] {
+        let source = exported(&Spec::new("json", &json).unwrap(), Language::Puz);
+        let found: Vec<_> = source.lines().filter_map(|it| it.strip_prefix("  arrow(")?.strip_suffix("),")).collect();
+        assert_eq!(found, wanted);
+    }
+}
+
+#[test]
+fn marks_with_two_readings_are_refused() {
+    let forked = json!([{"lines": [["R1C1", "R1C2"], ["R1C2", "R2C2"]]}]);
+    let slant = |cells| json!([{"cell": "R0C2", "direction": "DR", "cells": cells, "value": "4"}]);
+    for (json, message) in [
+        (arrow("11", &["13 14"]), "from R1C3 that does not lead from its bulb"),
+        (arrow("11", &["13 12 11"]), "comes back to its bulb"),
+        (arrow("11", &["11 12 22 11"]), "comes back to its bulb"),
+        (arrow("11", &["11 12", "12 13"]), "starts at the tip"),
+        (arrow("11", &["11 12 22 32", "11 21 22 23", "22 33"]), "a branch of several"),
+        (arrow("11", &["12 22 23", "22 12 13"]), "does not lead from its bulb"),
+        (arrow("11", &["12"]), "only that cell"),
+        (arrow("12 11", &["11 21 31"]), "not in reading order"),
+        (with_fields(json!({"renban": forked})), "meet at R1C2"),
+        (with_fields(json!({"littlekillersum": slant(json!(["R1C1"]))})), "not the diagonal DR from R0C2"),
+    ] {
+        spec(&json, "count").fails(2, message);
+    }
+    let sound = json!({"thermometer": forked, "littlekillersum": slant(json!(["R1C3", "R2C4"]))});
+    spec(&with_fields(sound), "check").succeeds();
+}
+
+#[test]
+fn a_loop_has_its_first_cell_once() {
+    let count = |source: String| spec(&source, "count").succeeds();
+    let sums = count(four_by_four("sudoku()") + "rule g[1, 2] + g[2, 2] == g[1, 3] + g[2, 3]");
+    assert_eq!(count(four_by_four(r#"sudoku(), region_sum("r1c2 r1c3 r2c3 r2c2 r1c2")"#)), sums);
+    assert_eq!(count(four_by_four(r#"sudoku(), nabner("r1c1 r2c1 r1c1")"#)), "144\n");
+}
+
+#[test]
+fn an_address_is_valid_base64_and_opens_with_any_padding() {
+    for length in 1..=6 {
+        let source = format!("puzzle \"{}\"\n{}", &"abcdef"[..length], four_by_four("sudoku()"));
+        let address = exported(&Spec::new("mine", &source).unwrap(), Language::FPuzzles);
+        let payload = address.trim_end().split_once("load=").unwrap().1;
+        assert!(payload.len().is_multiple_of(4) && !payload.ends_with("==="), "{payload}");
+        let stored = lz_str::compress_to_base64(lz_str::decompress_from_base64(payload).unwrap());
+        for payload in [payload, &stored] {
+            let read = Spec::new("address", &format!("https://www.f-puzzles.com/?load={payload}")).unwrap();
+            assert_eq!(read.title(), Some(&"abcdef"[..length]));
+        }
+    }
+}
+
 #[test]
 fn an_address_may_be_written_in_many_ways() {
     let payload = lz_str::compress_to_base64(&with_fields(json!({"title": "ÿ>>>???", "odd": [{"cell": "R1C1"}]})));

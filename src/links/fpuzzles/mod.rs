@@ -98,7 +98,7 @@ impl Shared {
 
 /// The address that holds a value as JSON.
 pub fn address(contents: &Value, player: Player) -> String {
-    let payload = lz_str::compress_to_base64(&json::written(contents).to_string());
+    let payload = payload::compressed(&json::written(contents).to_string());
     match player {
         Player::FPuzzles => format!("https://www.f-puzzles.com/?load={payload}"),
         Player::SudokuPad => {

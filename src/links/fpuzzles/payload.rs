@@ -1,5 +1,5 @@
-//! Undoes LZString's `compressToBase64`, which is LZW on UTF-16 with a dictionary that starts empty. The text can grow as
-//! the square of the payload, and the `lz-str` crate cannot be stopped at a limit.
+//! LZString's `compressToBase64`, which is LZW on UTF-16 with a dictionary that starts empty. It is undone here, as the
+//! text can grow as the square of the payload, and the `lz-str` crate cannot be stopped at a limit.
 
 use crate::limits;
 use std::ops::Range;
@@ -7,6 +7,13 @@ use std::ops::Range;
 const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 /// Codes 0 and 1 come before a new character of 8 or 16 bits.
 const END: usize = 2;
+
+/// The crate writes one `=` too many. Base64 has no last group of one character, so that is given six more zero bits.
+pub fn compressed(text: &str) -> String {
+    let payload = lz_str::compress_to_base64(text);
+    let marks = payload.trim_end_matches('=');
+    [marks, ["", "A==", "==", "="][marks.len() % 4]].concat()
+}
 
 /// An error is a reason.
 pub fn expanded(payload: &str) -> Result<String, String> {
@@ -55,6 +62,10 @@ mod tests {
         for length in 0..400 {
             let marks = &['a', 'b', '{', 'é', '→', '🌲'][..random.random_range(1..=6)];
             let text: String = (0..length).filter_map(|_| marks.choose(&mut random)).collect();
+            let padded = compressed(&text);
+            assert!(padded.len().is_multiple_of(4) && !padded.ends_with("==="), "{padded}");
+            assert_eq!(lz_str::decompress_from_base64(&padded), Some(text.encode_utf16().collect()));
+            assert_eq!(expanded(&padded).as_ref(), Ok(&text));
             assert_eq!(expanded(&lz_str::compress_to_base64(&text)), Ok(text));
         }
     }
