@@ -1,5 +1,6 @@
 //! The files that the command line names.
 
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use puzzlec::input::{MOST_BYTES, as_read, too_large};
 use puzzlec::{Error, Problem};
@@ -58,7 +59,13 @@ pub fn read_leniently(path: &Path) -> Result<String, Error> {
 
 /// All of a text, with `\n` between its lines.
 pub fn text_of(input: impl Read) -> io::Result<String> {
-    let bytes = text_bytes(input)?;
+    let saved = all_bytes(input)?;
+    let wide = Encoding::for_bom(&saved).filter(|&(encoding, _)| encoding != UTF_8);
+    if wide.is_some_and(|(encoding, _)| encoding.decode_without_bom_handling_and_without_replacement(&saved).is_none())
+    {
+        return Err(io::Error::other("it is not valid UTF-16 text; save the file as UTF-8"));
+    }
+    let bytes = text_bytes(io::Cursor::new(saved))?;
     str::from_utf8(&bytes).map(as_read).map_err(|error| {
         let line = as_read(&String::from_utf8_lossy(&bytes[..error.valid_up_to()])).matches('\n').count() + 1;
         io::Error::other(format!("line {line} is not UTF-8 text; save the file as UTF-8"))

@@ -3,7 +3,7 @@
 //! A line with as many cells as the others is a row unless it reads as a sentence, so that a slip in it is reported.
 
 use super::ClueError;
-use super::row::{Row, Split};
+use super::row::{Row, Split, length_of};
 use super::vocabulary::{is_bar, is_dash, is_name, is_space};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
@@ -222,9 +222,8 @@ fn before_comment(line: Row) -> Row {
 
 fn split_of(body: &[Row]) -> Split {
     let mostly = |test: &dyn Fn(Row) -> bool| 2 * body.iter().filter(|&&line| test(line)).count() > body.len();
-    let has_fields = |line: Row| {
-        line.delimiter().is_some() && line.fields().into_iter().all(|field| line.part(field).words().nth(1).is_none())
-    };
+    let has_fields =
+        |line: Row| line.delimiter().is_some() && line.fields().iter().all(|field| line.is_undivided(field));
     // A tab before every row is an indent.
     let is_delimited =
         |line: &Row| line.delimiter().is_some_and(|mark| line.text.trim_matches(is_space).contains(mark));
@@ -234,7 +233,7 @@ fn split_of(body: &[Row]) -> Split {
         return Split::Fields;
     }
     let words = || body.iter().flat_map(|&line| line.words().map(move |word| (line, word)));
-    let length = |(line, word): (Row, Range<usize>)| line.slice(&word).chars().count();
+    let length = |(line, word): (Row, Range<usize>)| length_of(line.slice(&word));
     if !mostly(&|line| line.words().nth(1).is_some()) {
         let is_column = mostly(&|line| line.characters().nth(1).is_none());
         return if is_column { Split::Words } else { Split::Characters };

@@ -1,6 +1,7 @@
 //! Cutting one line into cells.
 
 use super::vocabulary::{Vocabulary, is_dash, is_space, whole_part};
+use crate::value::composed;
 use std::cell::RefCell;
 use std::io::{Cursor, SeekFrom};
 use std::ops::Range;
@@ -54,9 +55,21 @@ impl<'a> Row<'a> {
         words.filter(|word| !word.is_empty()).map(move |word| self.locate(word))
     }
 
+    /// Each is one character in NFC, and so may be a letter and its accents.
     pub fn characters(self) -> impl Iterator<Item = Range<usize>> + Clone + 'a {
-        let kept = self.text.char_indices().filter(move |&(_, character)| !self.marks.separates(character));
-        kept.map(move |(at, character)| self.start + at..self.start + at + character.len_utf8())
+        let mut rest = self.text;
+        std::iter::from_fn(move || {
+            rest = rest.trim_start_matches(|character| self.marks.separates(character));
+            let mut end = rest.chars().next()?.len_utf8();
+            while let Some(next) = rest[end..].chars().next().filter(|next| !next.is_ascii())
+                && length_of(&rest[..end + next.len_utf8()]) == 1
+            {
+                end += next.len_utf8();
+            }
+            let character;
+            (character, rest) = rest.split_at(end);
+            Some(self.locate(character))
+        })
     }
 
     /// The commoner of comma and semicolon, or else a tab, if the line has one. A list in brackets has words, not fields.
@@ -72,14 +85,19 @@ impl<'a> Row<'a> {
         let trimmed = |field: &str| self.locate(field.trim_matches(|character| self.marks.separates(character)));
         let Some(delimiter) = self.delimiter() else { return vec![trimmed(self.text)] };
         let mut rest = self.text;
-        // The crate gives each field's text, so its place is found from that. One with `""` in it takes the whole rest.
+        // The crate gives only each field's text. That may have lost quotes, but it has every delimiter that was in it.
         let place = |field: &str| {
-            let found = rest.find(field).map_or(rest, |at| &rest[at..at + field.len()]);
-            let after = &rest[bytes_of(found, rest).end..];
-            rest = after.split_once(delimiter).map_or(&after[after.len()..], |(_, next)| next);
-            trimmed(found)
+            let end = rest.match_indices(delimiter).nth(field.matches(delimiter).count());
+            let written = &rest[..end.map_or(rest.len(), |end| end.0)];
+            rest = &rest[rest.len().min(written.len() + 1)..];
+            trimmed(written.find(field).map_or(written, |at| &written[at..at + field.len()]))
         };
         record(self.text, delimiter).iter().map(place).collect()
+    }
+
+    /// Whether a field can only be meant for one cell. Quotes part words, but `""` is a spreadsheet's way to write one.
+    pub fn is_undivided(self, field: &Range<usize>) -> bool {
+        self.part(field.clone()).words().nth(1).is_none() || self.slice(field).contains("\"\"")
     }
 
     pub fn cells(self, split: Split) -> Vec<Range<usize>> {
@@ -126,7 +144,7 @@ impl<'a> Row<'a> {
 
     /// How many cells there are outside the words that may be prose.
     pub fn cells_beside_prose(self, split: Split) -> usize {
-        let cells = |word| if split == Split::Characters { self.slice(&word).chars().count() } else { 1 };
+        let cells = |word| if split == Split::Characters { length_of(self.slice(&word)) } else { 1 };
         self.words().filter(|word| !self.may_be_prose(word)).map(cells).sum()
     }
 
@@ -157,6 +175,11 @@ fn record(line: &str, delimiter: char) -> csv::StringRecord {
 pub fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
     let lines = text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'));
     lines.map(move |line| bytes_of(line, text))
+}
+
+/// The number of characters in NFC.
+pub fn length_of(text: &str) -> usize {
+    composed(text).chars().count()
 }
 
 /// Where a slice of a text lies in it.

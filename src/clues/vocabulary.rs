@@ -1,5 +1,7 @@
 //! What the reader knows of the marks that may stand in a cell.
 
+use crate::value::composed;
+
 pub trait Vocabulary {
     /// Whether some cell could be written so. A decimal such as `1.0` does not count, as it may also be three cells.
     fn is_mark(&self, piece: &str) -> bool;
@@ -15,7 +17,7 @@ pub trait Vocabulary {
     /// Whether a word starts with two letters, and is neither a mark nor a run of them.
     fn is_prose(&self, word: &str) -> bool {
         let is_foreign = |letter: char| !self.is_mark(letter.encode_utf8(&mut [0; 4]));
-        let name = word.trim_start_matches(['#', '*']);
+        let name = &*composed(word.trim_start_matches(['#', '*']));
         letters_at_start(name) >= 2 && !self.is_mark(word) && name.chars().any(is_foreign)
     }
 
@@ -36,7 +38,7 @@ pub fn is_name(word: &str) -> bool {
 }
 
 fn letters_at_start(word: &str) -> usize {
-    word.chars().take_while(|letter| letter.is_alphabetic()).count()
+    composed(word).chars().take_while(|letter| letter.is_alphabetic()).count()
 }
 
 /// A byte-order mark counts, as files that were joined have them in the middle.

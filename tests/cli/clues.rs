@@ -61,6 +61,42 @@ fn clues_come_from_standard_input_and_from_utf_16() {
 }
 
 #[test]
+fn a_letter_and_its_accents_are_one_cell() {
+    let source = "var g[grid(2)] in \"éậ한a\"";
+    for cell in ["é", "e\u{301}", "a\u{302}\u{323}", "\u{1112}\u{1161}\u{11ab}"] {
+        let wanted = with(&format!("{source}\ngiven g = \"XXaX\"").replace('X', cell), "", "run --format line");
+        let wanted = wanted.succeeds();
+        for form in ["XX\naX", "XXaX", "X X\na X", "X,X\na,X", "Title\nXX\naX", "XXaX 2.5"] {
+            for option in ["--given", "--each"] {
+                let outcome = with(source, &form.replace('X', cell), &format!("run --format line {option} c.txt"));
+                assert_eq!(outcome.succeeds(), wanted, "{form} {cell} {option}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_field_with_quotes_in_it_ends_at_its_delimiter() {
+    for (field, shown) in [(r#""a""b""#, r#"`a""b`"#), (r#""a"",b""#, r#"`a"",b`"#), (r#""2""3""#, r#"`2""3`"#)] {
+        with("var g[1..4] in 1..4", &format!("1,{field},,4"), "run --given c.txt")
+            .fails(2, &format!("the clue {shown} is not in the domain of cell 2"));
+    }
+}
+
+#[test]
+fn half_a_character_of_utf_16_is_an_error_in_a_spec() {
+    let count = |unit: u16, bytes: fn(u16) -> [u8; 2]| {
+        let (folder, units) = (Folder::with(&[]), "\u{feff}var x in 1..3\n# ".encode_utf16().chain([unit, 10]));
+        folder.write("s.puz", units.flat_map(bytes).collect::<Vec<_>>());
+        folder.puzzlec("count s.puz")
+    };
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        count(0xd800, bytes).fails(2, "not valid UTF-16");
+        assert_eq!(count(0xfffd, bytes).succeeds(), "3\n");
+    }
+}
+
+#[test]
 fn the_line_format_reads_back_as_clues() {
     for source in ["var g[grid(2, 2)] in bool", "var g[1..2] in -1..11", "enum E = up, down\nvar g[1..3] in E"] {
         let lines = with(source, "", "run --format line").succeeds();

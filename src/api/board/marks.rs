@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::Puzzle;
 use crate::render::text::cell_text;
 use crate::render::truth_mark;
-use crate::value::{Domain, Value};
+use crate::value::{Domain, Value, composed};
 use std::sync::Arc;
 
 /// More marks than this are not listed.
@@ -23,7 +23,7 @@ impl Board {
     }
 
     pub(super) fn read(&self, field: usize, site: usize, mark: &str) -> Result<Content, Error> {
-        let (field, mark) = (&self.fields[field], mark.trim());
+        let (field, mark) = (&self.fields[field], &*composed(mark.trim()));
         let foreign = |help: String| {
             Error::unplaced(Diagnostic::error(format!("`{mark}` is not a mark that this puzzle has here")).help(help))
         };

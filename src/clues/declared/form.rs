@@ -5,7 +5,7 @@ use super::{Marks, Spelling};
 use crate::clues::Division;
 use crate::clues::table::Page;
 use crate::clues::vocabulary::{Vocabulary, is_box_drawing, is_empty_mark};
-use crate::value::{Keys, Value};
+use crate::value::{Keys, Value, composed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -151,6 +151,7 @@ impl PictureMarks<'_> {
 
 impl Vocabulary for PictureMarks<'_> {
     fn is_mark(&self, piece: &str) -> bool {
+        let piece = &*composed(piece);
         let is_own = |layer: &Layer| {
             layer.spelling.meaning(piece) != Meaning::Foreign
                 || self.form.is_hole(piece, layer)

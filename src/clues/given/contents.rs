@@ -34,7 +34,6 @@ impl Contents {
         let is_of_decimals =
             || (words > 1 || fields.len() > 2) && row.words().take(wanted).all(|word| row.is_cell(&word));
         let is_spaced = in_marks >= in_others || is_of_decimals();
-        let is_one_cell = |field: &Range<usize>| row.part(field.clone()).words().nth(1).is_none();
         Self {
             words,
             fields: fields.len(),
@@ -44,7 +43,7 @@ impl Contents {
             could_be_cells: is_frame && row.characters().all(|cell| row.is_mark(&cell)),
             has_empty_field: is_spaced
                 && fields.iter().rev().skip(1).any(Range::is_empty)
-                && fields.iter().take(wanted).all(is_one_cell),
+                && fields.iter().take(wanted).all(|field| row.is_undivided(field)),
             has_dashes: !is_frame && row.text.contains(|mark| is_dash(mark) || mark == '*'),
         }
     }

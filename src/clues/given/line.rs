@@ -5,6 +5,7 @@ use super::contents::Contents;
 use super::one_line;
 use crate::clues::row::{Row, Split};
 use crate::clues::vocabulary::is_space;
+use crate::value::composed;
 use std::ops::Range;
 
 pub(super) enum Line {
@@ -69,11 +70,11 @@ fn is_all_marks(row: Row) -> bool {
 fn foreign_letters(row: Row) -> usize {
     let is_foreign = |letter: &char| letter.is_alphabetic() && !row.marks.is_mark(letter.encode_utf8(&mut [0; 4]));
     let others = row.words().filter(|word| !row.is_mark(word));
-    others.flat_map(|word| row.slice(&word).chars()).filter(is_foreign).count()
+    others.map(|word| composed(row.slice(&word)).chars().filter(is_foreign).count()).sum()
 }
 
 fn is_mostly_letters(row: Row) -> bool {
-    2 * foreign_letters(row) > row.text.chars().filter(|&character| !row.marks.separates(character)).count()
+    2 * foreign_letters(row) > row.characters().count()
 }
 
 /// Whether there is a character for every cell, and all that are no marks are alike: `o` typed for 0, perhaps.

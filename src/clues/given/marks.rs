@@ -52,7 +52,7 @@ impl Vocabulary for Marks {
     fn is_mark(&self, piece: &str) -> bool {
         match *piece.as_bytes() {
             [byte] => self.is_ascii_mark(byte),
-            _ => is_mark(&self.spellings, piece),
+            _ => is_mark(&self.spellings, &composed(piece)),
         }
     }
 

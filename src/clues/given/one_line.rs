@@ -4,7 +4,7 @@
 
 use super::contents::Contents;
 use super::marks::Marks;
-use crate::clues::row::{Row, Split, bytes_of};
+use crate::clues::row::{Row, Split, bytes_of, length_of};
 use crate::clues::vocabulary::{Vocabulary, is_space};
 use std::ops::Range;
 
@@ -61,7 +61,7 @@ fn in_one_word(row: Row, marks: &Marks) -> Option<Range<usize>> {
     let wanted = marks.cell_count();
     let parts = row.words().flat_map(|word| row.slice(&word).split(|mark| "=:&".contains(mark) && !marks.uses(mark)));
     let bytes = parts.map(|part| bytes_of(part, row.text)).map(|bytes| row.start + bytes.start..row.start + bytes.end);
-    let count = |part: &Range<usize>| row.slice(part).chars().count();
+    let count = |part: &Range<usize>| length_of(row.slice(part));
     let is_long = |part: &Range<usize>| {
         let in_marks = row.part(part.clone()).characters().filter(|cell| row.is_mark(cell)).count();
         count(part) * 4 > wanted * 3 && 2 * in_marks > count(part)
