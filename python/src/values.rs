@@ -1,5 +1,7 @@
 //! Python's values to and from the language's.
 
+use num_bigint::BigInt;
+use num_rational::BigRational;
 use puzzlec::Data;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -67,7 +69,7 @@ impl Reader {
         } else if object.is_instance_of::<PyBool>() {
             Data::Truth(object.is_truthy()?)
         } else if object.is_instance_of::<PyInt>() {
-            object.extract().map(Data::Integer).or_else(|_| ratio(object))?
+            object.extract().map(Data::Integer).or_else(|_| object.extract().map(|big| exact(big, 1.into())))?
         } else if let Ok(text) = object.cast::<PyString>() {
             Data::Text(text.to_str()?.into())
         } else if let Ok(real) = object.cast::<PyFloat>() {
@@ -105,7 +107,16 @@ impl Reader {
 }
 
 fn ratio(object: &Bound<PyAny>) -> PyResult<Data> {
-    Ok(Data::Ratio(Box::new(object.extract()?)))
+    let denominator: BigInt = object.getattr("denominator")?.extract()?;
+    if denominator == BigInt::ZERO {
+        return Err(PyValueError::new_err("a fraction cannot have a denominator of 0"));
+    }
+    Ok(exact(object.getattr("numerator")?.extract()?, denominator))
+}
+
+/// The library puts it in lowest terms, within its limits and far sooner than `Ratio::new` would.
+fn exact(numerator: BigInt, denominator: BigInt) -> Data {
+    Data::Ratio(Box::new(BigRational::new_raw(numerator, denominator)))
 }
 
 /// Bytes could mean a text as well as numbers.

@@ -2,6 +2,8 @@
 
 from array import array
 from fractions import Fraction
+from time import process_time
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,6 +21,25 @@ def test_a_value_comes_back_as_it_went_in(value):
     result = HOLDER.with_params(p=value).eval("p")
     assert result == value
     assert type(result) is type(value)
+
+
+def test_a_huge_integer_goes_in_without_a_search_for_divisors():
+    huge, start = 3**800_000, process_time()
+    is_kept = HOLDER.with_params(p=huge).eval("p % 1000003") == huge % 1000003
+    assert is_kept
+    assert process_time() - start < 5
+
+
+def test_any_fraction_is_put_in_lowest_terms():
+    def held(numerator, denominator):
+        return HOLDER.with_params(p=SimpleNamespace(numerator=numerator, denominator=denominator))
+
+    assert held(2, -6).eval("text(p)") == "-1/3"
+    assert held(-(2**71), -(2**70)).eval("text(p)") == "2"
+    with pytest.raises(ValueError, match="denominator of 0"):
+        held(1, 0)
+    with pytest.raises(TypeError):
+        held(1.5, 2)
 
 
 def test_sequences_and_arrays_are_lists():

@@ -26,7 +26,7 @@ pub enum Data {
     Truth(bool),
     /// An integer that fits.
     Integer(i64),
-    /// Any other exact number: a fraction, or a larger integer.
+    /// Any other exact number: a fraction, or a larger integer. One that is given to a spec need not be in lowest terms.
     Ratio(Box<BigRational>),
     /// It must be finite.
     Real(f64),
