@@ -33,6 +33,8 @@ pub const PARTITIONED_ITEMS: usize = 1_000;
 pub const BOARD_CELLS: usize = 1_000_000;
 /// Cells in the board of an address.
 pub const LINK_CELLS: usize = 250_000;
+/// Bytes in one mark of a declared clue, which bounds the work of reading it.
+pub const MARK_BYTES: usize = 64;
 /// Characters in the JSON of an f-puzzles puzzle, as a file or as an address expands.
 pub const LINK_JSON: usize = 1 << 20;
 /// Items in a list of constraints, and the digits of the grid that they are on.

@@ -51,6 +51,10 @@ impl<'a> Sections<'a> {
         self.held.text.len()
     }
 
+    pub fn has_separators(&self) -> bool {
+        self.has_separators
+    }
+
     /// Takes the next line, without its ending, and appends the entries that are now known to be complete.
     pub fn push(&mut self, line: &str, entries: &mut Vec<Entry>) {
         let trimmed = line.trim_matches(is_space);

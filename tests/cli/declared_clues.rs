@@ -189,3 +189,19 @@ fn a_line_of_rows_is_one_puzzle_wherever_it_stands() {
     let outcome = folder.puzzlec("count nurikabe --each c.txt").exits(2);
     assert_eq!(outcome.stdout.lines().count(), 2, "{}", outcome.stdout);
 }
+
+#[test]
+fn a_mark_that_is_too_long_names_the_limit() {
+    let (lists, numbers) = ("clue p in lists(\"ab\")", "clue p in 0..infinity");
+    let (long, digits) = ("a".repeat(65), "1".repeat(65));
+    for (statement, text) in [
+        (lists, format!("{long} b\na b")),
+        (lists, format!("{long} b\nb {long}")),
+        (lists, format!("a,b\n{long},b")),
+        (numbers, format!("{digits} 1 2\n1 2 3")),
+    ] {
+        given(statement, &text, "run").fails(2, "this mark is too long: the limit is 64 bytes");
+    }
+    assert_eq!(value(lists, &format!("{} b\na b", &long[1..]), "len(p[1, 1])"), "64");
+    assert_eq!(value(numbers, &format!("{digits}\n{digits}"), "size(p)"), "(2, 65)");
+}

@@ -43,6 +43,17 @@ fn a_failure_to_read_comes_after_the_answers_so_far() {
 }
 
 #[test]
+fn a_file_that_is_too_large_for_one_value_may_lack_its_separators() {
+    let line = "1".repeat(1 << 20);
+    for (first, lacks_them) in [("1", true), ("---", false)] {
+        let lines = [first].into_iter().chain([line.as_str(); 66]);
+        let error = answers("param clues = [1]", UNIQUE, lines).1.unwrap_err();
+        assert!(error.to_string().contains("the limit is 64 MiB"), "{error}");
+        assert_eq!(error.problems()[0].help.as_deref(), lacks_them.then_some("put `---` between entries"));
+    }
+}
+
+#[test]
 fn an_endless_file_is_answered_at_each_lull_until_the_caller_breaks() {
     let (mut spec, answered) = (Spec::new("mine", ROW).unwrap(), Cell::new(0));
     spec.set_threads(2);

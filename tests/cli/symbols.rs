@@ -142,3 +142,10 @@ fn several_generated_puzzles_make_a_booklet() {
 fn a_wall_is_drawn_in_each_cell_of_a_list() {
     assert_eq!(text("draw plan as blank\ndraw [(1, 1), (2, 1)] as \"wall right\"").matches('│').count(), 3);
 }
+
+/// A list of walls has a mark for each cell, and one for the whole.
+#[test]
+fn the_last_mark_of_a_picture_counts_towards_the_limit() {
+    let source = format!("{FIELD}draw [(1, 1) for _ in 1..1000000] as \"wall\"");
+    spec(&source, "draw").fails(2, "at most 1000000 marks");
+}

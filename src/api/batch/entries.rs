@@ -8,6 +8,7 @@ use crate::clues::{Cut, Division, Entry, Sections, is_content};
 use crate::diagnostic::Diagnostic;
 use crate::stop::Stop;
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::iter::from_fn;
 use std::mem::take;
 
@@ -34,7 +35,7 @@ pub struct EntryFile<'a> {
     stop: &'a Stop,
     scratch: MakeScratch,
     has_text: bool,
-    failure: Option<String>,
+    failure: Option<Diagnostic>,
 }
 
 impl<'a> EntryFile<'a> {
@@ -70,7 +71,9 @@ impl<'a> EntryFile<'a> {
             while ready.is_empty() {
                 match self.next_line() {
                     Some(Arrival::Item(_)) if sections.as_ref()?.held_bytes() > input::MOST_BYTES => {
-                        self.fail(input::too_large().to_string());
+                        let refusal = self.refusal(input::too_large());
+                        let is_parted = sections.as_ref()?.has_separators();
+                        self.fail(if is_parted { refusal } else { refusal.help("put `---` between entries") });
                     }
                     Some(Arrival::Item(line)) => sections.as_mut()?.push(&line, &mut ready),
                     Some(Arrival::Lull) => return Some(Arrival::Lull),
@@ -107,7 +110,7 @@ impl<'a> EntryFile<'a> {
                     },
                 };
                 if let Err(failure) = step {
-                    self.fail(format!("its touching grids need a temporary file: {failure}"));
+                    self.fail(self.refusal(format!("its touching grids need a temporary file: {failure}")));
                     return None;
                 }
             }
@@ -115,9 +118,12 @@ impl<'a> EntryFile<'a> {
     }
 
     pub fn finish(self, entries: u64) -> Result<(), Diagnostic> {
-        let nothing = (self.has_text && entries == 0).then(|| "it has no clues in it".into());
-        let refusal = |reason| Err(Diagnostic::error(format!("cannot read {}: {reason}", self.name)));
-        self.failure.or(nothing).map_or(Ok(()), refusal)
+        let nothing = (self.has_text && entries == 0).then(|| self.refusal("it has no clues in it"));
+        self.failure.or(nothing).map_or(Ok(()), Err)
+    }
+
+    fn refusal(&self, reason: impl Display) -> Diagnostic {
+        Diagnostic::error(format!("cannot read {}: {reason}", self.name))
     }
 
     fn next_line(&mut self) -> Option<Arrival<String>> {
@@ -134,7 +140,7 @@ impl<'a> EntryFile<'a> {
             Line::Text(line) => Some(Arrival::Item(line)),
             Line::Lull => Some(Arrival::Lull),
             Line::Failure(reason) => {
-                self.failure = Some(reason);
+                self.failure = Some(self.refusal(reason));
                 None
             }
         }
@@ -146,8 +152,8 @@ impl<'a> EntryFile<'a> {
     }
 
     /// Ends the lines here.
-    fn fail(&mut self, reason: String) {
+    fn fail(&mut self, refusal: Diagnostic) {
         self.looked_at.clear();
-        self.failure = Some(reason);
+        self.failure = Some(refusal);
     }
 }

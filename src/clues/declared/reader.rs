@@ -5,11 +5,12 @@ use super::reading::{Reading, Slot};
 use super::spelling::Meaning;
 use super::{Form, Layer, Place, Side, rooms};
 use crate::clues::headings::{Size, Trimmer};
-use crate::clues::row::Split;
+use crate::clues::row::{Row, Split};
 use crate::clues::table::ROW_BREAK;
 use crate::clues::table::Table;
-use crate::clues::vocabulary::is_empty_mark;
+use crate::clues::vocabulary::{Vocabulary, is_empty_mark};
 use crate::clues::{ClueError, Sheet, quoted};
+use crate::limits;
 use crate::value::{Board, Failure, Keys, Map, Outcome, Value};
 use std::ops::Range;
 use std::sync::Arc;
@@ -127,6 +128,7 @@ impl Reader<'_> {
         if let Some(layer) = picture.main.filter(|&main| self.form.layers[main].place == Place::Keys) {
             return self.under_headings(layer, &table);
         }
+        self.check_lengths(picture, &table)?;
         let is_checked =
             self.size.is_some() || (self.form.main_place(picture).is_rooms() && self.form.pictures.len() > 1);
         let size = if is_checked { Size::Checked } else { Size::Unknown };
@@ -140,6 +142,21 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A word that is too long for a mark passes for cells that are run together. Among spaced words it is not that,
+    /// if it starts as a long mark does or makes the rows ragged.
+    fn check_lengths(&self, picture: &Picture, table: &Table) -> Result<(), ClueError> {
+        let marks = self.form.marks_of(picture);
+        let starts_as_mark = |word: &str| {
+            let mut starts = (limits::MARK_BYTES / 2..=limits::MARK_BYTES).filter_map(|length| word.get(..length));
+            starts.any(|start| marks.is_mark(start))
+        };
+        let rows = table.rows.iter().map(|row| Row::within(self.text, row.line.clone(), &marks));
+        let spaced = rows.filter(|row| table.split == Split::Characters && row.text.split_whitespace().count() > 1);
+        let long = spaced.flat_map(Row::words).find(|word| word.len() > limits::MARK_BYTES);
+        long.filter(|word| starts_as_mark(&self.text[word.clone()]) || table.check_width(self.text).is_err())
+            .map_or(Ok(()), |word| Err(too_long(word)))
     }
 
     fn under_headings(&mut self, position: usize, table: &Table) -> Result<(), ClueError> {
@@ -234,6 +251,7 @@ impl Reader<'_> {
         let value = match layer.spelling.meaning_in_cell(piece) {
             Meaning::Value(value) => value,
             _ if is_line => Value::Blank,
+            Meaning::Foreign if piece.len() > limits::MARK_BYTES => return Err(too_long(bytes)),
             Meaning::Foreign => {
                 let error =
                     ClueError::new(format!("{} is not a clue that this puzzle has here", quoted(piece)), bytes.clone());
@@ -290,6 +308,10 @@ impl Reader<'_> {
             grid.only((0..grid.len()).filter(|&at| is_kept[at]).collect())
         }))
     }
+}
+
+fn too_long(mark: Range<usize>) -> ClueError {
+    ClueError::new(format!("this mark is too long: the limit is {} bytes", limits::MARK_BYTES), mark)
 }
 
 impl Layer {

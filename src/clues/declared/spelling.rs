@@ -2,11 +2,9 @@
 
 use super::Marks;
 use crate::clues::vocabulary::{is_dash, is_empty_mark, whole_part};
+use crate::limits;
 use crate::value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// No mark is longer, which bounds the work of reading one.
-const LONGEST_MARK: usize = 64;
 
 #[derive(Clone, PartialEq)]
 pub enum Meaning {
@@ -67,7 +65,7 @@ impl Spelling {
     }
 
     pub fn meaning(&self, piece: &str) -> Meaning {
-        if piece.len() > LONGEST_MARK || piece.contains(char::REPLACEMENT_CHARACTER) {
+        if piece.len() > limits::MARK_BYTES || piece.contains(char::REPLACEMENT_CHARACTER) {
             return Meaning::Foreign;
         }
         let piece =

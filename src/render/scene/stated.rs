@@ -30,11 +30,6 @@ impl Gatherer<'_> {
         evaluator: &mut Evaluator,
         frame: &mut Frame,
     ) -> Evaluated<bool> {
-        if self.scene.marks.len() > limits::MARKS {
-            return Err(Diagnostic::error(format!("a picture may have at most {} marks", limits::MARKS))
-                .at(draw.span)
-                .into());
-        }
         if let Some((first, rest)) = clauses.split_at_checked(1) {
             if_known(
                 evaluator.passes(first, frame, &mut |evaluator, frame| self.passes(draw, rest, evaluator, frame)),
@@ -45,6 +40,11 @@ impl Gatherer<'_> {
         let Some(looks) = if_known(looks.collect())?.map(Looks) else { return Ok(true) };
         for subject in &draw.subjects {
             if_known(self.subject(subject, draw.on, &looks, evaluator, frame))?;
+            if self.scene.marks.len() > limits::MARKS {
+                return Err(Diagnostic::error(format!("a picture may have at most {} marks", limits::MARKS))
+                    .at(draw.span)
+                    .into());
+            }
         }
         Ok(true)
     }
