@@ -3,6 +3,7 @@
 use super::places::Size;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::limits;
+use percent_encoding::percent_decode_str;
 
 /// An address, of which only the genre has been looked at.
 pub struct Address {
@@ -36,7 +37,8 @@ impl Address {
     /// Mail and spreadsheets put an address in brackets or quotes, and sites that pass it on add fields of their own.
     fn new(word: &str) -> Option<Self> {
         let within = |open, close| word.strip_prefix(open)?.strip_suffix(close);
-        let word = unescaped(within('<', '>').or_else(|| within('"', '"')).unwrap_or(word));
+        let word = within('<', '>').or_else(|| within('"', '"')).unwrap_or(word);
+        let word = percent_decode_str(word).decode_utf8_lossy();
         let (page, query) = word.split('#').next()?.split_once('?')?;
         let is_puzzle = |field: &&str| field.split_once('/').is_some_and(|(before, _)| !before.contains('='));
         let fields = || query.split(['&', '?']).map(|field| field.strip_suffix('=').unwrap_or(field));
@@ -114,17 +116,4 @@ fn is_player(page: &str) -> bool {
     let place = page.strip_prefix("https://").or_else(|| page.strip_prefix("http://")).unwrap_or(page);
     (page.ends_with("/p") || page.ends_with("/p.html"))
         && (page.starts_with("file://") || place.split('/').next().is_some_and(is_host))
-}
-
-/// Only the printable characters of ASCII can be part of an address.
-fn unescaped(word: &str) -> String {
-    let mut pieces = word.split('%');
-    let mut text = pieces.next().unwrap_or("").to_owned();
-    for piece in pieces {
-        let code = piece.get(..2).and_then(|code| u8::from_str_radix(code, 16).ok());
-        let (mark, rest) = if let Some(byte @ b' '..=b'~') = code { (byte.into(), &piece[2..]) } else { ('%', piece) };
-        text.push(mark);
-        text.push_str(rest);
-    }
-    text
 }

@@ -230,3 +230,17 @@ fn a_faulty_link_statement_is_pointed_at() {
     }
     spec(&format!("{start}link \"a\": rooms = 3"), "check").fails(2, "must be a layout");
 }
+
+#[test]
+fn the_help_tells_of_addresses() {
+    let help = puzzlec("export --help").succeeds();
+    assert!(["an address of puzz.link", "a spec (`puz`)"].iter().all(|words| help.contains(words)), "{help}");
+}
+
+#[test]
+fn any_character_of_an_address_may_be_percent_encoded() {
+    assert_eq!(puzzlec(&format!("count {HOST}nurikabe%2F3%2f3/%32m2")).succeeds(), "2\n");
+    for (body, cause) in [("g%C3%A9h", "`é` cannot stand here"), ("g%zh", "`%` cannot"), ("g%0Ah", "cannot stand")] {
+        puzzlec(&format!("count {HOST}nurikabe/2/2/{body}")).fails(2, cause);
+    }
+}

@@ -63,7 +63,7 @@ pub enum Command {
     Hint(Hint),
     /// Make new clues that have exactly one solution, or a new start for a move puzzle
     Generate(Generate),
-    /// Write the model for another solver
+    /// Write the model for another solver, the puzzle's address, or a spec with its clues written in
     Export(Export),
     /// Lay out specs in the standard way
     Fmt(Fmt),
@@ -117,7 +117,7 @@ pub struct Count {
 
 #[derive(Args)]
 pub struct Test {
-    /// Files, folders, `-` or the names of bundled specs
+    /// Files, folders, `-`, the names of bundled specs, or addresses
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -128,7 +128,7 @@ pub struct Test {
 
 #[derive(Args)]
 pub struct Check {
-    /// Files, folders, `-` or the names of bundled specs
+    /// Files, folders, `-`, the names of bundled specs, or addresses
     #[arg(required = true, value_name = "SPEC")]
     pub specs: Vec<PathBuf>,
     #[command(flatten)]
@@ -270,7 +270,7 @@ pub enum Written {
 
 #[derive(Args)]
 pub struct Export {
-    /// The language to write
+    /// What to write: a model (`flatzinc`, `dimacs`), an address (`link`, `fpuzzles`) or a spec (`puz`)
     #[arg(long, value_parser = one_of(&[
         ("flatzinc", Language::FlatZinc),
         ("dimacs", Language::Dimacs),

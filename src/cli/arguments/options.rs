@@ -9,7 +9,7 @@ use std::time::Duration;
 /// A spec, and how to read and solve it.
 #[derive(Args)]
 pub struct Subject {
-    /// A file, `-` for standard input, or the name of a bundled spec
+    /// A file, `-` for standard input, the name of a bundled spec, or an address of puzz.link, f-puzzles or SudokuPad
     #[arg(value_hint = ValueHint::FilePath)]
     pub spec: PathBuf,
     #[command(flatten)]
