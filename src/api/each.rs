@@ -31,7 +31,7 @@ impl Spec {
         let assuming = |solver: &mut Solver, clues: &[Clue]| {
             let mut found = None;
             solver.list(one.listing(), &|_, _| Ok(()), &mut |solution, _| {
-                found = Some(Found::Codes(solution.codes.to_vec(), solution.answer.cloned()));
+                found = Some(Found::of(solution));
                 ControlFlow::Continue(())
             })?;
             let context = || Arc::new(Context::new(solver.puzzle(), clues, &self.setup.sources));

@@ -127,7 +127,7 @@ impl Exploration {
     fn last_of(&self, layers: Option<&Layers>, format: Format) -> Result<Option<String>, Halt> {
         let Some(codes) = layers.and_then(|layers| self.survey.last_of(layers)) else { return Ok(None) };
         let (printer, mut text) = (self.context.printer(format), String::new());
-        let mut print = || printer.solution(&Solution { codes: &codes, answer: None }, &mut text);
+        let mut print = || printer.solution(&Solution::plain(&codes), &mut text);
         if self.survey.is_complete { print() } else { stop::overriding(print) }.map(|()| Some(text))
     }
 

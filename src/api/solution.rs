@@ -50,8 +50,14 @@ impl Context {
 
 #[derive(Clone)]
 pub(super) enum Found {
-    Codes(Vec<i64>, Option<Value>),
+    Codes { codes: Vec<i64>, answer: Option<Value>, best: Option<Value> },
     Plan(Plan),
+}
+
+impl Found {
+    pub fn of(solution: &solve::Solution) -> Self {
+        Self::Codes { codes: solution.codes.to_vec(), answer: solution.answer.cloned(), best: solution.best.cloned() }
+    }
 }
 
 /// One state in a plan.
@@ -72,20 +78,21 @@ impl Solution {
     pub fn render(&self, format: Format) -> Result<String, Error> {
         let (printer, mut text) = (self.context.printer(format), String::new());
         let printed = self.context.attempt(|| match &self.found {
-            Found::Codes(codes, answer) => {
-                printer.solution(&solve::Solution { codes, answer: answer.as_ref() }, &mut text)
+            Found::Codes { codes, answer, best } => {
+                printer.solution(&solve::Solution { codes, answer: answer.as_ref(), best: best.as_ref() }, &mut text)
             }
             Found::Plan(plan) => printer.plan(plan, &mut text),
         });
         printed.map(|()| text)
     }
 
-    /// What its JSON has: a map of the visible unknowns by name, or of `answer`, or of a plan's `cost` and `moves`.
+    /// What its JSON has, but for `best`: a map of the visible unknowns by name, or of `answer`, or of a plan's `cost`
+    /// and `moves`.
     #[must_use]
     pub fn data(&self) -> Data {
         match &self.found {
-            Found::Codes(_, Some(answer)) => Data::named([("answer", Data::of(answer))]),
-            Found::Codes(codes, None) => Data::of_codes(&self.context.puzzle, codes),
+            Found::Codes { answer: Some(answer), .. } => Data::named([("answer", Data::of(answer))]),
+            Found::Codes { codes, .. } => Data::of_codes(&self.context.puzzle, codes),
             Found::Plan(plan) => Data::named([
                 ("cost", super::Count::from(plan.cost).data()),
                 ("moves", Data::List(plan.labels.iter().map(Data::of).collect())),
@@ -110,7 +117,7 @@ impl Solution {
         let labels = [None].into_iter().chain(plan.labels.iter().map(|label| Some(label.to_string())));
         let step = |(label, codes): (_, &Vec<i64>)| {
             let mut state = String::new();
-            printer.solution(&solve::Solution { codes, answer: None }, &mut state).map(|()| Step { label, state })
+            printer.solution(&solve::Solution::plain(codes), &mut state).map(|()| Step { label, state })
         };
         self.context.attempt(|| labels.zip(&plan.states).map(step).collect())
     }

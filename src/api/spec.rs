@@ -171,9 +171,7 @@ impl Spec {
                 return listed;
             }
             let mut solver = self.solver(&puzzle, &clues)?;
-            let listed = solver.list(which.listing(), &|_, _| Ok(()), &mut |solution, _| {
-                offer(Found::Codes(solution.codes.to_vec(), solution.answer.cloned()))
-            });
+            let listed = solver.list(which.listing(), &|_, _| Ok(()), &mut |solution, _| offer(Found::of(solution)));
             self.observer.search_ended(&solver, &self.setup);
             listed.map(drop)
         })

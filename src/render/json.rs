@@ -10,16 +10,24 @@ use crate::value::{Map, Value};
 use rustc_hash::FxHashSet;
 use std::fmt::{Display, Write};
 
+/// An unknown that is called `best` keeps that key, as it shadows the figure in a spec.
 pub fn solution(puzzle: &Puzzle, solution: &Solution) -> String {
-    match solution.answer {
-        Some(answer) => object([("answer", value(answer))]),
-        None => unknowns(puzzle, &decoder(puzzle, solution.codes)),
-    }
+    let mut fields = match solution.answer {
+        Some(answer) => vec![("answer", value(answer))],
+        None => named(puzzle, &decoder(puzzle, solution.codes)),
+    };
+    let best = solution.best.filter(|_| fields.iter().all(|field| field.0 != "best"));
+    fields.extend(best.map(|best| ("best", value(best))));
+    object(fields)
 }
 
 /// An object keyed by the visible names, with any value in place of each unknown.
 pub fn unknowns(puzzle: &Puzzle, value_of: &dyn Fn(u32) -> Value) -> String {
-    object(visible(puzzle).map(|group| (&group.name, value(&filled(group, value_of)))))
+    object(named(puzzle, value_of))
+}
+
+fn named<'a>(puzzle: &'a Puzzle, value_of: &dyn Fn(u32) -> Value) -> Vec<(&'a str, String)> {
+    visible(puzzle).map(|group| (group.name.as_str(), value(&filled(group, value_of)))).collect()
 }
 
 pub fn plan(plan: &Plan) -> String {

@@ -89,7 +89,7 @@ impl Printer {
         if self.format == Format::Svg {
             return painter.question();
         } else if !puzzle.program.moves.is_empty() {
-            text::solution(puzzle, &Solution { codes: &puzzle.start()?, answer: None }, &mut out)?;
+            text::solution(puzzle, &Solution::plain(&puzzle.start()?), &mut out)?;
         } else if let Some(scene) = painter.scene(None)? {
             out = text::scene::draw(&scene).ok_or_else(|| Diagnostic::error("this picture is too large for a text"))?;
         } else {

@@ -14,6 +14,7 @@ use crate::stop;
 use crate::value::Value;
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 /// The progress is told of each solution up to this many, and then only of every such number.
 const REPORTED_SINGLY: u64 = 256;
@@ -23,6 +24,15 @@ pub struct Solution<'a> {
     /// Those of hidden unknowns mean nothing.
     pub codes: &'a [i64],
     pub answer: Option<&'a Value>,
+    /// Its value of the objective, which the codes may not show.
+    pub best: Option<&'a Value>,
+}
+
+impl<'a> Solution<'a> {
+    /// With no answer and no objective.
+    pub fn plain(codes: &'a [i64]) -> Self {
+        Self { codes, answer: None, best: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,24 +80,29 @@ impl Solver {
             listed.complete = emit(solution, text).is_continue() && Some(listed.count) != listing.limit;
             Ok(if listed.complete { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         };
+        let best = &OnceLock::new();
         let outcome = match &puzzle.program.answer {
             _ if listing.limit == Some(0) => Ok(()),
             None => {
-                let print = |codes: &[i64], text: &mut String| print(&Solution { codes, answer: None }, text);
-                self.visit(listing, &print, &mut |codes, text| pass_on(&Solution { codes, answer: None }, text))
+                let print =
+                    |codes: &[i64], text: &mut String| print(&Solution { codes, answer: None, best: best.get() }, text);
+                self.visit(listing, best, &print, &mut |codes, text| {
+                    pass_on(&Solution { codes, answer: None, best: best.get() }, text)
+                })
             }
             Some(answer) => {
                 let mut answers = FxHashSet::default();
                 // Any number of solutions may be needed for a second answer.
                 let listing = Listing { limit: listing.limit.filter(|&limit| limit == 1), ..listing };
-                self.visit(listing, &|_, _| Ok(()), &mut |codes, _| {
+                self.visit(listing, best, &|_, _| Ok(()), &mut |codes, _| {
                     let value = Evaluator::new(&puzzle, codes)
                         .value(answer)
                         .map_err(|fault| on_solution(&puzzle, codes, fault))?;
                     if !answers.insert(value.clone()) {
                         return Ok(ControlFlow::Continue(()));
                     }
-                    let (solution, mut text) = (Solution { codes, answer: Some(&value) }, String::new());
+                    let solution = Solution { codes, answer: Some(&value), best: best.get() };
+                    let mut text = String::new();
                     print(&solution, &mut text)?;
                     pass_on(&solution, &text)
                 })
@@ -103,13 +118,20 @@ impl Solver {
 
     /// Visits every solution, before `answer` merges them.
     pub fn for_each(&mut self, visit: &mut EachSolution) -> Result<(), Halt> {
-        self.visit(Listing::default(), &|_, _| Ok(()), &mut |codes, _| visit(codes))
+        self.visit(Listing::default(), &OnceLock::new(), &|_, _| Ok(()), &mut |codes, _| visit(codes))
     }
 
     /// Takes the solutions before `answer` merges them. The limit only says how many are likely to be taken.
-    pub(super) fn visit(&mut self, listing: Listing, print: &PrintCodes, take: &mut Take) -> Result<(), Halt> {
+    /// With an objective, `best` is given their value of it before the first is printed or taken.
+    pub(super) fn visit(
+        &mut self,
+        listing: Listing,
+        best: &OnceLock<Value>,
+        print: &PrintCodes,
+        take: &mut Take,
+    ) -> Result<(), Halt> {
         if let Some(widening) = &mut self.widening {
-            return widening.visit(listing, print, take);
+            return widening.visit(listing, best, print, take);
         }
         let puzzle = self.puzzle.clone();
         let orbits = (listing.up_to_symmetry && !puzzle.program.symmetries.is_empty()).then(|| Orbits::new(&puzzle));
@@ -120,9 +142,9 @@ impl Solver {
         let take = &mut |codes: &[i64], text: &str| take(codes, text).inspect(|&next| flow = next);
         let wanted = listing.limit.filter(|_| orbits.is_none());
         if listing.sort || self.has_to_compare() || orbits.is_some() && !rules_decide {
-            self.visit_table(wanted, orbits.as_ref(), print, take)?;
+            self.visit_table(wanted, orbits.as_ref(), best, print, take)?;
         } else if puzzle.program.objective.is_some() {
-            self.visit_best(wanted, print, take)?;
+            self.visit_best(wanted, best, print, take)?;
         } else {
             self.visit_stream(wanted, orbits.as_ref(), print, take)?;
         }
@@ -146,9 +168,16 @@ impl Solver {
         job.stream(&self.scheduler, &mut self.checker, wanted, &prepare, take)
     }
 
-    fn visit_best(&mut self, wanted: Option<u64>, print: &PrintCodes, take: &mut Take) -> Result<(), Halt> {
-        let mut incumbent = None;
-        let outcome = self.optimize(&mut incumbent);
+    fn visit_best(
+        &mut self,
+        wanted: Option<u64>,
+        best: &OnceLock<Value>,
+        print: &PrintCodes,
+        take: &mut Take,
+    ) -> Result<(), Halt> {
+        let (mut incumbent, mut value) = (None, None);
+        let outcome = self.optimize(&mut incumbent, &mut value);
+        note(best, value.as_ref());
         if outcome.is_ok() && wanted != Some(1) {
             return self.visit_stream(wanted, None, print, take);
         }
@@ -162,6 +191,7 @@ impl Solver {
         &mut self,
         wanted: Option<u64>,
         orbits: Option<&Orbits>,
+        best: &OnceLock<Value>,
         print: &PrintCodes,
         take: &mut Take,
     ) -> Result<(), Halt> {
@@ -174,6 +204,7 @@ impl Solver {
         if matches!(outcome, Err(Halt::Mistake(_))) || outcome.is_err() && orbits.is_some() {
             return outcome;
         }
+        note(best, table.best.as_ref());
         let mut vet = |image: &[i64], error: &dyn Fn() -> Diagnostic| {
             let found = table.solutions.binary_search_by(|solution| self.puzzle.order(solution, image));
             found.map(|_| ()).map_err(|_| error().into())
@@ -191,6 +222,13 @@ impl Solver {
             }
         }
         outcome
+    }
+}
+
+/// Keeps the value of the objective, if there is one.
+pub fn note(best: &OnceLock<Value>, value: Option<&Value>) {
+    if let Some(value) = value {
+        best.get_or_init(|| value.clone());
     }
 }
 

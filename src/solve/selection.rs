@@ -27,11 +27,12 @@ impl Solver {
         !program.thens.is_empty() || program.objective.is_some() && self.scheduler.model().objective.is_none()
     }
 
-    /// Finds a best solution for the model's objective. After a stop, `incumbent` is the best so far.
-    pub(super) fn optimize(&mut self, incumbent: &mut Incumbent) -> Result<(), Halt> {
+    /// Finds a best solution for the model's objective, and its value. After a stop, they are the best so far.
+    pub(super) fn optimize(&mut self, incumbent: &mut Incumbent, value: &mut Option<Value>) -> Result<(), Halt> {
         let Some(objective) = self.scheduler.model().objective else { return Ok(()) };
         if let Some((known, standing)) = self.optimum.get() {
             incumbent.clone_from(known);
+            *value = standing.as_ref().and_then(|it| it.best.clone());
             self.report(standing.clone());
             return Ok(());
         }
@@ -50,6 +51,7 @@ impl Solver {
         }
         let is_proved = found.as_ref().is_some_and(|values| values[objective as usize] == floor);
         let bound = if is_proved { table.best.clone() } else { self.bound(floor) };
+        value.clone_from(&table.best);
         let standing = Standing::of(&self.puzzle, table.best, bound);
         self.report(standing.clone());
         *incumbent = found;
@@ -82,7 +84,7 @@ impl Solver {
     pub(super) fn optimal_facts(&mut self) -> Result<Option<Vec<Lit>>, Halt> {
         let Some(objective) = self.scheduler.model().objective else { return Ok(Some(self.facts.clone())) };
         let mut best = None;
-        self.optimize(&mut best)?;
+        self.optimize(&mut best, &mut None)?;
         Ok(best.map(|values| [&self.facts[..], &[Lit::is(objective, values[objective as usize])]].concat()))
     }
 
@@ -109,7 +111,7 @@ impl Solver {
             return self.gather(Some(1), table);
         }
         let mut incumbent = None;
-        let (outcome, puzzle) = (self.optimize(&mut incumbent), &self.puzzle);
+        let (outcome, puzzle) = (self.optimize(&mut incumbent, &mut None), &self.puzzle);
         if let Some(values) = incumbent {
             stop::overriding(|| {
                 table.offer(puzzle, puzzle.program.objective.as_ref(), &values[..puzzle.unknowns.len()])
@@ -151,11 +153,12 @@ impl Solver {
 
     /// The same, before any `then`.
     fn gather(&mut self, first: Option<u64>, table: &mut Table) -> Result<(), Halt> {
-        let mut incumbent = None;
-        if let Err(halt) = self.optimize(&mut incumbent) {
+        let (mut incumbent, mut value) = (None, None);
+        if let Err(halt) = self.optimize(&mut incumbent, &mut value) {
             let puzzle = &self.puzzle;
             if let Some(values) = incumbent {
                 table.offer(puzzle, None, &values[..puzzle.unknowns.len()])?;
+                table.best = value;
             }
             return Err(halt);
         }

@@ -1,6 +1,7 @@
-//! What is reported of an objective when a limit stops the search.
+//! What is reported of an objective, above all when a limit stops the search.
 
-use crate::runner::{Outcome, spec};
+use crate::runner::{Folder, Outcome, spec};
+use puzzlec::{Format, Spec, Which};
 
 /// `miss` is 0 for a subset that is known, and that no engine finds in any reasonable time.
 const SUBSET_SUM: &str = "
@@ -87,4 +88,39 @@ fn the_areas_of_optional_tiles_add_up() {
                   minimize max(areas) - min(areas)\n\
                   show f\"best={best}\"\n";
     assert!(spec(source, "run --engine learn").exits(0).stdout.contains("best=5"));
+}
+
+#[test]
+fn json_has_the_value_of_the_objective() {
+    for (source, wanted) in [
+        ("var x in 1..9\nmaximize x * (8 - x)", r#"{"x": 4, "best": 16}"#),
+        ("var x in 1..3\nhidden var h in 1..3\nrule h < x\nmaximize h / 3", r#"{"x": 3, "best": "2/3"}"#),
+        ("var x in 1..3\nhidden var h in 1..3\nrule h < x\nmaximize (h, x)", r#"{"x": 3, "best": [2, 3]}"#),
+        (
+            "var x in 1..infinity\nhidden var h in 1..infinity\nrule x == h^2 > 50\nminimize h",
+            r#"{"x": 64, "best": 8}"#,
+        ),
+        ("var x in 1..9\nminimize x // 2\nanswer -x", r#"{"answer": -1, "best": 0}"#),
+        ("var x in 2..9\nminimize x // 2\nthen x == 3", r#"{"x": 3, "best": 1}"#),
+        ("var best in 1..3\nmaximize 2 * best", r#"{"best": 3}"#),
+    ] {
+        for options in ["", "--all", "--sort"] {
+            let printed = spec(source, &format!("run --format json {options}")).succeeds();
+            assert_eq!(printed.trim_end(), wanted, "{source} {options}");
+        }
+        let solutions = Spec::new("mine", source).unwrap().solutions(Which::default()).unwrap();
+        assert_eq!(solutions[0].render(Format::Json).unwrap().trim_end(), wanted, "{source}");
+    }
+    let folder = Folder::with(&[("s.puz", "var g[1..2] in 1..3\nmaximize sum(g)"), ("c.txt", "1.\n.2\n")]);
+    let each = folder.puzzlec("run s.puz --each c.txt --format json").succeeds();
+    assert_eq!(each, "{\"g\": [1, 3], \"best\": 4}\n{\"g\": [3, 2], \"best\": 5}\n");
+}
+
+#[test]
+fn json_has_the_best_so_far() {
+    for options in ["", "--sort"] {
+        let outcome = stopped("minimize 7 + miss", &format!("run --format json {options}"));
+        let ending = format!(", \"best\": {}}}\n", reported(&outcome, "best so far: "));
+        assert!(outcome.stdout.ends_with(&ending), "{options}: {}", outcome.stdout);
+    }
 }

@@ -75,7 +75,10 @@ impl Context {
     }
 
     fn solution(self: &Arc<Self>, found: &Found) -> Solution {
-        Solution { context: self.clone(), found: solution::Found::Codes(found.codes.clone(), found.answer.clone()) }
+        Solution {
+            context: self.clone(),
+            found: solution::Found::Codes { codes: found.codes.clone(), answer: found.answer.clone(), best: None },
+        }
     }
 
     /// Renders a result that has no picture of its own, so that its SVG is a picture of its text.

@@ -122,7 +122,7 @@ impl Start {
                 Ok(json::object(fields) + "\n")
             }
             Format::Svg => {
-                let (start, mut picture) = (solve::Solution { codes: &self.codes, answer: None }, String::new());
+                let (start, mut picture) = (solve::Solution::plain(&self.codes), String::new());
                 self.context.printer(format).solution(&start, &mut picture).map(|()| picture)
             }
         })

@@ -198,7 +198,7 @@ impl Display for Redundancy {
 }
 
 fn solution(found: &Found) -> Solution<'_> {
-    Solution { codes: &found.codes, answer: found.answer.as_ref() }
+    Solution { codes: &found.codes, answer: found.answer.as_ref(), best: None }
 }
 
 fn differences(puzzle: &Puzzle, found: &[Found]) -> Vec<u32> {

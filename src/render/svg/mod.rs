@@ -160,7 +160,7 @@ impl Painter {
             panels = self.groups(visible(&self.puzzle), &decoder(&self.puzzle, codes), sources);
         } else {
             let mut lines = String::new();
-            text::solution(&self.puzzle, &Solution { codes, answer: None }, &mut lines)?;
+            text::solution(&self.puzzle, &Solution::plain(codes), &mut lines)?;
             panels.push(sheet::typed(&lines));
         }
         Ok(sheet::stacked(&panels))

@@ -4,20 +4,29 @@ use super::{Horizon, Widening};
 use crate::diagnostic::Halt;
 use crate::program::Role;
 use crate::solve::Listing;
-use crate::solve::listing::{EachSolution, PrintCodes, print_and_take};
+use crate::solve::listing::{EachSolution, PrintCodes, note, print_and_take};
 use crate::solve::stream::Take;
 use crate::stop;
+use crate::value::Value;
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 /// The new solutions of a round are put in order of size, if they are no more than this.
 const MOST_ORDERED: usize = 1024;
 
 impl Widening {
     /// As [`crate::solve::Solver::visit`].
-    pub fn visit(&mut self, listing: Listing, print: &PrintCodes, take: &mut Take) -> Result<(), Halt> {
+    pub fn visit(
+        &mut self,
+        listing: Listing,
+        best: &OnceLock<Value>,
+        print: &PrintCodes,
+        take: &mut Take,
+    ) -> Result<(), Halt> {
         let (puzzle, Listing { limit, sort, up_to_symmetry }) = (self.puzzle.clone(), listing);
         let outcome = self.prepare();
+        note(best, self.best.best.as_ref());
         let will_do = match outcome {
             Ok(()) => limit == Some(1) && !sort && !up_to_symmetry,
             Err(Halt::Stopped(_)) => true,
@@ -28,7 +37,7 @@ impl Widening {
         }
         outcome?;
         match self.needs_all(up_to_symmetry, sort) {
-            Some(question) => self.whole(question)?.visit(listing, print, take),
+            Some(question) => self.whole(question)?.visit(listing, best, print, take),
             None => self
                 .visit_rounds(Listing { limit: limit.filter(|_| sort), sort, up_to_symmetry: false }, &mut |codes| {
                     print_and_take(codes, print, take)
@@ -55,7 +64,7 @@ impl Widening {
         };
         loop {
             let (mut held, mut room, mut ending) = (vec![], if listing.sort { 0 } else { MOST_ORDERED }, None);
-            let outcome = self.round(&horizon)?.visit(listing, &|_, _| Ok(()), &mut |codes, _| {
+            let outcome = self.round(&horizon)?.visit(listing, &OnceLock::new(), &|_, _| Ok(()), &mut |codes, _| {
                 let is_past = |(&unknown, &cap): (&u32, &i64)| is_visible(unknown) && codes[unknown as usize] > cap;
                 let is_new = if hides {
                     seen.insert((0..).zip(codes).filter(|it| is_visible(it.0)).map(|it| *it.1).collect())
