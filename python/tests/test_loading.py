@@ -1,7 +1,7 @@
 """Specs from names, addresses and files."""
 
 import json
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 from importlib.resources import files
 
 import pytest
@@ -70,3 +70,7 @@ def test_a_file_that_cannot_be_read_is_named(tmp_path):
     (tmp_path / "latin.puz").write_bytes(b"# caf\xe9")
     with pytest.raises(OSError, match="not UTF-8"):
         load(tmp_path / "latin.puz")
+
+
+def test_the_wheel_has_the_notices_of_what_it_is_built_from():
+    assert "2020 Wordnik" in distribution("puzzlec").read_text("licenses/NOTICES.txt")

@@ -15,6 +15,11 @@ test("the download is under 3 MB compressed", (context) => {
   assert.ok(bytes < 3_000_000);
 });
 
+test("the notices cover the word list, the crates and the page's packages", () => {
+  const notices = String(files.get("NOTICES.txt"));
+  for (const name of ["2020 Wordnik", "num-bigint", "@codemirror/view"]) assert.ok(notices.includes(name), name);
+});
+
 test("no two examples have one title", () => {
   const titles = examples.map(({ title }) => title);
   assert.deepEqual(
