@@ -7,7 +7,7 @@ use crate::model::{Constraint, IntSet, Linear, Mode, Model, Origin, Relation, Ro
 use std::sync::Arc;
 
 /// The most open unknowns, and the most variables of any kind.
-const UNKNOWNS: usize = 100;
+const UNKNOWNS: usize = 200;
 const VARIABLES: usize = 600;
 const CONSTRAINTS: usize = 4000;
 /// Values and weights stay within this, so that no product of a few of them overflows.
