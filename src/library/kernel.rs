@@ -14,6 +14,11 @@ pub enum Kernel {
     /// It is false for fractions and reals.
     Test(fn(i64) -> bool),
     Relation(fn(i64, i64) -> bool),
+    /// A function of a real, which is not finite where it is undefined. It may take the nearest to an exact number too.
+    Real {
+        function: fn(f64) -> f64,
+        takes_exact: bool,
+    },
     /// A left fold: its result on some first items can stand in for them, so a long sequence need not be held.
     Fold(Fold),
     /// One integer from a list of them.

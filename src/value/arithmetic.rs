@@ -44,6 +44,21 @@ impl Operator {
             Operator::Join => None,
         }
     }
+
+    /// It is not for `^` or `++`. The result is not finite where it is undefined.
+    #[inline]
+    pub fn on_reals(self, a: f64, b: f64) -> f64 {
+        let remainder = || if a % b != 0.0 && (a < 0.0) != (b < 0.0) { a % b + b } else { a % b };
+        match self {
+            Operator::Add => a + b,
+            Operator::Subtract => a - b,
+            Operator::Multiply => a * b,
+            Operator::Divide => a / b,
+            Operator::FloorDivide => ((a - remainder()) / b).round(),
+            Operator::Remainder => remainder(),
+            Operator::Power | Operator::Join => unreachable!("handled by the caller"),
+        }
+    }
 }
 
 fn on_anything(operator: Operator, a: &Value, b: &Value) -> Outcome {
@@ -60,7 +75,7 @@ fn on_anything(operator: Operator, a: &Value, b: &Value) -> Outcome {
         return Err(division_by_zero());
     }
     if matches!(a, Value::Real(_)) || matches!(b, Value::Real(_)) {
-        return Value::real(on_reals(operator, a.to_f64()?, b.to_f64()?));
+        return Value::real(operator.on_reals(a.to_f64()?, b.to_f64()?));
     }
     if let Some(result) = a.ratio().zip(b.ratio()).and_then(|(a, b)| a.operate(operator, b)) {
         return Ok(result.into());
@@ -69,19 +84,6 @@ fn on_anything(operator: Operator, a: &Value, b: &Value) -> Outcome {
         return on_integers(operator, &*a.integer()?, &*b.integer()?);
     }
     on_fractions(operator, &*a.rational()?, &*b.rational()?)
-}
-
-fn on_reals(operator: Operator, a: f64, b: f64) -> f64 {
-    let remainder = || if a % b != 0.0 && (a < 0.0) != (b < 0.0) { a % b + b } else { a % b };
-    match operator {
-        Operator::Add => a + b,
-        Operator::Subtract => a - b,
-        Operator::Multiply => a * b,
-        Operator::Divide => a / b,
-        Operator::FloorDivide => ((a - remainder()) / b).round(),
-        Operator::Remainder => remainder(),
-        Operator::Power | Operator::Join => unreachable!("handled by the caller"),
-    }
 }
 
 fn on_integers(operator: Operator, a: &BigInt, b: &BigInt) -> Outcome {

@@ -48,7 +48,27 @@ fn quotient_steps(mut x: i128, mut y: i128) -> [i128; 4] {
     [p, q, r, s]
 }
 
-/// One of Euclid's steps, which settles operands of unlike sizes, and then the binary method with no branch in its loop.
+/// The odd numbers below this have a table of their gcds.
+const TABLED: u64 = 256;
+const ODD: usize = TABLED as usize / 2;
+
+/// By the halves of the two. An entry is that of the lesser and half their difference, made odd.
+static ODD_GCDS: [[u8; ODD]; ODD] = {
+    let (mut table, mut at) = ([[0; ODD]; ODD], 0);
+    while at < ODD * ODD {
+        let (large, small) = (at / ODD, at % ODD);
+        if small == large {
+            table[large][small] = 2 * small as u8 + 1;
+        } else if small < large {
+            let gcd = table[small][(large - small) >> (large - small).trailing_zeros() >> 1];
+            (table[large][small], table[small][large]) = (gcd, gcd);
+        }
+        at += 1;
+    }
+    table
+};
+
+/// One of Euclid's steps, which settles operands of unlike sizes, and then the binary method down to the table.
 #[inline]
 pub fn word_gcd(a: u64, b: u64) -> u64 {
     let (small, large) = (a.min(b), a.max(b));
@@ -58,9 +78,11 @@ pub fn word_gcd(a: u64, b: u64) -> u64 {
         Some(rest) => rest,
     };
     let (mut x, mut y) = (small >> small.trailing_zeros(), rest >> rest.trailing_zeros());
-    while x != y {
-        let gap = x.abs_diff(y);
-        (x, y) = (x.min(y), gap >> gap.trailing_zeros());
+    while x | y >= TABLED {
+        if x == y {
+            return x << (small | rest).trailing_zeros();
+        }
+        (x, y) = (x.min(y), x.abs_diff(y) >> (x ^ y).trailing_zeros());
     }
-    x << (small | rest).trailing_zeros()
+    u64::from(ODD_GCDS[x as usize / 2][y as usize / 2]) << (small | rest).trailing_zeros()
 }

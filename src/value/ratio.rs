@@ -45,7 +45,8 @@ impl Ratio {
     }
 
     /// The nearest real, if one division gives it.
-    pub(super) fn to_f64(self) -> Option<f64> {
+    #[inline]
+    pub fn to_f64(self) -> Option<f64> {
         let is_exact = |part: i64| part.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS;
         (is_exact(self.numerator) && is_exact(self.denominator))
             .then(|| self.numerator as f64 / self.denominator as f64)

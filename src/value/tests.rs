@@ -190,3 +190,10 @@ fn unified_domains_share_codes_unless_a_value_would_change() {
     Domain::unify(&mut domains);
     assert_eq!(domains.map(|domain| domain.coding), [Coding::Truth, Coding::Integer]);
 }
+
+#[test]
+fn gcds_agree_with_euclid_within_and_beyond_their_table() {
+    for (a, b) in (0..300).flat_map(|a| (0..600).flat_map(move |b| [(a, b), (257 * a, 257 * b)])) {
+        assert_eq!(super::word_gcd(a, b), num_integer::gcd(a, b), "{a} and {b}");
+    }
+}

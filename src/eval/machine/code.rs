@@ -1,5 +1,7 @@
 //! The machine's instructions, and the tables that they refer to.
 
+use super::array::Array;
+use super::credit::Credit;
 use super::word::Word;
 use crate::library::{Entry, Kernel, Step};
 use crate::program::{Expr, GlobalId, Lambda, Piece, Slot};
@@ -41,6 +43,8 @@ pub enum Op {
     Add { to: Register, a: Register, b: Register },
     Subtract { to: Register, a: Register, b: Register },
     Multiply { to: Register, a: Register, b: Register },
+    Quotient { to: Register, a: Register, b: Register },
+    Remainder { to: Register, a: Register, b: Register },
     Operate { to: Register, a: Register, b: Register, operator: Operator },
     AddConstant { to: Register, a: Register, word: Word },
     MultiplyConstant { to: Register, a: Register, word: Word },
@@ -98,6 +102,10 @@ pub enum Op {
     OnList { to: Register, a: Register, feeds: bool, call: u32, kernel: &'static Kernel },
     OnInteger { to: Register, a: Register, call: u32, kernel: fn(i64) -> Option<i64> },
     TestInteger { to: Register, a: Register, call: u32, kernel: fn(i64) -> bool },
+    TestIntegers { to: Register, a: Register, b: Register, call: u32, kernel: fn(i64, i64) -> bool },
+    OnReal { to: Register, a: Register, takes_exact: bool, call: u32, kernel: fn(f64) -> f64 },
+    /// Gives `b` if it is better than `a`, or if that has no value.
+    Extreme { to: Register, a: Register, b: Register, better: Ordering },
     /// A fold has its total in `state`, and then the mark of the items that wait on the pile.
     Sum { state: Register, a: Register, call: u32 },
     Fold { state: Register, a: Register, call: u32, step: Step },
@@ -234,11 +242,8 @@ pub struct Routine {
     pub start: Option<Address>,
     /// The names that a lambda takes from around it. They follow its parameters and their mask.
     pub inputs: Vec<Slot>,
-    /// The calls that it will take without asking the memo.
-    pub rest: u32,
-    /// What the memo has lately saved it, less what that has cost.
-    pub credit: i64,
-    pub has_stored: bool,
+    pub credit: Credit,
+    pub array: Array,
     /// For a `let`: the constant that holds its value, and the run that this is from.
     pub constant: u32,
     pub run: u32,

@@ -132,6 +132,7 @@ impl Heap {
                 Some(fraction) => fraction.into(),
                 None => word.as_truth().map_or(Value::Blank, Value::Bool),
             },
+            Unpacked::Real => Value::Real(word.real_value()),
             Unpacked::Text => Value::Text(word.to_packed().into()),
             Unpacked::Member { rank, index } => Value::Member(Member { of: self.enums[&rank].clone(), index }),
             Unpacked::Unknown(unknown) => Value::Unknown(unknown),
@@ -188,6 +189,8 @@ impl Heap {
                 weight += part.weight();
             } else if part.is_unknown() {
                 flags |= HAS_UNKNOWNS;
+            } else if part.is_real() {
+                flags |= HAS_BOXES;
             } else if let Some(value) = self.unboxed(part) {
                 flags |= HAS_BOXES | if value.has_unknowns() { HAS_UNKNOWNS } else { 0 };
                 weight += (value.items_within() as usize).min(MOST_ITEMS);

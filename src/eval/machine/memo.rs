@@ -68,6 +68,9 @@ pub struct Memo {
     pub reserve: Option<Reserve>,
     /// Those that it has taken from there.
     rations: usize,
+    /// What the arrays of its functions hold, and the rations that they have taken beyond their first.
+    array_bytes: usize,
+    array_rations: usize,
     pub key: Key,
     young: Generation,
     old: Generation,
@@ -84,6 +87,12 @@ pub struct Recollection {
     pub run: u32,
     /// Its work if nothing were remembered. It saturates.
     pub ticks: u32,
+}
+
+impl Recollection {
+    pub fn suits_an_array(&self) -> bool {
+        self.run == 0 && !self.result.is_boxed() && !self.result.is_sequence()
+    }
 }
 
 #[inline]
@@ -163,6 +172,18 @@ impl Memo {
         };
         *bytes += ENTRY_BYTES;
         entries.insert_unique(hash, Entry { head, result, run: call.run, ticks: call.ticks }, Entry::hash);
+    }
+
+    /// Whether an array may have so many more bytes.
+    pub fn grant(&mut self, bytes: usize) -> bool {
+        while self.array_bytes + bytes > (1 + self.array_rations) * RATION_BYTES {
+            if !self.reserve.as_ref().is_some_and(Reserve::take_ration) {
+                return false;
+            }
+            self.array_rations += 1;
+        }
+        self.array_bytes += bytes;
+        true
     }
 
     pub fn clear(&mut self) {

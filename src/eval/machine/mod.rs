@@ -3,7 +3,9 @@
 //! The machine only ever gives a value that the tree walker would. At an error, an undefined operation that may be
 //! one, or anything that it has no instruction for, it *bails*, and the walker evaluates the same expression again.
 
+mod array;
 mod code;
+mod credit;
 mod entry;
 mod heap;
 mod kernels;
@@ -12,6 +14,7 @@ mod lower;
 mod memo;
 mod points;
 mod pool;
+mod reals;
 mod run;
 mod specialised;
 mod spread;

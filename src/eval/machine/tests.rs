@@ -1,5 +1,6 @@
 //! The machine does these itself, and gives what the tree walker does.
 
+use super::word::Word;
 use super::{Specialiser, Task, walking};
 use crate::diagnostic::Sources;
 use crate::eval::{Evaluator, Fault, Frame, Puzzle};
@@ -43,6 +44,9 @@ fn it_agrees_with_the_walker_without_bailing() {
         "answer [(sorted(s), distinct(s), [c for c in s], s ++ s == \"90129012\", s < \"9\") for s in [\"9012\", \"0123456789\", \"1234567:\", \"/1234567\"]]",
         "answer [(x + y, x - y, x * y, x / y, x // y, x % y, x < y, x == y) for x in [1/3, -7/2, 2^33 / 3, (2^33 + 1) / 3, 1 / (2^23 - 1), 4] for y in [1/3, -2/3, 1 / 2^23, 2^61, true]]",
         "answer [(sum(digits(n)), distinct(digits([n, 7])), number(sorted(digits(n))), digits(factors(n)), max(divisors(n))) for n in [1, 1210, 2^31, 10^15]]",
+        "answer [(x + y, x - y, x * y, x / y, x // y, x % y, x < y, x^2, x^-1, min(x, y), max(y, x, y), [x] == [y], x in [y, 9]) for x in [15e-1, -2e0, 2e0^-80, 3e0 * 2^-81, 2e0^47, 1e300^(1/4)] for y in [2, -2e0, 1/3, 2^61, true]]",
+        "answer [(sum(x for x in xs), sum(xs), min(x for x in xs), max(x for x in xs), count(xs, 0), get({0: 7}, xs[1], 8)) for xs in [[-0e0], [0, 0e0], [0e0, 0], [1e-1, 2, 1/3], [1, 1/3, 1e-1], [2e14, 2e14, 1e-1], [1e-1, true]]]",
+        "def f(n) = if a < 0 then b else if n > 2 and c > 1 then c + a else [d, b][1 + n % 2] where a = n - 1, b = 2 * a, c = f(a), d = b + c\nanswer map(0..9, f)",
         "answer [(a, b) for s in [1..3, {5: [7], 6: 2^70}, [1..200, 2..201]] for a, b in pairs(s)]",
         "let row = [n for n in 1..200]\nanswer sum(len(x) + x[2][7] for x in [[n, row] for n in 1..3000])",
         "answer [[k for k in 1..n] ++ [[n]] for n in 250..258][[1, 9]]",
@@ -69,7 +73,8 @@ fn it_agrees_with_the_walker_without_bailing() {
 fn each_kernel_agrees_with_its_built_in() {
     let integers = "0; 1; 2; -1; -8; 20; 21; 49; 1849; 2021; 720720; 2^30; 2^30 + 1; 1373653; 3215031751; 2^52 - 1; 2^62 - 1; -2^62";
     let lists = "[]; [0]; [3, 1, 2]; [1, 1]; [64, 65, 64]; [-1, 4]; [9, 10]; (1, 2, 3); [2^61, 2^61, 6]; [true, 1]";
-    let others = "1/2; 9/4; 4e0; 2^70; blank; \"\"; \"cab\"; \"aa\"; \"abcdefghij\"; \"1234567891\"; \"éa\"";
+    let others =
+        "1/2; 9/4; 4e0; -0e0; -5e-1; 1e-40; 2^70; blank; \"\"; \"cab\"; \"aa\"; \"abcdefghij\"; \"1234567891\"; \"éa\"";
     for entry in library::entries().filter(|entry| !matches!(entry.kernel, Kernel::None) && entry.name != "factorial") {
         let required = entry.parameters.iter().filter(|it| it.need == library::Need::Required).count();
         // The texts have too many permutations.
@@ -152,6 +157,29 @@ fn recursions_that_branch_are_remembered_whatever_their_arguments() {
             "def f(s) = if {first} < 2 then 1 else sum(f({less}) for k in 1..2)\nlet n = 80\nanswer f({state})"
         );
         assert_eq!(answers(&source, false)[0].as_deref(), Some("37889062373143906"), "{source}");
+    }
+    let source = "def f(n, reach = 2) = if n < 2 then 1 else sum(f(n - k) for k in 1..reach)\nanswer f(80)";
+    assert_eq!(answers(source, false)[0].as_deref(), Some("37889062373143906"));
+}
+
+#[test]
+fn an_array_of_results_keeps_them_as_it_grows() {
+    let mut heap = super::heap::Heap::default();
+    let (mut array, mut calls) = (super::array::Array::default(), vec![]);
+    for n in 0..7 * 6 * 5 {
+        heap.pile.extend([n / 5 % 6, n % 5].map(Word::count));
+        let arguments = [Word::count(n / 30), heap.seal(0, true).ok().unwrap()];
+        assert!(array.get(&arguments, &heap).is_none());
+        while !array.put(&arguments, (Word::count(n), 1), &heap) {
+            array.grow(&arguments, &heap, |_| true).unwrap();
+        }
+        calls.push(arguments);
+    }
+    for (n, &[number, pair]) in calls.iter().enumerate() {
+        assert!(array.get(&[number, pair], &heap) == Some(Word::count(n)));
+        for unlike in [[number, pair.recast(false)], [Word::TRUE, pair], [Word(-2), pair], [number, number]] {
+            assert!(array.get(&unlike, &heap).is_none());
+        }
     }
 }
 

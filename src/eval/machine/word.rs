@@ -4,7 +4,8 @@ use crate::value::{Ratio, Value};
 
 /// An even word is an integer, doubled. The low four bits of an odd one are its tag.
 ///
-/// A number or a text that fits is never boxed, so equal ones have equal words. A sequence may be either way.
+/// A number or a text that fits is never boxed, so equal ones have equal words, unless one is a real. A sequence
+/// may be either way.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Word(pub i64);
 
@@ -25,11 +26,14 @@ const LIST: i64 = 9;
 const TUPLE: i64 = 11;
 /// From bit 8 the number of its [spread](super::spread) plus 1, or 0; and from bit 32 a place among the heap's values.
 const BOXED: i64 = 13;
-/// Left by the collector in place of a sequence's first item.
-const MOVED: i64 = 15;
+/// See [`super::reals`].
+pub const REAL: i64 = 15;
+/// The low half of what the collector leaves in place of a sequence's first item.
+const MOVED: i64 = UNKNOWN | 1 << 4;
 
 /// The flags say what lies in a sequence, at any level.
 pub const HAS_UNKNOWNS: i64 = 1 << 4;
+/// Or reals, which are no more told apart by their words.
 pub const HAS_BOXES: i64 = 1 << 5;
 pub const HAS_NON_INTEGERS: i64 = 1 << 6;
 const FLAGS: i64 = HAS_UNKNOWNS | HAS_BOXES | HAS_NON_INTEGERS;
@@ -42,6 +46,7 @@ pub const MOST_ITEMS: usize = 255;
 pub enum Unpacked {
     Integer(i64),
     Special,
+    Real,
     Text,
     Member { rank: u32, index: u32 },
     Unknown(u32),
@@ -119,6 +124,7 @@ impl Word {
             Value::Int(integer) => Self::integer(*integer),
             Value::Bool(truth) => Some(Self::truth(*truth)),
             Value::Blank => Some(Self::BLANK),
+            Value::Real(real) => Self::real(*real),
             Value::Fraction(_) => Self::ratio(value.ratio()?),
             Value::Unknown(unknown) => Some(Self(UNKNOWN | i64::from(*unknown) << 32)),
             Value::Text(text) => Self::of_text(text.as_bytes()),
@@ -130,6 +136,7 @@ impl Word {
     pub fn unpacked(self) -> Unpacked {
         match self.0 & TAG {
             SPECIAL => Unpacked::Special,
+            REAL => Unpacked::Real,
             TEXT => Unpacked::Text,
             MEMBER => Unpacked::Member { rank: self.0 as u32 >> 4, index: self.place() as u32 },
             UNKNOWN => Unpacked::Unknown(self.place() as u32),
@@ -200,6 +207,11 @@ impl Word {
     }
 
     #[inline]
+    pub fn is_real(self) -> bool {
+        self.0 & TAG == REAL
+    }
+
+    #[inline]
     pub fn is_text(self) -> bool {
         self.0 & TAG == TEXT
     }
@@ -215,7 +227,7 @@ impl Word {
     }
 
     pub fn is_moved(self) -> bool {
-        self.0 & TAG == MOVED
+        self.0 & 0xFFFF_FFFF == MOVED
     }
 
     /// Whether it is a list or a tuple that is not boxed.
@@ -255,6 +267,12 @@ impl Word {
     #[inline]
     pub fn flags(self) -> i64 {
         self.0 & FLAGS
+    }
+
+    /// Of a sequence: all but its place.
+    #[inline]
+    pub fn outline(self) -> u32 {
+        self.0 as u32
     }
 
     /// The same sequence or box, with its contents at another place.

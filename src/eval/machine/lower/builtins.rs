@@ -9,6 +9,7 @@ use crate::eval::{Evaluator, Frame, first_pass};
 use crate::library::{self, Arity, Callback, Depth, Entry, Fold, Kernel, Need, Parameter};
 use crate::program::{Expr, Kind, Lambda};
 use crate::value::Value;
+use std::cmp::Ordering;
 
 /// A function of one argument.
 enum Callee<'c> {
@@ -55,9 +56,10 @@ impl Lowering<'_> {
                 [Some(sequence @ Expr { kind: Kind::ListOf(..) | Kind::List(_), .. })]
                 | [Some(sequence @ Expr { kind: Kind::ListOf(..) | Kind::List(_), .. }), None],
                 Kernel::Fold(fold),
-            ) => {
-                self.fold(entry, fold, sequence, to);
-            }
+            ) => match entry.callback {
+                Callback::Best(better) => self.extreme(sequence, better, to),
+                _ => self.fold(entry, fold, sequence, to),
+            },
             _ => {
                 let place = |(argument, parameter): (&Option<Expr>, &Parameter)| {
                     argument
@@ -85,11 +87,17 @@ impl Lowering<'_> {
                 *place = Place::Register(self.in_register(place));
             }
         }
-        let is_alone = places.iter().skip(1).all(Option::is_none);
-        let only =
-            if let (Some(&Some(Place::Register(only))), true) = (places.first(), is_alone) { Some(only) } else { None };
+        let register = |at: usize| if let Some(&Some(Place::Register(it))) = places.get(at) { Some(it) } else { None };
+        let (only, both) =
+            (register(0).filter(|_| places.iter().skip(1).all(Option::is_none)), register(0).zip(register(1)));
         let call = self.builtin_call(entry, places);
+        if let (Kernel::Relation(kernel), Some((a, b))) = (entry.kernel, both) {
+            return self.emit(Op::TestIntegers { to, a, b, call, kernel });
+        }
         self.emit(match (entry.kernel, only) {
+            (Kernel::Real { function: kernel, takes_exact }, Some(a)) => {
+                Op::OnReal { to, a, takes_exact, call, kernel }
+            }
             (Kernel::Integer(kernel), Some(a)) => Op::OnInteger { to, a, call, kernel },
             (Kernel::Test(kernel), Some(a)) => Op::TestInteger { to, a, call, kernel },
             (Kernel::List | Kernel::Tuple, Some(a)) => {
@@ -120,18 +128,37 @@ impl Lowering<'_> {
                 Op::Fold { state, a, call, step: fold.step() }
             }
         };
-        if let Kind::List(items) = &sequence.kind {
-            let top = self.top;
-            for item in items {
-                let a = self.held_operand(item);
-                self.emit(add(a));
-                self.top = top;
-            }
-        } else {
-            self.each_item(sequence, &mut |this, a, _| this.emit(add(a)));
-        }
+        self.for_each_operand(sequence, &add);
         self.emit(Op::EndFold { state, call });
         self.copy(&Place::Register(state), to);
+    }
+
+    /// `min` or `max`.
+    fn extreme(&mut self, sequence: &Expr, better: Ordering, to: Register) {
+        if let Kind::List(items) = &sequence.kind
+            && let [a, b] = &items[..]
+        {
+            let (a, b) = (self.held_operand(a), self.held_operand(b));
+            return self.emit(Op::Extreme { to, a, b, better });
+        }
+        let found = self.label();
+        self.emit(Op::Set { to, word: Word::UNSET });
+        self.for_each_operand(sequence, &|b| Op::Extreme { to, a: to, b, better });
+        self.ops.extend([Op::IfSet { a: to, target: found }, Op::Bail]);
+        self.land(found);
+    }
+
+    /// Emits an instruction on each item of a list or a generator.
+    fn for_each_operand(&mut self, sequence: &Expr, op: &dyn Fn(Register) -> Op) {
+        let Kind::List(items) = &sequence.kind else {
+            return self.each_item(sequence, &mut |this, a, _| this.emit(op(a)));
+        };
+        let top = self.top;
+        for item in items {
+            let a = self.held_operand(item);
+            self.emit(op(a));
+            self.top = top;
+        }
     }
 
     /// The second argument of `count` may as well be a value to look for.

@@ -25,8 +25,8 @@ impl Code {
     fn routine(&mut self, address: usize, describe: impl FnOnce() -> (Source, Vec<Slot>, u32)) -> u32 {
         *self.routine_at.entry(address).or_insert_with(|| {
             let (source, inputs, constant) = describe();
-            let routine =
-                Routine { source, start: None, inputs, rest: 0, credit: 0, has_stored: false, constant, run: 0 };
+            let (credit, array) = Default::default();
+            let routine = Routine { source, start: None, inputs, credit, array, constant, run: 0 };
             enter(&mut self.routines, routine)
         })
     }

@@ -223,6 +223,8 @@ impl Lowering<'_> {
             (Operator::Add, None) => Op::Add { to, a, b: self.in_register(right) },
             (Operator::Subtract, None) => Op::Subtract { to, a, b: self.in_register(right) },
             (Operator::Multiply, None) => Op::Multiply { to, a, b: self.in_register(right) },
+            (Operator::FloorDivide, _) => Op::Quotient { to, a, b: self.in_register(right) },
+            (Operator::Remainder, _) => Op::Remainder { to, a, b: self.in_register(right) },
             _ => Op::Operate { to, a, b: self.in_register(right), operator },
         };
         self.emit(op);

@@ -10,6 +10,7 @@ mod loops;
 mod moves;
 mod names;
 mod tables;
+mod wheres;
 
 pub use moves::inputs_of_move;
 
@@ -61,6 +62,8 @@ pub struct Lowering<'l> {
     names: FxHashMap<Slot, Name>,
     /// The `def` whose `where` names are in scope.
     owner: Option<Arc<Lambda>>,
+    /// The same, while those that are still deferred are sure to have no value, and are not yet marked so.
+    untouched: Option<Arc<Lambda>>,
     is_specialised: bool,
     /// Whether it is specialised, and has no clause of its rule left to go through.
     has_one_frame: bool,
@@ -92,6 +95,7 @@ impl<'l> Lowering<'l> {
             labels,
             names,
             owner,
+            untouched: None,
             is_specialised,
             has_one_frame: false,
             catch,
@@ -153,12 +157,13 @@ impl<'l> Lowering<'l> {
         let first = self.registers(lambda.parameters.len());
         self.take_inputs(inputs, true);
         for (slot, _) in &lambda.wheres {
-            let name = self.defer(*slot);
-            self.emit(Op::Set { to: name, word: Word::UNSET });
+            self.defer(*slot);
         }
+        self.untouched = self.owner.clone().filter(|_| !lambda.wheres.is_empty());
         for (offset, (pattern, default)) in lambda.parameters.iter().enumerate() {
             let argument = first.wrapping_add(offset as u8);
             if let Some(default) = default {
+                self.clear_wheres();
                 let given = self.label();
                 self.emit(Op::IfSet { a: argument, target: given });
                 self.put(default, argument);
@@ -167,7 +172,7 @@ impl<'l> Lowering<'l> {
             let cause = if offset < AN_UNKNOWN.ilog2() as usize { 1 << offset } else { 0 };
             self.bind(pattern, Name { cause, ..Name::at(Place::Register(argument)) });
         }
-        self.give(&lambda.body);
+        self.apart(|this| this.give(&lambda.body));
         self.finish()
     }
 
@@ -176,11 +181,13 @@ impl<'l> Lowering<'l> {
         let top = self.top;
         if let Kind::If(parts) = &expr.kind {
             let otherwise = self.label();
+            self.prepare_wheres(&parts[0]);
             self.branch(&parts[0], false, otherwise);
-            self.give(&parts[1]);
+            self.apart(|this| this.give(&parts[1]));
             self.land(otherwise);
             self.give(&parts[2]);
         } else {
+            self.prepare_wheres(expr);
             let a = self.held(expr);
             self.emit(Op::Return { a });
         }

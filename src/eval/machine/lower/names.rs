@@ -76,10 +76,9 @@ impl Lowering<'_> {
     }
 
     /// Gives a `where` name its registers.
-    pub(super) fn defer(&mut self, slot: Slot) -> Register {
+    pub(super) fn defer(&mut self, slot: Slot) {
         let (name, label) = (self.registers(2), self.label());
         self.names.insert(slot, Name { deferred: Some(label), ..Name::at(Place::Register(name)) });
-        name
     }
 
     /// The code of the `where` names. Each is used only by what comes after it, and has registers above all of that.

@@ -1,9 +1,10 @@
 //! Calls and returns, and which calls are remembered.
 
 use crate::diagnostic::Span;
-use crate::eval::machine::code::{Address, BAIL, Place, Register, Source, WINDOW};
+use crate::eval::machine::code::{Address, BAIL, Place, Register, Routine, Source, WINDOW};
+use crate::eval::machine::heap::Heap;
 use crate::eval::machine::lower::Lowering;
-use crate::eval::machine::memo::Recollection;
+use crate::eval::machine::memo::{Memo, Recollection};
 use crate::eval::machine::word::Word;
 use crate::eval::machine::{Exit, Machine, Ran, Return};
 use crate::eval::{Callable, Evaluator, Frame, Local, arrange_values};
@@ -14,10 +15,6 @@ use std::sync::Arc;
 const TICKS_OF_A_MISS: i64 = 6;
 /// A call is stored if it took this many, not counting the calls within it that were stored.
 const FEWEST_STORED: u64 = 8;
-/// A function whose credit falls this low rests from the memo, and so asks it on about one call in eight.
-const WORST_CREDIT: i64 = -(1 << 14);
-const BEST_CREDIT: i64 = 1 << 22;
-const REST: u32 = 1 << 14;
 /// A `let` is worth passing to the walker if it took this many.
 const FEWEST_SHARED: u64 = 64;
 
@@ -30,6 +27,17 @@ pub struct Awaited {
     spared: u64,
     covered: u64,
     pub(super) may_be_stored: bool,
+}
+
+impl Routine {
+    /// The result of a call, if its array has that. The words start with the arguments.
+    #[inline(never)]
+    pub(super) fn recall(&mut self, words: &[Word], heap: &Heap, memo: &mut Memo) -> Option<Word> {
+        let result = self.array.get(words, heap)?;
+        self.credit.recall(self.array.mean_ticks);
+        memo.spared = memo.spared.wrapping_add(self.array.mean_ticks.into());
+        Some(result)
+    }
 }
 
 impl Machine {
@@ -82,32 +90,37 @@ impl Machine {
         let (start, key) = (self.start_of(number, evaluator), self.next_key());
         let routine = &mut self.code.routines[number as usize];
         let (Source::Function(lambda, _), false) = (&routine.source, start == BAIL) else { return Err(Exit::Bail) };
-        if routine.credit < WORST_CREDIT {
-            (routine.rest, routine.credit) =
-                (if std::mem::take(&mut routine.has_stored) { REST } else { 16 * REST }, 0);
-        }
+        routine.credit.review();
         let arguments =
             self.stack.get(self.base + usize::from(first)..).and_then(|rest| rest.get(..lambda.parameters.len()));
-        if routine.rest > 0
+        let arguments = arguments.ok_or(Exit::Bail)?;
+        if let Some(result) = routine.recall(arguments, &self.heap, &mut self.memo) {
+            self.set(first, result);
+            return Ok(());
+        }
+        if routine.credit.rest > 0
             || !routine.inputs.is_empty()
-            || self.memo.key.append(number, arguments.ok_or(Exit::Bail)?, &self.heap).is_none()
+            || self.memo.key.append(number, arguments, &self.heap).is_none()
         {
-            routine.rest = routine.rest.saturating_sub(1);
+            routine.credit.rest = routine.credit.rest.saturating_sub(1);
             self.memo.forget_key(key);
             return self.enter(start, first, false);
         }
         let length = (self.memo.key.words.len() - key.0) as i64;
         self.fuel -= length / 2;
-        routine.credit -= length;
-        let Some(Recollection { result, run, ticks }) = self.memo.recall(key.0, self.run, &mut self.heap) else {
-            routine.credit -= TICKS_OF_A_MISS;
+        routine.credit.pay(length);
+        let Some(call) = self.memo.recall(key.0, self.run, &mut self.heap) else {
+            routine.credit.pay(TICKS_OF_A_MISS);
             return self.enter_awaited(number, start, first, key, evaluator);
         };
-        routine.credit = (routine.credit + i64::from(ticks)).min(BEST_CREDIT);
-        evaluator.touches += u64::from(run != 0);
-        self.memo.spared = self.memo.spared.wrapping_add(ticks.into());
+        if call.suits_an_array() {
+            routine.array.put(arguments, (call.result, call.ticks), &self.heap);
+        }
+        routine.credit.recall(call.ticks);
+        evaluator.touches += u64::from(call.run != 0);
+        self.memo.spared = self.memo.spared.wrapping_add(call.ticks.into());
         self.memo.forget_key(key);
-        self.set(first, result);
+        self.set(first, call.result);
         Ok(())
     }
 
@@ -126,7 +139,7 @@ impl Machine {
 
     pub(super) fn return_awaited(&mut self, result: Word, evaluator: &mut Evaluator) -> Ran {
         let (Some(back), Some(call)) = (self.returns.pop(), self.awaited.pop()) else { return Err(Exit::Bail) };
-        self.set(0, result);
+        let window = self.base;
         (self.pc, self.base) = (back.pc as usize, back.base as usize);
         let (ticks, varies) = (self.ticks() - call.ticks, evaluator.touches != call.touches);
         let routine = &mut self.code.routines[call.routine as usize];
@@ -135,22 +148,38 @@ impl Machine {
             if varies && ticks >= FEWEST_SHARED {
                 evaluator.lets.extend(self.result(result).ok().map(|value| (global, value)));
             }
-            return Ok(());
+        } else {
+            let own = ticks - (self.memo.covered - call.covered);
+            if own >= FEWEST_STORED && call.may_be_stored {
+                routine.credit.store(own);
+                self.memo.covered += own;
+                let ticks = ticks.saturating_add(self.memo.spared.wrapping_sub(call.spared));
+                let (run, ticks) = (if varies { self.run } else { 0 }, ticks.try_into().unwrap_or(u32::MAX));
+                self.store(&call, window, &Recollection { result, run, ticks });
+            }
+            self.memo.forget_key(call.key);
         }
-        let own = ticks - (self.memo.covered - call.covered);
-        if own >= FEWEST_STORED && call.may_be_stored {
-            // Beside a long call, the memo costs next to nothing.
-            (routine.credit, routine.has_stored) = ((routine.credit + own as i64 / 32).min(BEST_CREDIT), true);
-            self.memo.covered += own;
-            let ticks = ticks.saturating_add(self.memo.spared.wrapping_sub(call.spared)).try_into().unwrap_or(u32::MAX);
-            self.memo.store(
-                call.key,
-                &Recollection { result, run: if varies { self.run } else { 0 }, ticks },
-                &self.heap,
-            );
-        }
-        self.memo.forget_key(call.key);
+        self.stack[window] = result;
         Ok(())
+    }
+
+    /// The call's window still starts with its arguments, unless defaults have been put there.
+    fn store(&mut self, call: &Awaited, window: usize, outcome: &Recollection) {
+        let (Routine { source, array, .. }, heap) = (&mut self.code.routines[call.routine as usize], &self.heap);
+        if let Source::Function(lambda, _) = source
+            && outcome.suits_an_array()
+            && lambda.parameters.iter().all(|it| it.1.is_none())
+        {
+            let (arguments, entry) =
+                (&self.stack[window..][..lambda.parameters.len()], (outcome.result, outcome.ticks));
+            if array.put(arguments, entry, heap)
+                || array.grow(arguments, heap, |bytes| self.memo.grant(bytes)).is_some()
+                    && array.put(arguments, entry, heap)
+            {
+                return;
+            }
+        }
+        self.memo.store(call.key, outcome, heap);
     }
 
     /// Returns with no result. If that ends the run, it is undefined.

@@ -31,7 +31,9 @@ impl Machine {
         Ok(match kernel {
             Kernel::Integer(kernel) => a.as_integer().and_then(kernel).and_then(Word::integer),
             // Only integers pass these.
-            Kernel::Test(_) if a.is_fraction() || matches!(self.heap.unboxed(a), Some(Value::Real(_))) => {
+            Kernel::Test(_)
+                if a.is_fraction() || a.is_real() || matches!(self.heap.unboxed(a), Some(Value::Real(_))) =>
+            {
                 Some(Word::FALSE)
             }
             Kernel::Test(kernel) => a.as_integer().map(kernel).map(Word::truth),

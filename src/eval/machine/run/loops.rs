@@ -5,7 +5,7 @@ use crate::eval::Evaluator;
 use crate::eval::machine::code::{Place, Register};
 use crate::eval::machine::word::{MOST_ITEMS, Word};
 use crate::eval::machine::{Exit, Machine, Ran};
-use crate::library::{Fold, Kernel, Picks};
+use crate::library::{Kernel, Picks};
 use crate::limits;
 use crate::value::{Value, check_length};
 use std::cmp::Ordering;
@@ -146,7 +146,7 @@ impl Machine {
     pub(super) fn fold(&mut self, state: Register, item: Word, call: u32, evaluator: &mut Evaluator) -> Ran {
         let Kernel::Fold(fold) = self.code.builtins[call as usize].entry.kernel else { return Err(Exit::Bail) };
         let (total, item) = (self.get(state), self.whole(item, evaluator)?);
-        let number = if let Fold::Choice(_) = fold { item } else { as_number(item) };
+        let number = as_number(item);
         let quick = match (total.as_integer(), number.as_integer()) {
             (Some(total), Some(number)) => fold.step()(total, number).and_then(Word::integer),
             (None, Some(_)) if total == Word::UNSET => Some(number),
@@ -157,7 +157,7 @@ impl Machine {
             return Ok(());
         } else if total != PILED {
             self.set(state + 1, Word::count(self.heap.pile.len()));
-            self.heap.pile.extend(total.is_integer().then_some(total));
+            self.heap.pile.extend((total != Word::UNSET).then_some(total));
         }
         self.heap.pile.push(item);
         if self.heap.pile.len() - self.get(state + 1).as_count() >= MOST_PILED {

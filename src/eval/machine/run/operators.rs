@@ -4,7 +4,7 @@ use crate::diagnostic::Span;
 use crate::eval::Evaluator;
 use crate::eval::machine::heap::Heap;
 use crate::eval::machine::word::{HAS_BOXES, HAS_NON_INTEGERS, Word};
-use crate::eval::machine::{Exit, Machine, Ran};
+use crate::eval::machine::{Exit, Machine, Ran, reals};
 use crate::value::{self, Comparison, Operator, Value};
 use std::cmp::Ordering;
 
@@ -30,7 +30,7 @@ pub(super) fn as_number(word: Word) -> Word {
 
 #[inline]
 pub(super) fn has_no_boxes(word: Word) -> bool {
-    !word.is_boxed() && (!word.is_sequence() || word.flags() & HAS_BOXES == 0)
+    !word.is_boxed() && !word.is_real() && (!word.is_sequence() || word.flags() & HAS_BOXES == 0)
 }
 
 impl Machine {
@@ -54,6 +54,8 @@ impl Machine {
             return self.joined(a, b);
         } else if a.is_sequence() || b.is_sequence() {
             return self.heap.pointwise(operator, a, b);
+        } else if a.is_real() || b.is_real() {
+            return reals::operate(operator, a, b);
         }
         self.fuel -= 1;
         let (a, b) = (as_number(a), as_number(b));
@@ -139,6 +141,11 @@ impl Machine {
         }
         self.charge_for([a, b]);
         Ok(value::order(&self.heap.value(a), &self.heap.value(b))?)
+    }
+
+    pub(super) fn extreme(&mut self, a: Word, b: Word, better: Ordering, evaluator: &mut Evaluator) -> Ran<Word> {
+        let (a, b) = (self.whole(a, evaluator)?, self.whole(b, evaluator)?);
+        Ok(if a == Word::UNSET || self.order(b, a)? == better { b } else { a })
     }
 
     fn compare_values(&mut self, comparison: Comparison, a: Word, b: Word) -> Ran<bool> {

@@ -45,7 +45,7 @@ impl Machine {
         {
             return Some(board.position_of_pair(&self.heap.export(row), &self.heap.export(column)));
         }
-        (!key.is_sequence() && !key.is_boxed()).then(|| map.keys().position(&self.heap.export(key)))
+        (!key.is_sequence() && !key.is_boxed() && !key.is_real()).then(|| map.keys().position(&self.heap.export(key)))
     }
 
     pub(super) fn index(&mut self, container: Word, key: Word, evaluator: &mut Evaluator) -> Ran<Word> {

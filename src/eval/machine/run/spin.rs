@@ -4,9 +4,11 @@ use crate::eval::Evaluator;
 use crate::eval::machine::code::{Address, Op, Register, WINDOW};
 use crate::eval::machine::heap::Heap;
 use crate::eval::machine::word::Word;
-use crate::eval::machine::{Machine, Return};
+use crate::eval::machine::{Machine, Return, reals};
 use crate::limits;
-use crate::value::{Operator, Value};
+use crate::value::Operator::{Add, Multiply, Power, Subtract};
+use crate::value::Value;
+use std::cmp::Ordering;
 use std::ops::{Index, IndexMut};
 
 /// As wide as a register's number, so that it needs no bounds checks.
@@ -46,6 +48,22 @@ fn on_integers(a: Word, b: Word, operation: impl FnOnce(i64, i64) -> Option<i64>
     if a.are_integers(b) { Word::integer(operation(a.0 >> 1, b.0 >> 1)?) } else { None }
 }
 
+#[inline(always)]
+fn is_less(a: Word, b: Word) -> Option<bool> {
+    if a.are_integers(b) { Some(a.0 < b.0) } else { reals::order(a, b).map(Ordering::is_lt) }
+}
+
+#[inline(always)]
+fn extreme(a: Word, b: Word, better: Ordering) -> Option<Word> {
+    if a.are_integers(b) {
+        Some(Word(if better.is_lt() { a.0.min(b.0) } else { a.0.max(b.0) }))
+    } else if a == Word::UNSET {
+        (b.is_integer() || b.is_real()).then_some(b)
+    } else {
+        reals::order(b, a).map(|order| if order == better { b } else { a })
+    }
+}
+
 /// Of an integer that is not negative.
 #[inline(always)]
 fn quotient(a: Word, reciprocal: u64, shift: u8) -> Option<i64> {
@@ -74,10 +92,10 @@ fn item(sequence: Word, key: Word, heap: &Heap) -> Option<Word> {
         Some(sequence.characters(key.position_in(sequence.text_length())?, 1))
     } else if let Value::List(items) | Value::Tuple(items) = heap.unboxed(sequence)? {
         let position = key.position_in(items.len())?;
-        if let Value::Int(integer) = items[position] {
-            Word::integer(integer)
-        } else {
-            heap.spread_item(sequence, position)
+        match items[position] {
+            Value::Int(integer) => Word::integer(integer),
+            Value::Real(real) => Word::real(real),
+            _ => heap.spread_item(sequence, position),
         }
     } else {
         None
@@ -101,17 +119,17 @@ impl Machine {
                 }
             };
         }
-        // Tuples are tried once integers have failed.
-        macro_rules! or_pointwise {
-            ($value:expr, $operator:ident, $a:expr, $b:expr) => {
+        // Reals and tuples are tried once integers have failed.
+        macro_rules! or_operate {
+            ($value:expr, $operator:expr, $a:expr, $b:expr) => {
                 match $value {
                     Some(value) => value,
                     None if $a.is_tuple() || $b.is_tuple() => {
-                        let point = or_stop!(heap.pointwise(Operator::$operator, $a, $b));
+                        let point = or_stop!(heap.pointwise($operator, $a, $b));
                         fuel -= 1;
                         point
                     }
-                    None => break,
+                    None => or_stop!(reals::operate($operator, $a, $b)),
                 }
             };
         }
@@ -140,17 +158,25 @@ impl Machine {
                 Op::Read { to, unknown } => r[to] = or_stop!(evaluator.read_integer(unknown).and_then(Word::integer)),
                 Op::Touch { mask, bit } => evaluator.touches += (r[mask].0 >> 1 >> bit & 1) as u64,
 
-                Op::Add { to, a, b } => r[to] = or_pointwise!(on_bits(r[a], r[b], i64::checked_add), Add, r[a], r[b]),
+                Op::Add { to, a, b } => r[to] = or_operate!(on_bits(r[a], r[b], i64::checked_add), Add, r[a], r[b]),
                 Op::Subtract { to, a, b } => {
-                    r[to] = or_pointwise!(on_bits(r[a], r[b], i64::checked_sub), Subtract, r[a], r[b]);
+                    r[to] = or_operate!(on_bits(r[a], r[b], i64::checked_sub), Subtract, r[a], r[b]);
                 }
-                Op::Multiply { to, a, b } => r[to] = or_stop!(on_bits(r[a], r[b], |a, b| (a >> 1).checked_mul(b))),
+                Op::Multiply { to, a, b } => {
+                    r[to] = or_operate!(on_bits(r[a], r[b], |a, b| (a >> 1).checked_mul(b)), Multiply, r[a], r[b]);
+                }
+                Op::Quotient { to, a, b } => {
+                    r[to] = or_stop!(on_bits(r[a], r[b], |a, b| (b > 0).then(|| 2 * a.div_euclid(b))));
+                }
+                Op::Remainder { to, a, b } => {
+                    r[to] = or_stop!(on_bits(r[a], r[b], |a, b| (b > 0).then(|| a.rem_euclid(b))));
+                }
                 Op::AddConstant { to, a, word } => {
-                    r[to] = or_stop!(on_bits(r[a], Word::ZERO, |a, _| a.checked_add(word.0)));
+                    r[to] = or_operate!(on_bits(r[a], Word::ZERO, |a, _| a.checked_add(word.0)), Add, r[a], word);
                 }
                 Op::MultiplyConstant { to, a, word } => {
                     let product = on_bits(r[a], Word::ZERO, |a, _| (a >> 1).checked_mul(word.0));
-                    r[to] = or_pointwise!(product, Multiply, r[a], word);
+                    r[to] = or_operate!(product, Multiply, r[a], word);
                 }
                 Op::QuotientConstant { to, a, shift, reciprocal, .. } => {
                     r[to] = Word(2 * or_stop!(quotient(r[a], reciprocal, shift)));
@@ -168,11 +194,14 @@ impl Machine {
                     }
                 }
                 Op::Operate { to, a, b, operator } => {
-                    r[to] = or_stop!(on_integers(r[a], r[b], |a, b| operator.on_words(a, b)));
+                    r[to] = or_operate!(on_integers(r[a], r[b], |a, b| operator.on_words(a, b)), operator, r[a], r[b]);
                 }
-                Op::Square { to, a } => r[to] = or_stop!(on_bits(r[a], r[a], |a, b| (a >> 1).checked_mul(b))),
+                Op::Square { to, a } => {
+                    let square = on_bits(r[a], r[a], |a, b| (a >> 1).checked_mul(b));
+                    r[to] = or_operate!(square, Power, r[a], Word::count(2));
+                }
                 Op::Negate { to, a } => {
-                    r[to] = or_stop!(on_integers(Word::ZERO, r[a], |a, b| Operator::Subtract.on_words(a, b)));
+                    r[to] = or_stop!(on_integers(Word::ZERO, r[a], |a, b| Subtract.on_words(a, b)));
                 }
 
                 Op::Jump { target } => pc = target as usize,
@@ -182,15 +211,9 @@ impl Machine {
                 Op::IfEqualConstant { a, when, target, word, .. } => {
                     jump_if!(or_stop!(r[a].equals(word)) == when, target);
                 }
-                Op::IfLess { a, b, when, target } if r[a].are_integers(r[b]) => {
-                    jump_if!((r[a].0 < r[b].0) == when, target);
-                }
-                Op::IfLessConstant { a, when, target, word } if r[a].is_integer() => {
-                    jump_if!((r[a].0 < word.0) == when, target);
-                }
-                Op::IfMoreConstant { a, when, target, word } if r[a].is_integer() => {
-                    jump_if!((r[a].0 > word.0) == when, target);
-                }
+                Op::IfLess { a, b, when, target } => jump_if!(or_stop!(is_less(r[a], r[b])) == when, target),
+                Op::IfLessConstant { a, when, target, word } => jump_if!(or_stop!(is_less(r[a], word)) == when, target),
+                Op::IfMoreConstant { a, when, target, word } => jump_if!(or_stop!(is_less(word, r[a])) == when, target),
                 Op::IfIn { a, b, when, target } => {
                     jump_if!(or_stop!(heap.holds(r[b], r[a])) == when, target);
                     fuel -= 1 + if r[b].is_sequence() { r[b].weight() as i64 / 16 } else { 1 };
@@ -265,29 +288,34 @@ impl Machine {
                     r[to] = or_stop!(r[a].as_integer().and_then(kernel).and_then(Word::integer));
                 }
                 Op::TestInteger { to, a, kernel, .. } => r[to] = Word::truth(kernel(or_stop!(r[a].as_integer()))),
+                Op::TestIntegers { to, a, b, kernel, .. } if r[a].are_integers(r[b]) => {
+                    r[to] = Word::truth(kernel(r[a].0 >> 1, r[b].0 >> 1));
+                }
+                Op::OnReal { to, a, takes_exact, kernel, .. } => {
+                    r[to] = or_stop!(reals::apply(kernel, takes_exact, r[a]));
+                }
+                Op::Extreme { to, a, b, better } => r[to] = or_stop!(extreme(r[a], r[b], better)),
                 Op::Sum { state, a, .. } if r[state].are_integers(r[a]) => {
                     r[state] = Word(or_stop!(r[state].0.checked_add(r[a].0)));
                 }
-                Op::Sum { state, a, .. } | Op::Fold { state, a, .. }
-                    if r[state] == Word::UNSET && r[a].is_integer() =>
-                {
-                    r[state] = r[a];
+                Op::Sum { state, a, .. } if r[state] == Word::UNSET => {
+                    r[state] = or_operate!(r[a].is_integer().then_some(r[a]), Add, Word::ZERO, r[a]);
                 }
+                Op::Sum { state, a, .. } => r[state] = or_stop!(reals::operate(Add, r[state], r[a])),
                 Op::Fold { state, a, step, .. } => r[state] = or_stop!(on_integers(r[state], r[a], step)),
-                Op::EndFold { state, .. } if r[state].is_integer() => {}
+                Op::EndFold { state, .. } if r[state].is_integer() || r[state].is_real() => {}
 
                 Op::Call { first, routine } => {
                     fuel -= 1;
                     let (routine, base) = (&mut self.code.routines[routine as usize], self.base + usize::from(first));
-                    if fuel < 0
-                        || routine.rest == 0
-                        || base + WINDOW > height
-                        || self.returns.len() >= self.most_returns
-                    {
+                    if fuel < 0 || base + WINDOW > height || self.returns.len() >= self.most_returns {
                         break;
+                    } else if routine.credit.rest == 0 {
+                        r[first] = or_stop!(routine.recall(&r.0[usize::from(first)..], heap, &mut self.memo));
+                        continue;
                     }
                     let start = or_stop!(routine.start);
-                    routine.rest -= 1;
+                    routine.credit.rest -= 1;
                     self.returns.push(Return { pc: pc as Address, base: self.base as u32, is_awaited: false });
                     (pc, self.base) = (start as usize, base);
                     r = Window::at(&mut self.stack, base);

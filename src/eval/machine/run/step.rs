@@ -16,6 +16,8 @@ impl Machine {
             Op::Add { to, a, b } => (to, self.operate(Operator::Add, self.get(a), self.get(b), e)?),
             Op::Subtract { to, a, b } => (to, self.operate(Operator::Subtract, self.get(a), self.get(b), e)?),
             Op::Multiply { to, a, b } => (to, self.operate(Operator::Multiply, self.get(a), self.get(b), e)?),
+            Op::Quotient { to, a, b } => (to, self.operate(Operator::FloorDivide, self.get(a), self.get(b), e)?),
+            Op::Remainder { to, a, b } => (to, self.operate(Operator::Remainder, self.get(a), self.get(b), e)?),
             Op::Operate { to, a, b, operator } => (to, self.operate(operator, self.get(a), self.get(b), e)?),
             Op::AddConstant { to, a, word } => (to, self.operate(Operator::Add, self.get(a), word, e)?),
             Op::MultiplyConstant { to, a, word } => (to, self.operate(Operator::Multiply, self.get(a), word, e)?),
@@ -52,8 +54,11 @@ impl Machine {
             | Op::Recast { to, call, .. }
             | Op::OnList { to, call, .. }
             | Op::OnInteger { to, call, .. }
+            | Op::OnReal { to, call, .. }
+            | Op::TestIntegers { to, call, .. }
             | Op::TestInteger { to, call, .. } => (to, self.builtin(call, e)?),
             Op::Replay { to, call } => (to, self.replay(call, self.get(to).as_count(), e)?),
+            Op::Extreme { to, a, b, better } => (to, self.extreme(self.get(a), self.get(b), better, e)?),
             Op::EndFold { state, call } => (state, self.end_fold(state, call, e)?),
             Op::Closure { to, closure } => (to, self.closure(closure)),
             Op::Reason { to, reason } => (to, self.reason(reason, e)?),
