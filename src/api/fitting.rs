@@ -27,11 +27,9 @@ fn written_at(span: Span) -> Expr {
 
 /// The value as a `given` would have it: with no rows, and with members and `blank` where those are meant.
 fn fitted(puzzle: &Puzzle, group: &Group, value: &Value) -> Result<Value, Diagnostic> {
-    let domain = |position: usize| {
-        let unknown = group.unknowns.clone().nth(position)?;
-        Some(&puzzle.unknowns[unknown as usize].domain)
+    let fits = |position: usize, item: &Value| {
+        group.unknowns.clone().nth(position).and_then(|unknown| puzzle.spell(unknown, item, |_, _| ())).is_some()
     };
-    let fits = |position: usize, item: &Value| domain(position).is_some_and(|domain| domain.code_of(item).is_some());
     let item = |position: Option<usize>, item: &Value| match position {
         Some(position) if !fits(position, item) => with_members(item, &puzzle.program, &|_| true),
         _ => item.clone(),

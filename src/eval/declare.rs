@@ -25,7 +25,7 @@ enum Extent {
 struct Needs<'d> {
     global: GlobalId,
     declaration: &'d Declaration,
-    /// Clues and moves speak of whole values, so a collection that they are about is listed.
+    /// Clues speak of whole values, so a collection that they are about is listed.
     lists: bool,
     uses: OnceCell<Uses>,
     /// What all domains hold between them.
@@ -43,8 +43,7 @@ impl Puzzle {
         if self.unknowns.len() + count > limits::UNKNOWNS {
             return Err(too_many().at(source.span).into());
         }
-        let lists =
-            lists || declaration.role == Role::State || program.givens.iter().any(|given| given.target == global);
+        let lists = lists || program.givens.iter().any(|given| given.target == global);
         let mut needs = Needs { global, declaration, lists, uses: OnceCell::new(), stored: self.stored_in_domains };
         let (domains, extents) = match &keys {
             Some(keys) if declaration.keys.iter().any(|axis| axis.0.is_some()) => {
@@ -67,7 +66,7 @@ impl Puzzle {
                 Extent::Listed => continue,
                 Extent::Endless => Nature::Endless,
                 Extent::Parts(layout) => {
-                    self.add_parts(unknown, layout).map_err(|it| it.at(declaration.domain.span))?
+                    self.add_parts(unknown, layout, declaration.role).map_err(|it| it.at(declaration.domain.span))?
                 }
             };
         }
@@ -86,14 +85,14 @@ impl Puzzle {
         Ok(value)
     }
 
-    fn add_parts(&mut self, whole: u32, layout: Arc<Layout>) -> Result<Nature, Diagnostic> {
+    fn add_parts(&mut self, whole: u32, layout: Arc<Layout>, role: Role) -> Result<Nature, Diagnostic> {
         let (group, first) = (self.unknowns[whole as usize].group, self.unknowns.len());
         if first.saturating_add(layout.parts()) > limits::UNKNOWNS {
             return Err(too_many().note(format!("a list from this collection takes {} of them", layout.parts())));
         }
         let part = |part| Unknown { group, key: None, domain: layout.domain_of(part), nature: Nature::Part(whole) };
         self.unknowns.extend((0..layout.parts()).map(part));
-        Ok(Nature::Composite(Composite::new(layout, first as u32..self.unknowns.len() as u32).into()))
+        Ok(Nature::Composite(Composite::new(layout, first as u32..self.unknowns.len() as u32, role).into()))
     }
 }
 
@@ -136,9 +135,12 @@ impl Evaluator<'_> {
                 }
             }
             Value::Collection(collection) if !needs.lists => {
-                let uses =
-                    needs.uses.get_or_init(|| Uses::of(program, needs.global, !needs.declaration.keys.is_empty()));
-                if let Some(layout) = self.placed(Layout::of(collection, *uses), span, false)? {
+                let uses = || Uses::of(program, needs.global, !needs.declaration.keys.is_empty());
+                let layout = match needs.declaration.role {
+                    Role::State => Layout::of_state(collection),
+                    _ => Layout::of(collection, *needs.uses.get_or_init(uses)),
+                };
+                if let Some(layout) = self.placed(layout, span, false)? {
                     return Ok((Composite::stand_in(), Extent::Parts(layout.into())));
                 }
             }

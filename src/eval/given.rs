@@ -15,6 +15,11 @@ pub struct Clue {
 }
 
 impl Group {
+    /// Its unknowns, and then their parts.
+    pub fn with_parts(&self) -> Range<u32> {
+        self.unknowns.start..self.parts.end
+    }
+
     /// A lone unknown is at every key.
     pub fn unknown_at(&self, key: &Value) -> Option<u32> {
         let position = if let Value::Map(map) = &self.value { map.keys().position(key)? } else { 0 };
@@ -69,26 +74,27 @@ impl Puzzle {
     }
 
     pub fn start_of(&self, group: &Group, value: &Value, source: &Expr) -> Result<Vec<i64>, Halt> {
-        let domains = self.domains(group);
-        if let Some(codes) = domains.iter().map(|domain| domain.code_of(value)).collect() {
+        let mut codes = vec![0; group.with_parts().len()];
+        let mut give = |unknown: u32, code| codes[(unknown - group.unknowns.start) as usize] = code;
+        let Some(unfit) = group.unknowns.clone().find(|&unknown| self.spell(unknown, value, &mut give).is_none())
+        else {
             return Ok(codes);
-        }
+        };
         if matches!(group.value, Value::Unknown(_)) || !value.is_sequence() {
-            let unfit = domains.iter().position(|domain| domain.code_of(value).is_none()).unwrap_or(0);
-            return Err(self.outside_domain(group.unknowns.start + unfit as u32, value, source, source.span));
+            return Err(self.outside_domain(unfit, value, source, source.span));
         }
         self.filled_in(group, &self.clues_in(value, source, group)?, source.span)
     }
 
     /// The start of a map with these clues, which were written at `span`, and the rest of its cells empty.
     pub fn filled_in(&self, group: &Group, clues: &[Clue], span: Span) -> Result<Vec<i64>, Halt> {
-        let mut codes = vec![None; group.unknowns.len()];
+        let mut codes = vec![None; group.with_parts().len()];
         for clue in clues {
             codes[(clue.unknown - group.unknowns.start) as usize] = Some(clue.code);
         }
         let empty = |domain: &Domain| domain.code_of(&Value::Blank).or_else(|| domain.code_of(&Value::Int(0)));
-        let starts = group.unknowns.clone().zip(codes).zip(self.domains(group)).map(|((unknown, code), domain)| {
-            code.or_else(|| empty(domain)).ok_or_else(|| {
+        let starts = group.with_parts().zip(codes).map(|(unknown, code)| {
+            code.or_else(|| empty(&self.unknowns[unknown as usize].domain)).ok_or_else(|| {
                 let mistake = Diagnostic::error(format!("`{}` has no start", self.name_of(unknown))).at(span);
                 mistake.help("a cell may be left empty only if its domain has `blank`, `false` or 0").into()
             })
@@ -122,12 +128,8 @@ impl Puzzle {
                 + place.ok_or_else(|| mistake(format!("`{name}` has no key {}", key.brief())))? as u32;
             let own_key = self.unknowns[unknown as usize].key.as_ref();
             let span = own_key.and_then(|key| self.place_of_clue(&layers, key)).unwrap_or(source.span);
-            let code = self.unknowns[unknown as usize].domain.code_of(&item);
-            clues.push(Clue {
-                unknown,
-                code: code.ok_or_else(|| self.outside_domain(unknown, &item, source, span))?,
-                span,
-            });
+            self.spell(unknown, &item, |unknown, code| clues.push(Clue { unknown, code, span }))
+                .ok_or_else(|| self.outside_domain(unknown, &item, source, span))?;
         }
         Ok(clues)
     }

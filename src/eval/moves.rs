@@ -208,8 +208,9 @@ impl<'a> Evaluator<'a> {
         }
         let mut changes = Changes::new();
         for (unknown, value, _) in settings.iter() {
-            let Some(code) = self.puzzle.unknowns[*unknown as usize].domain.code_of(value) else { return Ok(None) };
-            changes.push((*unknown, code));
+            if self.puzzle.spell(*unknown, value, |unknown, code| changes.push((unknown, code))).is_none() {
+                return Ok(None);
+            }
         }
         Ok(Some(changes))
     }

@@ -66,15 +66,21 @@ impl Puzzle {
         layout.read(&mut |part| Some(codes[parts.start as usize + part])).unwrap_or(Value::Blank)
     }
 
+    /// Gives the code of an unknown that has a value, and those of any parts, unless that is outside its domain.
+    #[inline]
+    pub fn spell(&self, unknown: u32, value: &Value, mut give: impl FnMut(u32, i64)) -> Option<()> {
+        let domain = &self.unknowns[unknown as usize].domain;
+        let Some(Composite { layout, parts, .. }) = self.composite(unknown) else {
+            return domain.code_of(value).map(|code| give(unknown, code));
+        };
+        parts.clone().zip(layout.spell(value)?).for_each(|(part, code)| give(part, code));
+        give(unknown, domain.codes.min());
+        Some(())
+    }
+
     /// Changes the codes to give an unknown a value, unless that is outside its domain.
     pub fn assign(&self, codes: &mut [i64], unknown: u32, value: &Value) -> Option<()> {
-        match self.composite(unknown) {
-            Some(Composite { layout, parts, .. }) => {
-                codes[parts.start as usize..parts.end as usize].copy_from_slice(&layout.spell(value)?);
-            }
-            None => codes[unknown as usize] = self.unknowns[unknown as usize].domain.code_of(value)?,
-        }
-        Some(())
+        self.spell(unknown, value, |unknown, code| codes[unknown as usize] = code)
     }
 
     /// Whether the dictionary order of solutions' codes is that of their values.

@@ -68,7 +68,7 @@ impl Domain {
         if let Value::Collection(collection) = values {
             collection.check_listable().map_err(|failure| {
                 failure.help(
-                    "a collection is listed for a `state` or a map with clues: use a `var`, and rules for the clues",
+                    "this collection is listed for a `state` or a map with clues: use a `var`, and rules for the clues",
                 )
             })?;
         }

@@ -62,7 +62,7 @@ impl Spec {
             Planner::new(&puzzle, &self.options)?.scramble((recipe.seed, recipe.number), recipe.cost, &mut |codes| {
                 let mut moved = self.setup.puzzle(&[], &self.stop)?;
                 for group in &puzzle.groups {
-                    moved.replace_start(group.global, group.unknowns.clone().map(|it| codes[it as usize]).collect());
+                    moved.replace_start(group.global, group.with_parts().map(|it| codes[it as usize]).collect());
                 }
                 let plan = self.cheapest_plan(&Arc::new(moved))?;
                 let is_wanted = |plan: &Plan| recipe.cost.map_or(plan.cost > 0, |cost| plan.cost == cost);

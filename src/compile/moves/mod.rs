@@ -111,7 +111,11 @@ impl Compiler<'_> {
                 truths.evaluated.push(self.leave(Test::Goal(index)));
             }
         }
-        self.predicate(&truths)
+        // These only keep the list of goal states short, so they are tested last.
+        let (mut goal, of_slots) = (self.predicate(&truths), self.unroller.truths_of_slots());
+        let of_slots = of_slots.into_iter().filter_map(|truth| self.importer().formula(truth));
+        goal.tests.extend(of_slots.filter(|&truth| truth != Formula::TRUE));
+        goal
     }
 
     fn rules(&mut self, instances: &[Instance]) -> Predicate {

@@ -2,7 +2,7 @@
 
 use super::oracle::{Point, Test};
 use super::{Compiler, Trials, Truths};
-use crate::compile::symbolic::moves::{Branches, Effects};
+use crate::compile::symbolic::moves::{Branches, Case, Effects};
 use crate::compile::term::Id;
 use crate::eval::{Frame, deeper};
 use crate::model::moves::{Formula, Var};
@@ -12,6 +12,8 @@ use crate::program::Clause;
 pub const ACTIONS: usize = 1 << 15;
 /// The most clauses that are followed for one move, in all its passes.
 const VISITS: usize = 1 << 21;
+/// The most cases of the lengths of the lists that a clause reads: in one pass, and in all.
+const CASES: [u64; 2] = [1 << 8, 1 << 13];
 
 /// The passes of a move that take the items at some positions, from 0, in its first `for`s.
 #[derive(Clone)]
@@ -58,6 +60,8 @@ struct Walk<'c, 'p> {
     unrolled: Vec<Unrolled>,
     /// For each clause, and then for the effects.
     trials: Vec<Trials>,
+    /// The same for finding the lists that they read. It is empty if those are left at open lengths.
+    probes: Vec<Trials>,
     visits: usize,
 }
 
@@ -67,13 +71,18 @@ impl Compiler<'_> {
         let trials = vec![Trials::default(); self.puzzle.program.moves[index].clauses.len() + 1];
         let (frame, whole) = (Frame::new(self.puzzle.program.moves[index].slots), self.remainders.len() as u32);
         self.remainders.push(Point { of: index, clause: 0, frame: frame.clone() });
-        let mut walk = Walk { compiler: self, index, whole, unrolled: vec![], trials, visits: 0 };
         let start = Progress { clause: 0, truths: Truths::default(), positions: vec![], passes: None, peers: 1 };
-        if walk.follow(&start, &frame).is_none() {
-            walk.unrolled.clear();
-            walk.add(start, Ending::Remainder(whole));
+        let by_lengths = self.puzzle.has_composites().then(|| trials.clone());
+        for probes in by_lengths.into_iter().chain([vec![]]) {
+            let trials = trials.clone();
+            let mut walk = Walk { compiler: self, index, whole, unrolled: vec![], trials, probes, visits: 0 };
+            if walk.follow(&start, &frame).is_some() {
+                return walk.unrolled;
+            }
         }
-        walk.unrolled
+        self.passes.push(Passes { of: index, positions: vec![] });
+        let passes = self.passes.len() as u32 - 1;
+        vec![Unrolled { truths: Truths::default(), ending: Ending::Remainder(whole), passes }]
     }
 }
 
@@ -90,7 +99,11 @@ impl Walk<'_, '_> {
         let before = self.unrolled.len();
         self.visits += 1;
         self.has_room()?;
-        if deeper(|| self.compile(progress, frame)).is_some() {
+        let compiled = deeper(|| match self.cases(progress, frame) {
+            Some(cases) => self.follow_each(&cases, progress, frame),
+            None => self.compile(progress, frame),
+        });
+        if compiled.is_some() {
             return Some(());
         }
         self.has_room()?;
@@ -106,6 +119,25 @@ impl Walk<'_, '_> {
         cases
             .iter()
             .try_for_each(|(truth, frame)| self.narrowed(progress, *truth).and_then(|it| self.follow(&it, frame)))
+    }
+
+    /// Once the lengths of its lists are known, a clause mostly just moves their items.
+    fn cases(&mut self, progress: &Progress, frame: &Frame) -> Option<Vec<Case>> {
+        let (place, path) =
+            ((&self.compiler.puzzle.program.moves[self.index], progress.clause), &progress.truths.terms);
+        let probes = self.probes.get_mut(progress.clause)?;
+        let lists = probes.make(self.compiler, progress.peers, |it| it.unroller.lists_read(place, frame, path))?;
+        self.compiler.unroller.cases(&lists, (CASES[1] / progress.peers.max(1)).clamp(1, CASES[0]))
+    }
+
+    fn follow_each(&mut self, cases: &[Case], progress: &Progress, frame: &Frame) -> Option<()> {
+        let progress = &Progress { peers: progress.peers.saturating_mul(cases.len() as u64), ..progress.clone() };
+        cases.iter().try_for_each(|case| {
+            self.compiler.unroller.enter(case);
+            let followed = self.narrowed(progress, case.truth).and_then(|it| self.follow(&it, frame));
+            self.compiler.unroller.leave(case);
+            followed
+        })
     }
 
     fn compile(&mut self, progress: &Progress, frame: &Frame) -> Option<()> {

@@ -1,6 +1,6 @@
 //! Between an unknown's codes and a variable's values, which count from 0 without gaps.
 
-use crate::eval::Puzzle;
+use crate::eval::{Nature, Puzzle};
 use crate::model::moves::{Formula, Formulas, Node, Var, Variable};
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,10 @@ impl Scales {
     pub fn new(puzzle: &Puzzle) -> Self {
         let (mut families, mut runs) = (FxHashMap::default(), vec![]);
         let variables = puzzle.unknowns.iter().map(|unknown| {
-            *families.entry((unknown.group, &unknown.domain.codes)).or_insert_with(|| {
+            // Items pass between lists, whatever their names.
+            let is_slot = matches!(unknown.nature, Nature::Part(_));
+            let kin = if is_slot { Err(&unknown.domain.coding) } else { Ok(unknown.group) };
+            *families.entry((kin, &unknown.domain.codes)).or_insert_with(|| {
                 let (mut firsts, mut next) = (vec![], 0_u64);
                 for &(min, max) in unknown.domain.codes.runs() {
                     firsts.push((next, min));

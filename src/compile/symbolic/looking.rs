@@ -31,8 +31,9 @@ impl Symbolic<'_> {
         if let Some(composite) = self.puzzle.composite(id.symbol()) {
             self.used[id.symbol() as usize] = true;
             self.trace.unknowns.push(id.symbol());
-            self.touches += u64::from(composite.items.is_some());
-            return composite.items.clone().map_or(id.into(), Value::List);
+            let list = composite.items.clone().map(Value::List).or_else(|| self.at_its_length(id.symbol()));
+            self.touches += u64::from(list.is_some());
+            return list.unwrap_or(id.into());
         }
         let Some(code) = self.terms.fixed(id) else { return id.into() };
         self.touches += 1;
@@ -46,7 +47,7 @@ impl Symbolic<'_> {
 
     /// Looks at every symbol in the value, or gives up and is opaque if compiling has to end.
     pub(super) fn settle(&mut self, value: &Value) -> Value {
-        if !value.has_unknowns() || value.len() < LONG {
+        if !value.has_unknowns() || value.len() < LONG || !self.lengths.are_open() {
             return self.settle_afresh(value);
         }
         let (before, fixings) = (self.touches, self.terms.fixings());
@@ -72,11 +73,7 @@ impl Symbolic<'_> {
                 self.settle(&part);
             }
             let value = self.may_go_on().map(|()| self.value(id)).ok_or(())?;
-            Ok(if self.puzzle.composite(symbol).is_some_and(|it| it.items.is_some()) {
-                self.settle(&value)
-            } else {
-                value
-            })
+            Ok(if self.puzzle.composite(symbol).is_some() && value.is_sequence() { self.settle(&value) } else { value })
         });
         settled.unwrap_or_else(|()| Id::OPAQUE.into())
     }

@@ -19,6 +19,7 @@ mod few_lists;
 mod form;
 mod interpreter;
 mod joins;
+mod lengths;
 mod looking;
 mod lookup;
 mod measuring;
@@ -91,6 +92,7 @@ pub struct Symbolic<'p> {
     needs: Vec<Id>,
     /// Truths, each with the value that it has whenever the evaluator gets here.
     path: Vec<(Id, bool)>,
+    lengths: lengths::Lengths,
     /// Goes up whenever a result holds only on the present path.
     reliances: u64,
     /// Goes up whenever the outline of a value, or a constant, turns out to depend on unknowns. An operation that then
@@ -127,6 +129,7 @@ impl<'p> Symbolic<'p> {
             forms: vec![],
             needs: vec![],
             path: vec![],
+            lengths: lengths::Lengths::default(),
             reliances: 0,
             touches: 0,
             looks: 0,

@@ -49,8 +49,9 @@ impl Symbolic<'_> {
         if !self.lets.contains_key(&global) {
             let (outer, mark) = (std::mem::take(&mut self.trace), self.needs.len());
             let (path, results) = (std::mem::take(&mut self.path), std::mem::take(&mut self.calls.results));
+            let lengths = std::mem::take(&mut self.lengths);
             let outcome = deeper(|| self.local_value(&body.expr, &mut Frame::new(body.slots)));
-            (self.path, self.calls.results) = (path, results);
+            (self.path, self.calls.results, self.lengths) = (path, results, lengths);
             let trace = std::mem::replace(&mut self.trace, outer);
             self.trace.unlisted |= outcome.is_err();
             self.trace.opaque |= trace.opaque;

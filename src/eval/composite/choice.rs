@@ -3,7 +3,7 @@
 use super::{Layout, Scheme, Slots, Uses};
 use crate::int_set::IntSet;
 use crate::limits;
-use crate::value::{Coding, Collection, Domain, Family, Outcome, Value, check_length, written_alike};
+use crate::value::{Coding, Collection, Domain, Family, Outcome, Value, check_length, contains, written_alike};
 use std::sync::Arc;
 
 /// A choice among more items than this gets slots, if it is short enough to.
@@ -15,15 +15,13 @@ const MOST_SLOTS: usize = 128;
 /// The most pairs or triples of the items that a rule may go through for a choice to be tallied.
 const MOST_SELECTIONS: f64 = 100_000.0;
 
+/// A state with no more choices or arrangements than this is listed, which makes each operation on it one small table.
+const MOST_LISTED: usize = if cfg!(test) { 8 } else { 1 << 10 };
+
 impl Layout {
-    /// `None` if the collection has to be listed, as equal items in it can be told apart.
+    /// `None` if the collection has to be listed.
     pub fn of(collection: &Arc<Collection>, uses: Uses) -> Outcome<Option<Self>> {
-        let items = &collection.items;
-        let differs = |at| {
-            collection.earlier_equal(at).is_some_and(|it| !written_alike(&collection.item(it), &collection.item(at)))
-        };
-        if items.holds_a_map() || items.holds_a_function() || collection.has_repeats() && (0..items.len()).any(differs)
-        {
+        if has_unlike_equals(collection) {
             return Ok(None);
         }
         let scheme = match collection.family {
@@ -33,6 +31,24 @@ impl Layout {
             _ => Scheme::Slots(Slots::of(collection)?),
         };
         Ok(Some(Self { collection: collection.clone(), scheme }))
+    }
+
+    /// Moves shift items from place to place, so a state has slots that hold the items themselves, or else is listed.
+    pub fn of_state(collection: &Arc<Collection>) -> Outcome<Option<Self>> {
+        let suits_slots = match collection.family {
+            Family::Lists => true,
+            Family::Permutations | Family::Subsets | Family::Multisets => collection.len() > MOST_LISTED,
+            Family::Partitions | Family::Paths(_) => false,
+        };
+        if !suits_slots
+            || collection.longest() > MOST_SLOTS
+            || has_unlike_equals(collection)
+            || contains(&collection.items, &Value::Blank)
+        {
+            return Ok(None);
+        }
+        let slots = Some(Slots::of(collection)?).filter(|slots| !slots.holds_positions);
+        Ok(slots.map(|slots| Self { collection: collection.clone(), scheme: Scheme::Slots(slots) }))
     }
 
     pub fn parts(&self) -> usize {
@@ -55,6 +71,14 @@ impl Layout {
             Scheme::Tallies | Scheme::Steps => Domain { codes: IntSet::range(0, 1), coding: Coding::Truth },
         }
     }
+}
+
+/// Whether it may have equal items that can be told apart.
+fn has_unlike_equals(collection: &Collection) -> bool {
+    let items = &collection.items;
+    let differs =
+        |at| collection.earlier_equal(at).is_some_and(|it| !written_alike(&collection.item(it), &collection.item(at)));
+    items.holds_a_map() || items.holds_a_function() || collection.has_repeats() && (0..items.len()).any(differs)
 }
 
 /// Tallies make totals and membership linear. Slots suit a few items from many, and rules on their order.

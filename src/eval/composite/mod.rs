@@ -2,7 +2,7 @@
 //!
 //! Such a *composite* is a view of some small unknowns, its *parts*, which the spec cannot name. It has one code of its
 //! own, which says nothing. Each of its values is spelt by exactly one choice for the parts, and a rule that its
-//! declaration implies rejects the other choices.
+//! declaration implies rejects the other choices. A state needs no such rule, as it is only ever set whole.
 
 mod choice;
 mod reading;
@@ -10,6 +10,7 @@ mod uses;
 
 pub use uses::Uses;
 
+use crate::program::Role;
 use crate::value::{Collection, Domain, Family, Items, Value};
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 pub struct Composite {
     pub layout: Arc<Layout>,
     pub parts: Range<u32>,
-    /// The parts, if they are simply its items.
+    /// The parts, if they are simply its items. A state never shows them, or a move could set one.
     pub items: Option<Items>,
 }
 
@@ -48,8 +49,9 @@ pub struct Slots {
 }
 
 impl Composite {
-    pub fn new(layout: Arc<Layout>, parts: Range<u32>) -> Self {
-        let is_plain = matches!(layout.scheme, Scheme::Slots(Slots { absent: None, holds_positions: false, .. }));
+    pub fn new(layout: Arc<Layout>, parts: Range<u32>, role: Role) -> Self {
+        let is_plain = role != Role::State
+            && matches!(layout.scheme, Scheme::Slots(Slots { absent: None, holds_positions: false, .. }));
         Self { items: is_plain.then(|| parts.clone().map(Value::Unknown).collect()), layout, parts }
     }
 

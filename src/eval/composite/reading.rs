@@ -11,11 +11,23 @@ impl Layout {
     pub fn read(&self, code: &mut Codes) -> Option<Value> {
         let picks = match (&self.scheme, &self.collection.family) {
             (Scheme::Labels, _) => return self.read_labels(code),
+            (Scheme::Slots(slots), Family::Lists) => return self.read_list(slots, code),
             (Scheme::Slots(slots), _) => self.read_slots(slots, code),
             (Scheme::Steps, Family::Paths(routes)) => read_steps(routes, code),
             _ => self.read_tallies(code),
         }?;
         self.collection.is_whole(&picks).then(|| self.collection.member(&picks))
+    }
+
+    /// Any item may follow any other, so there is no need to find their picks.
+    fn read_list(&self, slots: &Slots, code: &mut Codes) -> Option<Value> {
+        let (collection, mut items) = (&self.collection, Vec::with_capacity(self.parts()));
+        for slot in 0..self.parts() {
+            let item = slots.item(code(slot)?, collection);
+            (if item.is_some() { items.len() == slot } else { collection.sizes.contains(items.len() as i64) })
+                .then(|| items.extend(item))?;
+        }
+        Some(items.into())
     }
 
     fn read_slots(&self, slots: &Slots, code: &mut Codes) -> Option<Vec<usize>> {

@@ -37,7 +37,7 @@ pub struct MoveModel {
 pub struct Variable {
     /// The highest value.
     pub top: u64,
-    /// Variables of one family were declared together, and a value means the same in each.
+    /// Variables of one family were declared together or are slots of lists, and a value means the same in each.
     pub family: usize,
 }
 

@@ -212,3 +212,17 @@ fn an_evaluated_move_is_illegal_where_a_part_of_it_is_undefined() {
     assert_eq!(figure(&planner, "moves"), "0 compiled, 1 evaluated");
     assert_eq!((planner.best().unwrap(), planner.count().unwrap()), (Some(6), 5_u8.into()));
 }
+
+#[test]
+fn lists_that_pass_items_between_them_make_plain_changes() {
+    for (items, wanted) in [("1..9", "[3, 1, 2]"), ("\"abcdefghi\"", "list(\"cab\")")] {
+        let mut planner = planner(&format!(
+            "let items = list({items})\nstate pile[1..2] in lists(items, 0..9) = [items[1..3], []]\n\
+             state hand in lists(items, 0..1) = []\ngoal pile[2] == {wanted}\n\
+             move -p for p in 1..2 set hand = hand ++ [last(pile[p])], pile[p] = pile[p][1..len(pile[p]) - 1]\n\
+             move p for p in 1..2 for item in hand set pile[p] = [item] ++ pile[p], hand = []"
+        ));
+        assert_eq!([figure(&planner, "moves"), figure(&planner, "plain changes")], ["12 compiled, 0 evaluated", "12"]);
+        assert_eq!(planner.one().unwrap().unwrap().cost, 8);
+    }
+}

@@ -9,7 +9,7 @@ use crate::eval::{Evaluated, Fault, Frame, Interpreter};
 use crate::int_set::IntSet;
 use crate::limits;
 use crate::program::{Clause, Expr, Kind, Move, Set};
-use crate::value::{self, Coding, Value};
+use crate::value::{self, Coding, Domain, Value};
 use rustc_hash::FxHashMap;
 use std::convert::Infallible;
 
@@ -71,7 +71,11 @@ impl Unroller<'_> {
     }
 
     /// Runs code that is reached where `when` holds, and needs it to be defined there.
-    fn where_defined(&mut self, when: Id, work: impl FnOnce(&mut Self) -> Evaluated<Option<()>>) -> Option<()> {
+    pub(super) fn where_defined(
+        &mut self,
+        when: Id,
+        work: impl FnOnce(&mut Self) -> Evaluated<Option<()>>,
+    ) -> Option<()> {
         let (mark, outcome) = (self.symbolic.needs.len(), self.assuming(when, work));
         let defined = match (outcome, self.symbolic.take_needs(mark)) {
             (Err(Fault::Undefined(_)), _) => Id::FALSE,
@@ -182,12 +186,13 @@ impl Unroller<'_> {
         Some(symbolic.terms.any(conflicts))
     }
 
-    /// Adds a write for each domain that the target may have.
+    /// Adds a write for each domain that the target may have, or for each slot of a list.
     fn add_writes(&mut self, assignment: &Assignment, writes: &mut Vec<Write>) -> Option<()> {
         let (puzzle, target, mut groups) = (self.symbolic.puzzle, assignment.target, Vec::<Vec<u32>>::new());
         for unknown in self.symbolic.terms[target].range.iter() {
             let domain = &puzzle.unknowns.get(usize::try_from(unknown).ok()?)?.domain;
-            match groups.iter_mut().find(|group| puzzle.unknowns[group[0] as usize].domain.is(domain)) {
+            let is_alike = |other: u32| puzzle.unknowns[other as usize].domain.is(domain);
+            match groups.iter_mut().find(|group| puzzle.composite(group[0]).is_none() && is_alike(group[0])) {
                 Some(group) => group.push(unknown as u32),
                 None => groups.push(vec![unknown as u32]),
             }
@@ -196,16 +201,18 @@ impl Unroller<'_> {
             let among = self.symbolic.terms.within(target, &unknowns.iter().map(|&unknown| unknown.into()).collect());
             let when = self.symbolic.terms.and(assignment.when, among);
             self.where_defined(when, |this| {
-                let code = this.code(unknowns[0], &assignment.value)?;
+                if puzzle.composite(unknowns[0]).is_some() {
+                    return Ok(this.write_list(when, unknowns[0], &assignment.value, writes));
+                }
+                let code = this.code(unknowns[0], &puzzle.unknowns[unknowns[0] as usize].domain, &assignment.value)?;
                 Ok(code.map(|code| writes.push(Write { when, target, unknowns, code })))
             })
         })
     }
 
-    /// The code of a value in an unknown's domain. It is undefined outside that.
-    fn code(&mut self, unknown: u32, value: &Value) -> Evaluated<Option<Id>> {
+    /// The code of a value for an unknown. It is undefined outside the domain, which is always the same for one unknown.
+    pub(super) fn code(&mut self, unknown: u32, domain: &Domain, value: &Value) -> Evaluated<Option<Id>> {
         let symbolic = &mut self.symbolic;
-        let domain = &symbolic.puzzle.unknowns[unknown as usize].domain;
         if !value.has_unknowns() {
             return Ok(Some(symbolic.terms.integer(domain.code_of(value).ok_or_else(undefined)?)));
         }

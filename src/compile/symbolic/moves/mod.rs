@@ -4,16 +4,18 @@
 //! error is reported here, as only a search can tell whether the state that causes it is reached.
 
 mod effects;
+mod lists;
 mod passes;
 mod recall;
 
 pub use effects::Effects;
+pub use lists::Case;
 pub use passes::Branches;
 
 use super::Symbolic;
 use crate::compile::effort::Effort;
 use crate::compile::term::{Id, Terms};
-use crate::eval::{Evaluated, Frame, Local, Puzzle};
+use crate::eval::{Evaluated, Frame, Local, Nature, Puzzle};
 use crate::int_set::IntSet;
 use crate::model::moves::TABLE_VALUES;
 use crate::program::{Clause, Expr, GlobalId};
@@ -87,7 +89,12 @@ impl<'p> Unroller<'p> {
 
     fn is_plain(&self, value: &Value) -> bool {
         match value {
-            Value::Unknown(symbol) => (*symbol as usize) < self.symbolic.puzzle.unknowns.len(),
+            Value::Unknown(symbol) => self
+                .symbolic
+                .puzzle
+                .unknowns
+                .get(*symbol as usize)
+                .is_some_and(|it| !matches!(it.nature, Nature::Part(_))),
             Value::Function(_) | Value::Picture(_) => false,
             _ => value.as_slice().is_none_or(|items| items.iter().all(|item| self.is_plain(item))),
         }

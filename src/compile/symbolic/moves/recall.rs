@@ -99,6 +99,9 @@ impl Unroller<'_> {
 
     /// Whether what has been worked out since there were so many reliances is exact, and holds off the path too.
     fn holds_everywhere(&self, reliances: u64) -> bool {
-        self.is_exact() && self.symbolic.reliances == reliances && self.symbolic.may_go_on().is_some()
+        self.is_exact()
+            && self.symbolic.reliances == reliances
+            && self.symbolic.lengths.are_open()
+            && self.symbolic.may_go_on().is_some()
     }
 }

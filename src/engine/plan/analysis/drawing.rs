@@ -135,9 +135,11 @@ impl Drawing<'_> {
     /// Draws the points, and counts them.
     fn points(&mut self) -> usize {
         let variables = &self.model.variables;
+        // Nothing is gained by moving a variable that has one value.
+        let own = |variable: Var| if variables[variable].top == 0 { variable as i64 } else { -1 };
         let Points::Facts { firsts, held } = self.points else {
-            for variable in variables {
-                self.node(Mark::Variable, &[variable.top as i64]);
+            for (index, variable) in variables.iter().enumerate() {
+                self.node(Mark::Variable, &[variable.top as i64, own(index)]);
             }
             return variables.len();
         };
@@ -150,8 +152,8 @@ impl Drawing<'_> {
                 };
             }
         }
-        for facts in firsts.windows(2) {
-            let node = self.node(Mark::Variable, &[]);
+        for (variable, facts) in firsts.windows(2).enumerate() {
+            let node = self.node(Mark::Variable, &[own(variable)]);
             (facts[0]..facts[1]).for_each(|fact| self.join(node, fact, Mark::Part, &[]));
         }
         firsts[variables.len()]
