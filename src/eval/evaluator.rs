@@ -1,5 +1,6 @@
 //! The evaluator's state, its entry points, and how it reads names and unknowns.
 
+use super::company::Membership;
 use super::fault::as_test;
 use super::keep::{Keeping, Memo};
 use super::machine::{Patience, Task};
@@ -31,6 +32,7 @@ pub struct Evaluator<'a> {
     assignment: Assignment<'a>,
     pub(super) figures: Option<&'a dyn Figures>,
     pub(super) company: Option<&'a Company>,
+    pub(super) membership: Option<Membership>,
     reads: SmallVec<[u32; 64]>,
     /// In their place, if the values are [chosen](Self::chosen): a bit for each.
     pub chosen_reads: u64,
@@ -85,6 +87,7 @@ impl<'a> Evaluator<'a> {
             assignment,
             figures: None,
             company: None,
+            membership: None,
             reads: SmallVec::new(),
             chosen_reads: 0,
             touches: 0,
@@ -108,7 +111,8 @@ impl<'a> Evaluator<'a> {
         self
     }
 
-    /// Supplies the solutions that a `then` reasons about.
+    /// Supplies the solutions that a `then` reasons about, which need not include this one.
+    #[cfg(test)]
     #[must_use]
     pub fn with_company(mut self, company: &'a Company) -> Self {
         self.company = Some(company);

@@ -6,11 +6,13 @@
 //! The tree walker here gives every meaning and message. It hands loops, calls and statements that recur to [`machine`].
 
 mod activity;
+mod assignments;
 mod call;
 mod callable;
 mod capture;
 mod clauses;
 mod clues;
+mod company;
 mod composite;
 mod declare;
 mod evaluator;
@@ -25,6 +27,7 @@ mod keep;
 mod kinds;
 mod machine;
 pub mod moves;
+mod partition;
 mod puzzle;
 mod reasoning;
 mod sites;
@@ -36,10 +39,12 @@ mod weight;
 mod words;
 
 pub use activity::Activity;
+pub use assignments::Assignments;
 pub use call::{arrange_values, with_items};
 pub use callable::Callable;
 pub use clauses::passes_over;
 pub use clues::{Constraint, Declared, Drafter, Refusal, record};
+pub use company::Company;
 pub use composite::{Composite, Layout, Scheme, Slots};
 pub use evaluator::Evaluator;
 pub use expression::{Side, closure};
@@ -54,7 +59,6 @@ pub use keep::are_one;
 pub use machine::walking;
 pub use machine::{Specialised, Specialiser, Task};
 pub use puzzle::{Group, Puzzle, Setting, name_at};
-pub use reasoning::Company;
 pub use stack::deeper;
 pub use streams::first_pass;
 pub use unknown::{Nature, Unknown};

@@ -2,81 +2,15 @@
 
 use super::capture::captures_an_unknown;
 use super::fault::as_test;
-use super::{Evaluated, Evaluator, Frame, Local};
+use super::partition::Partition;
+use super::{Company, Evaluated, Evaluator, Frame, Local, Specialiser, Task};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::library::{Entry, Host};
 use crate::program::{Expr, Reasoning};
-use crate::value::{Outcome, Value};
-use rustc_hash::FxHashMap;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use crate::value::Value;
+use std::sync::Arc;
 
-/// The solutions left before a `then`, and what has been worked out about them.
-pub struct Company {
-    solutions: Vec<Vec<i64>>,
-    partitions: Mutex<FxHashMap<Site, Arc<Partition>>>,
-    /// By address, the long lists that `among` has given and those made from them, with the results of built-ins on each.
-    lists: Mutex<FxHashMap<usize, Results>>,
-}
-
-/// A shorter list is quicker to go through than to look up.
-const LONG: usize = 16;
-
-/// Each after the name of its built-in.
-type Results = Vec<(&'static str, Value)>;
-
-/// A call, and the local names around it.
-type Site = (Span, Vec<Local>);
-
-/// The solutions by their view.
-type Partition = FxHashMap<Value, Alike>;
-
-#[derive(Default)]
-struct Alike {
-    members: Vec<usize>,
-    result: OnceLock<Value>,
-}
-
-impl Company {
-    /// The solutions must be in `--sort` order.
-    pub fn new(solutions: Vec<Vec<i64>>) -> Self {
-        Self { solutions, partitions: Mutex::default(), lists: Mutex::default() }
-    }
-
-    pub fn solutions(&self) -> &[Vec<i64>] {
-        &self.solutions
-    }
-
-    fn lists(&self) -> MutexGuard<'_, FxHashMap<usize, Results>> {
-        self.lists.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Notes a value that the company holds for as long as it lasts.
-    fn note(&self, value: &Value) {
-        if let Some(address) = long_list(value) {
-            self.lists().entry(address).or_default();
-        }
-    }
-
-    /// Runs a built-in. Many solutions share each list of `among`, so one that takes only that is run once.
-    pub(super) fn run(&self, entry: &Entry, host: &mut dyn Host, arguments: &[Option<Value>]) -> Outcome {
-        let only = arguments.split_first().filter(|(_, others)| others.iter().all(Option::is_none));
-        let address = only.and_then(|(first, _)| long_list(first.as_ref()?));
-        let Some(address) = address.filter(|address| self.lists().contains_key(address)) else {
-            return (entry.run)(host, arguments);
-        };
-        if let Some((_, known)) = self.lists()[&address].iter().find(|known| known.0 == entry.name) {
-            return Ok(known.clone());
-        }
-        let result = (entry.run)(host, arguments)?;
-        self.lists().entry(address).or_default().push((entry.name, result.clone()));
-        self.note(&result);
-        Ok(result)
-    }
-}
-
-fn long_list(value: &Value) -> Option<usize> {
-    if let Value::List(items) = value { (items.len() >= LONG).then(|| items.as_ptr().addr()) } else { None }
-}
+/// A view is compiled for a company of so many.
+const WORTH_COMPILING: usize = if cfg!(test) { 4 } else { 1000 };
 
 /// The frame without the names that depend on the current solution.
 fn for_other_solutions(frame: &Frame) -> Frame {
@@ -116,16 +50,16 @@ impl<'a> Evaluator<'a> {
         fact: Option<&Expr>,
         frame: &Frame,
     ) -> Evaluated {
-        let seen = self.whole(view, &mut frame.clone())?;
-        let partition = self.partition(company, view, frame)?;
-        let nobody = Alike::default();
-        let alike = partition.get(&seen).unwrap_or(&nobody);
-        if let Some(result) = alike.result.get() {
+        let (partition, class) = self.class(company, view, frame)?;
+        let (members, known) =
+            class.map_or((&[][..], None), |class| (partition.members(class), Some(&partition.results[class])));
+        let Some(fact) = fact else { return Ok(Value::Bool(members.len() == 1)) };
+        if let Some(result) = known.and_then(|known| known.get()) {
             return Ok(result.clone());
         }
-        let Some(fact) = fact else { return Ok(Value::Bool(alike.members.len() == 1)) };
-        let mut facts = vec![];
-        for &member in &alike.members {
+        company.solutions().prefetch(members);
+        let mut facts = Vec::with_capacity(members.len());
+        for &member in members {
             self.puzzle.stop.check()?;
             let (mut other, frame) = (self.on(company, member), &mut frame.clone());
             facts.push(if kind == Reasoning::Sure {
@@ -139,30 +73,66 @@ impl<'a> Evaluator<'a> {
             Reasoning::Knows => Value::Bool(facts.windows(2).all(|pair| pair[0] == pair[1])),
             Reasoning::Sure => Value::Bool(facts.iter().all(|fact| matches!(fact, Value::Bool(true)))),
         };
-        let result = alike.result.get_or_init(|| result);
-        if !alike.members.is_empty() {
-            company.note(result);
-        }
+        let Some(known) = known else { return Ok(result) };
+        let result = known.get_or_init(|| result);
+        company.note(result);
         Ok(result.clone())
     }
 
-    fn partition(&self, company: &'a Company, view: &Expr, frame: &Frame) -> Evaluated<Arc<Partition>> {
-        let partitions = || company.partitions.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (view.span, frame.locals.to_vec());
-        if let Some(partition) = partitions().get(&key) {
-            return Ok(partition.clone());
+    /// The partition by a view, and the class that has the view of the current solution.
+    fn class(
+        &mut self,
+        company: &'a Company,
+        view: &Expr,
+        frame: &Frame,
+    ) -> Evaluated<(Arc<Partition>, Option<usize>)> {
+        let site = (view.span, frame.locals.to_vec());
+        let known = company.partitions().get(&site).cloned();
+        let (partition, class) = match (known, &self.membership) {
+            (Some(partition), Some(own)) => {
+                let class = partition.class_of(own.member);
+                (partition, Some(class))
+            }
+            (known, _) => {
+                let seen = self.whole(view, &mut frame.clone())?;
+                let partition = known.map_or_else(|| self.partition(company, view, frame), Ok)?;
+                let partition = company.partitions().entry(site).or_insert(partition).clone();
+                let class = partition.class_with(&seen);
+                (partition, class)
+            }
+        };
+        if let Some(own) = &mut self.membership {
+            own.consult(&partition);
         }
-        let mut partition = Partition::default();
-        for member in 0..company.solutions.len() {
-            self.puzzle.stop.check()?;
-            let seen = self.on(company, member).whole(view, &mut frame.clone())?;
-            partition.entry(seen).or_default().members.push(member);
-        }
-        Ok(partitions().entry(key).or_insert(Arc::new(partition)).clone())
+        Ok((partition, class))
     }
 
+    fn partition(&self, company: &'a Company, view: &Expr, frame: &Frame) -> Evaluated<Arc<Partition>> {
+        let size = company.solutions().len();
+        // Such a machine counts its calls from none, and takes the frame's names for constants.
+        let is_plain = self.depth == 0 && frame.owner.is_none() && !frame.locals.contains(&Local::Barred);
+        let mut compiled = (is_plain && self.membership.is_some() && size >= WORTH_COMPILING).then(|| {
+            let mut machine = Specialiser::new(true);
+            (machine.compile(self.puzzle, Task::Value(view), frame), machine)
+        });
+        let walk = |other: &mut Evaluator| other.whole(view, &mut frame.clone());
+        let view_of = |member| {
+            self.puzzle.stop.check()?;
+            let other = &mut self.on(company, member);
+            let Some((code, machine)) = &mut compiled else { return walk(other) };
+            match machine.run_for_integer(*code, other, &walk) {
+                Ok(integer) => Ok(Value::Int(integer)),
+                // Only the walker words a fault.
+                Err(found) => found.and_then(|seen| other.read(&seen)).or_else(|_| walk(&mut self.on(company, member))),
+            }
+        };
+        Partition::new(size, view_of).map(Arc::new)
+    }
+
+    #[inline]
     fn on(&self, company: &'a Company, member: usize) -> Self {
-        let mut other = Evaluator::new(self.puzzle, &company.solutions[member]).with_company(company);
+        let mut other = company.evaluator(self.puzzle, member);
+        other.membership.take_if(|_| self.membership.is_none());
         (other.depth, other.is_under_a_machine) = (self.depth, self.is_under_a_machine);
         other
     }

@@ -32,7 +32,7 @@ fn in_full(result: &Evaluated) -> String {
 
 /// Each statement's outcome on some codes, with the unknowns that it read if it has a value.
 fn outcomes(puzzle: &Puzzle, choices: &[Vec<i64>]) -> Vec<String> {
-    let (program, company) = (&puzzle.program, Company::new(choices.to_vec()));
+    let (program, company) = (&puzzle.program, Company::new(choices.iter().collect()));
     let mut lines: Vec<String> =
         (0..program.globals.len() as GlobalId).map(|id| format!("{:?}", puzzle.constant(id))).collect();
     let instances = puzzle.instances().unwrap_or_else(|halt| {

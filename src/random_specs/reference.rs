@@ -126,10 +126,10 @@ pub fn select(puzzle: &Puzzle, lawful: &[Codes]) -> Result<Vec<Codes>, Halt> {
     let mut solutions = Vec::from_iter(kept.iter().map(|codes| visible(puzzle, codes)).collect::<BTreeSet<_>>());
     solutions.sort_by_cached_key(|codes| puzzle.sort_key(codes));
     for then in &puzzle.program.thens {
-        let company = Company::new(std::mem::take(&mut solutions));
-        for codes in company.solutions() {
+        let company = Company::new(solutions.drain(..).collect());
+        for codes in company.solutions().iter() {
             if Evaluator::new(puzzle, codes).with_company(&company).test(then)? {
-                solutions.push(codes.clone());
+                solutions.push(codes.to_vec());
             }
         }
     }

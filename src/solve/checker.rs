@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 /// Nothing is remembered until this many solutions have been checked under one set of clues.
 const WARM_UP: u32 = 8;
+/// What a sampler checks.
+const SAMPLE: u32 = if cfg!(test) { 16 } else { 4096 };
 /// Verdicts remembered at once.
 const MOST_VERDICTS: usize = 1 << 16;
 
@@ -26,6 +28,7 @@ pub struct Checker {
     clues: Vec<Clue>,
     ranges: Arc<[Range]>,
     checked: u32,
+    is_sampler: bool,
     /// By instance.
     memories: Vec<Memory>,
     /// The `Memory::edition` and packed values of instances that held.
@@ -65,10 +68,16 @@ impl Checker {
             clues: vec![],
             ranges,
             checked: 0,
+            is_sampler: false,
             memories: vec![],
             held: FxHashSet::default(),
             editions: 0,
         }
+    }
+
+    /// One that confirms only its first solutions, and takes the rest on trust.
+    pub fn sampler(&self) -> Self {
+        Self { checked: 0, is_sampler: true, ..self.clone() }
     }
 
     pub fn set_clues(&mut self, clues: impl Iterator<Item = Clue>) {
@@ -83,6 +92,9 @@ impl Checker {
 
     /// Checks what an engine has called a solution.
     pub fn confirm(&mut self, codes: &[i64]) -> Result<(), Halt> {
+        if self.is_sampler && self.checked >= SAMPLE {
+            return Ok(());
+        }
         let Some(flaw) = self.flaw(codes)? else { return Ok(()) };
         // A rule that an engine was evaluating when the job was stopped may have been taken to hold.
         self.puzzle.stop.check()?;

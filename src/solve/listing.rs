@@ -175,10 +175,10 @@ impl Solver {
             return outcome;
         }
         let mut vet = |image: &[i64], error: &dyn Fn() -> Diagnostic| {
-            let found = table.solutions.binary_search_by(|solution| self.puzzle.order(solution, image));
-            found.map(|_| ()).map_err(|_| error().into())
+            let found = table.solutions.has(|solution| self.puzzle.order(solution, image));
+            if found { Ok(()) } else { Err(error().into()) }
         };
-        for codes in &table.solutions {
+        for codes in table.solutions.iter() {
             if outcome.is_ok() {
                 self.puzzle.stop.check()?;
             }

@@ -9,8 +9,9 @@ use crate::compile::tested_rules;
 use crate::diagnostic::{Diagnostic, Halt};
 use crate::engine::lineup::{EngineChoice, Lineup};
 use crate::engine::schedule::Scheduler;
-use crate::eval::{Company, Evaluator};
+use crate::eval::Company;
 use crate::model::Lit;
+use crate::program::Role;
 use crate::stop;
 use crate::value::Value;
 use std::ops::ControlFlow;
@@ -134,19 +135,25 @@ impl Solver {
     /// unless a `then` has yet to judge them.
     pub(super) fn tabulate(&mut self, first: Option<u64>, table: &mut Table) -> Result<(), Halt> {
         let outcome = self.gather(first.filter(|_| self.puzzle.program.thens.is_empty()), table);
-        let puzzle = &self.puzzle;
+        let (puzzle, mut solutions) = (&self.puzzle, std::mem::take(&mut table.solutions));
         for then in &puzzle.program.thens {
-            let company = Company::new(std::mem::take(&mut table.solutions));
             outcome.clone()?;
-            let mut kept = vec![];
-            for codes in company.solutions() {
-                puzzle.stop.check()?;
-                let holds = Evaluator::new(puzzle, codes).with_company(&company).test(then);
-                kept.extend(holds.map_err(|fault| on_solution(puzzle, codes, fault))?.then(|| codes.clone()));
-            }
-            table.solutions = kept;
+            let company = Company::new(solutions);
+            let on_member = |(member, fault)| on_solution(puzzle, &company.solutions()[member], fault);
+            solutions = company.select(puzzle, then).map_err(on_member)?;
         }
+        if self.checks_after_selecting() {
+            solutions.iter().try_for_each(|codes| self.checker.confirm(codes))?;
+        }
+        table.solutions = solutions;
         outcome
+    }
+
+    /// Whether the first solutions and those that the `then`s keep are all that need be checked. As in a count, the rest
+    /// are never shown, and the model says that no rule can fail on them.
+    fn checks_after_selecting(&self) -> bool {
+        let hides = self.puzzle.groups.iter().any(|group| group.role == Role::Hidden);
+        !self.puzzle.program.thens.is_empty() && !self.scheduler.model().may_fail && !hides
     }
 
     /// The same, before any `then`.
@@ -175,9 +182,10 @@ impl Solver {
             return outcome;
         }
         let sifter = self.sifter(&facts);
+        let mut sampler = self.checks_after_selecting().then(|| self.checker.sampler());
         let outcome = job.stream(
             sifter.as_ref().unwrap_or(&self.scheduler),
-            &mut self.checker,
+            sampler.as_mut().unwrap_or(&mut self.checker),
             None,
             &|_, _, _| Ok(true),
             &mut |codes, _| {

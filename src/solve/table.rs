@@ -2,14 +2,14 @@
 
 use super::checker::on_solution;
 use crate::diagnostic::{Diagnostic, Halt};
-use crate::eval::{Evaluator, Puzzle, explain};
+use crate::eval::{Assignments, Evaluator, Puzzle, explain};
 use crate::program::{Objective, Role};
 use crate::value::{self, Comparison, Failure, Value};
 
 /// Solutions that are held at once, ascending, with their hidden unknowns set to their least values.
 #[derive(Default)]
 pub struct Table {
-    pub solutions: Vec<Vec<i64>>,
+    pub solutions: Assignments,
     /// Their objective.
     pub best: Option<Value>,
 }
@@ -24,10 +24,10 @@ impl Table {
             match &self.best {
                 Some(best) if beats(best, &value)? => return Ok(()),
                 Some(best) if !beats(&value, best)? => {}
-                _ => *self = Self { solutions: vec![], best: Some(value) },
+                _ => *self = Self { solutions: Assignments::default(), best: Some(value) },
             }
         }
-        let mut codes = codes.to_vec();
+        let codes = self.solutions.push(codes);
         for unknown in puzzle
             .groups
             .iter()
@@ -36,17 +36,23 @@ impl Table {
         {
             codes[unknown as usize] = puzzle.unknowns[unknown as usize].domain.codes.min();
         }
-        self.solutions.push(codes);
         Ok(())
     }
 
     pub fn sort(&mut self, puzzle: &Puzzle) {
-        if puzzle.codes_ascend() {
-            self.solutions.sort_unstable();
-        } else {
-            self.solutions.sort_by_cached_key(|codes| puzzle.sort_key(codes));
+        let solutions = &self.solutions;
+        if puzzle.codes_ascend() && solutions.iter().is_sorted_by(|a, b| a < b) {
+            return;
         }
-        self.solutions.dedup();
+        let mut places: Vec<usize> = (0..solutions.len()).collect();
+        if puzzle.codes_ascend() {
+            // A stable sort merges the long runs that a listing mostly has.
+            places.sort_by_key(|&place| &solutions[place]);
+        } else {
+            places.sort_by_cached_key(|&place| puzzle.sort_key(&solutions[place]));
+        }
+        places.dedup_by_key(|place| &solutions[*place]);
+        self.solutions = places.iter().map(|&place| &solutions[place]).collect();
     }
 }
 
