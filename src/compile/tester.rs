@@ -1,28 +1,36 @@
 //! The rules as tests and formulas, for generate and test.
 
+use super::extent::relations::{self, Reading};
 use crate::diagnostic::{Halt, Span};
-use crate::engine::generate::{Candidates, Choice, Formula, Rules, Sifted, Tester, Unknowns};
+use crate::engine::generate::{Algebra, Atom, Candidates, Choice, Formula, Rules, Sifted, Tester, Unknowns};
 use crate::eval::{Evaluated, Evaluator, Fault, Frame, Instance, Puzzle, Specialised, Specialiser, Task};
-use crate::model::Var;
+use crate::model::{IntSet, Model, Var};
 use crate::program::{Connective, Expr, Kind};
 use crate::stop::Stopped;
 use crate::value::{self, Comparison, Value};
 use std::cmp::Ordering;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 /// With more than this, plain loops have no chance.
 const MOST_UNKNOWNS: usize = 40;
 const MOST_INSTANCES: usize = 1000;
+/// With more than this, it is not worth the time to read the tests as polynomials.
+const MOST_IN_ALGEBRA: usize = 20;
+const TICKS_OF_A_STEP: u64 = 32;
 
 /// `None` if the puzzle is too large.
-pub fn rules(puzzle: &Arc<Puzzle>, instances: &Arc<[Instance]>) -> Option<Arc<Rules>> {
-    let (puzzle, instances) = (puzzle.clone(), instances.clone());
-    let is_small = puzzle.unknowns.len() <= MOST_UNKNOWNS && instances.len() <= MOST_INSTANCES;
-    let make = move |is_one_of_many| -> Box<dyn Tester> {
-        Box::new(Compiled::new(&puzzle, &instances, Specialiser::new(is_one_of_many)))
-    };
-    is_small.then(|| Arc::new(make) as _)
+pub fn rules(puzzle: &Arc<Puzzle>, instances: &Arc<[Instance]>, model: &Model) -> Option<Arc<Rules>> {
+    (puzzle.unknowns.len() <= MOST_UNKNOWNS && instances.len() <= MOST_INSTANCES).then_some(())?;
+    let domains = model.variables[..puzzle.unknowns.len()].iter().map(|it| it.domain.clone()).collect();
+    let (puzzle, instances, shared) = (puzzle.clone(), instances.clone(), Arc::new((domains, OnceLock::new())));
+    Some(Arc::new(move |is_one_of_many| -> Box<dyn Tester> {
+        Box::new(Compiled::new(&puzzle, &instances, shared.clone(), Specialiser::new(is_one_of_many)))
+    }))
 }
+
+/// The domains of the unknowns, and the reading of the tests within those, which the first tester to need it makes.
+type Shared = Arc<(Vec<IntSet>, OnceLock<Reading>)>;
 
 /// Where an expression is, so that the tree walker can find it.
 #[derive(Clone, Copy)]
@@ -32,12 +40,16 @@ enum Origin {
     /// The same, and a side of that equation.
     Formula(usize, usize, usize),
     Objective,
+    Part(Atom),
 }
 
 struct Compiled {
     puzzle: Arc<Puzzle>,
     instances: Arc<[Instance]>,
+    shared: Shared,
     machine: Specialiser,
+    reading_ticks: u64,
+    parts: BTreeMap<Atom, Specialised>,
     tests: Vec<(Origin, Specialised)>,
     formulas: Vec<(Formula, (Origin, Specialised))>,
     objective: Option<Specialised>,
@@ -65,7 +77,7 @@ fn sides_of_equation(task: Task<'_>) -> Option<[&Expr; 2]> {
 }
 
 impl Compiled {
-    fn new(puzzle: &Arc<Puzzle>, instances: &Arc<[Instance]>, mut machine: Specialiser) -> Self {
+    fn new(puzzle: &Arc<Puzzle>, instances: &Arc<[Instance]>, shared: Shared, mut machine: Specialiser) -> Self {
         let (mut tests, mut formulas) = (vec![], vec![]);
         for (number, instance) in instances.iter().enumerate() {
             for (place, task) in conjuncts(puzzle, instance).into_iter().enumerate() {
@@ -88,7 +100,28 @@ impl Compiled {
         let objective = puzzle.program.objective.as_ref().map(|it| &it.body);
         let objective = objective.map(|body| machine.compile(puzzle, Task::Value(&body.expr), &Frame::new(body.slots)));
         let (puzzle, instances) = (puzzle.clone(), instances.clone());
-        Self { puzzle, instances, machine, tests, formulas, objective, best: None, has_failed: false }
+        Self {
+            puzzle,
+            instances,
+            shared,
+            machine,
+            reading_ticks: 0,
+            parts: BTreeMap::new(),
+            tests,
+            formulas,
+            objective,
+            best: None,
+            has_failed: false,
+        }
+    }
+
+    fn reading(&self) -> &Reading {
+        let (puzzle, (domains, reading)) = (&*self.puzzle, &*self.shared);
+        let tests =
+            self.instances.iter().flat_map(|it| conjuncts(puzzle, it).into_iter().map(|test| (test, &it.frame)));
+        reading.get_or_init(|| {
+            if domains.len() <= MOST_IN_ALGEBRA { relations::read(puzzle, domains, tests) } else { Reading::default() }
+        })
     }
 
     fn span(&self, origin: Origin) -> Span {
@@ -98,6 +131,7 @@ impl Compiled {
                 program.rules[self.instances[number].rule as usize].span
             }
             Origin::Objective => program.objective.as_ref().map(|it| it.body.expr.span).unwrap_or_default(),
+            Origin::Part(atom) => self.reading().parts[&atom].expr.span,
         }
     }
 
@@ -110,7 +144,12 @@ impl Compiled {
     ) -> Result<(Found, Unknowns), Stopped> {
         let evaluator = &mut Evaluator::chosen(&self.puzzle, choice.values, choice.known);
         let _busy = self.puzzle.activity.on(self.span(origin));
-        let walk = |evaluator: &mut Evaluator| walk(&self.puzzle, &self.instances, origin, evaluator);
+        let walk = |evaluator: &mut Evaluator| match (origin, self.shared.1.get()) {
+            (Origin::Part(atom), Some(Reading { parts, .. })) => {
+                evaluator.walk(Task::Value(&parts[&atom].expr), &parts[&atom].frame)
+            }
+            _ => walk(&self.puzzle, &self.instances, origin, evaluator),
+        };
         let mut found = self.machine.run_for_integer(code, evaluator, &walk);
         match found.as_mut().err().map(Box::as_mut) {
             Some(Err(Fault::Halt(Halt::Stopped(reason)))) => return Err(*reason),
@@ -194,6 +233,23 @@ impl Tester for Compiled {
         Ok((candidates, reads))
     }
 
+    fn algebra(&mut self) -> Arc<Algebra> {
+        self.reading_ticks += TICKS_OF_A_STEP * self.reading().steps as u64;
+        self.reading().algebra.clone()
+    }
+
+    fn part(&mut self, atom: Atom, choice: Choice) -> Result<(Option<i64>, Unknowns), Stopped> {
+        let Some(reading) = self.shared.1.get() else { return Ok((None, 0)) };
+        let code = *self.parts.entry(atom).or_insert_with(|| {
+            let part = &reading.parts[&atom];
+            self.machine.compile(&self.puzzle, Task::Value(&part.expr), &part.frame)
+        });
+        let (found, reads) = self.evaluate((Origin::Part(atom), code), choice)?;
+        let integer =
+            found.map_or_else(|other| if let Ok(Value::Int(integer)) = *other { Some(integer) } else { None }, Some);
+        Ok((integer, reads))
+    }
+
     fn rank(&mut self, choice: Choice) -> Result<Ordering, Stopped> {
         let (Some(code), Some(objective), false) = (self.objective, &self.puzzle.program.objective, self.has_failed)
         else {
@@ -225,7 +281,7 @@ impl Tester for Compiled {
     }
 
     fn ticks(&self) -> u64 {
-        self.machine.ticks()
+        self.machine.ticks() + self.reading_ticks
     }
 
     fn tabled_ticks(&self) -> u64 {

@@ -48,6 +48,7 @@ pub use reals::sqrt;
 pub use shapes::flat_orientations;
 pub use surface::adjacency;
 pub use text::append_joined;
+pub use word_primes::divisors as word_divisors;
 
 static TOPICS: &[&[Entry]] = &[
     numbers::ENTRIES,

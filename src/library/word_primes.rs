@@ -104,7 +104,7 @@ pub(super) fn factors(n: i64, primes: &mut Vec<i64>) -> Option<()> {
 }
 
 /// Appends the divisors of a positive integer, ascending, if it is small enough.
-pub(super) fn divisors(n: i64, divisors: &mut Vec<i64>) -> Option<()> {
+pub fn divisors(n: i64, divisors: &mut Vec<i64>) -> Option<()> {
     let start = divisors.len();
     factors(n, divisors)?;
     let first = divisors.len();

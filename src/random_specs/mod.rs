@@ -2,6 +2,7 @@
 //!
 //! `PUZZLEC_SEED` sets the first seed and `PUZZLEC_CASES` how many follow it. A disagreement is shrunk to a small spec.
 
+mod algebra;
 mod campaign;
 mod compiled;
 mod coverage;

@@ -238,7 +238,9 @@ impl Trial {
             Ok(_) => {}
             Err(reason) => compare("counter", Err(reason))?,
         }
-        if let Some(rules) = compile::tested_rules(&self.puzzle, &compiled.instances).filter(|_| self.suits_loops()) {
+        if let Some(rules) =
+            compile::tested_rules(&self.puzzle, &compiled.instances, &model).filter(|_| self.suits_loops())
+        {
             let mut loops = Lineup::generating(&model, rules);
             let query = Query { assume: &assume, budget: None, stop };
             compare("generate", loops.count(query, None))?;

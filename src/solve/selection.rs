@@ -126,7 +126,7 @@ impl Solver {
             model.variables.iter().take(self.puzzle.unknowns.len()).map(|it| it.domain.len() as f64).product();
         let is_evaluated = self.puzzle.program.objective.is_some() && model.objective.is_none();
         (is_evaluated && self.options.engine == EngineChoice::Auto && choices > WORTH_SIFTING).then_some(())?;
-        let mut sifter = Lineup::sifting(model, tested_rules(&self.puzzle, &self.compiled().instances)?, facts)?;
+        let mut sifter = Lineup::sifting(model, tested_rules(&self.puzzle, &self.compiled().instances, model)?, facts)?;
         sifter.resources = self.options.resources();
         Some(sifter)
     }

@@ -86,7 +86,7 @@ impl Solver {
             let hidden = model.variables.iter_mut().filter(|variable| variable.role == Role::Hidden);
             hidden.for_each(|variable| variable.role = Role::Visible);
         }
-        let rules = compile::tested_rules(puzzle, &compiled.instances);
+        let rules = compile::tested_rules(puzzle, &compiled.instances, &compiled.model);
         let Lineup { mut scheduler, splitter } = Lineup::with_rules(&Arc::new(model), options.engine, rules);
         scheduler.resources = options.resources();
         let mut solver = Self {

@@ -10,7 +10,9 @@ use num_bigint::BigInt;
 
 impl Reader<'_> {
     pub fn symbol(&mut self, number: impl Into<Ratio>) -> Value {
-        self.symbols.push(number.into());
+        let ratio: Ratio = number.into();
+        self.charge(ratio.over.terms().len());
+        self.symbols.push(ratio);
         Value::Unknown((self.puzzle.unknowns.len() + self.symbols.len() - 1) as u32)
     }
 

@@ -2,6 +2,7 @@
 //!
 //! The engines' integers end at 64 bits, so they cannot show that nothing lies beyond. Here the rules are read as
 //! facts about polynomials over all the integers. What cannot be read is left out, which only weakens the result.
+//! The same facts narrow the loops of generate and test.
 
 mod arithmetic;
 mod builtins;
@@ -10,9 +11,11 @@ mod elimination;
 mod interpreter;
 mod interval;
 mod narrowing;
+mod parts;
 mod polynomial;
 mod ratio;
 mod reader;
+pub(super) mod relations;
 mod splitting;
 mod truths;
 

@@ -5,6 +5,7 @@
 
 use super::interval::Interval;
 use super::narrowing::{Fact, Narrower};
+use super::parts::Parts;
 use super::polynomial::{Atom, Polynomial};
 use super::ratio::Ratio;
 use crate::compile::symbolic::Symbolic;
@@ -22,6 +23,7 @@ pub const UNREAD: Value = Value::Unknown(u32::MAX);
 
 /// The expressions and passes that are looked into for one statement, and the compiler's looks at one expression.
 pub const MOST_STEPS: usize = 100_000;
+const STEPS_OF_A_DEFINITION: usize = 30;
 
 pub struct Reader<'p> {
     pub puzzle: &'p Puzzle,
@@ -30,7 +32,9 @@ pub struct Reader<'p> {
     unbounded: Vec<u32>,
     pub atoms: FxHashMap<u32, Atom>,
     pub ranges: Vec<Interval>,
-    definitions: Vec<Fact>,
+    pub definitions: Vec<Fact>,
+    /// With these, what is no polynomial is noted for evaluation, and the compiler is not asked.
+    pub parts: Option<Parts>,
     pub symbols: Vec<Ratio>,
     lets: FxHashMap<GlobalId, Value>,
     /// The addresses of the functions that are being called.
@@ -60,6 +64,7 @@ impl<'p> Reader<'p> {
             atoms: endless.iter().copied().zip(0..).collect(),
             ranges: ranges.to_vec(),
             definitions: vec![],
+            parts: None,
             symbols: vec![],
             lets: FxHashMap::default(),
             calls: vec![],
@@ -78,9 +83,17 @@ impl<'p> Reader<'p> {
     }
 
     pub fn define(&mut self, facts: Vec<Fact>) {
+        self.charge(STEPS_OF_A_DEFINITION);
         let mut narrower = Narrower::new(&facts, &self.puzzle.stop);
         self.ranges = narrower.supposing(&facts, &self.ranges).unwrap_or_else(|| std::mem::take(&mut self.ranges));
         self.definitions.extend(facts);
+    }
+
+    /// Counts work on polynomials, which matters only beside the few steps that a reading for loops has.
+    pub fn charge(&mut self, steps: usize) {
+        if self.parts.is_some() {
+            self.steps_left = self.steps_left.saturating_sub(steps);
+        }
     }
 
     pub fn holds_symbols(&self, value: &Value) -> bool {
@@ -103,11 +116,14 @@ impl<'p> Reader<'p> {
     }
 
     pub fn value(&mut self, expr: &Expr, frame: &mut Frame) -> Value {
-        let plain = self.without_symbols(frame);
+        let (plain, provisos) = (self.without_symbols(frame), self.parts.as_ref().map(|parts| parts.provisos.len()));
         let read = self.step().and_then(|()| {
             let constant = Evaluator::new(self.puzzle, &[]).evaluate(expr, &mut plain.clone()).ok();
             constant.or_else(|| deeper(|| self.taken_apart(expr, frame)))
         });
+        if let Some(provisos) = provisos {
+            return self.with_parts(read, expr, plain, provisos).unwrap_or(UNREAD);
+        }
         read.filter(|value| !matches!(value, Value::Unknown(u32::MAX))).unwrap_or_else(|| {
             self.doubts += 1;
             self.step().and_then(|()| self.compiled(expr, &plain)).unwrap_or(UNREAD)

@@ -1,10 +1,11 @@
 //! The facts that follow from a test being true, or false. With no facts, nothing is said.
 
 use super::Rivals;
+use super::interval::Interval;
 use super::narrowing::Fact;
 use super::polynomial::Polynomial;
 use super::reader::{MOST_STEPS, Reader, items_of};
-use crate::eval::{Evaluator, Frame, Instance, deeper};
+use crate::eval::{Evaluator, Frame, Instance, Task, deeper};
 use crate::program::{Clause, Connective, Expr, Kind, Quantifier};
 use crate::value::{self, Comparison, Value};
 
@@ -13,9 +14,12 @@ const MOST_CASES: usize = 32;
 
 impl Reader<'_> {
     pub fn rule(&mut self, instance: &Instance) -> Vec<Fact> {
-        let (clauses, test) = self.puzzle.task_of(instance).split();
         self.steps_left = MOST_STEPS;
-        self.quantified(true, (clauses, test), true, &mut instance.frame.clone()).unwrap_or_default()
+        self.test(self.puzzle.task_of(instance), &instance.frame)
+    }
+
+    pub fn test(&mut self, task: Task, frame: &Frame) -> Vec<Fact> {
+        self.quantified(true, task.split(), true, &mut frame.clone()).unwrap_or_default()
     }
 
     pub fn objective(&mut self, Rivals { of: best, are_better }: Rivals) -> Vec<Fact> {
@@ -116,6 +120,11 @@ impl Reader<'_> {
                     ("increasing", [xs, ..]) => Some(self.in_order(Comparison::LessOrEqual, &items_of(xs)?)),
                     ("same", [xs]) => Some(self.in_order(Comparison::Equal, &items_of(xs)?)),
                     ("divides", [divisor, number]) => Some(vec![Fact::Zero(self.divided(number, divisor)?.1)]),
+                    // It would seldom bound anything, and only give a proof more to do.
+                    ("is_square", [number]) if self.parts.is_some() => {
+                        let (number, root) = (self.exact(number)?, self.new_atom(Interval::NATURALS));
+                        Some(vec![Fact::Zero(root.times(&root)?.times(&number.under)?.minus(&number.over))])
+                    }
                     _ => None,
                 }
             }

@@ -1,6 +1,7 @@
 //! One of the nested loops.
 
 use super::bounds::Bound;
+use super::narrowing::Narrowing;
 use super::rules::Unknowns;
 use crate::model::Var;
 
@@ -12,6 +13,7 @@ pub struct Level {
     /// With the test that it comes from.
     pub formula: Option<(usize, usize)>,
     pub bounds: Vec<Bound>,
+    pub narrowing: Narrowing,
     /// It differs from each of these outer unknowns, plus the offset.
     pub unequal: Vec<(Var, i64)>,
     pub trials: Vec<Trial>,

@@ -3,6 +3,7 @@
 use super::level::Trial;
 use super::plan::Plan;
 use super::rules::{Candidates, Choice, Sifted, TICKS_PER_UNIT, Tester, Unknowns};
+use super::untried::Untried;
 use super::verdicts::Verdicts;
 use crate::bits;
 use crate::model::IntSet;
@@ -43,44 +44,13 @@ pub struct Loops {
 
 #[derive(Clone, Default)]
 struct Loop {
-    untried: Cursor,
+    untried: Untried,
     /// The values of the latest batch that passed, and how many of them have been taken.
     passed: Vec<i64>,
     taken: usize,
     batch: usize,
     /// The test that its formula has settled.
     settled: Option<usize>,
-}
-
-/// The members of a domain from `next` to `last`.
-#[derive(Clone, Copy, Default)]
-struct Cursor {
-    run: usize,
-    next: i128,
-    last: i128,
-}
-
-impl Cursor {
-    /// Moves up to so many members to a list.
-    #[inline]
-    fn advance(&mut self, domain: &IntSet, most: usize, values: &mut Vec<i64>) {
-        let (next, last) = (self.next as i64, self.last as i64);
-        for &(min, max) in &domain.runs()[self.run..] {
-            let (first, end) = (min.max(next), max.min(last));
-            if first > end {
-                break;
-            } else if first == end && values.len() < most {
-                values.push(first);
-            } else if end.abs_diff(first) < (most - values.len()) as u64 {
-                values.extend(first..=end);
-            } else {
-                self.next = (first + (most - values.len()) as i64).into();
-                return values.extend(first..self.next as i64);
-            }
-            self.run += 1;
-        }
-        self.next = self.last + 1;
-    }
 }
 
 /// Why the loops have paused.
@@ -133,7 +103,7 @@ impl Loops {
                 }
                 self.begin(self.open)?;
                 self.open += 1;
-            } else if current.untried.next > current.untried.last {
+            } else if current.untried.is_over() {
                 self.open -= 1;
             } else if self.ticks() >= until {
                 return Ok(Pause::Budget);
@@ -158,9 +128,9 @@ impl Loops {
         self.verdicts.step(depth);
     }
 
-    /// Gives a loop the values that its bounds and its formula leave.
+    /// Gives a loop the values that its bounds, its formula and its conditions leave.
     fn begin(&mut self, depth: usize) -> Result<(), Stopped> {
-        let (level, current) = (&self.plan.levels[depth], &mut self.states[depth]);
+        let (level, current) = (&mut self.plan.levels[depth], &mut self.states[depth]);
         let domain = &self.domains[level.var as usize];
         let (mut first, mut last) = (i128::from(domain.min()), i128::from(domain.max()));
         let mut half_ticks = 0;
@@ -181,9 +151,13 @@ impl Loops {
                 Candidates::All => {}
             }
         }
-        let run = if first > last { 0 } else { domain.runs().partition_point(|run| run.1 < first as i64) };
-        current.untried = Cursor { run, next: first, last };
+        current.untried.reset(domain, first, last);
         current.passed.clear();
+        level.narrowing.reset();
+        if first < last && !level.narrowing.is_idle() {
+            let (tester, choice) = (&mut *self.tester, Choice::new(&mut self.values, level.outer));
+            self.own_ticks += current.untried.narrow(|spans| level.narrowing.narrow(spans, tester, choice))?;
+        }
         Ok(())
     }
 
@@ -209,6 +183,7 @@ impl Loops {
         let Self { plan, tester, kept_ticks, .. } = self;
         let (var, outer) = (plan.levels[depth].var, plan.levels[depth].outer);
         self.nodes += values.len() as u64;
+        self.own_ticks += plan.levels[depth].narrowing.sieve(values);
         for &(other, offset) in &plan.levels[depth].unequal {
             let taken = self.values[other as usize] + offset;
             self.own_ticks += 1;
@@ -244,12 +219,7 @@ impl Loops {
             for depth in 0..self.plan.levels.len() {
                 let (var, before) = (self.plan.levels[depth].var as usize, self.ticks());
                 self.begin(depth)?;
-                let Cursor { next, last, .. } = self.states[depth].untried;
-                let open = if next > last {
-                    IntSet::from_runs(vec![])
-                } else {
-                    self.domains[var].intersection(&IntSet::range(next as i64, last as i64))
-                };
+                let open = self.states[depth].untried.members(&self.domains[var]);
                 let draws = (0..DRAWS).filter_map(|_| open.random_member(random));
                 let drawn = if open.len() <= DRAWS { open.clone() } else { draws.collect() };
                 let (begun, kept, mut passed) = (self.ticks(), lasting(self), drawn.iter().collect());

@@ -1,17 +1,27 @@
 //! Generate and test: the nested loops that one would write by hand, over the spec's own rules.
 //!
-//! It looks at the model only for domains, for the sums that bound a loop, and for `distinct`.
+//! It looks at the model only for domains, for the sums that bound a loop, and for `distinct`. The tester gives the
+//! polynomial relations that narrow the loops further.
 
+mod algebra;
 mod bounds;
+mod conditions;
 mod curves;
 mod differences;
 mod level;
 mod loops;
+mod narrowing;
 mod plan;
 mod repeats;
 mod rules;
+mod survey;
+mod univariate;
+mod untried;
 mod verdicts;
 
+pub use algebra::{Algebra, Atom, Relation};
+#[cfg(test)]
+pub use narrowing::take_conclusions_drawn;
 pub use rules::{Candidates, Choice, Formula, Rules, Sifted, Tester, Unknowns};
 
 use super::Query;
@@ -21,16 +31,19 @@ use crate::model::{IntSet, Lit, Model, Role};
 use crate::stop::Stopped;
 use loops::{Loops, Pause};
 use num_bigint::BigUint;
-use plan::{Plan, Survey};
+use plan::Plan;
 use repeats::Repeats;
 use rules::TICKS_PER_UNIT;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use survey::Survey;
 
 /// It withdraws if one evaluation on random values takes more than this.
 const LONGEST_SAMPLE: u64 = 1 << 20;
 /// The work for each solution of a dense task, at the most.
 const DENSE: f64 = 2.0;
+/// Plain loops that need less work than this are left as they are.
+const WORTH_ALGEBRA: f64 = if cfg!(test) { 0.0 } else { 2000.0 };
 /// What it takes to find the helpers of a solution.
 const COMPLETION: u64 = 50;
 /// Hidden unknowns may have outer loops if that meets solutions at most so often, and saves this much of the work.
@@ -109,12 +122,17 @@ impl Generate {
             return Ok(ControlFlow::Continue(Loops::new(Plan::clone(plan), tester, domains, ceiling)));
         }
         tester.limit(LONGEST_SAMPLE);
-        let survey = Survey::new(&domains, &mut *tester)?;
+        let mut survey = Survey::new(&domains, &mut *tester)?;
         let hidden = (0..unknowns).filter(|&var| model.variables[var].role == Role::Hidden).map(|var| 1 << var).sum();
         let curves = &curves::curves(model, unknowns);
-        let plan = Plan::new((model, curves), &domains, &survey, hidden);
+        let mut plan = Plan::new((model, curves), &domains, &survey, hidden);
         let mut loops = Loops::new(plan.clone(), tester, domains, ceiling);
         let mut expected = loops.estimate()?;
+        if expected.0 >= WORTH_ALGEBRA && survey.add_algebra(&loops.domains, &mut *loops.tester)? {
+            plan = Plan::new((model, curves), &loops.domains, &survey, hidden);
+            loops = Loops::new(plan.clone(), loops.tester, loops.domains, ceiling);
+            expected = loops.estimate()?;
+        }
         if let Some(repeats) = Repeats::new(model, &loops.domains).filter(|_| hidden != 0)
             && let mixed = Plan::new((model, curves), &loops.domains, &survey, 0)
             && Repeats::may_arise(model, &mixed)

@@ -4,14 +4,11 @@ use super::bounds::Bound;
 use super::curves::Curves;
 use super::differences;
 use super::level::{Level, Trial};
-use super::rules::{Choice, Formula, Sifted, Tester, Unknowns};
+use super::rules::{Sifted, Unknowns};
+use super::survey::Survey;
 use crate::bits;
 use crate::model::{IntSet, Linear, Mode, Model, Relation, Role, Shape, Var};
-use crate::stop::Stopped;
-use rand::SeedableRng;
 
-/// Each test is tried on this many random choices, to see what it reads and how often it passes.
-const SAMPLES: usize = 12;
 /// A test leaves a loop once it has been undecided there on this many values, less so many for each that it decided.
 const MOST_DOUBT: i64 = if cfg!(test) { 4 } else { 256 };
 const WORTH_OF_A_VERDICT: i64 = 4;
@@ -26,55 +23,6 @@ pub struct Plan {
     pub skips_a_loop: Vec<bool>,
 }
 
-/// What the tests and the formulas did on random choices.
-pub struct Survey {
-    /// What each read, and how often it passed.
-    tests: Vec<(Unknowns, f64)>,
-    formulas: Vec<(Formula, Unknowns)>,
-}
-
-impl Survey {
-    /// `domains` are those of the unknowns, and none is empty.
-    pub fn new(domains: &[IntSet], tester: &mut dyn Tester) -> Result<Self, Stopped> {
-        let (random, share) = (&mut rand_pcg::Pcg32::seed_from_u64(0), 1.0 / (SAMPLES as f64 + 0.5));
-        let mut tests = vec![(0, share / 2.0); tester.tests()];
-        let mut formulas: Vec<_> = tester.formulas().into_iter().map(|formula| (formula, 0)).collect();
-        for _ in 0..SAMPLES {
-            let mut sample: Vec<i64> = domains.iter().filter_map(|domain| domain.random_member(random)).collect();
-            let (first, choice) = (sample[0], Choice::new(&mut sample, Unknowns::MAX));
-            for (test, (reads, pass_rate)) in tests.iter_mut().enumerate() {
-                let mut passed = vec![first];
-                *reads |= tester.sift(test, choice, 0, &mut passed)?.reads;
-                *pass_rate += share * passed.len() as f64;
-            }
-            for (formula, (_, reads)) in formulas.iter_mut().enumerate() {
-                *reads |= tester.apply(formula, choice)?.1;
-            }
-        }
-        Ok(Self { tests, formulas })
-    }
-
-    /// One that gives an unknown from some others, with its test.
-    fn formula_for(&self, var: Var, known: Unknowns) -> Option<(usize, usize)> {
-        let place = self.formulas.iter().position(|(formula, reads)| formula.var == var && reads & !known == 0)?;
-        Some((place, self.formulas[place].0.test))
-    }
-
-    /// The one that leaves the fewest values, once the tests that it completes have been made. One that a formula
-    /// could give later waits for that, and the `last` wait for all the others.
-    fn next_unknown(&self, domains: &[IntSet], known: Unknowns, last: Unknowns) -> Option<Var> {
-        let rank = |var: Var| {
-            let (bit, size) = (1 << var, domains[var as usize].len());
-            let is_given = self.formula_for(var, known).is_some() || size == 1;
-            let waits =
-                !is_given && self.formulas.iter().any(|(formula, reads)| formula.var == var && reads & bit == 0);
-            let passing: f64 = self.tests.iter().filter(|test| test.0 & !known == bit).map(|test| test.1).product();
-            (last & bit != 0, waits, if is_given { 0.0 } else { size as f64 * passing }.to_bits())
-        };
-        (0..domains.len() as Var).filter(|&var| known >> var & 1 == 0).min_by_key(|&var| rank(var))
-    }
-}
-
 impl Plan {
     /// The loops over `last` are the innermost.
     pub fn new((model, curves): (&Model, &Curves), domains: &[IntSet], survey: &Survey, last: Unknowns) -> Self {
@@ -82,7 +30,11 @@ impl Plan {
         let mut outer = 0;
         while let Some(var) = survey.next_unknown(domains, outer, last) {
             plan.depths[var as usize] = plan.levels.len();
-            plan.levels.push(Level { var, outer, formula: survey.formula_for(var, outer), ..Level::default() });
+            let mut level = Level { var, outer, formula: survey.formula_for(var, outer), ..Level::default() };
+            if level.formula.is_none() {
+                level.narrowing = survey.narrowing(var, &domains[var as usize], outer);
+            }
+            plan.levels.push(level);
             outer |= 1 << var;
         }
         for (test, &(reads, _)) in survey.tests.iter().enumerate() {

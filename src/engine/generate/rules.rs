@@ -1,9 +1,11 @@
 //! The spec's rules, as generate and test sees them.
 
+use super::algebra::{Algebra, Atom};
 use crate::model::Var;
 use crate::stop::Stopped;
 use std::cell::Cell;
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 /// A bit for each of some unknowns.
 pub type Unknowns = u64;
@@ -35,6 +37,12 @@ pub trait Tester: Send {
 
     /// What a formula gives, and the unknowns that it read.
     fn apply(&mut self, formula: usize, choice: Choice) -> Result<(Candidates, Unknowns), Stopped>;
+
+    /// Some of what the tests imply. It takes work to find.
+    fn algebra(&mut self) -> Arc<Algebra>;
+
+    /// The value of one of its parts if that is an integer, and the unknowns that it read.
+    fn part(&mut self, part: Atom, choice: Choice) -> Result<(Option<i64>, Unknowns), Stopped>;
 
     /// `Less` if the objective beats the best that it has been shown, or is the first to fail. It is then the best.
     fn rank(&mut self, choice: Choice) -> Result<Ordering, Stopped>;
