@@ -1,5 +1,6 @@
 //! A statement is not compiled for much longer than it would take to evaluate it on every choice of values.
 
+use super::choices::Choices;
 use super::direct::Direct;
 use super::judge::named;
 use super::narrow::SMALL_DOMAIN;
@@ -23,26 +24,20 @@ const TICKS_OF_A_CHOICE: u64 = 2;
 const LARGEST_FILTERED: u64 = 1 << 21;
 const LONGEST_FILTER: u64 = 1 << 26;
 
-/// What `attempt` makes of a statement, unless it runs out of budget.
+/// What `attempt` makes of a statement, unless it runs out of budget. Without choices it has none.
 pub fn within<T>(
     symbolic: &mut Symbolic,
     (puzzle, task, frame): (&Puzzle, Task, &Frame),
-    (domains, choices): (&[IntSet], u64),
+    (domains, choices): (&[IntSet], Option<&Choices>),
     attempt: impl Fn(&mut Symbolic) -> Result<T, Halt>,
 ) -> Result<Option<T>, Halt> {
-    if choices > MOST_CHOICES {
-        return attempt(symbolic).map(Some);
-    } else if let Some(outcome) = symbolic.allowing(FREE_LOOKS, &attempt) {
+    let Some(choices) = choices.filter(|it| it.count() <= MOST_CHOICES) else { return attempt(symbolic).map(Some) };
+    if let Some(outcome) = symbolic.allowing(FREE_LOOKS, &attempt) {
         return outcome.map(Some);
     }
-    let ticks = Direct::new(puzzle, task, frame).usual_ticks(domains)?;
-    let looks = ticks.map_or(u64::MAX, |ticks| choices * (ticks + TICKS_OF_A_CHOICE) / TICKS_PER_LOOK);
+    let ticks = Direct::new(puzzle, task, frame).usual_ticks(domains, &|var| choices.group_of(var))?;
+    let looks = ticks.map_or(u64::MAX, |ticks| choices.count() * (ticks + TICKS_OF_A_CHOICE) / TICKS_PER_LOOK);
     (looks > FREE_LOOKS).then(|| symbolic.allowing(looks, &attempt)).flatten().transpose()
-}
-
-/// The choices of values for all the unknowns. It saturates.
-pub fn choices(domains: &[IntSet]) -> u64 {
-    domains.iter().fold(1, |choices: u64, domain| choices.saturating_mul(domain.len()))
 }
 
 pub fn is_filterable(size: u64) -> bool {
@@ -59,7 +54,7 @@ pub fn filtered(puzzle: &Puzzle, instance: &Instance, domains: &[IntSet]) -> Res
         return Ok(None);
     }
     let (mut direct, _busy) = (Direct::new(puzzle, task, &instance.frame), puzzle.activity.on(task.split().1.span));
-    if direct.usual_ticks(domains)?.is_none_or(|ticks| ticks * size > LONGEST_FILTER) {
+    if direct.usual_ticks(domains, &|_| None)?.is_none_or(|ticks| ticks * size > LONGEST_FILTER) {
         return Ok(None);
     }
     Ok(direct.filter(var, domains)?.map(|codes| (var, codes)))

@@ -1,5 +1,6 @@
 //! Evaluating one statement on many choices of values, to see what that costs or to filter a domain.
 
+use super::term::Id;
 use crate::diagnostic::Halt;
 use crate::eval::{Evaluated, Evaluator, Fault, Frame, Puzzle, Specialised, Specialiser, Task};
 use crate::int_set::IntSet;
@@ -35,13 +36,26 @@ impl<'d> Direct<'d> {
         self.machine.run(self.code, evaluator, &|evaluator| evaluator.walk(self.task, self.frame))
     }
 
-    /// The ticks of one evaluation, on average over random choices. `None` if one is very long.
-    pub fn usual_ticks(&mut self, domains: &[IntSet]) -> Result<Option<u64>, Stopped> {
+    /// The ticks of one evaluation, on average over random choices in which the unknowns of a group differ, if they
+    /// can. `None` if one is very long.
+    pub fn usual_ticks(
+        &mut self,
+        domains: &[IntSet],
+        group_of: &dyn Fn(Var) -> Option<Id>,
+    ) -> Result<Option<u64>, Stopped> {
         let (random, before) = (RefCell::new(rand_pcg::Pcg32::seed_from_u64(0)), self.machine.ticks());
         self.machine.limit = LONGEST_SAMPLE;
         let is_cut_short = (0..SAMPLES).any(|_| {
-            let chosen = RefCell::new(FxHashMap::default());
-            let choose = |var: Var| domains[var as usize].random_member(&mut *random.borrow_mut());
+            let (chosen, taken) = (RefCell::new(FxHashMap::default()), RefCell::new(FxHashMap::default()));
+            let choose = |var: Var| {
+                let (domain, random, mut taken) =
+                    (&domains[var as usize], &mut *random.borrow_mut(), taken.borrow_mut());
+                let Some(group) = group_of(var) else { return domain.random_member(random) };
+                let left = taken.entry(group).or_insert_with(|| IntSet::range(i64::MIN, i64::MAX));
+                let value = domain.intersection(left).random_member(random).or_else(|| domain.random_member(random))?;
+                *left = left.without(&IntSet::single(value));
+                Some(value)
+            };
             let result = self.run(&|var| *chosen.borrow_mut().entry(var).or_insert_with(|| choose(var)));
             matches!(result, Err(Fault::Halt(Halt::Stopped(_))))
         });

@@ -72,7 +72,7 @@ impl Measure<'_> {
     /// The solutions, with the item as their objective.
     pub fn optimising(&self, maximize: bool) -> Result<Option<Model>, Halt> {
         self.model(&mut |symbolic, additions| {
-            let cost = symbolic.cost(self.item, self.frame, maximize)?;
+            let cost = symbolic.cost(self.item, self.frame, maximize, &[])?;
             Ok(cost.map(|(cost, _)| additions.objective = Some((cost, self.item.span))))
         })
     }

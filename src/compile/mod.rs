@@ -4,6 +4,7 @@
 //! constraints; and [`judge`] leaves to the evaluator whatever has no term.
 
 mod budget;
+mod choices;
 mod comparison;
 mod direct;
 mod effort;

@@ -1,5 +1,6 @@
 //! Evaluates every rule instance symbolically, narrowing domains on the way.
 
+use super::choices::Choices;
 use super::narrow::{Narrowing, SMALL_DOMAIN};
 use super::options::Options;
 use super::symbolic::{Meaning, Pairwise, Reach, Symbolic};
@@ -76,7 +77,7 @@ pub fn evaluate(
         let large = large_domains(puzzle, domains)?;
         let mut symbolic = Symbolic::new(puzzle, Terms::new(puzzle, domains));
         let mut meanings = Meanings::default();
-        let choices = if options.has_budget { budget::choices(domains) } else { u64::MAX };
+        let mut choices = options.has_budget.then(|| Choices::new(domains));
         let filters_by_evaluation =
             options.has_budget && narrows && domains.iter().any(|domain| budget::is_filterable(domain.len()));
         for (number, instance) in (0..).zip(instances) {
@@ -84,7 +85,8 @@ pub fn evaluate(
                 continue;
             }
             let (statement, terms) = ((puzzle, puzzle.task_of(instance), &instance.frame), symbolic.terms.ids().len());
-            let meaning = budget::within(&mut symbolic, statement, (domains, choices), |it| it.instance(instance))?;
+            let meaning =
+                budget::within(&mut symbolic, statement, (domains, choices.as_ref()), |it| it.instance(instance))?;
             let meaning = meaning.unwrap_or(Meaning { truths: vec![], rest: Some(Reach::Named), mistake: None });
             let is_intricate = meaning.rest.is_some() || symbolic.terms.ids().len() > terms + MOST_SIEVED_TERMS;
             if filters_by_evaluation
@@ -99,6 +101,7 @@ pub fn evaluate(
             let mut narrowing = Narrowing { terms: &mut symbolic.terms, domains };
             for truth in meaning.truths {
                 puzzle.stop.check()?;
+                choices.iter_mut().for_each(|choices| choices.note(truth, narrowing.terms));
                 if narrows && narrowing.absorbs(truth) {
                     filters[number as usize] = true;
                 } else {
@@ -119,7 +122,8 @@ pub fn evaluate(
             });
         }
         let objective = puzzle.program.objective.as_ref();
-        let objective = objective.map(|it| ranked(puzzle, it, &mut symbolic, (domains, choices)));
+        let required = || meanings.truths.iter().filter(|_| narrows).map(|truth| truth.1).collect::<Vec<_>>();
+        let objective = objective.map(|it| ranked(puzzle, it, &mut symbolic, (domains, choices.as_ref()), &required()));
         let objective = objective.transpose()?.flatten();
         used.iter_mut().zip(&symbolic.used).for_each(|(ever, now)| *ever |= now);
         round += 1;
@@ -143,10 +147,11 @@ fn ranked(
     puzzle: &Puzzle,
     Objective { body, maximize }: &Objective,
     symbolic: &mut Symbolic,
-    space: (&[IntSet], u64),
+    space: (&[IntSet], Option<&Choices>),
+    required: &[Id],
 ) -> Result<Option<(Id, Ranking)>, Halt> {
     let statement = (puzzle, Task::Value(&body.expr), &Frame::new(body.slots));
-    let ranked = budget::within(symbolic, statement, space, |it| it.objective(body, *maximize))?;
+    let ranked = budget::within(symbolic, statement, space, |it| it.objective(body, *maximize, required))?;
     if ranked.is_none() {
         symbolic.used.fill(true);
     }

@@ -92,6 +92,8 @@ pub enum Prospect {
     Unknown,
     /// It is doing well, but cannot tell for how long.
     Promising,
+    /// It does little for its work.
+    Sluggish,
     /// The work that is left, and the solutions in the whole task.
     Needs {
         work: f64,

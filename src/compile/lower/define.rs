@@ -26,6 +26,11 @@ impl Lowering {
             (_, Some(value)) => return Ok(self.constant(value)),
             (Node::Sum(terms, 0), _) if matches!(terms[..], [(1, _)]) => return self.var(terms[0].1),
             (Node::Table(..), _) => {}
+            (&Node::Remainder(of, divisor), _) => {
+                if let Some(digit) = self.terms.fixed(divisor).and_then(|base| self.terms.last_digit(of, base)) {
+                    return self.var(digit);
+                }
+            }
             _ if self.terms[id].sort == Sort::Truth => return self.truth_var(id),
             _ => {}
         }
@@ -230,8 +235,10 @@ impl Lowering {
             let same = self.linear(&[(1, digit), (-1, now)], Relation::Equal, 0)?;
             self.define(Shape::Linear(same));
         }
-        let sum = self.linear(&parts, Relation::Equal, 0)?;
-        self.define(Shape::Linear(sum));
+        if !self.define_by_columns(of, base, &parts[1..].iter().map(|part| part.1).collect::<Vec<_>>())? {
+            let sum = self.linear(&parts, Relation::Equal, 0)?;
+            self.define(Shape::Linear(sum));
+        }
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use super::table::distinct_vars;
 use super::{Lowered, Lowering};
 use crate::compile::term::{Id, Node, PredicateKind, Sort, Terms};
 use crate::int_set::IntSet;
-use crate::model::{Cover, Lit, Mode, Model, Options, Origin, Relation, Shape, Test, Var};
+use crate::model::{Cover, Linear, Lit, Mode, Model, Options, Origin, Relation, Shape, Test, Var};
 use crate::stop::Stop;
 use crate::value::Kind;
 use rustc_hash::FxHashMap;
@@ -88,6 +88,7 @@ impl Lowering {
 
     /// Adds what waited for all the rules.
     pub fn finish(mut self, stop: &Stop) -> Lowered<Model> {
+        self.add_up_loads()?;
         self.cover_by_counts(stop)?;
         self.cover_by_choices();
         self.distinct_sums(stop)?;
@@ -96,6 +97,16 @@ impl Lowering {
             self.remove_hall_sets(stop)?;
         }
         Ok(self.model)
+    }
+
+    fn add_up_loads(&mut self) -> Lowered<()> {
+        for loads in std::mem::take(&mut self.loads) {
+            let mut terms = loads.sums.values().map(|&sum| Ok((1, self.var(sum)?))).collect::<Lowered<Vec<_>>>()?;
+            terms.sort_unstable();
+            let sum = Linear { terms, lits: vec![], relation: Relation::Equal, total: loads.total() };
+            self.add(Shape::Linear(sum), Mode::Always, Origin::Implied);
+        }
+        Ok(())
     }
 
     /// The distance between two unknowns of a `distinct` is not 0.

@@ -1,5 +1,6 @@
 //! From terms to a model's variables and constraints.
 
+mod columns;
 mod define;
 mod hall;
 mod implied;
@@ -12,7 +13,7 @@ mod sharing;
 mod table;
 
 use super::effort::{block, set_bytes};
-use super::term::{Id, Node, Sort, Terms};
+use super::term::{Id, Loads, Node, Sort, Terms};
 use crate::int_set::IntSet;
 use crate::model::{Constraint, Linear, Lit, Mode, Model, Origin, Relation, Role, Rows, Shape, Var, Variable};
 use crate::stop::Stopped;
@@ -44,6 +45,8 @@ pub struct Lowering {
     shared: FxHashSet<Id>,
     /// For each running total, the one before it and the term that it adds.
     running: FxHashMap<Id, (Id, (i64, Id))>,
+    /// The loads of bins, and what they add up to.
+    loads: Vec<Loads>,
     /// For each unknown that is in a joint, the joint.
     joints: FxHashMap<Var, Id>,
     /// The combinations tried so far in making tables.
@@ -65,6 +68,7 @@ impl Lowering {
             table_rows: FxHashMap::default(),
             regions: regions::Shared::default(),
             shared: FxHashSet::default(),
+            loads: vec![],
             running: FxHashMap::default(),
             joints: FxHashMap::default(),
             tried: 0,

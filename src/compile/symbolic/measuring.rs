@@ -10,22 +10,31 @@ use crate::program::{Body, Expr, Kind};
 use crate::value::Value;
 
 impl Symbolic<'_> {
-    pub fn objective(&mut self, body: &Body, maximize: bool) -> Result<Option<(Id, Ranking)>, Halt> {
+    /// As [`Self::cost`], wherever the required truths hold.
+    pub fn objective(&mut self, body: &Body, maximize: bool, required: &[Id]) -> Result<Option<(Id, Ranking)>, Halt> {
         let _busy = self.puzzle.activity.on(body.expr.span);
-        let cost = self.cost(&body.expr, &Frame::new(body.slots), maximize);
+        let cost = self.cost(&body.expr, &Frame::new(body.slots), maximize, required);
         self.terms.effort.verdict(cost, body.expr.span)
     }
 
     /// A term to make as small as possible, if the expression has one. It is least where the expression is undefined,
     /// so that such a solution is found, and the evaluator reports it.
-    pub fn cost(&mut self, expr: &Expr, frame: &Frame, maximize: bool) -> Result<Option<(Id, Ranking)>, Halt> {
+    pub fn cost(
+        &mut self,
+        expr: &Expr,
+        frame: &Frame,
+        maximize: bool,
+        required: &[Id],
+    ) -> Result<Option<(Id, Ranking)>, Halt> {
         let Some(value) = self.measured(expr, frame)? else { return Ok(None) };
         let Some((rank, denominator)) = self.rank(&value).filter(|_| !self.trace.opaque) else { return Ok(None) };
         let defined = self.take_needs(0);
+        let defined = self.terms.given(defined, required);
         Ok(self.terms.sum([(if maximize { -1 } else { 1 }, rank)], 0).map(|cost| {
             let costs = self.terms[cost].range.min()..=self.terms[cost].range.max();
             let coding = self.terms.coding(self.terms[rank].sort).clone();
             let lowest = self.terms.integer(self.terms[cost].range.min() - 1);
+            let cost = self.terms.balanced(cost, required).unwrap_or(cost);
             (self.terms.choose(defined, cost, lowest), Ranking { maximize, costs, denominator, coding })
         }))
     }

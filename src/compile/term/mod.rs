@@ -7,15 +7,18 @@ mod arithmetic;
 mod choice;
 mod frequencies;
 mod ladder;
+mod loads;
 mod logic;
 mod node;
 mod probe;
 mod regions;
 mod remainder;
+mod required;
 mod sort;
 mod spread;
 mod support;
 
+pub use loads::Loads;
 pub use node::{Node, Predicate, PredicateKind, Table};
 pub use probe::{Probe, each_combination};
 pub use regions::RegionMap;
@@ -221,14 +224,23 @@ impl Terms {
         self.make_truth(Node::Predicate(self.predicates.len() as u32 - 1))
     }
 
+    /// The term for a node if it has been made, and otherwise its hash.
+    fn find(&self, node: &Node, sort: Sort) -> Result<Id, u32> {
+        let hash = FxBuildHasher.hash_one((node, sort)) as u32;
+        let is_it = |&(own, id): &(u32, Id)| own == hash && self[id].sort == sort && self[id].node == *node;
+        self.known.find(spread(hash), is_it).map(|known| known.1).ok_or(hash)
+    }
+
+    /// The last digit of a term, if that has been asked for.
+    pub fn last_digit(&self, of: Id, base: i64) -> Option<Id> {
+        self.find(&Node::Digit { of, base, place: 0 }, Sort::Integer).ok()
+    }
+
     fn intern(&mut self, node: Node, sort: Sort, range: IntSet) -> Id {
-        // The table looks at both ends of a hash.
-        let spread = |hash: u32| u64::from(hash) << u32::BITS | u64::from(hash);
-        let hash = FxBuildHasher.hash_one((&node, sort)) as u32;
-        let is_it = |&(own, id): &(u32, Id)| own == hash && self[id].sort == sort && self[id].node == node;
-        if let Some(&(_, id)) = self.known.find(spread(hash), is_it) {
-            return id;
-        }
+        let hash = match self.find(&node, sort) {
+            Ok(id) => return id,
+            Err(hash) => hash,
+        };
         let id = Id(self.all.len() as u32);
         let opaque = matches!(&node, Node::All(parts) if parts.contains(&Id::OPAQUE));
         let shares_range = matches!(node, Node::Table(..));
@@ -244,4 +256,9 @@ impl Terms {
     pub fn combinations(&self, ids: impl IntoIterator<Item = Id>) -> u64 {
         ids.into_iter().fold(1, |count, id| count.saturating_mul(self[id].range.len()))
     }
+}
+
+/// The table of terms looks at both ends of a hash.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << u32::BITS | u64::from(hash)
 }

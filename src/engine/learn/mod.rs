@@ -12,7 +12,7 @@ pub use oracle::{Answer, Oracle};
 pub use raising::Raising;
 
 use super::Query;
-use super::method::{Figure, Goal, MILLISECOND, Method, Status, Turn};
+use super::method::{Figure, Goal, MILLISECOND, Method, Prospect, Status, Turn};
 use crate::cnf::Integer;
 use crate::model::{IntSet, Lit, Model, Role, Var};
 use crate::stop::{Stop, Stopped};
@@ -24,6 +24,9 @@ use std::sync::{Arc, OnceLock};
 
 /// Each turn begins with a restart, so turns are made longer until they have this many conflicts.
 const CONFLICTS_IN_A_TURN: u64 = 100;
+
+/// With more work than this for each conflict or solution, the encoding is too heavy for learning to be of much use.
+const SLUGGISH_PACE: u64 = MILLISECOND / 5;
 
 /// A model, which is encoded by the first method to need it.
 pub struct Source {
@@ -90,6 +93,9 @@ struct Task {
     /// The objective of the best solution that it has seen or been shown.
     best: Option<i64>,
     least_turn: u64,
+    /// The work and the conflicts of its turns.
+    spent: u64,
+    conflicts: u64,
 }
 
 impl Learn {
@@ -207,6 +213,8 @@ impl Method for Learn {
             None => task.list(&self.source, oracle, &mut query, turn),
         };
         turn.report.spent = turn.budget - query.budget.unwrap_or(0);
+        task.spent += turn.report.spent;
+        task.conflicts += conflicts(oracle) - before;
         match outcome {
             Ok(true) => Ok(Status::Finished),
             Ok(false) => Ok(Status::Unfinished),
@@ -226,6 +234,15 @@ impl Method for Learn {
 
     fn least_turn(&self) -> u64 {
         self.task.least_turn
+    }
+
+    fn prospect(&self) -> Prospect {
+        let Task { spent, conflicts, found, .. } = self.task;
+        if spent > SLUGGISH_PACE * (CONFLICTS_IN_A_TURN + conflicts + found) {
+            Prospect::Sluggish
+        } else {
+            Prospect::Unknown
+        }
     }
 
     fn figures(&self) -> Vec<Figure> {

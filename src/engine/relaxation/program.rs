@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 
 /// The fewest terms in a sum that is worth bounding.
 const LONG_SUM: usize = 4;
+/// With an objective, this many bounds from `min` and `max` are worth their rows. Small random models are to have enough.
+const MANY_EXTREMES: usize = if cfg!(test) { 2 } else { 16 };
 /// The most sides of rows that are bounded.
 const MOST_TARGETS: usize = 48;
 /// Rules are left out once the rows have this many terms.
@@ -102,7 +104,12 @@ impl Program {
         let stated = model.constraints.iter().filter(|it| it.mode == Mode::Always && it.origin != Origin::Implied);
         let sums = stated.clone().filter_map(|it| if let Shape::Linear(sum) = &it.shape { Some(sum) } else { None });
         let mut sums: Vec<_> = sums.filter(|sum| sum.relation != Relation::NotEqual).collect();
-        if sums.iter().all(|sum| sum.length() < LONG_SUM) {
+        let extremes: Vec<Linear> = stated.clone().flat_map(|it| bounds_of_extreme(&it.shape)).collect();
+        let has_objective = |sum: &Linear| model.objective.is_some_and(|objective| sum.has_term(objective));
+        let is_scheduled = extremes.len() >= MANY_EXTREMES && sums.iter().any(|sum| has_objective(sum));
+        let is_long = |sum: &Linear| sum.length() >= LONG_SUM || is_scheduled && has_objective(sum);
+        sums.extend(extremes.iter().filter(|_| is_scheduled));
+        if !sums.iter().any(|sum| is_long(sum)) {
             return Ok(Default::default());
         }
         let (bit_columns, number_columns, expansions, functions) = Default::default();
@@ -136,13 +143,12 @@ impl Program {
         for bits in &cliques(&pairs) {
             builder.count(bits, None, Some(1));
         }
-        let has_objective = |sum: &Linear| model.objective.is_some_and(|objective| sum.has_term(objective));
         sums.sort_by_cached_key(|sum| std::cmp::Reverse((has_objective(sum), sum.length())));
         let mut targets = vec![];
         for sum in sums {
             stop.check()?;
             let sides = if builder.terms <= 2 * MOST_TERMS { builder.linear(sum, model.objective) } else { None };
-            targets.extend(sides.filter(|_| sum.length() >= LONG_SUM).into_iter().flatten());
+            targets.extend(sides.filter(|_| is_long(sum)).into_iter().flatten());
         }
         targets.sort_by_cached_key(|side| !side.bounds_objective);
         targets.truncate(MOST_TARGETS);
@@ -150,6 +156,19 @@ impl Program {
         builder.program.objective = model.objective.and_then(|var| builder.number_columns.get(&var).copied());
         Ok((builder.program, targets))
     }
+}
+
+/// That the greatest of some items is no less than each, or the least no greater.
+fn bounds_of_extreme(shape: &Shape) -> Vec<Linear> {
+    let Shape::Extreme { largest, items, result } = shape else { return vec![] };
+    let sign = if *largest { 1 } else { -1 };
+    let bound = |&item: &Var| Linear {
+        terms: vec![(sign, item), (-sign, *result)],
+        lits: vec![],
+        relation: Relation::AtMost,
+        total: 0,
+    };
+    items.iter().filter(|item| *item != result).map(bound).collect()
 }
 
 impl Builder<'_> {

@@ -79,6 +79,11 @@ impl Kind {
         matches!(self, Self::Local | Self::Leaders)
     }
 
+    /// Whether it goes on with the whole task beside a race on a smaller model, which has no method like it.
+    pub fn outlives_a_reduction(self, goal: Goal) -> bool {
+        self == Self::Count || self == Self::Generate && goal == Goal::Minimize
+    }
+
     /// Whether what it prepares for one task serves the next.
     pub fn keeps_preparation(self) -> bool {
         self.backtracks() || self == Self::Learn

@@ -177,7 +177,9 @@ impl Scheduler {
         for entrant in &mut self.entrants {
             if heir == Some(entrant.kind) {
                 entrant.status = Status::Unfinished;
-            } else if heir.is_some() && entrant.kind != Kind::Count || is_solved && entrant.kind.is_partial() {
+            } else if heir.is_some() && !entrant.kind.outlives_a_reduction(self.race.goal)
+                || is_solved && entrant.kind.is_partial()
+            {
                 entrant.status = Status::Withdrawn;
             }
         }

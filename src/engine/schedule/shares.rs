@@ -174,7 +174,9 @@ impl Field {
         let is_generating = |leader: &Leader| self.runners[leader.place].kind == Kind::Generate;
         let leader = leader.and_then(|it| if is_generating(&it) { self.leader_of_the_rest() } else { Some(it) });
         let needs = leader.map(|leader| leader.needs);
-        let estimated = leader.filter(|it| self.runners[it.place].prospect != Prospect::Unknown).map(|it| it.needs);
+        let estimated = leader
+            .filter(|it| !matches!(self.runners[it.place].prospect, Prospect::Unknown | Prospect::Sluggish))
+            .map(|it| it.needs);
         let is_fruitful = self.runners.iter().any(|runner| runner.found >= PLENTY);
         let hope = needs.map_or(1.0, hope_of);
         // What may save the most has early on the share that it would get in the end.
@@ -259,7 +261,9 @@ impl Field {
             Favourite::SearchByLittle => FULL_DOUBT,
             Favourite::Learning | Favourite::LearningByFar => return 1.0,
         };
-        self.trust(doubt) * leader.map_or(1.0, |leader| self.patience_with(runner, leader))
+        let is_sluggish = self.runners.iter().any(|it| it.prospect == Prospect::Sluggish);
+        let pace = if is_sluggish && leader.is_some_and(|it| it.needs < IN_SIGHT * self.clock) { 0.25 } else { 1.0 };
+        pace * self.trust(doubt) * leader.map_or(1.0, |leader| self.patience_with(runner, leader))
     }
 
     /// Breaking symmetries shortens a proof, but may as well hide a solution as bring it nearer.
