@@ -123,7 +123,11 @@ impl LongCount {
 
 /// The parts of a search are facts about codes, so those of composites are a variant of their own.
 fn fresh(spec: &Spec, solver: &Solver, variant: &str) -> Checkpoint {
-    let variant = format!("{variant}{}", if solver.puzzle().has_composites() { " in parts" } else { "" });
+    let puzzle = solver.puzzle();
+    let has_covers =
+        (0..puzzle.unknowns.len() as u32).filter_map(|it| puzzle.composite(it)).any(|it| it.layout.is_cover());
+    let parts = if puzzle.has_composites() { " in parts" } else { "" };
+    let variant = format!("{variant}{parts}{}", if has_covers { " and blocks" } else { "" });
     Checkpoint::new(&fingerprint(spec, &variant), spec.options.shard.unwrap_or(solve::Shard::WHOLE))
 }
 

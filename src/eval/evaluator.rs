@@ -208,6 +208,14 @@ impl<'a> Evaluator<'a> {
     /// It is undefined if the parts spell nothing, which no solution's do.
     #[inline(never)]
     fn read_composite(&mut self, Composite { layout, parts, .. }: &Composite) -> Evaluated {
+        if let Assignment::Prefix(codes) = self.assignment
+            && let Some(own) = codes.get(parts.start as usize..parts.end as usize).filter(|_| layout.is_cover())
+            && let Some(list) = layout.read_all(own)
+        {
+            self.reads.extend(parts.clone());
+            self.tidy_reads();
+            return Ok(list);
+        }
         let mut needed = None;
         let list = layout.read(&mut |part| {
             let part = parts.start + part as u32;

@@ -40,7 +40,7 @@ pub use call::{arrange_values, with_items};
 pub use callable::Callable;
 pub use clauses::passes_over;
 pub use clues::{Constraint, Declared, Drafter, Refusal, record};
-pub use composite::{Composite, Layout, Scheme, Slots};
+pub use composite::{Block, Composite, Layout, Scheme, Slots};
 pub use evaluator::Evaluator;
 pub use expression::{Side, closure};
 pub use fault::{Evaluated, Fault, explain, not_a_truth};

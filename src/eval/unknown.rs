@@ -63,7 +63,7 @@ impl Puzzle {
         let Some(Composite { layout, parts, .. }) = self.composite(unknown) else {
             return self.decode(unknown, codes[unknown as usize]);
         };
-        layout.read(&mut |part| Some(codes[parts.start as usize + part])).unwrap_or(Value::Blank)
+        layout.read_all(&codes[parts.start as usize..parts.end as usize]).unwrap_or(Value::Blank)
     }
 
     /// Changes the codes to give an unknown a value, unless that is outside its domain.

@@ -55,6 +55,19 @@ fn collections_agree_with_plain_enumeration() {
 }
 
 #[test]
+fn random_partitions_are_often_spelt_by_blocks() {
+    let scenes = Grammar::scenes(include_str!("common.grammar"), include_str!("collections.grammar"));
+    let campaign = Campaign { scenes, fuel: &[3, 4, 4, 5], trial: trial::run };
+    let has_blocks = |seed: &u64| {
+        campaign::load(&campaign.spec(*seed).1.to_string(), &crate::stop::Stop::default())
+            .is_ok_and(|(puzzle, _)| puzzle.composite(0).is_some_and(|it| it.layout.is_cover()))
+    };
+    let reached = (0..200).filter(has_blocks).count();
+    println!("{reached} of 200 specs have blocks");
+    assert!(reached >= 10);
+}
+
+#[test]
 fn endless_domains_agree_with_plain_enumeration() {
     let scenes = Grammar::scenes(include_str!("common.grammar"), include_str!("endless.grammar"));
     Campaign { scenes, fuel: &[3, 4, 4, 5], trial: endless::run }.run(60);

@@ -337,3 +337,19 @@ fn a_recursion_on_unknowns_is_compiled_once_for_each_call() {
     assert_eq!(outcome.stdout, "1\n");
     assert!(outcome.stderr.contains("linear sum"), "{}", outcome.stderr);
 }
+
+#[test]
+fn a_test_of_each_group_filters_the_possible_groups() {
+    let averages = "rule divides(len(group), sum(group)) for group in groups\n";
+    let is_filtered = |source: &str| spec(source, "count --stats").exits(0).stderr.contains("domain filter");
+    for domain in ["1..7", "1..7, 3..5", "[1, 1, 2, 3, 3, 3, 5]", "[3, 1, 2, 1, 5, 3, 2]"] {
+        let blocks = format!("var groups in partitions({domain})\n{averages}");
+        let labels = format!("{blocks}rule len(groups[1]) > 0\n");
+        assert!(is_filtered(&blocks) && !spec(&blocks, "count --stats").exits(0).stderr.contains("automaton"));
+        assert!(spec(&labels, "count --stats").exits(0).stderr.contains("automaton"));
+        for command in ["count", "run --sort", "forced"] {
+            assert_eq!(spec(&blocks, command).succeeds(), spec(&labels, command).succeeds(), "{command} on {domain}");
+        }
+    }
+    assert!(!is_filtered("var groups in partitions(1..7)\nrule sum(group) <= 9 for group in groups\n"));
+}

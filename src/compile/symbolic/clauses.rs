@@ -91,7 +91,8 @@ impl<'p> Symbolic<'p> {
             clauses.decides && (sequence.is_endless() || matches!(sequence, Value::Collection(it) if it.is_vast()));
         let items: Box<dyn Iterator<Item = (Id, Value)>> = if let Value::Unknown(_) = sequence {
             let items = self.items_with_repeats(sequence, clauses.repeats || is_unordered);
-            let Some(items) = items else { return Ok(Flow::Unknowable) };
+            let Some(mut items) = items else { return Ok(Flow::Unknowable) };
+            items.retain(|item| self.terms.fixed(item.0) != Some(0));
             Box::new(items.into_iter())
         } else {
             passes_over(sequence, clauses.decides, span).inspect_err(|_| self.conditional |= self.touches != before)?;

@@ -3,7 +3,7 @@
 use super::Symbolic;
 use super::form::{Form, Guarded};
 use crate::compile::term::{Id, PredicateKind};
-use crate::eval::{Composite, Layout, Scheme, Slots};
+use crate::eval::{Block, Composite, Layout, Scheme, Slots};
 use crate::int_set::IntSet;
 use crate::model::{Automaton, Figure, Graph, Rows};
 use crate::value::{Coding, Collection, Family, Routes, Value};
@@ -33,6 +33,9 @@ impl Symbolic<'_> {
                     .collect()
             }
             (Scheme::Labels, _) => self.groups(collection, parts),
+            (Scheme::Blocks(blocks), _) => {
+                parts.iter().zip(blocks).map(|(&part, block)| (part, block.group(collection))).collect()
+            }
             (Scheme::Steps, Family::Paths(routes)) => {
                 let visits = (0..routes.cells).map(|cell| (self.visits(routes, parts, cell), collection.item(cell)));
                 return Form::Unordered(visits.collect());
@@ -91,6 +94,7 @@ impl Symbolic<'_> {
         let truths = match (scheme, &collection.family) {
             (Scheme::Slots(slots), _) => self.spelt_by_slots(slots, collection, &parts),
             (Scheme::Labels, _) => self.spelt_by_labels(collection, &parts),
+            (Scheme::Blocks(blocks), _) => self.spelt_by_blocks(blocks, collection, &parts),
             (Scheme::Steps, Family::Paths(routes)) => self.spelt_by_steps(routes, &collection.sizes, &parts),
             _ => self.spelt_by_tallies(collection, &parts),
         };
@@ -196,6 +200,29 @@ impl Symbolic<'_> {
                 Some(_) => Id::OPAQUE,
                 None => Id::TRUE,
             });
+        }
+        Some(truths)
+    }
+
+    /// An exact cover. Of two equal items side by side, the second is in no earlier group than the first.
+    fn spelt_by_blocks(&mut self, blocks: &[Block], collection: &Collection, parts: &[Id]) -> Option<Vec<Id>> {
+        let (count, mut truths) = (collection.items.len(), vec![]);
+        let holding = |position: usize| blocks.iter().zip(parts).filter(move |it| it.0.has(position));
+        for position in 0..count {
+            let own: Vec<Id> = holding(position).map(|it| *it.1).collect();
+            truths.push(self.total_within(&own, 0, &IntSet::single(1))?);
+            match collection.earlier_equal(position) {
+                Some(earlier) if earlier + 1 == position => {
+                    let start = |at, sign: i64| holding(at).map(move |it| (sign * it.0.first() as i64, *it.1));
+                    let lead = self.terms.sum(start(position, 1).chain(start(earlier, -1)), 0)?;
+                    truths.push(self.terms.at_least(lead, 0));
+                }
+                Some(_) => truths.push(Id::OPAQUE),
+                None => {}
+            }
+        }
+        if collection.sizes.len() < count as u64 {
+            truths.push(self.total_within(parts, 0, &collection.sizes)?);
         }
         Some(truths)
     }

@@ -1,6 +1,6 @@
 //! Choosing the parts that someone would declare by hand, from how the rules use the list.
 
-use super::{Layout, Scheme, Slots, Uses};
+use super::{Block, Layout, Scheme, Slots, Uses};
 use crate::int_set::IntSet;
 use crate::limits;
 use crate::value::{Coding, Collection, Domain, Family, Outcome, Value, check_length, written_alike};
@@ -15,6 +15,12 @@ const MOST_SLOTS: usize = 128;
 /// The most pairs or triples of the items that a rule may go through for a choice to be tallied.
 const MOST_SELECTIONS: f64 = 100_000.0;
 
+/// The most items whose every subset may get a truth.
+const MOST_COVERED: usize = 14;
+
+/// With fewer groups there are too few partitions for each subset to repay testing it. Small random specs are to see blocks.
+const FEWEST_BLOCKS: usize = if cfg!(test) { 2 } else { 5 };
+
 impl Layout {
     /// `None` if the collection has to be listed, as equal items in it can be told apart.
     pub fn of(collection: &Arc<Collection>, uses: Uses) -> Outcome<Option<Self>> {
@@ -27,6 +33,7 @@ impl Layout {
             return Ok(None);
         }
         let scheme = match collection.family {
+            Family::Partitions if suits_blocks(collection, uses) => Scheme::Blocks(Block::all(collection)),
             Family::Partitions => Scheme::Labels,
             Family::Subsets | Family::Multisets if suits_tallies(collection, uses) => Scheme::Tallies,
             Family::Paths(_) if suits_steps(collection, uses) => Scheme::Steps,
@@ -38,6 +45,7 @@ impl Layout {
     pub fn parts(&self) -> usize {
         match (&self.scheme, &self.collection.family) {
             (Scheme::Slots(_), _) => self.collection.longest(),
+            (Scheme::Blocks(blocks), _) => blocks.len(),
             (Scheme::Steps, Family::Paths(routes)) => routes.edges.len(),
             _ => self.collection.items.len(),
         }
@@ -52,7 +60,9 @@ impl Layout {
             Scheme::Slots(slots) => slots.domain.clone(),
             Scheme::Labels => integers(IntSet::range(1, sizes.max().min(part as i64 + 1))),
             Scheme::Tallies if self.collection.family == Family::Multisets => integers(IntSet::range(0, sizes.max())),
-            Scheme::Tallies | Scheme::Steps => Domain { codes: IntSet::range(0, 1), coding: Coding::Truth },
+            Scheme::Tallies | Scheme::Blocks(_) | Scheme::Steps => {
+                Domain { codes: IntSet::range(0, 1), coding: Coding::Truth }
+            }
         }
     }
 }
@@ -72,6 +82,15 @@ fn suits_tallies(collection: &Collection, uses: Uses) -> bool {
     let is_dense = count <= longest.saturating_pow(3).saturating_mul(4) || uses.membership;
     longest > MOST_SLOTS
         || !needs_slots && is_dense && count <= MOST_TALLIED && selections.product::<f64>() <= MOST_SELECTIONS
+}
+
+/// Blocks let a rule on each group be settled before the search. Without one that labels are bad at, labels are far quicker.
+fn suits_blocks(partitions: &Collection, uses: Uses) -> bool {
+    let takes_one_at_a_time = !(uses.order || uses.ends || uses.equality || uses.selected > 0 || uses.relates_items);
+    uses.sieves
+        && takes_one_at_a_time
+        && partitions.items.len() <= MOST_COVERED
+        && partitions.longest() >= FEWEST_BLOCKS
 }
 
 /// Steps do not tell the order of the cells, and are wasted on a path that can reach little of the board.

@@ -4,10 +4,13 @@
 //! own, which says nothing. Each of its values is spelt by exactly one choice for the parts, and a rule that its
 //! declaration implies rejects the other choices.
 
+mod blocks;
 mod choice;
 mod reading;
+mod sieve;
 mod uses;
 
+pub use blocks::Block;
 pub use uses::Uses;
 
 use crate::value::{Collection, Domain, Family, Items, Value};
@@ -34,6 +37,8 @@ pub enum Scheme {
     Tallies,
     /// For partitions: a part for each item, which is the number of its group, from 1.
     Labels,
+    /// For partitions: a truth for each group that there may be.
+    Blocks(Vec<Block>),
     /// For paths: a truth for each edge.
     Steps,
 }
@@ -65,12 +70,20 @@ impl Layout {
         matches!(self.scheme, Scheme::Slots(Slots { holds_positions: false, .. }))
     }
 
+    /// Whether the parts that are not 0 in a member are enough to tell it from every other.
+    pub fn is_cover(&self) -> bool {
+        matches!(self.scheme, Scheme::Blocks(_))
+    }
+
     /// What one part says about the composite of this name, as nearly as a spec could write it.
     pub fn name_of_part(&self, part: usize, name: &str) -> String {
         let item = |position: usize| self.collection.item(position).brief().to_string();
         match (&self.scheme, &self.collection.family) {
             (Scheme::Slots(_), _) => format!("{name}[{}]", part + 1),
             (Scheme::Labels, _) => format!("the group of {} in {name}", item(part)),
+            (Scheme::Blocks(blocks), _) => {
+                format!("[{}] in {name}", blocks[part].positions().map(item).collect::<Vec<_>>().join(", "))
+            }
             (Scheme::Steps, Family::Paths(routes)) => match routes.edges[part] {
                 (a, b) if (b as usize) < routes.cells => format!("{}-{} in {name}", item(a as usize), item(b as usize)),
                 (a, b) if b as usize == routes.ends[0] => format!("first({name}) == {}", item(a as usize)),

@@ -1,21 +1,38 @@
 //! From the codes of the parts to the list that they spell, and back.
 
-use super::{Layout, Scheme, Slots};
+use super::{Layout, Scheme, Slots, blocks};
 use crate::value::{Family, Routes, Value};
 
 /// The code of a part, by its place among them.
 type Codes<'a> = dyn FnMut(usize) -> Option<i64> + 'a;
+
+/// So many blocks are passed over at once if none is chosen.
+const STRETCH: usize = if cfg!(test) { 2 } else { 16 };
 
 impl Layout {
     /// `None` if the parts spell no member, or if one has no code. It stops asking as soon as it knows that.
     pub fn read(&self, code: &mut Codes) -> Option<Value> {
         let picks = match (&self.scheme, &self.collection.family) {
             (Scheme::Labels, _) => return self.read_labels(code),
+            (Scheme::Blocks(all), _) => {
+                let is_chosen = |part| Some(code(part)? != 0);
+                let labels = blocks::labels(all, self.collection.items.len(), 0..all.len(), is_chosen)?;
+                return self.read_labels(&mut |position| Some(labels[position] as i64 + 1));
+            }
             (Scheme::Slots(slots), _) => self.read_slots(slots, code),
             (Scheme::Steps, Family::Paths(routes)) => read_steps(routes, code),
             _ => self.read_tallies(code),
         }?;
         self.collection.is_whole(&picks).then(|| self.collection.member(&picks))
+    }
+
+    /// The same, from the code of every part. It is much quicker on thousands of blocks.
+    pub fn read_all(&self, codes: &[i64]) -> Option<Value> {
+        let Scheme::Blocks(all) = &self.scheme else { return self.read(&mut |part| Some(codes[part])) };
+        let stretches = codes.chunks(STRETCH).enumerate().filter(|it| it.1 != [0; STRETCH]);
+        let candidates = stretches.flat_map(|(number, own)| number * STRETCH..number * STRETCH + own.len());
+        let labels = blocks::labels(all, self.collection.items.len(), candidates, |part| Some(codes[part] != 0))?;
+        self.read_labels(&mut |position| Some(labels[position] as i64 + 1))
     }
 
     fn read_slots(&self, slots: &Slots, code: &mut Codes) -> Option<Vec<usize>> {
@@ -44,7 +61,7 @@ impl Layout {
 
     fn read_labels(&self, code: &mut Codes) -> Option<Value> {
         let (collection, mut labels, mut groups) = (&self.collection, vec![], Vec::<Vec<Value>>::new());
-        for position in 0..self.parts() {
+        for position in 0..collection.items.len() {
             let label = code(position)? as usize - 1;
             groups.extend((label == groups.len()).then(Vec::new));
             groups.get_mut(label)?.push(collection.item(position));
@@ -60,6 +77,9 @@ impl Layout {
         let (collection, mut codes) = (&self.collection, vec![0; self.parts()]);
         match (&self.scheme, &collection.family) {
             (Scheme::Labels, _) => codes = collection.labels_of(list)?.iter().map(|&label| label as i64 + 1).collect(),
+            (Scheme::Blocks(all), _) => {
+                blocks::chosen(all, &collection.labels_of(list)?)?.into_iter().for_each(|part| codes[part] = 1);
+            }
             (Scheme::Slots(slots), _) => {
                 let code = |pick: usize| {
                     let own = if slots.holds_positions { (pick + 1).into() } else { collection.item(pick) };

@@ -1,5 +1,6 @@
 //! What the rules and the objective do with a list-valued unknown, as far as their text shows. It only affects speed.
 
+use super::sieve::Sieves;
 use crate::library::Entry;
 use crate::program::{Clause, Definition, Expr, GlobalId, Kind, Lambda, Pattern, Program, Slot};
 use crate::value::Comparison;
@@ -18,6 +19,10 @@ pub struct Uses {
     pub selected: usize,
     /// What is made of its pairs or triples is added up, counted or kept distinct, in whatever order.
     pub pools_selections: bool,
+    /// Its items are compared with one another, or a pass over them may go through it or another unknown list.
+    pub relates_items: bool,
+    /// It is a lone unknown, and a rule puts each of its items to a test that is no mere bound. See [`Sieves`].
+    pub sieves: bool,
 }
 
 /// What becomes of the passes of a loop.
@@ -36,7 +41,7 @@ type Level = Option<u8>;
 type Names = FxHashMap<Slot, Level>;
 
 /// Definitions that lie deeper than this are not followed.
-const DEEPEST: usize = 32;
+pub(super) const DEEPEST: usize = 32;
 
 struct Finder<'p> {
     program: &'p Program,
@@ -44,17 +49,22 @@ struct Finder<'p> {
     /// The level of a global, or of a call of it with arguments at some levels.
     known: FxHashMap<(GlobalId, Vec<Level>), Level>,
     depth: usize,
+    /// Whether this is within a pass over the list.
+    is_in_pass: bool,
 }
 
 impl Uses {
     pub fn of(program: &Program, unknown: GlobalId, is_map: bool) -> Self {
         let known = FxHashMap::from_iter([((unknown, vec![]), Some(is_map.into()))]);
-        let mut finder = Finder { program, uses: Self::default(), known, depth: 0 };
+        let mut finder = Finder { program, uses: Self::default(), known, depth: 0, is_in_pass: false };
+        let mut sieves = Sieves::of(program, unknown);
         // The codes of a solution must mean the same with a denial as without.
         let own = &program.rules[..program.rules.len() - usize::from(program.has_denial)];
         for rule in own.iter().filter(|rule| !rule.is_of_domains) {
             finder.repeated(&rule.body.clauses, &rule.body.expr, Passes::Tested, &mut Names::default());
+            finder.uses.sieves |= !is_map && sieves.is_in(&rule.body.clauses, &rule.body.expr);
         }
+        finder.uses.sieves &= !sieves.are_costly;
         if let Some(objective) = &program.objective {
             finder.level(&objective.body.expr, &mut Names::default());
         }
@@ -65,7 +75,11 @@ impl Uses {
 impl Finder<'_> {
     fn level(&mut self, expr: &Expr, names: &mut Names) -> Level {
         match &expr.kind {
-            Kind::Local(slot) => names.get(slot).copied().flatten(),
+            Kind::Local(slot) => {
+                let level = names.get(slot).copied().flatten();
+                self.uses.relates_items |= self.is_in_pass && level.is_some();
+                level
+            }
             Kind::Global(id) => self.global(*id, vec![]),
             Kind::Call { function, arguments, .. } => {
                 let levels = arguments.iter().map(|argument| self.level(argument, names)).collect();
@@ -127,7 +141,7 @@ impl Finder<'_> {
     }
 
     fn repeated(&mut self, clauses: &[Clause], item: &Expr, passes: Passes, names: &mut Names) -> Level {
-        let mut goes_through_it = false;
+        let (mut goes_through_it, was_in_pass) = (false, self.is_in_pass);
         for clause in clauses {
             let level = match &clause.expr().kind {
                 Kind::CallBuiltin(entry, arguments) => self.builtin(entry, arguments, passes, names),
@@ -136,13 +150,16 @@ impl Finder<'_> {
             match clause {
                 Clause::For(pattern, _) => {
                     goes_through_it |= level == Some(0);
+                    self.is_in_pass |= goes_through_it;
                     self.bind(pattern, level.and_then(|level| level.checked_sub(1)), names);
                 }
                 Clause::Let(pattern, _) => self.bind(pattern, level, names),
                 Clause::If(_) => {}
             }
         }
-        self.level(item, names).map(|level| level.saturating_add(1)).or(goes_through_it.then_some(0))
+        let level = self.level(item, names);
+        self.is_in_pass = was_in_pass;
+        level.map(|level| level.saturating_add(1)).or(goes_through_it.then_some(0))
     }
 
     fn builtin(&mut self, entry: &Entry, arguments: &[Option<Expr>], passes: Passes, names: &mut Names) -> Level {
@@ -157,6 +174,8 @@ impl Finder<'_> {
             Some(Some(Expr { kind: Kind::Constant(size), .. })) => size.as_i64().and_then(|it| it.try_into().ok()),
             _ => (entry.name == "pairs").then_some(2),
         };
+        uses.relates_items |= matches!(entry.name, "distinct" | "same" | "sorted" | "unique")
+            || matches!(entry.name, "min" | "max") && levels.len() > 1;
         match (entry.name, level) {
             ("sum" | "len" | "count" | "all" | "any", _) | ("min" | "max" | "distinct" | "same", 0) => {}
             ("list" | "map" | "sorted" | "unique", 0) => return Some(0),
@@ -180,6 +199,9 @@ impl Finder<'_> {
 
     fn global(&mut self, id: GlobalId, arguments: Vec<Level>) -> Level {
         let (global, key) = (&self.program.globals[id as usize], (id, arguments));
+        let is_number =
+            matches!(&global.definition, Definition::Unknowns(it) if matches!(it.domain.kind, Kind::Range { .. }));
+        self.uses.relates_items |= self.is_in_pass && global.varies && !is_number;
         if self.known.contains_key(&key) || self.depth == DEEPEST || !global.varies && key.1.iter().all(Option::is_none)
         {
             return self.known.get(&key).copied().flatten();

@@ -11,13 +11,13 @@ pub use counts::{Counts, counts};
 use super::visible::visible_unknowns;
 use crate::diagnostic::Halt;
 use crate::engine::method::MILLISECOND;
-use crate::eval::Puzzle;
+use crate::eval::{Composite, Puzzle};
 use crate::model::Lit;
 use crate::solve::Solver;
 use crate::value::Value;
 use questions::Questions;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use sweep::Sweep;
 
 /// The leader's first turn, which doubles with each round. Small random specs are to see several.
@@ -102,7 +102,7 @@ pub fn forced(solver: &mut Solver) -> Result<Option<Taken>, Halt> {
         seek_codes(solver, &mut taken)?;
         for composite in visible_unknowns(&puzzle).filter_map(|unknown| puzzle.composite(unknown)) {
             if taken.is_solvable {
-                seek_lists(solver, composite.parts.clone(), &mut taken)?;
+                seek_lists(solver, composite, &mut taken)?;
             }
         }
     }
@@ -146,15 +146,17 @@ fn seek_codes(solver: &mut Solver, taken: &mut Taken) -> Result<(), Halt> {
 
 /// Finds each choice for a composite's parts once, by Lawler's method: those that are left after one are divided by the
 /// first part in which they differ from it.
-fn seek_lists(solver: &mut Solver, parts: Range<u32>, taken: &mut Taken) -> Result<(), Halt> {
-    let mut pending = vec![(vec![], parts.start)];
-    while let Some((mut facts, first_open)) = pending.pop() {
+fn seek_lists(solver: &mut Solver, Composite { layout, parts, .. }: &Composite, taken: &mut Taken) -> Result<(), Halt> {
+    let mut pending = vec![vec![]];
+    while let Some(mut facts) = pending.pop() {
         let Some(codes) = solver.example(&facts)? else { continue };
         taken.confirm_and_note(solver, &codes)?;
-        for part in first_open..parts.end {
+        for part in parts.clone().filter(|&part| !layout.is_cover() || codes[part as usize] != 0) {
             let fact = Lit::is(part, codes[part as usize]);
-            pending.push(([&facts[..], &[!fact]].concat(), part));
-            facts.push(fact);
+            if !facts.contains(&fact) {
+                pending.push([&facts[..], &[!fact]].concat());
+                facts.push(fact);
+            }
         }
     }
     Ok(())
