@@ -101,7 +101,9 @@ pub fn evaluate(
             let mut narrowing = Narrowing { terms: &mut symbolic.terms, domains };
             for truth in meaning.truths {
                 puzzle.stop.check()?;
-                choices.iter_mut().for_each(|choices| choices.note(truth, narrowing.terms));
+                if let Some(choices) = &mut choices {
+                    choices.note(truth, narrowing.terms);
+                }
                 if narrows && narrowing.absorbs(truth) {
                     filters[number as usize] = true;
                 } else {

@@ -91,8 +91,12 @@ fn constraint_cost(model: &Model, shape: &Shape, scope: &[Var], size: impl Fn(Va
         Shape::Linear(sum) if sum.relation == Relation::NotEqual && sum.length() == 2 => values().div_ceil(4),
         Shape::Region(region) => region.terrain.weights.len() as u64 / 4,
         Shape::Joined { .. } | Shape::Congruent(_) => scope.len() as u64 / 16,
-        // A table of many columns mostly shrinks to a small decision diagram.
-        Shape::Table(_, rows) => values() + rows.cells.len() as u64 / if rows.width > 3 { 10 } else { 2 },
+        Shape::Table(_, rows) => {
+            // A wide table that has a fair part of all possible rows mostly shrinks to a small decision diagram.
+            let possible = scope.iter().map(|&var| size(var)).fold(1, u64::saturating_mul);
+            let shrinks = rows.width > 3 && rows.iter().len() as u64 >= possible / 32;
+            values() + rows.cells.len() as u64 / if shrinks { 10 } else { 2 }
+        }
         Shape::Blocks(lits, lengths) => (lits.len() * lengths.len()) as u64,
         _ => values(),
     }
