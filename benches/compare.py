@@ -5,6 +5,7 @@ Usage: compare.py PUZZLEC [CASE or GROUP ...]    (groups: search, batch, count, 
        compare.py PUZZLEC --cases benches/moves/cases.toml    (move puzzles in their first wording)
        compare.py PUZZLEC --cases benches/teasers/cases.toml    (teasers in theirs)
        compare.py PUZZLEC --cases benches/published/cases.toml --limit 8    (published teasers)
+       compare.py PUZZLEC --cases benches/assorted/cases.toml --limit 8    (search, counting, teasers and moves)
        ISS=CHECKOUT compare.py PUZZLEC --cases benches/headline/cases.toml --limit 10    (some of every kind)
 Times are whole-process CPU seconds on one thread, the least of several runs. A peer that prints `seconds=N` counts as
 taking that long, as Interactive Sudoku Solver does; that is elapsed time, so keep the machine idle.

@@ -8,7 +8,9 @@ Prints found=1 or found=0, or best=N for a puzzle with an objective.
 import sys
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import combinations, pairwise, product
+from itertools import combinations, pairwise, permutations, product
+from pathlib import Path
+from string import ascii_lowercase
 
 from ortools.sat.python.cp_model import (
     INFEASIBLE,
@@ -260,6 +262,108 @@ def template_design(model: CpModel, templates: int) -> None:
     model.minimize(sum(pressings))
 
 
+def commafree_code(model: CpModel, letters: int, length: int) -> None:
+    chosen = {word: model.new_bool_var("") for word in product(range(letters), repeat=length)}
+    for a, b in product(chosen, repeat=2):
+        for i in range(1, length):
+            model.add_bool_or([~chosen[a], ~chosen[b], ~chosen[a[i:] + b[:i]]])
+    model.maximize(sum(chosen.values()))
+
+
+def digit_sum_multiple(model: CpModel, n: int) -> None:
+    places = 15  # The objective is read back as a float, which is exact this far.
+    digits = [model.new_int_var(0, 9, "") for _ in range(places)]
+    number = sum(10**i * digit for i, digit in enumerate(digits))
+    model.add(sum(pow(10, i, n) * digit for i, digit in enumerate(digits)) == n * model.new_int_var(0, 9 * places, ""))
+    model.add(sum(digits) == n)
+    model.minimize(number)
+
+
+def nontransitive_dice(model: CpModel, dice: int, faces: int) -> None:
+    spots = [[model.new_int_var(1, dice * faces, "") for _ in range(faces)] for _ in range(dice)]
+    model.add_all_different(face for die in spots for face in die)
+    weakest = model.new_int_var(0, faces**2, "")
+    for die, following in pairwise(spots + spots[:1]):
+        for low, high in pairwise(die):
+            model.add(low < high)
+        wins = []
+        for a, b in product(die, following):
+            wins.append(win := model.new_bool_var(""))
+            model.add(a > b).only_enforce_if(win)
+            model.add(a < b).only_enforce_if(~win)
+        model.add(sum(wins) >= weakest)
+    model.maximize(weakest)
+
+
+def steel_mill(model: CpModel, n: int) -> None:
+    sizes = [0, 17, 32, 44]
+    orders = range(1, n + 1)
+    weight = {i: 3 + (i * i * 7 + i * 5) % 23 for i in orders}
+    on = {(i, s): model.new_bool_var("") for i in orders for s in range(1, i + 1)}
+    for i in orders:
+        model.add_exactly_one(on[i, s] for s in range(1, i + 1))
+    steel = []
+    for s in orders:
+        cast = {size: model.new_bool_var("") for size in sizes}
+        model.add_exactly_one(cast.values())
+        steel.append(sum(size * chosen for size, chosen in cast.items()))
+        model.add(sum(weight[i] * on[i, s] for i in range(s, n + 1)) <= steel[-1])
+        has = [model.new_bool_var("") for _ in range(7)]
+        for i in range(s, n + 1):
+            model.add_implication(on[i, s], has[i * 5 % 7])
+        model.add(sum(has) <= 2)
+    model.minimize(sum(steel) - sum(weight.values()))
+
+
+def curriculum(model: CpModel, terms: int) -> None:
+    courses = range(1, 4 * terms + 1)
+    credits = {c: 1 + (c * c * 5 + c * 3) % 13 for c in courses}
+    at = {(c, t): model.new_bool_var("") for c, t in product(courses, range(terms))}
+    for c in courses:
+        model.add_exactly_one(at[c, t] for t in range(terms))
+    for a, b in combinations(courses, 2):
+        if (a * 17 + b * b * 5 + a * b) % 19 == 0:
+            model.add(sum(t * (at[b, t] - at[a, t]) for t in range(terms)) >= 1)
+    loads = [model.new_int_var(0, 78, "") for _ in range(terms)]
+    squares = [model.new_int_var(0, 78**2, "") for _ in range(terms)]
+    for t in range(terms):
+        model.add_linear_constraint(sum(at[c, t] for c in courses), 3, 6)
+        model.add(loads[t] == sum(credits[c] * at[c, t] for c in courses))
+        model.add_multiplication_equality(squares[t], [loads[t], loads[t]])
+    model.add(sum(loads) == sum(credits.values()))
+    model.minimize(sum(squares))
+
+
+def pangram(model: CpModel, step: int) -> None:
+    """The words are `words(5)`, from Wordnik's list."""
+    used = {word: model.new_bool_var("") for word in Path(__file__).with_name("five_letters.txt").read_text().split()[::step]}
+    for letter in ascii_lowercase:
+        model.add_bool_or(chosen for word, chosen in used.items() if letter in word)
+    model.minimize(sum(used.values()))
+
+
+def divisor_chain(model: CpModel, n: int) -> None:
+    # Node 0 joins the chain's two ends.
+    arcs = [(a, b, model.new_bool_var("")) for a, b in permutations(range(n + 1), 2) if a * b == 0 or max(a, b) % min(a, b) == 0]
+    skipped = [(a, a, model.new_bool_var("")) for a in range(1, n + 1)]
+    model.add_circuit(arcs + skipped)
+    model.maximize(n - sum(skip for _, _, skip in skipped))
+
+
+def flow_shop(model: CpModel, n: int, machines: int) -> None:
+    jobs = range(1, n + 1)
+    at = {(j, k): model.new_bool_var("") for j, k in product(jobs, jobs)}
+    for i in jobs:
+        model.add_exactly_one(at[i, k] for k in jobs)
+        model.add_exactly_one(at[j, i] for j in jobs)
+    done = {(k, m): model.new_int_var(0, 97 * (n + machines), "") for k, m in product(jobs, range(1, machines + 1))}
+    for (k, m), end in done.items():
+        time = sum((1 + (j * j * 17 + m * m * 31 + j * m * 43) % 97) * at[j, k] for j in jobs)
+        model.add(end >= done.get((k - 1, m), 0) + time)
+        model.add(end >= done.get((k, m - 1), 0) + time)
+    model.minimize(done[n, machines])
+
+
 PUZZLES: dict[str, Callable[..., None]] = {
     "all_interval": all_interval,
     "equal_halves": equal_halves,
@@ -279,6 +383,14 @@ PUZZLES: dict[str, Callable[..., None]] = {
     "antimagic": antimagic,
     "mondrian": mondrian,
     "template_design": template_design,
+    "commafree_code": commafree_code,
+    "digit_sum_multiple": digit_sum_multiple,
+    "nontransitive_dice": nontransitive_dice,
+    "steel_mill": steel_mill,
+    "curriculum": curriculum,
+    "pangram": pangram,
+    "divisor_chain": divisor_chain,
+    "flow_shop": flow_shop,
 }
 
 
@@ -288,6 +400,8 @@ def main() -> None:
     model, solver = CpModel(), CpSolver()
     PUZZLES[sys.argv[1]](model, *map(int, sys.argv[2:]))
     solver.parameters.num_workers = 1
+    if sys.argv[1] == "pangram":
+        solver.parameters.linearization_level = 2  # By default, clauses are left out of the linear relaxation.
     status = solver.solve(model)
     if status == INFEASIBLE:
         print("found=0")
