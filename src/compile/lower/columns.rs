@@ -10,6 +10,8 @@ use crate::model::{Relation, Shape};
 const WIDEST_PART: u64 = 16;
 /// Some weight must reach this column. Small random specs are to have some.
 const LEAST_REACH: u32 = if cfg!(test) { 1 } else { 3 };
+/// The most digits in a weight that is not shared among columns.
+const LONGEST_WHOLE: u32 = 3;
 
 /// Small terms with their weights, and a constant.
 type Addends = (Vec<(i64, Id)>, i64);
@@ -20,7 +22,8 @@ impl Lowering {
         let Some((mut addends, mut constant)) = self.in_small_terms(of, base) else { return Ok(false) };
         let (mut digits, mut carry) = (digits.iter(), None);
         loop {
-            let mut column: Vec<(i64, Id)> = addends.iter().map(|addend| (addend.0 % base, addend.1)).collect();
+            let mut column: Vec<(i64, Id)> =
+                addends.iter().map(|addend| (in_column(addend.0, base), addend.1)).collect();
             column.retain(|addend| addend.0 != 0);
             column.extend(digits.next().map(|&digit| (-1, digit)));
             let mut sum = self.linear(&column, Relation::Equal, -(constant % base))?;
@@ -28,7 +31,7 @@ impl Lowering {
             sum.terms.sort_unstable_by_key(|term| term.1);
             constant /= base;
             addends.retain_mut(|addend| {
-                addend.0 /= base;
+                addend.0 = (addend.0 - in_column(addend.0, base)) / base;
                 addend.0 != 0
             });
             if addends.is_empty() && constant == 0 && digits.len() == 0 {
@@ -68,4 +71,10 @@ impl Lowering {
             .any(|addend| addend.0.checked_abs().and_then(|it| it.checked_ilog(base)) >= Some(LEAST_REACH));
         (is_long && base <= WIDEST_PART as i64).then_some((addends, constant))
     }
+}
+
+/// The part of a weight that goes into its lowest column. A short one goes in whole, as in multiplying by it: a larger
+/// carry is less to remember than the digits that it came from.
+fn in_column(weight: i64, base: i64) -> i64 {
+    if weight % base != 0 && weight.abs() < base.pow(LONGEST_WHOLE) { weight } else { weight % base }
 }

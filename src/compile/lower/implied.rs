@@ -88,25 +88,27 @@ impl Lowering {
 
     /// Adds what waited for all the rules.
     pub fn finish(mut self, stop: &Stop) -> Lowered<Model> {
-        self.add_up_loads()?;
         self.cover_by_counts(stop)?;
         self.cover_by_choices();
         self.distinct_sums(stop)?;
         if !self.apart {
+            self.add_up_loads();
             self.nonzero_distances();
             self.remove_hall_sets(stop)?;
         }
         Ok(self.model)
     }
 
-    fn add_up_loads(&mut self) -> Lowered<()> {
-        for loads in std::mem::take(&mut self.loads) {
-            let mut terms = loads.sums.values().map(|&sum| Ok((1, self.var(sum)?))).collect::<Lowered<Vec<_>>>()?;
+    /// Loads that have helpers get their total. Those that are only bounded are better off without helpers.
+    fn add_up_loads(&mut self) {
+        let is_sum = |id: &Id| matches!(self.terms[*id].node, Node::Sum(..));
+        let helped: BTreeSet<Id> = self.vars.keys().copied().filter(is_sum).collect();
+        for loads in self.terms.loads_among(helped.into_iter()) {
+            let mut terms: Vec<_> = loads.sums.values().map(|sum| (1, self.vars[sum])).collect();
             terms.sort_unstable();
             let sum = Linear { terms, lits: vec![], relation: Relation::Equal, total: loads.total() };
             self.add(Shape::Linear(sum), Mode::Always, Origin::Implied);
         }
-        Ok(())
     }
 
     /// The distance between two unknowns of a `distinct` is not 0.

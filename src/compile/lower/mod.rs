@@ -13,7 +13,7 @@ mod sharing;
 mod table;
 
 use super::effort::{block, set_bytes};
-use super::term::{Id, Loads, Node, Sort, Terms};
+use super::term::{Id, Node, Sort, Terms};
 use crate::int_set::IntSet;
 use crate::model::{Constraint, Linear, Lit, Mode, Model, Origin, Relation, Role, Rows, Shape, Var, Variable};
 use crate::stop::Stopped;
@@ -45,8 +45,6 @@ pub struct Lowering {
     shared: FxHashSet<Id>,
     /// For each running total, the one before it and the term that it adds.
     running: FxHashMap<Id, (Id, (i64, Id))>,
-    /// The loads of bins, and what they add up to.
-    loads: Vec<Loads>,
     /// For each unknown that is in a joint, the joint.
     joints: FxHashMap<Var, Id>,
     /// The combinations tried so far in making tables.
@@ -68,7 +66,6 @@ impl Lowering {
             table_rows: FxHashMap::default(),
             regions: regions::Shared::default(),
             shared: FxHashSet::default(),
-            loads: vec![],
             running: FxHashMap::default(),
             joints: FxHashMap::default(),
             tried: 0,

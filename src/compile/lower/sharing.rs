@@ -56,8 +56,6 @@ impl Lowering {
             }
         }
         self.shared = tests.into_iter().filter(|tested| tested.1 >= FEWEST_TESTS).map(|tested| tested.0).collect();
-        self.loads = terms.loads_among(terms.ids().filter(|id| uses[id.index()] != Use::None && !self.apart));
-        self.shared.extend(self.loads.iter().flat_map(|loads| loads.sums.values()));
         self.find_running_totals(truths);
         self.choose_joints(&functions);
     }

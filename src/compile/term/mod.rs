@@ -18,7 +18,6 @@ mod sort;
 mod spread;
 mod support;
 
-pub use loads::Loads;
 pub use node::{Node, Predicate, PredicateKind, Table};
 pub use probe::{Probe, each_combination};
 pub use regions::RegionMap;

@@ -238,11 +238,10 @@ impl Method for Learn {
 
     fn prospect(&self) -> Prospect {
         let Task { spent, conflicts, found, .. } = self.task;
-        if spent > SLUGGISH_PACE * (CONFLICTS_IN_A_TURN + conflicts + found) {
-            Prospect::Sluggish
-        } else {
-            Prospect::Unknown
-        }
+        // A relaxation prunes with few conflicts.
+        let is_relaxed = self.oracle.as_ref().is_some_and(|oracle| oracle.session.surrogates > 1);
+        let is_slow = spent > SLUGGISH_PACE * (CONFLICTS_IN_A_TURN + conflicts + found);
+        if is_slow && !is_relaxed { Prospect::Sluggish } else { Prospect::Unknown }
     }
 
     fn figures(&self) -> Vec<Figure> {

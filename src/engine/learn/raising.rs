@@ -5,20 +5,22 @@
 
 use super::session::{Encoding, Session};
 use super::tariff::Tariff;
-use crate::cnf::{Bit, Counter};
+use crate::cnf::{Bit, Counter, cliques};
 use crate::engine::Query;
 use crate::engine::core::{Ending, Exclusion, Path, Response};
 use crate::engine::method::{Figure, Goal, Method, Prospect, Status, Turn};
 use crate::model::{IntSet, Lit, Model};
 use crate::stop::{Stop, Stopped};
 use num_bigint::BigUint;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// Progress is measured over the work since it stood at this fraction of the present.
 const LOOK_BACK: u64 = 8;
 /// The work for trying a clash without one of its bits, besides that bit's share of the work that found the clash.
 const LEAST_TRY: u64 = 100;
+/// A larger clash is taken as it is.
+const MOST_SHRUNK: usize = 500;
 
 pub struct Raising {
     model: Arc<Model>,
@@ -125,7 +127,32 @@ impl Ascent {
         let charges = tariff.prices.iter().map(charge).collect();
         let (deferred, counters, effort, history) = <_>::default();
         let (floor, ceiling, stratum) = (tariff.base, i64::MAX, i64::MAX);
-        Ok(Some(Self { session, tariff, costs, floor, ceiling, charges, deferred, counters, stratum, effort, history }))
+        let mut ascent =
+            Self { session, tariff, costs, floor, ceiling, charges, deferred, counters, stratum, effort, history };
+        ascent.pay_within_cliques();
+        Ok(Some(ascent))
+    }
+
+    /// Where clauses say that one of every two of some charges holds, all but one do. Clashes would show that slowly.
+    fn pay_within_cliques(&mut self) {
+        let mut unpaid: FxHashMap<Bit, usize> = self.charges.iter().map(|charge| charge.bit).zip(0..).collect();
+        let pairs = self.session.encoding.clauses.iter().filter_map(|clause| <[Bit; 2]>::try_from(clause).ok());
+        let mut cliques =
+            cliques(&pairs.filter(|pair| pair.iter().all(|bit| unpaid.contains_key(bit))).collect::<Vec<_>>());
+        cliques.sort_by_cached_key(|clique| std::cmp::Reverse(clique.len()));
+        for clique in cliques.into_iter().filter(|clique| clique.len() > 2) {
+            let Some(places) = clique.iter().map(|bit| unpaid.get(bit).copied()).collect::<Option<Vec<_>>>() else {
+                continue;
+            };
+            let price = places.iter().map(|&place| self.charges[place].price).min().unwrap_or(0);
+            for (bit, place) in clique.iter().zip(places) {
+                self.charges[place].price -= price;
+                unpaid.remove(bit);
+            }
+            self.floor += price * (clique.len() as i64 - 1);
+            self.charges.push(Charge { bit: self.session.formula().and(clique), price, sequel: None });
+        }
+        self.charges.retain(|charge| charge.price > 0);
     }
 
     fn climb(&mut self, query: &mut Query, turn: &mut Turn) -> Result<Status, Stopped> {
@@ -180,7 +207,7 @@ impl Ascent {
     /// Tries the clash without each bit in turn, for a while. The work may overrun the query's budget.
     fn shrink(&mut self, mut bits: Vec<Bit>, query: &mut Query, turn: &mut Turn) -> Result<Vec<Bit>, Stopped> {
         let allowance = LEAST_TRY + self.effort / bits.len() as u64;
-        let mut untried = bits.clone();
+        let mut untried = if bits.len() <= MOST_SHRUNK { bits.clone() } else { vec![] };
         while let Some(bit) = untried.pop().filter(|_| bits.len() > 1) {
             let others: Vec<Bit> = bits.iter().copied().filter(|&other| other != bit).collect();
             if others.len() == bits.len() {

@@ -67,7 +67,7 @@ pub struct Session {
     /// The propagators that tie the objective to its bounds, if it is a view.
     objective_ties: [Option<u32>; 2],
     relaxations: u64,
-    surrogates: u64,
+    pub surrogates: u64,
 }
 
 impl Session {
