@@ -1,4 +1,4 @@
-//! The digits of a sum of other numbers' digits, such as a number plus its reverse, by long addition. Each column is a
+//! The digits of a number plus its own digits in other places, such as its reverse, by long addition. Each column is a
 //! short equation with carries, where one equation for the whole would say little until nearly every digit was known.
 
 use super::{Lowered, Lowering};
@@ -8,10 +8,8 @@ use crate::model::{Relation, Shape};
 
 /// The most values of a term that goes into the columns as it is.
 const WIDEST_PART: u64 = 16;
-/// Some weight must reach this column. Small random specs are to have some.
+/// A digit that is added twice must reach this column. Small random specs are to have some.
 const LEAST_REACH: u32 = if cfg!(test) { 1 } else { 3 };
-/// The most digits in a weight that is not shared among columns.
-const LONGEST_WHOLE: u32 = 3;
 
 /// Small terms with their weights, and a constant.
 type Addends = (Vec<(i64, Id)>, i64);
@@ -22,8 +20,7 @@ impl Lowering {
         let Some((mut addends, mut constant)) = self.in_small_terms(of, base) else { return Ok(false) };
         let (mut digits, mut carry) = (digits.iter(), None);
         loop {
-            let mut column: Vec<(i64, Id)> =
-                addends.iter().map(|addend| (in_column(addend.0, base), addend.1)).collect();
+            let mut column: Vec<(i64, Id)> = addends.iter().map(|addend| (addend.0 % base, addend.1)).collect();
             column.retain(|addend| addend.0 != 0);
             column.extend(digits.next().map(|&digit| (-1, digit)));
             let mut sum = self.linear(&column, Relation::Equal, -(constant % base))?;
@@ -31,7 +28,7 @@ impl Lowering {
             sum.terms.sort_unstable_by_key(|term| term.1);
             constant /= base;
             addends.retain_mut(|addend| {
-                addend.0 = (addend.0 - in_column(addend.0, base)) / base;
+                addend.0 /= base;
                 addend.0 != 0
             });
             if addends.is_empty() && constant == 0 && digits.len() == 0 {
@@ -51,7 +48,8 @@ impl Lowering {
         }
     }
 
-    /// A sum, with each wide term as its digits. Those must be in use already.
+    /// A sum, with each wide term as its digits, which must be in use already. `None` unless some digit is added twice:
+    /// a plain multiple is best read from the top down, as one equation.
     fn in_small_terms(&mut self, sum: Id, base: i64) -> Option<Addends> {
         let Node::Sum(terms, constant) = self.terms[sum].node.clone() else { return None };
         let mut addends = vec![];
@@ -66,15 +64,10 @@ impl Lowering {
                 addends.push((weight.checked_mul(base.pow(place))?, self.terms.digit(id, base, place)?));
             }
         }
-        let is_long = addends
-            .iter()
-            .any(|addend| addend.0.checked_abs().and_then(|it| it.checked_ilog(base)) >= Some(LEAST_REACH));
-        (is_long && base <= WIDEST_PART as i64).then_some((addends, constant))
+        let is_far = |&(weight, id): &(i64, Id)| {
+            weight.unsigned_abs() >= base.unsigned_abs().saturating_pow(LEAST_REACH)
+                && addends.iter().filter(|other| other.1 == id).count() > 1
+        };
+        (base <= WIDEST_PART as i64 && addends.iter().any(is_far)).then_some((addends, constant))
     }
-}
-
-/// The part of a weight that goes into its lowest column. A short one goes in whole, as in multiplying by it: a larger
-/// carry is less to remember than the digits that it came from.
-fn in_column(weight: i64, base: i64) -> i64 {
-    if weight % base != 0 && weight.abs() < base.pow(LONGEST_WHOLE) { weight } else { weight % base }
 }
