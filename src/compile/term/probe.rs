@@ -55,6 +55,8 @@ impl<'t> Probe<'t> {
                 Node::All(_) => all.all(|truth| truth != 0).into(),
                 Node::Abs(_) => input(0).abs(),
                 Node::Product(..) => input(0) * input(1),
+                // One input may depend on another, and values that they cannot have together can make a divisor 0.
+                Node::Quotient(..) | Node::Remainder(..) if input(1) == 0 => 0,
                 Node::Quotient(..) => Integer::div_floor(&input(0), &input(1)),
                 Node::Remainder(..) => input(0).mod_floor(&input(1)),
                 Node::Digit { base, place, .. } => input(0) / base.pow(*place) % base,
