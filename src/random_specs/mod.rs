@@ -96,3 +96,9 @@ fn a_list_that_clues_leave_empty_has_no_windows() {
     let source = "var s in subsets([1, 1, 2])\nvar a in [0, 2]\nrule a == 3 for i, j in windows(s, 2)";
     assert!(setting::run(source, 203_298, &crate::stop::Stop::default()).is_ok());
 }
+
+#[test]
+fn code_that_was_compiled_outside_its_def_does_not_skip_a_where_name() {
+    let source = "var a, b in 0..5\ndef f(i) = len(min([w, b], key = i => 7)..1) where w = [1, 5][a]\nrule f(1) == 1";
+    assert_eq!(trial::run(source, 0, &crate::stop::Stop::default()).ok(), Some(campaign::Agreed::Solutions));
+}

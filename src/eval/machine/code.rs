@@ -291,3 +291,9 @@ pub fn enter<T>(table: &mut Vec<T>, entry: T) -> u32 {
     table.push(entry);
     table.len() as u32 - 1
 }
+
+/// What the code for a part of the program is kept under. Code that was compiled outside its `def`, as when a condition is
+/// tried on its own, cannot work out that `def`'s `where` names, and so is kept apart. No address is odd.
+pub fn identity<T>(part: &T, owner: Option<&Arc<Lambda>>) -> usize {
+    std::ptr::from_ref(part).addr() | usize::from(owner.is_some())
+}

@@ -1,6 +1,6 @@
 //! Where the tree walker hands over to the machine, and when that is not worth trying.
 
-use super::code::Address;
+use super::code::{Address, identity};
 use super::lower::{Lowering, Task, inputs_of_move};
 use super::memo::Reserve;
 use super::word::Word;
@@ -81,7 +81,7 @@ impl Evaluator<'_> {
         let mut machine = self.may_compile().then(|| puzzle.machines.take(self.is_under_a_machine))??;
         let first = task.parts().next()?;
         let purpose = if let Task::Test(clauses, _) = task { 1 + usize::from(!clauses.is_empty()) } else { 0 };
-        let key = (std::ptr::from_ref(first).addr(), purpose);
+        let key = (identity(first, frame.owner.as_ref()), purpose);
         let entrance = machine.entrances.entry(key).or_default();
         if is_statement && entrance.walks < WALKS_FIRST && entrance.code.is_none() {
             entrance.walks += 1;

@@ -4,7 +4,7 @@ use super::Lowering;
 use super::names::inputs_of;
 use crate::diagnostic::Span;
 use crate::eval::Callable;
-use crate::eval::machine::code::{Cause, Closure, Code, Op, Place, Register, Routine, Source, enter};
+use crate::eval::machine::code::{Cause, Closure, Code, Op, Place, Register, Routine, Source, enter, identity};
 use crate::eval::machine::word::Word;
 use crate::program::{Expr, GlobalId, Lambda, Slot};
 use crate::value::Value;
@@ -16,7 +16,7 @@ type Argument<'a, 'l> = dyn FnMut(&mut Lowering<'l>, usize, Register) -> Cause +
 impl Code {
     /// The routine of a `def` or a lambda. `owner` is the `def` that it is written in, or is.
     pub fn function(&mut self, lambda: &Arc<Lambda>, owner: Option<&Arc<Lambda>>) -> u32 {
-        self.routine(Arc::as_ptr(lambda).addr(), || {
+        self.routine(identity(&**lambda, owner), || {
             let inputs = if lambda.name.is_some() { vec![] } else { captured_by(lambda, owner) };
             (Source::Function(lambda.clone(), owner.cloned()), inputs, 0)
         })
