@@ -1,13 +1,12 @@
 //! Many related questions about one model, each helped by what was learnt from those before.
 
-use super::session::{Encoding, Session};
+use super::session::{Encoding, Reply, Session};
 use crate::cnf::{Bit, Integer};
 use crate::engine::Query;
-use crate::engine::core::{Ending, Exclusion, Path, Response, State};
+use crate::engine::core::State;
 use crate::engine::method::Figure;
 use crate::model::{IntSet, Lit, Model, Var};
 use crate::stop::{Stop, Stopped};
-use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -142,17 +141,13 @@ impl Oracle {
 
     /// Solves under the query's assumptions and then `switch`.
     fn answer(&mut self, query: &mut Query, switch: Bit) -> Result<Answer, Stopped> {
-        let (encoding, mut bits, mut values) = (self.session.encoding.clone(), self.session.bits(query.assume), vec![]);
-        bits.push(switch);
-        let ending = self.session.solve(&mut Path::assuming(bits.clone()), query, &mut |state| {
-            values = encoding.values(state);
-            Response { exclusion: Exclusion::None, halts: true }
-        })?;
-        let Ending::Core(core) = ending else { return Ok(Answer::Solution(values)) };
-        let mut core: FxHashSet<Bit> = core.into_iter().collect();
-        Ok(Answer::Core(
-            query.assume.iter().zip(&bits).filter(|(_, bit)| core.remove(bit)).map(|(&lit, _)| lit).collect(),
-        ))
+        let bits = self.session.bits(query.assume);
+        Ok(match self.session.solve_assuming([&bits[..], &[switch]].concat(), query)? {
+            Reply::Solution(values) => Answer::Solution(values),
+            Reply::Clash(mut core) => Answer::Core(
+                query.assume.iter().zip(&bits).filter(|(_, bit)| core.remove(bit)).map(|(&lit, _)| lit).collect(),
+            ),
+        })
     }
 }
 

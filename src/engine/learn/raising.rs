@@ -3,11 +3,10 @@
 //! It assumes that nothing is paid. Of assumptions that clash, one must be paid for: the floor rises by the least of
 //! their prices, which is from then on charged for each of them *beyond the first*.
 
-use super::session::{Encoding, Session};
+use super::session::{Encoding, Reply, Session};
 use super::tariff::Tariff;
 use crate::cnf::{Bit, Counter, cliques};
 use crate::engine::Query;
-use crate::engine::core::{Ending, Exclusion, Path, Response};
 use crate::engine::method::{Figure, Goal, Method, Prospect, Status, Turn};
 use crate::model::{IntSet, Lit, Model};
 use crate::stop::{Stop, Stopped};
@@ -58,12 +57,6 @@ struct Charge {
     price: i64,
     /// The counter and the count of the output to charge for next, once this has been in a clash.
     sequel: Option<(usize, usize)>,
-}
-
-enum Reply {
-    Solution(Vec<i64>),
-    /// One of these bits holds in every solution that is wanted.
-    Clash(Vec<Bit>),
 }
 
 impl Raising {
@@ -164,9 +157,9 @@ impl Ascent {
             let reply = self.ask(&assumed, query);
             self.effort += before - query.budget.unwrap_or(0);
             match reply? {
-                Reply::Clash(bits) if bits.is_empty() => break,
-                Reply::Clash(bits) => {
-                    let bits = self.shrink(bits, query, turn)?;
+                Reply::Clash(core) if core.is_empty() => break,
+                Reply::Clash(core) => {
+                    let bits = self.shrink(denied_by(core, assumed), query, turn)?;
                     self.pay_for_one_of(&bits);
                     self.effort = 0;
                 }
@@ -184,15 +177,7 @@ impl Ascent {
 
     /// Looks for a solution in which none of the bits holds.
     fn ask(&mut self, bits: &[Bit], query: &mut Query) -> Result<Reply, Stopped> {
-        let (encoding, mut values) = (self.session.encoding.clone(), vec![]);
-        let path = &mut Path::assuming(bits.iter().map(|&bit| !bit).collect());
-        let ending = self.session.solve(path, query, &mut |state| {
-            values = encoding.values(state);
-            Response { exclusion: Exclusion::None, halts: true }
-        })?;
-        let Ending::Core(core) = ending else { return Ok(Reply::Solution(values)) };
-        let mut core: FxHashSet<Bit> = core.into_iter().collect();
-        Ok(Reply::Clash(bits.iter().copied().filter(|&bit| core.remove(&!bit)).collect()))
+        self.session.solve_assuming(bits.iter().map(|&bit| !bit).collect(), query)
     }
 
     fn offer(&mut self, mut values: Vec<i64>, turn: &mut Turn) {
@@ -215,7 +200,7 @@ impl Ascent {
             }
             let mut attempt = Query { budget: Some(allowance), ..*query };
             match self.ask(&others, &mut attempt) {
-                Ok(Reply::Clash(fewer)) if !fewer.is_empty() => bits = fewer,
+                Ok(Reply::Clash(core)) if !core.is_empty() => bits = denied_by(core, others),
                 Ok(Reply::Solution(values)) => self.offer(values, turn),
                 Ok(Reply::Clash(_)) | Err(Stopped::Budget) => {}
                 Err(reason) => return Err(reason),
@@ -270,4 +255,10 @@ impl Ascent {
         let dearest = self.charges.iter().map(|charge| charge.price).filter(|&price| price < self.stratum).max();
         dearest.map(|price| self.stratum = 1 << price.ilog2()).is_some()
     }
+}
+
+/// The bits whose denials clash, each once and in their order. One of them holds in every solution that is wanted.
+fn denied_by(mut core: FxHashSet<Bit>, mut bits: Vec<Bit>) -> Vec<Bit> {
+    bits.retain(|&bit| core.remove(&!bit));
+    bits
 }

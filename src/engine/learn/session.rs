@@ -2,12 +2,13 @@
 
 use crate::cnf::{Bit, Clauses, Encoder, Formula, Global, Integer};
 use crate::engine::Query;
-use crate::engine::core::{CAPACITY, Core, Ending, Observer, Path, STEPS_PER_UNIT, State};
+use crate::engine::core::{CAPACITY, Core, Ending, Exclusion, Observer, Path, Response, STEPS_PER_UNIT, State};
 use crate::engine::loading::{add_floors, add_globals};
 use crate::engine::propagators::Sum;
 use crate::engine::relaxation::Relaxation;
 use crate::model::{Lit, Model};
 use crate::stop::{Stop, Stopped};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// Calls add bits, for switches and for bounds on wide variables. Past this many, or as many as the model has, it
@@ -48,6 +49,13 @@ impl Encoding {
     pub fn values(&self, state: &State) -> Vec<i64> {
         self.encoder.values(|bit| state.trail.holds(bit), |var| state.store.min(var))
     }
+}
+
+pub enum Reply {
+    /// The value of every variable.
+    Solution(Vec<i64>),
+    /// Assumptions that no solution has together.
+    Clash(FxHashSet<Bit>),
 }
 
 pub struct Session {
@@ -185,6 +193,19 @@ impl Session {
                 self.until_relaxing = spent * self.relaxations;
             }
         }
+    }
+
+    /// Looks for one solution in which the bits hold.
+    pub fn solve_assuming(&mut self, bits: Vec<Bit>, query: &mut Query) -> Result<Reply, Stopped> {
+        let (encoding, mut values) = (self.encoding.clone(), vec![]);
+        let ending = self.solve(&mut Path::assuming(bits), query, &mut |state| {
+            values = encoding.values(state);
+            Response { exclusion: Exclusion::None, halts: true }
+        })?;
+        Ok(match ending {
+            Ending::Halted => Reply::Solution(values),
+            Ending::Core(core) => Reply::Clash(core.into_iter().collect()),
+        })
     }
 
     fn search(&mut self, path: &mut Path, query: &mut Query, observer: &mut Observer) -> Result<Ending, Stopped> {

@@ -133,9 +133,5 @@ impl Grade {
 }
 
 fn bind(pattern: &Pattern, grade: Grade, names: &mut Names) {
-    match pattern {
-        Pattern::Ignore => {}
-        Pattern::Name(slot, _) => _ = names.insert(*slot, grade),
-        Pattern::Parts(parts, _) => parts.iter().for_each(|part| bind(part, grade, names)),
-    }
+    pattern.for_each_name(&mut |slot| _ = names.insert(slot, grade));
 }
