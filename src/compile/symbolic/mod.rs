@@ -174,7 +174,8 @@ impl<'p> Symbolic<'p> {
         let rule = &self.puzzle.program.rules[instance.rule as usize];
         let (clauses, frame) = (self.puzzle.task_of(instance).split().0, &mut instance.frame.clone());
         let _busy = self.puzzle.activity.on(rule.span);
-        let separated = Pairwise::of(rule).filter(|_| !clauses.is_empty()).and_then(|rule| self.separated(&rule));
+        let separated =
+            (!clauses.is_empty()).then(|| Pairwise::of(rule)).flatten().and_then(|rule| self.separated(&rule));
         if let Some(truth) = separated {
             return self.meaning(Ok(truth));
         }

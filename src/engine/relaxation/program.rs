@@ -104,9 +104,11 @@ impl Program {
         let stated = model.constraints.iter().filter(|it| it.mode == Mode::Always && it.origin != Origin::Implied);
         let sums = stated.clone().filter_map(|it| if let Shape::Linear(sum) = &it.shape { Some(sum) } else { None });
         let mut sums: Vec<_> = sums.filter(|sum| sum.relation != Relation::NotEqual).collect();
-        let extremes: Vec<Linear> = stated.clone().flat_map(|it| bounds_of_extreme(&it.shape)).collect();
         let has_objective = |sum: &Linear| model.objective.is_some_and(|objective| sum.has_term(objective));
-        let is_scheduled = extremes.len() >= MANY_EXTREMES && sums.iter().any(|sum| has_objective(sum));
+        let wants_extremes = sums.iter().any(|sum| has_objective(sum));
+        let extremes: Vec<Linear> =
+            stated.clone().filter(|_| wants_extremes).flat_map(|it| bounds_of_extreme(&it.shape)).collect();
+        let is_scheduled = extremes.len() >= MANY_EXTREMES;
         let is_long = |sum: &Linear| sum.length() >= LONG_SUM || is_scheduled && has_objective(sum);
         sums.extend(extremes.iter().filter(|_| is_scheduled));
         if !sums.iter().any(|sum| is_long(sum)) {
