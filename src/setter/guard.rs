@@ -56,10 +56,15 @@ impl Guarded {
         switch.var - self.first_switch
     }
 
-    /// The instances that do not hold of these values, whatever their switches say.
-    pub fn broken_by(&self, values: &[i64]) -> Vec<u32> {
-        let holds = |instance: &u32| self.constraints[*instance as usize].iter().all(|it| it.holds(values));
-        self.instances().filter(|instance| !holds(instance)).collect()
+    /// Whether an instance holds of these values, whatever its switch says.
+    pub fn holds(&self, instance: u32, values: &[i64]) -> bool {
+        self.constraints[instance as usize].iter().all(|constraint| constraint.holds(values))
+    }
+
+    /// Whether an instance needs no helper, so that the codes of the unknowns are values enough.
+    pub fn is_direct(&self, instance: u32) -> bool {
+        let mut scopes = self.constraints[instance as usize].iter().flat_map(Constraint::scope);
+        scopes.all(|var| self.model.variables[var as usize].role != Role::Helper)
     }
 
     /// The unknowns that an instance is about, ascending.

@@ -12,6 +12,7 @@ mod inscribe;
 mod invent;
 mod mix;
 mod narration;
+mod nearby;
 mod page;
 mod pencil;
 mod reasoner;

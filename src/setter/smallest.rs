@@ -5,9 +5,10 @@
 //! out, branches on the instances that it breaks, and asks the solver only when none is left: an implicit hitting set.
 //! Witnesses are steered towards the solution, so that they break few instances, and serve every fact that they deny.
 
+use super::nearby::{Nearby, Witness};
 use super::reasoner::Reasoner;
 use crate::engine::Query;
-use crate::engine::learn::Answer;
+use crate::engine::learn::{Answer, Preference};
 use crate::model::{Lit, Test};
 use crate::stop::Stopped;
 use rustc_hash::FxHashMap;
@@ -20,19 +21,14 @@ const WORK_PER_STEP: u64 = 10;
 /// A budget that no question uses up, so that what is left of it measures the work.
 const AMPLE: u64 = 1 << 50;
 
-struct Witness {
-    /// The unknowns where it differs from the solution, ascending, with its codes for them.
-    changed: Vec<(u32, i64)>,
-    broken: Vec<u32>,
-}
-
 pub struct Seeker {
     pub reasoner: Reasoner,
     /// Its codes.
     solution: Vec<i64>,
     known: Vec<Lit>,
     /// The solution, with every instance switched off.
-    leaning: Vec<Lit>,
+    leaning: Preference,
+    nearby: Option<Nearby>,
     /// By fact, those that deny it.
     witnesses: FxHashMap<Lit, Vec<Arc<Witness>>>,
     /// Whether it is also asked about values that an unknown lacks.
@@ -44,13 +40,16 @@ pub struct Seeker {
 impl Seeker {
     pub fn new(reasoner: Reasoner, solution: Vec<i64>, known: Vec<Lit>, eliminates: bool) -> Self {
         let off = reasoner.switches(reasoner.guarded.instances()).into_iter().map(|switch| !switch);
-        let leaning = off.chain((0..).zip(&solution).map(|(unknown, &code)| Lit::is(unknown, code))).collect();
-        Self { witnesses: FxHashMap::default(), eliminates, reasoner, solution, known, leaning, work: 0 }
+        let leaning = Preference::of(off.chain((0..).zip(&solution).map(|(unknown, &code)| Lit::is(unknown, code))));
+        let mut nearby = Nearby::new(&reasoner, &solution);
+        nearby.iter_mut().for_each(|nearby| nearby.learn(&known));
+        Self { witnesses: FxHashMap::default(), eliminates, reasoner, solution, known, leaning, nearby, work: 0 }
     }
 
     /// Adds facts that hold of the solution to those that are known. A value stands for all else about its unknown.
     pub fn learn(&mut self, facts: &[Lit]) {
         self.known.extend(facts);
+        self.nearby.iter_mut().for_each(|nearby| nearby.learn(facts));
         for value in facts.iter().filter(|fact| fact.test == Test::Is) {
             self.known.retain(|known| known.var != value.var || known == value);
         }
@@ -125,8 +124,12 @@ impl Seeker {
 
     /// A new witness that keeps the instances, or else those of them that rule one out.
     fn ask(&mut self, fact: Lit, instances: &[u32]) -> Result<Result<Arc<Witness>, Vec<u32>>, Stopped> {
+        if let Some(witness) = self.nearby.as_mut().and_then(|nearby| nearby.witness(&self.reasoner, fact, instances)) {
+            self.work += QUESTION;
+            return Ok(Ok(self.remember(witness)));
+        }
         let switches = self.reasoner.switches(instances.iter().copied());
-        self.reasoner.oracle.prefer(&self.leaning, &self.reasoner.puzzle.stop)?;
+        self.reasoner.oracle.prefer(&mut self.leaning, &self.reasoner.puzzle.stop)?;
         let assume = &[&self.known, &switches[..], &[!fact]].concat();
         let mut query = Query { assume, budget: Some(AMPLE), stop: &self.reasoner.puzzle.stop };
         let answer = self.reasoner.oracle.solve_within(&mut query)?;
@@ -139,15 +142,22 @@ impl Seeker {
             }
         };
         let codes = (0..).zip(values.iter().zip(&self.solution));
-        let changed =
+        let changed: Vec<_> =
             codes.filter(|(_, (own, usual))| own != usual).map(|(unknown, (&own, _))| (unknown, own)).collect();
-        let witness = Arc::new(Witness { changed, broken: self.reasoner.guarded.broken_by(&values) });
+        let guarded = &self.reasoner.guarded;
+        let mut broken = self.nearby.as_ref().map_or_else(|| guarded.instances().collect(), |it| it.at_risk(&changed));
+        broken.retain(|&instance| !guarded.holds(instance, &values));
+        Ok(Ok(self.remember(Witness { changed, broken })))
+    }
+
+    fn remember(&mut self, witness: Witness) -> Arc<Witness> {
+        let witness = Arc::new(witness);
         for &(unknown, code) in &witness.changed {
             for denied in [self.fact(unknown)].into_iter().chain(self.eliminates.then(|| !Lit::is(unknown, code))) {
                 self.witnesses.entry(denied).or_default().push(witness.clone());
             }
         }
-        Ok(Ok(witness))
+        witness
     }
 
     /// Instances that force the fact, which all of them together must do. Each is the one that most witnesses

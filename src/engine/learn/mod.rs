@@ -8,7 +8,7 @@ mod tariff;
 #[cfg(test)]
 mod tests;
 
-pub use oracle::{Answer, Oracle};
+pub use oracle::{Answer, Oracle, Preference};
 pub use raising::Raising;
 
 use super::Query;
@@ -163,8 +163,8 @@ impl Task {
             let has_bits = |at: usize| !matches!(encoding.integers()[at], Integer::View);
             let unknowns =
                 (0..values.len()).filter(|&at| encoding.model.variables[at].role != Role::Helper && has_bits(at));
-            let near: Vec<Lit> = unknowns.map(|at| Lit::is(at as Var, values[at])).collect();
-            oracle.prefer(&near, query.stop)?;
+            let mut near = Preference::of(unknowns.map(|at| Lit::is(at as Var, values[at])));
+            oracle.prefer(&mut near, query.stop)?;
             self.best = Some(*cost);
         }
         let (mut floor, mut step) = (i128::from(turn.known.floor), 1);

@@ -17,6 +17,19 @@ pub enum Answer {
     Core(Vec<Lit>),
 }
 
+/// Literals for one oracle to lean towards, as far as they agree with each other.
+pub struct Preference {
+    lits: Vec<Lit>,
+    /// All that follows from them, if that has been worked out, and the number of bits that there were at the time.
+    bits: Option<(Vec<Bit>, usize)>,
+}
+
+impl Preference {
+    pub fn of(lits: impl IntoIterator<Item = Lit>) -> Self {
+        Self { lits: lits.into_iter().collect(), bits: None }
+    }
+}
+
 pub struct Oracle {
     pub(super) session: Session,
 }
@@ -74,10 +87,19 @@ impl Oracle {
         Ok(Some(domains))
     }
 
-    /// Makes later calls lean towards these literals, as far as they agree with each other.
-    pub fn prefer(&mut self, lits: &[Lit], stop: &Stop) -> Result<(), Stopped> {
+    /// Makes later calls lean that way.
+    pub fn prefer(&mut self, preference: &mut Preference, stop: &Stop) -> Result<(), Stopped> {
+        let core = self.session.core(stop)?;
+        if let Some((bits, _)) = preference.bits.as_ref().filter(|known| known.1 == core.variables()) {
+            core.lean_towards(bits);
+            return Ok(());
+        }
         // The core first tries each bit as it last was.
-        self.propagate(Query { assume: lits, budget: None, stop }, &mut |_| {})
+        let mut bits = None;
+        let query = Query { assume: &preference.lits, budget: None, stop };
+        self.propagate(query, &mut |state| bits = Some(state.trail.bits.clone()))?;
+        preference.bits = bits.zip(Some(self.session.core(stop)?.variables()));
+        Ok(())
     }
 
     /// Makes later calls try these values first, whether or not they agree with each other.

@@ -1,4 +1,4 @@
-use super::{Answer, Learn, Oracle, Raising, Source};
+use super::{Answer, Learn, Oracle, Preference, Raising, Source};
 use crate::engine::Query;
 use crate::engine::lineup::{EngineChoice, Lineup};
 use crate::engine::method::{Goal, Known, Method, Report, Resources, Solutions, Status, Turn};
@@ -72,7 +72,7 @@ fn the_oracle_gives_a_solution_or_a_true_core_and_its_probe_loses_no_solution() 
             let query = Query { assume: &assume, budget: None, stop: &stop };
             match round {
                 2 => oracle = oracle.fork(),
-                3 => oracle.prefer(&any_of, &stop).unwrap(),
+                3 => oracle.prefer(&mut Preference::of(any_of.clone()), &stop).unwrap(),
                 _ => {}
             }
             let passing = |assume: &[Lit], passes: Test| -> Vec<Vec<i64>> {
