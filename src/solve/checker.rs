@@ -55,6 +55,15 @@ struct Memory {
     last: Vec<i64>,
 }
 
+impl Memory {
+    /// Long lists of reads are mostly one run of unknowns, which spares the search.
+    #[inline]
+    fn has_read(&self, unknown: u32) -> bool {
+        let in_a_run = self.reads.first().and_then(|first| self.reads.get(unknown.wrapping_sub(first.0) as usize));
+        in_a_run.is_some_and(|read| read.0 == unknown) || self.reads.binary_search_by_key(&unknown, |it| it.0).is_ok()
+    }
+}
+
 impl Checker {
     pub fn new(puzzle: Arc<Puzzle>, instances: Arc<[Instance]>) -> Self {
         let ranges = puzzle.unknowns.iter().map(|unknown| {
@@ -178,8 +187,7 @@ impl Checker {
             return Ok(false);
         }
         let memory = &mut self.memories[index];
-        let known = |unknown: &u32| memory.reads.binary_search_by_key(unknown, |read| read.0).is_ok();
-        if memory.edition == 0 || !evaluator.reads().iter().all(known) {
+        if memory.edition == 0 || !evaluator.reads().iter().all(|&unknown| memory.has_read(unknown)) {
             let bits = |unknown: u32| u64::BITS - self.ranges[unknown as usize].width.leading_zeros();
             memory.reads.extend(evaluator.reads().iter().map(|&unknown| (unknown, bits(unknown))));
             memory.reads.sort_unstable();
