@@ -5,7 +5,7 @@ mod reference;
 mod space;
 mod trial;
 
-use super::campaign::Campaign;
+use super::campaign::{Agreed, Campaign};
 use super::grammar::Grammar;
 use crate::stop::Stop;
 use std::collections::BTreeSet;
@@ -19,6 +19,13 @@ fn move_puzzles() -> Campaign {
 #[test]
 fn every_strategy_agrees_with_a_plain_search() {
     move_puzzles().run(60);
+}
+
+#[test]
+fn a_constant_in_a_list_that_reads_the_state_may_make_a_move_illegal() {
+    let source = "state u[1..3] in 0..2 = [2, 0, 1]\ndef height(t) = count(u[i] != t for i in 1..2)\n\
+        move f\"{i}\" for i in [0, 2, height(1)] set u[i] = height(i)";
+    assert!(trial::run(source, 0, &Stop::default()).is_ok_and(|agreed| agreed != Agreed::PassedOver));
 }
 
 #[test]

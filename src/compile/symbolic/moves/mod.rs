@@ -100,6 +100,13 @@ impl<'p> Unroller<'p> {
         }
     }
 
+    fn has_a_term(&self, value: &Value) -> bool {
+        match value {
+            Value::Unknown(symbol) => *symbol as usize >= self.symbolic.puzzle.unknowns.len(),
+            _ => value.has_unknowns() && value.as_slice().is_some_and(|all| all.iter().any(|it| self.has_a_term(it))),
+        }
+    }
+
     /// The concrete frames that a frame may stand for, each with the truth that says when it does, if they are few.
     pub fn concrete_frames(&mut self, frame: &Frame, path: &[Id]) -> Option<Vec<(Id, Frame)>> {
         let locals = frame.locals.iter().enumerate().filter_map(|(slot, local)| Some((slot, local.value()?.clone())));

@@ -26,6 +26,8 @@ impl Unroller<'_> {
             return Ok(Some(Branches { defined: Id::TRUE, passes, are_fixed: false }));
         };
         let Known { value, mut varies, defined } = self.value(expr, frame)?;
+        // The evaluator reads unknowns to work out a term, and so blames them for the constants beside it too.
+        varies |= value.as_slice().is_some_and(|items| items.iter().any(|item| self.has_a_term(item)));
         let (symbolic, mut are_fixed) = (&mut self.symbolic, true);
         let items = match clause {
             _ if defined == Id::FALSE => vec![],
