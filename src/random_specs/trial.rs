@@ -8,7 +8,7 @@ use crate::engine::count::{Counter, Progress};
 use crate::engine::lineup::Lineup;
 use crate::engine::schedule::Scheduler;
 use crate::engine::{Query, search};
-use crate::eval::{Clue, Evaluator, Puzzle, walking};
+use crate::eval::{Clue, Composite, Evaluator, Puzzle, Scheme, walking};
 use crate::model::{Lit, Shape};
 use crate::program::{Over, Role};
 use crate::solve::{self, EngineChoice, Finding, Listing, Options, Shard, Solver};
@@ -26,6 +26,8 @@ use std::time::Duration;
 const MOST_CHOICES: usize = 1100;
 /// A vast domain is never given to the naive engine, and the others too may have to try all its values.
 const VAST_PATIENCE: Duration = Duration::from_millis(if cfg!(debug_assertions) { 1000 } else { 60 });
+/// Nor is a path with more possible steps than this, as it would try every set of them.
+const MOST_NAIVE_STEPS: usize = 24;
 pub const ENGINES: [EngineChoice; 4] =
     [EngineChoice::Naive, EngineChoice::Search, EngineChoice::Learn, EngineChoice::Auto];
 
@@ -35,7 +37,9 @@ pub fn run(source: &str, seed: u64, stop: &Stop) -> Verdict {
     let Ok((puzzle, clues)) = load(source, stop) else { return Ok(Agreed::PassedOver) };
     let Some(choices) = reference::members(&puzzle, &clues, MOST_CHOICES) else { return Ok(Agreed::PassedOver) };
     if !puzzle.unknowns.iter().any(reference::is_vast) {
-        return compare_routes(puzzle, clues, choices, &ENGINES, seed);
+        let is_long = |it: &Composite| matches!(it.layout.scheme, Scheme::Steps) && it.parts.len() > MOST_NAIVE_STEPS;
+        let has_long_paths = (0..puzzle.unknowns.len() as u32).filter_map(|it| puzzle.composite(it)).any(is_long);
+        return compare_routes(puzzle, clues, choices, &ENGINES[usize::from(has_long_paths)..], seed);
     }
     within(VAST_PATIENCE, stop, |stop| {
         let Ok((puzzle, clues)) = load(source, stop) else { return Ok(Agreed::PassedOver) };
