@@ -102,3 +102,9 @@ fn code_that_was_compiled_outside_its_def_does_not_skip_a_where_name() {
     let source = "var a, b in 0..5\ndef f(i) = len(min([w, b], key = i => 7)..1) where w = [1, 5][a]\nrule f(1) == 1";
     assert_eq!(trial::run(source, 0, &crate::stop::Stop::default()).ok(), Some(campaign::Agreed::Solutions));
 }
+
+#[test]
+fn a_rule_is_about_the_unknowns_under_its_nested_helpers() {
+    let source = "var a, b, d in 0..2\nvar p in bool\nlet m, n = (max(b, 0, a), b)\nrule m == a";
+    assert!(setting::run(source, 641_300, &crate::stop::Stop::default()).is_ok());
+}

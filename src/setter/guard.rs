@@ -9,14 +9,14 @@ pub struct Guarded {
     first_switch: Var,
     /// By instance, without their switches.
     constraints: Vec<Vec<Constraint>>,
-    /// By variable: for a helper, the other variables in its definitions.
+    /// By variable: for a helper, the variables in its definitions.
     sources: Vec<Vec<Var>>,
 }
 
 impl Guarded {
     /// The model must have been compiled with its rules kept apart.
     pub fn new(source: Model, instances: usize) -> Self {
-        let mut sources = vec![vec![]; source.variables.len()];
+        let sources = sources_of_helpers(&source);
         let mut model = Model { variables: source.variables, ..Model::default() };
         let first_switch = model.variables.len() as Var;
         for _ in 0..instances {
@@ -26,14 +26,7 @@ impl Guarded {
         for constraint in source.constraints {
             match constraint.origin {
                 Origin::Implied => {}
-                Origin::Definition => {
-                    // A helper is made after the variables that it depends on.
-                    let scope = constraint.scope();
-                    if let Some((&helper, others)) = scope.split_last() {
-                        sources[helper as usize].extend(others);
-                    }
-                    model.constraints.push(constraint);
-                }
+                Origin::Definition => model.constraints.push(constraint),
                 Origin::Rule(instance) => {
                     constraints[instance as usize].push(constraint.clone());
                     post_under(Lit::is(first_switch + instance, 1), constraint, &mut model);
@@ -81,6 +74,22 @@ impl Guarded {
         unknowns.sort_unstable();
         unknowns
     }
+}
+
+/// A definition comes after those of the helpers that it uses, so it defines the helpers that it is the first to name.
+/// One that names no new helper goes on with an earlier definition, and is taken to be part of each.
+fn sources_of_helpers(model: &Model) -> Vec<Vec<Var>> {
+    let mut sources: Vec<Vec<Var>> = vec![vec![]; model.variables.len()];
+    for definition in model.constraints.iter().filter(|constraint| constraint.origin == Origin::Definition) {
+        let scope = definition.scope();
+        let is_helper = |&var: &Var| model.variables[var as usize].role == Role::Helper && model.domain(var).len() > 1;
+        let helpers = scope.iter().copied().filter(is_helper);
+        let (new, known): (Vec<Var>, Vec<Var>) = helpers.partition(|&var| sources[var as usize].is_empty());
+        for helper in if new.is_empty() { known } else { new } {
+            sources[helper as usize].extend(&scope);
+        }
+    }
+    sources
 }
 
 fn post_under(switch: Lit, Constraint { shape, mode, origin }: Constraint, model: &mut Model) {

@@ -49,6 +49,14 @@ fn a_clash_names_its_rules_and_clues() {
 }
 
 #[test]
+fn a_citation_has_every_unknown_of_its_rule_and_no_other() {
+    let source = "var a, b, c, d, e in 0..40\nrule max(a * b, c + d) == 3\nrule c > 5 + e";
+    let grounds = Spec::new("nested", source).unwrap().explain().unwrap().grounds().unwrap();
+    let unknowns: Vec<String> = grounds.rules.iter().map(|rule| rule.unknowns.join(" ")).collect();
+    assert_eq!(unknowns, ["a b c d", "c e"]);
+}
+
+#[test]
 fn a_claim_gets_a_counterexample_or_the_statements_that_force_it() {
     let doubted = row("1 . .").why("g[2] == 2").unwrap();
     assert_eq!(doubted.verdict(), Verdict::DoesNotHold);
