@@ -155,7 +155,7 @@ impl Watchdog {
             } else if !is_to_file {
                 console::close();
             }
-            drop(sender);
+            let _ = sender.send(());
         };
         if !spawn(last_words.clone()) && !is_stalled {
             last_words();
