@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Halt, Span, nearest};
 use crate::eval::{Evaluator, Group, Puzzle};
 use crate::program::{Declaration, Definition, GlobalId, Kind, Role};
 use crate::resolve::{self, Place};
-use crate::value::{Value, composed};
+use crate::value::{Domain, Value, composed};
 
 impl Setup {
     /// The states of a move puzzle, in order.
@@ -122,13 +122,19 @@ impl Setup {
                 (None, codes) => codes,
             };
         }
-        let map = MapReader::new(puzzle, state);
+        let (map, is_bracketed) =
+            (MapReader::new(puzzle, state), lines.first().is_some_and(|line| line.starts_with(['[', '{'])));
+        // As clue text, `[[0], [0]]` would be two empty cells.
+        let takes_lists = |unknown: u32| {
+            let Domain { coding, codes, .. } = &puzzle.unknowns[unknown as usize].domain;
+            !codes.is_empty() && matches!(coding.decode(codes.max()), Value::List(_))
+        };
         match map.clues(map.reader.file(text), file) {
-            Ok(clues) => puzzle.filled_in(group, &clues, whole),
-            Err(_) if lines.first().is_some_and(|line| line.starts_with(['[', '{'])) => {
-                self.evaluated_start(puzzle, group, file)
+            Ok(clues) if !is_bracketed || !group.unknowns.clone().any(takes_lists) => {
+                puzzle.filled_in(group, &clues, whole)
             }
-            Err(mistake) => Err(mistake.into()),
+            Err(mistake) if !is_bracketed => Err(mistake.into()),
+            _ => self.evaluated_start(puzzle, group, file),
         }
     }
 

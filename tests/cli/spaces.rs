@@ -187,3 +187,10 @@ fn hints_follow_a_cheapest_plan() {
     assert_eq!(parsed(&spec(&source, "hint --format json").succeeds()), json!({"move": 1, "cost": 5, "text": "1"}));
     assert_eq!(puzzlec("hint swapped_tiles").exits(1).stdout, "no solution\n");
 }
+
+#[test]
+fn the_start_of_a_map_of_lists_is_not_taken_for_clue_text() {
+    let piles = "state pile[1..2] in lists(0..2, 0..3) = [[1], []]\nmove 1 set pile[1] = []\ngoal pile == [[], [0]]";
+    let folder = Folder::with(&[("piles.puz", piles), ("start.txt", "[[0], [0]]")]);
+    assert_eq!(parsed(&folder.puzzlec("run piles.puz --given start.txt --format json").succeeds())["cost"], 1);
+}
