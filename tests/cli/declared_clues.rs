@@ -205,3 +205,9 @@ fn a_mark_that_is_too_long_names_the_limit() {
     assert_eq!(value(lists, &format!("{} b\na b", &long[1..]), "len(p[1, 1])"), "64");
     assert_eq!(value(numbers, &format!("{digits}\n{digits}"), "size(p)"), "(2, 65)");
 }
+
+#[test]
+fn the_name_of_a_room_is_one_word() {
+    let folder = Folder::with(&[("rooms.csv", "A,A,B\nC,\"C c\",B\nC,C,B\n")]);
+    folder.puzzlec("count norinori --given rooms.csv").fails(2, "one word").fails(2, "rooms.csv:2:4");
+}

@@ -70,7 +70,7 @@ impl Marks {
             Self::Listed(values) => values.iter().map(show).collect::<Vec<_>>().join(" "),
             Self::Integers(min, i64::MAX) => format!("a number from {min} up"),
             Self::Integers(min, max) => format!("{min} to {max}"),
-            Self::Names => "a name".into(),
+            Self::Names => "a name of one word".into(),
             Self::Either(choices) => each(choices).join(", or "),
             Self::Parts(parts) => format!("({})", each(parts).join("; then ")),
             Self::Lists(items) => format!("a list of ({})", items.describe(show)),

@@ -121,6 +121,7 @@ impl Spelling {
                 let number = |start: &str| integer(start).filter(|number| (min..=max).contains(&number));
                 starts().filter_map(|start| Some((Value::Int(number(start)?), start.len()))).collect()
             }
+            Marks::Names if text.contains(char::is_whitespace) => vec![],
             Marks::Names => vec![(integer(text).map_or_else(|| text.into(), Value::Int), text.len())],
             Marks::Either(choices) => choices.iter().flat_map(|choice| self.prefixes(choice, text, folds)).collect(),
             Marks::Parts(parts) => {
