@@ -353,3 +353,9 @@ fn a_test_of_each_group_filters_the_possible_groups() {
     }
     assert!(!is_filtered("var groups in partitions(1..7)\nrule sum(group) <= 9 for group in groups\n"));
 }
+
+#[test]
+fn a_vast_collection_of_unknowns_is_not_gone_through_in_compiling() {
+    let source = "var g[1..8] in 0..1\nrule [1] in first(partitions([i - j for i, j in pairs(list(g))], 2))";
+    assert_eq!(spec(source, "count").succeeds(), spec(source, "count --engine naive").succeeds());
+}

@@ -15,6 +15,7 @@ use std::ops::ControlFlow;
 
 /// The most entries in a table of one input. It admits the whole word list.
 const LARGEST_FUNCTION: u64 = 1 << 18;
+const MOST_CODED_MEMBERS: usize = 1024;
 /// The most entries in a table of several inputs, before and after the budget is spent.
 const LARGEST_TABLE: [u64; 2] = [1 << 16, 1 << 10];
 const BUDGET: u64 = 4_000_000;
@@ -242,6 +243,9 @@ impl Symbolic<'_> {
 
     fn store(&mut self, inputs: &[Id], entries: Vec<Option<Value>>) -> Evaluated<Option<Tabled>> {
         let filler = entries.iter().flatten().next().cloned().ok_or_else(undefined)?;
+        if entries.iter().flatten().any(is_long_collection) {
+            return Ok(None);
+        }
         let axes = self.terms.axes(inputs);
         let defined = entries
             .iter()
@@ -295,4 +299,9 @@ pub fn on_varying(outcome: Outcome, span: Span) -> Evaluated {
         Failure::Mistake(message) => explain(message, span).into(),
         _ => undefined(),
     })
+}
+
+/// To give it a code would take a pass over its members, which the rule itself may never make.
+fn is_long_collection(value: &Value) -> bool {
+    matches!(value, Value::Collection(it) if !it.is_measured() || it.len() > MOST_CODED_MEMBERS)
 }
