@@ -21,6 +21,9 @@ const MOST_REPORTED: usize = 12;
 /// A spec that takes this long has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// The text of any file that a spec reads.
+pub const NOTE: &str = "ab 12 c";
+
 /// What became of a spec on which all routes agreed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Agreed {
@@ -113,7 +116,7 @@ struct OneNote;
 
 impl Files for OneNote {
     fn read(&self, path: &str, _: Option<&str>) -> Result<File, String> {
-        Ok(File { name: path.into(), text: "ab 12 c".into() })
+        Ok(File { name: path.into(), text: NOTE.into() })
     }
 }
 

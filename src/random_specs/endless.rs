@@ -48,7 +48,13 @@ fn compare(source: &str, seed: u64, stop: &Stop) -> Verdict {
         }
     }
     if proved.iter().all(|extent| extent.max.is_some_and(|max| max <= TRIED)) {
-        return trial::compare_routes(puzzle, clues, choices.unwrap_or_default(), &trial::ENGINES[1..], seed);
+        return match trial::compare_routes(puzzle, clues, choices.unwrap_or_default(), &trial::ENGINES[1..], seed) {
+            // The solver may meet a power that is too large outside the window, where enumeration does not go.
+            Err(it) if it.details.starts_with("gave the error \"this number would be too large") => {
+                Ok(Agreed::PassedOver)
+            }
+            verdict => verdict,
+        };
     }
     let program = &puzzle.program;
     if program.objective.is_none() && program.thens.is_empty() && program.answer.is_none() {

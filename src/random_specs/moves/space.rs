@@ -4,7 +4,7 @@ use super::reference::{State, edges_from, is_goal};
 use crate::diagnostic::Halt;
 use crate::engine::plan::{Layers, Tuning};
 use crate::eval::Puzzle;
-use crate::random_specs::campaign::Disagreement;
+use crate::random_specs::campaign::{Disagreement, NOTE};
 use crate::solve::Options;
 use crate::solve::plan::Planner;
 use crate::{Format, Recipe, Spec, Which};
@@ -108,7 +108,7 @@ impl Space {
 
     /// Gives a new start back as text, and follows the hints from there.
     pub fn read_back(&self, source: &str, seed: u64) -> Result<(), Disagreement> {
-        let Ok(mut spec) = Spec::new("random", source) else { return Ok(()) };
+        let Ok(mut spec) = Spec::with_files("random", source, |_| Ok(NOTE.into())) else { return Ok(()) };
         let cost = self.homeward.values().max().copied();
         if self.has_goal && cost.is_none() {
             return Ok(());
