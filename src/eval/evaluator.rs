@@ -133,7 +133,7 @@ impl<'a> Evaluator<'a> {
 
     fn holds_in_every_pass(&mut self, clauses: &[Clause], expr: &Expr, frame: &Frame) -> Evaluated<bool> {
         let (task, _busy) = (Task::Test(clauses, expr), self.puzzle.activity.on(expr.span));
-        let truth = self.compiled(task, frame, true).unwrap_or_else(|| self.walk(task, frame));
+        let truth = self.compiled(task, frame, clauses.is_empty()).unwrap_or_else(|| self.walk(task, frame));
         truth.map(|truth| matches!(truth, Value::Bool(true)))
     }
 
