@@ -57,7 +57,7 @@ fn it_agrees_with_the_walker_without_bailing() {
         "answer [(a, b, c) for a, b in pairs(\"xyz\") for c in permutations([a, 1, 2]) if any(d[1] == 1 for d in combinations(c, 2))]",
         "answer [(c + d, c - d, 3 * d, d * k) for c in [(1, 2), (2^62 - 1, true)] for d in [(1, -1), (2^61, 1/2)] for k in [2, 1/2]]",
         "answer [x in xs for x in [1, true, (1, 2), [1, 2], (3, 1), (), \"a\"] for xs in [[], [2, 1], [true], [(1, 2), (1,)], [(true, 2), 1], grid(2), ring(3), -1..4 by 2, 2..3, divisors(60), unique([(3, 1)])]]",
-        "answer [count(xs, x) for x in [0, false, 256, [], [0], (), \"\", blank] for xs in [[0, [], 256], [[0], (), \"\", false, blank]]]",
+        "answer [(count([n, xs], xs), count([xs, n], n), [n, xs] == [xs, n]) for n in [0, 128, 2^40 + 128] for k in 0..1 let xs = [k]]",
         "answer [xs ++ ys for xs in [[1], divisors(60), unique([(3, 1)]), 1..2, \"ab\"] for ys in [(), divisors(720720), sorted([[2], [1]])]]",
         "let rows = [[k * n for k in 1..n % 40] for n in 1..300]\nlet named = {n: (n, [n]) for n in 1..99}\n\
          answer [(sum(len([k, row]) for row in rows for k in row if k in rows[n]), rows[n], named[n]) for n in 30..45]",
