@@ -45,7 +45,7 @@ struct Attempt<'a> {
 
 impl Nearby {
     /// There is none for a puzzle with composites, as rules have no value on parts that spell no list.
-    pub fn new(reasoner: &Reasoner, solution: &[i64]) -> Option<Self> {
+    pub fn new(reasoner: &Reasoner, solution: &[i64], known: &[Lit]) -> Option<Self> {
         if solution.len() < FEWEST_UNKNOWNS || reasoner.puzzle.has_composites() {
             return None;
         }
@@ -53,11 +53,15 @@ impl Nearby {
         let scopes: Vec<Vec<u32>> = guarded.instances().map(|instance| guarded.unknowns_of(instance)).collect();
         let mut users = vec![vec![]; solution.len()];
         for (instance, scope) in (0..).zip(&scopes) {
-            scope.iter().for_each(|&unknown| users[unknown as usize].push(instance));
+            for &unknown in scope {
+                users[unknown as usize].push(instance);
+            }
         }
         let allowed = (0..solution.len() as u32).map(|unknown| guarded.model.domain(unknown).clone()).collect();
         let is_direct = guarded.instances().map(|instance| guarded.is_direct(instance)).collect();
-        Some(Self { codes: solution.to_vec(), allowed, scopes, is_direct, users })
+        let mut nearby = Self { codes: solution.to_vec(), allowed, scopes, is_direct, users };
+        nearby.learn(known);
+        Some(nearby)
     }
 
     pub fn learn(&mut self, facts: &[Lit]) {

@@ -41,15 +41,16 @@ impl Seeker {
     pub fn new(reasoner: Reasoner, solution: Vec<i64>, known: Vec<Lit>, eliminates: bool) -> Self {
         let off = reasoner.switches(reasoner.guarded.instances()).into_iter().map(|switch| !switch);
         let leaning = Preference::of(off.chain((0..).zip(&solution).map(|(unknown, &code)| Lit::is(unknown, code))));
-        let mut nearby = Nearby::new(&reasoner, &solution);
-        nearby.iter_mut().for_each(|nearby| nearby.learn(&known));
+        let nearby = Nearby::new(&reasoner, &solution, &known);
         Self { witnesses: FxHashMap::default(), eliminates, reasoner, solution, known, leaning, nearby, work: 0 }
     }
 
     /// Adds facts that hold of the solution to those that are known. A value stands for all else about its unknown.
     pub fn learn(&mut self, facts: &[Lit]) {
         self.known.extend(facts);
-        self.nearby.iter_mut().for_each(|nearby| nearby.learn(facts));
+        if let Some(nearby) = &mut self.nearby {
+            nearby.learn(facts);
+        }
         for value in facts.iter().filter(|fact| fact.test == Test::Is) {
             self.known.retain(|known| known.var != value.var || known == value);
         }
